@@ -1,0 +1,159 @@
+"""Refit the weights of memtui.model.tokens against o200k_base and print them with their errors.
+
+For development only. Needs bpe-openai, and numpy and scipy, which the dev extra does not install.
+
+    python tests/benchmarks/calibrate_tokens.py FOLDER... [--check FOLDER...]
+
+A folder is one corpus: a store, a manual in one language, or a locale. Its documents are the Markdown
+files, the paragraphs of each HTML page and the translations of each gettext catalogue (.mo) below it.
+"""
+
+import argparse
+import gettext
+import html
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpe_openai  # type: ignore[import-untyped]
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import nnls  # type: ignore[import-untyped]
+
+from memtui.model.tokens import WEIGHTS, count_features, estimate_tokens
+
+Array = NDArray[np.float64]
+
+ENCODING = bpe_openai.get_encoding("o200k_base")
+MIN_BYTES = 1024
+LINES_PER_CORPUS = 1500
+# Documents alone cannot tell features apart that always rise together; single lines can.
+LINE_SHARE = 0.3
+# Stores are what memtui reads, so they outweigh the manuals that stand in for other languages.
+STORE_SHARE = 4.0
+
+
+@dataclass
+class Samples:
+    texts: list[str]
+    features: Array
+    tokens: Array
+
+    @classmethod
+    def measure(cls, texts: list[str]) -> "Samples":
+        features = np.array([count_features(text) for text in texts], dtype=float)
+        tokens = np.array([len(ENCODING.encode_ordinary(text)) for text in texts], dtype=float)
+        return cls(texts, features, tokens)
+
+    def errors(self, weights: Array) -> Array:
+        return np.asarray((self.features @ weights).round().clip(min=1) / self.tokens - 1)
+
+    def shipped_errors(self) -> Array:
+        return np.asarray(np.array([estimate_tokens(text) for text in self.texts]) / self.tokens - 1)
+
+
+@dataclass
+class Corpus:
+    name: str
+    is_store: bool
+    documents: Samples
+    lines: Samples
+
+
+def read_document(path: Path) -> str:
+    if path.suffix == ".mo":
+        with path.open("rb") as file:
+            catalogue = vars(gettext.GNUTranslations(file))["_catalog"]
+        return "\n".join(translation for source, translation in catalogue.items() if source)
+    text = path.read_bytes().decode("utf-8", "replace")
+    if path.suffix == ".md":
+        return text
+    blocks = re.findall(r'<p(?: [^>]*)?>(.*?)</p>|<div class="para">(.*?)</div>', text, re.DOTALL)
+    paragraphs = (html.unescape(re.sub(r"<[^>]*>", "", "".join(block))).split() for block in blocks)
+    return "\n\n".join(" ".join(words) for words in paragraphs if words)
+
+
+def load(folders: Sequence[Path]) -> list[Corpus]:
+    corpora = []
+    for folder in folders:
+        paths = sorted(p for p in folder.rglob("*") if p.suffix in (".md", ".html", ".mo") and p.is_file())
+        texts = [text for text in map(read_document, paths) if len(text.encode()) > MIN_BYTES]
+        if not texts:
+            continue
+        lines = [line for text in texts for line in text.splitlines(keepends=True) if line.strip()]
+        lines = lines[:: 1 + len(lines) // LINES_PER_CORPUS]
+        is_store = all(path.suffix == ".md" for path in paths)
+        corpora.append(Corpus(folder.name, is_store, Samples.measure(texts), Samples.measure(lines)))
+    return corpora
+
+
+def fit(corpora: Sequence[Corpus]) -> Array:
+    """Least squares on relative error. No weight is negative, so no odd text can cancel itself out."""
+    rows, targets = [], []
+    for corpus in corpora:
+        for samples, share in ((corpus.documents, 1.0), (corpus.lines, LINE_SHARE)):
+            importance = share * (STORE_SHARE if corpus.is_store else 1.0) / len(samples.texts)
+            # The added tokens keep a miss of one token on a tiny line from counting as a large error.
+            scale = np.sqrt(importance) / (samples.tokens + 10)
+            rows.append(samples.features * scale[:, None])
+            targets.append(samples.tokens * scale)
+    return np.asarray(nnls(np.vstack(rows), np.concatenate(targets))[0]).round(2)
+
+
+def summary(errors: Array) -> str:
+    size = np.abs(errors)
+    return (
+        f"bias {np.median(errors):+6.1%} median {np.median(size):5.1%} p95 {np.quantile(size, 0.95):5.1%} "
+        f"max {size.max():5.1%} within 10% {np.mean(size <= 0.1):6.1%}"
+    )
+
+
+def report(name: str, errors: Array) -> None:
+    print(f"{name:24}{len(errors):6}  {summary(errors)}")
+
+
+def megabytes_per_second(texts: Sequence[str]) -> float:
+    start = time.process_time()
+    for text in texts:
+        estimate_tokens(text)
+    return sum(len(text.encode()) for text in texts) / (time.process_time() - start) / 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folders", nargs="+", type=Path, help="corpora to fit on")
+    parser.add_argument("--check", nargs="+", type=Path, default=[], help="corpora to measure, never fitted")
+    arguments = parser.parse_args()
+    corpora, checks = load(arguments.folders), load(arguments.check)
+    if len(corpora) < 2:
+        parser.error("holding a corpus out needs at least two folders with documents over 1 KB")
+
+    print("Weights")
+    for (feature, shipped), weight in zip(WEIGHTS.items(), fit(corpora), strict=True):
+        print(f"{feature!r:24}{weight:6.2f}  (shipped: {shipped:.2f})")
+
+    print("\nHeld out: each corpus under weights fitted on all the others")
+    held_out = [(corpus, fit([other for other in corpora if other is not corpus])) for corpus in corpora]
+    for corpus, weights in held_out:
+        report(corpus.name, corpus.documents.errors(weights))
+    stores = [(corpus, weights) for corpus, weights in held_out if corpus.is_store]
+    if stores:
+        report("all stores", np.concatenate([c.documents.errors(weights) for c, weights in stores]))
+        report("all stores, single lines", np.concatenate([c.lines.errors(weights) for c, weights in stores]))
+
+    print("\nShipped weights")
+    if stores:
+        report("all stores (fitted)", np.concatenate([c.documents.shipped_errors() for c, _ in stores]))
+    for corpus in checks:
+        report(corpus.name, corpus.documents.shipped_errors())
+
+    print()
+    for label, is_store in (("stores", True), ("other corpora", False)):
+        if texts := [text for c in corpora if c.is_store == is_store for text in c.documents.texts]:
+            print(f"Speed on {label}: {megabytes_per_second(texts):.0f} MB/s")
+
+
+if __name__ == "__main__":
+    main()
