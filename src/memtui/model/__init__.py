@@ -1,0 +1,1 @@
+"""The vocabulary of memtui as immutable types. No I/O."""

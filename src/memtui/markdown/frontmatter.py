@@ -1,0 +1,149 @@
+"""Read a file's YAML header forgivingly, and change one key of it at a time."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from memtui.markdown import plain_yaml
+from memtui.markdown.plain_yaml import Value, YamlError
+
+MAX_SIZE = 64 * 1024
+
+_OPENING = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
+_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+_KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
+# A key's line, and the indented or listed lines that continue its value.
+_ITEM = re.compile(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
+_KEY_LINES = re.compile(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
+_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#[^\n]*)?\r?\n)*(?:[ \t]*[\"']?\w[\w .-]*[\"']?[ \t]*:|\Z)")
+_TRAILING_COMMENT = re.compile(r"""[ \t]+#[^"'\r\n]*(?=\r?\n)""")
+
+
+@dataclass(frozen=True)
+class Header:
+    """Keys are lower-cased, with `_` for `-` and spaces. Offsets index the file's text."""
+
+    values: Mapping[str, Value] = field(default_factory=dict)
+    lines: Mapping[str, int] = field(default_factory=dict)
+    faults: tuple[tuple[int, str], ...] = ()
+    keys_start: int = 0
+    keys_end: int = 0
+    body_start: int = 0
+
+    def text(self, key: str) -> str:
+        value = self.values.get(key, "")
+        if isinstance(value, str):
+            return "" if value in ("~", "null") else value.strip()
+        return ", ".join(self.items(key))
+
+    def items(self, key: str) -> tuple[str, ...]:
+        """A list, whether it was written as one or as `a, b`."""
+        value = self.values.get(key, "")
+        parts = self.text(key).split(",") if isinstance(value, str) else _flatten(value)
+        return tuple(part.strip() for part in parts if part.strip())
+
+
+def _flatten(value: Value) -> list[str]:
+    if isinstance(value, str):
+        return [value]
+    if isinstance(value, dict):
+        return [f"{key}:{' '.join(_flatten(inner))}" for key, inner in value.items()]
+    return [part for inner in value for part in _flatten(inner)]
+
+
+def _canonical(key: str) -> str:
+    return re.sub(r"[- ]", "_", key.strip().lower())
+
+
+def read_header(content: str) -> Header:
+    opening = _OPENING.match(content)
+    if not opening:
+        return Header()
+    start, first_line = opening.end(), opening[0].count("\n")
+    closing = _CLOSING.search(content, start)
+    faults: list[tuple[int, str]] = []
+    if closing and _STARTS_WITH_KEY.match(content[start : closing.start()]):
+        end, body_start = closing.span()
+    elif keys := _KEY_LINES.match(content, start):
+        end = body_start = keys.end()
+        faults.append((first_line, "the header is never closed; add a line of --- after its last key"))
+    else:
+        return Header()  # a ruled line above prose
+    if end - start > MAX_SIZE:
+        fault = (first_line, f"the header is over {MAX_SIZE // 1024} KB; move its text into the body")
+        return Header({}, {}, (fault,), start, end, body_start)
+    values, lines = _read_keys(content[start:end], first_line, faults)
+    second = _OPENING.match(content, body_start)
+    if second and (keys := _KEY_LINES.match(content, second.end())) and _CLOSING.match(content, keys.end()):
+        line = content.count("\n", 0, second.end())
+        faults.append((line, "a second header follows the first; merge the two"))
+        values = {**_read_keys(keys[0], line, faults)[0], **values}
+    return Header(values, lines, tuple(faults), start, end, body_start)
+
+
+def _read_keys(
+    source: str, first_line: int, faults: list[tuple[int, str]]
+) -> tuple[dict[str, Value], dict[str, int]]:
+    found: dict[tuple[str, ...], int] = {}
+    try:
+        parsed = plain_yaml.parse(source, found)
+    except YamlError:
+        parsed = []
+    if isinstance(parsed, dict):
+        lines = {_canonical(key): first_line + found[(key,)] for key in parsed}
+        return {_canonical(key): value for key, value in parsed.items()}, lines
+    return _read_key_by_key(source, first_line, faults)
+
+
+def _read_key_by_key(
+    source: str, first_line: int, faults: list[tuple[int, str]]
+) -> tuple[dict[str, Value], dict[str, int]]:
+    """One bad line must not hide the others."""
+    values: dict[str, Value] = {}
+    lines: dict[str, int] = {}
+    for item in _ITEM.finditer(source):
+        line = first_line + 1 + source.count("\n", 0, item.start())
+        key = _KEY.match(item[1]) or re.match(r"(\w[\w-]*):", item[1])
+        if not key:
+            if not item[1].startswith("#"):
+                faults.append((line, "this header line is not `key: value`; mend it or move it to the body"))
+            continue
+        name = _canonical(key[1])
+        if name in values:
+            faults.append((line, f"{name} is given twice; keep one"))
+        lines[name] = line
+        try:
+            parsed = plain_yaml.parse(item[0])
+            if not isinstance(parsed, dict):
+                raise YamlError(1, "no space follows the colon")
+            values[name] = next(iter(parsed.values()))
+        except YamlError as error:
+            listed = re.findall(r"^\s*- +(.*\S)", item[2], re.MULTILINE)
+            values[name] = listed or " ".join(item[0][key.end() :].split())
+            mend = "indent with spaces" if "\t" in item[0] else "put the value in double quotes"
+            faults.append((line, f"{name} is not valid YAML ({error}); {mend}"))
+    return values, lines
+
+
+def render_header(values: Mapping[str, str | list[str]], end: str = "\n") -> str:
+    keys = [f"{key}: {plain_yaml.spell(value)}" for key, value in values.items() if value]
+    return end.join(["---", *keys, "---", ""])
+
+
+def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: str = "\n") -> str:
+    """Set each key, or remove it for None. Other keys, comments and their order are left alone."""
+    header = read_header(content)
+    if not header.body_start:
+        given = {key: value for key, value in values.items() if value}
+        return render_header(given, end) + content if given else content
+    keys = content[header.keys_start : header.keys_end]
+    for name, value in values.items():
+        spelt = "" if value is None else f"{name}: {plain_yaml.spell(value)}"
+        items = [i for i in _ITEM.finditer(keys) if (k := _KEY.match(i[1])) and _canonical(k[1]) == name]
+        for item in reversed(items):
+            comment = _TRAILING_COMMENT.search(item[1])
+            line = ((spelt if item is items[0] else "") + (comment[0] if comment else "")).lstrip()
+            keys = keys[: item.start()] + (line and line + end) + keys[item.end() :]
+        if spelt and not items:
+            keys += spelt + end
+    return content[: header.keys_start] + keys + content[header.keys_end :]

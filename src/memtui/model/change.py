@@ -1,0 +1,94 @@
+"""A Change: planned, shown, then applied whole or not at all."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from memtui.model.diff import FileDiff, diff_file
+from memtui.model.text import Text
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    email: str = ""
+    is_agent: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.email}>" if self.email else self.name
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One file, as it is expected to be and as it will be. None means that there is no file."""
+
+    path: str
+    before: Text | None
+    after: Text | None
+    mode: int | None = None
+    """For a file that is created."""
+    private: bool = False
+    """Its diff must stay out of the shared audit log."""
+
+    @cached_property
+    def diff(self) -> FileDiff:
+        return diff_file(self.path, self.before, self.after, self.mode)
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A memory or a proposal that a Change rules on, as it stands afterwards."""
+
+    id: str
+    path: str
+    layer: str
+    text_sha256: str
+    always: bool = False
+    """A person agreed that it loads always."""
+    old_id: str = ""
+    old_path: str = ""
+    old_layer: str = ""
+    proposal: str = ""
+    author: str = ""
+    """Who proposed it."""
+
+
+@dataclass(frozen=True)
+class Change:
+    action: str
+    summary: str
+    edits: tuple[Edit, ...]
+    subjects: tuple[Subject, ...] = ()
+    reason: str = ""
+    overrides: tuple[str, ...] = ()
+    undoes: str = ""
+    prune: tuple[str, ...] = ()
+    """Folders to remove if they end up empty."""
+
+
+class Verdict(StrEnum):
+    MET = "met"
+    BLOCKED = "blocked"
+    OVERRIDDEN = "overridden"
+    WARNING = "warning"
+
+    @property
+    def glyph(self) -> str:
+        return {"met": "✓", "blocked": "✗", "overridden": "!", "warning": "⚠"}[self.value]
+
+
+@dataclass(frozen=True)
+class Check:
+    """One line of a reviewer's checklist."""
+
+    name: str
+    verdict: Verdict
+    message: str
+    needs: str = ""
+    """What the reviewer can supply for it: a field of Grounds, `reason` or `expect`."""
+    overridable: bool = False
+    about: str = ""
+    """The title of the item, in a Change with several."""
+
+    def __str__(self) -> str:
+        return f"{self.about + ': ' if self.about else ''}{self.name}: {self.message}"

@@ -1,0 +1,76 @@
+"""Everything known about a store at one moment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from memtui.model.audit import AuditLog
+from memtui.model.config import Config
+from memtui.model.memory import Finding, Layer, Memory, Proposal, Status
+from memtui.model.ports import Files, History
+from memtui.model.profile import Profile
+from memtui.model.text import Text
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a layout found in one file."""
+
+    source: Text | None
+    memories: tuple[Memory, ...] = ()
+    proposals: tuple[Proposal, ...] = ()
+    findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a store is read from, and with."""
+
+    files: Files
+    history: History
+    config: Config
+    audit: AuditLog
+    now: datetime
+    findings: tuple[Finding, ...] = ()
+    read_only: str = ""
+    """Why nothing may be written; empty if writing is allowed."""
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    setting: Setting
+    context: object
+    """All that the readings depend on, apart from their own files."""
+    readings: Mapping[str, Reading]
+    memories: tuple[Memory, ...]
+    proposals: tuple[Proposal, ...]
+    profiles: tuple[Profile, ...]
+    """Heaviest first."""
+    findings: tuple[Finding, ...]
+
+    @cached_property
+    def by_ref(self) -> Mapping[str, Memory]:
+        return {memory.ref: memory for memory in self.memories}
+
+    @cached_property
+    def policies(self) -> tuple[Memory, ...]:
+        """Those in force."""
+        return tuple(m for m in self.memories if m.layer is Layer.POLICY and m.status is Status.ACTIVE)
+
+    @cached_property
+    def workstreams(self) -> tuple[str, ...]:
+        return tuple(sorted({m.workstream for m in self.memories if not m.status.is_retired} - {""}))
+
+    @cached_property
+    def authors(self) -> tuple[str, ...]:
+        spellings = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
+        return tuple(spellings[key] for key in sorted(spellings))
+
+    def findings_on(self, memory: Memory) -> list[Finding]:
+        last = memory.line + memory.line_count if memory.line_count else float("inf")
+        return [f for f in self.findings if f.path == memory.path and memory.line <= f.line < last]
