@@ -1,0 +1,1 @@
+"""Each tool's convention for memory on disk, behind one protocol."""

@@ -1,0 +1,49 @@
+"""A file that is one memory: its header, title and dates."""
+
+from collections.abc import Collection
+from datetime import date
+
+from memtui.layouts.protocol import fence_findings
+from memtui.markdown.dates import parse_date
+from memtui.markdown.frontmatter import read_header
+from memtui.markdown.outline import Outline
+from memtui.model.memory import Finding
+from memtui.model.text import one_line, shorten
+
+FIRST_LINE_TITLE_LENGTH = 80
+
+
+class Document:
+    def __init__(self, path: str, content: str) -> None:
+        self.path = path
+        self.header = read_header(content)
+        self.body = content[self.header.body_start :]
+        self.outline = Outline(self.body)
+        self.findings = [Finding("bad-frontmatter", path, *fault) for fault in self.header.faults]
+        self.findings += fence_findings(path, self.outline, content.count("\n", 0, self.header.body_start))
+
+    @property
+    def stem(self) -> str:
+        name = self.path.rpartition("/")[2]
+        return name.rpartition(".")[0] or name
+
+    @property
+    def title(self) -> str:
+        if heading := self.outline.title_heading():
+            return heading.title or self.stem
+        named = self.header.text("title") or self.header.text("name")
+        return one_line(named) or shorten(self.outline.title(), FIRST_LINE_TITLE_LENGTH) or self.stem
+
+    def fault(self, rule: str, key: str, message: str) -> None:
+        self.findings.append(Finding(rule, self.path, self.header.lines.get(key, 1), f"{key}: {message}"))
+
+    def date(self, key: str) -> date | None:
+        written = self.header.text(key)
+        try:
+            return parse_date(written) if written else None
+        except ValueError as error:
+            self.fault("bad-date", key, str(error))
+            return None
+
+    def keys_other_than(self, known: Collection[str]) -> dict[str, str]:
+        return {key: self.header.text(key) for key in self.header.values if key not in known}

@@ -1,0 +1,1 @@
+"""memtui's own layout, format 1."""

@@ -1,0 +1,115 @@
+"""`index.md`: one-line pointers, grouped by load, and capped."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, unquote
+
+from memtui.markdown.splice import append_block
+from memtui.model.memory import Layer, Load, Memory
+from memtui.model.text import line_end, shorten, split_lines, visible_line, with_line_end
+
+INDEX_TITLE = "# Memory index\n"
+_START, _END = "<!-- memtui:index (generated) -->", "<!-- /memtui:index -->"
+_GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?", re.DOTALL | re.MULTILINE)
+_LINK_TARGET = re.compile(r"(?<=\]\()(?:\./)?([^)#\s]+)")
+_HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
+_PART_LENGTH = 110
+
+
+@dataclass(frozen=True)
+class Index:
+    lines: tuple[str, ...]
+    needed: int
+    """Lines, had there been no cap."""
+    folded: tuple[int, ...]
+    """The positions of the lines that stand for a whole group."""
+
+    @property
+    def text(self) -> str:
+        return "".join(line + "\n" for line in self.lines)
+
+
+def is_indexed(memory: Memory) -> bool:
+    if memory.layer is Layer.INDEX:
+        return False
+    return memory.load is Load.ALWAYS or (memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH)
+
+
+def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[str, str, Load]]:
+    """By path, all that the index says."""
+    return {m.path: (m.title, m.description, m.load) for m in memories if is_indexed(m)}
+
+
+def build_index(folder: str, memories: Iterable[Memory], cap: int) -> Index:
+    """Past the cap, the largest groups shrink to one line each."""
+    groups: dict[tuple[Load, int, str], list[Memory]] = {}
+    for memory in memories:
+        groups.setdefault((memory.load, -memory.layer.rank, memory.workstream), []).append(memory)
+    needed = sum(map(len, groups.values())) + len({load for load, _, _ in groups})
+    excess, to_fold = needed - cap, set()
+    for key in sorted(groups, key=lambda key: (key[0] is Load.ALWAYS, -len(groups[key]))):
+        if excess > 0 and len(groups[key]) > 1:
+            to_fold.add(key)
+            excess -= len(groups[key]) - 1
+    lines: list[str] = []
+    folded: list[int] = []
+    heading = ""
+    for key in sorted(groups):
+        if heading != _HEADINGS[key[0]]:
+            lines.append(heading := _HEADINGS[key[0]])
+        if key in to_fold:
+            folded.append(len(lines))
+            lines.append(_group_line(folder, groups[key]))
+        else:
+            lines += [_pointer(folder, memory) for memory in groups[key]]
+    return Index(tuple(lines), needed, tuple(folded))
+
+
+def _link(label: str, target: str) -> str:
+    label = re.sub(r"[\\\[\]<]", r"\\\g<0>", shorten(visible_line(label), _PART_LENGTH))
+    return f"[{label}]({_target(target)})"
+
+
+def _target(path: str) -> str:
+    return re.sub(r"[^\w./-]", lambda found: quote(found[0], errors="surrogateescape"), path)
+
+
+def _pointer(folder: str, memory: Memory) -> str:
+    hook = shorten(visible_line(memory.description), _PART_LENGTH)
+    return f"- {_link(memory.title, memory.path.removeprefix(folder + '/'))}" + (hook and f" — {hook}")
+
+
+def _group_line(folder: str, group: Sequence[Memory]) -> str:
+    parts = group[0].path.removeprefix(folder + "/").split("/")[:-1]
+    place = "/".join(parts[: 2 if group[0].workstream else 1]) + "/"
+    return f"- {_link(place, place)} — {len(group)} memories, too many to list"
+
+
+def rewrite_index(
+    existing: str, folder: str, memories: Sequence[Memory], moves: Mapping[str, str | None], cap: int
+) -> str:
+    """Regenerate the marked block. What a person wrote around it stays, and its links follow moves."""
+    found = _GENERATED.search(existing)
+    parts = (existing[: found.start()], existing[found.end() :]) if found else (existing, "")
+    above, below = (_follow_moves(part, folder, moves) for part in parts)
+    linked = {f"{folder}/{unquote(target)}" for target in _LINK_TARGET.findall(above + below)}
+    index = build_index(folder, (memory for memory in memories if memory.path not in linked), cap)
+    block, end = f"{_START}\n{index.text}{_END}\n", line_end(existing)
+    if found:
+        return above + with_line_end(block, end) + below
+    return append_block(above or INDEX_TITLE, block, end) if index.lines or not above else above
+
+
+def _follow_moves(text: str, folder: str, moves: Mapping[str, str | None]) -> str:
+    """`moves` has None for a file that has left the index; a line that points only there goes too."""
+
+    def followed(link: re.Match[str]) -> str:
+        destination = moves.get(f"{folder}/{unquote(link[1])}")
+        return _target(destination.removeprefix(folder + "/")) if destination else link[0]
+
+    def is_dead(line: str) -> bool:
+        targets = [moves.get(f"{folder}/{unquote(target)}", "") for target in _LINK_TARGET.findall(line)]
+        return line.startswith(("- [", "* [")) and targets == [None]
+
+    return "".join(_LINK_TARGET.sub(followed, line) for line in split_lines(text) if not is_dead(line))

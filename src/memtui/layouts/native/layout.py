@@ -1,0 +1,189 @@
+"""The native layout: what loads, and where a memory goes."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from memtui.layouts.native.index import INDEX_TITLE, build_index, is_indexed, pointer_facts, rewrite_index
+from memtui.layouts.native.memories import INDEX, LAYER_FOLDERS, NAME, SCRATCH_LIFE, read_memory
+from memtui.layouts.native.proposals import read_proposal
+from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.workspace import Workspace
+from memtui.markdown.frontmatter import set_keys
+from memtui.markdown.splice import append_block, slug
+from memtui.model.config import FALLBACK_FOLDER, HOME, PROPOSALS
+from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
+from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.snapshot import Reading, Setting
+from memtui.model.text import Text, line_end, one_line
+from memtui.model.tokens import estimate_tokens
+
+KEEP_FILE = ".gitkeep"
+_NOT_MEMORY = ("inbox/", "incidents/", "tasks/", "README.md")
+
+Keys = dict[str, str | list[str] | None]
+
+
+class NativeLayout(Layout):
+    name = NAME
+    markers = (HOME,)
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self.folder = setting.config.folder
+        self.index_path = f"{self.folder}/{INDEX}"
+
+    @classmethod
+    def detect(cls, setting: Setting) -> Self:
+        return cls(setting)
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return (self.folder, PROPOSALS)
+
+    @property
+    def is_fallback(self) -> bool:
+        return not self.setting.config.names_folder
+
+    def claims(self, path: str) -> bool:
+        if not path.lower().endswith(".md") or path.rpartition("/")[2].startswith("."):
+            return False
+        within = path.removeprefix(self.folder + "/")
+        return path.startswith(PROPOSALS + "/") or (within != path and not within.startswith(_NOT_MEMORY))
+
+    def read(self, path: str, text: Text) -> Reading:
+        if path.startswith(PROPOSALS + "/"):
+            return read_proposal(path, text)
+        return read_memory(self.folder, path, text, self.setting.today)
+
+    def findings(self) -> Iterable[Finding]:
+        if not self.is_fallback:
+            message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
+            left = self.setting.files.walk(FALLBACK_FOLDER)
+            yield from (Finding("orphan", path, 1, message) for path in left if path.endswith(".md"))
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        indexed = [memory for memory in memories if is_indexed(memory)]
+        if self.is_fallback and not indexed:
+            return
+        by_workstream: dict[str, list[Memory]] = {"": []}
+        for memory in indexed:
+            by_workstream.setdefault(memory.workstream, []).append(memory)
+        shared = by_workstream.pop("")
+        always = [memory for memory in shared if memory.load is Load.ALWAYS]
+        always.sort(key=lambda memory: -memory.layer.rank)
+        yield self._profile(NAME, always, indexed)
+        for workstream, own in by_workstream.items():
+            at_start = [memory for memory in own if memory.load is Load.ALWAYS or memory.kind == "state"]
+            yield self._profile(f"{NAME}:{workstream}", always + at_start, shared + own)
+
+    def _profile(self, name: str, loaded: Sequence[Memory], indexed: Sequence[Memory]) -> Profile:
+        index = build_index(self.folder, indexed, self.setting.config.budgets.index_lines)
+        files = [LoadedFile(m.path, m.layer, Text(m.text).size, m.tokens) for m in loaded]
+        files.insert(
+            sum(memory.layer is Layer.POLICY for memory in loaded),
+            LoadedFile(self.index_path, Layer.INDEX, Text(index.text).size, estimate_tokens(index.text)),
+        )
+        cut = tuple(Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
+        return Profile(name, tuple(files), self.limit_for(name), cut, index.needed)
+
+    def accepts(self, draft: Draft) -> bool:
+        return True
+
+    def place(self, draft: Draft, workspace: Workspace) -> Place:
+        folder = f"{self.folder}/{LAYER_FOLDERS[draft.layer]}"
+        if draft.layer is Layer.WORKSTREAM:
+            folder += "/" + self._workstream_folder(folder, draft.grounds.workstream, workspace)
+        origin = draft.origin
+        if origin and origin.layout == NAME:
+            path = workspace.free_path(f"{folder}/{origin.path.rpartition('/')[2]}")
+            workspace.move(origin.path, path)
+            content, keys = origin.text, self._keys_after_move(draft, origin)
+        else:
+            path = workspace.free_path(f"{folder}/{slug(draft.title)}.md")
+            content, keys = (
+                append_block(f"# {one_line(draft.title)}\n", draft.body, "\n"),
+                self._new_keys(draft),
+            )
+            content = content.rstrip("\n") + "\n"
+        end = line_end(content)
+        if draft.grounds.why:
+            content = append_block(content, f"Why: {one_line(draft.grounds.why)}", end)
+        workspace.write(path, set_keys(content, keys, end))
+        return Place(path)
+
+    def _workstream_folder(self, parent: str, name: str, workspace: Workspace) -> str:
+        is_plain = name.isprintable() and not {"/", "\\", ":"} & set(name) and not name.startswith(".")
+        return (
+            name if is_plain and (workspace.exists(f"{parent}/{name}") or name == slug(name)) else slug(name)
+        )
+
+    def _new_keys(self, draft: Draft) -> Keys:
+        origin = draft.origin
+        created = origin.created if origin and origin.created else self.setting.today
+        keys: Keys = {"author": draft.author, "created": str(created)}
+        if origin:
+            keys = {"description": origin.description, **keys, **origin.other_keys}
+            keys["sources"] = list(dict.fromkeys([*origin.sources, *draft.grounds.sources]))
+        return keys | self._layer_keys(draft)
+
+    def _keys_after_move(self, draft: Draft, origin: Memory) -> Keys:
+        keys: Keys = {"id": origin.id}
+        if not origin.author:
+            keys["author"] = draft.author
+        if draft.grounds.sources:
+            keys["sources"] = [*origin.sources, *draft.grounds.sources]
+        if origin.status is Status.EXPIRED:
+            keys["expires"] = None
+        if origin.layer is Layer.POLICY and origin.load is Load.ALWAYS:
+            keys["load"] = None
+        return keys | self._layer_keys(draft)
+
+    def _layer_keys(self, draft: Draft) -> Keys:
+        keys: Keys = {}
+        if draft.grounds.enforced_by:
+            keys["enforced_by"] = draft.grounds.enforced_by
+        if draft.load:
+            is_usual = draft.load is (Load.ALWAYS if draft.layer is Layer.POLICY else Load.ON_DEMAND)
+            keys["load"] = None if is_usual else draft.load.value
+        if draft.layer is Layer.SCRATCH and draft.origin:  # or an old memory would expire on arrival
+            keys["expires"] = str(self.setting.today + SCRATCH_LIFE)
+        return keys
+
+    def remove(self, memory: Memory, workspace: Workspace) -> None:
+        workspace.put(memory.path, None)
+
+    def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
+        keys = {"held": str(self.setting.today) if held else None}
+        workspace.write(proposal.path, set_keys(proposal.text, keys, line_end(proposal.text)))
+        return proposal.path
+
+    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+        removed = [edit.path for edit in workspace.edits() if edit.after is None and self.claims(edit.path)]
+        # Git takes an emptied folder for a renamed one, and would merge other branches' files after it.
+        for folder in sorted({path.rpartition("/")[0] for path in removed}):
+            if not workspace.walk(folder):
+                workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
+        pointers = pointer_facts(after)
+        if pointers != pointer_facts(before):
+            moves = {old: new if (new := workspace.moves.get(old)) in pointers else None for old in removed}
+            indexed = [memory for memory in after if memory.path in pointers]
+            cap = self.setting.config.budgets.index_lines
+            existing = workspace.content(self.index_path)
+            workspace.write(self.index_path, rewrite_index(existing, self.folder, indexed, moves, cap))
+
+    def scaffold(self, workspace: Workspace) -> None:
+        """Make the folders, and bring in what was kept under `.memtui/` until now."""
+        for path in workspace.walk(FALLBACK_FOLDER):
+            destination = self.folder + path.removeprefix(FALLBACK_FOLDER)
+            if self.is_generated(destination) and workspace.exists(destination):
+                workspace.put(path, None)
+            else:
+                workspace.move(path, workspace.free_path(destination))
+        for folder in LAYER_FOLDERS.values():
+            if not workspace.walk(f"{self.folder}/{folder}"):
+                workspace.put(f"{self.folder}/{folder}/{KEEP_FILE}", Text(""))
+        if not workspace.exists(self.index_path):
+            workspace.write(self.index_path, INDEX_TITLE)
+
+    def is_generated(self, path: str) -> bool:
+        return path == self.index_path or path.endswith("/" + KEEP_FILE)

@@ -1,0 +1,94 @@
+"""One native file as a memory. Its folder gives its layer, and every key is optional."""
+
+from datetime import date, timedelta
+
+from memtui.layouts.document import Document
+from memtui.markdown.dates import find_date
+from memtui.model.memory import Finding, Layer, Load, Memory, Severity, Status
+from memtui.model.snapshot import Reading
+from memtui.model.text import Text, one_line
+
+NAME = "native"
+INDEX = "index.md"
+ARCHIVE = "archive"
+LAYER_FOLDERS = {
+    Layer.POLICY: "policies",
+    Layer.DECISION: "decisions",
+    Layer.WORKSTREAM: "workstreams",
+    Layer.SCRATCH: "scratch",
+}
+SCRATCH_LIFE = timedelta(days=7)
+
+_LAYERS = {folder: layer for layer, folder in LAYER_FOLDERS.items()}
+_TYPED_KEYS = {"id", "title", "description", "kind", "author", "load", "sources", "enforced_by"}
+_TYPED_KEYS |= {"created", "verified", "review", "expires"}
+
+
+def read_memory(folder: str, path: str, text: Text, today: date) -> Reading:
+    within = path.removeprefix(folder + "/")
+    if within == INDEX:
+        content = text.content
+        index = Memory(INDEX, "Index", Layer.INDEX, NAME, path, content, content, Load.ALWAYS)
+        return Reading(text, (index,))
+    archived = within.startswith(ARCHIVE + "/")
+    top, _, rest = within.removeprefix(ARCHIVE + "/").partition("/")
+    if top not in _LAYERS and not archived:
+        message = f"this file is in no layer; move it to {folder}/scratch/ or another layer's folder"
+        return Reading(text, findings=(Finding("orphan", path, 1, message, Severity.NOTE),))
+    layer = _LAYERS.get(top, Layer.SCRATCH)
+    name = (rest if top in _LAYERS else within)[: -len(".md")]
+    document = Document(path, text.content)
+    header = document.header
+    created = document.date("created") if "created" in header.values else find_date(document.stem)
+    if created and created > today + timedelta(days=1):
+        document.fault("bad-date", "created", f"{created} is in the future; correct it")
+    expires = _expiry(document, layer, created)
+    status = Status.ARCHIVED if archived else Status.EXPIRED if expires and expires < today else Status.ACTIVE
+    if header.text("superseded_by"):
+        status = Status.SUPERSEDED
+    load = _stated_load(document) or (Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
+    asks_always = load is Load.ALWAYS and layer is not Layer.POLICY and status is Status.ACTIVE
+    if status.is_retired:
+        load = Load.ARCHIVE
+    elif status is Status.EXPIRED:
+        load = Load.NEVER
+    memory = Memory(
+        id=one_line(header.text("id")) or name,
+        title=document.title,
+        layer=layer,
+        layout=NAME,
+        path=path,
+        text=text.content,
+        body=document.body,
+        load=Load.ON_DEMAND if asks_always else load,
+        status=status,
+        workstream=name.partition("/")[0] if layer is Layer.WORKSTREAM else "",
+        author=one_line(header.text("author")),
+        description=one_line(header.text("description")),
+        kind=header.text("kind").lower(),
+        created=created,
+        verified=document.date("verified"),
+        review=document.date("review"),
+        expires=expires,
+        sources=header.items("sources") or header.items("source"),
+        enforced_by=header.text("enforced_by"),
+        other_keys=document.keys_other_than(_TYPED_KEYS),
+        asks_always=asks_always,
+    )
+    return Reading(text, (memory,), findings=tuple(document.findings))
+
+
+def _expiry(document: Document, layer: Layer, created: date | None) -> date | None:
+    written = document.header.text("expires")
+    if written:
+        return None if written.lower() == "never" else document.date("expires")
+    return created + SCRATCH_LIFE if layer is Layer.SCRATCH and created and created.year < 9999 else None
+
+
+def _stated_load(document: Document) -> Load | None:
+    written = document.header.text("load")
+    try:
+        return Load(written.lower().replace("_", "-").replace(" ", "-")) if written else None
+    except ValueError:
+        document.fault("bad-frontmatter", "load", f"{written} is not one of {', '.join(Load)}")
+        return None

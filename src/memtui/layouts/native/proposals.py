@@ -1,0 +1,58 @@
+"""The files in `.memtui/proposals/`: read one, and spell one."""
+
+from datetime import date
+
+from memtui.layouts.document import Document
+from memtui.layouts.native.memories import LAYER_FOLDERS, NAME
+from memtui.markdown.frontmatter import render_header
+from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind
+from memtui.model.snapshot import Reading
+from memtui.model.text import Text, one_line
+
+_LAYER_NAMES = {name: layer for layer in LADDER for name in (layer.value, LAYER_FOLDERS[layer])}
+
+
+def read_proposal(path: str, text: Text) -> Reading:
+    document = Document(path, text.content)
+    header = document.header
+    to = _LAYER_NAMES.get(header.text("to").lower())
+    fault = ""
+    if not header.text("subject"):
+        fault = f"{path}:1: it names no subject; add `subject: ID` to its header, or reject it"
+    elif to is None:
+        fault = f"{path}:{header.lines.get('to', 1)}: `to` must be one of {', '.join(LADDER)}"
+    proposal = Proposal(
+        id=document.stem,
+        kind=ProposalKind.MOVE,
+        title=header.text("subject") or document.stem,
+        layout=NAME,
+        path=path,
+        text=text.content,
+        to=to,
+        subject_name=header.text("subject"),
+        subject_sha256=header.text("subject_sha256"),
+        author=one_line(header.text("author")),
+        created=document.date("created"),
+        grounds=Grounds(
+            header.text("workstream"), header.items("sources"), header.text("why"), header.text("enforced_by")
+        ),
+        held=bool(header.text("held")),
+        fault=fault,
+    )
+    return Reading(text, proposals=(proposal,), findings=tuple(document.findings))
+
+
+def spell_proposal(subject: Memory, to: Layer, author: str, grounds: Grounds, today: date) -> str:
+    return render_header(
+        {
+            "subject": subject.id,
+            "subject_sha256": subject.hash,
+            "to": to.value,
+            "workstream": grounds.workstream,
+            "author": author,
+            "created": today.isoformat(),
+            "why": grounds.why,
+            "sources": list(grounds.sources),
+            "enforced_by": grounds.enforced_by,
+        }
+    )

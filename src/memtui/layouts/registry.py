@@ -1,0 +1,127 @@
+"""The known layouts, and the Snapshot that they make of a store."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.protocol import Layout
+from memtui.layouts.squad.layout import SquadLayout
+from memtui.model.memory import Finding, Load, Memory, Proposal, ProposalKind, Severity
+from memtui.model.ports import Unreadable
+from memtui.model.snapshot import Reading, Setting, Snapshot
+from memtui.model.text import first_undecodable
+
+# Native comes last: it takes whatever the others have no place for.
+LAYOUTS: tuple[type[Layout], ...] = (SquadLayout, NativeLayout)
+MARKERS = tuple(marker for layout in LAYOUTS for marker in layout.markers)
+
+Progress = Callable[[int, int], None]
+
+
+def detect_layouts(setting: Setting) -> list[Layout]:
+    return [layout for kind in LAYOUTS if (layout := kind.detect(setting))]
+
+
+def read_store(
+    setting: Setting, previous: Snapshot | None = None, progress: Progress | None = None
+) -> Snapshot:
+    """Files that have not changed since `previous` are not parsed again."""
+    layouts = detect_layouts(setting)
+    claimed: dict[str, Layout] = {}
+    for layout in layouts:
+        for folder in layout.folders:
+            for path in filter(layout.claims, setting.files.walk(folder)):
+                claimed.setdefault(path, layout)
+    context = (setting.config, setting.today, [layout.folders for layout in layouts])
+    known = previous.readings if previous and previous.context == context else {}
+    readings = {}
+    for done, (path, layout) in enumerate(claimed.items()):
+        readings[path] = read_path(layout, path, known.get(path))
+        if progress:
+            progress(done + 1, len(claimed))
+    memories = tuple(_with_agreed_loads(readings.values(), setting.audit.agreed_always))
+    profiles = [
+        profile
+        for layout in layouts
+        for profile in layout.profiles([memory for memory in memories if memory.layout == layout.name])
+    ]
+    findings = [*setting.findings, *setting.audit.unreadable]
+    findings += [finding for layout in layouts for finding in layout.findings()]
+    findings += [finding for reading in readings.values() for finding in reading.findings]
+    return Snapshot(
+        setting,
+        context,
+        readings,
+        memories,
+        tuple(_proposals(readings, memories)),
+        tuple(sorted(profiles, key=lambda profile: -profile.tokens)),
+        (*findings, *_duplicate_ids(memories)),
+    )
+
+
+def read_path(layout: Layout, path: str, known: Reading | None = None) -> Reading:
+    try:
+        text = layout.setting.files.read(path)
+    except Unreadable as error:
+        return Reading(None, findings=(Finding("unreadable", path, 1, str(error), Severity.ERROR),))
+    if text is None:
+        return Reading(None)
+    if known and known.source is text:
+        return known
+    reading = layout.read(path, text)
+    if line := first_undecodable(text.content):
+        finding = Finding(
+            "unreadable", path, line, "a byte here is not UTF-8; it is kept. Save the file as UTF-8"
+        )
+        return replace(reading, findings=(*reading.findings, finding))
+    return reading
+
+
+def _with_agreed_loads(readings: Iterable[Reading], agreed: frozenset[tuple[str, str]]) -> Iterator[Memory]:
+    for reading in readings:
+        for memory in reading.memories:
+            is_agreed = memory.asks_always and (memory.path, memory.id) in agreed
+            yield replace(memory, load=Load.ALWAYS) if is_agreed else memory
+
+
+def _proposals(readings: Mapping[str, Reading], memories: Sequence[Memory]) -> Iterator[Proposal]:
+    named: dict[str, list[Memory]] = {}
+    for memory in memories:
+        for name in {memory.id, memory.ref}:
+            named.setdefault(name, []).append(memory)
+    for reading in readings.values():
+        for proposal in reading.proposals:
+            is_unlinked = proposal.kind is ProposalKind.MOVE and proposal.subject_name
+            yield _with_subject(proposal, named.get(proposal.subject_name, [])) if is_unlinked else proposal
+    for memory in memories:
+        if memory.asks_always and memory.load is not Load.ALWAYS:
+            yield Proposal(
+                id=f"load:{memory.id}",
+                kind=ProposalKind.LOAD,
+                title=memory.title,
+                layout=memory.layout,
+                path=memory.path,
+                text=memory.text,
+                to=memory.layer,
+                subject=memory,
+                author=memory.author,
+                created=memory.created,
+            )
+
+
+def _with_subject(proposal: Proposal, candidates: Sequence[Memory]) -> Proposal:
+    if len(candidates) > 1:
+        candidates = [m for m in candidates if m.hash == proposal.subject_sha256] or candidates
+    if len(candidates) == 1:
+        return replace(proposal, subject=candidates[0], title=candidates[0].title)
+    problem = "several memories have the id" if candidates else "no memory has the id"
+    fault = f"{proposal.path}:1: {problem} {proposal.subject_name}; set `subject` to a path, or reject it"
+    return replace(proposal, fault=proposal.fault or fault)
+
+
+def _duplicate_ids(memories: Sequence[Memory]) -> Iterator[Finding]:
+    first: dict[str, Memory] = {}
+    for memory in memories:
+        if not memory.status.is_retired and (other := first.setdefault(memory.id, memory)) is not memory:
+            message = f"the id {memory.id} is also that of {other.path}; give one of them another `id`"
+            yield Finding("duplicate-id", memory.path, 1, message)

@@ -1,0 +1,239 @@
+"""The Squad layout: who loads what, and where a memory goes."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import UTC
+from functools import cached_property, lru_cache
+from typing import Self
+
+from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.squad.reader import NAME, read_file, read_submission
+from memtui.layouts.squad.roles import SKILL_FOLDERS, Role, role_of
+from memtui.layouts.squad.spelling import spell_entry
+from memtui.layouts.workspace import Workspace
+from memtui.markdown.outline import Outline
+from memtui.markdown.splice import slug
+from memtui.model.config import HELD, PRIVATE_HELD
+from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Severity
+from memtui.model.ports import Unreadable
+from memtui.model.profile import LoadedFile, Profile
+from memtui.model.snapshot import Reading, Setting
+from memtui.model.text import Text, one_line
+from memtui.model.tokens import estimate_tokens
+
+# The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
+DECISIONS_ARCHIVED_AT = 20_480
+HISTORY_ARCHIVED_AT = 15_360
+_NEAR = 0.8
+
+_COORDINATOR_PROMPT = ".github/agents/squad.agent.md"
+_INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
+_HELD_IN = (HELD, PRIVATE_HELD)
+_tokens = lru_cache(maxsize=256)(estimate_tokens)
+
+
+class SquadLayout(Layout):
+    name = NAME
+    markers = (".squad", ".ai-team")
+
+    def __init__(self, setting: Setting, roots: Sequence[str]) -> None:
+        super().__init__(setting)
+        self.roots = roots
+        self.root = roots[0]
+        """The one that Squad reads. A legacy folder beside it is shown as archived."""
+
+    @classmethod
+    def detect(cls, setting: Setting) -> Self | None:
+        roots = [marker for marker in cls.markers if setting.files.exists(marker)]
+        return cls(setting, roots) if roots else None
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return (*self.roots, *SKILL_FOLDERS, *_HELD_IN, _COORDINATOR_PROMPT.rpartition("/")[0])
+
+    def _inbox_path(self, path: str) -> str:
+        """Where a proposal lies when it is not held; empty for any other file."""
+        for folder in _HELD_IN:
+            path = path.removeprefix(folder + "/")
+        root, _, within = path.partition("/")
+        return path if root == self.root and _INBOX_FILE.fullmatch(within) else ""
+
+    def _role(self, path: str) -> tuple[Role, str] | None:
+        root, _, within = path.partition("/")
+        if root not in self.roots:
+            return (
+                role_of(within)
+                if f"{root}/skills" in SKILL_FOLDERS and within.startswith("skills/")
+                else None
+            )
+        found = role_of(within)
+        if root != self.root and _INBOX_FILE.fullmatch(within):
+            found = Role(Layer.SCRATCH, Load.ARCHIVE), ""
+        return found if root == self.root or not found else (replace(found[0], load=Load.ARCHIVE), found[1])
+
+    def claims(self, path: str) -> bool:
+        return bool(self._inbox_path(path) or self._role(path))
+
+    def read(self, path: str, text: Text) -> Reading:
+        if inbox_path := self._inbox_path(path):
+            return read_submission(path, text, held=path != inbox_path)
+        role = self._role(path)
+        assert role
+        return read_file(path, text, *role)
+
+    def _text(self, path: str) -> Text | None:
+        try:
+            return self.setting.files.read(path)
+        except Unreadable:
+            return None
+
+    @cached_property
+    def _state_elsewhere(self) -> str:
+        """Where Squad keeps its live state, if that is not this folder."""
+        text = self._text(f"{self.root}/config.json")
+        try:
+            config = json.loads(text.content) if text else {}
+        except (ValueError, RecursionError):
+            return ""
+        config = config if isinstance(config, dict) else {}
+        if config.get("stateBackend") in ("orphan", "two-layer", "git-notes"):
+            return "on the branch squad-state"
+        if "external" in (config.get("stateLocation"), config.get("stateBackend")):
+            return "in the user's configuration folder"
+        team_root = config.get("teamRoot")
+        is_redirect = isinstance(config.get("version"), int) and isinstance(team_root, str)
+        if is_redirect and str(team_root).startswith(".."):
+            return f"in {team_root}"
+        return ""
+
+    def why_locked(self, path: str) -> str:
+        if self._state_elsewhere and path.startswith(self.root + "/"):
+            return f"Squad keeps this team's live state {self._state_elsewhere}, so {self.root}/ is read-only"
+        return ""
+
+    def findings(self) -> Iterable[Finding]:
+        if locked := self.why_locked(config := f"{self.root}/config.json"):
+            yield Finding("unreadable", config, 1, locked)
+        if self.setting.files.exists(stray := f"{self.root}/decisions/decisions.md"):
+            message = (
+                f"no agent loads this second ledger; what should load belongs in {self.root}/decisions.md"
+            )
+            yield Finding("orphan", stray, 1, message, Severity.NOTE)
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        root = self.root
+        shared = {
+            f"{root}/decisions.md": Layer.DECISION,
+            f"{root}/identity/now.md": Layer.WORKSTREAM,
+            f"{root}/identity/wisdom.md": Layer.WORKSTREAM,
+        }
+        own_file = re.compile(rf"{re.escape(root)}/agents/([^/_][^/]*)/(?:charter|history)\.md")
+        agents = {found[1] for path in self.setting.files.walk(root) if (found := own_file.fullmatch(path))}
+        for agent in sorted(agents):
+            own = {self._charter(agent): Layer.POLICY, self._history(agent): Layer.WORKSTREAM}
+            yield self._profile(agent, own | shared)
+        if not agents:
+            yield self._profile("agent", shared)
+        rules = (
+            _COORDINATOR_PROMPT,
+            f"{root}/team.md",
+            f"{root}/routing.md",
+            f"{root}/casting/registry.json",
+        )
+        coordinator = self._profile("coordinator", dict.fromkeys(rules, Layer.POLICY))
+        if coordinator.files and "coordinator" not in agents:
+            yield coordinator
+
+    def _profile(self, reader: str, layers: dict[str, Layer]) -> Profile:
+        texts = {path: text for path in layers if (text := self._text(path))}
+        files = (LoadedFile(path, layers[path], t.size, _tokens(t.content)) for path, t in texts.items())
+        return Profile(f"{NAME}:{reader}", tuple(files), self.limit_for(f"{NAME}:{reader}"))
+
+    def _charter(self, agent: str) -> str:
+        return f"{self.root}/agents/{agent}/charter.md"
+
+    def _history(self, agent: str) -> str:
+        return f"{self.root}/agents/{agent}/history.md"
+
+    def _agent(self, name: str) -> str:
+        """The folder of the agent called `name`; empty if the team has none."""
+        exists = self.setting.files.exists
+        names = (spelling for spelling in (slug(name), name) if re.fullmatch(r"[^\W_][\w .-]*", spelling))
+        return next((n for n in names if name and (exists(self._charter(n)) or exists(self._history(n)))), "")
+
+    def own_workstream(self, memory: Memory) -> str:
+        return self._agent(memory.author) or self._agent(memory.path.rpartition("/")[2].partition("-")[0])
+
+    def accepts(self, draft: Draft) -> bool:
+        if draft.layer is Layer.WORKSTREAM:
+            return bool(self._agent(draft.grounds.workstream))
+        # Squad deletes old logs, so scratch is not safe there.
+        return draft.layer is not Layer.SCRATCH and draft.load in (None, Load.ALWAYS)
+
+    def options(self, draft: Draft) -> set[str]:
+        return {"workstream"} if draft.layer is Layer.POLICY else super().options(draft)
+
+    def place(self, draft: Draft, workspace: Workspace) -> Place:
+        agent, today = self._agent(draft.grounds.workstream), self.setting.today
+        if draft.layer is Layer.WORKSTREAM and draft.load not in (None, Load.ALWAYS):
+            name = re.sub(r"^(?=charter|history)", "note-", slug(draft.title))
+            path = workspace.free_path(f"{self.root}/agents/{agent}/{name}.md")
+            workspace.write(path, spell_entry(draft, today, level=1))
+            return Place(path)
+        if draft.layer is Layer.WORKSTREAM:
+            path, opening = self._history(agent), f"# {agent}\n\n## Learnings\n"
+        elif draft.layer is Layer.DECISION:
+            path, opening = f"{self.root}/decisions.md", "# Decisions\n"
+        elif agent:
+            path, opening = self._charter(agent), f"# {agent}\n"
+        else:
+            path, opening = f"{self.root}/routing.md", "# Routing\n"
+        return Place(path, workspace.append(path, spell_entry(draft, today), opening))
+
+    def remove(self, memory: Memory, workspace: Workspace) -> None:
+        if memory.line_count is None:
+            workspace.put(memory.path, None)
+            return
+        outline = Outline(workspace.content(memory.path))
+        start = memory.line - 1
+        end = outline.first_content(start + memory.line_count)
+        if end is None:  # the last entry takes the gap above it, any other the gap below
+            end = len(outline.lines)
+            while start and not outline.lines[start - 1].strip():
+                start -= 1
+        workspace.replace_lines(memory.path, start + 1, end - start, "")
+
+    def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
+        path = self._inbox_path(proposal.path)
+        if held:
+            path = f"{PRIVATE_HELD if self.setting.history.ignored([path]) else HELD}/{path}"
+        path = workspace.free_path(path)
+        workspace.move(proposal.path, path)
+        return path
+
+    def mailbox(self, proposal: Proposal) -> str:
+        is_submitted = proposal.subject and self._inbox_path(proposal.path)
+        agent = self.own_workstream(proposal.subject) if proposal.subject and is_submitted else ""
+        agent = agent or self._agent(proposal.author)
+        return agent and self._history(agent)
+
+    def spell_reply(self, message: str, sender: str) -> str:
+        stamp = self.setting.now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return one_line(f"📌 Team update ({stamp}): {message} — decided by {sender}")
+
+    def cautions(self, path: str, before: str, after: Text) -> Iterable[str]:
+        if path == f"{self.root}/decisions.md":
+            limit, fate = DECISIONS_ARCHIVED_AT, "archives older decisions"
+        elif re.fullmatch(rf"{re.escape(self.root)}/agents/[^/]+/history\.md", path):
+            limit, fate = HISTORY_ARCHIVED_AT, "summarises it"
+        else:
+            return
+        if after.size >= _NEAR * limit:
+            where = "past" if after.size > limit else "near"
+            yield f"{path} will be {after.size:,} bytes, {where} the {limit:,} at which Squad {fate}"
+        if after.content.startswith(before):
+            added = Outline(after.content[len(before) :])
+            if any(re.match("###? ", added.lines[index]) for index in added.fenced):
+                yield "a line of code looks like a heading, and Squad's clean-up may split the entry there"

@@ -1,0 +1,145 @@
+"""One Squad file as memories, or as a proposal."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+
+from memtui.layouts.document import Document
+from memtui.layouts.protocol import fence_findings
+from memtui.layouts.squad.entries import Entry, added_rules, history_entries, ledger_entries
+from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title
+from memtui.layouts.squad.roles import Role, Shape
+from memtui.markdown.dates import ISO_DATE, find_date
+from memtui.markdown.outline import Outline, plain
+from memtui.markdown.splice import slug
+from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, ProposalKind, Status
+from memtui.model.snapshot import Reading
+from memtui.model.text import Text, one_line, shorten, split_lines
+
+NAME = "squad"
+
+_FINDERS = {Shape.LEDGER: ledger_entries, Shape.HISTORY: history_entries, Shape.RULES: added_rules}
+_TYPED_KEYS = ("id", "title", "description", "author", "createdat")
+_BYLINE_REACH = 12
+
+
+def read_file(path: str, text: Text, role: Role, agent: str) -> Reading:
+    template = Memory(
+        id=f"{NAME}:{path}",
+        title="",
+        layer=role.layer,
+        layout=NAME,
+        path=path,
+        text=text.content,
+        body=text.content,
+        load=role.load,
+        status=Status.ARCHIVED if role.load is Load.ARCHIVE else Status.ACTIVE,
+        workstream=agent or role.workstream,
+        author=agent if role.layer is Layer.WORKSTREAM else "",
+        kind=role.kind,
+        own_provenance=True,
+        anchored=role.anchored,
+    )
+    if role.shape is Shape.WHOLE:
+        document = Document(path, text.content)
+        return Reading(text, (_whole(template, document),), findings=tuple(document.findings))
+    outline, lines = Outline(text.content), split_lines(text.content)
+    entries = _FINDERS[role.shape](outline)
+    memories = _with_ids([_entry(template, outline, lines, entry) for entry in entries])
+    if role.shape is Shape.RULES:
+        own = _whole(template, Document(path, text.content))
+        if entries:
+            count = outline.content_end(0, entries[0].start)
+            own = replace(own, text="".join(lines[:count]), body="".join(lines[:count]), line_count=count)
+        memories.insert(0, own)
+    findings = fence_findings(path, outline) + [
+        Finding("bad-date", path, entry.start + 1, f"{found[0]} is not a day of the calendar; correct it")
+        for entry in entries
+        if (found := ISO_DATE.search(entry.heading)) and not find_date(found[0])
+    ]
+    return Reading(text, tuple(memories), findings=tuple(findings))
+
+
+def _date(heading: str, fields: Mapping[str, str]) -> date | None:
+    if LEADING_DATE.match(plain(heading)):
+        return find_date(heading)
+    return find_date(fields.get("date", "")) or find_date(heading)
+
+
+def _whole(template: Memory, document: Document) -> Memory:
+    header, outline = document.header, document.outline
+    fields = outline.fields_in(0, min(_BYLINE_REACH, len(outline.lines)))
+    title = one_line(header.text("title")) or document.title
+    stamps = [header.text(key) for key in ("createdat", "updated_at", "last_updated")] + [document.stem]
+    return replace(
+        template,
+        title=clean_title(title),
+        body=document.body,
+        author=one_line(header.text("author")) or author_in(fields) or template.author,
+        description=one_line(header.text("description")),
+        created=_date(document.title, fields) or find_date(" ".join(stamps)),
+        other_keys=document.keys_other_than(_TYPED_KEYS),
+    )
+
+
+def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry) -> Memory:
+    fields = outline.fields_in(entry.start, min(entry.end, entry.start + _BYLINE_REACH))
+    text = "".join(lines[entry.start : entry.end])
+    text += "" if text.endswith("\n") else "\n"  # or its hash would change when the next entry arrives
+    title = clean_title(entry.heading)
+    if title.lower() == "user directive" and fields.get("what"):
+        title += ": " + shorten(plain(fields["what"]), 70)
+    return replace(
+        template,
+        title=title,
+        text=text,
+        body=text,
+        line=entry.start + 1,
+        line_count=entry.end - entry.start,
+        author=template.author or author_in(fields),
+        created=_date(entry.heading, fields) or find_date(lines[entry.start]),
+        sources=tuple(filter(None, map(str.strip, fields.get("sources", "").split(",")))),
+        enforced_by=fields.get("enforced by", ""),
+        anchored=False,
+    )
+
+
+def _with_ids(memories: list[Memory]) -> list[Memory]:
+    slugs = [slug(memory.title) for memory in memories]
+    repeats, seen = Counter(slugs), Counter[str]()
+    named = []
+    for memory, name in zip(memories, slugs, strict=True):
+        if repeats[name] > 1:
+            name += "-" + memory.hash[:8]
+        seen[name] += 1
+        named.append(replace(memory, id=f"{memory.id}#{name}" + (f"-{seen[name]}" if seen[name] > 1 else "")))
+    return named
+
+
+def read_submission(path: str, text: Text, held: bool) -> Reading:
+    """A file in the decision inbox. Squad merges it whole, so it is one proposal whatever it holds."""
+    document = Document(path, text.content)
+    template = Memory(f"{NAME}:{path}", "", Layer.SCRATCH, NAME, path, text.content, "", Load.NEVER)
+    subject = _whole(replace(template, own_provenance=True), document)
+    subject = replace(subject, author=subject.author or document.stem.partition("-")[0])
+    fault = ""
+    if not document.body.strip():
+        fault = f"{path}:1: the proposal is empty; write it, or reject it"
+    elif "\0" in text.content:
+        fault = f"{path}:1: this is not a text file; reject it"
+    proposal = Proposal(
+        id=subject.id,
+        kind=ProposalKind.SUBMISSION,
+        title=subject.title,
+        layout=NAME,
+        path=path,
+        text=text.content,
+        to=Layer.DECISION,
+        subject=subject,
+        author=subject.author,
+        created=subject.created,
+        held=held,
+        fault=fault,
+    )
+    return Reading(text, proposals=(proposal,), findings=tuple(document.findings))
