@@ -1,0 +1,64 @@
+"""Replace the text of a memory, or of what a proposal would file."""
+
+from dataclasses import dataclass
+
+from memtui.actions import cautions, gates
+from memtui.actions.move import carry_proposals
+from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.staging import Staging
+from memtui.insight.hazards import find_secret
+from memtui.insight.lookup import find_item
+from memtui.layouts.protocol import Place
+from memtui.layouts.registry import read_path
+from memtui.model.diff import keep_line_ends
+from memtui.model.errors import Refused
+from memtui.model.memory import Layer, Memory, Proposal
+
+
+def editable(item: Memory | Proposal) -> Memory | Proposal:
+    """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
+    return item.subject if isinstance(item, Proposal) and item.subject and not item.fault else item
+
+
+@dataclass(frozen=True)
+class Rewrite(Intent):
+    name: str
+    text: str
+    expect: str = ""
+    """The hash of the text that the edit started from."""
+    reason: str = ""
+
+    def stage(self, staging: Staging) -> Outcome:
+        item = find_item(staging.base, self.name)
+        old = editable(item)
+        staging.reviewed.append(old.hash)
+        staging.check(gates.pin_gate(old.hash, self.expect))
+        text = keep_line_ends(old.text, self.text)
+        if not text.strip():
+            raise Refused("the text is empty, and memtui deletes nothing; nothing was changed")
+        if text == old.text:
+            raise Refused("the text is as it was; nothing was changed")
+        if not find_secret(old.text):
+            staging.check(gates.secret_gate(text, "your text, line "))
+        if isinstance(old, Memory) and old.line_count is not None:
+            staging.workspace.replace_lines(
+                old.path, old.line, old.line_count, text.removesuffix("\n") + "\n"
+            )
+        else:
+            staging.workspace.write(old.path, text)
+        if isinstance(old, Proposal):
+            staging.record_proposal(old)
+        elif isinstance(item, Proposal) and old.ref not in staging.base.by_ref:
+            staging.record_proposal(read_path(staging.layout(old.layout), old.path).proposals[0])
+        else:
+            self._record(staging, old)
+        return Outcome("edit", f"Edit {quoted(old.title)}", self.reason)
+
+    def _record(self, staging: Staging, old: Memory) -> None:
+        new = staging.memory_at(staging.layout(old.layout), Place(old.path, old.line))
+        staging.check(gates.owner_gate(staging.setting.config, staging.actor, old.layer, old.workstream))
+        if old.layer is Layer.POLICY:
+            staging.needs_confirmation = True
+            staging.check(cautions.about_text(staging.base, new))
+        staging.record(new, old, agree_always=not old.asks_always)
+        carry_proposals(staging, old, new)

@@ -1,0 +1,156 @@
+"""The gates: all that can block a Change, and who may pass it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from memtui.actions.staging import Staging
+from memtui.insight.hazards import find_secret
+from memtui.markdown.outline import Outline
+from memtui.model.change import Actor, Check, Edit, Verdict
+from memtui.model.config import Config
+from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind
+from memtui.model.snapshot import Setting
+from memtui.model.text import shorten
+
+CHANGED = "changed"
+BY_REVIEW = "review"
+SHORTEST_HASH = 7
+
+
+def _met(name: str, message: str, needs: str = "") -> Check:
+    return Check(name, Verdict.MET, message, needs)
+
+
+def _blocked(name: str, message: str, needs: str = "", overridable: bool = False) -> Check:
+    return Check(name, Verdict.BLOCKED, message, needs, overridable)
+
+
+def stated_reason(memory: Memory) -> str:
+    return Outline(memory.body).reason() or memory.other_keys.get("why", "")
+
+
+def route_gate(memory: Memory, to: Layer, workstream: str, is_submission: bool = False) -> Check | None:
+    """Whether there is such a move at all."""
+    if memory.layer is Layer.INDEX or to is Layer.INDEX:
+        return _blocked("move", "the index is generated; move the memory that it points to")
+    if memory.status.is_retired:
+        return _blocked("move", f"it is {memory.status}, and only a memory in use can move")
+    if memory.anchored and to.rank <= memory.layer.rank:
+        return _blocked("move", f"its own tool needs {memory.path} where it is; edit it instead")
+    changes_workstream = to is Layer.WORKSTREAM and workstream not in ("", memory.workstream)
+    is_stranded = memory.is_entry and memory.load == "never"
+    if to is memory.layer and not (changes_workstream or is_submission or is_stranded):
+        return _blocked("move", f"it is in the {to} layer already")
+    return None
+
+
+def move_gates(
+    setting: Setting, actor: Actor, memory: Memory, to: Layer, grounds: Grounds
+) -> Iterator[Check]:
+    """A promotion passes every gate on the way up. A demotion passes its destination's."""
+    passed = [layer for layer in LADDER if memory.layer.rank < layer.rank < to.rank] + [to]
+    if to is Layer.WORKSTREAM:
+        yield _workstream_gate(grounds)
+    if Layer.DECISION in passed:
+        yield _provenance_gate(memory, grounds)
+        why = stated_reason(memory) or grounds.why
+        missing = _blocked("why", "the text gives no reason; say why", "why", overridable=True)
+        yield _met("why", shorten(why, 90)) if why else missing
+    if to is Layer.POLICY:
+        yield _enforcement_gate(setting, grounds.enforced_by or memory.enforced_by)
+    if to.rank > memory.layer.rank:
+        yield from secret_gate(memory.text, f"{memory.path}:", memory.line)
+    yield from secret_gate("\n".join([grounds.why, *grounds.sources]), "what you typed, line ")
+    for layer in passed:
+        if layer is to or layer is Layer.DECISION:
+            yield from owner_gate(setting.config, actor, layer, grounds.workstream)
+    if to.rank <= memory.layer.rank:
+        yield from owner_gate(setting.config, actor, memory.layer, memory.workstream)
+
+
+def _workstream_gate(grounds: Grounds) -> Check:
+    if grounds.workstream:
+        return _met("workstream", grounds.workstream, "workstream")
+    return _blocked("workstream", "name the workstream that it belongs to", "workstream")
+
+
+def _provenance_gate(memory: Memory, grounds: Grounds) -> Check:
+    """An author is always known: failing the header, whoever proposes or promotes it vouches for it."""
+    sources = list(dict.fromkeys(memory.sources + grounds.sources))
+    if memory.own_provenance:
+        sources = sources or [memory.path.rpartition("/")[2]]
+    if sources:
+        return _met("provenance", ", ".join(filter(None, [memory.author, *sources])))
+    message = "it cites no source; give a commit, an incident, a file or a link"
+    return _blocked("provenance", message, "sources", overridable=True)
+
+
+def _enforcement_gate(setting: Setting, enforced_by: str) -> Check:
+    strict = setting.config.require_enforcement
+    if enforced_by.lower() == BY_REVIEW and not strict:
+        return _met("enforcement", "by review alone, so it is advisory", "enforced_by")
+    path = re.split(r"::|#|:\d+$", enforced_by.replace("\\", "/"))[0].removeprefix("./").rstrip("/")
+    is_inside = not {"", ".", ".."} & set(path.split("/"))
+    if enforced_by.lower() == BY_REVIEW:
+        problem = "the config requires enforcement, so review is not enough; name a check, hook or test"
+    elif not enforced_by:
+        problem = "name the check, hook or test that enforces it" + (
+            "" if strict else f", or say {BY_REVIEW}"
+        )
+    elif is_inside and setting.files.exists(path):
+        return _met("enforcement", enforced_by, "enforced_by")
+    else:
+        problem = f"there is no {path} in the store; give its path from the store's root"
+    return _blocked("enforcement", problem, "enforced_by", overridable=True)
+
+
+def secret_gate(text: str, place: str, first_line: int = 1) -> Iterator[Check]:
+    if secret := find_secret(text):
+        yield _blocked("secret", f"{place}{first_line + secret.line} holds {secret.what}; edit it out")
+
+
+def owner_gate(config: Config, actor: Actor, layer: Layer, workstream: str = "") -> Iterator[Check]:
+    by_workstream = {name.casefold(): owners for name, owners in config.owners.workstreams.items()}
+    owners = {
+        Layer.POLICY: config.owners.policy,
+        Layer.DECISION: config.owners.decision,
+        Layer.WORKSTREAM: by_workstream.get(workstream.casefold(), ()),
+    }.get(layer)
+    if not owners:
+        return
+    what = f"the workstream {workstream}" if layer is Layer.WORKSTREAM else f"the {layer} layer"
+    if actor.email.casefold() in map(str.casefold, owners):
+        yield _met("owner", f"you own {what}")
+    else:
+        yield _blocked("owner", f"only the owners of {what} may: {', '.join(owners)}. You are {actor}")
+
+
+def pin_gate(actual: str, expected: str) -> Iterator[Check]:
+    if expected and not (len(expected) >= SHORTEST_HASH and actual.startswith(expected.lower())):
+        yield _blocked(CHANGED, f"the text is not the one that was reviewed; its hash is now {actual[:12]}")
+
+
+def proposal_gates(proposal: Proposal, expected: str) -> Iterator[Check]:
+    """Whether the request can be read, and still describes the text that is there."""
+    if proposal.fault:
+        yield _blocked("unreadable", proposal.fault)
+    yield from pin_gate(proposal.hash, expected)
+    subject = proposal.subject
+    if proposal.kind is ProposalKind.MOVE and subject and proposal.subject_sha256 not in ("", subject.hash):
+        message = f"{subject.path} was edited after it was proposed; read it as it is now"
+        yield Check(CHANGED, Verdict.WARNING, message) if expected else _blocked(CHANGED, message, "expect")
+
+
+def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Iterator[Check]:
+    """For every Change."""
+    locks = [layout.why_locked(edit.path) for edit in edits for layout in staging.layouts]
+    if locked := staging.setting.read_only or next(filter(None, locks), ""):
+        yield _blocked("read-only", locked)
+    yield from secret_gate(reason, "the reason, line ")
+
+
+def overridden(checks: Iterable[Check], reason: str) -> list[Check]:
+    if not reason.strip():
+        return [*checks, _blocked("override", "an override needs a reason", "reason")]
+    return [replace(check, verdict=Verdict.OVERRIDDEN) if check.overridable else check for check in checks]

@@ -1,0 +1,143 @@
+"""From an intent to a Plan: the Change, its checklist, and its effect on the budget."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from memtui.actions import cautions, gates
+from memtui.actions.staging import Staging
+from memtui.insight.budget import budget_shifts
+from memtui.insight.hazards import find_secret
+from memtui.model.change import Actor, Change, Check, Edit, Verdict
+from memtui.model.config import AUDIT, LOCAL
+from memtui.model.errors import Blocked, Refused, Stale
+from memtui.model.ports import Unreadable
+from memtui.model.profile import BudgetShift
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import counted, one_line, shorten
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What an intent says of the work that it staged."""
+
+    action: str
+    summary: str
+    reason: str = ""
+    created: str = ""
+    """The id of a new memory or proposal."""
+
+
+class Intent(ABC):
+    """What someone wants done, by name. It is planned to be shown, and again under the lock."""
+
+    open_to_agents: ClassVar[bool] = False
+    needs_scan: ClassVar[bool] = True
+
+    @abstractmethod
+    def stage(self, staging: Staging) -> Outcome: ...
+
+
+@dataclass(frozen=True)
+class Plan:
+    intent: Intent
+    change: Change
+    checks: tuple[Check, ...]
+    shifts: tuple[BudgetShift, ...]
+    reviewed: tuple[str, ...]
+    needs_confirmation: bool
+    asks_for: frozenset[str]
+    """The inputs that bear on this plan, for a front to offer."""
+    created: str = ""
+
+    @property
+    def blockers(self) -> list[Check]:
+        return [check for check in self.checks if check.verdict is Verdict.BLOCKED]
+
+    @property
+    def warnings(self) -> list[Check]:
+        return [check for check in self.checks if check.verdict is Verdict.WARNING]
+
+    def require_clear(self) -> None:
+        if self.blockers:
+            error = Stale if any(check.name == gates.CHANGED for check in self.blockers) else Blocked
+            raise error("\n".join(str(check) for check in self.blockers))
+
+
+def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
+    if actor.is_agent and not intent.open_to_agents:
+        raise Refused(f"only a person may do that; {actor.name} is an agent, and can `add` and `propose`")
+    staging = Staging(snapshot, actor)
+    try:
+        outcome = intent.stage(staging)
+        shifts = () if actor.is_agent else _finish(staging)
+        edits = staging.workspace.edits()
+    except Unreadable as error:
+        raise Refused(str(error)) from None
+    staging.check(gates.writing_gates(staging, edits, outcome.reason))
+    if not actor.is_agent:
+        edits = _with_privacy(staging, edits)
+    overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
+    undone = staging.undoes
+    change = Change(
+        outcome.action,
+        outcome.summary,
+        tuple(edits),
+        tuple(staging.subjects),
+        outcome.reason.strip(),
+        overrides,
+        undone.id if undone else "",
+        undone.folders if undone else (),
+    )
+    asks_for = staging.offers | {check.needs for check in staging.checks}
+    asks_for |= {"override" for check in staging.checks if check.overridable}
+    confirm = staging.needs_confirmation or bool(overrides)
+    return Plan(
+        intent,
+        change,
+        tuple(staging.checks),
+        shifts,
+        tuple(staging.reviewed),
+        confirm,
+        frozenset(asks_for),
+        outcome.created,
+    )
+
+
+def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
+    """Update the generated files, and weigh the whole."""
+    before, after = staging.base, staging.snapshot()
+    for layout in staging.layouts if staging.regenerate else ():
+        old, new = ([m for m in snapshot.memories if m.layout == layout.name] for snapshot in (before, after))
+        layout.finish(old, new, staging.workspace)
+    shifts = budget_shifts(before, after)
+    staging.check(cautions.about_loading(staging, after, shifts))
+    return tuple(shifts)
+
+
+def _with_privacy(staging: Staging, edits: Sequence[Edit]) -> list[Edit]:
+    """Text that git ignores, unless this Change publishes it, and secrets stay out of the shared log."""
+    paths = {edit.path for edit in edits}
+    ignored = staging.setting.history.ignored({*paths, f"{AUDIT}/entry.md"})
+    ignored |= {path for path in paths if path.startswith(LOCAL + "/")}
+    staging.check(cautions.about_git(staging, edits, ignored))
+    published = {old.path for old, new in staging.moves if not old.is_entry and new.path not in ignored}
+    known = {file.path: file for file in staging.undoes.files} if staging.undoes else {}
+
+    def finished(edit: Edit) -> Edit:
+        was = known.get(edit.path)
+        private = was.private if was else edit.path in ignored - published
+        return replace(
+            edit, mode=was.mode if was else None, private=private or bool(find_secret(edit.diff.unified()))
+        )
+
+    return [finished(edit) for edit in edits]
+
+
+def quoted(title: str) -> str:
+    return f'"{shorten(one_line(title), 80)}"'
+
+
+def named(titles: Sequence[str], noun: str, plural: str = "") -> str:
+    return quoted(titles[0]) if len(titles) == 1 else counted(len(titles), noun, plural)

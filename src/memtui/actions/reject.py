@@ -1,0 +1,56 @@
+"""Reject proposals. Their text stays in the audit entry."""
+
+from dataclasses import dataclass
+
+from memtui.actions import gates
+from memtui.actions.approve import find_proposals
+from memtui.actions.plan import Intent, Outcome, named, quoted
+from memtui.actions.staging import Staging
+from memtui.insight.hazards import find_secret
+from memtui.markdown.frontmatter import set_keys
+from memtui.model.change import Check, Verdict
+from memtui.model.memory import Proposal, ProposalKind
+from memtui.model.text import line_end
+
+
+@dataclass(frozen=True)
+class Reject(Intent):
+    names: tuple[str, ...]
+    reason: str = ""
+    tell_author: bool = False
+    """Append the reason to a file that the author reads, where there is one."""
+
+    def stage(self, staging: Staging) -> Outcome:
+        proposals = find_proposals(staging, self.names)
+        staging.needs_confirmation = len(proposals) > 1
+        for proposal in proposals:
+            about = proposal.title if len(proposals) > 1 else ""
+            if proposal.to:
+                workstream = proposal.grounds.workstream or (proposal.subject and proposal.subject.workstream)
+                owners = gates.owner_gate(
+                    staging.setting.config, staging.actor, proposal.to, workstream or ""
+                )
+                staging.check(owners, about)
+            if proposal.kind is ProposalKind.LOAD:
+                staging.workspace.write(
+                    proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
+                )
+            else:
+                staging.workspace.put(proposal.path, None)
+            staging.record_proposal(proposal)
+            self._reply(staging, proposal, about)
+        return Outcome("reject", f"Reject {named([p.title for p in proposals], 'proposal')}", self.reason)
+
+    def _reply(self, staging: Staging, proposal: Proposal, about: str) -> None:
+        layout = next((layout for layout in staging.layouts if layout.mailbox(proposal)), None)
+        if layout:
+            staging.offers.add("tell_author")
+        if layout and self.tell_author:
+            title = proposal.path if find_secret(proposal.title) else quoted(proposal.title)
+            message = f"The proposal {title} was rejected" + (self.reason and f": {self.reason}")
+            staging.workspace.append(
+                layout.mailbox(proposal), layout.spell_reply(message, staging.actor.name)
+            )
+        elif self.tell_author:
+            message = f"{proposal.author or 'its author'} has no history; the reason is in the audit log"
+            staging.check([Check("reply", Verdict.WARNING, message)], about)

@@ -1,0 +1,113 @@
+"""A Change while it is being put together."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.registry import detect_layouts, read_path, read_store
+from memtui.layouts.workspace import Workspace
+from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.change import Actor, Check, Subject
+from memtui.model.config import Config
+from memtui.model.errors import Refused
+from memtui.model.memory import Load, Memory, Proposal
+from memtui.model.snapshot import Snapshot
+
+
+class Staging:
+    def __init__(self, base: Snapshot, actor: Actor) -> None:
+        self.base = base
+        self.actor = actor
+        self.workspace = Workspace(base.setting.files)
+        self.setting = replace(base.setting, files=self.workspace)
+        self.layouts = detect_layouts(self.setting)
+        self.checks: list[Check] = []
+        self.subjects: list[Subject] = []
+        self.reviewed: list[str] = []
+        """Hashes of what the person rules on. If a second plan has others, it must be shown again."""
+        self.moves: list[tuple[Memory, Memory]] = []
+        """Each memory that moved, as it was and as it will be."""
+        self.offers: set[str] = set()
+        """Options that no gate needs, and that would make a difference here."""
+        self.undoes: AuditEntry | None = None
+        self.regenerate = True
+        self.needs_confirmation = False
+        self._last_read = base
+
+    def use_config(self, config: Config) -> None:
+        self.setting = replace(self.setting, config=config)
+        self.layouts = detect_layouts(self.setting)
+
+    def snapshot(self) -> Snapshot:
+        """The store as it will be once all that is staged so far is applied."""
+        if not self.subjects and not self.undoes and not self.workspace.edits():
+            return self.base
+        log = self.setting.audit
+        pending = AuditEntry(
+            "pending",
+            self.setting.now,
+            str(self.actor),
+            "undo" if self.undoes and self.undoes.action != "undo" else "pending",
+            "",
+            subjects=tuple(self.subjects),
+            undoes=self.undoes.id if self.undoes else "",
+            parents=log.heads,
+        )
+        setting = replace(self.setting, audit=AuditLog([*log.entries, pending]))
+        self._last_read = read_store(setting, self._last_read)
+        return self._last_read
+
+    def layout(self, name: str) -> Layout:
+        return next(layout for layout in self.layouts if layout.name == name)
+
+    def home_for(self, draft: Draft) -> Layout:
+        """A memory stays in its layout if it can, unless that layout was only keeping it for the others."""
+        own = draft.origin.layout if draft.origin else ""
+        ranked = sorted(self.layouts, key=lambda layout: layout.name != own or layout.is_fallback)
+        return next(layout for layout in ranked if layout.accepts(draft))
+
+    def memory_at(self, layout: Layout, place: Place) -> Memory:
+        memories = read_path(layout, place.path).memories
+        if not memories:
+            raise Refused(f"{place.path} would hold nothing that reads as a memory; give it a heading")
+        return min(memories, key=lambda memory: abs(memory.line - place.line))
+
+    def record(
+        self,
+        memory: Memory,
+        was: Memory | None = None,
+        proposal: Proposal | None = None,
+        agree_always: bool = False,
+    ) -> None:
+        """Name `memory` in the audit entry."""
+        had_agreed = (was or memory).asks_always and (was or memory).load is Load.ALWAYS
+        subject = Subject(
+            memory.id,
+            memory.path,
+            memory.layer.value,
+            memory.hash,
+            always=memory.asks_always and (agree_always or had_agreed),
+            proposal=proposal.id if proposal else "",
+            author=proposal.author if proposal else "",
+        )
+        if was and (was.id, was.path) != (memory.id, memory.path):
+            subject = replace(subject, old_id=was.id, old_path=was.path, old_layer=was.layer.value)
+        self.subjects.append(subject)
+
+    def record_proposal(self, proposal: Proposal, path: str = "") -> None:
+        """Name a proposal that has no memory to show for it; `path` if its file moves."""
+        if proposal.subject and not path:
+            self.record(proposal.subject, proposal=proposal)
+            return
+        named = proposal.subject or proposal
+        layer = proposal.subject.layer.value if proposal.subject else ""
+        subject = Subject(
+            named.id, named.path, layer, named.hash, proposal=proposal.id, author=proposal.author
+        )
+        if path and path != proposal.path:
+            moved = read_path(self.layout(proposal.layout), path).proposals[0]
+            subject = replace(subject, id=moved.id, path=path, old_id=named.id, old_path=named.path)
+        self.subjects.append(subject)
+
+    def check(self, checks: Iterable[Check], about: str = "") -> None:
+        self.checks += [replace(check, about=about) for check in checks]

@@ -1,0 +1,80 @@
+"""From what a person typed to the one memory, proposal or audit entry that it names."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from memtui.model.audit import AuditEntry
+from memtui.model.errors import Ambiguous, NotFound
+from memtui.model.memory import Memory, Proposal
+from memtui.model.snapshot import Snapshot
+
+Item = TypeVar("Item", bound=Memory | Proposal)
+
+_LISTED_CANDIDATES = 8
+
+
+def find_memory(snapshot: Snapshot, name: str) -> Memory:
+    return _find(snapshot.memories, name, "memory", "list")
+
+
+def find_proposal(snapshot: Snapshot, name: str) -> Proposal:
+    """A proposal also answers to the names of the memory that it moves."""
+    return _find(snapshot.proposals, name, "proposal", "queue")
+
+
+def find_item(snapshot: Snapshot, name: str) -> Memory | Proposal:
+    items: list[Memory | Proposal] = [*snapshot.memories, *snapshot.proposals]
+    return _find(items, name, "memory or proposal", "list")
+
+
+def find_entry(snapshot: Snapshot, name: str) -> AuditEntry:
+    entries = snapshot.setting.audit.entries
+    found = [e for e in entries if name in (e.id, e.path, e.id.rpartition("-")[2])]
+    found = found or [entry for entry in entries if name and entry.id.startswith(name)]
+    if not found:
+        raise NotFound(f"no audit entry is called {name}; `memtui log` lists them")
+    if len(found) > 1:
+        raise _ambiguous(name, [entry.id for entry in found])
+    return found[0]
+
+
+def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
+    path = name.replace("\\", "/").removeprefix("./")
+    tests: tuple[Callable[[Memory | Proposal], bool], ...] = (
+        lambda item: item.id == name,
+        lambda item: item.path == path or (isinstance(item, Memory) and f"{item.path}:{item.line}" == path),
+        lambda item: name in _short_names(item),
+        lambda item: any(known.startswith(name) for known in (item.id, *_short_names(item))),
+    )
+    for test in tests if name else ():
+        found = [item for item in items if test(item)]
+        if not found and noun == "proposal":
+            found = [i for i in items if isinstance(i, Proposal) and i.subject and test(i.subject)]
+        # What is in use wins over what is archived, and a memory over the request to load it.
+        for is_preferred in (_is_in_use, lambda item: isinstance(item, Memory)):
+            found = [item for item in found if is_preferred(item)] or found
+        if len(found) > 1:
+            ids = [item.id for item in found]
+            raise _ambiguous(name, ids if len(set(ids)) > 1 else [item.path for item in found])
+        if found:
+            return found[0]
+    raise NotFound(f"no {noun} is called {name}; `memtui {verb}` lists them")
+
+
+def _is_in_use(item: Memory | Proposal) -> bool:
+    return not (isinstance(item, Memory) and item.status.is_retired)
+
+
+def _short_names(item: Memory | Proposal) -> Iterable[str]:
+    file_name = item.path.rpartition("/")[2]
+    yield file_name
+    yield file_name.removesuffix(".md")
+    yield item.id.partition(":")[2] or item.id
+    if isinstance(item, Memory) and item.is_entry:
+        yield item.id.rpartition("#")[2]
+
+
+def _ambiguous(name: str, candidates: Sequence[str]) -> Ambiguous:
+    listed = "".join(f"\n  {candidate}" for candidate in candidates[:_LISTED_CANDIDATES])
+    more = "\n  …" if len(candidates) > _LISTED_CANDIDATES else ""
+    return Ambiguous(f"{name} could be any of {len(candidates)}; give one of them in full:{listed}{more}")
