@@ -1,0 +1,196 @@
+"""An open store. Use one from one thread at a time; its Snapshots can be shared freely."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from threading import Event
+from typing import Self
+
+from memtui.actions.approve import Approve
+from memtui.actions.plan import Intent, Plan, make_plan
+from memtui.actions.queue import QueueItem, build_queue
+from memtui.curator import environment
+from memtui.curator.commit import CommitPlan, plan_commit
+from memtui.layouts.registry import MARKERS, Progress, detect_layouts, read_store
+from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.change import Actor, Check, Verdict
+from memtui.model.errors import GitFailed, MemtuiError, Refused, Stale, WriteFailed
+from memtui.model.memory import Finding, Proposal, Severity
+from memtui.model.ports import Commit
+from memtui.model.snapshot import Setting, Snapshot
+from memtui.store import journal
+from memtui.store.audit_files import AuditReader
+from memtui.store.config_file import load_config
+from memtui.store.disk import DiskFiles
+from memtui.store.git import Git
+from memtui.store.watch import watch
+from memtui.store.writer import MovedOn, Writer
+
+_ATTEMPTS = 8
+_COMMITS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Applied:
+    plan: Plan
+    entry: AuditEntry | None
+    """None for what an agent adds, which is its own record."""
+    commit_failure: str = ""
+    """Set if the config asks for a commit, and git refused it. The change stands."""
+
+
+class Curator:
+    def __init__(
+        self, root: Path, actor: Actor | None = None, clock: Callable[[], datetime] = environment.now
+    ) -> None:
+        self.root = root.resolve()
+        self._actor = actor
+        self._clock = clock
+        self._git = Git(self.root)
+        self._writer = Writer(self.root)
+        self._audit = AuditReader()
+        self._files: DiskFiles | None = None
+        self._snapshot: Snapshot | None = None
+
+    @classmethod
+    def open(cls, start: str | Path = ".") -> Self:
+        """The store at `start`, or the nearest one above it."""
+        return cls(environment.locate(Path(start)))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Gives agents a moment to finish appends to the files that were just replaced."""
+        self._settle(self._writer.close)
+
+    @cached_property
+    def actor(self) -> Actor:
+        return self._actor or environment.agent() or self._git.person()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._snapshot or self.refresh()
+
+    def refresh(self, progress: Progress | None = None) -> Snapshot:
+        """Read whatever has changed on disk."""
+        return self._read(self._settle(self._writer.settle), progress)
+
+    def _settle(self, settle: Callable[[], None]) -> Sequence[Finding]:
+        """A store that cannot be written to can still be read."""
+        try:
+            settle()
+        except MemtuiError as error:
+            return [Finding("interrupted", journal.PATH, 1, str(error), Severity.ERROR)]
+        return ()
+
+    def _read(self, findings: Sequence[Finding] = (), progress: Progress | None = None) -> Snapshot:
+        files = self._files = DiskFiles(self.root, self._files)
+        loaded = load_config(files)
+        findings = (*findings, *loaded.findings, *self._writer.findings)
+        setting = Setting(
+            files,
+            self._git,
+            loaded.config,
+            self._audit.read(files),
+            self._clock(),
+            findings,
+            loaded.read_only,
+        )
+        self._snapshot = read_store(setting, self._snapshot, progress)
+        return self._snapshot
+
+    def _unread(self) -> Snapshot:
+        """For an agent's append, whose cost must not grow with the store."""
+        files = DiskFiles(self.root)
+        loaded = load_config(files, place_only=True)
+        setting = Setting(files, self._git, loaded.config, AuditLog(), self._clock(), (), loaded.read_only)
+        return Snapshot(setting, None, {}, (), (), (), ())
+
+    def queue(self) -> list[QueueItem]:
+        return build_queue(self.snapshot, self.actor)
+
+    def checklist(self, proposal: Proposal) -> Sequence[Check]:
+        """What approving it as it stands would meet. An agent may ask too."""
+        try:
+            return make_plan(
+                Approve((proposal.id,)), self.snapshot, replace(self.actor, is_agent=False)
+            ).checks
+        except MemtuiError as error:
+            return [Check("unreadable", Verdict.BLOCKED, str(error))]
+
+    def branch(self) -> str:
+        return self._git.branch()
+
+    def applying_may_prompt(self) -> bool:
+        """Whether `apply` may need the terminal, to ask for a signing key's passphrase."""
+        return self.snapshot.setting.config.commit and self._git.signs_commits()
+
+    def commits(self, path: str) -> Sequence[Commit]:
+        return self._git.commits(path, _COMMITS_SHOWN)
+
+    def watch(self, stop: Event) -> Iterator[None]:
+        """Yields when the store may have changed. Unlike the rest, it may run on a thread of its own."""
+
+        def folders() -> list[str]:
+            layouts = detect_layouts(self._snapshot.setting) if self._snapshot else []
+            return sorted({*MARKERS, *(folder for layout in layouts for folder in layout.folders)})
+
+        return watch(self.root, folders, stop)
+
+    def plan(self, intent: Intent) -> Plan:
+        """What `intent` would do. Nothing is written."""
+        is_append = self.actor.is_agent and not intent.needs_scan
+        return make_plan(intent, self._unread() if is_append else self.snapshot, self.actor)
+
+    def apply(self, shown: Plan) -> Applied:
+        """Plan again from the disk, and write if what was ruled on is still what is there."""
+        shown.require_clear()
+        for _ in range(_ATTEMPTS):
+            try:
+                return self._append(shown) if self.actor.is_agent else self._apply(shown)
+            except MovedOn:
+                continue
+        raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
+
+    def _replan(self, shown: Plan) -> Plan:
+        plan = self.plan(shown.intent)
+        if plan.reviewed != shown.reviewed:
+            raise Stale("it changed after it was shown, so nothing was written; look at it again")
+        plan.require_clear()
+        return plan
+
+    def _append(self, shown: Plan) -> Applied:
+        self._snapshot = None
+        plan = self._replan(shown)
+        self._writer.append(plan.change)
+        self._snapshot = None
+        return Applied(plan, None)
+
+    def _apply(self, shown: Plan) -> Applied:
+        with self._writer.locked():
+            setting = self._read().setting
+            plan = self._replan(shown)
+            written = self._writer.apply(plan.change, self.actor, setting.now, setting.audit.heads)
+            setting = self._read().setting
+        entry = setting.audit.by_id.get(written.id, written)
+        try:
+            if setting.config.commit and self._git.is_repository:
+                self.commit(self.plan_commit())
+        except GitFailed as error:
+            return Applied(plan, entry, str(error))
+        return Applied(plan, entry)
+
+    def plan_commit(self, reason: str = "") -> CommitPlan:
+        if self.actor.is_agent:
+            raise Refused(f"only a person may commit; {self.actor.name} is an agent")
+        return plan_commit(self._git, self.snapshot.setting.audit, reason)
+
+    def commit(self, plan: CommitPlan) -> str:
+        """The new commit's hash; empty if there was nothing to commit."""
+        return self._git.commit(plan.files, plan.message) if plan.files else ""

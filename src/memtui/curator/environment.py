@@ -1,0 +1,45 @@
+"""What the process's surroundings say: the time, whether an agent is calling, and where the store is."""
+
+import os
+from datetime import datetime
+from pathlib import Path
+
+from memtui.layouts.registry import MARKERS
+from memtui.model.change import Actor
+from memtui.model.errors import NoStore, UsageError
+from memtui.model.text import one_line
+from memtui.store.disk import find_root
+
+
+def now() -> datetime:
+    written = os.environ.get("MEMTUI_NOW", "").strip()
+    try:
+        moment = datetime.fromisoformat(written) if written else datetime.now()
+        return moment if moment.tzinfo else moment.astimezone()
+    except (ValueError, OverflowError):
+        raise UsageError(
+            f"MEMTUI_NOW is {written}; write it as ISO 8601, such as 2030-01-31T09:00Z"
+        ) from None
+
+
+def agent() -> Actor | None:
+    name = one_line(os.environ.get("MEMTUI_AGENT", ""))
+    return Actor(name, is_agent=True) if name else None
+
+
+def display_path(path: Path) -> str:
+    home = Path(os.path.expanduser("~"))
+    return f"~/{path.relative_to(home).as_posix()}" if home in path.parents else str(path)
+
+
+def locate(start: Path) -> Path:
+    """The store's root: `start`, or the nearest folder above it that holds memory."""
+    if not start.exists():
+        raise NoStore(f"There is no folder called {start}.")
+    start = start.resolve()
+    if root := find_root(start, MARKERS):
+        return root
+    sought = ", ".join(f"{marker}/" for marker in MARKERS)
+    raise NoStore(
+        f"No memory found. memtui looked for {sought} in {display_path(start)} and every folder above it."
+    )

@@ -1,0 +1,103 @@
+"""The few ways in which a file is ever written."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from memtui.model.config import LOCAL
+from memtui.model.errors import Refused
+
+TEMPORARY_SUFFIX = ".memtui-tmp"
+
+_BINARY = getattr(os, "O_BINARY", 0)
+
+
+def writable_path(root: Path, path: str) -> Path:
+    """The file behind `path`. An audit entry can come from anyone's branch, so no path is trusted."""
+    real = Path(os.path.realpath(root / path))
+    if not real.is_relative_to(root):
+        raise Refused(f"{path} leads to {real}, outside the store, and memtui does not write there")
+    if ".git" in (part.lower() for part in real.relative_to(root).parts):
+        raise Refused(f"{path} is inside .git, and memtui does not write there")
+    return real
+
+
+def local_folder(root: Path) -> Path:
+    """It ignores itself, so that nothing has to be added to the project's own `.gitignore`."""
+    folder = writable_path(root, LOCAL)
+    if not (folder / ".gitignore").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / ".gitignore").write_bytes(b"*\n")
+    return folder
+
+
+def read_bytes(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def mode_of(path: Path) -> int | None:
+    try:
+        return path.stat().st_mode & 0o777
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _write(path: Path, data: bytes, flags: int) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | flags | _BINARY, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def append(path: Path, data: bytes) -> None:
+    """In place, so that another process's appends land whole before or after it."""
+    _write(path, data, os.O_APPEND)
+
+
+def sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
+    """A finished copy beside `path`. Its name starts with a dot, which agents' tools skip."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
+    try:
+        _write(temporary, data, os.O_EXCL)
+        if mode is not None:
+            temporary.chmod(mode)
+    except OSError:
+        temporary.unlink(missing_ok=True)
+        raise
+    return temporary
+
+
+def create(path: Path, data: bytes, mode: int | None = None) -> None:
+    """The file appears whole, or not at all. Raises FileExistsError rather than replace one."""
+    temporary = write_temporary(path, data, mode)
+    try:
+        os.link(temporary, path)
+    except FileExistsError:
+        raise
+    except OSError:  # no hard links on this file system
+        _write(path, data, os.O_EXCL)
+    finally:
+        temporary.unlink()
+    sync_folder(path.parent)
+
+
+def replace(path: Path, data: bytes) -> None:
+    os.replace(write_temporary(path, data, mode_of(path)), path)
+    sync_folder(path.parent)

@@ -1,0 +1,55 @@
+"""Check the config's keys and values against the Config type."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from difflib import get_close_matches
+
+from pydantic import TypeAdapter, ValidationError
+
+from memtui.markdown.plain_yaml import Value
+from memtui.model.config import Budgets, Config, Owners
+from memtui.model.memory import Finding
+from memtui.store.config_file import fault
+
+_SECTIONS: dict[tuple[str, ...], type[Config | Owners | Budgets]] = {
+    (): Config,
+    ("owners",): Owners,
+    ("budgets",): Budgets,
+}
+_EXPECTED = {"int": "a whole number", "bool": "true or false", "tuple": "a list", "string": "plain text"}
+
+Lines = Mapping[tuple[str, ...], int]
+
+
+def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Finding]]:
+    findings = list(_unknown_keys(lines))
+    try:
+        config = TypeAdapter(Config).validate_python(_as_meant(values, ()))
+    except ValidationError as error:
+        for problem in error.errors():
+            key = tuple(part for part in problem["loc"] if isinstance(part, str))
+            expected = _EXPECTED.get(problem["type"].partition("_")[0], "lines of `key: value`, indented")
+            findings.append(fault(lines.get(key, 1), f"{'.'.join(key)} must be {expected}"))
+        return Config(), findings
+    budgets = config.budgets
+    if min(budgets.tokens, budgets.window, budgets.index_lines, *budgets.profiles.values()) < 1:
+        return Config(), [*findings, fault(lines[("budgets",)], "every budget must be 1 or more")]
+    return config, findings
+
+
+def _as_meant(value: Value, key: tuple[str, ...]) -> object:
+    """An empty key is an absent one, and `a, b` is a list of owners."""
+    if isinstance(value, dict):
+        return {name: _as_meant(inner, (*key, name)) for name, inner in value.items() if inner != ""}
+    is_owner_list = key[:1] == ("owners",) and len(key) == (3 if "workstreams" in key else 2)
+    return [part.strip() for part in value.split(",")] if isinstance(value, str) and is_owner_list else value
+
+
+def _unknown_keys(lines: Lines) -> Iterator[Finding]:
+    for key, line in lines.items():
+        section = _SECTIONS.get(key[:-1])
+        known = [field.name for field in fields(section)] if section else []
+        if known and key[-1] not in known:
+            nearest = get_close_matches(key[-1].lower(), known, n=1)
+            mend = f"did you mean {nearest[0]}?" if nearest else f"the keys here are {', '.join(known)}"
+            yield fault(line, f"{'.'.join(key)} is not a setting; {mend}")

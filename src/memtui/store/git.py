@@ -1,0 +1,140 @@
+"""Git, through GitPython's command wrapper alone. Everything but `commit` works without it."""
+
+import getpass
+import os
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from memtui.model.change import Actor
+from memtui.model.errors import GitFailed
+from memtui.model.ports import Commit
+
+
+class Git:
+    """Paths are relative to the store, which may lie below the repository's root."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def _run(
+        self, *arguments: str, paths: Collection[str] = (), env: Mapping[str, str] = {}
+    ) -> tuple[int, str, str]:
+        """`paths` go to standard input, so that none can be taken for an option."""
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails where there is no git
+        import git
+
+        with TemporaryFile() as listed:
+            listed.write(b"".join(os.fsencode(path) + b"\0" for path in paths))
+            listed.seek(0)
+            try:
+                status, output, errors = git.Git(self._root).execute(
+                    ["git", *arguments],
+                    istream=listed,
+                    with_extended_output=True,
+                    with_exceptions=False,
+                    stdout_as_string=False,
+                    strip_newline_in_stdout=False,
+                    # Reads must not compete with agents for index.lock.
+                    env={"GIT_OPTIONAL_LOCKS": "0", **env},
+                )
+            except (git.GitCommandNotFound, OSError):
+                return 127, "", "git is not installed"
+        return status, os.fsdecode(output), errors
+
+    def _ask(self, *arguments: str, paths: Collection[str] = ()) -> str:
+        status, output, _ = self._run(*arguments, paths=paths)
+        return "" if status else output
+
+    def _do(self, verb: str, paths: Collection[str], *options: str, env: Mapping[str, str] = {}) -> None:
+        listed = ("--pathspec-from-file=-", "--pathspec-file-nul") if paths else ()
+        status, output, errors = self._run(
+            "--literal-pathspecs", verb, *options, *listed, paths=paths, env=env
+        )
+        if status:
+            raise GitFailed(f"git {verb} failed:\n{(errors or output).strip()}")
+
+    @cached_property
+    def is_repository(self) -> bool:
+        has_folder = any(os.path.exists(folder / ".git") for folder in (self._root, *self._root.parents))
+        return has_folder and self._ask("rev-parse", "--is-inside-work-tree").strip() == "true"
+
+    def branch(self) -> str:
+        return self._ask("branch", "--show-current").strip() if self.is_repository else ""
+
+    def signs_commits(self) -> bool:
+        return self._ask("config", "--type=bool", "commit.gpgsign").strip() == "true"
+
+    def person(self) -> Actor:
+        listed = self._ask("config", "--null", "--get-regexp", r"^user\.(name|email)$")
+        values = {key: value for key, _, value in (item.partition("\n") for item in listed.split("\0"))}
+        return Actor(values.get("user.name") or _login_name(), values.get("user.email", ""))
+
+    def ignored(self, paths: Collection[str]) -> frozenset[str]:
+        if not paths or not self.is_repository:
+            return frozenset()
+        # The prefix keeps a leading colon from being read as pathspec magic.
+        listed = self._ask("check-ignore", "-z", "--stdin", paths=[f"./{path}" for path in paths])
+        return frozenset(path.removeprefix("./") for path in listed.split("\0") if path)
+
+    def commits(self, path: str, limit: int) -> Sequence[Commit]:
+        if not self.is_repository:
+            return ()
+        log = self._ask(
+            "--literal-pathspecs",
+            "log",
+            f"-{limit}",
+            "-z",
+            "--no-show-signature",
+            "--format=%h %aI %an%n%s",
+            "--",
+            path,
+        )
+        records = (record.partition("\n") for record in log.split("\0") if record)
+        return [
+            Commit(sha, datetime.fromisoformat(time), author, subject)
+            for (sha, time, author), subject in (
+                (head.split(" ", 2), subject) for head, _, subject in records
+            )
+        ]
+
+    def committed(self, folder: str) -> set[str]:
+        return set(self._ask("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split("\0")) - {""}
+
+    def uncommitted(self) -> dict[str, bool]:
+        """Each file that differs from HEAD, and whether git tracks it. Ignored files are left out."""
+        prefix = self._ask("rev-parse", "--show-prefix").removesuffix("\n")
+        status = self._ask("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--", ".")
+        return {line[3:].removeprefix(prefix): line[0] != "?" for line in status.split("\0") if line}
+
+    def commit(self, tracked: Mapping[str, bool], message: str) -> str:
+        """Only these paths; what the person had staged stays staged. Hooks and signing run as usual."""
+        new = [path for path, is_tracked in tracked.items() if not is_tracked]
+        if new:
+            self._do("add", new, "--intent-to-add")
+        try:
+            self._do("commit", tracked, "--only", "--quiet", f"--message={message}")
+        except GitFailed:
+            if new:
+                self._do("rm", new, "--cached", "--quiet")
+            raise
+        return self._ask("rev-parse", "HEAD").strip()
+
+    def start_sample_repository(self, author: Actor, when: datetime, message: str) -> None:
+        """For the demo: a first commit that needs none of the person's own settings."""
+        env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+        for role in ("AUTHOR", "COMMITTER"):
+            env |= {f"GIT_{role}_NAME": author.name, f"GIT_{role}_EMAIL": author.email}
+            env[f"GIT_{role}_DATE"] = when.isoformat(timespec="seconds")
+        self._do("init", (), "--quiet", "--initial-branch=main", env=env)
+        self._do("add", (), "--all", env=env)
+        self._do("commit", (), "--quiet", f"--message={message}", env=env)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"

@@ -1,0 +1,182 @@
+"""The one write path: lock, check, journal, write, audit."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from memtui.model.audit import AuditEntry
+from memtui.model.change import Actor, Change, Edit
+from memtui.model.config import LOCAL
+from memtui.model.errors import Refused, WriteFailed
+from memtui.model.memory import Finding
+from memtui.store import atomic, journal, late_lines
+from memtui.store.audit_files import new_entry_name, private_path
+from memtui.store.audit_format import render_entry
+from memtui.store.journal import Step
+
+LOCK_TIMEOUT = 15
+
+
+class MovedOn(Exception):
+    """A file is not as the plan expected. Nothing was written; plan again."""
+
+
+class Writer:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._last_replaced = 0.0
+        self.findings: list[Finding] = []
+        """What recovery could not put right by itself."""
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other reviewers out, and first settles whatever an earlier write left."""
+        from filelock import FileLock, Timeout  # late: an agent's append takes no lock
+
+        with _explained(self._root):
+            try:
+                with FileLock(atomic.local_folder(self._root) / "lock", timeout=LOCK_TIMEOUT):
+                    self.findings += journal.recover(self._root)
+                    late_lines.carry_over(self._root)
+                    yield
+            except Timeout:
+                raise WriteFailed(
+                    f"another memtui holds {LOCAL}/lock; try again when it has finished"
+                ) from None
+
+    def settle(self) -> None:
+        """Recover from a crash, and carry over late lines. It writes nothing if there is neither."""
+        if (self._root / journal.PATH).exists() or late_lines.are_waiting(self._root):
+            with self.locked():
+                pass
+
+    def close(self) -> None:
+        time.sleep(max(0, self._last_replaced + late_lines.DELAY - time.monotonic()))
+        self.settle()
+
+    def apply(self, change: Change, actor: Actor, now: datetime, parents: Sequence[str]) -> AuditEntry:
+        """A person's Change, whole or not at all. The caller holds the lock."""
+        steps = [self._step(edit) for edit in change.edits]
+        if not all(map(self._is_as_planned, steps)):
+            raise MovedOn
+        folders = self._missing_folders([step.path for step in steps if step.after is not None])
+        name, path = new_entry_name(now)
+        files = (
+            replace(edit.diff, mode=step.mode, private=edit.private)
+            for edit, step in zip(change.edits, steps, strict=True)
+        )
+        entry = AuditEntry(
+            name,
+            now,
+            str(actor),
+            change.action,
+            change.summary,
+            change.reason,
+            change.subjects,
+            tuple(files),
+            folders,
+            change.overrides,
+            change.undoes,
+            tuple(parents),
+            path=path,
+        )
+        shared, private = render_entry(entry)
+        # Destinations before sources, so that at no moment is a text in neither.
+        steps = sorted(
+            self._with_modes(steps),
+            key=lambda s: len(s.before or b"") > len(s.after or b"") or s.after is None,
+        )
+        if private:
+            steps.append(Step(private_path(path), None, private.encode(), 0o600))
+        steps.append(Step(path, None, shared.encode()))
+        self._run(steps, folders)
+        journal.prune(self._root, change.prune)
+        late_lines.carry_over(self._root)
+        return entry
+
+    def append(self, change: Change) -> None:
+        """An agent's addition. It is its own record, and waits for no reviewer."""
+        steps = [self._step(edit) for edit in change.edits]
+        if any(step.before is not None and step.addition is None for step in steps):
+            raise Refused("an agent may only add to a store")
+        with _explained(self._root):
+            for step in steps:
+                self._write(step)
+
+    def _step(self, edit: Edit) -> Step:
+        target = atomic.writable_path(self._root, edit.path)
+        if edit.after is None and (self._root / edit.path).is_symlink():
+            raise Refused(
+                f"{edit.path} is a link, and moving it would break it; move the file that it points to"
+            )
+        before, after = (text.encode() if text else None for text in (edit.before, edit.after))
+        return Step(edit.path, before, after, edit.mode if before is None else atomic.mode_of(target))
+
+    def _with_modes(self, steps: list[Step]) -> list[Step]:
+        """A file that moves keeps its mode."""
+        modes = {step.path.rpartition("/")[2]: step.mode for step in steps if step.after is None}
+        return [
+            replace(step, mode=modes.get(step.path.rpartition("/")[2])) if step.mode is None else step
+            for step in steps
+        ]
+
+    def _is_as_planned(self, step: Step) -> bool:
+        """Lines appended since the plan was made do not count: they are carried over."""
+        current = atomic.read_bytes(atomic.writable_path(self._root, step.path))
+        if current is None or step.before is None or step.after is None:
+            return current == step.before
+        return current.startswith(step.before)
+
+    def _missing_folders(self, paths: Sequence[str]) -> tuple[str, ...]:
+        parents = {parent for path in paths for parent in Path(path).parents}
+        return tuple(sorted(folder.as_posix() for folder in parents if not (self._root / folder).exists()))
+
+    def _run(self, steps: Sequence[Step], folders: Sequence[str]) -> None:
+        journal.begin(self._root, steps, folders)
+        done = 0
+        try:
+            for step in steps:
+                self._write(step)
+                done += 1
+        except BaseException as error:
+            begun = steps[: done + (not isinstance(error, MovedOn))]
+            self.findings += journal.revert(self._root, begun, folders)
+            journal.clear(self._root)
+            raise
+        journal.clear(self._root)
+
+    def _write(self, step: Step) -> None:
+        target = atomic.writable_path(self._root, step.path)
+        if step.before is None:
+            try:
+                atomic.create(target, step.after or b"", step.mode)
+            except FileExistsError:
+                raise MovedOn from None
+        elif not self._is_as_planned(step):
+            raise MovedOn
+        elif (addition := step.addition) is not None:
+            atomic.append(target, addition)
+        else:
+            late_lines.keep(self._root, step.path, len(step.before))
+            if step.after is None:
+                target.unlink()
+                atomic.sync_folder(target.parent)
+            else:
+                atomic.replace(target, step.after)
+            self._last_replaced = time.monotonic()
+
+
+@contextmanager
+def _explained(root: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = Path(error.filename2 or error.filename or root)
+        if place.name.endswith(atomic.TEMPORARY_SUFFIX):
+            place = place.parent
+        shown = place.relative_to(root).as_posix() if place.is_relative_to(root) else place
+        mend = "check the permissions and the free space, and try again"
+        raise WriteFailed(f"cannot write {shown}: {error.strerror}. Nothing was lost; {mend}") from error
