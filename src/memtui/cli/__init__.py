@@ -1,0 +1,1 @@
+"""The command line: a verb for everything that the app can do."""

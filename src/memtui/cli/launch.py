@@ -1,0 +1,74 @@
+"""Open the app, and make a store to open it on."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from memtui.cli.options import json_option, open_store, writing_options
+from memtui.cli.output import is_terminal, print_json, say
+from memtui.cli.perform import Manner, perform
+from memtui.curator import environment
+from memtui.curator.curator import Curator
+from memtui.curator.intents import Init
+from memtui.model.errors import UsageError, WriteFailed
+
+
+def _run_app(start: Path) -> None:
+    from memtui.ui.app import MemtuiApp  # late: the verbs have no use for Textual
+
+    environment.now()  # a bad MEMTUI_NOW is best reported before the screen is taken over
+    app = MemtuiApp(start)
+    app.run()
+    click.get_current_context().exit(app.return_code or 0)
+
+
+@click.command("open")
+@click.argument("path", default=".", type=click.Path(path_type=Path))
+@click.pass_context
+def open_verb(context: click.Context, path: Path) -> None:
+    """Open the app on the store at PATH, or the nearest one above it."""
+    context.obj = context.obj / path
+    if not is_terminal() or not context.obj.exists():
+        open_store()
+        raise UsageError("the app needs a terminal; `memtui --help` lists the verbs for scripts")
+    _run_app(context.obj)
+
+
+@click.command("init")
+@click.option("--folder", default="", help="Where the memory goes. The default is memory.")
+@writing_options
+@click.pass_obj
+def init_verb(start: Path, /, folder: str, **options: Any) -> None:
+    """Start a native store in this folder."""
+    manner = Manner(**options)
+    try:
+        if not manner.dry_run:
+            start.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WriteFailed(f"cannot create {start}: {error.strerror}") from None
+    with Curator(start) as curator:
+        plan = curator.plan(Init(folder))
+        if plan.change.edits or plan.blockers:
+            perform(curator, Init(folder), manner, asks=False)
+        elif manner.as_json:
+            print_json({"id": None, "entry": None, "files": []})
+        else:
+            say(f"{curator.snapshot.setting.config.folder}/ is set up already.")
+
+
+@click.command("demo")
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@json_option
+@click.pass_obj
+def demo_verb(start: Path, folder: Path | None, as_json: bool) -> None:
+    """Build a sample store, in DIR or a temporary folder, and open it."""
+    from memtui.demo.build import build_demo
+
+    root = build_demo(start / folder if folder else None)
+    if as_json:
+        print_json({"path": str(root)})
+        return
+    say(f"The sample store is in {root}")
+    if is_terminal():
+        _run_app(root)

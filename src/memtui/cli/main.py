@@ -1,0 +1,100 @@
+"""The entry point: find the verb, run it, and turn failures into messages and exit codes."""
+
+import os
+import sys
+from difflib import get_close_matches
+from importlib import import_module
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from memtui.cli.output import print_json, warn
+from memtui.model.errors import MemtuiError, NoStore, UsageError
+
+# A verb's module is imported only when it is run.
+_MODULES = {
+    "launch": ("demo", "init"),
+    "reading": ("list", "show", "queue", "budget", "log"),
+    "adding": ("add", "propose"),
+    "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
+}
+VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
+
+
+def _command(module: str, name: str) -> click.Command:
+    command: click.Command = getattr(import_module(f"memtui.cli.{module}"), f"{name}_verb")
+    return command
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return _command(VERBS[cmd_name], cmd_name) if cmd_name in VERBS else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """What is not a verb is a PATH to open."""
+        if args[0] in VERBS or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        if not (ctx.params["start"] / args[0]).exists():
+            nearest = get_close_matches(args[0], VERBS, n=1)
+            mend = f"did you mean {nearest[0]}?" if nearest else "`memtui --help` lists the verbs"
+            raise NoStore(f"there is no verb or folder called {args[0]}; {mend}")
+        return "open", _command("launch", "open"), args
+
+
+@click.group(
+    cls=_Verbs,
+    invoke_without_command=True,
+    subcommand_metavar="[PATH | VERB ...]",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.option(
+    "-C",
+    "start",
+    metavar="PATH",
+    default=".",
+    type=click.Path(path_type=Path),
+    help="Look for the store from here upward, instead of from the current folder.",
+)
+@click.version_option(package_name="memtui")
+@click.pass_context
+def cli(context: click.Context, start: Path) -> None:
+    """Review and curate the Markdown memory of AI agents. With no verb, open the app."""
+    context.obj = start
+    if context.invoked_subcommand is None:
+        context.invoke(_command("launch", "open"))
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        status = cli.main(arguments, prog_name="memtui", standalone_mode=False)
+        return status if isinstance(status, int) else 0
+    except click.ClickException as error:
+        failure: MemtuiError = UsageError(error.format_message())
+    except click.Abort:
+        failure = MemtuiError("interrupted")
+    except MemtuiError as error:
+        failure = error
+    if "--json" in arguments:
+        print_json({"error": {"code": failure.code, "message": str(failure)}})
+    else:
+        warn(f"memtui: {failure}")
+    return failure.exit_code
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a narrow code page must not turn a title into a traceback
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)

@@ -1,0 +1,64 @@
+"""The options that several verbs share, and opening the store."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from memtui.curator.curator import Curator
+from memtui.model.errors import NoStore
+from memtui.model.memory import LADDER, Layer
+from memtui.model.text import Text
+
+Verb = TypeVar("Verb", bound=Callable[..., Any])
+Decorator = Callable[[Verb], Verb]
+
+OFFER = "Start one here with `memtui init`, or look around a sample with `memtui demo`."
+
+
+def choice_of(*values: str) -> click.Choice[str]:
+    return click.Choice([str(value) for value in values], case_sensitive=False)
+
+
+def together(*options: Decorator[Any]) -> Callable[[Verb], Verb]:
+    def decorate(verb: Verb) -> Verb:
+        for option in reversed(options):
+            verb = option(verb)
+        return verb
+
+    return decorate
+
+
+def to_option(required: bool, help: str) -> Callable[[Verb], Verb]:
+    def as_layer(_context: click.Context, _option: click.Parameter, name: str | None) -> Layer | None:
+        return Layer(name) if name else None
+
+    return click.option("--to", type=choice_of(*LADDER), required=required, callback=as_layer, help=help)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+writing_options = together(
+    json_option,
+    click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing."),
+    click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
+)
+reason_option = click.option("--reason", default="", help="Kept in the audit entry.")
+grounds_options = together(
+    click.option("--workstream", default="", help="The workstream that it goes to."),
+    click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated."),
+    click.option("--why", default="", help="The reason, if the text gives none."),
+    click.option("--enforced-by", default="", metavar="PATH", help="A check, hook or test; or `review`."),
+)
+
+
+def open_store() -> Curator:
+    context = click.get_current_context()
+    try:
+        return context.with_resource(Curator.open(context.obj))
+    except NoStore as error:
+        raise NoStore(f"{error}\n{OFFER}") from None
+
+
+def text_or_stdin(value: str) -> str:
+    return Text.decode(sys.stdin.buffer.read()).content if value == "-" else value

@@ -1,0 +1,46 @@
+"""All that the command line prints goes through here, so that a file's text cannot drive the terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+import click
+
+from memtui.model.text import visible, visible_line
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def say(text: str = "", colour: str | None = None, err: bool = False) -> None:
+    click.secho(visible(text), fg=None if os.environ.get("NO_COLOR") else colour, err=err)
+
+
+def warn(text: str) -> None:
+    say(text, err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2, default=str))
+
+
+def print_diff(diff: str, err: bool = False) -> None:
+    for line in diff.removesuffix("\n").split("\n") if diff else ():
+        say(line, _DIFF_COLOURS.get(line[:1]), err)
+
+
+def print_table(rows: Iterable[Sequence[object]]) -> None:
+    """Numbers are set right. The last two columns are free text, and one long cell must not widen them."""
+    table = [[cell if isinstance(cell, int) else visible_line(str(cell)) for cell in row] for row in rows]
+    widths = [max(len(_cell(cell, 0)) for cell in column) for column in zip(*table, strict=True)]
+    for row in table:
+        padded = [*widths[:-2], min(widths[-2], 50), 0]
+        say("  ".join(_cell(cell, width) for cell, width in zip(row, padded, strict=True)).rstrip())
+
+
+def _cell(cell: int | str, width: int) -> str:
+    return f"{cell:,}".rjust(width) if isinstance(cell, int) else cell.ljust(width)
+
+
+def is_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()

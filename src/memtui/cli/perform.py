@@ -1,0 +1,95 @@
+"""What every writing verb does with its intent: show it, ask, apply it and report."""
+
+import sys
+from dataclasses import asdict, dataclass
+
+import click
+
+from memtui.cli.output import print_diff, print_json, say, warn
+from memtui.cli.shapes import checklist_shape
+from memtui.curator.curator import Curator
+from memtui.curator.intents import Intent, Plan
+from memtui.model.change import Verdict
+from memtui.model.errors import Refused
+from memtui.model.profile import describe_shifts
+
+_FLAGS = {
+    "workstream": "--workstream NAME",
+    "sources": "--source SOURCE",
+    "why": "--why TEXT or --reason TEXT",
+    "enforced_by": "--enforced-by PATH",
+    "reason": "--reason TEXT",
+    "expect": "--expect HASH, with the hash that `memtui show` prints for the proposal",
+}
+
+
+@dataclass(frozen=True)
+class Manner:
+    as_json: bool
+    dry_run: bool
+    yes: bool
+
+    def confirm(self, question: str) -> None:
+        if not sys.stdin.isatty():
+            raise Refused("this asks first, and there is no terminal to ask on; add --yes, or see --dry-run")
+        if not click.confirm(question, err=True):
+            raise Refused("nothing was changed")
+
+
+def perform(curator: Curator, intent: Intent, manner: Manner, asks: bool = True) -> None:
+    plan = curator.plan(intent)
+    will_ask = asks and not manner.yes and not manner.dry_run
+    is_shown = (manner.dry_run and not manner.as_json) or (will_ask and sys.stdin.isatty())
+    if is_shown:
+        _show(plan, err=manner.as_json)
+    _require_clear(plan)
+    if manner.dry_run:
+        if manner.as_json:
+            print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan)})
+        return
+    if will_ask:
+        manner.confirm("Apply?")
+    applied = curator.apply(plan)
+    plan, entry = applied.plan, applied.entry.id if applied.entry else None
+    if applied.commit_failure:
+        warn(f"memtui: the change is written, but not committed. {applied.commit_failure}")
+    if manner.as_json:
+        print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan)})
+        return
+    for warning in () if is_shown else plan.warnings:
+        warn(f"{warning.verdict.glyph} {warning}")
+    say(f"{plan.created or entry}  {plan.change.summary}")
+
+
+def _require_clear(plan: Plan) -> None:
+    try:
+        plan.require_clear()
+    except Refused as error:
+        flags = list(dict.fromkeys(_FLAGS[check.needs] for check in plan.blockers if check.needs in _FLAGS))
+        mend = f"\nAdd {', and '.join(flags)}." if flags else ""
+        if all(check.overridable for check in plan.blockers):
+            mend += " Or, as an owner: --override --reason TEXT."
+        raise type(error)(f"{error}{mend}") from None
+
+
+def _diff(plan: Plan) -> str:
+    return "".join(edit.diff.unified() for edit in plan.change.edits)
+
+
+def _plan_shape(plan: Plan) -> dict[str, object]:
+    return {
+        "action": plan.change.action,
+        "summary": plan.change.summary,
+        "subjects": [asdict(subject) for subject in plan.change.subjects],
+        "files": [edit.path for edit in plan.change.edits],
+        "budget": [asdict(shift) for shift in plan.shifts],
+        **checklist_shape(plan.checks),
+    }
+
+
+def _show(plan: Plan, err: bool) -> None:
+    print_diff(_diff(plan), err)
+    say(f"\n{plan.change.summary}", err=err)
+    for check in plan.checks:
+        say(f"  {check.verdict.glyph} {check}", None if check.verdict is Verdict.MET else "yellow", err)
+    say(f"  budget: {describe_shifts(plan.shifts)}", err=err)

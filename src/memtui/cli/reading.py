@@ -1,0 +1,191 @@
+"""The verbs that only read."""
+
+import click
+
+from memtui.cli import shapes
+from memtui.cli.options import choice_of, json_option, open_store
+from memtui.cli.output import print_diff, print_json, print_table, say, warn
+from memtui.curator import questions
+from memtui.curator.questions import Filter, TrailFilter
+from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.change import Verdict
+from memtui.model.errors import NotFound
+from memtui.model.memory import Finding, Layer, Load, Memory, Severity, Status
+from memtui.model.profile import Profile
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import counted, shorten, visible_line
+
+_TITLE_WIDTH = 70
+
+
+def _report_findings(snapshot: Snapshot) -> None:
+    for finding in snapshot.findings:
+        warn(f"{finding.severity}: {visible_line(str(finding))}")
+
+
+@click.command("list")
+@click.argument("query", nargs=-1)
+@click.option("--layer", type=choice_of(*Layer))
+@click.option("--workstream", default="")
+@click.option("--author", default="")
+@click.option("--status", type=choice_of(*Status))
+@click.option("--load", type=choice_of(*Load))
+@json_option
+def list_verb(
+    query: tuple[str, ...], layer: str, workstream: str, author: str, status: str, load: str, as_json: bool
+) -> None:
+    """List memories, archives included, or search them."""
+    snapshot = open_store().snapshot
+    wanted = Filter(
+        Layer(layer) if layer else None,
+        workstream,
+        author,
+        Status(status) if status else None,
+        Load(load) if load else None,
+    )
+    admitted = questions.in_reading_order(filter(wanted.admits, snapshot.memories))
+    found = questions.search(admitted, " ".join(query)) if query else admitted
+    _report_findings(snapshot)
+    if as_json:
+        print_json([shapes.memory_shape(memory) for memory in found])
+    elif found:
+        rows = ((m.layer, m.status, m.load, m.tokens, shorten(m.title, 50), m.id) for m in found)
+        print_table(rows)
+    else:
+        warn("No memory matches." if snapshot.memories else "No memory yet. `memtui add TITLE` writes one.")
+
+
+@click.command("show")
+@click.argument("name", metavar="ID")
+@json_option
+def show_verb(name: str, as_json: bool) -> None:
+    """Print a memory, or a proposal with its checklist."""
+    curator = open_store()
+    item = questions.find_item(curator.snapshot, name)
+    memory = item if isinstance(item, Memory) else item.subject
+    checks = () if isinstance(item, Memory) else curator.checklist(item)
+    shape = shapes.memory_shape(memory) if memory else {}
+    if not isinstance(item, Memory):
+        shape |= shapes.proposal_shape(item, checks)
+    text = (memory or item).text
+    if as_json:
+        print_json({**shape, "text": text})
+        return
+    for key, value in shape.items():
+        if value and not isinstance(value, list):
+            say(f"{key:<11}{visible_line(str(value))}")
+    for check in checks:
+        say(f"{check.verdict.glyph} {check}")
+    for finding in curator.snapshot.findings_on(memory) if memory else ():
+        warn(f"{finding.severity}: {finding}")
+    say("\n" + text.rstrip("\r\n"))
+
+
+@click.command("queue")
+@json_option
+def queue_verb(as_json: bool) -> None:
+    """List the proposals that wait for a person, riskiest first."""
+    curator = open_store()
+    reviewed = [(item.proposal, curator.checklist(item.proposal)) for item in curator.queue()]
+    if as_json:
+        print_json([shapes.proposal_shape(proposal, checks) for proposal, checks in reviewed])
+        return
+    for proposal, checks in reviewed:
+        title = visible_line(shorten(proposal.title, _TITLE_WIDTH))
+        say(f"{proposal.to or '?':<11}{title}{' (held)' if proposal.held else ''}")
+        say(f"{'':<11}{visible_line(proposal.id)}" + (proposal.author and f"  by {proposal.author}"))
+        for check in checks:
+            if check.verdict is not Verdict.MET:
+                say(f"{'':<11}{check.verdict.glyph} {visible_line(str(check))}", "yellow")
+    if not reviewed:
+        warn("The queue is empty.")
+
+
+@click.command("budget")
+@click.option("--profile", "name", default="", help="Only this one, with its files.")
+@json_option
+def budget_verb(name: str, as_json: bool) -> None:
+    """Show what each reader loads at start-up, heaviest first."""
+    snapshot = open_store().snapshot
+    profiles = [questions.find_profile(snapshot, name)] if name else snapshot.profiles
+    if as_json:
+        print_json([shapes.profile_shape(profile) for profile in profiles])
+        return
+    print_table([("tokens", "limit", "bytes", "profile", ""), *map(_budget_row, profiles)])
+    for profile in profiles[:1]:
+        say(f"\n{profile.name} loads:")
+        print_table((file.tokens, file.layer, file.path) for file in profile.files)
+        for cut in profile.cut:
+            say(f"cut short at {cut.path}:{cut.line}: {cut.text}")
+    say("\nTokens are an estimate.")
+
+
+def _budget_row(profile: Profile) -> tuple[object, ...]:
+    excess = profile.tokens - profile.limit
+    return (
+        profile.tokens,
+        profile.limit,
+        profile.bytes,
+        profile.name,
+        f"{excess:,} over" if excess > 0 else "",
+    )
+
+
+@click.command("log")
+@click.argument("name", metavar="[ID]", default="")
+@click.option("--actor", default="", help="Any part of a name or an address.")
+@click.option("--action", default="", help="Such as approve, reject or undo.")
+@click.option("--patch", "-p", is_flag=True, help="With the diffs.")
+@click.option("--verify", is_flag=True, help="Check every entry's hash and parents.")
+@json_option
+def log_verb(name: str, actor: str, action: str, patch: bool, verify: bool, as_json: bool) -> int:
+    """Show the audit log, newest first: all of it, one memory's part, or one entry."""
+    snapshot = open_store().snapshot
+    log = snapshot.setting.audit
+    entries = questions.trail(log, TrailFilter(actor, action))
+    if name:
+        wanted = {entry.id for entry in _entries_named(snapshot, name)}
+        entries = [entry for entry in entries if entry.id in wanted]
+    problems = list(questions.verify(log) if verify else log.unreadable)
+    if as_json:
+        print_json([_entry_shape(log, entry, patch, problems if verify else None) for entry in entries])
+    elif verify:
+        say(f"{counted(len(log.entries), 'entry', 'entries')} checked, {counted(len(problems), 'problem')}.")
+    else:
+        for entry in entries:
+            _print_entry(log, entry, patch)
+    for problem in problems:
+        say(f"{problem.severity}: {problem}", err=as_json or not verify)
+    return int(verify and any(problem.severity is Severity.ERROR for problem in problems))
+
+
+def _entries_named(snapshot: Snapshot, name: str) -> list[AuditEntry]:
+    log = snapshot.setting.audit
+    if about := log.about(name):
+        return about
+    try:
+        return [questions.find_entry(snapshot, name)]
+    except NotFound:
+        return log.about(questions.find_item(snapshot, name).id)
+
+
+def _entry_shape(
+    log: AuditLog, entry: AuditEntry, patch: bool, problems: list[Finding] | None
+) -> shapes.Shape:
+    shape = shapes.entry_shape(entry, log.is_undone(entry))
+    if patch:
+        shape["diff"] = "".join(file.unified() for file in entry.files)
+    if problems is not None:
+        shape["problems"] = [f"{p.severity}: {p.message}" for p in problems if p.path == entry.path]
+    return shape
+
+
+def _print_entry(log: AuditLog, entry: AuditEntry, patch: bool) -> None:
+    say(f"{entry.id}  {entry.time:%Y-%m-%d %H:%M}  {visible_line(entry.actor)}", "yellow")
+    say(f"    {visible_line(entry.summary)}{' (undone)' if log.is_undone(entry) else ''}")
+    notes = {"Reason": entry.reason, "Overrode": ", ".join(entry.overrides), "Damaged": entry.damage}
+    for label, note in notes.items():
+        if note:
+            say(f"    {label}: {visible_line(note)}")
+    for file in entry.files if patch else ():
+        print_diff(file.unified())
