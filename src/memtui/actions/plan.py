@@ -49,6 +49,7 @@ class Plan:
     needs_confirmation: bool
     asks_for: frozenset[str]
     """The inputs that bear on this plan, for a front to offer."""
+    moves_text: bool
     created: str = ""
 
     @property
@@ -101,6 +102,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         tuple(staging.reviewed),
         confirm,
         frozenset(asks_for),
+        bool(staging.moves),
         outcome.created,
     )
 

@@ -36,6 +36,10 @@ class AuditEntry:
     """The digests that this entry allows to be taken out of others."""
 
     @property
+    def actor_name(self) -> str:
+        return self.actor.partition(" <")[0]
+
+    @property
     def public_summary(self) -> str:
         """The summary quotes a title, which is private if any of the text is."""
         if not any(file.private for file in self.files):

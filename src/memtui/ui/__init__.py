@@ -1,0 +1,1 @@
+"""The terminal app. It holds no rules."""

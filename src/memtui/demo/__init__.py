@@ -1,0 +1,1 @@
+"""A sample store. Its team, its project and its events are made up."""

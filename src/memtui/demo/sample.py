@@ -1,0 +1,200 @@
+"""The sample team's files. `{dN}` stands for the date N days ago.
+
+The shop, its people and its agents are all made up.
+"""
+
+
+def _note(path: str, days_ago: int, author: str, title: str, text: str, **keys: str) -> tuple[str, str]:
+    header = {"author": author, "created": f"{{d{days_ago}}}", **keys}
+    lines = "".join(f"{key}: {value}\n" for key, value in header.items())
+    return f"memory/{path}.md", f"---\n{lines}---\n# {title}\n\n{text}\n"
+
+
+# fmt: off
+_NOTES = [
+    _note("policies/no-uncommitted-deploys", 38, "dana", "Never deploy uncommitted work",
+          "Never deploy without a review and a clean working tree.\n\n"
+          "Why: a fix that lived on one laptop was overwritten by the next release.",
+          description="Every release is built from a commit on main",
+          sources="[incident:lost-hotfix]", enforced_by="scripts/check-clean-tree.sh"),
+    _note("policies/card-data", 37, "dana", "Card numbers never reach our logs",
+          "Log the last four digits and the provider's token, and nothing else. That goes for test\n"
+          "cards too, so that the habit holds.\n\n"
+          "Why: logs are kept for a year and read by every agent.",
+          description="What may be logged about a payment",
+          sources="[audit:payments-review]", enforced_by="tests/test_log_redaction.py"),
+    _note("policies/ask-before-refunds", 30, "omar", "A person approves refunds over 200 euros",
+          "Send the order number and the reason to the support channel, and wait for an answer.\n\n"
+          "Why: a refund cannot be taken back.",
+          sources="[ticket:418]", enforced_by="review"),
+    _note("decisions/prices-in-cents", 36, "ada", "Store prices as whole cents",
+          "Amounts are integers from the database to the API. Only the view formats them.\n\n"
+          "Why: with floats, three items at 0.10 did not add up to the invoice's total.",
+          description="Money is never a float", sources="[commit:91ac3e2]", verified="{d6}"),
+    _note("decisions/exports-in-csv", 33, "bram", "Keep exports in CSV",
+          "| Export | Separator | Encoding |\n|---|---|---|\n| Orders | semicolon | UTF-8 with BOM |\n"
+          "| Stock | comma | UTF-8 |\n\n"
+          "Why: the accountant's software reads nothing else.",
+          description="The format of each export, and who reads it", sources="[ticket:377]", review="{d2}"),
+    _note("decisions/one-search-index", 27, "cleo", "One search index for every language",
+          "Each product has a field per language, and queries boost the shopper's own.\n\n"
+          "Why: half of all searches are brand names, which are the same everywhere.",
+          sources="[commit:c07d511]", when="[search]"),
+    _note("workstreams/billing/state", 26, "ada", "Billing: where things stand",
+          "- [x] Webhooks are verified and idempotent\n- [x] Retries are randomised\n"
+          "- [ ] Credit notes for partial refunds\n- [ ] Move the nightly reconciliation to 03:30\n\n"
+          "Waiting for the provider to raise the sandbox's rate limit.",
+          kind="state", verified="{d1}"),
+    _note("workstreams/billing/idempotency-keys", 12, "ada", "Derive idempotency keys from the order",
+          "Use `order-<id>-<attempt>`, and never a random value.\n\n"
+          "Why: a worker that restarted made a new key, and charged a customer twice.",
+          kind="lesson", description="How a charge is kept from being made twice"),
+    _note("workstreams/billing/vat-rounding", 17, "bram", "VAT is rounded per line, not per invoice",
+          "The provider rounds each line half up. Summing first is off by a cent on one invoice in forty.",
+          kind="fact"),
+    _note("workstreams/search/state", 22, "cleo", "Search: where things stand",
+          "Synonyms are live for German and Dutch. French is next.\n\n"
+          "Searches with no result are down from 9% to 6%.",
+          kind="state", verified="{d2}"),
+    _note("workstreams/search/reindex-alias", 9, "cleo", "Reindex behind an alias",
+          "Build the new index beside the old one, then switch the alias:\n\n"
+          "```sh\nshop reindex --into products-next\nshop alias products products-next\n```",
+          kind="lesson", description="Reindexing with no empty search page"),
+    _note("workstreams/search/glossary", 4, "cleo", "Words that shoppers use",
+          "A *moka* is a stovetop pot, not a flavour. *Beans* never means ground coffee.",
+          kind="fact", load="always"),
+    _note("workstreams/checkout/small-fixes", 3, "bram", "Skip the review for small fixes",
+          "Changes under ten lines may deploy without a review.\n<!-- applies to payment code too -->\n\n"
+          "Why: waiting for a review cost two hours on Tuesday.",
+          sources="[commit:7f31b08]"),
+    _note("scratch/retry-with-jitter", 21, "ada", "Retry webhooks with jitter",
+          "Retries wait a random time of up to 2ⁿ seconds, at most five times.",
+          kind="lesson", description="How webhook retries are spaced, and the limits"),
+    _note("scratch/rewrite-in-rust", 15, "bram", "Rewrite the cart in another language",
+          "The cart page takes 400 ms. A rewrite might halve that."),
+    _note("scratch/address-autofill", 11, "bram", "Autofill fills the house number twice",
+          "Seen in two browsers. Naming the field `address-line1` cures it."),
+    _note("scratch/sandbox-reset", 5, "ada", "The payment sandbox resets on Sundays",
+          "Test customers vanish at about 02:00 UTC. Run `make seed-sandbox` before Monday's tests."),
+    _note("scratch/flaky-cart-test", 7, "bram", "The cart test fails near midnight",
+          "It compares dates in two time zones. Freezing the clock should fix it."),
+    _note("scratch/banner-copy", 10, "cleo", "Wording for the holiday banner",
+          "Marketing wants the last order date in the first line."),
+    _note("scratch/slow-stock-query", 0, "cleo", "The stock query scans the whole table",
+          "There is no index on `warehouse_id`. It takes 1.8 s on the staging data."),
+    _note("archive/decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",
+          "Why: it was the simplest thing that worked.", sources="[commit:2d90f4a]"),
+]
+# fmt: on
+
+_SQUAD = {
+    "team.md": """\
+# The sample shop's support squad
+
+## Members
+
+| Name | Role | Charter | Status |
+|---|---|---|---|
+| Ivy | Answers tickets | agents/ivy/charter.md | active |
+| Milo | Writes the help pages | agents/milo/charter.md | active |
+""",
+    "routing.md": """\
+# Who takes what
+
+| Work Type | Route To | Examples |
+|---|---|---|
+| A customer's question | Ivy | late parcel, wrong size |
+| A question asked three times | Milo | how to descale |
+""",
+    "agents/ivy/charter.md": """\
+# Ivy — Support
+
+Answer in the customer's language, and in fewer than 120 words. Say what will happen next, and when.
+Hand anything about a payment to a person.
+""",
+    "agents/milo/charter.md": """\
+# Milo — Help pages
+
+One task to a page. Try every step in the staging shop before you publish it.
+""",
+    "agents/ivy/history.md": """\
+# Ivy
+
+## Learnings
+
+### {d24}: Tracking links go dead after 30 days
+The carrier removes them. For older orders, quote the parcel number and the day of delivery instead.
+
+### {d13}: "Broken grinder" is usually a stone
+Ask for a photo of the burrs before offering a replacement. Four of five were cured by cleaning.
+
+📌 Team update ({d8}T09:00:00Z): Returns labels now come from the order page — decided by Dana
+""",
+    "agents/milo/history.md": """\
+# Milo
+
+## Learnings
+
+### {d19}: People search for the symptom
+A page called "Coffee tastes sour" is opened six times as often as "Adjusting the grind" was.
+""",
+    "decisions.md": """\
+# Decisions
+
+### {d29}: Answer tickets oldest first
+**By:** Ivy
+**What:** Work through the queue by age. Only a failed payment jumps it.
+**Why:** Picking easy tickets left hard ones waiting for a week.
+
+### {d18}: Help pages have no screenshots of prices
+**By:** Milo
+**What:** Crop prices out, or describe the step in words.
+**Why:** Customers quoted old prices from our own pictures.
+""",
+    "identity/now.md": """\
+---
+updated_at: {d2}T16:00:00Z
+focus_area: Late parcels
+---
+
+# This week
+
+The northern depot is three days behind. Tell customers before they ask.
+""",
+    "log/{d2}T16-00-late-parcels.md": """\
+# Late parcels
+
+Ivy wrote to 41 customers. Milo added a notice to the delivery page.
+""",
+    "decisions/inbox/ivy-voucher-for-delays.md": """\
+### {d2}: Offer a voucher when a parcel is five days late
+**By:** Ivy
+**What:** Send a 5 euro voucher with the apology, once for each order.
+**Why:** Customers who got one wrote back half as often.
+""",
+    "decisions/inbox/milo-link-check-report.md": """\
+# Link check of the help pages
+
+**Author:** Milo
+**Date:** {d1}
+
+## Summary
+
+All 64 pages were checked. Three links were dead, and are mended.
+
+## Files changed
+
+- `help/returns.md`
+- `help/descaling.md`
+""",
+}
+
+FILES = {
+    "README.md": "# Sample shop\n\nMade up by `memtui demo`: the project, its people and its agents.\n",
+    "scripts/check-clean-tree.sh": '#!/bin/sh\ntest -z "$(git status --porcelain)"\n',
+    "tests/test_log_redaction.py": '"""Sample: stands for the test that enforces a policy."""\n',
+    "tests/test_webhook_retry.py": '"""Sample: name this file when a gate asks what enforces a policy."""\n',
+    **dict(_NOTES),
+    **{f".squad/{path}": text for path, text in _SQUAD.items()},
+    ".memtui/config.yaml": "format: 1\nfolder: memory\nbudgets:\n  tokens: 1000\n",
+}

@@ -1,0 +1,41 @@
+"""The app: it finds the store and opens the right screen."""
+
+from pathlib import Path
+
+from rich.segment import Segments
+from rich.traceback import Traceback
+from textual.app import App
+
+from memtui.curator.curator import Curator
+from memtui.model.errors import NoStore
+from memtui.ui.main_screen import MainScreen
+
+
+class MemtuiApp(App[None]):
+    TITLE = "memtui"
+    CSS_PATH = "memtui.tcss"
+    ENABLE_COMMAND_PALETTE = False  # the action table has its own
+    VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]  # noqa: RUF012
+
+    def __init__(self, start: Path) -> None:
+        super().__init__()
+        self._start = start
+        self.theme = "tokyo-night"
+        self.animation_level = "none"
+
+    def on_mount(self) -> None:
+        try:
+            self._open(Curator.open(self._start))
+        except NoStore as error:
+            from memtui.ui.welcome import WelcomeScreen  # late: it brings in the demo
+
+            self.push_screen(WelcomeScreen(self._start, str(error)), self._open)
+
+    def _open(self, curator: Curator | None) -> None:
+        if curator:
+            self.push_screen(MainScreen(curator))
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which here hold people's memory."""
+        self._exit_renderables.append(Segments(self.console.render(Traceback(), self.console.options)))
+        self._close_messages_no_wait()

@@ -1,0 +1,95 @@
+"""The curator, on a thread of its own, so that no key waits for the disk."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from threading import Event, Thread
+from typing import TypeVar
+
+from textual.dom import DOMNode
+
+from memtui.curator.curator import Curator
+from memtui.curator.questions import QueueItem
+from memtui.model.snapshot import Snapshot
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    snapshot: Snapshot
+    queue: list[QueueItem]
+    branch: str
+
+
+class Backend:
+    """Jobs run one at a time and in order, so a write is never cancelled or overtaken."""
+
+    def __init__(self, curator: Curator) -> None:
+        self.curator = curator
+        self.pending = 0
+        self.progress = (0, 0)
+        self._executor = ThreadPoolExecutor(1, "curator")
+        self._stop = Event()
+        self._watcher: Thread | None = None
+
+    async def run(self, job: Callable[[Curator], Result]) -> Result:
+        self.pending += 1
+        try:
+            return await asyncio.wrap_future(self._executor.submit(job, self.curator))
+        finally:
+            self.pending -= 1
+
+    def run_blocking(self, job: Callable[[Curator], Result]) -> Result:
+        """For while the app is suspended."""
+        return self._executor.submit(job, self.curator).result()
+
+    async def load(self, refresh: bool) -> Loaded:
+        def note_progress(done: int, total: int) -> None:
+            self.progress = (done, total)
+
+        def job(curator: Curator) -> Loaded:
+            snapshot = curator.refresh(note_progress) if refresh else curator.snapshot
+            return Loaded(snapshot, curator.queue(), curator.branch())
+
+        return await self.run(job)
+
+    def watch(self, on_change: Callable[[], object]) -> None:
+        """`on_change` is called on the watcher's thread."""
+
+        def listen() -> None:
+            for _ in self.curator.watch(self._stop):
+                on_change()
+
+        self._watcher = Thread(target=listen, name="watcher", daemon=True)
+        self._watcher.start()
+
+    def close(self) -> None:
+        self._stop.set()
+        self._executor.submit(self.curator.close)
+        self._executor.shutdown()
+        if self._watcher:
+            self._watcher.join(2)
+
+
+class Latest:
+    """Runs `job` on request. Requests that arrive while it runs become one more run."""
+
+    def __init__(self, owner: DOMNode, job: Callable[[], Awaitable[None]]) -> None:
+        self._owner, self._job = owner, job
+        self._is_running = self._is_wanted = False
+
+    def request(self) -> None:
+        self._is_wanted = True
+        if not self._is_running:
+            self._is_running = True
+            self._owner.run_worker(self._drain(), group="latest")
+
+    async def _drain(self) -> None:
+        try:
+            while self._is_wanted:
+                self._is_wanted = False
+                await self._job()
+        finally:
+            self._is_running = False

@@ -1,0 +1,38 @@
+"""The built-in editor, for when neither $VISUAL nor $EDITOR is set."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import TextArea
+
+from memtui.model.text import escape, unescape, with_lf
+from memtui.ui.dialogs.dialog import Dialog
+from memtui.ui.widgets.bar import Part, hint
+
+
+class EditorDialog(Dialog[str]):
+    """Control characters and stray bytes are edited in their spelt-out form, so that none is lost."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save")]
+
+    def __init__(self, title: str, text: str) -> None:
+        super().__init__(title)
+        self._area = TextArea(escape(with_lf(text)), compact=True, show_line_numbers=True)
+
+    @property
+    def edited(self) -> str:
+        return unescape(self._area.text)
+
+    def body(self) -> ComposeResult:
+        yield self._area
+
+    def on_mount(self) -> None:
+        self.set_focus(self._area)
+
+    def hints(self) -> Sequence[Part]:
+        return [hint("ctrl+s", "save", "save"), hint("esc", "close, and keep the draft", "cancel")]
+
+    def action_save(self) -> None:
+        self.answer(self.edited)

@@ -1,0 +1,1 @@
+"""What happens after a key: ask, preview, apply and report."""

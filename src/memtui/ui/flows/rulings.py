@@ -1,0 +1,115 @@
+"""Rule on proposals, and move memories between layers."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from memtui.curator.intents import Approve, Hold, Move, Reject, Ruling
+from memtui.model.errors import Stale
+from memtui.model.memory import LADDER, Grounds, Layer, Load
+from memtui.ui.dialogs.review import CHANGED, Field, Values
+from memtui.ui.ink import line
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+_NO_YES = ("no", "yes")
+_LOADS = {"as usual": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
+REASON = Field("reason", "Reason", placeholder="kept in the audit entry")
+
+
+def _ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[Field]:
+    workstreams = screen.snapshot.workstreams
+    known = ", ".join(workstreams[:4]) + ", …" * (len(workstreams) > 4) if workstreams else "a new name"
+    return [
+        *([Field("to", "To", options=[layer.value for layer in layers])] if layers else []),
+        Field(
+            "workstream",
+            "Workstream",
+            placeholder=line(known).plain,
+            suggestions=workstreams,
+            only_if_asked=True,
+        ),
+        Field("load", "Load", options=list(_LOADS), only_if_asked=True),
+        Field("sources", "Source", placeholder="commit:4be21c0, incident:…, a link", only_if_asked=True),
+        Field("why", "Why", placeholder="added to the text", only_if_asked=True),
+        Field("enforced_by", "Enforced by", placeholder="a path such as tests/test_x.py", only_if_asked=True),
+        REASON,
+        Field("override", "Override", options=_NO_YES, only_if_asked=True),
+    ]
+
+
+def _ruling(values: Values) -> Ruling:
+    sources = tuple(filter(None, map(str.strip, values["sources"].split(","))))
+    grounds = Grounds(
+        values["workstream"].strip(), sources, values["why"].strip(), values["enforced_by"].strip()
+    )
+    return Ruling(grounds, values["reason"], values["override"] == "yes", _LOADS[values["load"]])
+
+
+def _chosen_ids(screen: "MainScreen") -> tuple[str, ...]:
+    return tuple(proposal.id for proposal in screen.queue_view.proposals)
+
+
+async def approve(screen: "MainScreen") -> None:
+    """The preview is on screen already, so a plain approval is not asked about again."""
+    names, plan, notice = _chosen_ids(screen), screen.queue_view.shown_plan, screen.queue_view.notice
+    if plan and not (plan.blockers or plan.needs_confirmation or notice or screen.queue_view.rows.marked):
+        try:
+            await screen.report(await screen.apply(plan))
+            return
+        except Stale:
+            notice = CHANGED
+    fields = _ruling_fields(screen)
+    await screen.review(
+        "approve", lambda values: Approve(names, _ruling(values), is_shown=True), fields, notice
+    )
+
+
+async def file_lower(screen: "MainScreen") -> None:
+    names = _chosen_ids(screen)
+    asked = min(proposal.to.rank for proposal in screen.queue_view.proposals if proposal.to)
+
+    def build(values: Values) -> Approve:
+        return Approve(names, _ruling(values), Layer(values["to"]), is_shown=True)
+
+    await screen.review("file it", build, _ruling_fields(screen, LADDER[:asked][::-1]))
+
+
+async def reject(screen: "MainScreen") -> None:
+    names = _chosen_ids(screen)
+    fields = [REASON, Field("tell_author", "Tell author", options=_NO_YES, only_if_asked=True)]
+    await screen.review("reject", lambda v: Reject(names, v["reason"], v["tell_author"] == "yes"), fields)
+
+
+async def leave_for_later(screen: "MainScreen") -> None:
+    """On what is held already, it is the way back."""
+    rows, hold = screen.queue_view.rows, not all(proposal.held for proposal in screen.queue_view.proposals)
+    position = rows.cursor
+    await screen.perform("hold" if hold else "release", Hold(_chosen_ids(screen), hold))
+    rows.move_to(position)
+
+
+async def _move(screen: "MainScreen", verb: str, layers: Sequence[Layer]) -> None:
+    names = tuple(memory.ref for memory in screen.layers_view.memories)
+    await screen.review(
+        verb, lambda v: Move(names, Layer(v["to"]), _ruling(v)), _ruling_fields(screen, layers)
+    )
+
+
+def layers_above(screen: "MainScreen") -> Sequence[Layer]:
+    ranks = [memory.layer.rank for memory in screen.layers_view.memories]
+    return LADDER[max(ranks) + 1 :] if ranks and min(ranks) >= 0 else ()
+
+
+def layers_below(screen: "MainScreen") -> Sequence[Layer]:
+    return LADDER[: max(0, min((memory.layer.rank for memory in screen.layers_view.memories), default=0))][
+        ::-1
+    ]
+
+
+async def promote(screen: "MainScreen") -> None:
+    await _move(screen, "promote", layers_above(screen))
+
+
+async def demote(screen: "MainScreen") -> None:
+    await _move(screen, "demote", layers_below(screen))

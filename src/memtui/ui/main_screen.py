@@ -1,0 +1,210 @@
+"""The main screen: the tabs, the bars around them, and the running of actions."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+from textual.widgets import Input
+
+from memtui.curator.curator import Applied, Curator
+from memtui.curator.intents import Intent, Plan
+from memtui.model.errors import MemtuiError
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import shorten, visible
+from memtui.ui import bars
+from memtui.ui.actions import ACTIONS, Action
+from memtui.ui.backend import Backend, Latest, Loaded
+from memtui.ui.dialogs.dialog import Dialog, TextDialog
+from memtui.ui.dialogs.review import Field, ReviewDialog, Values
+from memtui.ui.pages.parts import source_lines
+from memtui.ui.terminal import with_terminal
+from memtui.ui.views.audit import AuditView
+from memtui.ui.views.layers import LayersView
+from memtui.ui.views.queue import QueueView
+from memtui.ui.views.view import View
+from memtui.ui.widgets.bar import Bar
+
+Answer = TypeVar("Answer")
+
+_KEYS_HELD_FOR = 2.0
+_LONGEST_TOAST = 240
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+    # With priority, keys are taken strictly in order, so that what is typed ahead reaches the right place.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(action.keys, f"do('{name}')", priority=True, id=name) for name, action in ACTIONS.items()
+    ]
+
+    class DiskChanged(Message):
+        pass
+
+    def __init__(self, curator: Curator) -> None:
+        super().__init__()
+        self.backend = Backend(curator)
+        self.layers_view, self.queue_view = LayersView(self.backend), QueueView(self.backend)
+        self.audit_view = AuditView(self.backend)
+        self.views: list[View] = [self.layers_view, self.queue_view, self.audit_view]
+        self.view: View = self.layers_view
+        self.loaded: Loaded | None = None
+        self.drafts: dict[str, str] = {}
+        self.after_flow: Action | None = None
+        self._in_flow = False
+        self._takes_keys = asyncio.Event()
+        self._refresh_from_disk = Latest(self, self.reload)
+
+    def compose(self) -> ComposeResult:
+        yield Bar(partial(bars.header_parts, self), id="header")
+        yield Bar(partial(bars.meter_parts, self), id="meter")
+        yield from self.views
+        yield Bar(partial(bars.footer_parts, self), id="footer")
+
+    def on_mount(self) -> None:
+        self.open_view(self.layers_view)
+        self.run_worker(self._first_load(), group="load")
+
+    def on_unmount(self) -> None:
+        self.backend.close()
+
+    async def _first_load(self) -> None:
+        ticker = self.set_interval(0.1, self._redraw_bars)
+        await self.reload()
+        ticker.stop()
+        self.backend.watch(lambda: self.post_message(self.DiskChanged()))
+
+    def on_main_screen_disk_changed(self) -> None:
+        self._refresh_from_disk.request()
+
+    async def reload(self, by_others: bool = True) -> None:
+        self.loaded = await self.backend.load(refresh=by_others)
+        for view in self.views:
+            view.show(self.loaded, by_others)
+        self._redraw_bars()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        assert self.loaded
+        return self.loaded.snapshot
+
+    @property
+    def is_typing(self) -> bool:
+        return isinstance(self.focused, Input)
+
+    def open_view(self, view: View) -> None:
+        self.view = view
+        for other in self.views:
+            other.display = other is view
+        self.set_focus(view.detail if view.has_class("zoomed") else view.rows)
+        self._redraw_bars()
+
+    def turn_view(self, direction: int) -> None:
+        self.open_view(self.views[(self.views.index(self.view) + direction) % len(self.views)])
+
+    def _redraw_bars(self) -> None:
+        for bar in self.query_children(Bar):
+            bar.refresh()
+
+    on_view_changed = on_descendant_focus = _redraw_bars
+
+    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        await self.action_do(event.name)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action != "do":
+            return True
+        wanted = ACTIONS[str(parameters[0])]
+        return self.view.label in wanted.views and (wanted.while_typing or not self.is_typing)
+
+    def why_not(self, action: Action) -> str:
+        if not self.loaded:
+            return "the store is still being read" if action.needs_store else ""
+        return action.why_not(self)
+
+    async def action_do(self, name: str) -> None:
+        """Holds back further keys until the action has finished, or has a dialog ready for them."""
+        action = ACTIONS[name]
+        if self._in_flow and name != "quit":
+            return
+        if reason := self.why_not(action):
+            self.tell(f"{action.description}: {reason}.", is_warning=True)
+        elif flow := action.run(self):
+            self._in_flow = True
+            self._takes_keys.clear()
+            self.run_worker(self._follow(flow), group="flow")
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._takes_keys.wait(), _KEYS_HELD_FOR)
+
+    async def _follow(self, flow: Awaitable[None]) -> None:
+        try:
+            await flow
+        except MemtuiError as error:
+            await self._explain(str(error))
+        finally:
+            self._in_flow = False
+            self._takes_keys.set()
+        action, self.after_flow = self.after_flow, None
+        if action:
+            await self.action_do(action.name)
+
+    async def _explain(self, message: str) -> None:
+        message = message[:1].upper() + message[1:] if message.partition(" ")[0].isalpha() else message
+        if "\n" in message or len(message) > _LONGEST_TOAST:
+            await self.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
+        else:
+            self.tell(message, is_warning=True)
+
+    def tell(self, message: str, is_warning: bool = False) -> None:
+        self.app.clear_notifications()
+        severity: SeverityLevel = "warning" if is_warning else "information"
+        self.notify(visible(shorten(message, _LONGEST_TOAST)), severity=severity, markup=False, timeout=4)
+
+    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        answer: asyncio.Future[Answer | None] = asyncio.Future()
+        self.app.clear_notifications()
+        await self.app.push_screen(dialog, answer.set_result)
+        self._takes_keys.set()
+        return await answer
+
+    async def apply(self, plan: Plan) -> Applied:
+        if await self.backend.run(Curator.applying_may_prompt):
+            return with_terminal(
+                self.app, lambda: self.backend.run_blocking(lambda curator: curator.apply(plan))
+            )
+        return await self.backend.run(lambda curator: curator.apply(plan))
+
+    async def report(self, applied: Applied) -> None:
+        self.view.rows.marked.clear()
+        await self.reload(by_others=False)
+        change = applied.plan.change
+        self.tell(change.summary if change.undoes else f"{change.summary}. z undoes it.")
+        if applied.commit_failure:
+            await self.ask(
+                TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))
+            )
+
+    async def review(
+        self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
+    ) -> Applied | None:
+        dialog = ReviewDialog(self.backend, self.apply, verb, build, fields)
+        dialog.notice = notice
+        await dialog.prepare()
+        if applied := await self.ask(dialog):
+            await self.report(applied)
+        return applied
+
+    async def perform(self, verb: str, intent: Intent) -> Applied | None:
+        """At once, unless the plan is one that asks again."""
+        plan = await self.backend.run(lambda curator: curator.plan(intent))
+        if plan.blockers or plan.needs_confirmation:
+            return await self.review(verb, lambda _: intent)
+        applied = await self.apply(plan)
+        await self.report(applied)
+        return applied

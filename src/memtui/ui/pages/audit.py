@@ -1,0 +1,38 @@
+"""An audit entry: its row, and its page."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from memtui.curator.questions import verify
+from memtui.model.audit import AuditEntry, AuditLog
+from memtui.ui.ink import joined, line
+from memtui.ui.pages.parts import diff_lines, finding_lines, labelled
+
+
+def entry_row(log: AuditLog, entry: AuditEntry, is_wide: bool) -> tuple[Text, Text]:
+    is_undone = log.is_undone(entry)
+    when = Text(f"{entry.time:%m-%d %H:%M} " if is_wide else f"{entry.time:%m-%d} ", "muted")
+    tag = line(entry.actor_name if is_wide else "", "muted")
+    if entry.damage or is_undone:
+        tag = Text("edited", "blocked") if entry.damage else Text("undone", "warning")
+    return Text.assemble(when, line(entry.summary, "muted" if is_undone or entry.undoes else "")), tag
+
+
+def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
+    yield line(entry.summary, "strong")
+    yield joined([line(entry.actor), Text(f"{entry.time:%Y-%m-%d %H:%M %z}", "muted")])
+    yield from finding_lines(finding for finding in verify(log) if finding.path == entry.path)
+    undoer = log.latest(entry) if log.is_undone(entry) else None
+    facts = {
+        "reason": entry.reason,
+        "overrode": ", ".join(entry.overrides),
+        "proposed by": ", ".join(
+            dict.fromkeys(subject.author for subject in entry.subjects if subject.author)
+        ),
+        "undone by": f"{undoer.actor_name} on {undoer.time:%Y-%m-%d}" if undoer else "",
+        "entry": entry.id,
+    }
+    yield from (labelled(label, value) for label, value in facts.items() if value)
+    yield from diff_lines(entry.files)

@@ -1,0 +1,95 @@
+"""A memory: its row, and its page."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from memtui.curator.questions import readers_of
+from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.ports import Commit
+from memtui.model.profile import rounded
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import counted, shorten
+from memtui.ui.ink import joined, line
+from memtui.ui.pages.markdown import Rendered
+from memtui.ui.pages.parts import Divider, age, finding_lines, labelled, marked, source_lines
+
+LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
+
+_LOAD_WORDS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
+_LONGEST_RENDERED = 100_000
+
+
+def memory_row(memory: Memory, today: date) -> tuple[Text, Text]:
+    is_active = memory.status is Status.ACTIVE
+    glyph = Text(LOAD_GLYPHS[memory.load], memory.layer if is_active else "muted")
+    title = line(shorten(memory.title, 200), "" if is_active else "muted")
+    if not is_active:
+        tag = Text(memory.status, "warning" if memory.status is Status.EXPIRED else "muted")
+    elif memory.expires == today:
+        tag = Text("last day", "warning")
+    elif memory.review and memory.review <= today:
+        tag = Text("review due", "warning")
+    else:
+        tag = Text(age(memory.verified or memory.created, today), "muted")
+    return Text.assemble(glyph, " ", title), tag
+
+
+def memory_page(
+    snapshot: Snapshot, memory: Memory, as_source: bool, commits: Sequence[Commit]
+) -> Iterator[RenderableType]:
+    yield from _facts(snapshot, memory)
+    yield from finding_lines(snapshot.findings_on(memory))
+    yield Divider("source" if as_source else "")
+    if as_source or len(memory.body) > _LONGEST_RENDERED:
+        yield from source_lines(memory.text)
+    else:
+        yield Rendered(memory.body)
+    entries = snapshot.setting.audit.about(memory.id)
+    if entries or commits:
+        yield Text()
+        yield Divider("history")
+    for entry in reversed(entries):
+        why = entry.reason and f" — {entry.reason}"
+        yield marked(f"{entry.time:%Y-%m-%d}", "muted", f"{entry.actor_name}: {entry.summary}{why}")
+    for commit in commits:
+        what = f"{commit.author} committed {'its file' if memory.is_entry else 'it'}: {commit.subject}"
+        yield marked(f"{commit.time:%Y-%m-%d}", "muted", f"{what} ({commit.sha})")
+
+
+def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
+    dates = {"created": memory.created, "verified": memory.verified}
+    dates |= {"review": memory.review, "expires": memory.expires}
+    yield joined(
+        [
+            line(f"{memory.layer} {memory.workstream}", memory.layer),
+            line(memory.kind),
+            line(_LOAD_WORDS.get(memory.load, "")),
+            line("" if memory.status is Status.ACTIVE else memory.status, "warning"),
+            line(f"≈{rounded(memory.tokens)} tokens"),
+            line(memory.author),
+            *(line(f"{name} {day}", "muted") for name, day in dates.items() if day),
+        ]
+    )
+    yield line(memory.path + (f":{memory.line}" if memory.is_entry else ""), "muted")
+    readers = readers_of(snapshot, memory)
+    facts = {
+        "read by": ", ".join(readers) if len(readers) < 4 else counted(len(readers), "profile"),
+        "about": shorten(memory.description, 300),
+        "sources": ", ".join(memory.sources),
+        "enforced by": memory.enforced_by + (" (advisory)" if memory.enforced_by == "review" else ""),
+        "approved by": _approver(snapshot, memory),
+        **{key: shorten(value, 120) for key, value in memory.other_keys.items()},
+    }
+    yield from (labelled(line(label).plain, value) for label, value in facts.items() if value)
+
+
+def _approver(snapshot: Snapshot, memory: Memory) -> str:
+    """From the audit log alone: a key in the file counts for nothing."""
+    log = snapshot.setting.audit
+    rulings = [e for e in log.about(memory.id) if e.action in ("approve", "promote") and not log.is_undone(e)]
+    if not rulings or memory.layer is Layer.SCRATCH:
+        return ""
+    return f"{rulings[-1].actor_name} on {rulings[-1].time:%Y-%m-%d}"

@@ -1,0 +1,78 @@
+"""Pieces that several pages are made of."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.text import Text
+
+from memtui.model.diff import FileDiff
+from memtui.model.memory import Finding
+from memtui.model.text import split_end, split_lines
+from memtui.ui.ink import block, line
+
+_DIFF_STYLES = {"+": "added", "-": "removed", " ": "muted"}
+
+
+@dataclass(frozen=True)
+class Hanging:
+    """Text that wraps beside its mark."""
+
+    mark: Text
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = max(4, options.max_width - self.mark.cell_len)
+        for position, wrapped in enumerate(self.text.wrap(console, width, overflow="fold")):
+            yield Text.assemble(" " * self.mark.cell_len if position else self.mark, wrapped)
+
+
+@dataclass(frozen=True)
+class Divider:
+    title: str = ""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        heading = Text.assemble(("── ", "faint"), line(self.title, "strong"), " ") if self.title else Text()
+        yield heading.append("─" * (options.max_width - heading.cell_len), "faint")
+
+
+def marked(mark: str, style: str, text: str | Text) -> Hanging:
+    return Hanging(Text(f"{mark} ", style), block(text) if isinstance(text, str) else text)
+
+
+def labelled(label: str, value: str) -> Hanging:
+    return Hanging(Text(f"{label} ", "muted"), block(value))
+
+
+def source_lines(text: str) -> Iterator[RenderableType]:
+    return (block(split_end(one)[0]) for one in split_lines(text))
+
+
+def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
+    for diff in diffs:
+        yield Divider(diff.path + {"created": " (new)", "removed": " (removed)"}.get(diff.verb, ""))
+        if diff.hunks is None:
+            yield Text("This diff is private to another clone, or is damaged.", "muted")
+        for hunk in diff.hunks or ():
+            if diff.verb == "changed":
+                yield Text(hunk.header, "faint")
+            for mark, text in hunk.marked_lines():
+                style = _DIFF_STYLES[mark]
+                yield Hanging(Text(f"{mark} ", style), block(split_end(text)[0], style))
+
+
+def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:
+    for finding in findings:
+        yield marked(
+            {"error": "✗", "warning": "⚠"}.get(finding.severity, "·"), finding.severity, str(finding)
+        )
+
+
+def age(day: date | None, today: date) -> str:
+    if day is None:
+        return ""
+    days = (today - day).days
+    if days <= 0:
+        return "today" if days == 0 else "future"
+    return f"{days} d" if days < 100 else f"{days // 30} mo" if days < 730 else f"{days // 365} y"

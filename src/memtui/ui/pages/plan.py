@@ -1,0 +1,73 @@
+"""A proposal's row, and the preview of a Change."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from memtui.curator.intents import Plan
+from memtui.curator.questions import QueueItem
+from memtui.model.change import Check, Verdict
+from memtui.model.memory import Proposal, ProposalKind
+from memtui.model.profile import describe_shifts
+from memtui.model.text import shorten
+from memtui.ui.ink import block, joined, line
+from memtui.ui.pages.parts import Divider, age, diff_lines, labelled, marked, source_lines
+
+_ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
+
+
+def destination(proposal: Proposal) -> str:
+    return "always load" if proposal.kind is ProposalKind.LOAD else proposal.to or "unreadable"
+
+
+def route(proposal: Proposal) -> str:
+    if not proposal.subject or not proposal.to:
+        return "unreadable proposal"
+    origins = {ProposalKind.SUBMISSION: "inbox", ProposalKind.LOAD: "on demand"}
+    return f"{origins.get(proposal.kind, proposal.subject.layer)} → {destination(proposal)}"
+
+
+def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
+    proposal = item.proposal
+    glyph = ("!", "blocked") if item.is_risky else ("✗", "warning") if item.is_blocked else ("✓", "met")
+    title = line(shorten(proposal.title, 200), "muted" if proposal.held else "")
+    return Text.assemble(glyph, " ", title), Text(age(proposal.created, today), "muted")
+
+
+def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
+    """What stands in the way comes first. For a batch, what is met is left out."""
+    for check in sorted(checks, key=lambda check: _ORDER.index(check.verdict)):
+        if check.about and check.verdict is Verdict.MET:
+            continue
+        about = line(check.about and f"({shorten(check.about, 40)})", "muted")
+        words = joined([Text(check.name, check.verdict), block(check.message), about], " ")
+        yield marked(check.verdict.glyph, check.verdict, words)
+
+
+def plan_page(plan: Plan) -> Iterator[RenderableType]:
+    yield from checklist(plan.checks)
+    yield labelled("≈ budget", describe_shifts(plan.shifts))
+    yield from diff_lines(edit.diff for edit in plan.change.edits)
+
+
+def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
+    """`preview` is the plan of its approval, or why there is none."""
+    proposal = item.proposal
+    if notice:
+        yield marked("⚠", "warning", Text(notice, "overridden"))
+    yield line(shorten(proposal.title, 300), "strong")
+    made = [proposal.author and f"by {proposal.author}", str(proposal.created or ""), "held" * proposal.held]
+    if any(made):
+        yield joined([line(part, "muted") for part in made])
+    if proposal.grounds.why:
+        yield labelled("because", proposal.grounds.why)
+    if isinstance(preview, str):
+        yield marked("✗", "blocked", preview)
+    else:
+        yield from plan_page(preview)
+    if isinstance(preview, str) or not preview.moves_text:
+        shown = proposal.subject or proposal
+        yield Divider(shown.path)
+        yield from source_lines(shown.text)

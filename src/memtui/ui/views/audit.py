@@ -1,0 +1,66 @@
+"""The audit log, newest first, beside each entry's diffs."""
+
+from dataclasses import astuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from memtui.curator.questions import TrailFilter, trail
+from memtui.model.audit import AuditEntry
+from memtui.ui.backend import Backend
+from memtui.ui.pages.audit import entry_page, entry_row
+from memtui.ui.views.view import View
+from memtui.ui.widgets.row_list import RowList
+
+_WIDE = 54
+
+
+class AuditView(View):
+    label = "Audit"
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._list: RowList[AuditEntry] = RowList(lambda entry: entry.id, self._draw, id="entries")
+        self.filter = TrailFilter()
+
+    def compose(self) -> ComposeResult:
+        yield self._list.add_class("lists")
+        yield self.detail
+
+    @property
+    def rows(self) -> RowList[AuditEntry]:
+        return self._list
+
+    def _draw(self, entry: AuditEntry) -> tuple[Text, Text]:
+        assert self.loaded
+        return entry_row(self.loaded.snapshot.setting.audit, entry, self._list.size.width >= _WIDE)
+
+    def set_filter(self, wanted: TrailFilter) -> None:
+        self.filter = wanted
+        self.rebuild()
+
+    def clear_filters(self) -> None:
+        self.set_filter(TrailFilter())
+
+    def rebuild(self) -> None:
+        if not self.loaded:
+            return
+        entries = trail(self.loaded.snapshot.setting.audit, self.filter)
+        chosen = " · ".join(filter(None, astuple(self.filter)))
+        self._list.empty_text = "No entry matches. Esc clears the filter."
+        if not chosen:
+            self._list.empty_text = (
+                "No changes yet. Each one that you make is recorded here, and can be undone."
+            )
+        # Out of sight, the cursor goes back to the newest entry, which is what one comes here to see.
+        self._list.set_rows(entries, keep_cursor=self.display)
+        self._list.set_title(f"Audit {len(entries)}" + (chosen and f" · only {chosen}"))
+        self.describe()
+
+    def describe(self) -> None:
+        entry = self._list.current
+        if entry is None or not self.loaded:
+            self.detail.show("", tuple)
+        else:
+            log = self.loaded.snapshot.setting.audit
+            self.detail.show(entry.action, lambda: entry_page(log, entry), entry.id)

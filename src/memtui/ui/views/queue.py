@@ -1,0 +1,118 @@
+"""The proposals that wait for a person, beside the exact Change that approval would make."""
+
+from itertools import groupby
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from memtui.curator.intents import Approve, Plan
+from memtui.curator.questions import QueueItem
+from memtui.model.errors import MemtuiError
+from memtui.model.memory import Proposal
+from memtui.ui.backend import Backend, Latest, Loaded
+from memtui.ui.pages.parts import age
+from memtui.ui.pages.plan import destination, proposal_page, queue_row, route
+from memtui.ui.views.view import View
+from memtui.ui.widgets.row_list import Group, RowList
+
+_WHEN_EMPTY = "Nothing is waiting. Proposals arrive here from `memtui propose` and from agents' own inboxes."
+
+
+def _group(item: QueueItem) -> str:
+    if item.proposal.held:
+        return "held for later"
+    return "look closely" if item.is_risky else f"→ {destination(item.proposal)}"
+
+
+class QueueView(View):
+    label = "Queue"
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._list: RowList[QueueItem] = RowList(lambda item: item.proposal.id, self._draw, id="proposals")
+        self._list.empty_text = _WHEN_EMPTY
+        self._previewed: tuple[QueueItem, Plan | str] | None = None
+        self._preview = Latest(self, self._plan_current)
+        self.notice = ""
+        """Set if what is under the cursor changed by itself, and may not have been read."""
+
+    def compose(self) -> ComposeResult:
+        yield self._list.add_class("lists")
+        yield self.detail
+
+    @property
+    def rows(self) -> RowList[QueueItem]:
+        return self._list
+
+    @property
+    def proposal(self) -> Proposal | None:
+        return self._list.current.proposal if self._list.current else None
+
+    @property
+    def proposals(self) -> list[Proposal]:
+        return [item.proposal for item in self._list.chosen]
+
+    @property
+    def shown_plan(self) -> Plan | None:
+        """The approval that is on screen, if it is of the proposal under the cursor."""
+        item, preview = self._previewed or (None, "")
+        is_current = item and self.proposal and (item.proposal.id, item.proposal.hash) == self._identity
+        return preview if is_current and isinstance(preview, Plan) else None
+
+    @property
+    def _identity(self) -> tuple[str, str] | None:
+        return (self.proposal.id, self.proposal.hash) if self.proposal else None
+
+    @property
+    def badge(self) -> str:
+        waiting = sum(not item.proposal.held for item in self._list.items)
+        return str(waiting or "")
+
+    def _draw(self, item: QueueItem) -> tuple[Text, Text]:
+        assert self.loaded
+        return queue_row(item, self.loaded.snapshot.setting.today)
+
+    def show(self, loaded: Loaded, by_others: bool) -> None:
+        before = self._identity
+        super().show(loaded, by_others)
+        if not by_others:
+            self.notice = ""
+        elif self.display and before and self._identity and before != self._identity:
+            is_same = before[0] == self._identity[0]
+            self.notice = "This changed while it was open." if is_same else "The one you had open has gone."
+
+    def rebuild(self) -> None:
+        assert self.loaded
+        rows: list[QueueItem | Group] = []
+        for title, items in groupby(self.loaded.queue, _group):
+            rows += [Group(title), *items]
+        self._list.set_rows(rows)
+        self.describe()
+
+    def describe(self) -> None:
+        if not self.loaded:
+            return
+        days = [item.proposal.created for item in self.loaded.queue if item.proposal.created]
+        oldest = f" · oldest {age(min(days), self.loaded.snapshot.setting.today)}" if days else ""
+        selected = f" · {len(self._list.marked)} selected" if self._list.marked else ""
+        self._list.set_title(f"Queue {len(self.loaded.queue)}{selected or oldest}")
+        self._preview.request()
+
+    async def _plan_current(self) -> None:
+        item = self._list.current
+        if item is None:
+            self._previewed = None
+            self.detail.show("", tuple)
+            return
+        intent = Approve((item.proposal.id,), expect=(item.proposal.hash,))
+        try:
+            preview: Plan | str = await self.backend.run(lambda curator: curator.plan(intent))
+        except MemtuiError as error:
+            preview = str(error)
+        if item is self._list.current:
+            self._previewed = (item, preview)
+            proposal = item.proposal
+            self.detail.show(route(proposal), lambda: proposal_page(item, preview, self.notice), proposal.id)
+
+    def on_row_list_moved(self) -> None:
+        self.notice = ""

@@ -1,0 +1,71 @@
+"""What every tab has: lists at the left, and a detail pane for the row under the cursor."""
+
+from typing import Any, ClassVar
+
+from textual.containers import Horizontal
+from textual.message import Message
+
+from memtui.ui.backend import Backend, Loaded
+from memtui.ui.widgets.row_list import RowList
+from memtui.ui.widgets.text_view import TextView
+
+
+class View(Horizontal):
+    label: ClassVar[str]
+
+    class Changed(Message):
+        """What the keys can do here may be different now."""
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(id=self.label.lower(), classes="view")
+        self.backend = backend
+        self.loaded: Loaded | None = None
+        self.detail = TextView(id=f"{self.id}-detail")
+
+    @property
+    def rows(self) -> RowList[Any]:
+        """The list that the keys act on."""
+        raise NotImplementedError
+
+    @property
+    def badge(self) -> str:
+        return ""
+
+    def show(self, loaded: Loaded, by_others: bool) -> None:
+        self.loaded = loaded
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Fill the lists, then the detail pane."""
+        raise NotImplementedError
+
+    def describe(self) -> None:
+        """Fill the detail pane."""
+        raise NotImplementedError
+
+    def cycle(self, direction: int) -> None:
+        (self.rows if self.detail.has_focus else self.detail).focus()
+
+    def back(self) -> None:
+        """Leave the innermost temporary state."""
+        if self.has_class("zoomed") or self.detail.has_focus:
+            self.remove_class("zoomed")
+            self.rows.focus()
+        elif self.rows.marked:
+            self.rows.mark_all(False)
+        else:
+            self.clear_filters()
+
+    def clear_filters(self) -> None:
+        pass
+
+    def zoom(self) -> None:
+        self.toggle_class("zoomed")
+        (self.detail if self.has_class("zoomed") else self.rows).focus()
+
+    def on_row_list_moved(self) -> None:
+        self.describe()
+        self.post_message(self.Changed())
+
+    def on_row_list_opened(self) -> None:
+        self.detail.focus()

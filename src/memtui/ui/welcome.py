@@ -1,0 +1,74 @@
+"""What opens when there is no store in sight."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import ClassVar
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from memtui.curator.curator import Curator
+from memtui.curator.intents import Init
+from memtui.demo.build import build_demo
+from memtui.model.errors import MemtuiError
+from memtui.model.text import visible
+from memtui.ui.ink import block
+from memtui.ui.pages.parts import Hanging
+from memtui.ui.widgets.bar import Bar, hint
+from memtui.ui.widgets.text_view import TextView
+
+_OFFERS = (
+    ("i", "init", "Start a store here, in memory/ and .memtui/"),
+    ("d", "demo", "Look around a sample store, in a temporary folder"),
+    ("q", "quit", "Leave this folder as it is"),
+)
+
+
+class WelcomeScreen(Screen[Curator]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(key, name) for key, name, _ in _OFFERS]
+
+    def __init__(self, start: Path, looked_for: str) -> None:
+        super().__init__()
+        self._start = start if start.is_dir() else start.parent
+        self._looked_for = looked_for
+        self._text = TextView()
+
+    def compose(self) -> ComposeResult:
+        yield self._text
+        yield Bar(lambda _width: [hint(key, name, name) for key, name, _ in _OFFERS], id="footer")
+
+    def on_mount(self) -> None:
+        self._text.show("memtui", self._page)
+
+    def _page(self) -> Iterator[RenderableType]:
+        yield block(self._looked_for)
+        yield Text()
+        for key, name, description in _OFFERS:
+            yield Hanging(Text.assemble((f"{key}  ", "key"), (f"{name}  ", "strong")), Text(description))
+
+    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        await self.run_action(event.name)
+
+    def _open(self, make: Callable[[], Curator]) -> None:
+        try:
+            if self.is_active:
+                self.dismiss(make())
+        except MemtuiError as error:
+            self.notify(visible(str(error)), severity="error", markup=False)
+
+    def action_init(self) -> None:
+        def initialised() -> Curator:
+            curator = Curator(self._start)
+            curator.apply(curator.plan(Init()))
+            return curator
+
+        self._open(initialised)
+
+    def action_demo(self) -> None:
+        self._open(lambda: Curator(build_demo(None)))
+
+    def action_quit(self) -> None:
+        self.app.exit()
