@@ -45,6 +45,30 @@ def route_gate(memory: Memory, to: Layer, workstream: str, is_submission: bool =
     return None
 
 
+def destinations(memories: Sequence[Memory], upward: bool) -> list[Layer]:
+    """The layers to which all of them can move, nearest first."""
+    return [
+        layer
+        for layer in (LADDER if upward else LADDER[::-1])
+        if memories
+        and all(
+            layer is not memory.layer
+            and (layer.rank > memory.layer.rank) == upward
+            and not route_gate(memory, layer, "")
+            for memory in memories
+        )
+    ]
+
+
+def why_unmovable(memories: Sequence[Memory], upward: bool) -> str:
+    if destinations(memories, upward):
+        return ""
+    far_end = LADDER[-1 if upward else 0]
+    refusals = (route_gate(memory, far_end, "") for memory in memories if memory.layer is not far_end)
+    refusal = next(filter(None, refusals), None)
+    return refusal.message if refusal else f"there is no layer {'above' if upward else 'below'} this"
+
+
 def move_gates(
     setting: Setting, actor: Actor, memory: Memory, to: Layer, grounds: Grounds
 ) -> Iterator[Check]:

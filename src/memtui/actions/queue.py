@@ -32,10 +32,11 @@ def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
         QueueItem(proposal, tuple(review_proposal(staging, proposal))) for proposal in snapshot.proposals
     ]
 
-    def order(item: QueueItem) -> tuple[bool, bool, bool, int, date]:
+    def order(item: QueueItem) -> tuple[bool, bool, bool, int, bool, date]:
         proposal = item.proposal
         reach = Layer.DECISION if proposal.kind is ProposalKind.LOAD else proposal.to or Layer.INDEX
         created = proposal.created or date.max
-        return (proposal.held, reach is not Layer.POLICY, not item.is_risky, -reach.rank, created)
+        is_load = proposal.kind is ProposalKind.LOAD
+        return (proposal.held, reach is not Layer.POLICY, not item.is_risky, -reach.rank, is_load, created)
 
     return sorted(items, key=order)

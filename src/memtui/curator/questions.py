@@ -1,5 +1,6 @@
 """Everything that a front can ask of a Snapshot."""
 
+from memtui.actions.gates import destinations, why_unmovable
 from memtui.actions.queue import QueueItem
 from memtui.insight.budget import find_profile, readers_of
 from memtui.insight.lookup import find_entry, find_item, find_memory
@@ -10,6 +11,7 @@ __all__ = [
     "Filter",
     "QueueItem",
     "TrailFilter",
+    "destinations",
     "find_entry",
     "find_item",
     "find_memory",
@@ -19,4 +21,5 @@ __all__ = [
     "search",
     "trail",
     "verify",
+    "why_unmovable",
 ]

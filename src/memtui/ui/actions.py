@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
+from memtui.curator.questions import why_unmovable
 from memtui.model.profile import Profile
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
@@ -70,11 +71,11 @@ def _needs_text(screen: "MainScreen") -> str:
 
 
 def _why_no_promotion(screen: "MainScreen") -> str:
-    return _needs_memory(screen) or ("" if rulings.layers_above(screen) else "there is no layer above this")
+    return _needs_memory(screen) or why_unmovable(screen.layers_view.memories, upward=True)
 
 
 def _why_no_demotion(screen: "MainScreen") -> str:
-    return _needs_memory(screen) or ("" if rulings.layers_below(screen) else "there is no layer below this")
+    return _needs_memory(screen) or why_unmovable(screen.layers_view.memories, upward=False)
 
 
 def _why_no_filing(screen: "MainScreen") -> str:
@@ -178,7 +179,7 @@ GROUPS: dict[str, Sequence[Action]] = {
     "Look": [
         Action("search", "slash", "Search titles and text, archives included", _search, footer="search"),
         Action("filter", "f", "Filter", browsing.choose_filter, (LAYERS, AUDIT), "filter"),
-        Action("source", "t", "Switch between rendered text and source", lambda s: s.layers_view.toggle_source(),
+        Action("source", "t", "Show the source, or rendered text", lambda s: s.layers_view.toggle_source(),
                (LAYERS,), "source", _needs_memory),
         Action("history", "H", "Show this memory's audit entries", browsing.show_history, (LAYERS,),
                "history", _needs_memory),

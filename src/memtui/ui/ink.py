@@ -33,7 +33,7 @@ def console_for(app: App[Any]) -> Console:
 @lru_cache(maxsize=4)
 def _console(*colours: str) -> Console:
     text, ground, primary, secondary, accent, success, warning, error = map(Color.parse, colours)
-    muted, faint = text.blend(ground, 0.35).hex6, text.blend(ground, 0.7).hex6
+    muted, faint = text.blend(ground, 0.25).hex6, text.blend(ground, 0.5).hex6
     styles = {
         "muted": muted,
         "faint": faint,

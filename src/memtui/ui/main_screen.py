@@ -50,7 +50,8 @@ class MainScreen(Screen[None]):
     def __init__(self, curator: Curator) -> None:
         super().__init__()
         self.backend = Backend(curator)
-        self.layers_view, self.queue_view = LayersView(self.backend), QueueView(self.backend)
+        self.layers_view: LayersView = LayersView(self.backend)
+        self.queue_view: QueueView = QueueView(self.backend)
         self.audit_view = AuditView(self.backend)
         self.views: list[View] = [self.layers_view, self.queue_view, self.audit_view]
         self.view: View = self.layers_view

@@ -187,8 +187,14 @@ def history_entries(outline: Outline) -> list[Entry]:
     first = outline.first_content()
     if first is not None and all(first < start for start, _ in marks):
         marks.append((first, shorten(plain(outline.lines[first]), _TITLE_LENGTH)))
-    headings = {heading.index for heading in outline.headings}
-    return [e for e in _entries(outline, marks) if e.end - e.start > 1 or e.start not in headings]
+    return [entry for entry in _entries(outline, marks) if not _is_only_a_title(outline, entry)]
+
+
+def _is_only_a_title(outline: Outline, entry: Entry) -> bool:
+    """A heading with nothing below it, or the file's title with its one-line motto."""
+    first, *rest = filter(str.strip, outline.lines[entry.start : entry.end] or ["#"])
+    is_motto = len(rest) == 1 and first.startswith("# ") and rest[0].startswith(">")
+    return first.lstrip().startswith("#") and (not rest or is_motto)
 
 
 def _continues(current: Heading, heading: Heading) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from memtui.curator.questions import Filter, TrailFilter
 from memtui.model.profile import rounded
+from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.pages.parts import finding_lines
@@ -73,5 +74,5 @@ async def show_problems(screen: "MainScreen") -> None:
 def copy_id(screen: "MainScreen") -> None:
     row = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.rows.current
     name = getattr(row, "id", "") or getattr(row, "name", "")
-    screen.app.copy_to_clipboard(name.encode(errors="replace").decode())
-    screen.tell(f"Sent to the terminal's clipboard: {name}")
+    copy(screen.app, name)
+    screen.tell(f"Sent to the clipboard: {name}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memtui.curator.intents import Approve, Hold, Move, Reject, Ruling
+from memtui.curator.questions import destinations
 from memtui.model.errors import Stale
 from memtui.model.memory import LADDER, Grounds, Layer, Load
 from memtui.ui.dialogs.review import CHANGED, Field, Values
@@ -96,20 +97,9 @@ async def _move(screen: "MainScreen", verb: str, layers: Sequence[Layer]) -> Non
     )
 
 
-def layers_above(screen: "MainScreen") -> Sequence[Layer]:
-    ranks = [memory.layer.rank for memory in screen.layers_view.memories]
-    return LADDER[max(ranks) + 1 :] if ranks and min(ranks) >= 0 else ()
-
-
-def layers_below(screen: "MainScreen") -> Sequence[Layer]:
-    return LADDER[: max(0, min((memory.layer.rank for memory in screen.layers_view.memories), default=0))][
-        ::-1
-    ]
-
-
 async def promote(screen: "MainScreen") -> None:
-    await _move(screen, "promote", layers_above(screen))
+    await _move(screen, "promote", destinations(screen.layers_view.memories, upward=True))
 
 
 async def demote(screen: "MainScreen") -> None:
-    await _move(screen, "demote", layers_below(screen))
+    await _move(screen, "demote", destinations(screen.layers_view.memories, upward=False))

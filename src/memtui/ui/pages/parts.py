@@ -29,6 +29,18 @@ class Hanging:
 
 
 @dataclass(frozen=True)
+class Clipped:
+    """One row, however long the text is."""
+
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        clipped = self.text.copy()
+        clipped.truncate(options.max_width, overflow="ellipsis")
+        yield clipped
+
+
+@dataclass(frozen=True)
 class Divider:
     title: str = ""
 
@@ -59,7 +71,8 @@ def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
                 yield Text(hunk.header, "faint")
             for mark, text in hunk.marked_lines():
                 style = _DIFF_STYLES[mark]
-                yield Hanging(Text(f"{mark} ", style), block(split_end(text)[0], style))
+                shown = block(split_end(text)[0], style)
+                yield Clipped(Text("  ") + shown) if mark == " " else Hanging(Text(f"{mark} ", style), shown)
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:

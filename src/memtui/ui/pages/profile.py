@@ -46,7 +46,8 @@ def _legend(profile: Profile) -> Text:
 
 def _context(profile: Profile, budgets: Budgets) -> list[Text]:
     index = "" if profile.index_lines is None else f"index {profile.index_lines}/{budgets.index_lines} lines"
-    return [Text(f"{profile.tokens / budgets.window:.0%} of window", "muted"), Text(index, "muted")]
+    share = profile.tokens / budgets.window
+    return [Text(f"{'<1%' if share < 0.01 else f'{share:.0%}'} of window", "muted"), Text(index, "muted")]
 
 
 def meter(profile: Profile, budgets: Budgets, width: int) -> Text:
