@@ -8,7 +8,7 @@ from memtui.insight.similarity import contradiction, nearest_duplicate
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
 from memtui.model.memory import Layer, Memory, Status
-from memtui.model.profile import BudgetShift, rounded
+from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, one_line, shorten
 
@@ -47,9 +47,8 @@ def about_likeness(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
 def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShift]) -> Iterator[Check]:
     over = [shift for shift in shifts if shift.after > max(shift.limit, shift.before)]
     if over:
-        more = f", and so would {counted(len(over) - 1, 'other')}" if over[1:] else ""
-        load = f"{rounded(over[0].after)} tokens, over its {rounded(over[0].limit)}"
-        yield _warning("budget", f"{over[0].profile} would start with {load}{more}")
+        who = over[0].profile + (f" and {counted(len(over) - 1, 'other')}" if over[1:] else "")
+        yield _warning("over-budget", who)
     for old, new in staging.moves:
         had = {profile.name for profile in staging.base.profiles if profile.loads(old.path)}
         lost = sorted(had - {profile.name for profile in after.profiles if profile.loads(new.path)})

@@ -72,5 +72,5 @@ def describe_shifts(shifts: Sequence[BudgetShift]) -> str:
     first, others = shifts[0], len(shifts) - 1
     change = first.after - first.before
     totals = f"{rounded(first.before)} → {rounded(first.after)} of {rounded(first.limit)}"
-    more = f", and {counted(others, 'other profile')}" if others else ""
-    return f"{'+' * (change > 0)}{rounded(change)} tokens for {first.profile} ({totals}){more}"
+    more = f", and {counted(others, 'other')}" if others else ""
+    return f"{'+' * (change > 0)}{rounded(change)} tokens: {first.profile} {totals}{more}"

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event, Thread
 from typing import TypeVar
@@ -14,6 +15,7 @@ from memtui.curator.questions import QueueItem
 from memtui.model.snapshot import Snapshot
 
 Result = TypeVar("Result")
+_KEYS_HELD_FOR = 2.0
 
 
 @dataclass(frozen=True)
@@ -73,17 +75,25 @@ class Backend:
             self._watcher.join(2)
 
 
+async def hold_keys_until(event: asyncio.Event) -> None:
+    """In a priority binding's action, this keeps later keys waiting; but never for long."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), _KEYS_HELD_FOR)
+
+
 class Latest:
     """Runs `job` on request. Requests that arrive while it runs become one more run."""
 
     def __init__(self, owner: DOMNode, job: Callable[[], Awaitable[None]]) -> None:
         self._owner, self._job = owner, job
-        self._is_running = self._is_wanted = False
+        self._is_wanted = False
+        self.at_rest = asyncio.Event()
+        self.at_rest.set()
 
     def request(self) -> None:
         self._is_wanted = True
-        if not self._is_running:
-            self._is_running = True
+        if self.at_rest.is_set():
+            self.at_rest.clear()
             self._owner.run_worker(self._drain(), group="latest")
 
     async def _drain(self) -> None:
@@ -92,4 +102,4 @@ class Latest:
                 self._is_wanted = False
                 await self._job()
         finally:
-            self._is_running = False
+            self.at_rest.set()

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import ClassVar, TypeVar
 
@@ -20,7 +19,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible
 from memtui.ui import bars
 from memtui.ui.actions import ACTIONS, Action
-from memtui.ui.backend import Backend, Latest, Loaded
+from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.pages.parts import source_lines
@@ -33,7 +32,6 @@ from memtui.ui.widgets.bar import Bar
 
 Answer = TypeVar("Answer")
 
-_KEYS_HELD_FOR = 2.0
 _LONGEST_TOAST = 240
 
 
@@ -132,16 +130,20 @@ class MainScreen(Screen[None]):
     async def action_do(self, name: str) -> None:
         """Holds back further keys until the action has finished, or has a dialog ready for them."""
         action = ACTIONS[name]
-        if self._in_flow and name != "quit":
-            return
+        if self._in_flow and name != "quit":  # its dialog has closed, and it is finishing
+            await self._hold_keys()
+            if self._in_flow:
+                return
         if reason := self.why_not(action):
             self.tell(f"{action.description}: {reason}.", is_warning=True)
         elif flow := action.run(self):
             self._in_flow = True
-            self._takes_keys.clear()
             self.run_worker(self._follow(flow), group="flow")
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._takes_keys.wait(), _KEYS_HELD_FOR)
+            await self._hold_keys()
+
+    async def _hold_keys(self) -> None:
+        self._takes_keys.clear()
+        await hold_keys_until(self._takes_keys)
 
     async def _follow(self, flow: Awaitable[None]) -> None:
         try:

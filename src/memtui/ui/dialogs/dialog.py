@@ -1,5 +1,6 @@
 """What every dialog has: a frame, a line of keys, and Esc."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import ClassVar, TypeVar
 
@@ -10,6 +11,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 
 from memtui.model.text import visible_line
+from memtui.ui.backend import hold_keys_until
 from memtui.ui.widgets.bar import Bar, Part, hint
 from memtui.ui.widgets.text_view import Page, TextView
 
@@ -46,6 +48,12 @@ class Dialog(ModalScreen[Answer | None]):
         if self.is_active:
             self.dismiss(result)
 
+    async def catch_up(self) -> None:
+        """A priority binding overtakes what was typed before it. This waits until that has arrived."""
+        arrived = asyncio.Event()
+        if self.focused and self.focused.call_later(arrived.set):
+            await hold_keys_until(arrived)
+
     def action_cancel(self) -> None:
         self.answer(None)
 
@@ -56,16 +64,16 @@ class Dialog(ModalScreen[Answer | None]):
         if self.text:
             self.text.step(direction * self.text.page)
 
-    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+    def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.stop()
-        await self.run_action(event.name)
+        self.app.call_later(self.run_action, event.name)
 
 
 class TextDialog(Dialog[bool]):
     """A page to read and, if `verb` is given, to agree to."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "agree"),
+        Binding("enter", "agree", priority=True),
         Binding("q,question_mark", "cancel"),
         Binding("j,down", "step(1)"),
         Binding("k,up", "step(-1)"),

@@ -32,8 +32,9 @@ def _draw(option: Option[Value]) -> tuple[Text, Text]:
 
 class Picker(Dialog[Option[Value]]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("down,tab", "step(1)"),
-        Binding("up,shift+tab", "step(-1)"),
+        Binding("enter", "choose", priority=True),
+        Binding("down,tab", "step(1)", priority=True),
+        Binding("up,shift+tab", "step(-1)", priority=True),
     ]
 
     def __init__(self, title: str, options: Sequence[Option[Value]]) -> None:
@@ -68,16 +69,16 @@ class Picker(Dialog[Option[Value]]):
     def on_input_changed(self) -> None:
         self._narrow()
 
-    def on_input_submitted(self) -> None:
-        self.action_choose()
-
     def on_row_list_opened(self) -> None:
-        self.action_choose()
+        self.answer(self._list.current)
 
-    def action_step(self, lines: int) -> None:
+    async def action_step(self, lines: int) -> None:
+        await self.catch_up()
+        self._narrow()
         self._list.step(lines)
 
-    def action_choose(self) -> None:
+    async def action_choose(self) -> None:
+        await self.catch_up()
         self._narrow()
         if self._list.current:
             self.answer(self._list.current)

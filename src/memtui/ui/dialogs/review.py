@@ -17,7 +17,7 @@ from memtui.curator.curator import Applied
 from memtui.curator.intents import Intent, Plan
 from memtui.model.errors import MemtuiError, Stale
 from memtui.model.text import visible_line
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Latest, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.pages.parts import marked
 from memtui.ui.pages.plan import plan_page
@@ -54,7 +54,10 @@ class Field:
 class ReviewDialog(Dialog[Applied]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter,ctrl+s", "submit"),
+        Binding("enter", "submit('enter')", priority=True),
+        Binding("ctrl+s", "submit", priority=True),
+        Binding("tab", "app.focus_next", priority=True),
+        Binding("shift+tab", "app.focus_previous", priority=True),
         Binding("down", "step(1)"),
         Binding("up", "step(-1)"),
     ]
@@ -142,12 +145,15 @@ class ReviewDialog(Dialog[Applied]):
 
     on_choice_changed = on_text_area_changed = on_input_changed
 
-    def on_input_submitted(self) -> None:
-        self.action_submit()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_new_line = parameters == ("enter",) and isinstance(self.focused, TextArea)
+        return not is_new_line and super().check_action(action, parameters)
 
-    def action_submit(self) -> None:
+    async def action_submit(self, _key: str = "") -> None:
+        await self.catch_up()
         self._is_submitted = True
         self._update.request()
+        await hold_keys_until(self._update.at_rest)
 
     def action_cancel(self) -> None:
         self._is_submitted = False

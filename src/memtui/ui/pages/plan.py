@@ -13,7 +13,7 @@ from memtui.model.memory import Proposal, ProposalKind
 from memtui.model.profile import describe_shifts
 from memtui.model.text import shorten
 from memtui.ui.ink import block, joined, line
-from memtui.ui.pages.parts import Divider, age, diff_lines, labelled, marked, source_lines
+from memtui.ui.pages.parts import Clipped, Divider, age, diff_lines, labelled, marked, source_lines
 
 _ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
 
@@ -42,13 +42,23 @@ def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
         if check.about and check.verdict is Verdict.MET:
             continue
         about = line(check.about and f"({shorten(check.about, 40)})", "muted")
-        words = joined([Text(check.name, check.verdict), block(check.message), about], " ")
-        yield marked(check.verdict.glyph, check.verdict, words)
+        words = joined(
+            [
+                Text(check.name, check.verdict),
+                (line if check.verdict is Verdict.MET else block)(check.message),
+                about,
+            ],
+            " ",
+        )
+        if check.verdict is Verdict.MET:
+            yield Clipped(Text.assemble((f"{check.verdict.glyph} ", check.verdict), words))
+        else:
+            yield marked(check.verdict.glyph, check.verdict, words)
 
 
 def plan_page(plan: Plan) -> Iterator[RenderableType]:
     yield from checklist(plan.checks)
-    yield labelled("≈ budget", describe_shifts(plan.shifts))
+    yield marked("≈", "muted", describe_shifts(plan.shifts))
     yield from diff_lines(edit.diff for edit in plan.change.edits)
 
 

@@ -131,12 +131,19 @@ class RowList(LineView, Generic[Item]):
         is_live = self.has_focus or not self.can_focus
         return self.strip_of(text, ("cursor" if is_live else "resting-cursor") if at_cursor else "")
 
-    def on_click(self, event: events.Click) -> None:
+    def _position_at(self, event: events.MouseEvent) -> int | None:
         offset = event.get_content_offset(self)
-        if offset is not None and offset.y + self.scroll_offset.y < len(self.rows):
-            self.move_to(offset.y + self.scroll_offset.y)
-            if event.chain > 1 or not self.can_focus:
-                self.post_message(self.Opened())
+        position = len(self.rows) if offset is None else offset.y + self.scroll_offset.y
+        return position if position < len(self.rows) else None
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Not on the click: by then the pane has opened, and another row is under the pointer."""
+        if (position := self._position_at(event)) is not None:
+            self.move_to(position)
+
+    def on_click(self, event: events.Click) -> None:
+        if self._position_at(event) == self.cursor and (event.chain > 1 or not self.can_focus):
+            self.post_message(self.Opened())
 
     def on_resize(self) -> None:
         self.reveal_cursor()

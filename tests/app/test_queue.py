@@ -1,0 +1,88 @@
+"""Ruling on proposals by key presses."""
+
+from support.store import LEDGER, PROPOSAL
+
+DECISIONS = ".squad/decisions.md"
+INBOX = ".squad/decisions/inbox"
+
+
+def submit(store, name, title, why="**Why:** It helps.\n"):
+    store.write(f"{INBOX}/otto-{name}.md", f"### 2030-06-10: {title}\n**By:** Otto\n{why}")
+
+
+def test_one_key_approves_and_moves_on_then_undo_and_redo(squad, launch):
+    submit(squad, "next", "The next one")
+    before = squad.files()
+    app = (
+        launch(squad)
+        .press("2")
+        .sees("✓ provenance", "✓ why", "+ ### 2030-06-15: Compress", "tokens: squad:wren")
+    )
+    app.press("a")
+    approved = squad.files()
+    assert "Compress uploads" in squad.read(DECISIONS)
+    assert "The next one" in app.cursor
+    app.press("z").sees("Undo: Approve").press("enter")
+    assert squad.files() == before
+    app.press("Z", "enter")
+    assert squad.files() == approved
+
+
+def test_a_blocker_asks_for_what_is_missing(squad, launch):
+    submit(squad, "bare", "No reason given", why="")
+    app = launch(squad).press("2", "j", "a").sees("✗ why").press("enter")
+    assert squad.read(DECISIONS) == LEDGER
+    app.type("Agreed on Monday\n")
+    assert "**Why:** Agreed on Monday" in squad.read(DECISIONS)
+
+
+def test_reject_with_a_reason_for_the_author(squad, launch):
+    launch(squad).press("2", "r").type("Too early").press("tab", "right", "enter").sees("Nothing is waiting")
+    assert "rejected: Too early" in squad.read(".squad/agents/wren/history.md")
+    assert squad.ask("log")[0]["reason"] == "Too early"
+
+
+def test_edit_first_then_approve(squad, launch):
+    launch(squad).press("2", "e", "end").type(" losslessly").press("ctrl+s", "a")
+    assert "2030-06-15: Compress uploads losslessly\n" in squad.read(DECISIONS)
+
+
+def test_file_it_lower(squad, launch):
+    launch(squad).press("2", "P").sees("no change to what loads").press("enter")
+    assert squad.ask("show", "compress-uploads")["load"] == "on-demand"
+
+
+def test_leave_for_later_and_bring_back(squad, launch):
+    app = launch(squad).press("2", "l").sees("held for later")
+    assert not squad.has(f"{INBOX}/wren-compress.md")
+    app.press("l")
+    assert squad.read(f"{INBOX}/wren-compress.md") == PROPOSAL
+
+
+def test_many_are_asked_about_once_and_undone_as_one(squad, launch):
+    submit(squad, "b", "Second")
+    submit(squad, "c", "Third")
+    before = squad.files()
+    app = launch(squad).press("2", "space", "space").sees("2 selected").press("a").sees("Approve 2 proposals")
+    assert squad.files() == before
+    app.press("enter")
+    assert [item["title"] for item in squad.ask("queue")] == ["Third"]
+    app.press("z", "enter")
+    assert squad.files() == before
+
+
+def test_a_proposal_that_changes_while_it_is_open_is_shown_again(squad, launch):
+    app = launch(squad).press("2")
+    squad.append(f"{INBOX}/wren-compress.md", "Also drop the backups.\n")
+    app.press("a").sees("changed", "drop the backups")
+    assert squad.read(DECISIONS) == LEDGER
+
+
+def test_keys_typed_ahead_reach_the_right_place(squad, launch):
+    launch(squad).press("2").type("rNot now\n3").sees("Audit 1", "reason Not now")
+
+
+def test_commit_from_the_app(squad, launch):
+    squad.commit_all()
+    launch(squad).press("2", "a", "c").sees(DECISIONS).press("enter").sees("Committed 1 change")
+    assert squad.git("status", "--porcelain") == ""

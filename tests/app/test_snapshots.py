@@ -1,0 +1,56 @@
+"""Each screen, on the demo store. `make snapshots` takes new ones; look at them before you commit them."""
+
+import itertools
+
+import pytest
+from textual.widgets import Input, TextArea
+
+from memtui.demo.build import build_demo
+from memtui.ui.app import MemtuiApp
+from support.driver import until_idle
+
+SMALL, LARGE = (80, 24), (140, 40)
+SCREENS = {
+    "layers-small": (SMALL, "tab G"),
+    "layers-large": (LARGE, "tab G"),
+    "search": (SMALL, "slash r e t r y"),
+    "queue-small": (SMALL, "2 j"),
+    "queue-large": (LARGE, "2"),
+    "promote": (SMALL, "tab tab tab G p"),
+    "audit": (LARGE, "3 G k k"),
+    "help": (SMALL, "2 question_mark"),
+    "palette": (SMALL, "ctrl+p"),
+    "editor": (SMALL, "e"),
+}
+
+
+@pytest.fixture(autouse=True)
+def unchanging(monkeypatch):
+    numbers = itertools.count(1)
+    monkeypatch.setattr("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
+    # Commit hashes would tie each picture to every byte of the sample.
+    monkeypatch.setattr("memtui.store.git.Git.commits", lambda *_: ())
+
+
+def compare(snap_compare, root, size, keys):
+    async def prepare(pilot):
+        await until_idle(pilot)
+        for key in keys.split():
+            await pilot.press(key)
+            await until_idle(pilot)
+        for box in (*pilot.app.screen.query(Input), *pilot.app.screen.query(TextArea)):
+            box.cursor_blink = False
+
+    return snap_compare(MemtuiApp(root), terminal_size=size, run_before=prepare)
+
+
+@pytest.mark.parametrize("name", SCREENS)
+def test_screen(snap_compare, tmp_path, name):
+    assert compare(snap_compare, build_demo(tmp_path / "sample-shop"), *SCREENS[name])
+
+
+def test_welcome(snap_compare, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    (tmp_path / "project").mkdir()
+    assert compare(snap_compare, tmp_path / "project", SMALL, "")

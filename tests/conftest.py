@@ -1,0 +1,63 @@
+import os
+
+import pytest
+
+from support.driver import Driver
+from support.store import NOW, REAL_STORES, Store
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test sees the settings, the clock or the editor of the person who runs it."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "XDG_", "MEMTUI_")) or name in ("NO_COLOR", "VISUAL", "EDITOR"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("MEMTUI_NOW", NOW)
+    monkeypatch.setattr("tempfile.tempdir", str(home))
+    (home / ".gitconfig").write_text(
+        "[user]\nname = Pat Tester\nemail = pat@example.com\n[init]\ndefaultBranch = main\n"
+    )
+
+
+@pytest.fixture
+def empty(tmp_path):
+    (tmp_path / "project").mkdir()
+    return Store(tmp_path / "project")
+
+
+@pytest.fixture
+def native(empty):
+    empty.write(".memtui/config.yaml", "format: 1\nfolder: memory\n")
+    return empty
+
+
+@pytest.fixture
+def squad(empty):
+    empty.write_squad()
+    return empty
+
+
+@pytest.fixture
+def real(tmp_path):
+    """Copies one of the public stores, where they are at hand."""
+    if not REAL_STORES.is_dir():
+        pytest.skip("the real stores are not here")
+    return lambda name: Store.copy_of(REAL_STORES / name, tmp_path / name)
+
+
+@pytest.fixture
+def launch():
+    """Opens the app on a store."""
+    drivers = []
+
+    def start(store, size=(100, 36)):
+        drivers.append(Driver(store.root, size))
+        return drivers[-1]
+
+    yield start
+    for driver in drivers:
+        driver.close()

@@ -1,0 +1,103 @@
+"""Drive the app as a person would. Each step returns once the app is idle."""
+
+import asyncio
+import time
+
+from textual import events
+from textual.keys import _character_to_key
+
+from memtui.ui.app import MemtuiApp
+from memtui.ui.main_screen import MainScreen
+
+_PATIENCE = 30
+
+
+async def until_idle(pilot):
+    """Idle is known, not guessed: no job on the curator's thread, and no message or worker left."""
+    app, calm, deadline = pilot.app, 0, time.monotonic() + _PATIENCE
+    while calm < 2:
+        assert time.monotonic() < deadline, "the app never came to rest"
+        await pilot.pause(0.002)
+        main = next((screen for screen in app.screen_stack if isinstance(screen, MainScreen)), None)
+        waits_for_person = app.screen is not main
+        working = [
+            w for w in app.workers if not w.is_finished and not (w.group == "flow" and waits_for_person)
+        ]
+        calm = 0 if working or (main and main.backend.pending) else calm + 1
+
+
+class Driver:
+    def __init__(self, root, size):
+        self._runner = asyncio.Runner()
+        self.app = MemtuiApp(root)
+        self._session = self.app.run_test(size=size, notifications=True, tooltips=True)
+        self._pilot = self._runner.run(self._session.__aenter__())
+        self._runner.run(until_idle(self._pilot))
+
+    def close(self):
+        try:
+            self._runner.run(self._session.__aexit__(None, None, None))
+        finally:
+            self._runner.close()
+
+    def _do(self, step):
+        self._runner.run(step)
+        self._runner.run(until_idle(self._pilot))
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self._do(self._pilot.press(key))
+        return self
+
+    def type(self, text):
+        """Sent at once, as by a fast typist."""
+
+        async def send():
+            for character in text:
+                self.app.post_message(_key_event(character))
+
+        return self._do(send())
+
+    def click(self, text, times=1):
+        y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)
+        return self._do(self._pilot.click(offset=(row.index(text), y), times=times))
+
+    def wait_for(self, text):
+        """For what another process writes."""
+        deadline = time.monotonic() + _PATIENCE
+        while text not in self.text:
+            assert time.monotonic() < deadline, f"{text!r} never appeared in\n{self.text}"
+            self._do(asyncio.sleep(0.05))
+        return self
+
+    @property
+    def rows(self):
+        async def draw():
+            return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+        return self._runner.run(draw())
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    @property
+    def cursor(self):
+        """The row that the cursor is on."""
+        return next(row.partition("▸")[2].partition("│")[0].strip() for row in self.rows if "▸" in row)
+
+    def sees(self, *texts):
+        screen = self.text
+        for text in texts:
+            assert text in screen, f"{text!r} is not in\n{screen}"
+        return self
+
+    def lacks(self, text):
+        assert text not in self.text, f"{text!r} is in\n{self.text}"
+        return self
+
+
+def _key_event(character):
+    key = "enter" if character == "\n" else _character_to_key(character)
+    return events.Key(key, None if character == "\n" else character)
