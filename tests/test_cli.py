@@ -128,3 +128,14 @@ def test_the_demo_is_dated_from_today_and_its_log_verifies(empty):
 def test_the_python_api_opens_a_store(squad):
     with memtui.Curator.open(squad.root) as curator:
         assert [item.proposal.title for item in curator.queue()] == ["Compress uploads"]
+
+
+@pytest.mark.parametrize("config", ["budgets:\n\ttokens: 5\n", "budget:\n  tokens: 5\n"])
+def test_an_answer_from_a_broken_config_comes_with_the_fault(native, config):
+    native.configure(config)
+    assert "error: .memtui/config.yaml:" in native.run("budget").err
+
+
+def test_search_matches_however_an_accent_was_typed(native):
+    native.note("scratch/n", "Menu", "The cafe\u0301 is shut.")
+    assert native.titles("caf\xe9") == ["Menu"]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from memtui.model.memory import Finding
 from memtui.model.text import visible, visible_line
 
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -18,6 +19,11 @@ def say(text: str = "", colour: str | None = None, err: bool = False) -> None:
 
 def warn(text: str) -> None:
     say(text, err=True)
+
+
+def print_findings(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        warn(f"{finding.severity}: {visible_line(str(finding))}")
 
 
 def print_json(value: object) -> None:

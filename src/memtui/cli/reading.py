@@ -4,7 +4,7 @@ import click
 
 from memtui.cli import shapes
 from memtui.cli.options import choice_of, json_option, open_store
-from memtui.cli.output import print_diff, print_json, print_table, say, warn
+from memtui.cli.output import print_diff, print_findings, print_json, print_table, say, warn
 from memtui.curator import questions
 from memtui.curator.questions import Filter, TrailFilter
 from memtui.model.audit import AuditEntry, AuditLog
@@ -16,11 +16,6 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, visible_line
 
 _TITLE_WIDTH = 70
-
-
-def _report_findings(snapshot: Snapshot) -> None:
-    for finding in snapshot.findings:
-        warn(f"{finding.severity}: {visible_line(str(finding))}")
 
 
 @click.command("list")
@@ -45,7 +40,7 @@ def list_verb(
     )
     admitted = questions.in_reading_order(filter(wanted.admits, snapshot.memories))
     found = questions.search(admitted, " ".join(query)) if query else admitted
-    _report_findings(snapshot)
+    print_findings(snapshot.findings)
     if as_json:
         print_json([shapes.memory_shape(memory) for memory in found])
     elif found:
@@ -76,8 +71,7 @@ def show_verb(name: str, as_json: bool) -> None:
             say(f"{key:<11}{visible_line(str(value))}")
     for check in checks:
         say(f"{check.verdict.glyph} {check}")
-    for finding in curator.snapshot.findings_on(memory) if memory else ():
-        warn(f"{finding.severity}: {finding}")
+    print_findings(curator.snapshot.findings_on(memory) if memory else ())
     say("\n" + text.rstrip("\r\n"))
 
 
@@ -86,6 +80,7 @@ def show_verb(name: str, as_json: bool) -> None:
 def queue_verb(as_json: bool) -> None:
     """List the proposals that wait for a person, riskiest first."""
     curator = open_store()
+    print_findings(curator.snapshot.grave_findings)
     reviewed = [(item.proposal, curator.checklist(item.proposal)) for item in curator.queue()]
     if as_json:
         print_json([shapes.proposal_shape(proposal, checks) for proposal, checks in reviewed])
@@ -107,6 +102,7 @@ def queue_verb(as_json: bool) -> None:
 def budget_verb(name: str, as_json: bool) -> None:
     """Show what each reader loads at start-up, heaviest first."""
     snapshot = open_store().snapshot
+    print_findings(snapshot.grave_findings)
     profiles = [questions.find_profile(snapshot, name)] if name else snapshot.profiles
     if as_json:
         print_json([shapes.profile_shape(profile) for profile in profiles])

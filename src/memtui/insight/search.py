@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.text import folded
 
 _WORD = re.compile(r"[^\W_]+")
 _SHORTEST_FUZZY_WORD = 4
@@ -50,10 +51,10 @@ def in_reading_order(memories: Iterable[Memory]) -> list[Memory]:
 
 def search(memories: Sequence[Memory], query: str) -> list[Memory]:
     """Every word must match. Higher layers rank first, then what is in use, then the better match."""
-    titles = [memory.title.casefold() for memory in memories]
+    titles = [folded(memory.title) for memory in memories]
     vocabulary = list(set(_WORD.findall(" ".join(titles))))
     scores = dict.fromkeys(range(len(memories)), 0)
-    for word in query.casefold().split():
+    for word in folded(query).split():
         near = _near_words(word, vocabulary)
         # The last word is still being typed, so a word matches at its start. CJK has no word starts.
         in_body = re.compile((r"(?<![^\W_])" if word[0] < "\u2e80" else "") + re.escape(word))

@@ -69,12 +69,13 @@ def read_path(layout: Layout, path: str, known: Reading | None = None) -> Readin
     if known and known.source is text:
         return known
     reading = layout.read(path, text)
+    faults = []
     if line := first_undecodable(text.content):
-        finding = Finding(
-            "unreadable", path, line, "a byte here is not UTF-8; it is kept. Save the file as UTF-8"
-        )
-        return replace(reading, findings=(*reading.findings, finding))
-    return reading
+        faults.append((line, "a byte here is not UTF-8; it is kept. Save the file as UTF-8"))
+    if "\n" not in text.content and "\r" in text.content.rstrip():
+        faults.append((1, "its lines end in CR alone, so it reads as one line; save it with LF or CRLF"))
+    findings = (*reading.findings, *(Finding("unreadable", path, *fault) for fault in faults))
+    return replace(reading, findings=findings) if faults else reading
 
 
 def _with_agreed_loads(readings: Iterable[Reading], agreed: frozenset[tuple[str, str]]) -> Iterator[Memory]:

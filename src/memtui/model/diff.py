@@ -118,6 +118,29 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
         yield Hunk(old_start, new_start, tuple(above), tuple(removed), tuple(added), tuple(below))
 
 
+def paired_moves(diffs: Sequence[FileDiff]) -> list[tuple[FileDiff, FileDiff | None]]:
+    """For display. A file that was removed, and made again in another folder, is paired with its new self."""
+    removed = {d.path.rpartition("/")[2]: d for d in diffs if d.verb == "removed" and d.hunks}
+    pairs = [
+        (d, removed.pop(d.path.rpartition("/")[2], None) if d.verb == "created" and d.hunks else None)
+        for d in diffs
+    ]
+    sources = {source.path for _, source in pairs if source}
+    return [pair for pair in pairs if pair[0].path not in sources]
+
+
+def moved_lines(source: FileDiff, destination: FileDiff) -> Iterator[tuple[str, str]]:
+    """The whole text of a moved file, each line with its mark."""
+    old = [line for hunk in source.hunks or () for line in hunk.removed]
+    new = [line for hunk in destination.hunks or () for line in hunk.added]
+    done = 0
+    for old_start, old_end, new_start, new_end in [*changed_runs(old, new), (len(old), len(old), 0, 0)]:
+        yield from ((" ", line) for line in old[done:old_start])
+        yield from (("-", line) for line in old[old_start:old_end])
+        yield from (("+", line) for line in new[new_start:new_end])
+        done = old_end
+
+
 def keep_line_ends(original: str, edited: str) -> str:
     """`edited`, with the line ends that `original` had, whatever an editor made of them."""
     old, new = split_lines(original), split_lines(edited)

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
-from memtui.model.text import text_sha256
+from memtui.model.text import folded, text_sha256
 from memtui.model.tokens import estimate_tokens
 
 
@@ -99,7 +99,7 @@ class Memory:
 
     @cached_property
     def folded_text(self) -> str:
-        return self.text.casefold()
+        return folded(self.text)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from memtui.model.audit import AuditLog
 from memtui.model.config import Config
-from memtui.model.memory import Finding, Layer, Memory, Proposal, Status
+from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status
 from memtui.model.ports import Files, History
 from memtui.model.profile import Profile
 from memtui.model.text import Text
@@ -70,6 +70,11 @@ class Snapshot:
     def authors(self) -> tuple[str, ...]:
         spellings = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
         return tuple(spellings[key] for key in sorted(spellings))
+
+    @property
+    def grave_findings(self) -> list[Finding]:
+        """Those that may make any answer about the store wrong."""
+        return [f for f in self.findings if f.severity is Severity.ERROR or f.rule == "bad-config"]
 
     def findings_on(self, memory: Memory) -> list[Finding]:
         last = memory.line + memory.line_count if memory.line_count else float("inf")

@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
@@ -107,6 +108,11 @@ def spell_out(character: str) -> str:
 def visible(content: str) -> str:
     """For display: nothing in the result can drive a terminal or hide from a reviewer."""
     return _INVISIBLE.sub(lambda found: spell_out(found[0]), with_lf(content))
+
+
+def folded(content: str) -> str:
+    """For matching: case, composed accents and kinds of space make no difference."""
+    return (content if content.isascii() else unicodedata.normalize("NFKC", content)).casefold()
 
 
 def one_line(content: str) -> str:

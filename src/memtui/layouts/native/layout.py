@@ -10,7 +10,7 @@ from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
-from memtui.model.config import FALLBACK_FOLDER, HOME, PROPOSALS
+from memtui.model.config import CONFIG_PATH, FALLBACK_FOLDER, HOME, PROPOSALS
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
 from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
@@ -56,6 +56,9 @@ class NativeLayout(Layout):
         return read_memory(self.folder, path, text, self.setting.today)
 
     def findings(self) -> Iterable[Finding]:
+        if not self.is_fallback and not self.setting.files.exists(self.folder):
+            message = f"there is no folder called {self.folder}; correct `folder`, or run `memtui init`"
+            yield Finding("bad-config", CONFIG_PATH, 1, message)
         if not self.is_fallback:
             message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
             left = self.setting.files.walk(FALLBACK_FOLDER)

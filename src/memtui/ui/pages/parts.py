@@ -7,12 +7,12 @@ from datetime import date
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from memtui.model.diff import FileDiff
+from memtui.model.diff import FileDiff, moved_lines, paired_moves
 from memtui.model.memory import Finding
 from memtui.model.text import split_end, split_lines
 from memtui.ui.ink import block, line
 
-_DIFF_STYLES = {"+": "added", "-": "removed", " ": "muted"}
+_DIFF_STYLES = {"+": "added", "-": "removed", " ": ""}
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,11 @@ def source_lines(text: str) -> Iterator[RenderableType]:
 
 
 def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
-    for diff in diffs:
+    for diff, source in paired_moves(list(diffs)):
+        if source:
+            yield Divider(f"{source.path} → {diff.path.rpartition('/')[0]}/")
+            yield from (_changed_line(mark, text) for mark, text in moved_lines(source, diff))
+            continue
         yield Divider(diff.path + {"created": " (new)", "removed": " (removed)"}.get(diff.verb, ""))
         if diff.hunks is None:
             yield Text("This diff is private to another clone, or is damaged.", "muted")
@@ -70,9 +74,17 @@ def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
             if diff.verb == "changed":
                 yield Text(hunk.header, "faint")
             for mark, text in hunk.marked_lines():
-                style = _DIFF_STYLES[mark]
-                shown = block(split_end(text)[0], style)
-                yield Clipped(Text("  ") + shown) if mark == " " else Hanging(Text(f"{mark} ", style), shown)
+                is_context = mark == " "
+                yield (
+                    Clipped(block(f"  {split_end(text)[0]}", "muted"))
+                    if is_context
+                    else _changed_line(mark, text)
+                )
+
+
+def _changed_line(mark: str, text: str) -> Hanging:
+    style = _DIFF_STYLES[mark]
+    return Hanging(Text(f"{mark} ", style), block(split_end(text)[0], style))
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:
