@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from memtui.ui.actions import ACTIONS, EVERYWHERE, actions_in
+from memtui.ui.action import EVERYWHERE
+from memtui.ui.actions import ACTIONS, actions_in
 
 AWKWARD = "[/x] [TODO] [@click=app.quit]y \x1b]52;c;A\x07 \u202e"
 
@@ -82,7 +83,7 @@ def test_the_meter_shows_the_heaviest_profile_until_another_is_chosen(squad, lau
 
 
 def test_write_a_new_memory(native, launch):
-    app = launch(native).type("nPort clash").press("tab", "tab").type("Use 8081.").press("ctrl+s")
+    app = launch(native).type("nPort clash").press("tab", "tab", "tab").type("Use 8081.").press("ctrl+s")
     assert "Port clash" in app.cursor
     assert native.read("memory/scratch/port-clash.md").endswith("# Port clash\n\nUse 8081.\n")
 

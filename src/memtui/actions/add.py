@@ -16,9 +16,9 @@ class Add(Intent):
     title: str
     body: str = ""
     workstream: str = ""
+    kind: str = ""
 
     open_to_agents = True
-    needs_scan = False
 
     def stage(self, staging: Staging) -> Outcome:
         title, workstream = one_line(self.title), one_line(self.workstream)
@@ -28,8 +28,15 @@ class Add(Intent):
             return Outcome("add", "Add a memory")
         staging.check(gates.secret_gate(title, "the title, line "))
         staging.check(gates.secret_gate(self.body, "the body, line "))
-        draft = Draft(title, with_lf(self.body).strip("\n"), layer, staging.actor.name, Grounds(workstream))
+        draft = Draft(
+            title,
+            with_lf(self.body).strip("\n"),
+            layer,
+            staging.actor.name,
+            Grounds(workstream),
+            keys={"kind": self.kind},
+        )
         home = staging.home_for(draft)
-        memory = staging.memory_at(home, home.place(draft, staging.workspace))
+        memory = staging.memory_at(home.place(draft, staging.workspace))
         staging.record(memory)
         return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)

@@ -1,15 +1,18 @@
 """Approve proposals, as they ask or into another layer."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 from memtui.actions import cautions, gates
-from memtui.actions.move import Ruling, review_move, settle_grounds, stage_move
+from memtui.actions.move import Ruling, review_move, settle_grounds
 from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.staging import Staging
-from memtui.insight.lookup import find_proposal
-from memtui.model.change import Check
+from memtui.actions.supersede import highest_layer, stage_rise
+from memtui.insight.lineage import lineage_of
+from memtui.insight.lookup import find_memory, find_proposal
+from memtui.model.change import Check, Verdict
 from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
@@ -25,48 +28,85 @@ class Approve(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         proposals = find_proposals(staging, self.names)
-        pins = dict(
-            zip((find_proposal(staging.base, name).path for name in self.names), self.expect, strict=False)
-        )
-        is_bulk = len(proposals) > 1
-        staging.needs_confirmation = is_bulk or any((self.to or p.to) is Layer.POLICY for p in proposals)
+        ids = (find_proposal(staging.base, name).id for name in self.names)
+        pins = dict(zip(ids, self.expect, strict=False))
+        staging.needs_confirmation = is_bulk = len(proposals) > 1
+        layers = []
         for proposal in proposals:
             about = proposal.title if is_bulk else ""
-            pin = pins.get(proposal.path, proposal.hash if self.is_shown else "")
+            pin = pins.get(proposal.id, proposal.hash if self.is_shown else "")
             staging.check(gates.proposal_gates(proposal, pin), about)
             # An earlier one in the batch may have moved its subject, or granted it already.
             staged = next((p for p in staging.snapshot().proposals if p.id == proposal.id), None)
             if staged and staged.subject and staged.to and not staged.fault:
-                self._stage_one(staging, staged, staged.subject, self.to or staged.to, about)
-        return Outcome("approve", self._summary(proposals), self.ruling.reason)
+                layers.append(self._stage_one(staging, staged, staged.subject, about))
+        staging.needs_confirmation |= Layer.POLICY in layers
+        return Outcome("approve", self._summary(proposals, layers), self.ruling.reason)
 
-    def _stage_one(
-        self, staging: Staging, proposal: Proposal, subject: Memory, to: Layer, about: str
-    ) -> None:
-        if proposal.kind is ProposalKind.LOAD and to is proposal.to:
+    def _stage_one(self, staging: Staging, proposal: Proposal, subject: Memory, about: str) -> Layer:
+        snapshot = staging.snapshot()
+        olds, doubts = replaced_by(snapshot, proposal)
+        olds += [find_memory(snapshot, name) for name in self.ruling.grounds.supersedes]
+        olds = list({old.ref: old for old in olds}.values())
+        to = self.to or destination(proposal, olds)
+        if spared := [old for old in olds if old.layer.rank > to.rank]:
+            doubts.append(Check("supersedes", Verdict.WARNING, f"{spared[0].id} is higher, and stays in use"))
+        olds = [old for old in olds if old not in spared]
+        staging.check(doubts, about)
+        staging.reviewed += [old.hash for old in olds]
+        if proposal.kind is ProposalKind.LOAD and to is proposal.to and not olds:
             staging.check(_review_load(staging, subject), about)
             staging.record(subject, proposal=proposal, agree_always=True)
-            return
-        stage_move(staging, subject, to, self.ruling, proposal, about)
+            return to
         if proposal.kind is ProposalKind.MOVE:
             staging.workspace.put(proposal.path, None)
+        stage_rise(staging, subject, to, self.ruling, olds, proposal, about)
+        return to
 
-    def _summary(self, proposals: list[Proposal]) -> str:
+    def _summary(self, proposals: list[Proposal], layers: list[Layer]) -> str:
         what, first = named([proposal.title for proposal in proposals], "proposal"), proposals[0]
         if self.to and self.to is not first.to:
             return f"File {what} in {self.to} instead"
-        if len(proposals) > 1 or not first.to:
+        if len(proposals) > 1 or not layers:
             return f"Approve {what}"
         return (
-            f"Let {what} always load" if first.kind is ProposalKind.LOAD else f"Approve {what} as {first.to}"
+            f"Let {what} always load" if first.kind is ProposalKind.LOAD else f"Approve {what} as {layers[0]}"
         )
 
 
 def find_proposals(staging: Staging, names: tuple[str, ...]) -> list[Proposal]:
     found = (find_proposal(staging.base, name) for name in names)
-    proposals = list({proposal.path: proposal for proposal in found}.values())
+    proposals = list({(proposal.path, proposal.id): proposal for proposal in found}.values())
     staging.reviewed += [proposal.hash for proposal in proposals]
     return proposals
+
+
+def replaced_by(snapshot: Snapshot, proposal: Proposal) -> tuple[list[Memory], list[Check]]:
+    """The memories in use that it asks to supersede, and a warning for each name that leads nowhere."""
+    subject = proposal.subject
+    if not subject or proposal.kind is ProposalKind.LOAD:
+        return [], []
+    olds, doubts = [], []
+    names = [*proposal.grounds.supersedes, *(link.name for link in subject.supersedes if not link.in_part)]
+    for name in dict.fromkeys(names):
+        found = lineage_of(snapshot).named(name, subject, in_use=True)
+        if len(found) != 1:
+            problem = f"could be any of {len(found)} memories" if found else "was not found"
+            doubts.append(Check("supersedes", Verdict.WARNING, f'"{name}" {problem}, so it is left as it is'))
+        elif not found[0].is_shelved:
+            olds.append(found[0])
+    return olds, doubts
+
+
+def destination(proposal: Proposal, olds: Sequence[Memory]) -> Layer:
+    """A successor goes at least as high as what it replaces, and passes that layer's gate."""
+    assert proposal.to
+    return max(proposal.to, highest_layer(olds) if olds else proposal.to, key=lambda layer: layer.rank)
+
+
+def as_it_would_go(snapshot: Snapshot, proposal: Proposal) -> Proposal:
+    olds, _ = replaced_by(snapshot, proposal)
+    return replace(proposal, to=destination(proposal, olds)) if olds and proposal.to else proposal
 
 
 def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
@@ -75,14 +115,16 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
     subject, to = proposal.subject, proposal.to
     if not subject or not to or proposal.fault:
         return
-    if proposal.kind is ProposalKind.LOAD:
+    is_submission = proposal.kind is ProposalKind.SUBMISSION
+    only_supersedes = to is subject.layer and not is_submission and replaced_by(staging.base, proposal)[0]
+    if proposal.kind is ProposalKind.LOAD or only_supersedes:
         yield from _review_load(staging, subject)
     else:
         grounds = settle_grounds(staging, subject, to, proposal.grounds)
-        yield from review_move(staging, subject, to, grounds, proposal.kind is ProposalKind.SUBMISSION)
+        yield from review_move(staging, subject, to, grounds, is_submission)
 
 
 def _review_load(staging: Staging, memory: Memory) -> Iterator[Check]:
     yield from gates.secret_gate(memory.text, f"{memory.path}:")
-    yield from gates.owner_gate(staging.setting.config, staging.actor, memory.layer, memory.workstream)
+    yield from gates.keeper_gates(staging, memory)
     yield from cautions.about_text(staging.base, memory)

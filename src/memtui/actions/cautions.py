@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_hidden_text, find_loosening
-from memtui.insight.similarity import contradiction, nearest_duplicate
+from memtui.insight.lineage import lineage_of
+from memtui.insight.similarity import contradiction, most_alike, nearest_duplicate
+from memtui.markdown.frontmatter import read_header
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
 from memtui.model.memory import Layer, Memory, Status
@@ -19,29 +21,60 @@ def _warning(name: str, message: str) -> Check:
     return Check(name, Verdict.WARNING, message)
 
 
-def about_text(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
+def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
     if hidden := find_hidden_text(memory.text):
         yield _warning("hidden-text", f"line {memory.line + hidden.line} holds {hidden.what}")
     if line := first_undecodable(memory.text):
         yield _warning("encoding", f"line {memory.line + line - 1} holds a byte that is not UTF-8")
     if loosening := find_loosening(memory.text):
         yield _warning("loosens", f'line {memory.line + loosening.line} says "{loosening.what}"')
-    if found := contradiction(memory, (rule for rule in snapshot.policies if rule.ref != memory.ref)):
+    if memory.doubted:
+        yield _warning(
+            "doubted", f"it has failed {counted(memory.failures, 'time')}; confirm it if it is still true"
+        )
+    known = {memory.ref, *(old.ref for old in replacing)}
+    if found := contradiction(memory, (rule for rule in snapshot.policies if rule.ref not in known)):
         rule, sentence = found
         yield _warning("conflict", f'{rule.path} is policy, and says "{shorten(one_line(sentence), 90)}"')
 
 
-def about_likeness(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
-    others = [
-        other
-        for other in snapshot.memories
-        if other.status is Status.ACTIVE and other.layer.rank > Layer.SCRATCH.rank and other.ref != memory.ref
-    ]
-    if found := nearest_duplicate(memory, others):
+def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
+    known = {memory.ref, *(old.ref for old in replacing)}
+    others = [other for other in snapshot.memories if other.ref not in known]
+    in_use = [o for o in others if o.status is Status.ACTIVE and o.layer.rank > Layer.SCRATCH.rank]
+    if found := nearest_duplicate(memory, in_use):
         other, likeness = found
         yield _warning(
             "duplicate", f'{likeness}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
         )
+    lineage = lineage_of(snapshot)
+    superseded = [other for other in others if other.status is Status.SUPERSEDED]
+    if found := nearest_duplicate(memory, superseded):
+        other, likeness = found
+        latest = lineage.latest(other)
+        if known.isdisjoint(later.ref for later in latest):
+            by = f' by "{shorten(latest[0].title, 60)}"' if latest else ""
+            yield _warning(
+                "superseded", f'{likeness}% like "{shorten(other.title, 60)}", which was superseded{by}'
+            )
+    yield from _about_rejections(snapshot, memory)
+
+
+def _about_rejections(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
+    log = snapshot.setting.audit
+    rejected = [
+        (entry, text[read_header(text).body_start :])
+        for entry in reversed(log.in_effect)
+        if entry.action == "reject"
+        for subject in entry.subjects
+        if (text := log.text_of(subject.text_sha256))
+    ]
+    if found := most_alike(memory.body, [body for _, body in rejected]):
+        entry = rejected[found[0]][0]
+        ruling = f"{entry.actor_name} rejected on {entry.time:%Y-%m-%d}" + (
+            entry.reason and f": {entry.reason}"
+        )
+        yield _warning("rejected", f"{found[1]}% like a proposal that {ruling}")
 
 
 def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShift]) -> Iterator[Check]:
@@ -55,7 +88,7 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
         if lost and new.layer.rank > old.layer.rank and not old.anchored:
             who = lost[0] + (f" and {counted(len(lost) - 1, 'other')}" if lost[1:] else "")
             yield _warning("stops-loading", f"{who} would no longer load it at start-up")
-        if new.expires and new.layer is not Layer.SCRATCH:
+        if new.expires and new.layer is not Layer.SCRATCH and not new.is_shelved:
             yield _warning("expires", f"its header says that it expires on {new.expires}")
     for edit in staging.workspace.edits():
         before = edit.before.content if edit.before else ""

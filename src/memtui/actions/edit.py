@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from memtui.actions import cautions, gates
-from memtui.actions.move import carry_proposals
 from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
 from memtui.insight.lookup import find_item
@@ -40,10 +40,8 @@ class Rewrite(Intent):
             raise Refused("the text is as it was; nothing was changed")
         if not find_secret(old.text):
             staging.check(gates.secret_gate(text, "your text, line "))
-        if isinstance(old, Memory) and old.line_count is not None:
-            staging.workspace.replace_lines(
-                old.path, old.line, old.line_count, text.removesuffix("\n") + "\n"
-            )
+        if isinstance(old, Memory):
+            staging.workspace.rewrite(old, text)
         else:
             staging.workspace.write(old.path, text)
         if isinstance(old, Proposal):
@@ -55,7 +53,7 @@ class Rewrite(Intent):
         return Outcome("edit", f"Edit {quoted(old.title)}", self.reason)
 
     def _record(self, staging: Staging, old: Memory) -> None:
-        new = staging.memory_at(staging.layout(old.layout), Place(old.path, old.line))
+        new = staging.memory_at(Place(old.path, old.line))
         staging.check(gates.owner_gate(staging.setting.config, staging.actor, old.layer, old.workstream))
         if old.layer is Layer.POLICY:
             staging.needs_confirmation = True

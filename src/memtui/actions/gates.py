@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
+from memtui.insight.lineage import Lineage
 from memtui.markdown.outline import Outline
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.config import Config
-from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind
+from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind, Status
 from memtui.model.snapshot import Setting
 from memtui.model.text import shorten
 
@@ -67,6 +68,53 @@ def why_unmovable(memories: Sequence[Memory], upward: bool) -> str:
     refusals = (route_gate(memory, far_end, "") for memory in memories if memory.layer is not far_end)
     refusal = next(filter(None, refusals), None)
     return refusal.message if refusal else f"there is no layer {'above' if upward else 'below'} this"
+
+
+def why_not_in_use(memory: Memory) -> str:
+    if memory.layer is Layer.INDEX:
+        return "the index is generated; rule on the memory that it points to"
+    return f"it is {memory.status}; restore it first" if memory.is_shelved else ""
+
+
+def why_not_archivable(memory: Memory) -> str:
+    if memory.is_shelved:
+        return f"it is {memory.status} already"
+    needed = (
+        memory.is_essential and f"its own tool needs {memory.path} where it is; edit or shorten it instead"
+    )
+    return why_not_in_use(memory) or needed or ""
+
+
+def why_not_restorable(memory: Memory) -> str:
+    if memory.status is Status.EXPIRED:
+        return "it has expired, and is not archived; extend it instead"
+    return "" if memory.status.is_retired else "it is not archived"
+
+
+def keeper_gates(staging: Staging, memory: Memory, objection: str = "") -> Iterator[Check]:
+    """For a ruling that leaves a memory in its layer."""
+    if objection:
+        yield _blocked("status", objection)
+    yield from owner_gate(staging.setting.config, staging.actor, memory.layer, memory.workstream)
+
+
+def succession_gates(lineage: Lineage, old: Memory, new: Memory, to: Layer) -> Iterator[Check]:
+    """`to` is the layer in which `new` will be."""
+    if new.ref == old.ref:
+        yield _blocked("cycle", "a memory cannot supersede itself")
+    elif any(later.ref == old.ref for later in lineage.descendants(new)):
+        yield _blocked(
+            "cycle", f"{old.id} replaces {new.id}, so this would close a circle; restore that one instead"
+        )
+    elif new.layer is Layer.INDEX or new.status is not Status.ACTIVE:
+        yield _blocked(
+            "successor",
+            f"{new.id} is {'the index' if new.layer is Layer.INDEX else new.status}; pick a memory in use",
+        )
+    elif to.rank < old.layer.rank:
+        yield _blocked(
+            "successor", f"{old.id} is in the {old.layer} layer, so its successor must go there too"
+        )
 
 
 def move_gates(

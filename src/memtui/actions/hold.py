@@ -6,7 +6,6 @@ from memtui.actions.approve import find_proposals
 from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.staging import Staging
 from memtui.model.errors import Refused
-from memtui.model.memory import ProposalKind
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Hold(Intent):
     def stage(self, staging: Staging) -> Outcome:
         proposals = find_proposals(staging, self.names)
         staging.needs_confirmation = len(proposals) > 1
-        movable = [p for p in proposals if p.held != self.held and p.kind is not ProposalKind.LOAD]
+        movable = [p for p in proposals if p.held != self.held and not p.kind.is_derived]
         if not movable and self.held:
             raise Refused("there is nothing to hold: it waits where it is until someone rules on it")
         if not movable:

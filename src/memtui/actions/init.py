@@ -50,7 +50,7 @@ class Init(Intent):
         native.scaffold(workspace)
         for old in staging.base.memories:
             if path := workspace.moves.get(old.path):
-                staging.record(staging.memory_at(native, Place(path)), old)
+                staging.record(staging.memory_at(Place(path)), old)
         return Outcome("init", f"Set up {folder}/")
 
 

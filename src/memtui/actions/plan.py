@@ -1,7 +1,7 @@
 """From an intent to a Plan: the Change, its checklist, and its effect on the budget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -33,7 +33,11 @@ class Intent(ABC):
     """What someone wants done, by name. It is planned to be shown, and again under the lock."""
 
     open_to_agents: ClassVar[bool] = False
-    needs_scan: ClassVar[bool] = True
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        """The memories that must be read when an agent asks for it. The rest of the store is not."""
+        return ()
 
     @abstractmethod
     def stage(self, staging: Staging) -> Outcome: ...
@@ -60,6 +64,10 @@ class Plan:
     def warnings(self) -> list[Check]:
         return [check for check in self.checks if check.verdict is Verdict.WARNING]
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.change.edits or self.change.subjects or self.change.scope or self.blockers)
+
     def require_clear(self) -> None:
         if self.blockers:
             error = Stale if any(check.name == gates.CHANGED for check in self.blockers) else Blocked
@@ -68,7 +76,9 @@ class Plan:
 
 def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     if actor.is_agent and not intent.open_to_agents:
-        raise Refused(f"only a person may do that; {actor.name} is an agent, and can `add` and `propose`")
+        raise Refused(
+            f"only a person may do that; {actor.name} is an agent, and can add, propose and record uses"
+        )
     staging = Staging(snapshot, actor)
     try:
         outcome = intent.stage(staging)
@@ -90,6 +100,8 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         overrides,
         undone.id if undone else "",
         undone.folders if undone else (),
+        staging.scope,
+        tuple(_kept_with_privacy(staging)),
     )
     asks_for = staging.offers | {check.needs for check in staging.checks}
     asks_for |= {"override" for check in staging.checks if check.overridable}
@@ -112,7 +124,7 @@ def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
     before, after = staging.base, staging.snapshot()
     for layout in staging.layouts if staging.regenerate else ():
         old, new = ([m for m in snapshot.memories if m.layout == layout.name] for snapshot in (before, after))
-        layout.finish(old, new, staging.workspace)
+        layout.finish(None if staging.refreshes_all else old, new, staging.workspace)
     shifts = budget_shifts(before, after)
     staging.check(cautions.about_loading(staging, after, shifts))
     return tuple(shifts)
@@ -135,6 +147,13 @@ def _with_privacy(staging: Staging, edits: Sequence[Edit]) -> list[Edit]:
         )
 
     return [finished(edit) for edit in edits]
+
+
+def _kept_with_privacy(staging: Staging) -> Iterator[Edit]:
+    ignored = staging.setting.history.ignored({text.path for text in staging.kept.values()})
+    for text in staging.kept.values():
+        is_private = text.path in ignored or text.path.startswith(LOCAL + "/")
+        yield replace(text, private=is_private or bool(find_secret(text.diff.unified())))
 
 
 def quoted(title: str) -> str:

@@ -1,14 +1,17 @@
 """Ask for a move. The gates are met when a person rules on it."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
+from memtui.actions.supersede import highest_layer
+from memtui.insight.lineage import lineage_of
 from memtui.insight.lookup import find_memory
 from memtui.layouts.native.proposals import read_proposal, spell_proposal
 from memtui.model.config import PROPOSALS
+from memtui.model.errors import UsageError
 from memtui.model.memory import Grounds, Layer
 from memtui.model.text import Text
 
@@ -16,21 +19,32 @@ from memtui.model.text import Text
 @dataclass(frozen=True)
 class Propose(Intent):
     name: str
-    to: Layer
+    to: Layer | None
     grounds: Grounds = field(default_factory=Grounds)
     id: str = field(default_factory=lambda: f"p-{secrets.token_hex(4)}")
     """Random, so that two branches never make the same file."""
 
     open_to_agents = True
 
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return (self.name, *self.grounds.supersedes)
+
     def stage(self, staging: Staging) -> Outcome:
-        memory = find_memory(staging.base, self.name)
+        memory, *olds = (find_memory(staging.base, name) for name in self.mentions)
+        if not self.to and not olds:
+            raise UsageError("say where it should go with --to, or what it replaces with --supersedes")
+        to = self.to or highest_layer([memory, *olds])
+        grounds = replace(self.grounds, supersedes=tuple(old.id for old in olds))
         staging.reviewed.append(memory.hash)
-        staging.check(filter(None, [gates.route_gate(memory, self.to, self.grounds.workstream)]))
+        if not olds or to is not memory.layer:
+            staging.check(filter(None, [gates.route_gate(memory, to, grounds.workstream)]))
+        for old in olds:
+            staging.check(gates.succession_gates(lineage_of(staging.base), old, memory, to))
         author = staging.actor.name
-        text = spell_proposal(memory, self.to, author, self.grounds, staging.setting.today)
+        text = spell_proposal(memory, to, author, grounds, staging.setting.today)
         staging.check(gates.secret_gate(text, "the proposal, line "))
         path = f"{PROPOSALS}/{self.id}.md"
         staging.workspace.write(path, text)
         staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
-        return Outcome("propose", f"Propose {quoted(memory.title)} as {self.to}", created=self.id)
+        return Outcome("propose", f"Propose {quoted(memory.title)} as {to}", created=self.id)

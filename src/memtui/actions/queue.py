@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date
 
-from memtui.actions.approve import review_proposal
+from memtui.actions.approve import as_it_would_go, review_proposal
 from memtui.actions.cautions import RISKS
 from memtui.actions.staging import Staging
 from memtui.model.change import Actor, Check, Verdict
@@ -28,9 +28,8 @@ class QueueItem:
 def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
     """Policy, then dangerous text, then the widest reach, then the oldest. What is held comes last."""
     staging = Staging(snapshot, actor)
-    items = [
-        QueueItem(proposal, tuple(review_proposal(staging, proposal))) for proposal in snapshot.proposals
-    ]
+    proposals = (as_it_would_go(snapshot, proposal) for proposal in snapshot.proposals)
+    items = [QueueItem(proposal, tuple(review_proposal(staging, proposal))) for proposal in proposals]
 
     def order(item: QueueItem) -> tuple[bool, bool, bool, int, bool, date]:
         proposal = item.proposal

@@ -8,7 +8,7 @@ from memtui.actions.plan import Intent, Outcome, named, quoted
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
 from memtui.markdown.frontmatter import set_keys
-from memtui.model.change import Check, Verdict
+from memtui.model.change import Check, Mark, Verdict
 from memtui.model.memory import Proposal, ProposalKind
 from memtui.model.text import line_end
 
@@ -35,9 +35,9 @@ class Reject(Intent):
                 staging.workspace.write(
                     proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
                 )
-            else:
+            elif proposal.kind is not ProposalKind.EARNED:
                 staging.workspace.put(proposal.path, None)
-            staging.record_proposal(proposal)
+            _record(staging, proposal)
             self._reply(staging, proposal, about)
         return Outcome("reject", f"Reject {named([p.title for p in proposals], 'proposal')}", self.reason)
 
@@ -54,3 +54,14 @@ class Reject(Intent):
         elif self.tell_author:
             message = f"{proposal.author or 'its author'} has no history; the reason is in the audit log"
             staging.check([Check("reply", Verdict.WARNING, message)], about)
+
+
+def _record(staging: Staging, proposal: Proposal) -> None:
+    """Its text is kept, so that one like it is known again, and its uses so far are spent."""
+    subject = proposal.subject
+    if not subject or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
+        staging.record_proposal(proposal)
+        return
+    staging.keep(subject)
+    marks = {Mark.WITNESSES: str(len(subject.witnesses))} if subject.witnesses else {}
+    staging.record(subject, subject, proposal, marks=marks)

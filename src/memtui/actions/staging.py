@@ -1,17 +1,18 @@
 """A Change while it is being put together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.registry import detect_layouts, read_path, read_store
 from memtui.layouts.workspace import Workspace
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.change import Actor, Check, Subject
+from memtui.model.change import Actor, Check, Edit, Mark, Subject
 from memtui.model.config import Config
 from memtui.model.errors import Refused
 from memtui.model.memory import Load, Memory, Proposal
-from memtui.model.snapshot import Snapshot
+from memtui.model.snapshot import Reading, Snapshot
+from memtui.model.text import Text
 
 
 class Staging:
@@ -32,7 +33,13 @@ class Staging:
         self.undoes: AuditEntry | None = None
         self.regenerate = True
         self.needs_confirmation = False
+        self.refreshes_all = False
+        """Generated files are rewritten even if the Change has no bearing on them."""
+        self.scope = ""
+        self.kept: dict[str, Edit] = {}
         self._last_read = base
+        self._readings: dict[str, Reading] = {}
+        self._positions: dict[tuple[str, str, str], int] = {}
 
     def use_config(self, config: Config) -> None:
         self.setting = replace(self.setting, config=config)
@@ -62,15 +69,31 @@ class Staging:
 
     def home_for(self, draft: Draft) -> Layout:
         """A memory stays in its layout if it can, unless that layout was only keeping it for the others."""
-        own = draft.origin.layout if draft.origin else ""
+        own = draft.origin.layout if draft.origin else draft.layout
         ranked = sorted(self.layouts, key=lambda layout: layout.name != own or layout.is_fallback)
         return next(layout for layout in ranked if layout.accepts(draft))
 
-    def memory_at(self, layout: Layout, place: Place) -> Memory:
-        memories = read_path(layout, place.path).memories
+    def memory_at(self, place: Place) -> Memory:
+        layout = next((layout for layout in self.layouts if layout.claims(place.path)), None)
+        if layout:
+            self._readings[place.path] = read_path(layout, place.path, self._readings.get(place.path))
+        memories = self._readings[place.path].memories if layout else ()
         if not memories:
             raise Refused(f"{place.path} would hold nothing that reads as a memory; give it a heading")
-        return min(memories, key=lambda memory: abs(memory.line - place.line))
+        opening = place.text.partition("\n")[0]
+        return min(
+            memories,
+            key=lambda m: (m.text != place.text, not m.text.startswith(opening), abs(m.line - place.line)),
+        )
+
+    def rewrite(self, memory: Memory, text: str) -> Place:
+        self.workspace.rewrite(memory, text)
+        return Place(memory.path, memory.line, text)
+
+    def keep(self, memory: Memory) -> None:
+        """Put its text in the audit entry, unless the log has it already."""
+        if not self.setting.audit.shares(memory.hash):
+            self.kept[memory.hash] = Edit(memory.path, None, Text(memory.text))
 
     def record(
         self,
@@ -78,8 +101,9 @@ class Staging:
         was: Memory | None = None,
         proposal: Proposal | None = None,
         agree_always: bool = False,
+        marks: Mapping[Mark, str] = {},
     ) -> None:
-        """Name `memory` in the audit entry."""
+        """Name `memory` in the audit entry. If `was` is named there already, the two are one subject."""
         had_agreed = (was or memory).asks_always and (was or memory).load is Load.ALWAYS
         subject = Subject(
             memory.id,
@@ -89,9 +113,22 @@ class Staging:
             always=memory.asks_always and (agree_always or had_agreed),
             proposal=proposal.id if proposal else "",
             author=proposal.author if proposal else "",
+            marks={mark.value: value for mark, value in marks.items()},
         )
-        if was and (was.id, was.path) != (memory.id, memory.path):
-            subject = replace(subject, old_id=was.id, old_path=was.path, old_layer=was.layer.value)
+        position = self._positions.pop((was.path, was.id, was.hash), None) if was else None
+        if position is not None:
+            earlier = self.subjects[position]
+            merged = {**earlier.marks, **subject.marks}
+            self.subjects[position] = replace(
+                earlier, id=memory.id, path=memory.path, text_sha256=memory.hash, marks=merged
+            )
+            return
+        if was:
+            record = self.base.record_of(was)
+            old_id = record.subject.id if record else was.id
+            if (old_id, was.path) != (memory.id, memory.path):
+                subject = replace(subject, old_id=old_id, old_path=was.path, old_layer=was.layer.value)
+        self._positions[memory.path, memory.id, memory.hash] = len(self.subjects)
         self.subjects.append(subject)
 
     def record_proposal(self, proposal: Proposal, path: str = "") -> None:
@@ -110,4 +147,4 @@ class Staging:
         self.subjects.append(subject)
 
     def check(self, checks: Iterable[Check], about: str = "") -> None:
-        self.checks += [replace(check, about=about) for check in checks]
+        self.checks = list(dict.fromkeys([*self.checks, *(replace(check, about=about) for check in checks)]))

@@ -47,7 +47,11 @@ class Undo(Intent):
         for subject in target.subjects:
             staging.subjects.append(_turned_back(subject, texts))
             for layer, path in {(subject.layer, subject.path), (subject.old_layer, subject.old_path)}:
-                if layer in LADDER and staging.setting.audit.origin(target).action not in ("add", "propose"):
+                if layer in LADDER and staging.setting.audit.origin(target).action not in (
+                    "add",
+                    "propose",
+                    "used",
+                ):
                     config, workstream = staging.setting.config, workstreams.get(path, "")
                     staging.check(gates.owner_gate(config, staging.actor, Layer(layer), workstream))
         action = "redo" if target.action == "undo" else "undo"

@@ -4,30 +4,50 @@ from typing import Any
 
 import click
 
-from memtui.cli.options import grounds_options, open_store, text_or_stdin, to_option, writing_options
+from memtui.cli.options import (
+    choice_of,
+    grounds_options,
+    open_store,
+    take_grounds,
+    text_or_stdin,
+    to_option,
+    writing_options,
+)
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Add, Propose
-from memtui.model.memory import Grounds, Layer
+from memtui.curator.intents import Add, Propose, RecordUse
+from memtui.model.memory import KINDS, Layer
 
 
 @click.command("add")
 @click.argument("title")
 @click.option("--body", default="", help="The text, or - to read it from standard input.")
 @click.option("--workstream", default="", help="Put it in this workstream instead of scratch.")
+@click.option("--kind", type=choice_of(*KINDS))
 @writing_options
-def add_verb(title: str, body: str, workstream: str, **manner: Any) -> None:
+def add_verb(title: str, body: str, workstream: str, kind: str | None, **manner: Any) -> None:
     """Write a new memory."""
-    perform(open_store(), Add(title, text_or_stdin(body), workstream), Manner(**manner), asks=False)
+    perform(
+        open_store(), Add(title, text_or_stdin(body), workstream, kind or ""), Manner(**manner), asks=False
+    )
 
 
 @click.command("propose")
 @click.argument("name", metavar="ID")
-@to_option(required=True, help="The layer that it should move to.")
+@to_option(required=False, help="The layer that it should move to.")
 @grounds_options
 @writing_options
-def propose_verb(
-    name: str, to: Layer, workstream: str, sources: tuple[str, ...], why: str, enforced_by: str, **manner: Any
-) -> None:
-    """Ask a person to move a memory to another layer."""
-    grounds = Grounds(workstream, sources, why, enforced_by)
-    perform(open_store(), Propose(name, to, grounds), Manner(**manner), asks=False)
+def propose_verb(name: str, to: Layer | None, **options: Any) -> None:
+    """Ask a person to move a memory to another layer, or to let it supersede others."""
+    perform(open_store(), Propose(name, to, take_grounds(options)), Manner(**options), asks=False)
+
+
+@click.command("used")
+@click.argument("name", metavar="ID")
+@click.option("--failed", is_flag=True, help="It proved wrong.")
+@click.option("--workstream", default="", help="Where it was applied.")
+@click.option("--project", default="", help="Where it was applied, if not in this project.")
+@click.option("--note", default="", help="What happened.")
+@writing_options
+def used_verb(name: str, failed: bool, workstream: str, project: str, note: str, **manner: Any) -> None:
+    """Record that a memory was applied, and whether it held."""
+    perform(open_store(), RecordUse(name, failed, workstream, project, note), Manner(**manner), asks=False)

@@ -48,13 +48,7 @@ def init_verb(start: Path, /, folder: str, **options: Any) -> None:
     except OSError as error:
         raise WriteFailed(f"cannot create {start}: {error.strerror}") from None
     with Curator(start) as curator:
-        plan = curator.plan(Init(folder))
-        if plan.change.edits or plan.blockers:
-            perform(curator, Init(folder), manner, asks=False)
-        elif manner.as_json:
-            print_json({"id": None, "entry": None, "files": []})
-        else:
-            say(f"{curator.snapshot.setting.config.folder}/ is set up already.")
+        perform(curator, Init(folder), manner, asks=False)
 
 
 @click.command("demo")

@@ -15,9 +15,13 @@ from memtui.model.errors import MemtuiError, NoStore, UsageError
 # A verb's module is imported only when it is run.
 _MODULES = {
     "launch": ("demo", "init"),
-    "reading": ("list", "show", "queue", "budget", "log"),
-    "adding": ("add", "propose"),
+    "reading": ("list", "show", "queue", "budget", "context", "log"),
+    "comparing": ("history", "diff"),
+    "adding": ("add", "propose", "used"),
     "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
+    "replacing": ("supersede", "merge", "split", "shorten"),
+    "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive", "restore"),
+    "sweeping": ("review", "revert", "close", "tidy"),
 }
 VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
 

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from memtui.curator.curator import Curator
-from memtui.model.errors import NoStore
-from memtui.model.memory import LADDER, Layer
+from memtui.curator.intents import Ruling
+from memtui.model.errors import NoStore, UsageError
+from memtui.model.memory import LADDER, Grounds, Layer, Load
 from memtui.model.text import Text
 
 Verb = TypeVar("Verb", bound=Callable[..., Any])
@@ -49,7 +50,42 @@ grounds_options = together(
     click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated."),
     click.option("--why", default="", help="The reason, if the text gives none."),
     click.option("--enforced-by", default="", metavar="PATH", help="A check, hook or test; or `review`."),
+    click.option(
+        "--supersedes", multiple=True, metavar="ID", help="A memory that it replaces. May be repeated."
+    ),
 )
+ids_argument = click.argument("names", metavar="ID...", nargs=-1, required=True)
+person_options = together(reason_option, writing_options)
+ruling_options = together(
+    grounds_options,
+    click.option(
+        "--load", type=choice_of(Load.ALWAYS, Load.ON_DEMAND), help="How it loads in its new place."
+    ),
+    click.option("--override", is_flag=True, help="Pass the gates that are not met. Needs --reason."),
+    person_options,
+)
+expect_option = click.option(
+    "--expect", multiple=True, metavar="HASH", help="The text that was reviewed; one for each ID."
+)
+
+
+def take_grounds(options: dict[str, Any]) -> Grounds:
+    return Grounds(
+        *(options.pop(name) for name in ("workstream", "sources", "why", "enforced_by", "supersedes"))
+    )
+
+
+def take_ruling(options: dict[str, Any]) -> Ruling:
+    load = options.pop("load")
+    return Ruling(
+        take_grounds(options), options.pop("reason"), options.pop("override"), Load(load) if load else None
+    )
+
+
+def one_each(expect: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
+    if expect and (len(expect) != len(names) or not all(expect)):
+        raise UsageError("give one --expect HASH for each ID, in the same order")
+    return expect
 
 
 def open_store() -> Curator:

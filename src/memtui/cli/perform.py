@@ -1,16 +1,18 @@
 """What every writing verb does with its intent: show it, ask, apply it and report."""
 
 import sys
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 
 import click
 
-from memtui.cli.output import print_diff, print_json, say, warn
+from memtui.cli.output import is_terminal, print_diff, print_json, say, warn
 from memtui.cli.shapes import checklist_shape
 from memtui.curator.curator import Curator
+from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.intents import Intent, Plan
 from memtui.model.change import Verdict
-from memtui.model.errors import Refused
+from memtui.model.errors import MemtuiError, Refused, UsageError
 from memtui.model.profile import describe_shifts
 
 _FLAGS = {
@@ -19,6 +21,7 @@ _FLAGS = {
     "why": "--why TEXT or --reason TEXT",
     "enforced_by": "--enforced-by PATH",
     "reason": "--reason TEXT",
+    "expires": "--expires DATE or --review DATE",
     "expect": "--expect HASH, with the hash that `memtui show` prints for the proposal",
 }
 
@@ -36,8 +39,17 @@ class Manner:
             raise Refused("nothing was changed")
 
 
-def perform(curator: Curator, intent: Intent, manner: Manner, asks: bool = True) -> None:
+def perform(
+    curator: Curator, intent: Intent, manner: Manner, asks: bool = True, extra: Mapping[str, object] = {}
+) -> None:
+    """`extra` goes into the JSON."""
     plan = curator.plan(intent)
+    if plan.is_empty:
+        if manner.as_json:
+            print_json({"id": None, "entry": None, **_plan_shape(plan), **extra})
+        else:
+            say("There is nothing to change.")
+        return
     will_ask = asks and not manner.yes and not manner.dry_run
     is_shown = (manner.dry_run and not manner.as_json) or (will_ask and sys.stdin.isatty())
     if is_shown:
@@ -45,7 +57,7 @@ def perform(curator: Curator, intent: Intent, manner: Manner, asks: bool = True)
     _require_clear(plan)
     if manner.dry_run:
         if manner.as_json:
-            print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan)})
+            print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan), **extra})
         return
     if will_ask:
         manner.confirm("Apply?")
@@ -54,11 +66,24 @@ def perform(curator: Curator, intent: Intent, manner: Manner, asks: bool = True)
     if applied.commit_failure:
         warn(f"memtui: the change is written, but not committed. {applied.commit_failure}")
     if manner.as_json:
-        print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan)})
+        print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan), **extra})
         return
     for warning in () if is_shown else plan.warnings:
         warn(f"{warning.verdict.glyph} {warning}")
     say(f"{plan.created or entry}  {plan.change.summary}")
+
+
+def perform_edit(curator: Curator, start: str, build: Callable[[str], Intent], manner: Manner) -> None:
+    """`build` is given what the person makes of `start` in their editor."""
+    if not is_terminal() or not (command := editor_command()):
+        raise UsageError("give --text, or set $VISUAL or $EDITOR and run this on a terminal")
+    edited = edit_text(command, start)
+    if edited == start:
+        raise Refused("the text is as it was; nothing was changed")
+    try:
+        perform(curator, build(edited), manner)
+    except MemtuiError as error:
+        raise type(error)(f"{error}\nYour text is in {keep_draft(edited)}") from None
 
 
 def _require_clear(plan: Plan) -> None:

@@ -42,12 +42,24 @@ def list_verb(
     found = questions.search(admitted, " ".join(query)) if query else admitted
     print_findings(snapshot.findings)
     if as_json:
-        print_json([shapes.memory_shape(memory) for memory in found])
+        print_json([shapes.memory_shape(snapshot, memory) for memory in found])
     elif found:
-        rows = ((m.layer, m.status, m.load, m.tokens, shorten(m.title, 50), m.id) for m in found)
-        print_table(rows)
+        print_table(_memory_row(snapshot, memory) for memory in found)
     else:
         warn("No memory matches." if snapshot.memories else "No memory yet. `memtui add TITLE` writes one.")
+
+
+def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
+    state = (
+        "doubted"
+        if memory.doubted
+        else "review due"
+        if memory.is_due(snapshot.setting.today)
+        else memory.status
+    )
+    successors = ", ".join(later.id for later in questions.lineage_of(snapshot).latest(memory))
+    name = memory.id + (successors and f" → {successors}")
+    return (memory.layer, state, memory.load, memory.tokens, shorten(memory.title, 50), name)
 
 
 @click.command("show")
@@ -59,7 +71,7 @@ def show_verb(name: str, as_json: bool) -> None:
     item = questions.find_item(curator.snapshot, name)
     memory = item if isinstance(item, Memory) else item.subject
     checks = () if isinstance(item, Memory) else curator.checklist(item)
-    shape = shapes.memory_shape(memory) if memory else {}
+    shape = shapes.memory_shape(curator.snapshot, memory) if memory else {}
     if not isinstance(item, Memory):
         shape |= shapes.proposal_shape(item, checks)
     text = (memory or item).text
@@ -67,8 +79,8 @@ def show_verb(name: str, as_json: bool) -> None:
         print_json({**shape, "text": text})
         return
     for key, value in shape.items():
-        if value and not isinstance(value, list):
-            say(f"{key:<11}{visible_line(str(value))}")
+        if value and key not in ("blockers", "warnings"):
+            say(f"{key:<15}{visible_line(', '.join(value) if isinstance(value, list) else str(value))}")
     for check in checks:
         say(f"{check.verdict.glyph} {check}")
     print_findings(curator.snapshot.findings_on(memory) if memory else ())
@@ -89,6 +101,8 @@ def queue_verb(as_json: bool) -> None:
         title = visible_line(shorten(proposal.title, _TITLE_WIDTH))
         say(f"{proposal.to or '?':<11}{title}{' (held)' if proposal.held else ''}")
         say(f"{'':<11}{visible_line(proposal.id)}" + (proposal.author and f"  by {proposal.author}"))
+        if proposal.evidence:
+            say(f"{'':<11}{visible_line(proposal.evidence)}")
         for check in checks:
             if check.verdict is not Verdict.MET:
                 say(f"{'':<11}{check.verdict.glyph} {visible_line(str(check))}", "yellow")
@@ -125,6 +139,21 @@ def _budget_row(profile: Profile) -> tuple[object, ...]:
         profile.name,
         f"{excess:,} over" if excess > 0 else "",
     )
+
+
+@click.command("context")
+@click.option("--profile", "name", default="", help="By default `native`, or else the heaviest.")
+@json_option
+def context_verb(name: str, as_json: bool) -> None:
+    """Print the text that a reader gets at start-up."""
+    snapshot = open_store().snapshot
+    print_findings(snapshot.grave_findings)
+    profile = questions.default_profile(snapshot, name)
+    text = questions.context_text(snapshot, profile)
+    if as_json:
+        print_json({"profile": profile.name, "text": text})
+    else:
+        say(text.removesuffix("\n"))
 
 
 @click.command("log")

@@ -1,60 +1,37 @@
 """A person's verbs. Each shows its change and asks first."""
 
+import re
 from typing import Any
 
 import click
 
 from memtui.cli.options import (
-    choice_of,
-    grounds_options,
+    expect_option,
+    ids_argument,
+    one_each,
     open_store,
-    reason_option,
+    person_options,
+    ruling_options,
+    take_ruling,
     text_or_stdin,
     to_option,
-    together,
     writing_options,
 )
-from memtui.cli.output import is_terminal, print_json, say
-from memtui.cli.perform import Manner, perform
-from memtui.curator.editor import edit_text, editor_command, keep_draft
-from memtui.curator.intents import Approve, Hold, Move, Redo, Reject, Rewrite, Ruling, Undo, editable
+from memtui.cli.output import print_json, say
+from memtui.cli.perform import Manner, perform, perform_edit
+from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
 from memtui.curator.questions import find_item
 from memtui.model.errors import Refused, UsageError
-from memtui.model.memory import Grounds, Layer, Load
+from memtui.model.memory import Layer
 from memtui.model.text import counted
-
-_ids = click.argument("names", metavar="ID...", nargs=-1, required=True)
-_person = together(reason_option, writing_options)
-_ruling_options = together(
-    grounds_options,
-    click.option(
-        "--load", type=choice_of(Load.ALWAYS, Load.ON_DEMAND), help="How it loads in its new place."
-    ),
-    click.option("--override", is_flag=True, help="Pass the gates that are not met. Needs --reason."),
-    click.option(
-        "--expect", multiple=True, metavar="HASH", help="The text that was reviewed; one for each ID."
-    ),
-    _person,
-)
-
-
-def _take_ruling(options: dict[str, Any]) -> Ruling:
-    grounds = Grounds(*(options.pop(name) for name in ("workstream", "sources", "why", "enforced_by")))
-    load = options.pop("load")
-    return Ruling(grounds, options.pop("reason"), options.pop("override"), Load(load) if load else None)
-
-
-def _one_each(expect: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:
-    if expect and (len(expect) != len(names) or not all(expect)):
-        raise UsageError("give one --expect HASH for each ID, in the same order")
-    return expect
 
 
 @click.command("approve")
 @click.argument("names", metavar="ID...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every proposal that is not held, as one change.")
 @to_option(required=False, help="File it in this layer instead of the one that it asks for.")
-@_ruling_options
+@expect_option
+@ruling_options
 def approve_verb(
     names: tuple[str, ...], everything: bool, to: Layer | None, expect: tuple[str, ...], **options: Any
 ) -> None:
@@ -65,43 +42,58 @@ def approve_verb(
     names = names or tuple(item.proposal.id for item in curator.queue() if not item.proposal.held)
     if not names:
         raise Refused("nothing is waiting in the queue")
-    perform(curator, Approve(names, _take_ruling(options), to, _one_each(expect, names)), Manner(**options))
+    perform(curator, Approve(names, take_ruling(options), to, one_each(expect, names)), Manner(**options))
 
 
 @click.command("reject")
-@_ids
+@ids_argument
 @click.option(
     "--tell-author", is_flag=True, help="Append the reason to the history of the agent that wrote it."
 )
-@_person
+@person_options
 def reject_verb(names: tuple[str, ...], tell_author: bool, reason: str, **manner: Any) -> None:
     """Reject proposals. Their text stays in the audit entry."""
     perform(open_store(), Reject(names, reason, tell_author), Manner(**manner))
 
 
 @click.command("hold")
-@_ids
-@_person
+@ids_argument
+@person_options
 def hold_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
     """Leave proposals for later, where no tool will merge them."""
     perform(open_store(), Hold(names, True, reason), Manner(**manner))
 
 
 @click.command("release")
-@_ids
-@_person
+@ids_argument
+@person_options
 def release_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
     """Put held proposals back where they were."""
     perform(open_store(), Hold(names, False, reason), Manner(**manner))
 
 
 @click.command("promote")
-@_ids
+@ids_argument
 @to_option(required=True, help="The layer that it moves to.")
-@_ruling_options
-def promote_verb(names: tuple[str, ...], to: Layer, expect: tuple[str, ...], **options: Any) -> None:
+@click.option(
+    "--lines", metavar="FIRST-LAST", help="Only these lines of its file, as a new memory. It stays whole."
+)
+@click.option("--title", default="", help="With --lines, the new memory's title.")
+@expect_option
+@ruling_options
+def promote_verb(
+    names: tuple[str, ...], to: Layer, lines: str | None, title: str, expect: tuple[str, ...], **options: Any
+) -> None:
     """Move memories to another layer, with no proposal."""
-    perform(open_store(), Move(names, to, _take_ruling(options), _one_each(expect, names)), Manner(**options))
+    ruling, expect = take_ruling(options), one_each(expect, names)
+    if lines is None:
+        perform(open_store(), Move(names, to, ruling, expect), Manner(**options))
+        return
+    span = re.fullmatch(r"(\d{1,9})(?:[-–:,](\d{1,9}))?", lines.replace(" ", ""))
+    if not span or len(names) > 1:
+        raise UsageError("--lines takes one ID and a range such as 12-18")
+    first, last = int(span[1]), int(span[2] or span[1])
+    perform(open_store(), Excerpt(names[0], first, last, to, title, ruling, expect), Manner(**options))
 
 
 demote_verb = click.Command(
@@ -118,28 +110,25 @@ demote_verb = click.Command(
     "--text", help="The whole new text, or - for standard input. Without it, $VISUAL or $EDITOR opens."
 )
 @click.option("--expect", default="", metavar="HASH", help="The text that the edit started from.")
-@_person
+@person_options
 def edit_verb(name: str, text: str | None, expect: str, reason: str, **manner: Any) -> None:
     """Change the text of a memory or a proposal."""
     curator = open_store()
     if text is not None:
         perform(curator, Rewrite(name, text_or_stdin(text), expect, reason), Manner(**manner))
         return
-    if not is_terminal() or not (command := editor_command()):
-        raise UsageError("give --text, or set $VISUAL or $EDITOR and run this on a terminal")
     original = editable(find_item(curator.snapshot, name))
-    edited = edit_text(command, original.text)
-    try:
-        perform(curator, Rewrite(name, edited, expect or original.hash, reason), Manner(**manner))
-    except Refused as error:
-        if edited == original.text:
-            raise
-        raise type(error)(f"{error}\nYour text is in {keep_draft(edited)}") from None
+    perform_edit(
+        curator,
+        original.text,
+        lambda edited: Rewrite(name, edited, expect or original.hash, reason),
+        Manner(**manner),
+    )
 
 
 @click.command("undo")
 @click.argument("entry", default="")
-@_person
+@person_options
 def undo_verb(entry: str, reason: str, **manner: Any) -> None:
     """Take back your latest change, or the audit entry ENTRY."""
     perform(open_store(), Undo(entry, reason), Manner(**manner))
@@ -147,7 +136,7 @@ def undo_verb(entry: str, reason: str, **manner: Any) -> None:
 
 @click.command("redo")
 @click.argument("entry", default="")
-@_person
+@person_options
 def redo_verb(entry: str, reason: str, **manner: Any) -> None:
     """Make again the change that you last undid, or ENTRY."""
     perform(open_store(), Redo(entry, reason), Manner(**manner))

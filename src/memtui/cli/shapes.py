@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from memtui.curator.questions import Chore, Comparison, Version, Words, lineage_of
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Check, Verdict
 from memtui.model.memory import LADDER, Layer, Memory, Proposal
 from memtui.model.profile import Profile
+from memtui.model.snapshot import Snapshot
 
 Shape = dict[str, object]
 
 
-def memory_shape(memory: Memory) -> Shape:
+def memory_shape(snapshot: Snapshot, memory: Memory) -> Shape:
+    lineage = lineage_of(snapshot)
+    steps = [*lineage.before(memory), *lineage.after(memory)]
     return {
         "id": memory.id,
         "title": memory.title,
@@ -24,6 +28,17 @@ def memory_shape(memory: Memory) -> Shape:
         "workstream": memory.workstream or None,
         "author": memory.author or None,
         "created": memory.created,
+        "verified": memory.verified,
+        "review": memory.due,
+        "expires": memory.expires,
+        "pinned": memory.pinned,
+        "due": memory.is_due(snapshot.setting.today),
+        "uses": len(memory.uses) - memory.failures,
+        "failures": memory.failures,
+        "doubted": memory.doubted,
+        "supersedes": [old.id for old in lineage.predecessors(memory)],
+        "superseded_by": [new.id for new in lineage.successors(memory)],
+        "unresolved": [step.gap for step in steps if not (step.old and step.new)],
         "hash": memory.hash,
     }
 
@@ -41,6 +56,7 @@ def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
         "author": proposal.author or None,
         "created": proposal.created,
         "held": proposal.held,
+        "evidence": proposal.evidence or None,
     }
 
 
@@ -58,7 +74,9 @@ def profile_shape(profile: Profile) -> Shape:
         "tokens": profile.tokens,
         "limit": profile.limit,
         "layers": {layer: profile.tokens_in(layer) for layer in (*reversed(LADDER), Layer.INDEX)},
-        "files": [asdict(file) for file in profile.files],
+        "files": [
+            {"path": f.path, "layer": f.layer, "bytes": f.bytes, "tokens": f.tokens} for f in profile.files
+        ],
         "cut": [asdict(cut) for cut in profile.cut],
     }
 
@@ -78,3 +96,35 @@ def entry_shape(entry: AuditEntry, is_undone: bool) -> Shape:
         "undone": is_undone,
         "path": entry.path,
     }
+
+
+def version_shape(version: Version) -> Shape:
+    return {
+        "id": None if version.text is None else version.memory.id if version.memory else version.name,
+        "title": version.title,
+        "date": version.day,
+        "who": version.who or None,
+        "why": version.why or None,
+        "what": version.what or None,
+    }
+
+
+def comparison_shape(comparison: Comparison) -> Shape:
+    def side(words: Words | None) -> Shape | None:
+        changed = [text for text, is_changed in words or () if is_changed]
+        return None if words is None else {"text": "".join(text for text, _ in words), "changed": changed}
+
+    return {
+        "metadata": [
+            {"key": key, "old": old or None, "new": new or None} for key, old, new in comparison.metadata
+        ],
+        "paragraphs": [
+            {"old": side(row.old), "new": side(row.new)} for row in comparison.rows if not row.is_same
+        ],
+    }
+
+
+def chore_shape(chore: Chore) -> Shape:
+    memory = chore.memory
+    matter = chore.matter.name.lower().replace("_", "-")
+    return {"id": memory.id, "title": memory.title, "path": memory.path, "matter": matter, "fate": chore.fate}

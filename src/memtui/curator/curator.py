@@ -13,7 +13,7 @@ from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit
-from memtui.layouts.registry import MARKERS, Progress, detect_layouts, read_store
+from memtui.layouts.registry import MARKERS, Progress, detect_layouts, read_named, read_store
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.errors import GitFailed, MemtuiError, Refused, Stale, WriteFailed
@@ -105,12 +105,12 @@ class Curator:
         self._snapshot = read_store(setting, self._snapshot, progress)
         return self._snapshot
 
-    def _unread(self) -> Snapshot:
+    def _glance(self, names: Sequence[str]) -> Snapshot:
         """For an agent's append, whose cost must not grow with the store."""
         files = DiskFiles(self.root)
         loaded = load_config(files, place_only=True)
         setting = Setting(files, self._git, loaded.config, AuditLog(), self._clock(), (), loaded.read_only)
-        return Snapshot(setting, None, {}, (), (), (), ())
+        return read_named(setting, names)
 
     def queue(self) -> list[QueueItem]:
         return build_queue(self.snapshot, self.actor)
@@ -145,8 +145,9 @@ class Curator:
 
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""
-        is_append = self.actor.is_agent and not intent.needs_scan
-        return make_plan(intent, self._unread() if is_append else self.snapshot, self.actor)
+        return make_plan(
+            intent, self._glance(intent.mentions) if self.actor.is_agent else self.snapshot, self.actor
+        )
 
     def apply(self, shown: Plan) -> Applied:
         """Plan again from the disk, and write if what was ruled on is still what is there."""

@@ -1,29 +1,20 @@
 """Everything that a front can ask to be done. A new action is registered here."""
 
-from memtui.actions.add import Add
-from memtui.actions.approve import Approve
-from memtui.actions.edit import Rewrite, editable
-from memtui.actions.hold import Hold
-from memtui.actions.init import Init
-from memtui.actions.move import Move, Ruling
-from memtui.actions.plan import Intent, Plan
-from memtui.actions.propose import Propose
-from memtui.actions.reject import Reject
-from memtui.actions.undo import Redo, Undo
-
-__all__ = [
-    "Add",
-    "Approve",
-    "Hold",
-    "Init",
-    "Intent",
-    "Move",
-    "Plan",
-    "Propose",
-    "Redo",
-    "Reject",
-    "Rewrite",
-    "Ruling",
-    "Undo",
-    "editable",
-]
+from memtui.actions.add import Add as Add
+from memtui.actions.approve import Approve as Approve
+from memtui.actions.archive import Archive as Archive, Restore as Restore
+from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
+from memtui.actions.edit import Rewrite as Rewrite, editable as editable
+from memtui.actions.excerpt import Excerpt as Excerpt
+from memtui.actions.hold import Hold as Hold
+from memtui.actions.init import Init as Init
+from memtui.actions.move import Ruling as Ruling
+from memtui.actions.plan import Intent as Intent, Plan as Plan
+from memtui.actions.promote import Move as Move
+from memtui.actions.propose import Propose as Propose
+from memtui.actions.reject import Reject as Reject
+from memtui.actions.review import MarkReviewed as MarkReviewed, Revert as Revert
+from memtui.actions.supersede import Supersede as Supersede
+from memtui.actions.sweep import Close as Close, Tidy as Tidy
+from memtui.actions.undo import Redo as Redo, Undo as Undo
+from memtui.actions.use import RecordUse as RecordUse

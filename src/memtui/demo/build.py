@@ -2,15 +2,29 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from memtui.curator import environment
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Approve, Hold, Init, Intent, Move, Propose, Reject, Ruling, Undo
-from memtui.demo.sample import FILES
+from memtui.curator.intents import (
+    Approve,
+    Hold,
+    Init,
+    Intent,
+    MarkReviewed,
+    Move,
+    Propose,
+    RecordUse,
+    Reject,
+    Ruling,
+    Supersede,
+    Undo,
+)
+from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed, Refused, WriteFailed
 from memtui.model.memory import Grounds, Layer
@@ -23,12 +37,17 @@ _ADA, _BRAM, _CLEO = (Actor(name, is_agent=True) for name in ("ada", "bram", "cl
 
 def _events() -> Iterator[tuple[int, Actor, Intent]]:
     """Days ago, who, and what."""
-    retry, jitter = "retry-with-jitter", "Fixed delays made every worker retry at once."
+    retry, jitter = "retry-with-jitter", Grounds("", ("commit:4be21c0",), "Every worker retried at once.")
     billing, checkout = Grounds("billing"), Grounds("checkout")
     yield 25, _DANA, Init()
+    yield (
+        23,
+        _DANA,
+        Supersede(("fixed-retries",), ("retry-backoff",), ruling=Ruling(reason="Outages last longer")),
+    )
     yield 20, _ADA, Propose(retry, Layer.WORKSTREAM, billing, "p-retry")
     yield 20, _OMAR, Approve(("p-retry",))
-    yield 16, _ADA, Propose(retry, Layer.DECISION, Grounds("", ("commit:4be21c0",), jitter), "p-jitter")
+    yield 16, _ADA, Propose(retry, Layer.DECISION, replace(jitter, supersedes=("retry-backoff",)), "p-jitter")
     yield 15, _DANA, Approve(("p-jitter",), Ruling(reason="Held up through the sale weekend"))
     yield 14, _BRAM, Propose("rewrite-in-rust", Layer.DECISION, Grounds(why="It would be faster"), "p-cart")
     yield 14, _DANA, Reject(("p-cart",), "The time goes on one query; profile it first")
@@ -42,6 +61,19 @@ def _events() -> Iterator[tuple[int, Actor, Intent]]:
         _ADA,
         Propose("idempotency-keys", Layer.DECISION, Grounds("", ("incident:double-charge",)), "p-keys"),
     )
+    yield 5, _OMAR, MarkReviewed("billing")
+    yield 5, _CLEO, RecordUse("real-queries", workstream="search")
+    yield (
+        4,
+        _BRAM,
+        RecordUse("real-queries", workstream="checkout", note="Found two bugs in the address form"),
+    )
+    for days_ago, agent in ((4, _ADA), (3, _BRAM), (2, _ADA)):
+        yield (
+            days_ago,
+            agent,
+            RecordUse("sandbox-limit", True, "billing", note="Blocked at 10 calls a second"),
+        )
     yield 4, _ADA, Propose("sandbox-reset", Layer.WORKSTREAM, billing, "p-sandbox")
     yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Grounds(), "p-alias")
     yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Grounds(enforced_by="review"), "p-review")
@@ -51,20 +83,31 @@ def build_demo(folder: Path | None) -> Path:
     """In `folder`, which must be new or empty, or else in a temporary one."""
     now = environment.now()
     root = (folder or Path(tempfile.mkdtemp(prefix="memtui-demo-"), "sample-shop")).resolve()
+    if root.exists() and (not root.is_dir() or any(root.iterdir())):
+        raise Refused(f"{root} is not an empty folder; name a new one for the demo")
+    _write(root, {path: text for path, text in FILES.items() if path not in LATE_FILES}, now.date())
+    for position, (days_ago, actor, intent) in enumerate(_events()):
+        _play(root, actor, intent, now - timedelta(days=days_ago, minutes=300 - 7 * position))
+    _commit(root, _DANA, now - timedelta(hours=3), "Add the sample shop's memory")
+    late = {path: FILES[path].replace(*change) for path, change in LATE_EDITS.items()}
+    _write(root, late | {path: FILES[path] for path in LATE_FILES}, now.date())
+    _commit(root, Actor("ada", "ada@example.com"), now - timedelta(hours=1), "Update billing's notes")
+    return root
+
+
+def _commit(root: Path, author: Actor, when: datetime, message: str) -> None:
+    with suppress(GitFailed):  # the demo works without git, as any store does
+        Git(root).commit_sample(author, when, message)
+
+
+def _write(root: Path, files: Mapping[str, str], today: date) -> None:
     try:
-        if root.exists() and (not root.is_dir() or any(root.iterdir())):
-            raise Refused(f"{root} is not an empty folder; name a new one for the demo")
-        for path, text in FILES.items():
-            file = root / _dated(path, now.date())
+        for path, text in files.items():
+            file = root / _dated(path, today)
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(_dated(text, now.date()).encode())
+            file.write_bytes(_dated(text, today).encode())
     except OSError as error:
         raise WriteFailed(f"cannot write the demo in {root}: {error.strerror}") from None
-    for position, (days_ago, actor, intent) in enumerate(_events()):
-        _play(root, actor, intent, now - timedelta(days=days_ago, minutes=300 - 17 * position))
-    with suppress(GitFailed):  # the demo works without git, as any store does
-        Git(root).start_sample_repository(_DANA, now - timedelta(hours=1), "Add the sample shop's memory")
-    return root
 
 
 def _play(root: Path, actor: Actor, intent: Intent, when: datetime) -> None:

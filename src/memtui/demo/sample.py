@@ -10,6 +10,24 @@ def _note(path: str, days_ago: int, author: str, title: str, text: str, **keys: 
     return f"memory/{path}.md", f"---\n{lines}---\n# {title}\n\n{text}\n"
 
 
+def _retries(wait: str, why: str = "") -> str:
+    return f"""\
+A webhook that gets no 2xx answer is sent again after {wait}.
+
+- Sign every attempt afresh.
+- Keep the event's id the same.
+- Log the answer's status, and never its body.
+- After the last attempt, open a ticket.""" + (why and f"\n\nWhy: {why}")
+
+
+_LOGS = {
+    39: "- Verified the provider's signature on every webhook.\n- Two test events came twice.",
+    35: "- Moved prices to whole cents.\n- One invoice was a cent out; looking into it.",
+    1: "- Sent the first credit note in the sandbox.\n"
+    "- A credit note must cite its invoice's number, or the accountant's import drops it.\n"
+    "- Reconciliation ran in 4 minutes.",
+}
+
 # fmt: off
 _NOTES = [
     _note("policies/no-uncommitted-deploys", 38, "dana", "Never deploy uncommitted work",
@@ -68,7 +86,7 @@ _NOTES = [
           "Why: waiting for a review cost two hours on Tuesday.",
           sources="[commit:7f31b08]"),
     _note("scratch/retry-with-jitter", 21, "ada", "Retry webhooks with jitter",
-          "Retries wait a random time of up to 2ⁿ seconds, at most five times.",
+          _retries("a random time of up to 2ⁿ seconds, at most five times"),
           kind="lesson", description="How webhook retries are spaced, and the limits"),
     _note("scratch/rewrite-in-rust", 15, "bram", "Rewrite the cart in another language",
           "The cart page takes 400 ms. A rewrite might halve that."),
@@ -82,8 +100,22 @@ _NOTES = [
           "Marketing wants the last order date in the first line."),
     _note("scratch/slow-stock-query", 0, "cleo", "The stock query scans the whole table",
           "There is no index on `warehouse_id`. It takes 1.8 s on the staging data."),
-    _note("archive/decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",
-          "Why: it was the simplest thing that worked.", sources="[commit:2d90f4a]"),
+    _note("decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",
+          _retries("30 seconds, at most ten times", "it was the simplest thing that worked."),
+          sources="[commit:2d90f4a]"),
+    _note("scratch/retry-backoff", 24, "ada", "Retry webhooks with backoff",
+          _retries("2ⁿ seconds, at most ten times", "a long outage used up every retry in minutes."),
+          sources="[commit:5a0c9d1]"),
+    _note("workstreams/search/real-queries", 20, "cleo", "Test with the shoppers' own spelling",
+          "Take queries from last week's log, typos and all.\n\n"
+          "Why: the tidy queries that we made up all passed, and a third of the real ones did not.",
+          kind="lesson"),
+    _note("workstreams/billing/sandbox-limit", 25, "ada", "The sandbox allows 25 calls a second",
+          "Keep load tests below that, or the provider blocks the key for an hour.", kind="fact"),
+    _note("workstreams/checkout/state", 23, "bram", "Checkout: where things stand",
+          "The one-page form is live for half of all shoppers.", kind="state"),
+    *(_note(f"workstreams/billing/log/{{d{days}}}", days, "ada", f"Billing log, {{d{days}}}", text)
+      for days, text in _LOGS.items()),
 ]
 # fmt: on
 
@@ -146,6 +178,10 @@ A page called "Coffee tastes sour" is opened six times as often as "Adjusting th
 **What:** Work through the queue by age. Only a failed payment jumps it.
 **Why:** Picking easy tickets left hard ones waiting for a week.
 
+### Sign every answer with a first name
+**By:** Ivy
+**What:** No answer goes out from "the support team".
+
 ### {d18}: Help pages have no screenshots of prices
 **By:** Milo
 **What:** Crop prices out, or describe the step in words.
@@ -197,4 +233,10 @@ FILES = {
     **dict(_NOTES),
     **{f".squad/{path}": text for path, text in _SQUAD.items()},
     ".memtui/config.yaml": "format: 1\nfolder: memory\nbudgets:\n  tokens: 1000\n",
+}
+# What the agents did in billing after its owner's last review.
+LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)
+LATE_EDITS = {
+    "memory/workstreams/billing/state.md": ("to 03:30", "to 04:00, after the stock import"),
+    "memory/workstreams/billing/sandbox-limit.md": ("for an hour", "for a whole day"),
 }

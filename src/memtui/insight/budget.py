@@ -14,6 +14,14 @@ def find_profile(snapshot: Snapshot, name: str) -> Profile:
     raise NotFound(f"no profile is called {name}; this store has: {known}")
 
 
+def default_profile(snapshot: Snapshot, name: str) -> Profile:
+    """With no name, one that is no single workstream's if there is one, so that none leaks."""
+    general = [profile for profile in snapshot.profiles if ":" not in profile.name] or snapshot.profiles
+    if not general:
+        raise NotFound("nothing in this store loads at start-up yet")
+    return find_profile(snapshot, name) if name else general[0]
+
+
 def budget_shifts(before: Snapshot, after: Snapshot) -> list[BudgetShift]:
     """The profiles that change, heaviest first."""
     old, new = ({profile.name: profile for profile in s.profiles} for s in (before, after))

@@ -62,7 +62,7 @@ def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
 
 
 def _is_in_use(item: Memory | Proposal) -> bool:
-    return not (isinstance(item, Memory) and item.status.is_retired)
+    return not (isinstance(item, Memory) and item.is_shelved)
 
 
 def _short_names(item: Memory | Proposal) -> Iterable[str]:

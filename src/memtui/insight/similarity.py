@@ -1,8 +1,10 @@
 """Memories that say nearly the same thing, or nearly the opposite."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from math import log
 
 from rapidfuzz import fuzz, process
 
@@ -12,9 +14,12 @@ _OPENING_LENGTH = 300
 _COMPARED_LENGTH = 4000
 _SHORTLIST = 5
 _ALIKE = 80
+_STEM = 4
 
 _BYLINE = re.compile(
-    r"^(?:[-*] )?\*\*(?:by|author|date|status|proposed|requested by)\b.*|\d{4}-\d\d-\d\d\S*", re.M
+    r"^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by)\b.*"
+    r"|\d{4}-\d\d-\d\d\S*",
+    re.M,
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
 _POLAR_WORD = re.compile(
@@ -32,17 +37,44 @@ def _opening(body: str) -> str:
     return _words(body[:_OPENING_LENGTH])
 
 
+def most_alike(body: str, others: Sequence[str], least: int = _ALIKE) -> tuple[int, int] | None:
+    """The position of the most alike of `others`, and the likeness in percent, if it is close enough."""
+    shortlist = process.extract(
+        _opening(body), list(map(_opening, others)), scorer=fuzz.ratio, limit=_SHORTLIST
+    )
+    words = _words(body[:_COMPARED_LENGTH])
+    scored = [(fuzz.ratio(words, _words(others[i][:_COMPARED_LENGTH])), i) for _, _, i in shortlist]
+    score, position = max(scored, key=lambda pair: (pair[0], -pair[1]), default=(0, 0))
+    return (position, int(score)) if score >= least else None
+
+
 def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory, int] | None:
-    """The most alike of `others`, with the likeness in percent, if it is close enough to mention."""
-    openings = [_opening(other.body) for other in others]
-    shortlist = process.extract(_opening(memory.body), openings, scorer=fuzz.ratio, limit=_SHORTLIST)
-    words = _words(memory.body[:_COMPARED_LENGTH])
-    scored = [
-        (fuzz.ratio(words, _words(others[position].body[:_COMPARED_LENGTH])), position)
-        for _, _, position in shortlist
-    ]
-    score, position = max(scored, default=(0, 0))
-    return (others[position], int(score)) if score >= _ALIKE else None
+    found = most_alike(memory.body, [other.body for other in others])
+    return found and (others[found[0]], found[1])
+
+
+def by_likeness(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, int]]:
+    """All of `others`, by the share of telling words that they have in common with it, in percent."""
+    own = _vocabulary(memory.title, memory.body)
+    vocabularies = [_vocabulary(other.title, other.body) for other in others]
+    counts = Counter(word for vocabulary in (own, *vocabularies) for word in vocabulary)
+    weights = {word: log(1 + (len(others) + 1) / count) for word, count in counts.items()}
+
+    def weight(words: frozenset[str]) -> float:
+        return sum(map(weights.__getitem__, words))
+
+    total = weight(own)
+    shares = [round(200 * weight(own & words) / (total + weight(words) or 1)) for words in vocabularies]
+    return sorted(zip(others, shares, strict=True), key=lambda pair: -pair[1])
+
+
+def _vocabulary(title: str, body: str) -> frozenset[str]:
+    """Cut short, so that retry and retries are one word. A title's words count twice."""
+    titled, opening = (
+        [word[:_STEM] for word in text.split() if len(word) >= _STEM or not word.isascii()]
+        for text in (_words(title), _opening(body))
+    )
+    return frozenset([*opening, *titled, *(f"#{word}" for word in titled)])
 
 
 @lru_cache(maxsize=1024)

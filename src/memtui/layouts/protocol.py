@@ -1,12 +1,13 @@
 """What a layout must know: how to read a store, what loads, and where and how a memory is written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
+from memtui.model.change import Mark
 from memtui.model.memory import Finding, Grounds, Layer, Load, Memory, Proposal
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
@@ -27,12 +28,57 @@ class Draft:
     load: Load | None = None
     """None for the layer's usual one."""
     origin: Memory | None = None
+    layout: str = ""
+    """The one that it should stay in, if it has no origin."""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """Such as `kind`, for a layout that has a header to put them in."""
 
 
 @dataclass(frozen=True)
 class Place:
     path: str
     line: int = 1
+    text: str = ""
+    """Finds an entry after later edits have moved it to another line."""
+
+
+class Shelf(ABC):
+    """How a layout retires a memory and brings it back, and what it can say about one in its own files."""
+
+    spells_dates: ClassVar[bool] = False
+    """If not, the audit log keeps them."""
+
+    @abstractmethod
+    def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
+        """Copy or move it there, pointing to its successors. The caller removes what stays behind."""
+
+    @abstractmethod
+    def restore(self, memory: Memory, workspace: Workspace) -> Place:
+        """Copy or move it back, pointing to no successor. The caller removes what stays behind."""
+
+    def reinstate(self, path: str, text: str, workspace: Workspace) -> Place:
+        """Put back a text that was taken out of `path`."""
+        path = workspace.free_path(path)
+        workspace.write(path, text)
+        return Place(path)
+
+    @abstractmethod
+    def month_file(self, log: Memory, month: str) -> str:
+        """The archive file into which a daily log is rolled."""
+
+    def cite(self, memory: Memory) -> str:
+        return memory.citation
+
+    def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
+        """Its text, saying that it supersedes these and no others."""
+        return memory.text
+
+    def with_dates(self, memory: Memory, dates: Mapping[Mark, str | None]) -> str:
+        return memory.text
+
+    def with_doubt(self, memory: Memory, is_doubted: bool) -> str:
+        """Its text, as its reader must get it in order to know."""
+        return memory.text
 
 
 class Layout(ABC):
@@ -53,6 +99,14 @@ class Layout(ABC):
     @abstractmethod
     def folders(self) -> Sequence[str]:
         """Those to scan and to watch."""
+
+    @property
+    @abstractmethod
+    def shelf(self) -> Shelf: ...
+
+    def likely_paths(self, name: str) -> Sequence[str]:
+        """Where the memory with this id usually is, so that an agent's append need not scan the store."""
+        return ()
 
     @property
     def is_fallback(self) -> bool:
@@ -102,8 +156,8 @@ class Layout(ABC):
     def spell_reply(self, message: str, sender: str) -> str:
         return f"{message} — {sender}"
 
-    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
-        """Bring generated files up to date, at the end of a person's Change."""
+    def finish(self, before: Sequence[Memory] | None, after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
+        """Bring generated files up to date, if the Change bears on them or `before` is None."""
 
     def is_generated(self, path: str) -> bool:
         return False

@@ -1,14 +1,16 @@
 """The known layouts, and the Snapshot that they make of a store."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
-from memtui.model.memory import Finding, Load, Memory, Proposal, ProposalKind, Severity
+from memtui.model.memory import Finding, Memory, Proposal, ProposalKind, Severity
 from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Reading, Setting, Snapshot
+from memtui.model.standing import with_standing
+from memtui.model.suggestions import suggestions
 from memtui.model.text import first_undecodable
 
 # Native comes last: it takes whatever the others have no place for.
@@ -23,15 +25,18 @@ def detect_layouts(setting: Setting) -> list[Layout]:
 
 
 def read_store(
-    setting: Setting, previous: Snapshot | None = None, progress: Progress | None = None
+    setting: Setting,
+    previous: Snapshot | None = None,
+    progress: Progress | None = None,
+    only: Collection[str] | None = None,
 ) -> Snapshot:
-    """Files that have not changed since `previous` are not parsed again."""
+    """Files that have not changed since `previous` are not parsed again. `only` limits it to those paths."""
     layouts = detect_layouts(setting)
     claimed: dict[str, Layout] = {}
     for layout in layouts:
-        for folder in layout.folders:
-            for path in filter(layout.claims, setting.files.walk(folder)):
-                claimed.setdefault(path, layout)
+        paths = (path for folder in layout.folders for path in setting.files.walk(folder))
+        for path in filter(layout.claims, paths if only is None else only):
+            claimed.setdefault(path, layout)
     context = (setting.config, setting.today, [layout.folders for layout in layouts])
     known = previous.readings if previous and previous.context == context else {}
     readings = {}
@@ -39,7 +44,16 @@ def read_store(
         readings[path] = read_path(layout, path, known.get(path))
         if progress:
             progress(done + 1, len(claimed))
-    memories = tuple(_with_agreed_loads(readings.values(), setting.audit.agreed_always))
+    memories = tuple(
+        with_standing(
+            (memory for reading in readings.values() for memory in reading.memories),
+            (use for reading in readings.values() for use in reading.uses),
+            setting,
+            {layout.name for layout in layouts if layout.shelf.spells_dates},
+        )
+    )
+    if only is not None:
+        return Snapshot(setting, context, readings, memories, (), (), ())
     profiles = [
         profile
         for layout in layouts
@@ -48,15 +62,26 @@ def read_store(
     findings = [*setting.findings, *setting.audit.unreadable]
     findings += [finding for layout in layouts for finding in layout.findings()]
     findings += [finding for reading in readings.values() for finding in reading.findings]
+    written = list(_proposals(readings, memories))
+    proposed = {proposal.subject.ref for proposal in written if proposal.subject}
     return Snapshot(
         setting,
         context,
         readings,
         memories,
-        tuple(_proposals(readings, memories)),
+        (*written, *suggestions(memories, proposed, setting)),
         tuple(sorted(profiles, key=lambda profile: -profile.tokens)),
         (*findings, *_duplicate_ids(memories)),
     )
+
+
+def read_named(setting: Setting, names: Collection[str]) -> Snapshot:
+    """Just the memories with these ids or paths. The store is scanned only if one is elsewhere."""
+    layouts = detect_layouts(setting) if names else []
+    paths = {*names, *(path for layout in layouts for name in names for path in layout.likely_paths(name))}
+    glance = read_store(setting, only=[path for path in sorted(paths) if ".." not in path.split("/")])
+    found = [name for memory in glance.memories for name in {memory.id, memory.ref}]
+    return glance if all(found.count(name) == 1 for name in names) else read_store(setting)
 
 
 def read_path(layout: Layout, path: str, known: Reading | None = None) -> Reading:
@@ -78,13 +103,6 @@ def read_path(layout: Layout, path: str, known: Reading | None = None) -> Readin
     return replace(reading, findings=findings) if faults else reading
 
 
-def _with_agreed_loads(readings: Iterable[Reading], agreed: frozenset[tuple[str, str]]) -> Iterator[Memory]:
-    for reading in readings:
-        for memory in reading.memories:
-            is_agreed = memory.asks_always and (memory.path, memory.id) in agreed
-            yield replace(memory, load=Load.ALWAYS) if is_agreed else memory
-
-
 def _proposals(readings: Mapping[str, Reading], memories: Sequence[Memory]) -> Iterator[Proposal]:
     named: dict[str, list[Memory]] = {}
     for memory in memories:
@@ -94,24 +112,11 @@ def _proposals(readings: Mapping[str, Reading], memories: Sequence[Memory]) -> I
         for proposal in reading.proposals:
             is_unlinked = proposal.kind is ProposalKind.MOVE and proposal.subject_name
             yield _with_subject(proposal, named.get(proposal.subject_name, [])) if is_unlinked else proposal
-    for memory in memories:
-        if memory.asks_always and memory.load is not Load.ALWAYS:
-            yield Proposal(
-                id=f"load:{memory.id}",
-                kind=ProposalKind.LOAD,
-                title=memory.title,
-                layout=memory.layout,
-                path=memory.path,
-                text=memory.text,
-                to=memory.layer,
-                subject=memory,
-                author=memory.author,
-                created=memory.created,
-            )
 
 
 def _with_subject(proposal: Proposal, candidates: Sequence[Memory]) -> Proposal:
     if len(candidates) > 1:
+        candidates = [m for m in candidates if not m.is_shelved] or candidates
         candidates = [m for m in candidates if m.hash == proposal.subject_sha256] or candidates
     if len(candidates) == 1:
         return replace(proposal, subject=candidates[0], title=candidates[0].title)

@@ -5,6 +5,8 @@ from itertools import count
 
 from memtui.markdown.splice import append_block
 from memtui.model.change import Edit
+from memtui.model.errors import Refused
+from memtui.model.memory import Memory
 from memtui.model.ports import Files
 from memtui.model.text import Text, line_end, split_lines
 
@@ -56,6 +58,24 @@ class Workspace:
         lines = split_lines(self.content(path))
         lines[line - 1 : line - 1 + line_count] = [replacement]
         self.write(path, "".join(lines))
+
+    def line_of(self, memory: Memory) -> int:
+        """Where an entry is now. An earlier step of the plan may have moved it up or down."""
+        content = "\n" + self.content(memory.path) + "\n"
+        lines, start = [], -1
+        while (start := content.find("\n" + memory.text, start + 1)) >= 0:
+            lines.append(content.count("\n", 0, start) + 1)
+        if not lines:
+            raise Refused(f"{memory.id} is changed twice by this; rule on it once")
+        return min(lines, key=lambda line: abs(line - memory.line))
+
+    def rewrite(self, memory: Memory, text: str) -> None:
+        if memory.line_count is None:
+            self.write(memory.path, text)
+        elif text != memory.text:
+            self.replace_lines(
+                memory.path, self.line_of(memory), memory.line_count, text.removesuffix("\n") + "\n"
+            )
 
     def free_path(self, wanted: str) -> str:
         """`wanted`, or a numbered variant of it that is not taken."""

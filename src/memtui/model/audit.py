@@ -1,14 +1,14 @@
 """The audit log as data: entries, their order, and which of them are in effect."""
 
 import heapq
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from memtui.model.change import Subject
+from memtui.model.change import NO_MARK, Mark, Subject
 from memtui.model.diff import FileDiff
-from memtui.model.memory import Finding
+from memtui.model.memory import Finding, Memory
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class AuditEntry:
     """The digests whose text has been taken out."""
     voids: tuple[str, ...] = ()
     """The digests that this entry allows to be taken out of others."""
+    scope: str = ""
+    kept: tuple[FileDiff, ...] = ()
 
     @property
     def actor_name(self) -> str:
@@ -42,12 +44,29 @@ class AuditEntry:
     @property
     def public_summary(self) -> str:
         """The summary quotes a title, which is private if any of the text is."""
-        if not any(file.private for file in self.files):
+        if not any(file.private for file in self.files + self.kept):
             return self.summary
         return " ".join([self.action.capitalize(), *(subject.path for subject in self.subjects[:1])])
 
     def concerns(self, names: set[str]) -> bool:
         return any(names & ({s.id, s.old_id, s.proposal} - {""}) for s in self.subjects)
+
+
+@dataclass(eq=False)
+class Record:
+    """What the entries in effect say of one memory, followed through its moves."""
+
+    subject: Subject
+    """As it was last seen."""
+    ids: set[str] = field(default_factory=set)
+    marks: dict[str, str] = field(default_factory=dict)
+    entries: list[AuditEntry] = field(default_factory=list)
+    successors: list["Record"] = field(default_factory=list)
+    replaced_in: AuditEntry | None = None
+
+    def count(self, mark: Mark) -> int:
+        written = self.marks.get(mark, "")
+        return int(written) if written.isdecimal() else 0
 
 
 class AuditLog:
@@ -99,12 +118,63 @@ class AuditLog:
         return [entry for entry in self.entries if entry.concerns(names)]
 
     @cached_property
+    def in_effect(self) -> tuple[AuditEntry, ...]:
+        return tuple(e for e in self.entries if not (e.undoes or e.damage or self.is_undone(e)))
+
+    @cached_property
+    def records(self) -> Mapping[tuple[str, str], Record]:
+        """By the (path, id) at which each memory was last seen."""
+        records: dict[tuple[str, str], Record] = {}
+        for entry in self.in_effect:
+            # All leave before any arrives, since a successor can take over its predecessor's id.
+            moved = [records.pop((s.old_path, s.old_id), None) for s in entry.subjects]
+            touched = []
+            for subject, record in zip(entry.subjects, moved, strict=True):
+                key = (subject.path, subject.id)
+                record = records[key] = record or records.get(key) or Record(subject)
+                record.subject = subject
+                record.ids |= {subject.id, subject.old_id} - {""}
+                record.marks |= subject.marks
+                record.entries.append(entry)
+                touched.append((subject.marks, record))
+            for marks, record in touched:
+                if pair := marks.get(Mark.REPLACED):
+                    record.successors = [r for m, r in touched if m.get(Mark.REPLACES) == pair]
+                    record.replaced_in = None if pair == NO_MARK else entry
+        return records
+
+    def record_of(self, memory: Memory) -> Record | None:
+        """An entry's id changes when another takes its title, so it is also known by its text."""
+        record = self.records.get((memory.path, memory.id))
+        if record or not memory.is_entry or not self.records:
+            return record
+        return self._records_by_text.get((memory.path, memory.hash))
+
+    @cached_property
+    def _records_by_text(self) -> dict[tuple[str, str], Record]:
+        return {(record.subject.path, record.subject.text_sha256): record for record in self.records.values()}
+
+    def text_of(self, text_sha256: str) -> str | None:
+        """A text that some entry holds whole."""
+        diff = self._whole_files.get(text_sha256)
+        return diff.whole_text if diff else None
+
+    def shares(self, text_sha256: str) -> bool:
+        """Whether every clone has that text."""
+        return text_sha256 in self._whole_files and not self._whole_files[text_sha256].private
+
+    @cached_property
+    def _whole_files(self) -> dict[str | None, FileDiff]:
+        diffs = [
+            d for e in self.entries for d in e.files + e.kept if d.hunks is not None and d.verb != "changed"
+        ]
+        return {d.after_sha256 or d.before_sha256: d for d in sorted(diffs, key=lambda d: not d.private)}
+
+    @cached_property
     def agreed_always(self) -> frozenset[tuple[str, str]]:
         """The (path, id) of each memory that a person has agreed may always load."""
         agreed: set[tuple[str, str]] = set()
-        for entry in self.entries:
-            if entry.undoes or entry.damage or self.is_undone(entry):
-                continue
+        for entry in self.in_effect:
             for subject in entry.subjects:
                 agreed -= {(subject.old_path, subject.old_id), (subject.path, subject.id)}
                 if subject.always:

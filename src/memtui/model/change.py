@@ -1,6 +1,7 @@
 """A Change: planned, shown, then applied whole or not at all."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -35,6 +36,23 @@ class Edit:
         return diff_file(self.path, self.before, self.after, self.mode)
 
 
+class Mark(StrEnum):
+    VERIFIED = "verified"
+    REVIEW = "review"
+    EXPIRES = "expires"
+    FAILURES = "failures"
+    """How many there had been when it was confirmed."""
+    WITNESSES = "witnesses"
+    """How many there had been when its suggestion was ruled on."""
+    REPLACED = "replaced"
+    REPLACES = "replaces"
+    """These two pair the subjects of one entry by a number."""
+
+
+NO_MARK = "none"
+NEVER = "never"
+
+
 @dataclass(frozen=True)
 class Subject:
     """A memory or a proposal that a Change rules on, as it stands afterwards."""
@@ -51,6 +69,8 @@ class Subject:
     proposal: str = ""
     author: str = ""
     """Who proposed it."""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    """What a person has settled about it that its own file has no place for. See `Mark`."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +84,10 @@ class Change:
     undoes: str = ""
     prune: tuple[str, ...] = ()
     """Folders to remove if they end up empty."""
+    scope: str = ""
+    """The workstream that it is about as a whole."""
+    kept: tuple[Edit, ...] = ()
+    """Texts that were ruled on. They go into the audit entry, and into no file."""
 
 
 class Verdict(StrEnum):

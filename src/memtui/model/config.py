@@ -7,10 +7,13 @@ FORMAT = 1
 HOME = ".memtui"
 CONFIG_PATH = f"{HOME}/config.yaml"
 PROPOSALS = f"{HOME}/proposals"
+USES = f"{HOME}/uses"
 AUDIT = f"{HOME}/audit"
+SHELF = f"{HOME}/archive"
 HELD = f"{HOME}/held"
 LOCAL = f"{HOME}/local"
 PRIVATE_HELD = f"{LOCAL}/held"
+PRIVATE_SHELF = f"{LOCAL}/archive"
 FALLBACK_FOLDER = f"{HOME}/memory"
 
 
@@ -30,11 +33,31 @@ class Budgets:
 
 
 @dataclass(frozen=True)
+class Lifecycle:
+    scratch_days: int = 7
+    state_days: int = 14
+    review_days: int = 30
+    log_days: int = 30
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """How much use earns a promotion, and how many failures cast doubt."""
+
+    agents: int = 2
+    places: int = 2
+    expiring_days: int = 2
+    failures: int = 3
+
+
+@dataclass(frozen=True)
 class Config:
     format: int = FORMAT
     folder: str = FALLBACK_FOLDER
     owners: Owners = field(default_factory=Owners)
     budgets: Budgets = field(default_factory=Budgets)
+    lifecycle: Lifecycle = field(default_factory=Lifecycle)
+    evidence: Evidence = field(default_factory=Evidence)
     commit: bool = False
     require_enforcement: bool = False
 

@@ -54,9 +54,20 @@ class FileDiff:
     line_end: str = "\n"
     mode: int | None = None
     private: bool = False
+    kept: bool = False
+    """Not a change to the file: a text from it that was ruled on."""
+
+    @property
+    def whole_text(self) -> str | None:
+        """Known if the file was created or removed, or the text was kept."""
+        if self.hunks is None or self.verb == "changed":
+            return None
+        return "".join(line for hunk in self.hunks for line in hunk.added + hunk.removed)
 
     @property
     def verb(self) -> str:
+        if self.kept:
+            return "kept"
         return "created" if not self.before_sha256 else "changed" if self.after_sha256 else "removed"
 
     def inverted(self) -> "FileDiff":

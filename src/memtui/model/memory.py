@@ -26,6 +26,9 @@ class Layer(StrEnum):
 LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
 
 
+KINDS = ("note", "fact", "state", "log", "lesson", "rule")
+
+
 class Load(StrEnum):
     ALWAYS = "always"
     ON_DEMAND = "on-demand"
@@ -42,6 +45,33 @@ class Status(StrEnum):
     @property
     def is_retired(self) -> bool:
         return self in (Status.SUPERSEDED, Status.ARCHIVED)
+
+
+@dataclass(frozen=True)
+class Link:
+    """How one memory names another that it replaces, or that replaces it."""
+
+    name: str
+    """An id, a path, or a title with its date. Empty if the text names none."""
+    in_part: bool = False
+
+
+@dataclass(frozen=True)
+class Use:
+    """An agent applied a memory, and it held or it proved wrong."""
+
+    id: str
+    memory: str
+    agent: str
+    day: date | None
+    workstream: str = ""
+    project: str = ""
+    failed: bool = False
+    note: str = ""
+
+    @property
+    def place(self) -> str:
+        return "/".join(filter(None, [self.project, self.workstream]))
 
 
 @dataclass(frozen=True)
@@ -70,6 +100,15 @@ class Memory:
     verified: date | None = None
     review: date | None = None
     expires: date | None = None
+    pinned: bool = False
+    """It never expires, and a tidy leaves it alone."""
+    due: date | None = None
+    """When it needs another look: its review date, or the day on which a state goes stale."""
+    supersedes: tuple[Link, ...] = ()
+    superseded_by: tuple[Link, ...] = ()
+    uses: tuple[Use, ...] = ()
+    doubted: bool = False
+    """It has failed too often since it was last confirmed."""
     sources: tuple[str, ...] = ()
     enforced_by: str = ""
     other_keys: Mapping[str, str] = field(default_factory=dict, compare=False)
@@ -88,6 +127,33 @@ class Memory:
     def ref(self) -> str:
         """A name for it that no other memory has, even where ids clash."""
         return self.id if self.is_entry else self.path
+
+    @property
+    def is_shelved(self) -> bool:
+        """In an archive. An entry that is only marked as superseded still loads."""
+        return self.status.is_retired and self.load is Load.ARCHIVE
+
+    @property
+    def is_essential(self) -> bool:
+        """Its tool does not work without it, so it can be rewritten but not archived."""
+        return self.anchored and (self.layer is Layer.POLICY or self.load is Load.ALWAYS)
+
+    @property
+    def citation(self) -> str:
+        """A name for it that a person can read, and that outlives a move to an archive."""
+        return (f"{self.created}: " if self.created else "") + self.title.replace('"', "'")
+
+    @property
+    def failures(self) -> int:
+        return sum(use.failed for use in self.uses)
+
+    @property
+    def witnesses(self) -> list[tuple[str, str]]:
+        """Each agent for which it held, with each place."""
+        return sorted({(use.agent.casefold(), use.place.casefold()) for use in self.uses if not use.failed})
+
+    def is_due(self, today: date) -> bool:
+        return self.status is Status.ACTIVE and self.due is not None and self.due <= today
 
     @cached_property
     def hash(self) -> str:
@@ -110,6 +176,7 @@ class Grounds:
     sources: tuple[str, ...] = ()
     why: str = ""
     enforced_by: str = ""
+    supersedes: tuple[str, ...] = ()
 
     def over(self, earlier: "Grounds") -> "Grounds":
         return Grounds(
@@ -117,6 +184,7 @@ class Grounds:
             tuple(dict.fromkeys(earlier.sources + self.sources)),
             self.why or earlier.why,
             self.enforced_by or earlier.enforced_by,
+            tuple(dict.fromkeys(earlier.supersedes + self.supersedes)),
         )
 
 
@@ -127,6 +195,12 @@ class ProposalKind(StrEnum):
     """A file in another tool's inbox, which is itself the text to be filed."""
     LOAD = "load"
     """Derived from a memory that asks to be loaded always."""
+    EARNED = "earned"
+    """Derived from a memory's record of use."""
+
+    @property
+    def is_derived(self) -> bool:
+        return self in (ProposalKind.LOAD, ProposalKind.EARNED)
 
 
 @dataclass(frozen=True)
@@ -144,6 +218,7 @@ class Proposal:
     author: str = ""
     created: date | None = None
     grounds: Grounds = Grounds()
+    evidence: str = ""
     held: bool = False
     fault: str = ""
     """Why it cannot be approved as it stands, with the mend."""

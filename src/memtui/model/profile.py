@@ -13,6 +13,7 @@ class LoadedFile:
     layer: Layer
     bytes: int
     tokens: int
+    text: str
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from memtui.model.audit import AuditLog
+from memtui.model.audit import AuditLog, Record
 from memtui.model.config import Config
-from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status
+from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status, Use
 from memtui.model.ports import Files, History
 from memtui.model.profile import Profile
 from memtui.model.text import Text
@@ -21,6 +21,7 @@ class Reading:
     memories: tuple[Memory, ...] = ()
     proposals: tuple[Proposal, ...] = ()
     findings: tuple[Finding, ...] = ()
+    uses: tuple[Use, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -64,12 +65,19 @@ class Snapshot:
 
     @cached_property
     def workstreams(self) -> tuple[str, ...]:
-        return tuple(sorted({m.workstream for m in self.memories if not m.status.is_retired} - {""}))
+        return tuple(sorted({m.workstream for m in self.memories if not m.is_shelved} - {""}))
 
     @cached_property
     def authors(self) -> tuple[str, ...]:
         spellings = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
         return tuple(spellings[key] for key in sorted(spellings))
+
+    def record_of(self, memory: Memory) -> Record | None:
+        return self.setting.audit.record_of(memory)
+
+    def members(self, workstream: str) -> list[Memory]:
+        name = workstream.casefold()
+        return [m for m in self.memories if m.workstream.casefold() == name and not m.is_shelved]
 
     @property
     def grave_findings(self) -> list[Finding]:

@@ -39,8 +39,9 @@ def _hash(header: Header) -> str:
 
 def render_entry(entry: AuditEntry) -> tuple[str, str]:
     """The shared file, and the private one, which is empty if no text is private."""
-    private_diffs = [file for file in entry.files if file.private]
-    body = render_diffs([file for file in entry.files if not file.private])
+    files = entry.files + entry.kept
+    private_diffs = [file for file in files if file.private]
+    body = render_diffs([file for file in files if not file.private])
     texts = {"summary": escape(one_line(entry.summary)), "reason": escape(entry.reason), "body": body}
     if private_diffs:
         texts["private"] = f"# {texts['summary']}\n\n{render_diffs(private_diffs)}"
@@ -56,13 +57,14 @@ def render_entry(entry: AuditEntry) -> tuple[str, str]:
             "action": entry.action,
             "summary": texts["summary"],
             "reason": texts["reason"],
+            "scope": escape(entry.scope),
             "overrides": list(entry.overrides),
             "undoes": entry.undoes,
             "voids": list(entry.voids),
         }
     )
     header["subjects"] = [_subject_keys(subject) for subject in entry.subjects]
-    header["files"] = [_file_keys(file) for file in entry.files]
+    header["files"] = [_file_keys(file) for file in files]
     header |= _without_empty({"folders": [escape(folder) for folder in entry.folders]})
     header["parents"] = list(entry.parents)
     header["digests"] = {name: _digest(salt, texts[name]) for name, salt in salts.items()}
@@ -77,7 +79,9 @@ def _without_empty(keys: Header) -> Header:
 
 
 def _subject_keys(subject: Subject) -> Header:
-    keys = {key: "true" if value is True else escape(value or "") for key, value in asdict(subject).items()}
+    plain = {key: value for key, value in asdict(subject).items() if key != "marks"}
+    keys: Header = {key: "true" if value is True else escape(value or "") for key, value in plain.items()}
+    keys["marks"] = {str(mark): escape(value) for mark, value in subject.marks.items()}
     return {key: value for key, value in keys.items() if value or key in ("layer", "text_sha256")}
 
 
@@ -92,6 +96,7 @@ def _file_keys(file: FileDiff) -> Header:
             "eol": "crlf" if file.line_end == "\r\n" else "lf",
             "mode": file.mode is not None and f"{file.mode:04o}",
             "private": file.private and "true",
+            "kept": file.kept and "true",
         }
     )
 
@@ -142,7 +147,6 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
     if private:
         files = _with_hunks(files, private, private=True)
     time = datetime.fromisoformat(header["time"])
-    known = {field.name for field in fields(Subject)} - {"always"}
     return AuditEntry(
         id=unescape(header["id"]),
         time=time if time.tzinfo else time.astimezone(),
@@ -150,11 +154,10 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
         action=unescape(header["action"]),
         summary=unescape(private.partition("\n")[0].removeprefix("# ") if private else texts["summary"]),
         reason=unescape(texts["reason"]),
-        subjects=tuple(
-            Subject(always="always" in keys, **{key: unescape(keys[key]) for key in known & keys.keys()})
-            for keys in header["subjects"]
-        ),
-        files=tuple(files),
+        subjects=tuple(map(_subject, header["subjects"])),
+        files=tuple(file for file in files if not file.kept),
+        kept=tuple(file for file in files if file.kept),
+        scope=unescape(header.get("scope", "")),
         folders=tuple(map(unescape, header.get("folders", ()))),
         overrides=tuple(map(unescape, header.get("overrides", ()))),
         undoes=unescape(header.get("undoes", "")),
@@ -164,6 +167,15 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
         damage=f"its {' and '.join(altered)} was edited after it was written" if altered else "",
         redacted=tuple(digests[name] for name in redacted),
         voids=tuple(map(unescape, header.get("voids", ()))),
+    )
+
+
+def _subject(keys: Header) -> Subject:
+    known = {field.name for field in fields(Subject)} - {"always", "marks"}
+    return Subject(
+        always="always" in keys,
+        marks={mark: unescape(value) for mark, value in keys.get("marks", {}).items()},
+        **{key: unescape(keys[key]) for key in known & keys.keys()},
     )
 
 
@@ -179,6 +191,7 @@ def _file(keys: Header) -> FileDiff:
         _LINE_ENDS[keys["eol"]],
         int(keys["mode"], 8) & 0o777 if "mode" in keys else None,
         "private" in keys,
+        "kept" in keys,
     )
 
 

@@ -1,21 +1,24 @@
 """Check the config's keys and values against the Config type."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from dataclasses import asdict, fields
 from difflib import get_close_matches
 
 from pydantic import TypeAdapter, ValidationError
 
 from memtui.markdown.plain_yaml import Value
-from memtui.model.config import Budgets, Config, Owners
+from memtui.model.config import Budgets, Config, Evidence, Lifecycle, Owners
 from memtui.model.memory import Finding
 from memtui.store.config_file import fault
 
-_SECTIONS: dict[tuple[str, ...], type[Config | Owners | Budgets]] = {
+_SECTIONS: dict[tuple[str, ...], type[Config | Owners | Budgets | Lifecycle | Evidence]] = {
     (): Config,
     ("owners",): Owners,
     ("budgets",): Budgets,
+    ("lifecycle",): Lifecycle,
+    ("evidence",): Evidence,
 }
+_LARGEST_THRESHOLD = 36_500
 _EXPECTED = {"int": "a whole number", "bool": "true or false", "tuple": "a list", "string": "plain text"}
 
 Lines = Mapping[tuple[str, ...], int]
@@ -34,7 +37,13 @@ def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Findi
     budgets = config.budgets
     if min(budgets.tokens, budgets.window, budgets.index_lines, *budgets.profiles.values()) < 1:
         return Config(), [*findings, fault(lines[("budgets",)], "every budget must be 1 or more")]
-    return config, findings
+    wrong = [
+        fault(lines[section, key], f"{section}.{key} must be from 1 to {_LARGEST_THRESHOLD:,}")
+        for section in ("lifecycle", "evidence")
+        for key, number in asdict(getattr(config, section)).items()
+        if not 1 <= number <= _LARGEST_THRESHOLD
+    ]
+    return Config() if wrong else config, findings + wrong
 
 
 def _as_meant(value: Value, key: tuple[str, ...]) -> object:

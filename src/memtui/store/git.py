@@ -11,6 +11,7 @@ from tempfile import TemporaryFile
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed
 from memtui.model.ports import Commit
+from memtui.model.text import Text
 
 
 class Git:
@@ -100,6 +101,10 @@ class Git:
             )
         ]
 
+    def text_at(self, commit: Commit, path: str) -> Text | None:
+        status, output, _ = self._run("cat-file", "blob", f"{commit.sha}:./{path}")
+        return None if status else Text.decode(os.fsencode(output))
+
     def committed(self, folder: str) -> set[str]:
         return set(self._ask("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split("\0")) - {""}
 
@@ -122,8 +127,8 @@ class Git:
             raise
         return self._ask("rev-parse", "HEAD").strip()
 
-    def start_sample_repository(self, author: Actor, when: datetime, message: str) -> None:
-        """For the demo: a first commit that needs none of the person's own settings."""
+    def commit_sample(self, author: Actor, when: datetime, message: str) -> None:
+        """For the demo: a commit of everything, which needs none of the person's own settings."""
         env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         for role in ("AUTHOR", "COMMITTER"):
             env |= {f"GIT_{role}_NAME": author.name, f"GIT_{role}_EMAIL": author.email}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
 
-from memtui.model.config import LOCAL, PRIVATE_HELD
+from memtui.model.config import LOCAL, PRIVATE_HELD, PRIVATE_SHELF
 from memtui.store.atomic import TEMPORARY_SUFFIX
 
 _QUIET_MS = 40
@@ -24,10 +24,8 @@ def watch(root: Path, folders: Callable[[], Sequence[str]], stop: Event) -> Iter
         return [root / folder for folder in folders() if os.path.isdir(root / folder)]
 
     def matters(_: object, path: str) -> bool:
-        is_local = Path(path).is_relative_to(root / LOCAL) and not Path(path).is_relative_to(
-            root / PRIVATE_HELD
-        )
-        return not is_local and not path.endswith(TEMPORARY_SUFFIX)
+        local, *memory = (Path(path).is_relative_to(root / f) for f in (LOCAL, PRIVATE_HELD, PRIVATE_SHELF))
+        return (any(memory) or not local) and not path.endswith(TEMPORARY_SUFFIX)
 
     polling = False
     while not stop.is_set():

@@ -82,6 +82,8 @@ class Writer:
             change.undoes,
             tuple(parents),
             path=path,
+            scope=change.scope,
+            kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
         )
         shared, private = render_entry(entry)
         # Destinations before sources, so that at no moment is a text in neither.

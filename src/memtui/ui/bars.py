@@ -6,7 +6,7 @@ from rich.text import Text
 
 from memtui.model.memory import Severity
 from memtui.model.text import counted, shorten
-from memtui.ui.actions import ACTIONS, actions_in
+from memtui.ui.actions import ACTIONS
 from memtui.ui.ink import line
 from memtui.ui.pages.profile import meter
 from memtui.ui.widgets.bar import Part, hint
@@ -23,10 +23,13 @@ def _width(parts: list[Part]) -> int:
 
 def header_parts(screen: "MainScreen", width: int) -> list[Part]:
     tabs: list[Part] = []
-    for view in screen.views:
+    for view in screen.tabs:
         key, words = ACTIONS[view.label.lower()].key_names[0], f"{view.label} {view.badge}".strip()
         text = Text(f" {key} {words} ", "tab") if view is screen.view else hint(key, words)[0]
         tabs.append((text, view.label.lower()))
+    if screen.view not in screen.tabs:
+        tabs.append((line(f"{screen.view.label} {screen.view.badge}", "tab"), ""))
+        tabs[-1][0].pad(1)
     alert = _alert(screen)
     branch = screen.loaded.branch if screen.loaded else ""
     place = " · ".join(filter(None, [screen.backend.curator.root.name, branch]))
@@ -65,8 +68,10 @@ def footer_parts(screen: "MainScreen", width: int) -> list[Part]:
             hint("esc", "end search", "back"),
         ]
     parts, last = [], hint(ACTIONS["help"].key_names[0], "help", "help")
-    for action in (action for action in actions_in(screen.view.label) if action.footer):
+    for action in (action for action in screen.actions if action.footer):
         parts.append(hint(action.key_names[0], action.footer, action.name, not screen.why_not(action)))
+    if screen.view not in screen.tabs:
+        parts.insert(0, hint("esc", "back", "back"))
     while parts and _width([*parts, last]) > width:
         parts.pop()
     return [*parts, last]

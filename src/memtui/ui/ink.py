@@ -44,6 +44,8 @@ def _console(*colours: str) -> Console:
         "tab": f"bold {ground.hex6} on {secondary.hex6}",
         "added": success.hex6,
         "removed": error.hex6,
+        "added-word": f"bold underline {success.hex6} on {ground.blend(success, 0.22).hex6}",
+        "removed-word": f"bold underline {error.hex6} on {ground.blend(error, 0.22).hex6}",
         "hidden": f"reverse {warning.hex6}",
         "met": success.hex6,
         "blocked": f"bold {error.hex6}",

@@ -18,15 +18,19 @@ from memtui.model.errors import MemtuiError
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible
 from memtui.ui import bars
-from memtui.ui.actions import ACTIONS, Action
+from memtui.ui.action import Action
+from memtui.ui.actions import ACTIONS, actions_in
 from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.pages.parts import source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
+from memtui.ui.views.history import HistoryView
 from memtui.ui.views.layers import LayersView
 from memtui.ui.views.queue import QueueView
+from memtui.ui.views.review import ReviewView
+from memtui.ui.views.sweep import CloseView, TidyView
 from memtui.ui.views.view import View
 from memtui.ui.widgets.bar import Bar
 
@@ -51,8 +55,20 @@ class MainScreen(Screen[None]):
         self.layers_view: LayersView = LayersView(self.backend)
         self.queue_view: QueueView = QueueView(self.backend)
         self.audit_view = AuditView(self.backend)
-        self.views: list[View] = [self.layers_view, self.queue_view, self.audit_view]
+        self.tabs: list[View] = [self.layers_view, self.queue_view, self.audit_view]
+        self.history_view: HistoryView = HistoryView(self.backend)
+        self.review_view: ReviewView = ReviewView(self.backend)
+        self.tidy_view: TidyView = TidyView(self.backend)
+        self.close_view: CloseView = CloseView(self.backend)
+        self.views: list[View] = [
+            *self.tabs,
+            self.history_view,
+            self.review_view,
+            self.tidy_view,
+            self.close_view,
+        ]
         self.view: View = self.layers_view
+        self._way_back: list[View] = []
         self.loaded: Loaded | None = None
         self.drafts: dict[str, str] = {}
         self.after_flow: Action | None = None
@@ -98,6 +114,9 @@ class MainScreen(Screen[None]):
         return isinstance(self.focused, Input)
 
     def open_view(self, view: View) -> None:
+        self._way_back = (
+            [] if view in self.tabs else [v for v in (*self._way_back, self.view) if v is not view]
+        )
         self.view = view
         for other in self.views:
             other.display = other is view
@@ -105,7 +124,19 @@ class MainScreen(Screen[None]):
         self._redraw_bars()
 
     def turn_view(self, direction: int) -> None:
-        self.open_view(self.views[(self.views.index(self.view) + direction) % len(self.views)])
+        tab = self._way_back[0] if self._way_back else self.view
+        self.open_view(self.tabs[(self.tabs.index(tab) + direction) % len(self.tabs)])
+
+    def leave_walk(self) -> None:
+        if self._way_back:
+            *earlier, last = self._way_back
+            self.open_view(last)
+            self._way_back = earlier
+            last.rebuild()
+
+    @property
+    def actions(self) -> list[Action]:
+        return actions_in(self.view.label)
 
     def _redraw_bars(self) -> None:
         for bar in self.query_children(Bar):

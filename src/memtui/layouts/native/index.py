@@ -15,6 +15,7 @@ _GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:\./)?([^)#\s]+)")
 _HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
 _PART_LENGTH = 110
+_DOUBT = " (doubted: verify first)"
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,9 @@ def is_indexed(memory: Memory) -> bool:
     return memory.load is Load.ALWAYS or (memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH)
 
 
-def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[str, str, Load]]:
+def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[str, str, Load, bool]]:
     """By path, all that the index says."""
-    return {m.path: (m.title, m.description, m.load) for m in memories if is_indexed(m)}
+    return {m.path: (m.title, m.description, m.load, m.doubted) for m in memories if is_indexed(m)}
 
 
 def build_index(folder: str, memories: Iterable[Memory], cap: int) -> Index:
@@ -61,6 +62,7 @@ def build_index(folder: str, memories: Iterable[Memory], cap: int) -> Index:
         if key in to_fold:
             folded.append(len(lines))
             lines.append(_group_line(folder, groups[key]))
+            lines += [_pointer(folder, memory) for memory in groups[key] if memory.doubted]
         else:
             lines += [_pointer(folder, memory) for memory in groups[key]]
     return Index(tuple(lines), needed, tuple(folded))
@@ -77,7 +79,8 @@ def _target(path: str) -> str:
 
 def _pointer(folder: str, memory: Memory) -> str:
     hook = shorten(visible_line(memory.description), _PART_LENGTH)
-    return f"- {_link(memory.title, memory.path.removeprefix(folder + '/'))}" + (hook and f" — {hook}")
+    link = _link(memory.title, memory.path.removeprefix(folder + "/"))
+    return f"- {link}" + (_DOUBT if memory.doubted else "") + (hook and f" — {hook}")
 
 
 def _group_line(folder: str, group: Sequence[Memory]) -> str:
@@ -94,7 +97,7 @@ def rewrite_index(
     parts = (existing[: found.start()], existing[found.end() :]) if found else (existing, "")
     above, below = (_follow_moves(part, folder, moves) for part in parts)
     linked = {f"{folder}/{unquote(target)}" for target in _LINK_TARGET.findall(above + below)}
-    index = build_index(folder, (memory for memory in memories if memory.path not in linked), cap)
+    index = build_index(folder, (m for m in memories if m.path not in linked or m.doubted), cap)
     block, end = f"{_START}\n{index.text}{_END}\n", line_end(existing)
     if found:
         return above + with_line_end(block, end) + below

@@ -1,26 +1,28 @@
 """The native layout: what loads, and where a memory goes."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Self
 
 from memtui.layouts.native.index import INDEX_TITLE, build_index, is_indexed, pointer_facts, rewrite_index
-from memtui.layouts.native.memories import INDEX, LAYER_FOLDERS, NAME, SCRATCH_LIFE, read_memory
+from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, read_memory
 from memtui.layouts.native.proposals import read_proposal
+from memtui.layouts.native.shelf import Keys, NativeShelf
+from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
-from memtui.model.config import CONFIG_PATH, FALLBACK_FOLDER, HOME, PROPOSALS
+from memtui.model.config import CONFIG_PATH, FALLBACK_FOLDER, HOME, PROPOSALS, USES
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
 from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
+from memtui.model.standing import days_after, lasting_dates
 from memtui.model.text import Text, line_end, one_line
 from memtui.model.tokens import estimate_tokens
 
 KEEP_FILE = ".gitkeep"
 _NOT_MEMORY = ("inbox/", "incidents/", "tasks/", "README.md")
-
-Keys = dict[str, str | list[str] | None]
 
 
 class NativeLayout(Layout):
@@ -38,7 +40,15 @@ class NativeLayout(Layout):
 
     @property
     def folders(self) -> Sequence[str]:
-        return (self.folder, PROPOSALS)
+        return (self.folder, PROPOSALS, USES)
+
+    @property
+    def shelf(self) -> NativeShelf:
+        return NativeShelf(self.folder)
+
+    def likely_paths(self, name: str) -> Sequence[str]:
+        stems = {name, name.rpartition("/")[2]}
+        return [f"{self.folder}/{folder}/{stem}.md" for folder in LAYER_FOLDERS.values() for stem in stems]
 
     @property
     def is_fallback(self) -> bool:
@@ -48,12 +58,18 @@ class NativeLayout(Layout):
         if not path.lower().endswith(".md") or path.rpartition("/")[2].startswith("."):
             return False
         within = path.removeprefix(self.folder + "/")
-        return path.startswith(PROPOSALS + "/") or (within != path and not within.startswith(_NOT_MEMORY))
+        return path.startswith((PROPOSALS + "/", USES + "/")) or (
+            within != path and not within.startswith(_NOT_MEMORY)
+        )
 
     def read(self, path: str, text: Text) -> Reading:
         if path.startswith(PROPOSALS + "/"):
             return read_proposal(path, text)
-        return read_memory(self.folder, path, text, self.setting.today)
+        if path.startswith(USES + "/"):
+            return read_use(path, text)
+        return read_memory(
+            self.folder, path, text, self.setting.today, self.setting.config.lifecycle.scratch_days
+        )
 
     def findings(self) -> Iterable[Finding]:
         if not self.is_fallback and not self.setting.files.exists(self.folder):
@@ -81,10 +97,12 @@ class NativeLayout(Layout):
 
     def _profile(self, name: str, loaded: Sequence[Memory], indexed: Sequence[Memory]) -> Profile:
         index = build_index(self.folder, indexed, self.setting.config.budgets.index_lines)
-        files = [LoadedFile(m.path, m.layer, Text(m.text).size, m.tokens) for m in loaded]
+        files = [LoadedFile(m.path, m.layer, Text(m.text).size, m.tokens, m.text) for m in loaded]
         files.insert(
             sum(memory.layer is Layer.POLICY for memory in loaded),
-            LoadedFile(self.index_path, Layer.INDEX, Text(index.text).size, estimate_tokens(index.text)),
+            LoadedFile(
+                self.index_path, Layer.INDEX, Text(index.text).size, estimate_tokens(index.text), index.text
+            ),
         )
         cut = tuple(Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
         return Profile(name, tuple(files), self.limit_for(name), cut, index.needed)
@@ -102,7 +120,7 @@ class NativeLayout(Layout):
             workspace.move(origin.path, path)
             content, keys = origin.text, self._keys_after_move(draft, origin)
         else:
-            path = workspace.free_path(f"{folder}/{slug(draft.title)}.md")
+            path = self._new_path(folder, slug(draft.title), workspace)
             content, keys = (
                 append_block(f"# {one_line(draft.title)}\n", draft.body, "\n"),
                 self._new_keys(draft),
@@ -114,6 +132,14 @@ class NativeLayout(Layout):
         workspace.write(path, set_keys(content, keys, end))
         return Place(path)
 
+    def _new_path(self, folder: str, stem: str, workspace: Workspace) -> str:
+        """Its name is its id, so it must differ from those in the other layers and in the archive too."""
+        own = folder.removeprefix(self.folder + "/")
+        layers = [own] if "/" in own else LAYER_FOLDERS.values()
+        folders = [f"{self.folder}/{shelf}{layer}" for layer in layers for shelf in ("", ARCHIVE + "/")]
+        names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
+        return next(f"{folder}/{n}" for n in names if not any(workspace.exists(f"{f}/{n}") for f in folders))
+
     def _workstream_folder(self, parent: str, name: str, workspace: Workspace) -> str:
         is_plain = name.isprintable() and not {"/", "\\", ":"} & set(name) and not name.startswith(".")
         return (
@@ -123,10 +149,12 @@ class NativeLayout(Layout):
     def _new_keys(self, draft: Draft) -> Keys:
         origin = draft.origin
         created = origin.created if origin and origin.created else self.setting.today
-        keys: Keys = {"author": draft.author, "created": str(created)}
+        keys: Keys = {**draft.keys, "author": draft.author, "created": str(created)}
+        keys["sources"] = list(dict.fromkeys([*(origin.sources if origin else ()), *draft.grounds.sources]))
         if origin:
             keys = {"description": origin.description, **keys, **origin.other_keys}
-            keys["sources"] = list(dict.fromkeys([*origin.sources, *draft.grounds.sources]))
+            keys |= {mark.value: value for mark, value in lasting_dates(origin).items()}
+            keys["supersedes"] = [link.name for link in origin.supersedes if not link.in_part]
         return keys | self._layer_keys(draft)
 
     def _keys_after_move(self, draft: Draft, origin: Memory) -> Keys:
@@ -135,7 +163,7 @@ class NativeLayout(Layout):
             keys["author"] = draft.author
         if draft.grounds.sources:
             keys["sources"] = [*origin.sources, *draft.grounds.sources]
-        if origin.status is Status.EXPIRED:
+        if origin.status is Status.EXPIRED or (origin.layer is Layer.SCRATCH and origin.expires):
             keys["expires"] = None
         if origin.layer is Layer.POLICY and origin.load is Load.ALWAYS:
             keys["load"] = None
@@ -149,7 +177,7 @@ class NativeLayout(Layout):
             is_usual = draft.load is (Load.ALWAYS if draft.layer is Layer.POLICY else Load.ON_DEMAND)
             keys["load"] = None if is_usual else draft.load.value
         if draft.layer is Layer.SCRATCH and draft.origin:  # or an old memory would expire on arrival
-            keys["expires"] = str(self.setting.today + SCRATCH_LIFE)
+            keys["expires"] = str(days_after(self.setting.today, self.setting.config.lifecycle.scratch_days))
         return keys
 
     def remove(self, memory: Memory, workspace: Workspace) -> None:
@@ -160,14 +188,15 @@ class NativeLayout(Layout):
         workspace.write(proposal.path, set_keys(proposal.text, keys, line_end(proposal.text)))
         return proposal.path
 
-    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+    def finish(self, before: Sequence[Memory] | None, after: Sequence[Memory], workspace: Workspace) -> None:
         removed = [edit.path for edit in workspace.edits() if edit.after is None and self.claims(edit.path)]
         # Git takes an emptied folder for a renamed one, and would merge other branches' files after it.
         for folder in sorted({path.rpartition("/")[0] for path in removed}):
             if not workspace.walk(folder):
                 workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
         pointers = pointer_facts(after)
-        if pointers != pointer_facts(before):
+        has_index = bool(pointers) or workspace.exists(self.index_path)
+        if has_index if before is None else pointers != pointer_facts(before):
             moves = {old: new if (new := workspace.moves.get(old)) in pointers else None for old in removed}
             indexed = [memory for memory in after if memory.path in pointers]
             cap = self.setting.config.budgets.index_lines

@@ -1,11 +1,14 @@
 """One native file as a memory. Its folder gives its layer, and every key is optional."""
 
+import re
 from datetime import date, timedelta
 
 from memtui.layouts.document import Document
-from memtui.markdown.dates import find_date
-from memtui.model.memory import Finding, Layer, Load, Memory, Severity, Status
+from memtui.markdown.dates import ISO_DATE, find_date
+from memtui.model.change import NEVER
+from memtui.model.memory import Finding, Layer, Link, Load, Memory, Severity, Status
 from memtui.model.snapshot import Reading
+from memtui.model.standing import days_after
 from memtui.model.text import Text, one_line
 
 NAME = "native"
@@ -17,14 +20,13 @@ LAYER_FOLDERS = {
     Layer.WORKSTREAM: "workstreams",
     Layer.SCRATCH: "scratch",
 }
-SCRATCH_LIFE = timedelta(days=7)
 
 _LAYERS = {folder: layer for layer, folder in LAYER_FOLDERS.items()}
 _TYPED_KEYS = {"id", "title", "description", "kind", "author", "load", "sources", "enforced_by"}
-_TYPED_KEYS |= {"created", "verified", "review", "expires"}
+_TYPED_KEYS |= {"created", "verified", "review", "expires", "supersedes", "superseded_by"}
 
 
-def read_memory(folder: str, path: str, text: Text, today: date) -> Reading:
+def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: int) -> Reading:
     within = path.removeprefix(folder + "/")
     if within == INDEX:
         content = text.content
@@ -42,7 +44,17 @@ def read_memory(folder: str, path: str, text: Text, today: date) -> Reading:
     created = document.date("created") if "created" in header.values else find_date(document.stem)
     if created and created > today + timedelta(days=1):
         document.fault("bad-date", "created", f"{created} is in the future; correct it")
-    expires = _expiry(document, layer, created)
+    verified = document.date("verified")
+    if verified and verified > today + timedelta(days=1):
+        document.fault("bad-date", "verified", f"{verified} is in the future; correct it")
+        verified = None
+    pinned = header.text("expires").lower() == NEVER
+    expires = None if pinned else document.date("expires")
+    if layer is Layer.SCRATCH and created and not header.text("expires"):
+        expires = days_after(created, scratch_days)
+    is_daily = ISO_DATE.fullmatch(document.stem) or (
+        find_date(document.stem) and re.search("/logs?/", within)
+    )
     status = Status.ARCHIVED if archived else Status.EXPIRED if expires and expires < today else Status.ACTIVE
     if header.text("superseded_by"):
         status = Status.SUPERSEDED
@@ -65,24 +77,20 @@ def read_memory(folder: str, path: str, text: Text, today: date) -> Reading:
         workstream=name.partition("/")[0] if layer is Layer.WORKSTREAM else "",
         author=one_line(header.text("author")),
         description=one_line(header.text("description")),
-        kind=header.text("kind").lower(),
+        kind=header.text("kind").lower() or ("log" if is_daily else ""),
         created=created,
-        verified=document.date("verified"),
+        verified=verified,
         review=document.date("review"),
         expires=expires,
+        pinned=pinned,
+        supersedes=tuple(map(Link, header.items("supersedes"))),
+        superseded_by=tuple(map(Link, header.items("superseded_by"))),
         sources=header.items("sources") or header.items("source"),
         enforced_by=header.text("enforced_by"),
         other_keys=document.keys_other_than(_TYPED_KEYS),
         asks_always=asks_always,
     )
     return Reading(text, (memory,), findings=tuple(document.findings))
-
-
-def _expiry(document: Document, layer: Layer, created: date | None) -> date | None:
-    written = document.header.text("expires")
-    if written:
-        return None if written.lower() == "never" else document.date("expires")
-    return created + SCRATCH_LIFE if layer is Layer.SCRATCH and created and created.year < 9999 else None
 
 
 def _stated_load(document: Document) -> Load | None:

@@ -34,7 +34,11 @@ def read_proposal(path: str, text: Text) -> Reading:
         author=one_line(header.text("author")),
         created=document.date("created"),
         grounds=Grounds(
-            header.text("workstream"), header.items("sources"), header.text("why"), header.text("enforced_by")
+            header.text("workstream"),
+            header.items("sources"),
+            header.text("why"),
+            header.text("enforced_by"),
+            header.items("supersedes"),
         ),
         held=bool(header.text("held")),
         fault=fault,
@@ -54,5 +58,6 @@ def spell_proposal(subject: Memory, to: Layer, author: str, grounds: Grounds, to
             "why": grounds.why,
             "sources": list(grounds.sources),
             "enforced_by": grounds.enforced_by,
+            "supersedes": list(grounds.supersedes),
         }
     )

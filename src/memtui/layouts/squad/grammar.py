@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from memtui.layouts.squad.supersession import HEADING_TAG
 from memtui.markdown.outline import plain
 
 AUTHOR_LABELS = ("by", "author", "authors", "decided by", "proposed by", "decision by", "from", "agent")
@@ -32,7 +33,7 @@ _SECTION_WORD = re.compile(
 
 def clean_title(heading: str) -> str:
     """Without the date and the word Decision, which the entry's other parts carry."""
-    title = plain(heading)
+    title = plain(HEADING_TAG.sub("", heading))
     for prefix in (LEADING_DATE, DECISION_PREFIX):
         if found := prefix.match(title):
             title = title[found.end() :]

@@ -10,7 +10,8 @@ from typing import Self
 
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
-from memtui.layouts.squad.roles import SKILL_FOLDERS, Role, role_of
+from memtui.layouts.squad.roles import SKILL_FOLDERS, Role, Shape, role_of
+from memtui.layouts.squad.shelf import SHELVES, SquadShelf, unshelved
 from memtui.layouts.squad.spelling import spell_entry
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
@@ -20,7 +21,7 @@ from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Severity
 from memtui.model.ports import Unreadable
 from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import Text, one_line
+from memtui.model.text import Text, line_end, one_line, with_line_end
 from memtui.model.tokens import estimate_tokens
 
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
@@ -51,7 +52,14 @@ class SquadLayout(Layout):
 
     @property
     def folders(self) -> Sequence[str]:
-        return (*self.roots, *SKILL_FOLDERS, *_HELD_IN, _COORDINATOR_PROMPT.rpartition("/")[0])
+        return (*self.roots, *SKILL_FOLDERS, *_HELD_IN, *SHELVES, _COORDINATOR_PROMPT.rpartition("/")[0])
+
+    @cached_property
+    def shelf(self) -> SquadShelf:
+        return SquadShelf(self.setting, self.root)
+
+    def likely_paths(self, name: str) -> Sequence[str]:
+        return [name.removeprefix(f"{NAME}:").partition("#")[0]]
 
     def _inbox_path(self, path: str) -> str:
         """Where a proposal lies when it is not held; empty for any other file."""
@@ -61,6 +69,9 @@ class SquadLayout(Layout):
         return path if root == self.root and _INBOX_FILE.fullmatch(within) else ""
 
     def _role(self, path: str) -> tuple[Role, str] | None:
+        if (original := unshelved(path)) != path:
+            found = self._role(original)
+            return found and (replace(found[0], load=Load.ARCHIVE, shape=Shape.WHOLE), found[1])
         root, _, within = path.partition("/")
         if root not in self.roots:
             return (
@@ -148,7 +159,9 @@ class SquadLayout(Layout):
 
     def _profile(self, reader: str, layers: dict[str, Layer]) -> Profile:
         texts = {path: text for path in layers if (text := self._text(path))}
-        files = (LoadedFile(path, layers[path], t.size, _tokens(t.content)) for path, t in texts.items())
+        files = (
+            LoadedFile(path, layers[path], t.size, _tokens(t.content), t.content) for path, t in texts.items()
+        )
         return Profile(f"{NAME}:{reader}", tuple(files), self.limit_for(f"{NAME}:{reader}"))
 
     def _charter(self, agent: str) -> str:
@@ -190,14 +203,16 @@ class SquadLayout(Layout):
             path, opening = self._charter(agent), f"# {agent}\n"
         else:
             path, opening = f"{self.root}/routing.md", "# Routing\n"
-        return Place(path, workspace.append(path, spell_entry(draft, today), opening))
+        text = spell_entry(draft, today)
+        line = workspace.append(path, text, opening)
+        return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
 
     def remove(self, memory: Memory, workspace: Workspace) -> None:
         if memory.line_count is None:
             workspace.put(memory.path, None)
             return
         outline = Outline(workspace.content(memory.path))
-        start = memory.line - 1
+        start = workspace.line_of(memory) - 1
         end = outline.first_content(start + memory.line_count)
         if end is None:  # the last entry takes the gap above it, any other the gap below
             end = len(outline.lines)

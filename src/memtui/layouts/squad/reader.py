@@ -10,6 +10,7 @@ from memtui.layouts.protocol import fence_findings
 from memtui.layouts.squad.entries import Entry, added_rules, history_entries, ledger_entries
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title
 from memtui.layouts.squad.roles import Role, Shape
+from memtui.layouts.squad.supersession import read_links
 from memtui.markdown.dates import ISO_DATE, find_date
 from memtui.markdown.outline import Outline, plain
 from memtui.markdown.splice import slug
@@ -90,8 +91,12 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry) -
     title = clean_title(entry.heading)
     if title.lower() == "user directive" and fields.get("what"):
         title += ": " + shorten(plain(fields["what"]), 70)
+    links = read_links(text)
     return replace(
         template,
+        status=Status.SUPERSEDED if links.is_superseded else template.status,
+        supersedes=links.supersedes,
+        superseded_by=links.superseded_by,
         title=title,
         text=text,
         body=text,
@@ -123,6 +128,7 @@ def read_submission(path: str, text: Text, held: bool) -> Reading:
     template = Memory(f"{NAME}:{path}", "", Layer.SCRATCH, NAME, path, text.content, "", Load.NEVER)
     subject = _whole(replace(template, own_provenance=True), document)
     subject = replace(subject, author=subject.author or document.stem.partition("-")[0])
+    subject = replace(subject, supersedes=read_links(document.body).supersedes)
     fault = ""
     if not document.body.strip():
         fault = f"{path}:1: the proposal is empty; write it, or reject it"

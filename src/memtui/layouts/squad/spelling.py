@@ -5,6 +5,7 @@ from datetime import date
 from memtui.layouts.protocol import Draft
 from memtui.layouts.squad.entries import DEEPEST_ENTRY
 from memtui.layouts.squad.grammar import AUTHOR_LABELS
+from memtui.layouts.squad.supersession import listed
 from memtui.markdown.outline import Outline, demote_headings
 from memtui.model.text import one_line
 
@@ -40,5 +41,7 @@ def _fields(draft: Draft, today: date, present: dict[str, str]) -> list[str]:
         sources, enforced_by = origin.sources + sources, enforced_by or origin.enforced_by
         carried = {"description": origin.description, **origin.other_keys}
         values |= {key.replace("_", " ").capitalize(): value for key, value in carried.items()}
+        if "supersedes" not in present and origin.supersedes and not origin.own_provenance:
+            values["Supersedes"] = listed([link.name for link in origin.supersedes])
     values |= {"Sources": ", ".join(sources), "Enforced by": enforced_by, "Why": grounds.why}
     return [f"**{label}:** {one_line(value)}" for label, value in values.items() if value]

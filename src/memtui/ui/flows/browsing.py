@@ -72,7 +72,11 @@ async def show_problems(screen: "MainScreen") -> None:
 
 
 def copy_id(screen: "MainScreen") -> None:
-    row = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.rows.current
+    row = (
+        screen.queue_view.proposal
+        if screen.view is screen.queue_view
+        else screen.view.memory or screen.view.rows.current
+    )
     name = getattr(row, "id", "") or getattr(row, "name", "")
     copy(screen.app, name)
     screen.tell(f"Sent to the clipboard: {name}")

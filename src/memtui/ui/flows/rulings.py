@@ -13,12 +13,12 @@ from memtui.ui.ink import line
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
-_NO_YES = ("no", "yes")
+NO_YES = ("no", "yes")
 _LOADS = {"as usual": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
 REASON = Field("reason", "Reason", placeholder="kept in the audit entry")
 
 
-def _ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[Field]:
+def ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[Field]:
     workstreams = screen.snapshot.workstreams
     known = ", ".join(workstreams[:4]) + ", …" * (len(workstreams) > 4) if workstreams else "a new name"
     return [
@@ -35,11 +35,11 @@ def _ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[F
         Field("why", "Why", placeholder="added to the text", only_if_asked=True),
         Field("enforced_by", "Enforced by", placeholder="a path such as tests/test_x.py", only_if_asked=True),
         REASON,
-        Field("override", "Override", options=_NO_YES, only_if_asked=True),
+        Field("override", "Override", options=NO_YES, only_if_asked=True),
     ]
 
 
-def _ruling(values: Values) -> Ruling:
+def ruling_of(values: Values) -> Ruling:
     sources = tuple(filter(None, map(str.strip, values["sources"].split(","))))
     grounds = Grounds(
         values["workstream"].strip(), sources, values["why"].strip(), values["enforced_by"].strip()
@@ -60,9 +60,9 @@ async def approve(screen: "MainScreen") -> None:
             return
         except Stale:
             notice = CHANGED
-    fields = _ruling_fields(screen)
+    fields = ruling_fields(screen)
     await screen.review(
-        "approve", lambda values: Approve(names, _ruling(values), is_shown=True), fields, notice
+        "approve", lambda values: Approve(names, ruling_of(values), is_shown=True), fields, notice
     )
 
 
@@ -71,14 +71,14 @@ async def file_lower(screen: "MainScreen") -> None:
     asked = min(proposal.to.rank for proposal in screen.queue_view.proposals if proposal.to)
 
     def build(values: Values) -> Approve:
-        return Approve(names, _ruling(values), Layer(values["to"]), is_shown=True)
+        return Approve(names, ruling_of(values), Layer(values["to"]), is_shown=True)
 
-    await screen.review("file it", build, _ruling_fields(screen, LADDER[:asked][::-1]))
+    await screen.review("file it", build, ruling_fields(screen, LADDER[:asked][::-1]))
 
 
 async def reject(screen: "MainScreen") -> None:
     names = _chosen_ids(screen)
-    fields = [REASON, Field("tell_author", "Tell author", options=_NO_YES, only_if_asked=True)]
+    fields = [REASON, Field("tell_author", "Tell author", options=NO_YES, only_if_asked=True)]
     await screen.review("reject", lambda v: Reject(names, v["reason"], v["tell_author"] == "yes"), fields)
 
 
@@ -91,15 +91,15 @@ async def leave_for_later(screen: "MainScreen") -> None:
 
 
 async def _move(screen: "MainScreen", verb: str, layers: Sequence[Layer]) -> None:
-    names = tuple(memory.ref for memory in screen.layers_view.memories)
+    names = tuple(memory.ref for memory in screen.view.memories)
     await screen.review(
-        verb, lambda v: Move(names, Layer(v["to"]), _ruling(v)), _ruling_fields(screen, layers)
+        verb, lambda v: Move(names, Layer(v["to"]), ruling_of(v)), ruling_fields(screen, layers)
     )
 
 
 async def promote(screen: "MainScreen") -> None:
-    await _move(screen, "promote", destinations(screen.layers_view.memories, upward=True))
+    await _move(screen, "promote", destinations(screen.view.memories, upward=True))
 
 
 async def demote(screen: "MainScreen") -> None:
-    await _move(screen, "demote", destinations(screen.layers_view.memories, upward=False))
+    await _move(screen, "demote", destinations(screen.view.memories, upward=False))

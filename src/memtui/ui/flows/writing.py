@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from memtui.curator.curator import Applied
 from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.intents import Add, Rewrite, editable
 from memtui.model.errors import MemtuiError, Refused
-from memtui.model.memory import Layer, Memory
+from memtui.model.memory import KINDS, Layer, Memory
 from memtui.model.text import with_lf
 from memtui.ui.dialogs.editor import EditorDialog
 from memtui.ui.dialogs.review import Field, Values
@@ -28,36 +29,50 @@ async def write_new(screen: "MainScreen") -> None:
             (),
             screen.snapshot.workstreams,
         ),
+        Field("kind", "Kind", options=KINDS),
         Field("body", "Text", drafts.get("new body", ""), is_multiline=True),
     ]
 
     def build(values: Values) -> Add:
         drafts.update({"new title": values["title"], "new body": values["body"]})
-        return Add(values["title"], values["body"], values["workstream"])
+        return Add(
+            values["title"], values["body"], values["workstream"], values["kind"].removeprefix(KINDS[0])
+        )
 
     if applied := await screen.review("save", build, fields):
         del drafts["new title"], drafts["new body"]
-        subject = applied.plan.change.subjects[0]
-        made = (m for m in screen.snapshot.memories if (m.path, m.id) == (subject.path, subject.id))
-        if memory := next(made, None):
-            screen.open_view(screen.layers_view)
-            screen.layers_view.reveal(memory.layer, memory.ref)
+        reveal_result(screen, applied)
 
 
-async def edit(screen: "MainScreen") -> None:
-    """An edit that is not applied is offered again the next time, so closing the editor loses nothing."""
-    item = screen.queue_view.proposal if screen.view is screen.queue_view else screen.layers_view.memory
-    assert item
-    original = editable(item)
-    start = screen.drafts.get(original.hash, original.text)
+def reveal_result(screen: "MainScreen", applied: Applied) -> None:
+    """Put the cursor on the first memory that the Change has left in use."""
+    places = {
+        (memory.path, memory.id): memory for memory in screen.snapshot.memories if not memory.is_shelved
+    }
+    found = (places.get((subject.path, subject.id)) for subject in applied.plan.change.subjects)
+    if (memory := next(filter(None, found), None)) and screen.view is screen.layers_view:
+        screen.layers_view.reveal(memory)
+
+
+async def compose(screen: "MainScreen", key: str, title: str, text: str) -> str | None:
+    """None if it was not saved. What is not applied is offered again, so closing the editor loses nothing."""
+    start = screen.drafts.get(key, text)
     if command := editor_command():
         edited, is_saved = with_terminal(screen.app, lambda: edit_text(command, start)), True
     else:
-        dialog = EditorDialog(original.path, start)
+        dialog = EditorDialog(title, start)
         is_saved = await screen.ask(dialog) is not None
         edited = dialog.edited
-    screen.drafts[original.hash] = edited
-    if not is_saved or with_lf(edited) == with_lf(original.text):
+    screen.drafts[key] = edited
+    return edited if is_saved else None
+
+
+async def edit(screen: "MainScreen") -> None:
+    item = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.memory
+    assert item
+    original = editable(item)
+    edited = await compose(screen, original.hash, original.path, original.text)
+    if edited is None or with_lf(edited) == with_lf(original.text):
         return
     name = item.ref if isinstance(item, Memory) else item.id
     try:

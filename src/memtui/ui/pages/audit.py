@@ -7,6 +7,8 @@ from rich.text import Text
 
 from memtui.curator.questions import verify
 from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.change import Mark
+from memtui.model.text import counted
 from memtui.ui.ink import joined, line
 from memtui.ui.pages.parts import diff_lines, finding_lines, labelled
 
@@ -18,6 +20,12 @@ def entry_row(log: AuditLog, entry: AuditEntry, is_wide: bool) -> tuple[Text, Te
     if entry.damage or is_undone:
         tag = Text("edited", "blocked") if entry.damage else Text("undone", "warning")
     return Text.assemble(when, line(entry.summary, "muted" if is_undone or entry.undoes else "")), tag
+
+
+def _dates(entry: AuditEntry) -> Iterator[str]:
+    for subject in entry.subjects:
+        marks = (Mark.VERIFIED, Mark.REVIEW, Mark.EXPIRES)
+        yield from (f"{mark} {subject.marks[mark]}" for mark in marks if mark in subject.marks)
 
 
 def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
@@ -32,6 +40,8 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
             dict.fromkeys(subject.author for subject in entry.subjects if subject.author)
         ),
         "undone by": f"{undoer.actor_name} on {undoer.time:%Y-%m-%d}" if undoer else "",
+        "settled": "; ".join(dict.fromkeys(_dates(entry))),
+        "keeps": counted(len(entry.kept), "text") if entry.kept else "",
         "entry": entry.id,
     }
     yield from (labelled(label, value) for label, value in facts.items() if value)

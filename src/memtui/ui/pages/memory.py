@@ -6,11 +6,12 @@ from datetime import date
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.questions import readers_of
+from memtui.curator.questions import lineage_of, readers_of
 from memtui.model.memory import Layer, Load, Memory, Status
 from memtui.model.ports import Commit
 from memtui.model.profile import rounded
 from memtui.model.snapshot import Snapshot
+from memtui.model.suggestions import describe_use
 from memtui.model.text import counted, shorten
 from memtui.ui.ink import joined, line
 from memtui.ui.pages.markdown import Rendered
@@ -26,12 +27,16 @@ def memory_row(memory: Memory, today: date) -> tuple[Text, Text]:
     is_active = memory.status is Status.ACTIVE
     glyph = Text(LOAD_GLYPHS[memory.load], memory.layer if is_active else "muted")
     title = line(shorten(memory.title, 200), "" if is_active else "muted")
-    if not is_active:
+    if memory.doubted:
+        tag = Text("doubted", "blocked")
+    elif not is_active:
         tag = Text(memory.status, "warning" if memory.status is Status.EXPIRED else "muted")
     elif memory.expires == today:
         tag = Text("last day", "warning")
-    elif memory.review and memory.review <= today:
+    elif memory.is_due(today):
         tag = Text("review due", "warning")
+    elif memory.pinned:
+        tag = Text("pinned", "muted")
     else:
         tag = Text(age(memory.verified or memory.created, today), "muted")
     return Text.assemble(glyph, " ", title), tag
@@ -60,8 +65,9 @@ def memory_page(
 
 
 def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
-    dates = {"created": memory.created, "verified": memory.verified}
-    dates |= {"review": memory.review, "expires": memory.expires}
+    today = snapshot.setting.today
+    dates = {"created": memory.created, "review": memory.due, "expires": memory.expires}
+    since = age(memory.verified, today)
     yield joined(
         [
             line(f"{memory.layer} {memory.workstream}", memory.layer),
@@ -70,20 +76,39 @@ def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
             line("" if memory.status is Status.ACTIVE else memory.status, "warning"),
             line(f"≈{rounded(memory.tokens)} tokens"),
             line(memory.author),
+            line(since and f"verified {since}{' ago' * since[0].isdigit()}"),
+            line("pinned" * memory.pinned),
+            line("review due" * memory.is_due(today), "warning"),
             *(line(f"{name} {day}", "muted") for name, day in dates.items() if day),
         ]
     )
     yield line(memory.path + (f":{memory.line}" if memory.is_entry else ""), "muted")
+    if memory.doubted:
+        yield marked("!", "blocked", "Doubted: it keeps proving wrong. v confirms it, s supersedes it.")
+    yield from _chain(snapshot, memory)
     readers = readers_of(snapshot, memory)
     facts = {
         "read by": ", ".join(readers) if len(readers) < 4 else counted(len(readers), "profile"),
         "about": shorten(memory.description, 300),
         "sources": ", ".join(memory.sources),
         "enforced by": memory.enforced_by + (" (advisory)" if memory.enforced_by == "review" else ""),
+        "so far": describe_use(memory),
+        "last failure": next((use.note for use in reversed(memory.uses) if use.failed), ""),
         "approved by": _approver(snapshot, memory),
         **{key: shorten(value, 120) for key, value in memory.other_keys.items()},
     }
     yield from (labelled(line(label).plain, value) for label, value in facts.items() if value)
+
+
+def _chain(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
+    lineage = lineage_of(snapshot)
+    sides = [("supersedes", step, step.old) for step in lineage.before(memory)]
+    sides += [("superseded by", step, step.new) for step in lineage.after(memory)]
+    for label, step, other in sides:
+        name = line(shorten(other.title, 80), "strong") if other else line(step.gap, "warning")
+        yield marked(label + ", in part," * step.link.in_part, "muted", name)
+    if any(other for _, _, other in sides):
+        yield Text.assemble(("d", "key"), (" shows the chain and its diffs", "muted"))
 
 
 def _approver(snapshot: Snapshot, memory: Memory) -> str:

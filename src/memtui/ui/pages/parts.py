@@ -22,10 +22,14 @@ class Hanging:
     mark: Text
     text: Text
 
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width = max(4, options.max_width - self.mark.cell_len)
-        for position, wrapped in enumerate(self.text.wrap(console, width, overflow="fold")):
+    def rows(self, console: Console, width: int) -> Iterator[Text]:
+        for position, wrapped in enumerate(
+            self.text.wrap(console, max(4, width - self.mark.cell_len), overflow="fold")
+        ):
             yield Text.assemble(" " * self.mark.cell_len if position else self.mark, wrapped)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield from self.rows(console, options.max_width)
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,8 @@ def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
     proposal = item.proposal
     glyph = ("!", "blocked") if item.is_risky else ("✗", "warning") if item.is_blocked else ("✓", "met")
     title = line(shorten(proposal.title, 200), "muted" if proposal.held else "")
-    return Text.assemble(glyph, " ", title), Text(age(proposal.created, today), "muted")
+    tag = Text("earned", "met") if proposal.evidence else Text(age(proposal.created, today), "muted")
+    return Text.assemble(glyph, " ", title), tag
 
 
 def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
@@ -60,6 +61,8 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
     yield from checklist(plan.checks)
     yield marked("≈", "muted", describe_shifts(plan.shifts))
     yield from diff_lines(edit.diff for edit in plan.change.edits)
+    if plan.change.subjects and not plan.change.edits and not plan.blockers:
+        yield Text("No file of memory changes. The audit log keeps it.", "muted")
 
 
 def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
@@ -71,6 +74,8 @@ def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator
     made = [proposal.author and f"by {proposal.author}", str(proposal.created or ""), "held" * proposal.held]
     if any(made):
         yield joined([line(part, "muted") for part in made])
+    if proposal.evidence:
+        yield marked("earned", "met", proposal.evidence)
     if proposal.grounds.why:
         yield labelled("because", proposal.grounds.why)
     if isinstance(preview, str):

@@ -11,10 +11,11 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from memtui.curator.questions import Filter, in_reading_order, search
-from memtui.model.memory import Layer, Memory
+from memtui.curator.questions import Filter, in_reading_order, lineage_of, search, unreviewed_count
+from memtui.model.memory import Layer, Memory, Status
 from memtui.model.ports import Commit
 from memtui.model.profile import Profile, rounded
+from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, visible_line
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.ink import LAYER_SHADES, line
@@ -46,14 +47,26 @@ def _key(row: Row) -> str:
     return row.ref if isinstance(row, Memory) else f"profile {row.name}"
 
 
-def _with_groups(memories: Sequence[Memory], layer: Layer) -> Iterator[Row | Group]:
+def _with_groups(snapshot: Snapshot, memories: Sequence[Memory], layer: Layer) -> Iterator[Row | Group]:
     if layer is not Layer.WORKSTREAM:
         yield from memories
         return
-    for (name, is_retired), members in groupby(memories, lambda m: (m.workstream, m.status.is_retired)):
+    for (name, is_shelved), members in groupby(memories, lambda m: (m.workstream, m.is_shelved)):
         group = list(members)
-        yield Group(f"{name}{', archived' * is_retired} {len(group)}")
+        fresh = 0 if is_shelved else unreviewed_count(snapshot, name, group)
+        yield Group(f"{name}{', archived' * is_shelved} {len(group)}" + (f" ({fresh} new)" if fresh else ""))
         yield from group
+
+
+def _with_successors(snapshot: Snapshot, memories: Sequence[Memory]) -> Iterator[Row | Group]:
+    lineage = lineage_of(snapshot)
+    for memory in memories:
+        yield memory
+        if memory.status is Status.SUPERSEDED:
+            names = [later.title for later in lineage.latest(memory)] or [
+                step.gap for step in lineage.after(memory)
+            ]
+            yield from (Group(f"→ {name}", is_remark=True) for name in names)
 
 
 class LayersView(View):
@@ -125,13 +138,15 @@ class LayersView(View):
         self._filter_bar.refresh()
         if self.is_searching:
             self._fill_results(keep_cursor=True)
-        in_use = [m for m in self._admitted if self.filter.wants_retired or not m.status.is_retired]
+        in_use = [m for m in self._admitted if self.filter.wants_retired or not m.is_shelved]
         for layer, pane in self.panes.items():
             memories = [memory for memory in in_use if memory.layer is layer]
             profiles = snapshot.profiles if layer is Layer.INDEX else ()
             pane.empty_text = "Nothing here matches the filter." if is_filtered else _WHEN_EMPTY[layer]
-            pane.set_rows([*_with_groups(memories, layer), *profiles])
+            pane.set_rows([*_with_groups(snapshot, memories, layer), *profiles])
             count = f"· {counted(len(profiles), 'profile')}" if profiles else str(len(memories))
+            if ending := sum(memory.expires == snapshot.setting.today for memory in memories):
+                count += f" ({ending} {'expires' if ending == 1 else 'expire'} today)"
             pane.set_title(self._pane_title(layer, count))
         self.describe()
         self.post_message(self.Changed())
@@ -143,11 +158,12 @@ class LayersView(View):
         return Content(f"{_TITLES[layer]} {count}{share}")
 
     def _fill_results(self, keep_cursor: bool) -> None:
+        assert self.loaded
         found = search(self._admitted, self.query_box.value)
         rows: list[Row | Group] = []
         for layer, members in groupby(found, lambda memory: memory.layer):
             group = list(members)
-            rows += [Group(f"{_TITLES[layer]} {len(group)}"), *group]
+            rows += [Group(f"{_TITLES[layer]} {len(group)}"), *_with_successors(self.loaded.snapshot, group)]
         self.results.empty_text = f"Nothing matches {visible_line(self.query_box.value)}."
         self.results.set_rows(rows, keep_cursor)
         self.results.set_title(counted(len(found), "match", "matches"))
@@ -185,11 +201,12 @@ class LayersView(View):
         self.describe()
         self.post_message(self.Changed())
 
-    def reveal(self, layer: Layer, ref: str) -> None:
+    def reveal(self, memory: Memory) -> None:
         self._end_search()
-        self.set_filter(self.filter if any(_key(r) == ref for r in self.panes[layer].items) else Filter())
-        self.open_pane(layer)
-        self.panes[layer].select(ref)
+        if not any(_key(row) == memory.ref for row in self.panes[memory.layer].items):
+            self.set_filter(Filter(status=memory.status) if memory.is_shelved else Filter())
+        self.open_pane(memory.layer)
+        self.panes[memory.layer].select(memory.ref)
 
     def cycle(self, direction: int) -> None:
         if self.is_searching or self.detail.has_focus:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from memtui.curator.intents import Approve, Plan
 from memtui.curator.questions import QueueItem
 from memtui.model.errors import MemtuiError
-from memtui.model.memory import Proposal
+from memtui.model.memory import Memory, Proposal
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.pages.parts import age
 from memtui.ui.pages.plan import destination, proposal_page, queue_row, route
@@ -47,6 +47,10 @@ class QueueView(View):
     @property
     def proposal(self) -> Proposal | None:
         return self._list.current.proposal if self._list.current else None
+
+    @property
+    def memory(self) -> Memory | None:
+        return self.proposal.subject if self.proposal else None
 
     @property
     def proposals(self) -> list[Proposal]:

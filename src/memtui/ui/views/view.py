@@ -5,9 +5,12 @@ from typing import Any, ClassVar
 from textual.containers import Horizontal
 from textual.message import Message
 
+from memtui.model.memory import Memory
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.text_view import TextView
+
+_WIDE_ENOUGH_FOR_TWO = 96
 
 
 class View(Horizontal):
@@ -28,6 +31,16 @@ class View(Horizontal):
         raise NotImplementedError
 
     @property
+    def memory(self) -> Memory | None:
+        """The one under the cursor."""
+        return None
+
+    @property
+    def memories(self) -> list[Memory]:
+        """Those that the keys act on."""
+        return [self.memory] if self.memory else []
+
+    @property
     def badge(self) -> str:
         return ""
 
@@ -46,6 +59,10 @@ class View(Horizontal):
     def cycle(self, direction: int) -> None:
         (self.rows if self.detail.has_focus else self.detail).focus()
 
+    @property
+    def has_inner_state(self) -> bool:
+        return self.has_class("zoomed") or self.detail.has_focus or bool(self.rows.marked)
+
     def back(self) -> None:
         """Leave the innermost temporary state."""
         if self.has_class("zoomed") or self.detail.has_focus:
@@ -57,7 +74,7 @@ class View(Horizontal):
             self.clear_filters()
 
     def clear_filters(self) -> None:
-        pass
+        """The outermost temporary state."""
 
     def zoom(self) -> None:
         self.toggle_class("zoomed")
@@ -69,3 +86,30 @@ class View(Horizontal):
 
     def on_row_list_opened(self) -> None:
         self.detail.focus()
+
+
+class Walk(View):
+    """A view that is opened on a subject and then left, instead of being a tab."""
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self.unfolded = False
+        self._side_by_side: bool | None = None
+
+    @property
+    def has_sides(self) -> bool:
+        is_wide = self.detail.size.width >= _WIDE_ENOUGH_FOR_TWO
+        return is_wide if self._side_by_side is None else self._side_by_side
+
+    def show(self, loaded: Loaded, by_others: bool) -> None:
+        self.loaded = loaded
+        if self.display:
+            self.rebuild()
+
+    def toggle_sides(self) -> None:
+        self._side_by_side = not self.has_sides
+        self.describe()
+
+    def toggle_folds(self) -> None:
+        self.unfolded = not self.unfolded
+        self.describe()

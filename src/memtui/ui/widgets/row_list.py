@@ -21,6 +21,8 @@ class Group:
     """A heading among the rows. The cursor passes over it."""
 
     title: str
+    is_remark: bool = False
+    """About the row above, instead of the rows below."""
 
 
 class RowList(LineView, Generic[Item]):
@@ -122,6 +124,8 @@ class RowList(LineView, Generic[Item]):
         if position >= len(self.rows):
             return self.strip_of(Text())
         row = self.rows[position]
+        if isinstance(row, Group) and row.is_remark:
+            return self.strip_of(spread(Text.assemble("   ", line(row.title, "met")), Text(), width - 1))
         if isinstance(row, Group):
             return self.strip_of(Text.assemble(" ", line(row.title, "strong"), " ", ("╌" * width, "faint")))
         at_cursor = position == self.cursor and self.shows_cursor

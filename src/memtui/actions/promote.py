@@ -1,0 +1,31 @@
+"""Move memories between layers, up or down, at a person's word."""
+
+from dataclasses import dataclass, field
+
+from memtui.actions.batch import find_memories, label, titles
+from memtui.actions.move import Ruling
+from memtui.actions.plan import Intent, Outcome
+from memtui.actions.staging import Staging
+from memtui.actions.supersede import stage_rise
+from memtui.model.errors import UsageError
+from memtui.model.memory import Layer
+
+
+@dataclass(frozen=True)
+class Move(Intent):
+    names: tuple[str, ...]
+    to: Layer
+    ruling: Ruling = field(default_factory=Ruling)
+    expect: tuple[str, ...] = ()
+    """The hash of each memory as it was reviewed."""
+
+    def stage(self, staging: Staging) -> Outcome:
+        memories = find_memories(staging, self.names, self.expect)
+        olds = find_memories(staging, self.ruling.grounds.supersedes)
+        if olds and len(memories) > 1:
+            raise UsageError("only one memory at a time can move and supersede; see `memtui split`")
+        staging.needs_confirmation |= self.to is Layer.POLICY
+        for memory in memories:
+            stage_rise(staging, memory, self.to, self.ruling, olds, about=label(memory, memories))
+        action = "demote" if all(memory.layer.rank > self.to.rank for memory in memories) else "promote"
+        return Outcome(action, f"{action.capitalize()} {titles(memories)} to {self.to}", self.ruling.reason)

@@ -1,0 +1,78 @@
+"""The verbs that supersede. Each takes its successors by name, as text, or from the person's editor."""
+
+from typing import Any
+
+import click
+
+from memtui.cli.options import (
+    expect_option,
+    ids_argument,
+    one_each,
+    open_store,
+    ruling_options,
+    take_ruling,
+    text_or_stdin,
+    together,
+)
+from memtui.cli.perform import Manner, perform, perform_edit
+from memtui.curator.intents import Supersede
+from memtui.curator.questions import find_memory, starting_text
+
+_options = together(
+    click.option(
+        "--text",
+        help="The new text, or - for standard input; each `# Title` starts a memory. With neither this nor a "
+        "successor, $VISUAL or $EDITOR opens.",
+    ),
+    expect_option,
+    ruling_options,
+)
+
+
+def _replace(olds: tuple[str, ...], news: tuple[str, ...], options: dict[str, Any]) -> None:
+    text, expect, ruling = options.pop("text"), one_each(options.pop("expect"), olds), take_ruling(options)
+    curator, manner = open_store(), Manner(**options)
+    olds += ruling.grounds.supersedes
+    if news or text is not None:
+        perform(curator, Supersede(olds, news, text_or_stdin(text or ""), ruling, expect), manner)
+        return
+    memories = [find_memory(curator.snapshot, name) for name in olds]
+    pins = expect or tuple(memory.hash for memory in memories)
+    perform_edit(
+        curator, starting_text(memories), lambda edited: Supersede(olds, (), edited, ruling, pins), manner
+    )
+
+
+@click.command("supersede")
+@click.argument("old")
+@click.argument("new", required=False)
+@_options
+def supersede_verb(old: str, new: str | None, **options: Any) -> None:
+    """Replace OLD with NEW: link the two, and archive OLD."""
+    _replace((old,), (new,) if new else (), options)
+
+
+@click.command("merge")
+@ids_argument
+@click.option("--into", metavar="ID", help="The memory that replaces them all.")
+@_options
+def merge_verb(names: tuple[str, ...], into: str | None, **options: Any) -> None:
+    """Replace several memories with one."""
+    _replace(names, (into,) if into else (), options)
+
+
+@click.command("split")
+@click.argument("name", metavar="ID")
+@click.option("--into", metavar="ID", multiple=True, help="A memory that replaces a part. May be repeated.")
+@_options
+def split_verb(name: str, into: tuple[str, ...], **options: Any) -> None:
+    """Replace one memory with several."""
+    _replace((name,), into, options)
+
+
+@click.command("shorten")
+@click.argument("name", metavar="ID")
+@_options
+def shorten_verb(name: str, **options: Any) -> None:
+    """Replace a memory with a shorter text, and archive the original."""
+    _replace((name,), (), options)

@@ -1,0 +1,171 @@
+"""The verbs that go through many memories: an owner's review, closing a workstream, and a tidy."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import click
+
+from memtui.cli.comparing import print_comparison
+from memtui.cli.options import (
+    Verb,
+    open_store,
+    person_options,
+    ruling_options,
+    take_ruling,
+    to_option,
+    together,
+)
+from memtui.cli.output import print_json, print_table, say, warn
+from memtui.cli.perform import Manner, perform
+from memtui.cli.shapes import chore_shape, comparison_shape
+from memtui.curator import questions
+from memtui.curator.intents import Close, MarkReviewed, Revert, Ruling, Tidy
+from memtui.curator.questions import Chore, Event, Fate, Review
+from memtui.model.errors import UsageError
+from memtui.model.memory import Layer
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import counted, shorten, visible_line
+
+_list_option = click.option("--list", "only_list", is_flag=True, help="List what it would rule on, and stop.")
+
+
+def _fate_options(*fates: Fate) -> Callable[[Verb], Verb]:
+    return together(
+        *(
+            click.option(f"--{fate}", multiple=True, metavar="ID", help=f"{fate.capitalize()} this one.")
+            for fate in fates
+        )
+    )
+
+
+def _take_fates(options: dict[str, Any]) -> dict[str, Fate]:
+    return {name: fate for fate in Fate for name in options.pop(fate.value, ())}
+
+
+def _print_chores(chores: Sequence[Chore], as_json: bool) -> None:
+    if as_json:
+        print_json(list(map(chore_shape, chores)))
+    else:
+        print_table((c.matter, c.fate, shorten(c.memory.title, 50), c.memory.id) for c in chores)
+
+
+@click.command("tidy")
+@_list_option
+@_fate_options(Fate.ARCHIVE, Fate.CONFIRM, Fate.EXTEND, Fate.PIN, Fate.LEAVE)
+@person_options
+def tidy_verb(only_list: bool, reason: str, **options: Any) -> None:
+    """Archive what has expired, and roll old logs into one file a month.
+
+    What is due for review, doubted or undated is left until you rule on it.
+    """
+    curator, fates = open_store(), _take_fates(options)
+    manner, chores = Manner(**options), questions.tidy_chores(curator.snapshot)
+    if only_list:
+        _print_chores(chores, manner.as_json)
+        return
+    ruled = {questions.find_memory(curator.snapshot, name).ref for name in fates}
+    waiting = [chore for chore in chores if chore.fate is Fate.LEAVE and chore.memory.ref not in ruled]
+    perform(
+        curator,
+        Tidy(fates, Ruling(reason=reason)),
+        manner,
+        extra={"waiting": list(map(chore_shape, waiting))},
+    )
+    if waiting and not manner.as_json:
+        warn(f"{counted(len(waiting), 'memory needs', 'memories need')} a ruling; see `memtui tidy --list`.")
+
+
+@click.command("close")
+@click.argument("name", metavar="WORKSTREAM")
+@_list_option
+@_fate_options(Fate.PROMOTE, Fate.LEAVE)
+@to_option(required=False, help="Where those that rise go. The default is decision.")
+@ruling_options
+def close_verb(name: str, only_list: bool, to: Layer | None, **options: Any) -> None:
+    """Close a workstream: promote the memories named, and archive the rest."""
+    curator, fates, ruling = open_store(), _take_fates(options), take_ruling(options)
+    if only_list:
+        _print_chores(questions.closing_chores(curator.snapshot, name), options["as_json"])
+    else:
+        perform(curator, Close(name, fates, ruling, to or Layer.DECISION), Manner(**options))
+
+
+@click.command("review")
+@click.argument("name", metavar="[WORKSTREAM]", default="")
+@click.option("--mark", is_flag=True, help="Mark it reviewed, as it is now.")
+@click.option("--expect", default="", metavar="HASH", help="With --mark, the review's hash as it was read.")
+@person_options
+def review_verb(name: str, mark: bool, expect: str, reason: str, **manner: Any) -> None:
+    """Show what has changed in a workstream since its last review; with no name, in which ones."""
+    curator = open_store()
+    if mark and not name:
+        raise UsageError("name the workstream to mark reviewed")
+    if mark:
+        perform(curator, MarkReviewed(name, reason, expect), Manner(**manner))
+        return
+    snapshot = curator.snapshot
+    reviews = [questions.review_of(snapshot, stream) for stream in ([name] if name else snapshot.workstreams)]
+    if manner["as_json"]:
+        print_json(_review_shape(snapshot, reviews[0]) if name else list(map(_summary_shape, reviews)))
+    elif name:
+        _print_review(snapshot, reviews[0])
+    else:
+        print_table((r.workstream, counted(len(r.changes), "change"), _last_reviewed(r)) for r in reviews)
+
+
+def _last_reviewed(review: Review) -> str:
+    return (
+        f"reviewed by {review.mark.actor_name} on {review.mark.time:%Y-%m-%d}"
+        if review.mark
+        else "never reviewed"
+    )
+
+
+def _summary_shape(review: Review) -> dict[str, object]:
+    return {
+        "workstream": review.workstream,
+        "reviewed": review.mark and review.mark.time.isoformat(),
+        "reviewed_by": review.mark and review.mark.actor,
+        "count": len(review.changes),
+        "hash": review.hash,
+    }
+
+
+def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
+    changes = [
+        {
+            "id": change.id,
+            "title": change.title,
+            "event": change.event,
+            "by": questions.who_made(snapshot, review.mark, change),
+            "path": change.memory.path if change.memory else change.was and change.was.path,
+            **comparison_shape(questions.compare(change.before or "", change.after)),
+        }
+        for change in review.changes
+    ]
+    return _summary_shape(review) | {"changes": changes}
+
+
+def _print_review(snapshot: Snapshot, review: Review) -> None:
+    name = visible_line(review.workstream)
+    say(
+        f"{name}: {counted(len(review.changes), 'change')}; {_last_reviewed(review)}; hash {review.hash[:12]}"
+    )
+    for change in review.differences:
+        who = questions.who_made(snapshot, review.mark, change)
+        is_state = change.event is Event.UNCHANGED
+        say(
+            "\n"
+            + visible_line(f"{'state' if is_state else change.event} {change.id}" + (who and f", by {who}")),
+            "yellow",
+        )
+        print_comparison(questions.compare(change.before or "", change.after), full=change.kind == "state")
+
+
+@click.command("revert")
+@click.argument("workstream")
+@click.argument("name", metavar="ID")
+@person_options
+def revert_verb(workstream: str, name: str, reason: str, **manner: Any) -> None:
+    """Make a memory what it was at its workstream's last review."""
+    perform(open_store(), Revert(workstream, name, reason), Manner(**manner))

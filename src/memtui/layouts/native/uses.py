@@ -1,0 +1,40 @@
+"""The files in `.memtui/uses/`: one to a use, so that no two agents or branches write the same file."""
+
+from datetime import datetime
+
+from memtui.layouts.document import Document
+from memtui.markdown.frontmatter import render_header
+from memtui.model.memory import Finding, Use
+from memtui.model.snapshot import Reading
+from memtui.model.text import Text, one_line
+
+
+def read_use(path: str, text: Text) -> Reading:
+    document = Document(path, text.content)
+    header = document.header
+    if not header.text("memory"):
+        message = "this use names no memory; add `memory: ID` to its header, or delete the file"
+        return Reading(text, findings=(Finding("bad-frontmatter", path, 1, message),))
+    use = Use(
+        document.stem,
+        header.text("memory"),
+        one_line(header.text("agent")) or "someone",
+        document.date("time"),
+        one_line(header.text("workstream")),
+        one_line(header.text("project")),
+        header.text("outcome").lower() == "failed",
+        one_line(document.body),
+    )
+    return Reading(text, uses=(use,), findings=tuple(document.findings))
+
+
+def spell_use(use: Use, now: datetime) -> str:
+    keys = {
+        "memory": use.memory,
+        "outcome": "failed" if use.failed else "held",
+        "agent": use.agent,
+        "time": now.isoformat(timespec="seconds"),
+        "workstream": use.workstream,
+        "project": use.project,
+    }
+    return render_header(keys) + (use.note and use.note + "\n")

@@ -1,0 +1,111 @@
+"""Where Squad's memory is archived: in Squad's own archives, and failing those under `.memtui/`."""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+
+from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.squad import supersession
+from memtui.layouts.squad.grammar import LEADING_DATE
+from memtui.layouts.squad.roles import Shape, role_of
+from memtui.layouts.workspace import Workspace
+from memtui.model.config import PRIVATE_SHELF, SHELF
+from memtui.model.errors import Refused
+from memtui.model.memory import Layer, Memory
+from memtui.model.snapshot import Setting
+from memtui.model.text import line_end, split_end, split_lines, with_lf, with_line_end
+
+SHELVES = (SHELF, PRIVATE_SHELF)
+# A number keeps apart the versions of one file.
+_SHELVED = re.compile(rf"(?:{'|'.join(map(re.escape, SHELVES))})/(?:\d+/)?(.+)")
+
+
+def unshelved(path: str) -> str:
+    found = _SHELVED.fullmatch(path)
+    return found[1] if found else path
+
+
+def _shape(path: str) -> Shape:
+    found = role_of(unshelved(path).partition("/")[2])
+    return found[0].shape if found else Shape.WHOLE
+
+
+def _is_dated(text: str) -> bool:
+    return text.startswith("#") and LEADING_DATE.match(text.lstrip("#").lstrip()) is not None
+
+
+class SquadShelf(Shelf):
+    def __init__(self, setting: Setting, root: str) -> None:
+        self._setting, self._root = setting, root
+        self._shelves: dict[str, str] = {}
+
+    def _shelf_for(self, path: str) -> str:
+        """What git ignores stays ignored."""
+        folder = path.rpartition("/")[0]
+        if folder not in self._shelves:
+            self._shelves[folder] = PRIVATE_SHELF if self._setting.history.ignored([path]) else SHELF
+        return self._shelves[folder]
+
+    def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
+        shape, text = _shape(memory.path), memory.text
+        if shape in (Shape.LEDGER, Shape.HISTORY):
+            if successors:
+                text = supersession.with_successors(text, [self.cite(other) for other in successors])
+            within = "decisions" if shape is Shape.LEDGER else f"agents/{memory.workstream}/history"
+            return self._append(f"{self._root}/{within}-archive.md", text, "archived", workspace)
+        shelf = self._shelf_for(memory.path)
+        paths = (f"{shelf}/{f'{number}/' if number > 1 else ''}{memory.path}" for number in count(1))
+        path = next(path for path in paths if not workspace.exists(path))
+        if memory.is_entry:
+            workspace.write(path, text)
+        else:
+            workspace.put(path, workspace.read(memory.path))
+        return Place(path)
+
+    def restore(self, memory: Memory, workspace: Workspace) -> Place:
+        path = unshelved(memory.path)
+        shape = _shape(path)
+        if shape is Shape.LEDGER:
+            path = f"{self._root}/decisions.md"
+        elif shape is Shape.HISTORY:
+            path = f"{self._root}/agents/{memory.workstream}/history.md"
+        elif path == memory.path:  # a retired agent's, or from the legacy folder
+            path = f"{self._root}/{path.partition('/')[2]}"
+        if "/_alumni/" in path or (shape is Shape.HISTORY and not workspace.exists(path.rpartition("/")[0])):
+            raise Refused(f"{memory.workstream} is not on the team; bring the agent back with Squad first")
+        if shape in (Shape.LEDGER, Shape.HISTORY) or (shape is Shape.RULES and _is_dated(memory.text)):
+            return self._append(path, supersession.without_successors(memory.text), "restored", workspace)
+        if workspace.exists(path):
+            raise Refused(f"{path} is there already; undo the change that replaced it, or edit it")
+        workspace.move(memory.path, path)
+        return Place(path)
+
+    def reinstate(self, path: str, text: str, workspace: Workspace) -> Place:
+        if _shape(path) is Shape.WHOLE or not workspace.exists(path):
+            return super().reinstate(path, text, workspace)
+        return self._append(path, text, "restored", workspace)
+
+    def _append(self, path: str, text: str, event: str, workspace: Workspace) -> Place:
+        """As it is. An entry with no date of its own gets a heading above it, or it would join the last."""
+        shape = _shape(path)
+        title = "# Decisions" if shape is Shape.LEDGER else "# History"
+        opening = f"{title}{' archive' * (event == 'archived')}\n"
+        if not _is_dated(text) and "📌" not in text[:4] and workspace.exists(path):
+            divider = f"{title} ({event} {self._setting.today})" if shape is Shape.LEDGER else "## Learnings"
+            workspace.append(path, divider)
+        line = workspace.append(path, with_lf(text), opening)
+        return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
+
+    def month_file(self, log: Memory, month: str) -> str:
+        return f"{self._shelf_for(log.path)}/{log.path.rpartition('/')[0]}/{month}.md"
+
+    def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
+        """Only decisions have a field for it. Elsewhere the audit log knows, and no prompt grows."""
+        is_decision = memory.layer is Layer.DECISION and memory.is_entry
+        return supersession.with_supersedes(memory.text, names) if is_decision else memory.text
+
+    def with_doubt(self, memory: Memory, is_doubted: bool) -> str:
+        if not memory.is_entry or memory.anchored:
+            return memory.text
+        text = "".join(line for line in split_lines(memory.text) if split_end(line)[0] != supersession.DOUBT)
+        return supersession.with_field(text, supersession.DOUBT) if is_doubted else text

@@ -1,0 +1,81 @@
+"""How a memory stands, given what lies outside its own file: the audit log, its uses and the clock."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from memtui.model.audit import Record
+from memtui.model.change import NEVER, Mark
+from memtui.model.memory import Layer, Load, Memory, Status, Use
+from memtui.model.snapshot import Setting
+
+
+def days_after(day: date, days: int) -> date:
+    return day + timedelta(days=min(days, (date.max - day).days))
+
+
+def lasting_dates(memory: Memory) -> dict[Mark, str]:
+    """Those that go with it to another layout. Scratch's expiry ends with its time in scratch."""
+    expires = NEVER if memory.pinned else None if memory.layer is Layer.SCRATCH else memory.expires
+    dates = {Mark.VERIFIED: memory.verified, Mark.REVIEW: memory.review, Mark.EXPIRES: expires}
+    return {mark: str(value) for mark, value in dates.items() if value}
+
+
+def with_standing(
+    memories: Iterable[Memory], uses: Iterable[Use], setting: Setting, spell_dates: Collection[str]
+) -> Iterator[Memory]:
+    """`spell_dates` are the layouts whose files hold their own dates."""
+    uses_by_id: dict[str, list[Use]] = {}
+    for use in uses:
+        uses_by_id.setdefault(use.memory, []).append(use)
+    agreed = setting.audit.agreed_always
+    for memory in memories:
+        record = setting.audit.record_of(memory)
+        if memory.asks_always and (memory.path, memory.id) in agreed:
+            memory = replace(memory, load=Load.ALWAYS)
+        if record and record.marks and memory.layout not in spell_dates:
+            memory = _with_marks(memory, record, setting.today)
+        if (due := _due(memory, setting)) != memory.due:
+            memory = replace(memory, due=due)
+        own = [
+            use for name in sorted(record.ids if record else [memory.id]) for use in uses_by_id.get(name, ())
+        ]
+        if own:
+            memory = replace(memory, uses=tuple(sorted(own, key=lambda use: use.id)))
+            memory = replace(memory, doubted=_is_doubted(memory, record, setting))
+        yield memory
+
+
+def _with_marks(memory: Memory, record: Record, today: date) -> Memory:
+    marks = record.marks
+    dates: dict[str, Any] = {
+        mark.value: _day(marks, mark) for mark in (Mark.VERIFIED, Mark.REVIEW, Mark.EXPIRES) if mark in marks
+    }
+    memory = replace(memory, pinned=marks.get(Mark.EXPIRES) == NEVER, **dates)
+    if record.successors and memory.status is Status.ARCHIVED:
+        return replace(memory, status=Status.SUPERSEDED)
+    if memory.status is Status.ACTIVE and memory.expires and memory.expires < today:
+        return replace(memory, status=Status.EXPIRED)  # its own tool goes on loading it
+    return memory
+
+
+def _day(marks: Mapping[str, str], mark: Mark) -> date | None:
+    try:
+        return date.fromisoformat(marks[mark])
+    except ValueError:
+        return None
+
+
+def _due(memory: Memory, setting: Setting) -> date | None:
+    if memory.review or memory.kind != "state":
+        return memory.review
+    known = [day for day in (memory.verified, memory.created) if day]
+    return days_after(max(known), setting.config.lifecycle.state_days) if known else None
+
+
+def _is_doubted(memory: Memory, record: Record | None, setting: Setting) -> bool:
+    """A confirmation notes how many failures it saw, so the order of events on one day is not in doubt."""
+    unseen = memory.failures - (record.count(Mark.FAILURES) if record else 0)
+    recent = sum(use.failed and (use.day or date.max) >= (memory.verified or date.min) for use in memory.uses)
+    return not memory.is_shelved and min(unseen, recent) >= setting.config.evidence.failures

@@ -1,0 +1,47 @@
+"""One row of the action table, and the names of the views in which it can apply."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
+HISTORY, REVIEW, TIDY, CLOSE = "History", "Review", "Tidy", "Close"
+TABS = (LAYERS, QUEUE, AUDIT)
+EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE)
+_KEY_NAMES = {
+    "slash": "/",
+    "question_mark": "?",
+    "exclamation_mark": "!",
+    "plus": "+",
+    "colon": ":",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "escape": "esc",
+    "down": "↓",
+    "up": "↑",
+    "pagedown": "pgdn",
+    "pageup": "pgup",
+}
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    keys: str
+    """Textual's names, with commas between. The first is the one that is advertised."""
+    description: str
+    run: Callable[["MainScreen"], Awaitable[None] | None]
+    views: tuple[str, ...] = EVERYWHERE
+    footer: str = ""
+    """Its word in the footer, if it has a place there. As many as fit are shown, in the table's order."""
+    why_not: Callable[["MainScreen"], str] = lambda screen: ""
+    while_typing: bool = False
+    needs_store: bool = True
+    group: str = ""
+
+    @property
+    def key_names(self) -> list[str]:
+        return [_KEY_NAMES.get(key, key) for key in self.keys.split(",")]

@@ -1,0 +1,44 @@
+"""Why an action cannot be used just now. Each gives an empty string if it can."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from memtui.curator.questions import Event, why_unmovable
+from memtui.model.memory import Memory
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+
+def needs_row(screen: "MainScreen") -> str:
+    return "" if screen.view.rows.current else "there is nothing under the cursor"
+
+
+def needs_memory(screen: "MainScreen") -> str:
+    return "" if screen.view.memory else "there is no memory under the cursor"
+
+
+def needs_text(screen: "MainScreen") -> str:
+    return needs_row(screen) if screen.view is screen.queue_view else needs_memory(screen)
+
+
+def needs_workstream(screen: "MainScreen") -> str:
+    return "" if screen.snapshot.workstreams else "there are no workstreams yet"
+
+
+def needs_change(screen: "MainScreen") -> str:
+    current = screen.review_view.rows.current
+    return "" if current and current.event is not Event.UNCHANGED else "there is no change under the cursor"
+
+
+def unless(objection: Callable[[Memory], str]) -> Callable[["MainScreen"], str]:
+    return lambda screen: needs_memory(screen) or next(filter(None, map(objection, screen.view.memories)), "")
+
+
+def can_move(upward: bool) -> Callable[["MainScreen"], str]:
+    return lambda screen: needs_memory(screen) or why_unmovable(screen.view.memories, upward)
+
+
+def can_file_lower(screen: "MainScreen") -> str:
+    has_lower = all(proposal.to and proposal.to.rank > 0 for proposal in screen.queue_view.proposals)
+    return needs_row(screen) or ("" if has_lower else "there is no layer below the one that it asks for")

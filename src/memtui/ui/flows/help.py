@@ -1,0 +1,49 @@
+"""Help and the palette. Both list the current view's part of the action table."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from memtui.ui.action import HISTORY, LAYERS, QUEUE, REVIEW, Action
+from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.dialogs.picker import Option, Picker
+from memtui.ui.pages.memory import LOAD_GLYPHS
+from memtui.ui.pages.parts import Divider, Hanging
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+
+_MARKS = {
+    LAYERS: "  ".join(f"{glyph} {load}" for load, glyph in LOAD_GLYPHS.items()),
+    QUEUE: "! risky  ✗ a gate is not met  ✓ ready",
+    HISTORY: "◆ the version that the others are compared with  ? a link that leads nowhere",
+    REVIEW: "+ added  ~ changed  - removed  = unchanged",
+}
+
+
+def _help_page(view: str, actions: Sequence[Action]) -> Iterator[RenderableType]:
+    for group, members in groupby(actions, lambda action: action.group):
+        yield Divider(group)
+        for action in members:
+            yield Hanging(Text(f"{' '.join(action.key_names):<17}", "key"), Text(action.description))
+    yield Divider("Marks")
+    yield Text(f"{_MARKS.get(view, '')}\n≈ Tokens are an estimate.".strip())
+
+
+async def show_help(screen: "MainScreen") -> None:
+    view, actions = screen.view.label, screen.actions
+    await screen.ask(TextDialog(f"Keys in {view}", lambda: _help_page(view, actions)))
+
+
+async def palette(screen: "MainScreen") -> None:
+    options = [
+        Option(action.description, action, action.key_names[0], not screen.why_not(action))
+        for action in screen.actions
+        if action.run is not palette
+    ]
+    if chosen := await screen.ask(Picker("Do what?", options)):
+        screen.after_flow = chosen.value

@@ -1,0 +1,138 @@
+"""A walk that gives each memory a fate. Nothing is written until all are previewed as one Change."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+
+from memtui.curator.intents import Close, Tidy
+from memtui.curator.questions import Chore, Fate, Matter, closing_chores, tidy_chores
+from memtui.model.errors import NotFound
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import shorten
+from memtui.ui.backend import Backend
+from memtui.ui.ink import line
+from memtui.ui.pages.memory import memory_page
+from memtui.ui.pages.parts import marked
+from memtui.ui.views.view import Walk
+from memtui.ui.widgets.row_list import Group, RowList
+
+_ADVICE = {
+    Matter.DOUBTED: "It has proved wrong several times. Is it still true, or should it go?",
+    Matter.EXPIRED: "Its time is up. Extend or pin it if it is still of use.",
+    Matter.SUPERSEDED: "It is marked as superseded, but it is not in an archive.",
+    Matter.DUE: "Is it still true?",
+    Matter.OLD_LOG: "Old logs go, whole, into one archive file a month.",
+    Matter.UNDATED: "With no date, nothing will ever age it out. Confirm, pin or archive it.",
+    Matter.LESSON: "It is a lesson, or has been used or proposed. Should it rise?",
+    Matter.REST: "Unless it rises, it goes to the archive.",
+}
+_FATES = {
+    Fate.ARCHIVE: ("archive", "removed"),
+    Fate.ROLL: ("roll up", "removed"),
+    Fate.FLAG: ("flag", "warning"),
+    Fate.CONFIRM: ("still true", "met"),
+    Fate.EXTEND: ("extend", "met"),
+    Fate.PIN: ("pin", "met"),
+    Fate.PROMOTE: ("rise", "key"),
+    Fate.LEAVE: ("leave", "muted"),
+}
+
+
+class TidyView(Walk):
+    label = "Tidy"
+
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
+        self._list: RowList[Chore] = RowList(lambda chore: chore.memory.ref, self._draw)
+        self._list.empty_text = "Nothing has expired, is due or needs a ruling. Esc goes back."
+        self._fates: dict[tuple[str, str], Fate] = {}
+        """By ref and hash, so that a ruling does not outlive the text that it was made on."""
+
+    def compose(self) -> ComposeResult:
+        yield self._list.add_class("lists")
+        yield self.detail
+
+    @property
+    def rows(self) -> RowList[Chore]:
+        return self._list
+
+    @property
+    def memory(self) -> Memory | None:
+        return self._list.current.memory if self._list.current else None
+
+    def _chores(self, snapshot: Snapshot) -> list[Chore]:
+        return tidy_chores(snapshot)
+
+    def _fate(self, chore: Chore) -> Fate:
+        return self._fates.get((chore.memory.ref, chore.memory.hash), chore.fate)
+
+    @property
+    def fates(self) -> dict[str, Fate]:
+        return {
+            chore.memory.ref: self._fate(chore)
+            for chore in self._list.items
+            if self._fate(chore) is not chore.fate
+        }
+
+    def intent(self) -> Tidy | Close:
+        return Tidy(self.fates)
+
+    def _draw(self, chore: Chore) -> tuple[Text, Text]:
+        return Text.assemble(" ", line(shorten(chore.memory.title, 200))), Text(*_FATES[self._fate(chore)])
+
+    def rule(self, fate: Fate) -> None:
+        """The same key again takes the ruling back."""
+        for chore in self._list.chosen:
+            wanted = Fate.ROLL if (fate, chore.matter) == (Fate.ARCHIVE, Matter.OLD_LOG) else fate
+            is_again = self._fates.get((chore.memory.ref, chore.memory.hash)) is wanted
+            self._fates[chore.memory.ref, chore.memory.hash] = chore.fate if is_again else wanted
+        self._list.marked.clear()
+        self._list.step(1)
+
+    def forget_rulings(self) -> None:
+        self._fates.clear()
+
+    def rebuild(self) -> None:
+        assert self.loaded
+        rows: list[Chore | Group] = []
+        for matter, members in groupby(self._chores(self.loaded.snapshot), lambda chore: chore.matter):
+            group = list(members)
+            rows += [Group(f"{matter} {len(group)}"), *group]
+        self._list.set_rows(rows)
+        self.describe()
+
+    def describe(self) -> None:
+        chores, current, loaded = self._list.items, self._list.current, self.loaded
+        acted_on = sum(self._fate(chore) is not Fate.LEAVE for chore in chores)
+        self._list.set_title(f"{acted_on} of {len(chores)} will change")
+        if current is None or loaded is None:
+            self.detail.show("", tuple)
+            return
+
+        def page() -> Iterator[RenderableType]:
+            yield marked("?", "key", Text(_ADVICE[current.matter], "strong"))
+            yield from memory_page(loaded.snapshot, current.memory, False, ())
+
+        self.detail.show(current.memory.title, page, current.memory.ref)
+
+
+class CloseView(TidyView):
+    label = "Close"
+    workstream = ""
+
+    @property
+    def badge(self) -> str:
+        return shorten(self.workstream, 16)
+
+    def _chores(self, snapshot: Snapshot) -> list[Chore]:
+        try:
+            return closing_chores(snapshot, self.workstream)
+        except NotFound:
+            return []
+
+    def intent(self) -> Close:
+        return Close(self.workstream, self.fates)

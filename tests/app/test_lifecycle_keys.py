@@ -1,0 +1,115 @@
+"""Supersession, the lifecycle and the walks, by key presses."""
+
+import pytest
+
+from support.store import TODAY
+
+
+@pytest.fixture
+def store(native):
+    native.note("decisions/a-fixed", "Fixed webhook retries", "Wait 30 seconds.\n\nWhy: simple.")
+    native.note("decisions/b-csv", "Exports in CSV", "Use commas.\n\nWhy: tools.")
+    native.note("decisions/c-jitter", "Random webhook retries", "Wait 45 seconds.\n\nWhy: simple.")
+    return native
+
+
+def test_pick_a_successor_similar_ones_first_then_see_the_diff(store, launch):
+    app = launch(store, (140, 40)).press("s")
+    assert (
+        app.text.rindex("Random webhook")
+        < app.text.rindex("% · decision")
+        < app.text.rindex("Exports in CSV")
+    )
+    app.press("down", "down", "down", "enter").type("Herds\n").sees("supersedes Fixed webhook retries")
+    app.press("d").sees("chain, oldest first", "why Herds", "metadata")
+    assert any("Wait 30" in row and "Wait 45" in row for row in app.rows)
+    assert not any("Wait 30" in row and "Wait 45" in row for row in app.press("t").rows)
+    app.press("k", "enter").sees("only superseded", "superseded by Random").press("X", "enter")
+    assert store.ask("show", "a-fixed")["status"] == "active"
+
+
+def test_compare_any_two_versions(store, launch):
+    store.do("supersede", "a-fixed", "b-csv")
+    store.do("supersede", "b-csv", "c-jitter")
+    launch(store).press("d", "g", "space", "j", "j").sees("Wait 30", "Wait 45").lacks("commas")
+
+
+def test_shorten_and_merge_in_the_editor(store, launch):
+    app = launch(store).press("s", "down", "enter", "down", "down", "ctrl+k", "ctrl+s", "enter")
+    assert "Wait 30" not in store.read("memory/decisions/fixed-webhook-retries.md")
+    app.press("A", "s", "enter", "ctrl+s").sees("Merge 3 memories").press("enter")
+    assert len(store.titles("--layer", "decision", "--status", "active")) == 1
+
+
+def test_approve_a_proposal_as_a_successor(squad, launch):
+    launch(squad).press("2", "s").type("cache\n").sees("will be archived").press("enter")
+    assert squad.ask("show", "cache-thumb")["status"] == "superseded"
+
+
+def test_search_shows_a_superseded_hit_with_its_successor(store, launch):
+    store.do("supersede", "a-fixed", "c-jitter")
+    launch(store).type("/fixed").sees("superseded", "→ Random webhook retries")
+
+
+def test_one_key_each(native, launch):
+    native.note("scratch/n", "Note", created="2030-01-01")
+    app = launch(native).sees("expired")
+    for key, field, value in (
+        ("E", "expires", "2030-06-22"),
+        ("v", "verified", TODAY),
+        ("i", "pinned", True),
+        ("x", "status", "archived"),
+    ):
+        app.press(key)
+        assert native.ask("show", "n")[field] == value
+
+
+def test_set_dates_and_record_a_failure(squad, launch):
+    launch(squad).press("tab", "D").type("30\n").press("U", "right", "enter")
+    shown = squad.ask("show", "ship-on")
+    assert (shown["expires"], shown["failures"]) == ("2030-07-15", 1)
+
+
+def test_step_through_a_review_and_mark_it(native, launch):
+    native.note("workstreams/api/a", "Limits", "100 a minute.")
+    native.do("review", "api", "--mark")
+    native.note("workstreams/api/a", "Limits", "900 a minute.")
+    for name in ("Junk", "Keeper"):
+        native.note(f"workstreams/api/{name}", name)
+    app = launch(native).sees("api 3 (3 new)").press("w", "enter").sees("3 of 3 to go").press("x")
+    app.press("a").sees("✓ kept", "100 a minute", "900 a minute").press("r", "enter", "w", "enter").sees(
+        "Workstreams 2"
+    )
+    assert "100" in native.read("memory/workstreams/api/a.md")
+    assert native.ask("review", "api")["changes"] == []
+
+
+def test_a_tidy_writes_nothing_until_its_one_preview(native, launch):
+    native.note("scratch/a", "Stale", created="2030-01-01")
+    native.note("scratch/b", "Wanted", created="2030-01-01")
+    native.note("decisions/c", "Due", review="2030-01-01")
+    before = native.files()
+    app = launch(native).press("T", "j", "i", "v", "a").sees("Tidy: archive 1, confirm 1, pin 1")
+    assert native.files() == before
+    app.press("enter")
+    assert native.titles("--status", "archived") == ["Stale"]
+    app.press("z", "enter")
+    assert native.files() == before
+
+
+def test_close_a_workstream(squad, launch):
+    launch(squad).press("W").type("wren\n").press("p", "a").sees("✗ why").type("It saves time\n")
+    assert squad.ask("show", "the-linter")["layer"] == "decision"
+
+
+def test_promote_a_passage(native, launch):
+    native.note(
+        "workstreams/api/2030-06-14", "Log", "- Lunch.\n- Page by cursor.\n- Offsets skip rows.\n- Home."
+    )
+    app = (
+        launch(native).press("V", "j", "j", "j", "space", "j", "enter").sees("Page by cursor").press("enter")
+    )
+    assert native.read("memory/workstreams/api/page-by-cursor.md").endswith(
+        "- Page by cursor.\n- Offsets skip rows.\n"
+    )
+    assert "Page by cursor" in app.cursor
