@@ -136,10 +136,7 @@ def test_a_proposal_can_carry_supersedes(store):
 
 def test_a_proposal_that_would_replace_a_policy_is_queued_and_gated_as_one(store):
     store.note("policies/rule", "Rule")
-    store.write(
-        ".memtui/proposals/p.md",
-        "---\nsubject: hunch\nto: workstream\nworkstream: a\nsupersedes: rule\n---\n",
-    )
+    store.write(".memtui/proposals/p.md", "---\nsubject: hunch\nto: workstream\nsupersedes: rule\n---\n")
     assert store.ask("queue")[0]["to"] == "policy"
     assert "enforcement:" in store.refusal("approve", "p")
 
@@ -172,7 +169,7 @@ def test_restore_takes_both_links_away(request, layout):
         ("Old *(superseded by 2030-05-02 Ship on weekdays)*", 1, []),
         ("Old *(superseded by 2030-05-20 cache thumbnails)*", 1, []),
         (
-            'Old\n**Status:** Superseded — see "2030-05-02: Ship on weekdays" and "Cache thumbnails for a week"',
+            'Old\n**Status:** Superseded — see "2030-05-02: Ship on weekdays", "Cache thumbnails for a"',
             2,
             [],
         ),

@@ -115,6 +115,7 @@ class Lineage:
             found = [
                 m for length, title, m in pairs if length >= shortest and title[:length] == words[:length]
             ]
+        found = [memory for memory in found if memory.layer is source.layer] or found
         # A union merge leaves the same entry twice; that is no ambiguity.
         return list(
             {memory.hash: memory for memory in sorted(found, key=lambda m: not m.is_shelved)}.values()

@@ -81,7 +81,12 @@ def ledger_entries(outline: Outline) -> list[Entry]:
             current = _Open(heading, is_fragment=not is_marked and _is_section(outline, heading, following))
         elif heading.level <= current.heading.level:
             current.has_own_level_sections = True
-    return _entries(outline, marks)
+    emptied = {h.index for h in headings if h.level < DEEPEST_ENTRY and not ISO_DATE.search(h.title)}
+    return [
+        entry
+        for entry in _entries(outline, marks)
+        if entry.end - entry.start > 1 or entry.start not in emptied
+    ]
 
 
 def _is_marked(outline: Outline, heading: Heading, current: _Open | None) -> bool:
@@ -155,7 +160,8 @@ def _byline_without_title(outline: Outline, previous: Heading | None, heading: H
     while start > floor and outline.field_at(start - 1):
         start -= 1
     fields = outline.fields_in(start, end)
-    follows_heading = previous is not None and outline.first_content(floor) == start
+    is_titled = previous is not None and not _LEDGER_TITLE.fullmatch(previous.title)
+    follows_heading = is_titled and outline.first_content(floor) == start
     if follows_heading or "date" not in fields or len(fields) < 2 or {"what", "why"} & fields.keys():
         return None
     summary = "\n".join(outline.lines[previous.index : start]) if previous else ""
