@@ -144,7 +144,7 @@ def test_a_proposal_that_would_replace_a_policy_is_queued_and_gated_as_one(store
 def test_a_squad_proposals_own_field_supersedes(squad):
     squad.write(
         ".squad/decisions/inbox/otto-month.md",
-        '### Cache for a month\n**By:** Otto\n**Supersedes:** "Cache thumbnails for a week"\n**Why:** Cheap.\n',
+        '### Cache longer\n**By:** Otto\n**Supersedes:** "Cache thumbnails for a week"\n**Why:** Cheap.\n',
     )
     squad.do("approve", "otto-month")
     assert links(squad, "cache-thumbnails")[0] == "superseded"

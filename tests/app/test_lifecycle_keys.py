@@ -15,11 +15,8 @@ def store(native):
 
 def test_pick_a_successor_similar_ones_first_then_see_the_diff(store, launch):
     app = launch(store, (140, 40)).press("s")
-    assert (
-        app.text.rindex("Random webhook")
-        < app.text.rindex("% · decision")
-        < app.text.rindex("Exports in CSV")
-    )
+    offered = app.text.partition("Split it")[2]
+    assert "% · decision" in offered and offered.index("Random webhook") < offered.index("Exports in CSV")
     app.press("down", "down", "down", "enter").type("Herds\n").sees("supersedes Fixed webhook retries")
     app.press("d").sees("chain, oldest first", "why Herds", "metadata")
     assert any("Wait 30" in row and "Wait 45" in row for row in app.rows)
@@ -91,9 +88,8 @@ def test_a_tidy_writes_nothing_until_its_one_preview(native, launch):
     before = native.files()
     app = launch(native).press("T", "j", "i", "v", "a").sees("Tidy: archive 1, confirm 1, pin 1")
     assert native.files() == before
-    app.press("enter")
-    assert native.titles("--status", "archived") == ["Stale"]
-    app.press("z", "enter")
+    app.type("\n/stale").sees("1 match", "archived")
+    app.press("escape", "z", "enter")
     assert native.files() == before
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from memtui.model.memory import Layer
 from memtui.model.text import counted
@@ -46,7 +47,11 @@ class Profile:
         return sum(file.tokens for file in self.files if file.layer is layer)
 
     def loads(self, path: str) -> bool:
-        return any(file.path == path for file in self.files)
+        return path in self._paths
+
+    @cached_property
+    def _paths(self) -> frozenset[str]:
+        return frozenset(file.path for file in self.files)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rich.segment import Segments
 from rich.traceback import Traceback
+from textual import events
 from textual.app import App
 
 from memtui.curator.curator import Curator
@@ -30,6 +31,11 @@ class MemtuiApp(App[None]):
             from memtui.ui.welcome import WelcomeScreen  # late: it brings in the demo
 
             self.push_screen(WelcomeScreen(self._start, str(error)), self._open)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, MainScreen):
+            await self.screen.finish_flow()
+        await super().on_event(event)
 
     def _open(self, curator: Curator | None) -> None:
         if curator:

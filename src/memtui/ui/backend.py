@@ -15,7 +15,7 @@ from memtui.curator.questions import QueueItem
 from memtui.model.snapshot import Snapshot
 
 Result = TypeVar("Result")
-_KEYS_HELD_FOR = 2.0
+_KEYS_HELD_FOR = 15.0
 
 
 @dataclass(frozen=True)

@@ -161,15 +161,18 @@ class MainScreen(Screen[None]):
     async def action_do(self, name: str) -> None:
         """Holds back further keys until the action has finished, or has a dialog ready for them."""
         action = ACTIONS[name]
-        if self._in_flow and name != "quit":  # its dialog has closed, and it is finishing
-            await self._hold_keys()
-            if self._in_flow:
-                return
+        if self._in_flow and name != "quit":
+            return
         if reason := self.why_not(action):
             self.tell(f"{action.description}: {reason}.", is_warning=True)
         elif flow := action.run(self):
             self._in_flow = True
             self.run_worker(self._follow(flow), group="flow")
+            await self._hold_keys()
+
+    async def finish_flow(self) -> None:
+        """After its dialog has closed, a flow may still change the view, and with it what the keys mean."""
+        if self._in_flow:
             await self._hold_keys()
 
     async def _hold_keys(self) -> None:

@@ -1,5 +1,6 @@
 """A proposal's row, and the preview of a Change."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -15,6 +16,7 @@ from memtui.model.text import shorten
 from memtui.ui.ink import block, joined, line
 from memtui.ui.pages.parts import Clipped, Divider, age, diff_lines, labelled, marked, source_lines
 
+_FILES_AT_A_GLANCE = 4
 _ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
 
 
@@ -60,6 +62,11 @@ def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
 def plan_page(plan: Plan) -> Iterator[RenderableType]:
     yield from checklist(plan.checks)
     yield marked("≈", "muted", describe_shifts(plan.shifts))
+    if len(plan.change.edits) > _FILES_AT_A_GLANCE:
+        verbs = Counter(edit.diff.verb for edit in plan.change.edits)
+        yield marked(
+            "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
+        )
     yield from diff_lines(edit.diff for edit in plan.change.edits)
     if plan.change.subjects and not plan.change.edits and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
