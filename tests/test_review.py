@@ -2,8 +2,6 @@
 
 import pytest
 
-from support.store import Store
-
 HISTORY = ".squad/agents/wren/history.md"
 
 
@@ -44,7 +42,7 @@ def test_it_says_who_from_git_or_the_audit_log_and_admits_when_it_cannot(store, 
 
     store.commit_all()
     store.note("workstreams/api/limits", "Limits", "900 a minute.", author="kim")
-    assert maker() == "unknown; its author is kim"
+    assert maker() == "unknown (its author is kim)"
     monkeypatch.setenv("GIT_AUTHOR_DATE", "2030-06-15T10:00:00Z")
     store.git("commit", "-am", "Raise", "--author", "Bot <bot@example.com>")
     assert maker().startswith("Bot (commit ")
@@ -67,8 +65,7 @@ def test_a_mark_keeps_only_new_text_and_works_in_a_fresh_clone(store, tmp_path):
     entry = store.read(store.ask("log")[0]["path"])
     assert "Fresh words." in entry and "100 a minute" not in entry
     store.commit_all()
-    store.git("clone", "--depth", "1", store.root.as_uri(), str(tmp_path / "clone"))
-    clone = Store(tmp_path / "clone")
+    clone = store.clone(tmp_path / "clone", "--depth", "1")
     clone.note("workstreams/api/limits", "Limits", "900 a minute.", author="kim")
     assert "[-100-]" in clone.run("review", "api").out
 

@@ -122,7 +122,7 @@ def test_the_mouse_works(squad, launch):
 def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, launch):
     squad.do("approve", "wren-compress")
     squad.do("add", "Unrelated")
-    app = launch(squad).press("3").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
+    app = launch(squad).press("6").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
     app.press("z", "enter").sees("undone")
     assert len(squad.ask("queue")) == 1 and "Unrelated" in squad.titles()
 
@@ -143,7 +143,7 @@ def test_awkward_text_stays_text_on_every_screen(native, launch):
     native.note("scratch/[b]odd", AWKWARD, AWKWARD, author='"[/x]"')
     native.do("propose", "[b]odd", "--to", "workstream", "--workstream", "api", agent="[/x]")
     app = launch(native, (160, 40))
-    for keys in ([], ["t"], ["p"], ["escape", "2"], ["a"], ["3"], ["z"]):
+    for keys in ([], ["t"], ["p"], ["escape", "2"], ["a"], ["6"], ["z"]):
         app.press(*keys).sees("[/x] [TODO] [@click=app.quit]y ⟦u001B⟧").lacks("\x1b").lacks("\u202e")
 
 

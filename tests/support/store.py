@@ -118,6 +118,10 @@ class Store:
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def clone(self, root, *options):
+        self.git("clone", *options, self.root.as_uri(), str(root))
+        return Store(root)
+
     def commit_all(self, message="Save"):
         if not self.has(".git"):
             self.git("init")

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from memtui.actions import gates
+from memtui.actions.origin import origin_of
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft
-from memtui.model.change import Check, Verdict
 from memtui.model.memory import Grounds, Layer
 from memtui.model.text import one_line, with_lf
 
@@ -17,23 +17,33 @@ class Add(Intent):
     body: str = ""
     workstream: str = ""
     kind: str = ""
+    sources: tuple[str, ...] = ()
+    origin: str = ""
+    """A message that it cites, and whose words it takes unless it is given its own."""
 
     open_to_agents = True
 
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return (self.origin,) if self.origin else ()
+
     def stage(self, staging: Staging) -> Outcome:
-        title, workstream = one_line(self.title), one_line(self.workstream)
+        origin = origin_of(staging.base, self.origin)
+        title, body = one_line(self.title) or origin.title, self.body or origin.body
+        workstream = one_line(self.workstream)
         layer = Layer.WORKSTREAM if workstream else Layer.SCRATCH
         if not title:
-            staging.check([Check("title", Verdict.BLOCKED, "give it a title", "title")])
+            staging.check(gates.given(title, "title", "give it a title"))
             return Outcome("add", "Add a memory")
         staging.check(gates.secret_gate(title, "the title, line "))
-        staging.check(gates.secret_gate(self.body, "the body, line "))
+        staging.check(gates.secret_gate(body, "the body, line "))
+        staging.check(gates.secret_gate("\n".join(self.sources), "the source on line "))
         draft = Draft(
             title,
-            with_lf(self.body).strip("\n"),
+            with_lf(body).strip("\n"),
             layer,
             staging.actor.name,
-            Grounds(workstream),
+            Grounds(workstream, origin.sources + self.sources),
             keys={"kind": self.kind},
         )
         home = staging.home_for(draft)

@@ -12,7 +12,7 @@ from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.markdown.dates import parse_date
-from memtui.model.change import NEVER, NO_MARK, Check, Mark, Verdict
+from memtui.model.change import NEVER, NO_MARK, Mark
 from memtui.model.errors import UsageError
 from memtui.model.memory import Layer, Memory
 from memtui.model.snapshot import Setting
@@ -149,17 +149,11 @@ class Schedule(_DateRuling):
         return {mark: _typed_date(setting.today, mark, text) for mark, text in typed.items() if text}
 
     def stage(self, staging: Staging) -> Outcome:
-        if not (self.expires + self.review).strip():
-            staging.check(
-                [
-                    Check(
-                        "dates",
-                        Verdict.BLOCKED,
-                        "give a date on which it expires, or is to be reviewed",
-                        "expires",
-                    )
-                ]
+        staging.check(
+            gates.given(
+                self.expires + self.review, "expires", "give a date to expire on, or to be reviewed on"
             )
+        )
         return super().stage(staging)
 
     def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:

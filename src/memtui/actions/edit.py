@@ -7,15 +7,16 @@ from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
-from memtui.insight.lookup import find_item
+from memtui.insight.lookup import find_anything
 from memtui.layouts.protocol import Place
 from memtui.layouts.registry import read_path
+from memtui.model.desk import Message, Paper
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused
 from memtui.model.memory import Layer, Memory, Proposal
 
 
-def editable(item: Memory | Proposal) -> Memory | Proposal:
+def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
     """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
     return item.subject if isinstance(item, Proposal) and item.subject and not item.fault else item
 
@@ -29,7 +30,9 @@ class Rewrite(Intent):
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        item = find_item(staging.base, self.name)
+        item = find_anything(staging.base, self.name)
+        if isinstance(item, Message):
+            raise Refused("a message is never rewritten; reply to it instead")
         old = editable(item)
         staging.reviewed.append(old.hash)
         staging.check(gates.pin_gate(old.hash, self.expect))
@@ -44,7 +47,9 @@ class Rewrite(Intent):
             staging.workspace.rewrite(old, text)
         else:
             staging.workspace.write(old.path, text)
-        if isinstance(old, Proposal):
+        if isinstance(old, Paper):
+            staging.write_paper(old.path, text)
+        elif isinstance(old, Proposal):
             staging.record_proposal(old)
         elif isinstance(item, Proposal) and old.ref not in staging.base.by_ref:
             staging.record_proposal(read_path(staging.layout(old.layout), old.path).proposals[0])

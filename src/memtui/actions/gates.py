@@ -1,6 +1,5 @@
 """The gates: all that can block a Change, and who may pass it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,12 +9,22 @@ from memtui.insight.lineage import Lineage
 from memtui.markdown.outline import Outline
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.config import Config
-from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind, Status
+from memtui.model.desk import Incident, Section, Task, TaskStatus
+from memtui.model.memory import (
+    BY_REVIEW,
+    LADDER,
+    Grounds,
+    Layer,
+    Memory,
+    Proposal,
+    ProposalKind,
+    Status,
+    enforcement_path,
+)
 from memtui.model.snapshot import Setting
-from memtui.model.text import shorten
+from memtui.model.text import one_line, shorten
 
 CHANGED = "changed"
-BY_REVIEW = "review"
 SHORTEST_HASH = 7
 
 
@@ -162,19 +171,47 @@ def _enforcement_gate(setting: Setting, enforced_by: str) -> Check:
     strict = setting.config.require_enforcement
     if enforced_by.lower() == BY_REVIEW and not strict:
         return _met("enforcement", "by review alone, so it is advisory", "enforced_by")
-    path = re.split(r"::|#|:\d+$", enforced_by.replace("\\", "/"))[0].removeprefix("./").rstrip("/")
-    is_inside = not {"", ".", ".."} & set(path.split("/"))
+    path = enforcement_path(enforced_by)
     if enforced_by.lower() == BY_REVIEW:
         problem = "the config requires enforcement, so review is not enough; name a check, hook or test"
     elif not enforced_by:
         problem = "name the check, hook or test that enforces it" + (
             "" if strict else f", or say {BY_REVIEW}"
         )
-    elif is_inside and setting.files.exists(path):
+    elif path and setting.files.exists(path):
         return _met("enforcement", enforced_by, "enforced_by")
     else:
-        problem = f"there is no {path} in the store; give its path from the store's root"
+        problem = f"there is no {path or enforced_by} in the store; give its path from the store's root"
     return _blocked("enforcement", problem, "enforced_by", overridable=True)
+
+
+def given(value: str, name: str, request: str) -> Iterator[Check]:
+    if not value.strip():
+        yield _blocked(name, request, name)
+
+
+def resolution_gates(incident: Incident) -> Iterator[Check]:
+    needs = {
+        "cause": (incident.sections.get(Section.CAUSE, ""), "give its root cause"),
+        "rule": (
+            incident.sections.get(Section.RULE, ""),
+            "give the permanent rule that keeps it from coming back",
+        ),
+        "recheck": (incident.recheck, "give evidence that the check which failed was run again"),
+    }
+    for name, (value, request) in needs.items():
+        yield _met(name, shorten(one_line(value), 90)) if value else _blocked(name, request, name)
+
+
+def task_gates(task: Task, actor: Actor, status: TaskStatus | None) -> Iterator[Check]:
+    holder = task.claimed_by or ("someone" if task.status is TaskStatus.CLAIMED else "")
+    is_anothers = not task.status.is_end and holder not in ("", actor.name)
+    if status is TaskStatus.CLAIMED and (task.status is TaskStatus.CLAIMED or is_anothers):
+        yield _blocked("claim", f"{holder} has claimed it already")
+    elif status and actor.is_agent and is_anothers:
+        yield _blocked("claim", f"{holder} has claimed it; only they, or a person, may change its status")
+    elif status and actor.is_agent and task.status.is_end:
+        yield _blocked("status", f"it has ended as {task.status}; only a person may reopen it")
 
 
 def secret_gate(text: str, place: str, first_line: int = 1) -> Iterator[Check]:

@@ -33,10 +33,17 @@ class Intent(ABC):
     """What someone wants done, by name. It is planned to be shown, and again under the lock."""
 
     open_to_agents: ClassVar[bool] = False
+    is_own_record: ClassVar[bool] = False
+    """Whoever asks for it, it needs no audit entry, no lock and no reading of the store."""
+    is_contested: ClassVar[bool] = False
+    """An agent needs the lock for it, since it rewrites a file that another may be rewriting."""
+
+    def is_unaudited(self, actor: Actor) -> bool:
+        return actor.is_agent or self.is_own_record
 
     @property
-    def mentions(self) -> tuple[str, ...]:
-        """The memories that must be read when an agent asks for it. The rest of the store is not."""
+    def mentions(self) -> tuple[str, ...] | None:
+        """All that must be read when an agent asks for it; None for the whole store."""
         return ()
 
     @abstractmethod
@@ -76,18 +83,16 @@ class Plan:
 
 def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     if actor.is_agent and not intent.open_to_agents:
-        raise Refused(
-            f"only a person may do that; {actor.name} is an agent, and can add, propose and record uses"
-        )
+        raise Refused(f"only a person may do that; {actor.name} is an agent, and can only add and propose")
     staging = Staging(snapshot, actor)
     try:
         outcome = intent.stage(staging)
-        shifts = () if actor.is_agent else _finish(staging)
+        shifts = () if intent.is_unaudited(actor) else _finish(staging)
         edits = staging.workspace.edits()
     except Unreadable as error:
         raise Refused(str(error)) from None
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
-    if not actor.is_agent:
+    if not intent.is_unaudited(actor):
         edits = _with_privacy(staging, edits)
     overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
     undone = staging.undoes

@@ -12,8 +12,21 @@ from memtui.insight.lookup import find_memory
 from memtui.layouts.native.proposals import read_proposal, spell_proposal
 from memtui.model.config import PROPOSALS
 from memtui.model.errors import UsageError
-from memtui.model.memory import Grounds, Layer
+from memtui.model.memory import Grounds, Layer, Memory
 from memtui.model.text import Text
+
+
+def new_proposal_id() -> str:
+    """Random, so that two branches never make the same file."""
+    return f"p-{secrets.token_hex(4)}"
+
+
+def stage_proposal(staging: Staging, name: str, memory: Memory, to: Layer, grounds: Grounds) -> None:
+    text = spell_proposal(memory, to, staging.actor.name, grounds, staging.setting.today)
+    staging.check(gates.secret_gate(text, "the proposal, line "))
+    path = f"{PROPOSALS}/{name}.md"
+    staging.workspace.write(path, text)
+    staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
 
 
 @dataclass(frozen=True)
@@ -21,8 +34,7 @@ class Propose(Intent):
     name: str
     to: Layer | None
     grounds: Grounds = field(default_factory=Grounds)
-    id: str = field(default_factory=lambda: f"p-{secrets.token_hex(4)}")
-    """Random, so that two branches never make the same file."""
+    id: str = field(default_factory=new_proposal_id)
 
     open_to_agents = True
 
@@ -41,10 +53,5 @@ class Propose(Intent):
             staging.check(filter(None, [gates.route_gate(memory, to, grounds.workstream)]))
         for old in olds:
             staging.check(gates.succession_gates(lineage_of(staging.base), old, memory, to))
-        author = staging.actor.name
-        text = spell_proposal(memory, to, author, grounds, staging.setting.today)
-        staging.check(gates.secret_gate(text, "the proposal, line "))
-        path = f"{PROPOSALS}/{self.id}.md"
-        staging.workspace.write(path, text)
-        staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
+        stage_proposal(staging, self.id, memory, to, grounds)
         return Outcome("propose", f"Propose {quoted(memory.title)} as {to}", created=self.id)

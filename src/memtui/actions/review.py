@@ -7,8 +7,9 @@ from memtui.actions.archive import stage_archive, stage_restore
 from memtui.actions.edit import Rewrite
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
+from memtui.insight.differences import Difference, Event
 from memtui.insight.lookup import find_memory
-from memtui.insight.review import MARK, Difference, Event, review_of
+from memtui.insight.review import MARK, review_of
 from memtui.model.errors import NotFound, Refused
 from memtui.model.memory import Layer
 from memtui.model.text import counted

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from memtui.layouts.protocol import Draft, Layout, Place
-from memtui.layouts.registry import detect_layouts, read_path, read_store
+from memtui.layouts.registry import detect_layouts, read_path, read_store, read_text
 from memtui.layouts.workspace import Workspace
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Edit, Mark, Subject
 from memtui.model.config import Config
+from memtui.model.desk import Paper
 from memtui.model.errors import Refused
 from memtui.model.memory import Load, Memory, Proposal
 from memtui.model.snapshot import Reading, Snapshot
@@ -90,10 +91,13 @@ class Staging:
         self.workspace.rewrite(memory, text)
         return Place(memory.path, memory.line, text)
 
-    def keep(self, memory: Memory) -> None:
+    def keep(self, memory: Memory | Paper) -> None:
         """Put its text in the audit entry, unless the log has it already."""
         if not self.setting.audit.shares(memory.hash):
-            self.kept[memory.hash] = Edit(memory.path, None, Text(memory.text))
+            text = (
+                memory.text if isinstance(memory, Memory) else memory.text.rstrip("\r\n")
+            )  # as it is hashed
+            self.kept[memory.hash] = Edit(memory.path, None, Text(text))
 
     def record(
         self,
@@ -130,6 +134,16 @@ class Staging:
                 subject = replace(subject, old_id=old_id, old_path=was.path, old_layer=was.layer.value)
         self._positions[memory.path, memory.id, memory.hash] = len(self.subjects)
         self.subjects.append(subject)
+
+    def record_paper(self, paper: Paper, marks: Mapping[Mark, str] = {}) -> None:
+        noted = {mark.value: value for mark, value in marks.items() if value}
+        self.subjects.append(Subject(paper.id, paper.path, paper.noun, paper.hash, marks=noted))
+
+    def write_paper(self, path: str, content: str) -> Paper:
+        self.workspace.write(path, content)
+        paper = read_text(self.layouts, path, self.workspace.read(path)).papers[0]
+        self.record_paper(paper)
+        return paper
 
     def record_proposal(self, proposal: Proposal, path: str = "") -> None:
         """Name a proposal that has no memory to show for it; `path` if its file moves."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
+from memtui.insight.inbox import ACK
 from memtui.insight.lookup import find_entry
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
@@ -38,7 +39,9 @@ class Undo(Intent):
         _require_whole(target)
         staging.undoes, staging.regenerate, staging.needs_confirmation = target, False, True
         staging.reviewed.append(target.hash)
-        for diff in reversed(target.files):
+        # The inbox only grows: the message stays, and no longer counts as an acknowledgement.
+        is_ack = staging.setting.audit.origin(target).action == ACK
+        for diff in () if is_ack else reversed(target.files):
             _invert(staging, diff)
         before, after = staging.base, staging.snapshot()
         texts = {(m.path, m.id): m.hash for m in after.memories}

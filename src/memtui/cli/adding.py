@@ -19,15 +19,28 @@ from memtui.model.memory import KINDS, Layer
 
 
 @click.command("add")
-@click.argument("title")
+@click.argument("title", default="")
 @click.option("--body", default="", help="The text, or - to read it from standard input.")
 @click.option("--workstream", default="", help="Put it in this workstream instead of scratch.")
 @click.option("--kind", type=choice_of(*KINDS))
+@click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated.")
+@click.option("--from", "origin", default="", metavar="ID", help="A message to cite and quote.")
 @writing_options
-def add_verb(title: str, body: str, workstream: str, kind: str | None, **manner: Any) -> None:
+def add_verb(
+    title: str,
+    body: str,
+    workstream: str,
+    kind: str | None,
+    sources: tuple[str, ...],
+    origin: str,
+    **manner: Any,
+) -> None:
     """Write a new memory."""
     perform(
-        open_store(), Add(title, text_or_stdin(body), workstream, kind or ""), Manner(**manner), asks=False
+        open_store(),
+        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin),
+        Manner(**manner),
+        asks=False,
     )
 
 

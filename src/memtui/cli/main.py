@@ -15,7 +15,12 @@ from memtui.model.errors import MemtuiError, NoStore, UsageError
 # A verb's module is imported only when it is run.
 _MODULES = {
     "launch": ("demo", "init"),
-    "reading": ("list", "show", "queue", "budget", "context", "log"),
+    "reading": ("list", "show", "queue", "budget", "context"),
+    "inbox": ("inbox",),
+    "incidents": ("incident",),
+    "tasks": ("task",),
+    "brief": ("brief",),
+    "log": ("log",),
     "comparing": ("history", "diff"),
     "adding": ("add", "propose", "used"),
     "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),

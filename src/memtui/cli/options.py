@@ -8,6 +8,7 @@ import click
 
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Ruling
+from memtui.model.desk import Priority
 from memtui.model.errors import NoStore, UsageError
 from memtui.model.memory import LADDER, Grounds, Layer, Load
 from memtui.model.text import Text
@@ -39,6 +40,16 @@ def to_option(required: bool, help: str) -> Callable[[Verb], Verb]:
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+format_options = together(
+    json_option,
+    click.option("--markdown", is_flag=True, help="Print Markdown."),
+    click.option(
+        "--format", "form", type=choice_of("text", "markdown", "md", "json"), help="The same, by name."
+    ),
+)
+priority_option = click.option(
+    "--priority", type=choice_of(*Priority), callback=lambda _context, _option, name: name and Priority(name)
+)
 writing_options = together(
     json_option,
     click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing."),
@@ -86,6 +97,11 @@ def one_each(expect: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]
     if expect and (len(expect) != len(names) or not all(expect)):
         raise UsageError("give one --expect HASH for each ID, in the same order")
     return expect
+
+
+def output_format(options: dict[str, Any]) -> str:
+    named = {"md": "markdown"}.get(options["form"], options["form"])
+    return "json" if options["as_json"] else "markdown" if options["markdown"] else str(named or "text")
 
 
 def open_store() -> Curator:

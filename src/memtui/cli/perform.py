@@ -21,6 +21,9 @@ _FLAGS = {
     "why": "--why TEXT or --reason TEXT",
     "enforced_by": "--enforced-by PATH",
     "reason": "--reason TEXT",
+    "cause": "--cause TEXT",
+    "rule": "--rule TEXT",
+    "recheck": "--recheck TEXT",
     "expires": "--expires DATE or --review DATE",
     "expect": "--expect HASH, with the hash that `memtui show` prints for the proposal",
 }

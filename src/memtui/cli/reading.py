@@ -3,17 +3,18 @@
 import click
 
 from memtui.cli import shapes
+from memtui.cli.desk_shapes import mail_shape, task_shape
+from memtui.cli.incidents import print_incident
 from memtui.cli.options import choice_of, json_option, open_store
-from memtui.cli.output import print_diff, print_findings, print_json, print_table, say, warn
+from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.curator import questions
-from memtui.curator.questions import Filter, TrailFilter
-from memtui.model.audit import AuditEntry, AuditLog
+from memtui.curator.questions import Filter
 from memtui.model.change import Verdict
-from memtui.model.errors import NotFound
-from memtui.model.memory import Finding, Layer, Load, Memory, Severity, Status
+from memtui.model.desk import Incident, Paper, Task
+from memtui.model.memory import Layer, Load, Memory, Status
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, shorten, visible_line
+from memtui.model.text import shorten, visible_line
 
 _TITLE_WIDTH = 70
 
@@ -66,9 +67,12 @@ def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
 @click.argument("name", metavar="ID")
 @json_option
 def show_verb(name: str, as_json: bool) -> None:
-    """Print a memory, or a proposal with its checklist."""
+    """Print a memory, a proposal with its checklist, a message, an incident or a task."""
     curator = open_store()
-    item = questions.find_item(curator.snapshot, name)
+    item = questions.find_anything(curator.snapshot, name)
+    if isinstance(item, Paper):
+        _show_paper(curator.snapshot, item, as_json)
+        return
     memory = item if isinstance(item, Memory) else item.subject
     checks = () if isinstance(item, Memory) else curator.checklist(item)
     shape = shapes.memory_shape(curator.snapshot, memory) if memory else {}
@@ -85,6 +89,18 @@ def show_verb(name: str, as_json: bool) -> None:
         say(f"{check.verdict.glyph} {check}")
     print_findings(curator.snapshot.findings_on(memory) if memory else ())
     say("\n" + text.rstrip("\r\n"))
+
+
+def _show_paper(snapshot: Snapshot, paper: Paper, as_json: bool) -> None:
+    if isinstance(paper, Incident):
+        print_incident(snapshot, paper, as_json)
+    elif not as_json:
+        say(paper.text.rstrip("\r\n"))
+    elif isinstance(paper, Task):
+        print_json(task_shape(paper) | {"text": paper.text})
+    else:
+        listed = (mail_shape(mail) for mail in questions.read_mail(snapshot) if mail.message is paper)
+        print_json(next(listed, {"id": paper.id, "path": paper.path, "text": paper.text}))
 
 
 @click.command("queue")
@@ -154,63 +170,3 @@ def context_verb(name: str, as_json: bool) -> None:
         print_json({"profile": profile.name, "text": text})
     else:
         say(text.removesuffix("\n"))
-
-
-@click.command("log")
-@click.argument("name", metavar="[ID]", default="")
-@click.option("--actor", default="", help="Any part of a name or an address.")
-@click.option("--action", default="", help="Such as approve, reject or undo.")
-@click.option("--patch", "-p", is_flag=True, help="With the diffs.")
-@click.option("--verify", is_flag=True, help="Check every entry's hash and parents.")
-@json_option
-def log_verb(name: str, actor: str, action: str, patch: bool, verify: bool, as_json: bool) -> int:
-    """Show the audit log, newest first: all of it, one memory's part, or one entry."""
-    snapshot = open_store().snapshot
-    log = snapshot.setting.audit
-    entries = questions.trail(log, TrailFilter(actor, action))
-    if name:
-        wanted = {entry.id for entry in _entries_named(snapshot, name)}
-        entries = [entry for entry in entries if entry.id in wanted]
-    problems = list(questions.verify(log) if verify else log.unreadable)
-    if as_json:
-        print_json([_entry_shape(log, entry, patch, problems if verify else None) for entry in entries])
-    elif verify:
-        say(f"{counted(len(log.entries), 'entry', 'entries')} checked, {counted(len(problems), 'problem')}.")
-    else:
-        for entry in entries:
-            _print_entry(log, entry, patch)
-    for problem in problems:
-        say(f"{problem.severity}: {problem}", err=as_json or not verify)
-    return int(verify and any(problem.severity is Severity.ERROR for problem in problems))
-
-
-def _entries_named(snapshot: Snapshot, name: str) -> list[AuditEntry]:
-    log = snapshot.setting.audit
-    if about := log.about(name):
-        return about
-    try:
-        return [questions.find_entry(snapshot, name)]
-    except NotFound:
-        return log.about(questions.find_item(snapshot, name).id)
-
-
-def _entry_shape(
-    log: AuditLog, entry: AuditEntry, patch: bool, problems: list[Finding] | None
-) -> shapes.Shape:
-    shape = shapes.entry_shape(entry, log.is_undone(entry))
-    if patch:
-        shape["diff"] = "".join(file.unified() for file in entry.files)
-    if problems is not None:
-        shape["problems"] = [f"{p.severity}: {p.message}" for p in problems if p.path == entry.path]
-    return shape
-
-
-def _print_entry(log: AuditLog, entry: AuditEntry, patch: bool) -> None:
-    say(f"{entry.id}  {entry.time:%Y-%m-%d %H:%M}  {visible_line(entry.actor)}", "yellow")
-    say(f"    {visible_line(entry.summary)}{' (undone)' if log.is_undone(entry) else ''}")
-    notes = {"Reason": entry.reason, "Overrode": ", ".join(entry.overrides), "Damaged": entry.damage}
-    for label, note in notes.items():
-        if note:
-            say(f"    {label}: {visible_line(note)}")
-    for file in entry.files if patch else ():
-        print_diff(file.unified())

@@ -20,7 +20,7 @@ from memtui.cli.options import (
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform, perform_edit
 from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
-from memtui.curator.questions import find_item
+from memtui.curator.questions import find_anything
 from memtui.model.errors import Refused, UsageError
 from memtui.model.memory import Layer
 from memtui.model.text import counted
@@ -112,12 +112,12 @@ demote_verb = click.Command(
 @click.option("--expect", default="", metavar="HASH", help="The text that the edit started from.")
 @person_options
 def edit_verb(name: str, text: str | None, expect: str, reason: str, **manner: Any) -> None:
-    """Change the text of a memory or a proposal."""
+    """Change the text of a memory, a proposal, an incident or a task."""
     curator = open_store()
     if text is not None:
         perform(curator, Rewrite(name, text_or_stdin(text), expect, reason), Manner(**manner))
         return
-    original = editable(find_item(curator.snapshot, name))
+    original = editable(find_anything(curator.snapshot, name))
     perform_edit(
         curator,
         original.text,

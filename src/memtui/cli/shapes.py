@@ -95,6 +95,7 @@ def entry_shape(entry: AuditEntry, is_undone: bool) -> Shape:
         "undoes": entry.undoes or None,
         "undone": is_undone,
         "path": entry.path,
+        "hash": entry.hash,
     }
 
 

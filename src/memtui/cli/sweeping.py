@@ -132,13 +132,14 @@ def _summary_shape(review: Review) -> dict[str, object]:
 
 
 def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
+    attribution = questions.Attribution(snapshot, review.since)
     changes = [
         {
             "id": change.id,
             "title": change.title,
             "event": change.event,
-            "by": questions.who_made(snapshot, review.mark, change),
-            "path": change.memory.path if change.memory else change.was and change.was.path,
+            "by": attribution.describe(change),
+            "path": change.path,
             **comparison_shape(questions.compare(change.before or "", change.after)),
         }
         for change in review.changes
@@ -147,12 +148,12 @@ def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
 
 
 def _print_review(snapshot: Snapshot, review: Review) -> None:
-    name = visible_line(review.workstream)
+    name, attribution = visible_line(review.workstream), questions.Attribution(snapshot, review.since)
     say(
         f"{name}: {counted(len(review.changes), 'change')}; {_last_reviewed(review)}; hash {review.hash[:12]}"
     )
     for change in review.differences:
-        who = questions.who_made(snapshot, review.mark, change)
+        who = attribution.describe(change)
         is_state = change.event is Event.UNCHANGED
         say(
             "\n"

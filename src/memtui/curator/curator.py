@@ -53,6 +53,7 @@ class Curator:
         self._audit = AuditReader()
         self._files: DiskFiles | None = None
         self._snapshot: Snapshot | None = None
+        self._is_stale = False
 
     @classmethod
     def open(cls, start: str | Path = ".") -> Self:
@@ -75,7 +76,7 @@ class Curator:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._snapshot or self.refresh()
+        return self._snapshot if self._snapshot and not self._is_stale else self.refresh()
 
     def refresh(self, progress: Progress | None = None) -> Snapshot:
         """Read whatever has changed on disk."""
@@ -102,15 +103,15 @@ class Curator:
             findings,
             loaded.read_only,
         )
-        self._snapshot = read_store(setting, self._snapshot, progress)
+        self._snapshot, self._is_stale = read_store(setting, self._snapshot, progress), False
         return self._snapshot
 
-    def _glance(self, names: Sequence[str]) -> Snapshot:
+    def _glance(self, names: Sequence[str] | None) -> Snapshot:
         """For an agent's append, whose cost must not grow with the store."""
         files = DiskFiles(self.root)
         loaded = load_config(files, place_only=True)
         setting = Setting(files, self._git, loaded.config, AuditLog(), self._clock(), (), loaded.read_only)
-        return read_named(setting, names)
+        return read_store(setting) if names is None else read_named(setting, names)
 
     def queue(self) -> list[QueueItem]:
         return build_queue(self.snapshot, self.actor)
@@ -146,7 +147,9 @@ class Curator:
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""
         return make_plan(
-            intent, self._glance(intent.mentions) if self.actor.is_agent else self.snapshot, self.actor
+            intent,
+            self._glance(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot,
+            self.actor,
         )
 
     def apply(self, shown: Plan) -> Applied:
@@ -154,7 +157,7 @@ class Curator:
         shown.require_clear()
         for _ in range(_ATTEMPTS):
             try:
-                return self._append(shown) if self.actor.is_agent else self._apply(shown)
+                return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
             except MovedOn:
                 continue
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
@@ -167,10 +170,14 @@ class Curator:
         return plan
 
     def _append(self, shown: Plan) -> Applied:
-        self._snapshot = None
-        plan = self._replan(shown)
-        self._writer.append(plan.change)
-        self._snapshot = None
+        if shown.intent.is_contested:
+            with self._writer.locked():
+                plan = self._replan(shown)
+                self._writer.amend(plan.change)
+        else:
+            plan = self._replan(shown)
+            self._writer.append(plan.change)
+        self._is_stale = True
         return Applied(plan, None)
 
     def _apply(self, shown: Plan) -> Applied:

@@ -34,9 +34,9 @@ def edit_text(command: list[str], text: str) -> str:
     return Text.decode(edited).content
 
 
-def keep_draft(text: str) -> str:
-    """Where an edit that could not be applied has been saved."""
-    descriptor, path = tempfile.mkstemp(prefix="memtui-draft-", suffix=".md")
+def keep_draft(text: str, name: str = "draft") -> str:
+    """Save a text that has no place in the store, such as an edit that was refused. Returns its path."""
+    descriptor, path = tempfile.mkstemp(prefix=f"memtui-{name}-", suffix=".md")
     with os.fdopen(descriptor, "wb") as file:
         file.write(Text(text).encode())
     return path

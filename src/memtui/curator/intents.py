@@ -3,11 +3,18 @@
 from memtui.actions.add import Add as Add
 from memtui.actions.approve import Approve as Approve
 from memtui.actions.archive import Archive as Archive, Restore as Restore
+from memtui.actions.bookmark import MarkRead as MarkRead
 from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
 from memtui.actions.hold import Hold as Hold
+from memtui.actions.incident import (
+    OpenIncident as OpenIncident,
+    ProposeRule as ProposeRule,
+    UpdateIncident as UpdateIncident,
+)
 from memtui.actions.init import Init as Init
+from memtui.actions.mail import Acknowledge as Acknowledge, Send as Send
 from memtui.actions.move import Ruling as Ruling
 from memtui.actions.plan import Intent as Intent, Plan as Plan
 from memtui.actions.promote import Move as Move
@@ -16,5 +23,6 @@ from memtui.actions.reject import Reject as Reject
 from memtui.actions.review import MarkReviewed as MarkReviewed, Revert as Revert
 from memtui.actions.supersede import Supersede as Supersede
 from memtui.actions.sweep import Close as Close, Tidy as Tidy
+from memtui.actions.task import AddTask as AddTask, SetTask as SetTask
 from memtui.actions.undo import Redo as Redo, Undo as Undo
 from memtui.actions.use import RecordUse as RecordUse

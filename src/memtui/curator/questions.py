@@ -8,8 +8,11 @@ from memtui.actions.gates import (
     why_not_restorable as why_not_restorable,
     why_unmovable as why_unmovable,
 )
+from memtui.actions.incident import why_rule_not_proposable as why_rule_not_proposable
+from memtui.actions.origin import origin_of as origin_of
 from memtui.actions.queue import QueueItem as QueueItem
 from memtui.actions.supersede import starting_text as starting_text
+from memtui.insight.brief import Brief as Brief, Line as Line, make_brief as make_brief
 from memtui.insight.budget import (
     default_profile as default_profile,
     find_profile as find_profile,
@@ -30,20 +33,50 @@ from memtui.insight.compare import (
     compare as compare,
 )
 from memtui.insight.context import context_text as context_text
+from memtui.insight.differences import Attribution as Attribution, Difference as Difference, Event as Event
+from memtui.insight.inbox import (
+    Mail as Mail,
+    MailFilter as MailFilter,
+    State as State,
+    Thread as Thread,
+    day_of as day_of,
+    offspring as offspring,
+    read_mail as read_mail,
+    states_of as states_of,
+    threads as threads,
+)
+from memtui.insight.incidents import (
+    Standing as Standing,
+    in_order as in_order,
+    linked_messages as linked_messages,
+    resembles as resembles,
+    rule_of as rule_of,
+)
 from memtui.insight.lineage import lineage_of as lineage_of
-from memtui.insight.lookup import find_entry as find_entry, find_item as find_item, find_memory as find_memory
+from memtui.insight.lookup import (
+    find_anything as find_anything,
+    find_entry as find_entry,
+    find_item as find_item,
+    find_memory as find_memory,
+    find_paper as find_paper,
+)
+from memtui.insight.news import Item as Item
+from memtui.insight.report import brief_markdown as brief_markdown, log_markdown as log_markdown
 from memtui.insight.review import (
-    Difference as Difference,
-    Event as Event,
     Review as Review,
     last_mark as last_mark,
     review_of as review_of,
     unreviewed_count as unreviewed_count,
-    who_made as who_made,
 )
 from memtui.insight.search import Filter as Filter, in_reading_order as in_reading_order, search as search
 from memtui.insight.similarity import by_likeness as by_likeness
-from memtui.insight.trail import TrailFilter as TrailFilter, trail as trail, verify as verify
+from memtui.insight.tasks import list_tasks as list_tasks
+from memtui.insight.trail import (
+    TrailFilter as TrailFilter,
+    moment_of as moment_of,
+    trail as trail,
+    verify as verify,
+)
 from memtui.insight.versions import (
     Version as Version,
     chain_of as chain_of,

@@ -11,6 +11,8 @@ from pathlib import Path
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.intents import (
+    Acknowledge,
+    AddTask,
     Approve,
     Hold,
     Init,
@@ -21,11 +23,14 @@ from memtui.curator.intents import (
     RecordUse,
     Reject,
     Ruling,
+    Send,
+    SetTask,
     Supersede,
     Undo,
 )
 from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
 from memtui.model.change import Actor
+from memtui.model.desk import Priority, TaskStatus
 from memtui.model.errors import GitFailed, Refused, WriteFailed
 from memtui.model.memory import Grounds, Layer
 from memtui.store.git import Git
@@ -75,6 +80,23 @@ def _events() -> Iterator[tuple[int, Actor, Intent]]:
             RecordUse("sandbox-limit", True, "billing", note="Blocked at 10 calls a second"),
         )
     yield 4, _ADA, Propose("sandbox-reset", Layer.WORKSTREAM, billing, "p-sandbox")
+    yield (
+        4,
+        _ADA,
+        AddTask("Credit notes for partial refunds", "", "developer", Priority.HIGH, "billing", nonce="01"),
+    )
+    yield 4, _CLEO, AddTask("Synonyms for French", "", "search", None, "search", nonce="02")
+    yield 4, _BRAM, AddTask("Freeze the clock in the cart test", workstream="checkout", nonce="03")
+    yield 3, _ADA, SetTask("credit-notes", TaskStatus.CLAIMED)
+    yield 3, _BRAM, SetTask("freeze-the-clock", TaskStatus.COMPLETE, "Passed 50 runs")
+    yield 3, _CLEO, Send("May I drop the old search index?", need="a yes or a no", nonce="index")
+    yield 3, _DANA, Acknowledge(("index",), "Yes, once the alias has held for a week.")
+    yield 1, _BRAM, Send("I think the tax service is down", Priority.HIGH)
+    yield (
+        1,
+        _ADA,
+        Send("Subscription 88 was charged twice", Priority.HIGH, evidence=("incident:charged-twice-again",)),
+    )
     yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Grounds(), "p-alias")
     yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Grounds(enforced_by="review"), "p-review")
 
@@ -88,7 +110,7 @@ def build_demo(folder: Path | None) -> Path:
     _write(root, {path: text for path, text in FILES.items() if path not in LATE_FILES}, now.date())
     for position, (days_ago, actor, intent) in enumerate(_events()):
         _play(root, actor, intent, now - timedelta(days=days_ago, minutes=300 - 7 * position))
-    _commit(root, _DANA, now - timedelta(hours=3), "Add the sample shop's memory")
+    _commit(root, _DANA, now - timedelta(hours=25), "Add the sample shop's memory")
     late = {path: FILES[path].replace(*change) for path, change in LATE_EDITS.items()}
     _write(root, late | {path: FILES[path] for path in LATE_FILES}, now.date())
     _commit(root, Actor("ada", "ada@example.com"), now - timedelta(hours=1), "Update billing's notes")

@@ -3,6 +3,8 @@
 The shop, its people and its agents are all made up.
 """
 
+from memtui.demo.desk import DESK
+
 
 def _note(path: str, days_ago: int, author: str, title: str, text: str, **keys: str) -> tuple[str, str]:
     header = {"author": author, "created": f"{{d{days_ago}}}", **keys}
@@ -231,6 +233,7 @@ FILES = {
     "tests/test_log_redaction.py": '"""Sample: stands for the test that enforces a policy."""\n',
     "tests/test_webhook_retry.py": '"""Sample: name this file when a gate asks what enforces a policy."""\n',
     **dict(_NOTES),
+    **DESK,
     **{f".squad/{path}": text for path, text in _SQUAD.items()},
     ".memtui/config.yaml": "format: 1\nfolder: memory\nbudgets:\n  tokens: 1000\n",
 }

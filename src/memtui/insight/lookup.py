@@ -1,16 +1,21 @@
 """From what a person typed to the one memory, proposal or audit entry that it names."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from memtui.model.audit import AuditEntry
+from memtui.model.desk import Paper
 from memtui.model.errors import Ambiguous, NotFound
 from memtui.model.memory import Memory, Proposal
 from memtui.model.snapshot import Snapshot
 
-Item = TypeVar("Item", bound=Memory | Proposal)
+Named = Memory | Proposal | Paper
+Item = TypeVar("Item", bound=Named)
+OnDesk = TypeVar("OnDesk", bound=Paper)
 
 _LISTED_CANDIDATES = 8
+_LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 
 def find_memory(snapshot: Snapshot, name: str) -> Memory:
@@ -27,6 +32,20 @@ def find_item(snapshot: Snapshot, name: str) -> Memory | Proposal:
     return _find(items, name, "memory or proposal", "list")
 
 
+def find_paper(papers: Sequence[OnDesk], name: str, noun: str) -> OnDesk:
+    return _find(papers, name, noun, "inbox" if noun == "message" else f"{noun} list")
+
+
+def find_anything(snapshot: Snapshot, name: str) -> Named:
+    """A memory or a proposal; failing those, a message, an incident or a task."""
+    try:
+        return next(
+            (paper for paper in snapshot.papers if name in (paper.id, paper.source)), None
+        ) or find_item(snapshot, name)
+    except NotFound:
+        return _find(snapshot.papers, name, "memory, proposal, message, incident or task", "list")
+
+
 def find_entry(snapshot: Snapshot, name: str) -> AuditEntry:
     entries = snapshot.setting.audit.entries
     found = [e for e in entries if name in (e.id, e.path, e.id.rpartition("-")[2])]
@@ -40,7 +59,7 @@ def find_entry(snapshot: Snapshot, name: str) -> AuditEntry:
 
 def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
     path = name.replace("\\", "/").removeprefix("./")
-    tests: tuple[Callable[[Memory | Proposal], bool], ...] = (
+    tests: tuple[Callable[[Named], bool], ...] = (
         lambda item: item.id == name,
         lambda item: item.path == path or (isinstance(item, Memory) and f"{item.path}:{item.line}" == path),
         lambda item: name in _short_names(item),
@@ -61,15 +80,18 @@ def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
     raise NotFound(f"no {noun} is called {name}; `memtui {verb}` lists them")
 
 
-def _is_in_use(item: Memory | Proposal) -> bool:
+def _is_in_use(item: Named) -> bool:
     return not (isinstance(item, Memory) and item.is_shelved)
 
 
-def _short_names(item: Memory | Proposal) -> Iterable[str]:
+def _short_names(item: Named) -> Iterable[str]:
     file_name = item.path.rpartition("/")[2]
     yield file_name
     yield file_name.removesuffix(".md")
     yield item.id.partition(":")[2] or item.id
+    if isinstance(item, Paper):
+        yield item.source
+        yield _LEADING_STAMP.sub("", item.id)
     if isinstance(item, Memory) and item.is_entry:
         yield item.id.rpartition("#")[2]
 

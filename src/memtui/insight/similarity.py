@@ -15,6 +15,10 @@ _COMPARED_LENGTH = 4000
 _SHORTLIST = 5
 _ALIKE = 80
 _STEM = 4
+_COMMON_WORDS = frozenset(
+    {"about", "after", "again", "because", "been", "before", "could", "every", "from", "have", "into", "that"}
+    | {"their", "then", "there", "they", "this", "were", "when", "which", "while", "with", "would"}
+)
 
 _BYLINE = re.compile(
     r"^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by)\b.*"
@@ -66,6 +70,26 @@ def by_likeness(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, 
     total = weight(own)
     shares = [round(200 * weight(own & words) / (total + weight(words) or 1)) for words in vocabularies]
     return sorted(zip(others, shares, strict=True), key=lambda pair: -pair[1])
+
+
+def overlap(first: str, second: str) -> int:
+    """The share of telling words that two short texts have in common, in percent."""
+    ours, theirs = _telling_words(first), _telling_words(second)
+    shared = len(ours & theirs)
+    return round(200 * shared / (len(ours) + len(theirs))) if shared > 1 else 0
+
+
+@lru_cache(maxsize=4096)
+def _telling_words(text: str) -> frozenset[str]:
+    words = (word for word in _words(text[: 2 * _OPENING_LENGTH]).split() if word not in _COMMON_WORDS)
+    return frozenset(word[: _STEM + 1] for word in words if len(word) >= _STEM and not word.isdigit())
+
+
+def says(folded_text: str, wording: str) -> bool:
+    """Whether the text has those words in that order, however they are wrapped."""
+    words = _words(wording).split()
+    is_possible = len(words) > 3 and max(words, key=len) in folded_text and words[-1] in folded_text
+    return is_possible and " ".join(words) in _words(folded_text)
 
 
 def _vocabulary(title: str, body: str) -> frozenset[str]:

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
+from memtui.markdown.dates import parse_when
 from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.errors import UsageError
 from memtui.model.memory import Finding, Severity
 
 
@@ -16,6 +19,20 @@ class TrailFilter:
     action: str = ""
     memory: str = ""
     """An id, past or present."""
+    since: datetime | None = None
+    until: datetime | None = None
+
+    def describe(self) -> str:
+        period = {"since": self.since, "until": self.until}
+        dated = [f"{word} {moment:%Y-%m-%d %H:%M}" for word, moment in period.items() if moment]
+        return " · ".join(filter(None, [self.actor, self.action, self.memory, *dated]))
+
+
+def moment_of(written: str, now: datetime, day_ends: bool = False) -> datetime | None:
+    try:
+        return parse_when(written, now, day_ends) if written.strip() else None
+    except ValueError as error:
+        raise UsageError(str(error)) from None
 
 
 def trail(log: AuditLog, wanted: TrailFilter) -> list[AuditEntry]:
@@ -24,7 +41,9 @@ def trail(log: AuditLog, wanted: TrailFilter) -> list[AuditEntry]:
     return [
         entry
         for entry in reversed(entries)
-        if wanted.actor.casefold() in entry.actor.casefold() and wanted.action in ("", entry.action)
+        if wanted.actor.casefold() in entry.actor.casefold()
+        and wanted.action in ("", entry.action)
+        and (wanted.since or entry.time) <= entry.time <= (wanted.until or entry.time)
     ]
 
 

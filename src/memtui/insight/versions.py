@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from memtui.insight.lineage import Step, lineage_of
 from memtui.insight.lookup import find_item
-from memtui.layouts.registry import detect_layouts
+from memtui.layouts.registry import detect_layouts, read_text
 from memtui.markdown.outline import Outline
 from memtui.model.audit import AuditEntry
 from memtui.model.diff import apply_diff
@@ -114,10 +114,7 @@ class _Past:
         self._paths = {memory.path, *(s.path for s in subjects), *(s.old_path for s in subjects)} - {""}
 
     def _find(self, path: str, text: Text | None) -> Memory | None:
-        layout = next((layout for layout in self._layouts if layout.claims(path)), None)
-        if not layout or not text:
-            return None
-        reading = layout.read(path, text)
+        reading = read_text(self._layouts, path, text)
         found = [*reading.memories, *(proposal.subject for proposal in reading.proposals if proposal.subject)]
         whole = (memory for memory in found if not memory.is_entry)
         titled = (memory for memory in found if memory.citation == self._memory.citation)

@@ -1,22 +1,25 @@
 """A file that is one memory: its header, title and dates."""
 
-from collections.abc import Collection
-from datetime import date
+from collections.abc import Collection, Mapping
+from datetime import date, datetime
+from enum import StrEnum
+from typing import TypeVar
 
 from memtui.layouts.protocol import fence_findings
-from memtui.markdown.dates import parse_date
+from memtui.markdown.dates import parse_date, parse_time
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
 from memtui.model.memory import Finding
 from memtui.model.text import one_line, shorten
 
 FIRST_LINE_TITLE_LENGTH = 80
+Choice = TypeVar("Choice", bound=StrEnum)
 
 
 class Document:
-    def __init__(self, path: str, content: str) -> None:
+    def __init__(self, path: str, content: str, may_have_two_headers: bool = True) -> None:
         self.path = path
-        self.header = read_header(content)
+        self.header = read_header(content, may_have_two_headers)
         self.body = content[self.header.body_start :]
         self.outline = Outline(self.body)
         self.findings = [Finding("bad-frontmatter", path, *fault) for fault in self.header.faults]
@@ -44,6 +47,21 @@ class Document:
         except ValueError as error:
             self.fault("bad-date", key, str(error))
             return None
+
+    def time(self, key: str) -> datetime | None:
+        written = self.header.text(key)
+        try:
+            return parse_time(written) if written else None
+        except ValueError as error:
+            self.fault("bad-date", key, str(error))
+            return None
+
+    def choice(self, key: str, default: Choice, synonyms: Mapping[str, Choice] = {}) -> Choice:
+        written = self.header.text(key).lower().replace("_", "-").replace(" ", "-").rstrip(".")
+        known = {choice.value: choice for choice in type(default)}
+        if written and written not in known and written not in synonyms:
+            self.fault("bad-frontmatter", key, f"{written} is not one of {', '.join(known)}")
+        return known.get(written) or synonyms.get(written, default)
 
     def keys_other_than(self, known: Collection[str]) -> dict[str, str]:
         return {key: self.header.text(key) for key in self.header.values if key not in known}

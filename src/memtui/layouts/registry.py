@@ -11,7 +11,7 @@ from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Reading, Setting, Snapshot
 from memtui.model.standing import with_standing
 from memtui.model.suggestions import suggestions
-from memtui.model.text import first_undecodable
+from memtui.model.text import Text, first_undecodable
 
 # Native comes last: it takes whatever the others have no place for.
 LAYOUTS: tuple[type[Layout], ...] = (SquadLayout, NativeLayout)
@@ -81,7 +81,14 @@ def read_named(setting: Setting, names: Collection[str]) -> Snapshot:
     paths = {*names, *(path for layout in layouts for name in names for path in layout.likely_paths(name))}
     glance = read_store(setting, only=[path for path in sorted(paths) if ".." not in path.split("/")])
     found = [name for memory in glance.memories for name in {memory.id, memory.ref}]
+    found += [paper.id for paper in glance.papers]
     return glance if all(found.count(name) == 1 for name in names) else read_store(setting)
+
+
+def read_text(layouts: Sequence[Layout], path: str, text: Text | None) -> Reading:
+    """What a file would hold if it had this text: one from git, say."""
+    layout = next((layout for layout in layouts if layout.claims(path)), None)
+    return layout.read(path, text) if layout and text else Reading(None)
 
 
 def read_path(layout: Layout, path: str, known: Reading | None = None) -> Reading:

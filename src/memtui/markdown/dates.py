@@ -1,7 +1,7 @@
 """Dates as people and agents write them."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime, time, timedelta
 
 ISO_DATE = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
 
@@ -10,6 +10,9 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d{4})(\d\d)(\
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _DAY_MONTH = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?P<month>[a-z]{3,})[.,]?[ -](?P<year>\d{4})")
 _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})")
+_SPAN = re.compile(r"(\d{1,6}) ?(m|h|d|w)(?:in|inute|our|ay|eek)?s?(?: ago)?")
+_MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
+_LONGEST_SPAN = 50 * 365 * 24 * 60
 
 
 def parse_date(written: str) -> date:
@@ -39,3 +42,33 @@ def find_date(text: str) -> date | None:
         return parse_date(found[0]) if found else None
     except ValueError:
         return None
+
+
+def parse_time(written: str) -> datetime:
+    """With no zone it is UTC, and with no time of day, midnight. Raises ValueError, with the mend."""
+    try:
+        moment = datetime.fromisoformat(written.strip().upper().removesuffix(" UTC"))
+    except ValueError:
+        moment = datetime.combine(parse_date(written), time())
+    if not 1 < moment.year < 9999:
+        raise ValueError(f"{written} is out of range; write it as YYYY-MM-DD")
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def parse_when(written: str, now: datetime, day_ends: bool = False) -> datetime:
+    """As typed at a prompt, so in `now`'s zone. With `day_ends`, a bare day means the end of it."""
+    text = written.strip().lower()
+    if found := _SPAN.fullmatch(text):
+        return now - timedelta(minutes=min(int(found[1]) * _MINUTES[found[2]], _LONGEST_SPAN))
+    try:
+        if text in ("today", "yesterday"):
+            day = now.date() - timedelta(days=text == "yesterday")
+        elif ":" in text:
+            parse_time(text)
+            moment = datetime.fromisoformat(text.upper())
+            return moment if moment.tzinfo else moment.replace(tzinfo=now.tzinfo)
+        else:
+            day = parse_time(text).date()
+    except ValueError as error:
+        raise ValueError(f"{error}, or as 12h, 3d, 2w, today or yesterday") from None
+    return datetime.combine(day, time.max if day_ends else time.min, now.tzinfo)

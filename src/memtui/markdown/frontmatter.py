@@ -55,7 +55,7 @@ def _canonical(key: str) -> str:
     return re.sub(r"[- ]", "_", key.strip().lower())
 
 
-def read_header(content: str) -> Header:
+def read_header(content: str, may_be_doubled: bool = True) -> Header:
     opening = _OPENING.match(content)
     if not opening:
         return Header()
@@ -73,7 +73,7 @@ def read_header(content: str) -> Header:
         fault = (first_line, f"the header is over {MAX_SIZE // 1024} KB; move its text into the body")
         return Header({}, {}, (fault,), start, end, body_start)
     values, lines = _read_keys(content[start:end], first_line, faults)
-    second = _OPENING.match(content, body_start)
+    second = may_be_doubled and _OPENING.match(content, body_start)
     if second and (keys := _KEY_LINES.match(content, second.end())) and _CLOSING.match(content, keys.end()):
         line = content.count("\n", 0, second.end())
         faults.append((line, "a second header follows the first; merge the two"))

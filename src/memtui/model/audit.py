@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from memtui.model.change import NO_MARK, Mark, Subject
+from memtui.model.config import BOOKMARKS
 from memtui.model.diff import FileDiff
 from memtui.model.memory import Finding, Memory
 
@@ -44,7 +45,7 @@ class AuditEntry:
     @property
     def public_summary(self) -> str:
         """The summary quotes a title, which is private if any of the text is."""
-        if not any(file.private for file in self.files + self.kept):
+        if not any(file.private and not file.path.startswith(BOOKMARKS) for file in self.files + self.kept):
             return self.summary
         return " ".join([self.action.capitalize(), *(subject.path for subject in self.subjects[:1])])
 

@@ -44,6 +44,8 @@ class Mark(StrEnum):
     """How many there had been when it was confirmed."""
     WITNESSES = "witnesses"
     """How many there had been when its suggestion was ruled on."""
+    TAMPERING = "tampering"
+    """A message was acknowledged in the knowledge that it had been edited or removed."""
     REPLACED = "replaced"
     REPLACES = "replaces"
     """These two pair the subjects of one entry by a number."""

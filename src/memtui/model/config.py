@@ -14,6 +14,7 @@ HELD = f"{HOME}/held"
 LOCAL = f"{HOME}/local"
 PRIVATE_HELD = f"{LOCAL}/held"
 PRIVATE_SHELF = f"{LOCAL}/archive"
+BOOKMARKS = f"{LOCAL}/brief"
 FALLBACK_FOLDER = f"{HOME}/memory"
 
 

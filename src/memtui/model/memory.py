@@ -1,5 +1,6 @@
 """Memories, proposals, and what is wrong with them."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
@@ -26,6 +27,7 @@ class Layer(StrEnum):
 LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
 
 
+BY_REVIEW = "review"
 KINDS = ("note", "fact", "state", "log", "lesson", "rule")
 
 
@@ -248,3 +250,9 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"
+
+
+def enforcement_path(enforced_by: str) -> str:
+    """The file that it names, less a test's name or a line. Empty if it names none in the store."""
+    path = re.split(r"::|#|:\d+$", enforced_by.replace("\\", "/"))[0].removeprefix("./").rstrip("/")
+    return "" if {"", ".", ".."} & set(path.split("/")) or path.lower() == BY_REVIEW else path

@@ -32,6 +32,16 @@ class Commit:
     subject: str
 
 
+@dataclass(frozen=True)
+class Rewrite:
+    path: str
+    base: Commit
+    """One that has the file as it was."""
+    by: str
+    """Empty if it is not committed."""
+    only_adds: bool
+
+
 class History(Protocol):
     """Version control. Without it, every answer is empty."""
 
@@ -40,3 +50,12 @@ class History(Protocol):
     def commits(self, path: str, limit: int) -> Sequence[Commit]: ...
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
+
+    def rewrites(self, folder: str) -> Sequence[Rewrite]:
+        """Each time that a committed file below `folder` was changed or removed, committed or not."""
+
+    def last_before(self, moment: datetime) -> Commit | None:
+        """The store's last commit before `moment`, or else its first."""
+
+    def changed_since(self, commit: Commit) -> frozenset[str]:
+        """The files that differ from it now, those that git does not track included."""

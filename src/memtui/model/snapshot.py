@@ -7,6 +7,7 @@ from functools import cached_property
 
 from memtui.model.audit import AuditLog, Record
 from memtui.model.config import Config
+from memtui.model.desk import Incident, Message, Paper, Task
 from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status, Use
 from memtui.model.ports import Files, History
 from memtui.model.profile import Profile
@@ -22,6 +23,7 @@ class Reading:
     proposals: tuple[Proposal, ...] = ()
     findings: tuple[Finding, ...] = ()
     uses: tuple[Use, ...] = ()
+    papers: tuple[Paper, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,22 @@ class Snapshot:
     @cached_property
     def by_ref(self) -> Mapping[str, Memory]:
         return {memory.ref: memory for memory in self.memories}
+
+    @cached_property
+    def papers(self) -> tuple[Paper, ...]:
+        return tuple(paper for reading in self.readings.values() for paper in reading.papers)
+
+    @property
+    def messages(self) -> list[Message]:
+        return [paper for paper in self.papers if isinstance(paper, Message)]
+
+    @property
+    def incidents(self) -> list[Incident]:
+        return [paper for paper in self.papers if isinstance(paper, Incident)]
+
+    @property
+    def tasks(self) -> list[Task]:
+        return [paper for paper in self.papers if isinstance(paper, Task)]
 
     @cached_property
     def policies(self) -> tuple[Memory, ...]:

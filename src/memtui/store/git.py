@@ -3,6 +3,7 @@
 import getpass
 import os
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +11,10 @@ from tempfile import TemporaryFile
 
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed
-from memtui.model.ports import Commit
+from memtui.model.ports import Commit, Rewrite
 from memtui.model.text import Text
+
+_COMMIT = "%h %aI %an%n%s"
 
 
 class Git:
@@ -19,6 +22,8 @@ class Git:
 
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._rewrites: dict[tuple[str, str], list[Rewrite]] = {}
+        self._texts: dict[tuple[str, str], Text | None] = {}
 
     def _run(
         self, *arguments: str, paths: Collection[str] = (), env: Mapping[str, str] = {}
@@ -80,30 +85,57 @@ class Git:
         listed = self._ask("check-ignore", "-z", "--stdin", paths=[f"./{path}" for path in paths])
         return frozenset(path.removeprefix("./") for path in listed.split("\0") if path)
 
-    def commits(self, path: str, limit: int) -> Sequence[Commit]:
+    def _log(self, *arguments: str) -> list[Commit]:
         if not self.is_repository:
-            return ()
+            return []
         log = self._ask(
-            "--literal-pathspecs",
-            "log",
-            f"-{limit}",
-            "-z",
-            "--no-show-signature",
-            "--format=%h %aI %an%n%s",
-            "--",
-            path,
+            "--literal-pathspecs", "log", "-z", "--no-show-signature", f"--format={_COMMIT}", *arguments
         )
-        records = (record.partition("\n") for record in log.split("\0") if record)
-        return [
-            Commit(sha, datetime.fromisoformat(time), author, subject)
-            for (sha, time, author), subject in (
-                (head.split(" ", 2), subject) for head, _, subject in records
-            )
-        ]
+        return [_commit(record) for record in log.split("\0") if record]
+
+    def commits(self, path: str, limit: int) -> Sequence[Commit]:
+        return self._log(f"-{limit}", "--", path)
+
+    def last_before(self, moment: datetime) -> Commit | None:
+        found = self._log("-1", "--first-parent", f"--until={moment.isoformat(timespec='seconds')}")
+        return next(iter(found or self._log("--first-parent", "--max-parents=0")), None)
+
+    def changed_since(self, commit: Commit) -> frozenset[str]:
+        changed = self._ask("diff", "--name-only", "-z", "--no-renames", "--relative", commit.sha, "--")
+        new = self._ask("ls-files", "-z", "--others", "--exclude-standard")
+        return frozenset((changed + new).split("\0")) - {""}
 
     def text_at(self, commit: Commit, path: str) -> Text | None:
-        status, output, _ = self._run("cat-file", "blob", f"{commit.sha}:./{path}")
-        return None if status else Text.decode(os.fsencode(output))
+        if (commit.sha, path) not in self._texts:
+            status, output, _ = self._run("cat-file", "blob", f"{commit.sha}:./{path}")
+            self._texts[commit.sha, path] = None if status else Text.decode(os.fsencode(output))
+        return self._texts[commit.sha, path]
+
+    def rewrites(self, folder: str) -> Sequence[Rewrite]:
+        head = next(iter(self._log("-1")), None)
+        if not head:
+            return ()
+        options = ("--numstat", "-z", "--no-renames", "--relative", "--diff-filter=MDT")
+        if (head.sha, folder) not in self._rewrites:
+            log = self._ask(
+                "--literal-pathspecs",
+                "log",
+                *options,
+                "--no-show-signature",
+                f"--format=%x01{_COMMIT}",
+                "--",
+                folder,
+            )
+            records = (record.partition("\0") for record in log.split("\x01")[1:])
+            self._rewrites[head.sha, folder] = [
+                rewrite
+                for commit, counts in ((_commit(header), counts) for header, _, counts in records)
+                for rewrite in _rewrites(
+                    counts, replace(commit, sha=f"{commit.sha}^"), f"{commit.author} in {commit.sha}"
+                )
+            ]
+        counts = self._ask("--literal-pathspecs", "diff", *options, "HEAD", "--", folder)
+        return [*_rewrites(counts, head, ""), *self._rewrites[head.sha, folder]]
 
     def committed(self, folder: str) -> set[str]:
         return set(self._ask("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split("\0")) - {""}
@@ -136,6 +168,17 @@ class Git:
         self._do("init", (), "--quiet", "--initial-branch=main", env=env)
         self._do("add", (), "--all", env=env)
         self._do("commit", (), "--quiet", f"--message={message}", env=env)
+
+
+def _commit(record: str) -> Commit:
+    header, _, subject = record.partition("\n")
+    sha, time, author = header.split(" ", 2)
+    return Commit(sha, datetime.fromisoformat(time), author, subject)
+
+
+def _rewrites(counts: str, base: Commit, by: str) -> list[Rewrite]:
+    rows = (row.lstrip("\n").split("\t", 2) for row in counts.split("\0") if row.count("\t") >= 2)
+    return [Rewrite(path, base, by, only_adds=removed == "0") for _, removed, path in rows]
 
 
 def _login_name() -> str:

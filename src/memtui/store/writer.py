@@ -108,6 +108,12 @@ class Writer:
             for step in steps:
                 self._write(step)
 
+    def amend(self, change: Change) -> None:
+        """An agent's rewrite of one file that keeps its own log. The caller holds the lock."""
+        [edit] = change.edits
+        self._write(self._step(edit))
+        late_lines.carry_over(self._root)
+
     def _step(self, edit: Edit) -> Step:
         target = atomic.writable_path(self._root, edit.path)
         if edit.after is None and (self._root / edit.path).is_symlink():

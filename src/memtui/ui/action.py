@@ -9,8 +9,9 @@ if TYPE_CHECKING:
 
 LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
 HISTORY, REVIEW, TIDY, CLOSE = "History", "Review", "Tidy", "Close"
-TABS = (LAYERS, QUEUE, AUDIT)
-EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE)
+INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
+TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, AUDIT)
+EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF)
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",

@@ -4,22 +4,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.curator.questions import Fate, why_not_archivable, why_not_in_use, why_not_restorable
-from memtui.ui.action import AUDIT, CLOSE, HISTORY, LAYERS, QUEUE, REVIEW, TABS, TIDY, Action
+from memtui.ui.action import (
+    AUDIT,
+    BRIEF,
+    CLOSE,
+    HISTORY,
+    INBOX,
+    INCIDENTS,
+    LAYERS,
+    QUEUE,
+    REVIEW,
+    TABS,
+    TASKS,
+    TIDY,
+    Action,
+)
 from memtui.ui.availability import (
     can_file_lower,
     can_move,
+    can_propose_rule,
+    can_resolve,
     needs_change,
     needs_memory,
     needs_row,
+    needs_task,
     needs_text,
+    needs_unread,
     needs_workstream,
     unless,
 )
-from memtui.ui.flows import ageing, browsing, help, history, navigation, replacing, rulings, walks, writing
+from memtui.ui.flows import (
+    ageing,
+    browsing,
+    desk,
+    help,
+    history,
+    navigation,
+    replacing,
+    rulings,
+    walks,
+    writing,
+)
 
 _ON_MEMORY = (LAYERS, REVIEW)
 _SWEEPS = (TIDY, CLOSE)
-_LISTS = (LAYERS, QUEUE, *_SWEEPS)
+_LISTS = (LAYERS, QUEUE, INBOX, *_SWEEPS)
+_DIFFS = (HISTORY, REVIEW, BRIEF)
 _in_use = unless(why_not_in_use)
 
 # fmt: off
@@ -42,6 +72,28 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("base", "space", "Compare the others with this version",
                lambda s: s.history_view.toggle_base(), (HISTORY,), "compare with", needs_row),
     ],
+    "Desk": [
+        Action("ack", "a", "Acknowledge", desk.acknowledge, (INBOX,), "ack", needs_unread),
+        Action("reply", "r", "Reply, and acknowledge", desk.reply, (INBOX,), "reply", needs_row),
+        Action("to-incident", "I", "Make an incident of it", desk.make_incident, (INBOX,), "incident",
+               needs_row),
+        Action("to-task", "O", "Make a task of it", desk.make_task, (INBOX,), "task", needs_row),
+        Action("to-note", "N", "Make a scratch note of it", desk.make_note, (INBOX,), "note", needs_row),
+        Action("send", "n", "Send a message", desk.send, (INBOX,)),
+        Action("resolve", "R", "Resolve", desk.resolve, (INCIDENTS,), "resolve", can_resolve),
+        Action("propose-rule", "p", "Propose its rule as a lesson", desk.propose_rule, (INCIDENTS,),
+               "propose rule", can_propose_rule),
+        Action("set-incident", "S", "Set its status and sections", desk.update_incident, (INCIDENTS,), "set",
+               needs_row),
+        Action("new-incident", "n", "Open an incident", desk.new_incident, (INCIDENTS,), "new"),
+        Action("set-task", "S", "Claim, end or change it", desk.set_task, (TASKS,), "set", needs_task),
+        Action("new-task", "n", "Add a task", desk.new_task, (TASKS,), "new"),
+        Action("ended", "f", "Show or hide those that have ended", lambda s: s.tasks_view.toggle_ended(),
+               (TASKS,), "ended"),
+        Action("mark-read", "a", "Mark the brief read", walks.mark_read, (BRIEF,), "mark read"),
+        Action("export", "x", "Export these entries as Markdown", browsing.export_audit, (AUDIT,), "export",
+               needs_row),
+    ],
     "Rule": [
         Action("approve", "a", "Approve", rulings.approve, (QUEUE,), "approve", needs_row),
         Action("reject", "r", "Reject, with a reason", rulings.reject, (QUEUE,), "reject", needs_row),
@@ -49,7 +101,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
                can_move(upward=True)),
         Action("supersede", "s", "Supersede, merge, split or shorten", replacing.supersede, (LAYERS,),
                "supersede", _in_use),
-        Action("edit", "e", "Edit the text", writing.edit, (*_ON_MEMORY, QUEUE), "edit", needs_text),
+        Action("edit", "e", "Edit the text", writing.edit, (*_ON_MEMORY, QUEUE, INCIDENTS, TASKS), "edit",
+               needs_text),
         Action("file", "P", "File it in a lower layer instead", rulings.file_lower, (QUEUE,), "lower",
                can_file_lower),
         Action("later", "l", "Leave for later, or bring back", rulings.leave_for_later, (QUEUE,), "later",
@@ -60,6 +113,10 @@ _GROUPS: dict[str, Sequence[Action]] = {
                can_move(upward=False)),
         Action("passage", "V", "Promote a passage of it", replacing.promote_passage, _ON_MEMORY, "",
                needs_memory),
+        Action("memory-to-incident", "I", "Make an incident of it", desk.make_incident, _ON_MEMORY, "",
+               needs_memory),
+        Action("set-own-task", "S", "Claim, end or change the task", desk.set_task, (LAYERS,), "",
+               needs_task),
         Action("new", "n", "Write a new memory", writing.write_new, (LAYERS,)),
         Action("select", "space", "Select, to act on many", lambda s: s.view.rows.toggle_mark(), _LISTS, "",
                needs_row),
@@ -77,15 +134,14 @@ _GROUPS: dict[str, Sequence[Action]] = {
                needs_memory),
     ],
     "Look": [
-        Action("sides", "t", "Side by side, or unified", walks.toggle_sides, (HISTORY, REVIEW), "layout"),
-        Action("folds", "o", "Unfold, or fold, what is the same", walks.toggle_folds, (HISTORY, REVIEW),
-               "unfold"),
+        Action("sides", "t", "Side by side, or unified", walks.toggle_sides, _DIFFS, "layout"),
+        Action("folds", "o", "Unfold, or fold, what is the same", walks.toggle_folds, _DIFFS, "unfold"),
         Action("search", "slash", "Search titles and text, archives included", navigation.search, TABS,
                "search"),
         Action("undo", "z,u", "Undo your latest change; in Audit, this one", history.undo, footer="undo"),
         Action("diff", "d", "Show its chain and versions, with diffs", walks.open_history,
-               (*_ON_MEMORY, *_SWEEPS), "diff", needs_memory),
-        Action("filter", "f", "Filter", browsing.choose_filter, (LAYERS, AUDIT), "filter"),
+               (*_ON_MEMORY, *_SWEEPS, BRIEF), "diff", needs_memory),
+        Action("filter", "f", "Filter", browsing.choose_filter, (LAYERS, INBOX, AUDIT), "filter"),
         Action("source", "t", "Show the source, or rendered text", lambda s: s.layers_view.toggle_source(),
                (LAYERS,), "", needs_memory),
         Action("entries", "H", "Show this memory's audit entries", browsing.show_history, (LAYERS,), "",
@@ -98,6 +154,7 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("copy", "y", "Copy the id", browsing.copy_id, why_not=needs_row),
     ],
     "Go through": [
+        Action("brief", "b", "Show the brief", walks.open_brief, TABS, "brief"),
         Action("review", "w", "Review a workstream", walks.open_review, (LAYERS,), "review",
                needs_workstream),
         Action("close", "W", "Close a workstream", walks.open_close, (LAYERS,), "", needs_workstream),

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.curator.questions import Event, why_unmovable
+from memtui.curator.questions import Event, why_rule_not_proposable, why_unmovable
+from memtui.model.desk import Paper, Task
 from memtui.model.memory import Memory
 
 if TYPE_CHECKING:
@@ -19,7 +20,8 @@ def needs_memory(screen: "MainScreen") -> str:
 
 
 def needs_text(screen: "MainScreen") -> str:
-    return needs_row(screen) if screen.view is screen.queue_view else needs_memory(screen)
+    is_text = screen.view is screen.queue_view or isinstance(screen.view.rows.current, Paper)
+    return needs_row(screen) if is_text else needs_memory(screen)
 
 
 def needs_workstream(screen: "MainScreen") -> str:
@@ -29,6 +31,25 @@ def needs_workstream(screen: "MainScreen") -> str:
 def needs_change(screen: "MainScreen") -> str:
     current = screen.review_view.rows.current
     return "" if current and current.event is not Event.UNCHANGED else "there is no change under the cursor"
+
+
+def needs_unread(screen: "MainScreen") -> str:
+    is_unread = any(thread.unread for thread in screen.inbox_view.rows.chosen)
+    return needs_row(screen) or ("" if is_unread else "it is acknowledged already")
+
+
+def needs_task(screen: "MainScreen") -> str:
+    return "" if isinstance(screen.view.rows.current, Task) else "there is no task under the cursor"
+
+
+def can_resolve(screen: "MainScreen") -> str:
+    incident = screen.incidents_view.rows.current
+    return needs_row(screen) or ("" if incident and incident.is_open else "it is resolved already")
+
+
+def can_propose_rule(screen: "MainScreen") -> str:
+    incident = screen.incidents_view.rows.current
+    return why_rule_not_proposable(screen.snapshot, incident) if incident else needs_row(screen)
 
 
 def unless(objection: Callable[[Memory], str]) -> Callable[["MainScreen"], str]:

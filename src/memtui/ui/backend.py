@@ -11,7 +11,7 @@ from typing import TypeVar
 from textual.dom import DOMNode
 
 from memtui.curator.curator import Curator
-from memtui.curator.questions import QueueItem
+from memtui.curator.questions import Mail, QueueItem, read_mail
 from memtui.model.snapshot import Snapshot
 
 Result = TypeVar("Result")
@@ -23,6 +23,7 @@ class Loaded:
     snapshot: Snapshot
     queue: list[QueueItem]
     branch: str
+    mails: list[Mail]
 
 
 class Backend:
@@ -47,13 +48,13 @@ class Backend:
         """For while the app is suspended."""
         return self._executor.submit(job, self.curator).result()
 
-    async def load(self, refresh: bool) -> Loaded:
+    async def load(self, refresh: bool, asks_git: bool) -> Loaded:
         def note_progress(done: int, total: int) -> None:
             self.progress = (done, total)
 
         def job(curator: Curator) -> Loaded:
             snapshot = curator.refresh(note_progress) if refresh else curator.snapshot
-            return Loaded(snapshot, curator.queue(), curator.branch())
+            return Loaded(snapshot, curator.queue(), curator.branch(), read_mail(snapshot, asks_git))
 
         return await self.run(job)
 

@@ -13,6 +13,7 @@ from memtui.ui.widgets.bar import Part, hint
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
+    from memtui.ui.views.view import View
 
 _PROGRESS_WIDTH = 24
 
@@ -22,20 +23,32 @@ def _width(parts: list[Part]) -> int:
 
 
 def header_parts(screen: "MainScreen", width: int) -> list[Part]:
-    tabs: list[Part] = []
-    for view in screen.tabs:
-        key, words = ACTIONS[view.label.lower()].key_names[0], f"{view.label} {view.badge}".strip()
-        text = Text(f" {key} {words} ", "tab") if view is screen.view else hint(key, words)[0]
-        tabs.append((text, view.label.lower()))
-    if screen.view not in screen.tabs:
-        tabs.append((line(f"{screen.view.label} {screen.view.badge}", "tab"), ""))
-        tabs[-1][0].pad(1)
-    alert = _alert(screen)
+    """On a narrow terminal the store's name goes first, then the tabs' names, from the right."""
+    alert, brand = _alert(screen), (Text(" memtui ", "key"), "")
+    for named in range(len(screen.tabs), -1, -1):
+        tabs = [_tab(screen, view, position < named) for position, view in enumerate(screen.tabs)]
+        if screen.view not in screen.tabs:
+            tabs.append(
+                (Text.assemble(" ", line(f"{screen.view.label} {screen.view.badge}"), " ", style="tab"), "")
+            )
+        room = width - _width(tabs) - alert.cell_len
+        if room >= 0:
+            break
     branch = screen.loaded.branch if screen.loaded else ""
     place = " · ".join(filter(None, [screen.backend.curator.root.name, branch]))
-    name = line(shorten(place, max(8, width - _width(tabs) - alert.cell_len - 13)), "muted")
-    parts = [(Text.assemble((" memtui ", "key"), name, "   "), ""), *tabs]
+    name = (Text.assemble(line(shorten(place, max(1, room - 11)), "muted"), "  "), "")
+    parts = [*([brand, name] if room >= 18 else [brand] if room >= 8 else []), *tabs]
     return [*parts, (Text(" " * (width - _width(parts) - alert.cell_len)), ""), (alert, "problems")]
+
+
+def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
+    name = view.label.lower()
+    key, badge = ACTIONS[name].key_names[0], view.badge
+    if view is screen.view:
+        return Text(f" {key} {view.label}{badge and ' '}{badge} ", "tab"), name
+    label = f" {view.label}" if is_named else ""
+    count = (f"{' ' if is_named else ':'}{badge}" if badge else "", "blocked" if "!" in badge else "muted")
+    return Text.assemble(" ", (key, "key"), label, count, " "), name
 
 
 def _alert(screen: "MainScreen") -> Text:

@@ -23,9 +23,12 @@ from memtui.ui.actions import ACTIONS, actions_in
 from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
+from memtui.ui.flows import desk
 from memtui.ui.pages.parts import source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
+from memtui.ui.views.brief import BriefView
+from memtui.ui.views.desk import InboxView, IncidentsView, TasksView
 from memtui.ui.views.history import HistoryView
 from memtui.ui.views.layers import LayersView
 from memtui.ui.views.queue import QueueView
@@ -55,7 +58,18 @@ class MainScreen(Screen[None]):
         self.layers_view: LayersView = LayersView(self.backend)
         self.queue_view: QueueView = QueueView(self.backend)
         self.audit_view = AuditView(self.backend)
-        self.tabs: list[View] = [self.layers_view, self.queue_view, self.audit_view]
+        self.inbox_view: InboxView = InboxView(self.backend)
+        self.incidents_view: IncidentsView = IncidentsView(self.backend)
+        self.tasks_view: TasksView = TasksView(self.backend)
+        self.tabs: list[View] = [
+            self.layers_view,
+            self.queue_view,
+            self.inbox_view,
+            self.incidents_view,
+            self.tasks_view,
+            self.audit_view,
+        ]
+        self.brief_view: BriefView = BriefView(self.backend)
         self.history_view: HistoryView = HistoryView(self.backend)
         self.review_view: ReviewView = ReviewView(self.backend)
         self.tidy_view: TidyView = TidyView(self.backend)
@@ -66,6 +80,7 @@ class MainScreen(Screen[None]):
             self.review_view,
             self.tidy_view,
             self.close_view,
+            self.brief_view,
         ]
         self.view: View = self.layers_view
         self._way_back: list[View] = []
@@ -99,7 +114,13 @@ class MainScreen(Screen[None]):
         self._refresh_from_disk.request()
 
     async def reload(self, by_others: bool = True) -> None:
-        self.loaded = await self.backend.load(refresh=by_others)
+        # Git can be slow to say which messages were rewritten, so the first rows do not wait for it.
+        before, self.loaded = (
+            self.loaded,
+            await self.backend.load(by_others, asks_git=self.loaded is not None),
+        )
+        if before and by_others:
+            desk.announce_alarms(self, before.mails, self.loaded.mails)
         for view in self.views:
             view.show(self.loaded, by_others)
         self._redraw_bars()
@@ -203,6 +224,10 @@ class MainScreen(Screen[None]):
         severity: SeverityLevel = "warning" if is_warning else "information"
         self.notify(visible(shorten(message, _LONGEST_TOAST)), severity=severity, markup=False, timeout=4)
 
+    def alarm(self, message: str) -> None:
+        self.app.bell()
+        self.notify(visible(shorten(message, _LONGEST_TOAST)), severity="error", markup=False, timeout=20)
+
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         answer: asyncio.Future[Answer | None] = asyncio.Future()
         self.app.clear_notifications()
@@ -221,7 +246,7 @@ class MainScreen(Screen[None]):
         self.view.rows.marked.clear()
         await self.reload(by_others=False)
         change = applied.plan.change
-        self.tell(change.summary if change.undoes else f"{change.summary}. z undoes it.")
+        self.tell(change.summary if change.undoes or not applied.entry else f"{change.summary}. z undoes it.")
         if applied.commit_failure:
             await self.ask(
                 TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import Self
 
+from memtui.layouts.native.incidents import INCIDENTS, read_incident
 from memtui.layouts.native.index import INDEX_TITLE, build_index, is_indexed, pointer_facts, rewrite_index
 from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, read_memory
+from memtui.layouts.native.messages import INBOX, read_inbox_file
 from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.shelf import Keys, NativeShelf
+from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
@@ -22,7 +25,6 @@ from memtui.model.text import Text, line_end, one_line
 from memtui.model.tokens import estimate_tokens
 
 KEEP_FILE = ".gitkeep"
-_NOT_MEMORY = ("inbox/", "incidents/", "tasks/", "README.md")
 
 
 class NativeLayout(Layout):
@@ -48,25 +50,36 @@ class NativeLayout(Layout):
 
     def likely_paths(self, name: str) -> Sequence[str]:
         stems = {name, name.rpartition("/")[2]}
-        return [f"{self.folder}/{folder}/{stem}.md" for folder in LAYER_FOLDERS.values() for stem in stems]
+        return [
+            f"{self.folder}/{folder}/{stem}.md"
+            for folder in (*LAYER_FOLDERS.values(), INCIDENTS, TASKS)
+            for stem in stems
+        ]
 
     @property
     def is_fallback(self) -> bool:
         return not self.setting.config.names_folder
 
     def claims(self, path: str) -> bool:
-        if not path.lower().endswith(".md") or path.rpartition("/")[2].startswith("."):
+        name, within = path.rpartition("/")[2], path.removeprefix(self.folder + "/")
+        if name.startswith(".") or name.endswith(("~", ".swp", ".orig")):
             return False
-        within = path.removeprefix(self.folder + "/")
-        return path.startswith((PROPOSALS + "/", USES + "/")) or (
-            within != path and not within.startswith(_NOT_MEMORY)
-        )
+        if within != path and within.startswith(INBOX + "/"):  # whatever it is called, it is shown
+            return True
+        is_readme = within in ("README.md", f"{INCIDENTS}/README.md", f"{TASKS}/README.md")
+        is_inside = path.startswith((PROPOSALS + "/", USES + "/")) or (within != path and not is_readme)
+        return is_inside and name.lower().endswith(".md")
 
     def read(self, path: str, text: Text) -> Reading:
         if path.startswith(PROPOSALS + "/"):
             return read_proposal(path, text)
         if path.startswith(USES + "/"):
             return read_use(path, text)
+        top, _, within = path.removeprefix(self.folder + "/").partition("/")
+        if top == INBOX:
+            return read_inbox_file(path, within, text)
+        if top in (INCIDENTS, TASKS):
+            return (read_incident if top == INCIDENTS else read_task)(path, text)
         return read_memory(
             self.folder, path, text, self.setting.today, self.setting.config.lifecycle.scratch_days
         )

@@ -58,7 +58,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
     status = Status.ARCHIVED if archived else Status.EXPIRED if expires and expires < today else Status.ACTIVE
     if header.text("superseded_by"):
         status = Status.SUPERSEDED
-    load = _stated_load(document) or (Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
+    load = document.choice("load", Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
     asks_always = load is Load.ALWAYS and layer is not Layer.POLICY and status is Status.ACTIVE
     if status.is_retired:
         load = Load.ARCHIVE
@@ -91,12 +91,3 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         asks_always=asks_always,
     )
     return Reading(text, (memory,), findings=tuple(document.findings))
-
-
-def _stated_load(document: Document) -> Load | None:
-    written = document.header.text("load")
-    try:
-        return Load(written.lower().replace("_", "-").replace(" ", "-")) if written else None
-    except ValueError:
-        document.fault("bad-frontmatter", "load", f"{written} is not one of {', '.join(Load)}")
-        return None

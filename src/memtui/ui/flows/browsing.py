@@ -3,10 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memtui.curator.questions import Filter, TrailFilter
+from memtui.curator.editor import keep_draft
+from memtui.curator.questions import Filter, MailFilter, Thread, TrailFilter, day_of, log_markdown, states_of
 from memtui.model.profile import rounded
+from memtui.model.text import counted
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
@@ -15,7 +18,8 @@ from memtui.ui.pages.parts import finding_lines
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
-AnyFilter = TypeVar("AnyFilter", Filter, TrailFilter)
+AnyFilter = TypeVar("AnyFilter", Filter, MailFilter, TrailFilter)
+_PERIODS = {"the last day": 1, "the last week": 7, "the last 30 days": 30}
 
 
 def _facet(current: AnyFilter, field: str, label: str, values: Iterable[Any]) -> list[Option[AnyFilter]]:
@@ -34,6 +38,9 @@ async def choose_filter(screen: "MainScreen") -> None:
     if screen.view is screen.audit_view:
         await _filter_audit(screen)
         return
+    if screen.view is screen.inbox_view:
+        await _filter_inbox(screen)
+        return
     current, memories = screen.layers_view.filter, screen.snapshot.memories
     options = [Option("clear all", Filter())] if current != Filter() else []
     for field in ("status", "load", "workstream", "author"):
@@ -42,9 +49,33 @@ async def choose_filter(screen: "MainScreen") -> None:
         screen.layers_view.set_filter(chosen.value)
 
 
+async def _filter_inbox(screen: "MainScreen") -> None:
+    current, mails = screen.inbox_view.filter, screen.inbox_view.mails
+    options = [Option("clear all", MailFilter())] if current != MailFilter() else []
+    options += _facet(current, "state", "state", (state for mail in mails for state in states_of(mail)))
+    options += _facet(current, "priority", "priority", (mail.message.priority for mail in mails))
+    options += _facet(current, "sender", "sender", (mail.message.author for mail in mails))
+    options += _facet(current, "day", "day", (str(day_of(mail.message) or "") for mail in mails))[::-1]
+    if chosen := await screen.ask(Picker("Show only", options)):
+        screen.inbox_view.set_filter(chosen.value)
+
+
+def export_audit(screen: "MainScreen") -> None:
+    view = screen.audit_view
+    report = log_markdown(screen.snapshot.setting.audit, view.rows.items, view.filter, with_diffs=True)
+    path = keep_draft(report, "audit")
+    copy(screen.app, path)
+    screen.tell(f"Exported {counted(len(view.rows.items), 'entry', 'entries')} to {path}")
+
+
 async def _filter_audit(screen: "MainScreen") -> None:
     current, entries = screen.audit_view.filter, screen.snapshot.setting.audit.entries
     options = [Option("clear all", TrailFilter())] if current != TrailFilter() else []
+    now = screen.snapshot.setting.now
+    options += [
+        Option(f"period: {words}", replace(current, since=now - timedelta(days)))
+        for words, days in _PERIODS.items()
+    ]
     options += _facet(current, "actor", "person", (entry.actor for entry in entries))
     options += _facet(current, "action", "action", (entry.action for entry in entries))
     options += _facet(current, "memory", "memory", (s.id for entry in entries for s in entry.subjects))
@@ -77,6 +108,7 @@ def copy_id(screen: "MainScreen") -> None:
         if screen.view is screen.queue_view
         else screen.view.memory or screen.view.rows.current
     )
+    row = row.head.message if isinstance(row, Thread) else row
     name = getattr(row, "id", "") or getattr(row, "name", "")
     copy(screen.app, name)
     screen.tell(f"Sent to the clipboard: {name}")

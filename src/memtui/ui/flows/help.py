@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.ui.action import HISTORY, LAYERS, QUEUE, REVIEW, Action
+from memtui.ui.action import HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.pages.memory import LOAD_GLYPHS
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 _MARKS = {
     LAYERS: "  ".join(f"{glyph} {load}" for load, glyph in LOAD_GLYPHS.items()),
     QUEUE: "! risky  ✗ a gate is not met  ✓ ready",
+    INBOX: "!! critical  ! high  ● normal  · low  ✓ acknowledged\n"
+    "? unverified  × repeats  ↩ replies  ⚠ tampered with",
+    INCIDENTS: "● open  ◐ mitigated  ✓ resolved",
     HISTORY: "◆ the version that the others are compared with  ? a link that leads nowhere",
     REVIEW: "+ added  ~ changed  - removed  = unchanged",
 }

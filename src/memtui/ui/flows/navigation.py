@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from memtui.curator.questions import Line, Thread
+from memtui.model.desk import Incident, Task
+from memtui.model.memory import Memory, Proposal
 from memtui.model.profile import Profile
+from memtui.ui.views.view import View
 from memtui.ui.widgets.line_view import LineView
 
 if TYPE_CHECKING:
@@ -31,11 +35,34 @@ def go_in(screen: "MainScreen") -> None:
     if isinstance(row, Profile):
         screen.layers_view.profile_name = row.name
         screen.layers_view.rebuild()
-    elif screen.view is screen.history_view and (memory := screen.view.memory):
-        screen.open_view(screen.layers_view)
-        screen.layers_view.reveal(memory)
+    elif screen.view is screen.history_view and screen.view.memory:
+        _go_to_home(screen, screen.view.memory)
+    elif isinstance(row, Line) and row.target:
+        _go_to_home(screen, screen.view.memory or row.target)
     else:
         screen.set_focus(screen.view.rows if screen.is_typing else screen.view.detail)
+
+
+def _go_to_home(screen: "MainScreen", target: object) -> None:
+    """To the tab in which it can be acted on."""
+    view: View
+    match target:
+        case Memory():
+            screen.open_view(screen.layers_view)
+            screen.layers_view.reveal(target)
+            return
+        case Thread():
+            view, key = screen.inbox_view, screen.inbox_view.key(target)
+        case Incident() | Task():
+            view, key = screen.tasks_view if isinstance(target, Task) else screen.incidents_view, target.path
+        case Proposal():
+            view, key = screen.queue_view, target.id
+        case _:
+            screen.set_focus(screen.view.detail)
+            return
+    screen.open_view(view)
+    view.clear_filters()
+    view.rows.select(key)
 
 
 def select_all(screen: "MainScreen") -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import MarkReviewed, Revert
+from memtui.curator.intents import MarkRead, MarkReviewed, Revert
 from memtui.curator.questions import Fate, last_mark, unreviewed_count
 from memtui.model.text import counted
 from memtui.ui.dialogs.picker import Option, Picker
@@ -108,3 +108,13 @@ async def sweep(screen: "MainScreen") -> None:
     ):
         view.forget_rulings()
         screen.leave_walk()
+
+
+def open_brief(screen: "MainScreen") -> None:
+    screen.open_view(screen.brief_view)
+    screen.brief_view.rebuild()
+
+
+async def mark_read(screen: "MainScreen") -> None:
+    if brief := screen.brief_view.brief:
+        await screen.perform("mark read", MarkRead(brief.snapshot))

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from memtui.curator.curator import Applied
 from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.intents import Add, Rewrite, editable
+from memtui.model.desk import Paper
 from memtui.model.errors import MemtuiError, Refused
-from memtui.model.memory import KINDS, Layer, Memory
+from memtui.model.memory import KINDS, Layer, Memory, Proposal
 from memtui.model.text import with_lf
 from memtui.ui.dialogs.editor import EditorDialog
 from memtui.ui.dialogs.review import Field, Values
@@ -68,7 +69,8 @@ async def compose(screen: "MainScreen", key: str, title: str, text: str) -> str 
 
 
 async def edit(screen: "MainScreen") -> None:
-    item = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.memory
+    row = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.rows.current
+    item = row if isinstance(row, Proposal | Paper) else screen.view.memory
     assert item
     original = editable(item)
     edited = await compose(screen, original.hash, original.path, original.text)

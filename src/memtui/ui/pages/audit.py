@@ -8,6 +8,7 @@ from rich.text import Text
 from memtui.curator.questions import verify
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Mark
+from memtui.model.config import BOOKMARKS
 from memtui.model.text import counted
 from memtui.ui.ink import joined, line
 from memtui.ui.pages.parts import diff_lines, finding_lines, labelled
@@ -45,4 +46,4 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
         "entry": entry.id,
     }
     yield from (labelled(label, value) for label, value in facts.items() if value)
-    yield from diff_lines(entry.files)
+    yield from diff_lines(file for file in entry.files if not file.path.startswith(BOOKMARKS))

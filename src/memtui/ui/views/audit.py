@@ -1,7 +1,5 @@
 """The audit log, newest first, beside each entry's diffs."""
 
-from dataclasses import astuple
-
 from rich.text import Text
 from textual.app import ComposeResult
 
@@ -46,7 +44,7 @@ class AuditView(View):
         if not self.loaded:
             return
         entries = trail(self.loaded.snapshot.setting.audit, self.filter)
-        chosen = " · ".join(filter(None, astuple(self.filter)))
+        chosen = self.filter.describe()
         self._list.empty_text = "No entry matches. Esc clears the filter."
         if not chosen:
             self._list.empty_text = (

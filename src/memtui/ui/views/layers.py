@@ -11,7 +11,15 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from memtui.curator.questions import Filter, in_reading_order, lineage_of, search, unreviewed_count
+from memtui.curator.questions import (
+    Filter,
+    in_reading_order,
+    lineage_of,
+    list_tasks,
+    search,
+    unreviewed_count,
+)
+from memtui.model.desk import Task
 from memtui.model.memory import Layer, Memory, Status
 from memtui.model.ports import Commit
 from memtui.model.profile import Profile, rounded
@@ -19,13 +27,14 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, visible_line
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.ink import LAYER_SHADES, line
+from memtui.ui.pages.desk import task_page, task_row
 from memtui.ui.pages.memory import memory_page, memory_row
 from memtui.ui.pages.profile import profile_page, profile_row
 from memtui.ui.views.view import View
 from memtui.ui.widgets.bar import Bar, Part
 from memtui.ui.widgets.row_list import Group, RowList
 
-Row = Memory | Profile
+Row = Memory | Profile | Task
 
 _TITLES = {
     Layer.POLICY: "Policy",
@@ -44,18 +53,29 @@ _WHEN_EMPTY = {
 
 
 def _key(row: Row) -> str:
-    return row.ref if isinstance(row, Memory) else f"profile {row.name}"
+    return (
+        f"profile {row.name}" if isinstance(row, Profile) else row.path if isinstance(row, Task) else row.ref
+    )
 
 
-def _with_groups(snapshot: Snapshot, memories: Sequence[Memory], layer: Layer) -> Iterator[Row | Group]:
+def _with_groups(
+    snapshot: Snapshot, memories: Sequence[Memory], layer: Layer, tasks: Sequence[Task]
+) -> Iterator[Row | Group]:
     if layer is not Layer.WORKSTREAM:
         yield from memories
         return
+    waiting: dict[str, list[Task]] = {}
+    for task in tasks:
+        waiting.setdefault(task.workstream.casefold(), []).append(task)
     for (name, is_shelved), members in groupby(memories, lambda m: (m.workstream, m.is_shelved)):
         group = list(members)
         fresh = 0 if is_shelved else unreviewed_count(snapshot, name, group)
         yield Group(f"{name}{', archived' * is_shelved} {len(group)}" + (f" ({fresh} new)" if fresh else ""))
         yield from group
+        yield from waiting.pop(name.casefold(), ())
+    for own in waiting.values():
+        yield Group(own[0].workstream)
+        yield from own
 
 
 def _with_successors(snapshot: Snapshot, memories: Sequence[Memory]) -> Iterator[Row | Group]:
@@ -116,6 +136,8 @@ class LayersView(View):
         assert self.loaded
         if isinstance(row, Profile):
             return profile_row(row, row is self.profile)
+        if isinstance(row, Task):
+            return task_row(row)
         return memory_row(row, self.loaded.snapshot.setting.today)
 
     def _filter_parts(self, _width: int) -> list[Part]:
@@ -139,11 +161,15 @@ class LayersView(View):
         if self.is_searching:
             self._fill_results(keep_cursor=True)
         in_use = [m for m in self._admitted if self.filter.wants_retired or not m.is_shelved]
+        shows_tasks = self.filter == Filter(workstream=self.filter.workstream)
+        tasks = [
+            t for t in list_tasks(snapshot, workstream=self.filter.workstream) if t.workstream and shows_tasks
+        ]
         for layer, pane in self.panes.items():
             memories = [memory for memory in in_use if memory.layer is layer]
             profiles = snapshot.profiles if layer is Layer.INDEX else ()
             pane.empty_text = "Nothing here matches the filter." if is_filtered else _WHEN_EMPTY[layer]
-            pane.set_rows([*_with_groups(snapshot, memories, layer), *profiles])
+            pane.set_rows([*_with_groups(snapshot, memories, layer, tasks), *profiles])
             count = f"· {counted(len(profiles), 'profile')}" if profiles else str(len(memories))
             if ending := sum(memory.expires == snapshot.setting.today for memory in memories):
                 count += f" ({ending} {'expires' if ending == 1 else 'expire'} today)"
@@ -172,6 +198,8 @@ class LayersView(View):
         row, snapshot = self.rows.current, self.loaded.snapshot if self.loaded else None
         if snapshot is None or row is None:
             self.detail.show("", tuple)
+        elif isinstance(row, Task):
+            self.detail.show(row.title, lambda: task_page(snapshot, row), row.path)
         elif isinstance(row, Profile):
             self.detail.show(row.name, lambda: profile_page(row, snapshot.setting.config.budgets), _key(row))
         else:

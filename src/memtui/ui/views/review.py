@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.questions import Difference, Event, Review, review_of, who_made
+from memtui.curator.questions import Attribution, Difference, Event, Review, review_of
 from memtui.model.errors import NotFound
 from memtui.model.memory import Memory
 from memtui.model.text import shorten
@@ -126,7 +126,9 @@ class ReviewView(Walk):
     async def _ask_who(self) -> None:
         current, review, loaded = self._list.current, self.review, self.loaded
         if current and review and loaded and _seen_as(current) not in self._makers:
-            maker = await self.backend.run(lambda _: who_made(loaded.snapshot, review.mark, current))
+            maker = await self.backend.run(
+                lambda _: Attribution(loaded.snapshot, review.since).describe(current)
+            )
             self._makers[_seen_as(current)] = maker
             self.describe()
 
@@ -135,7 +137,7 @@ class ReviewView(Walk):
         yield line(
             f"{difference.event} by {maker}" if maker else difference.event, _LOOKS[difference.event][1]
         )
-        yield line(was.path if was else memory.path if memory else "", "muted")
+        yield line(difference.path, "muted")
         if memory and difference.event is Event.REMOVED:
             yield labelled("now", f"{memory.status if memory.is_shelved else memory.layer}, in {memory.path}")
         if was and difference.before is None:

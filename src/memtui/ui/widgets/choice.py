@@ -21,12 +21,15 @@ class Choice(Bar, can_focus=True):
         self._options = options
         self.value = value or options[0]
 
-    def _options_drawn(self, _width: int) -> list[Part]:
+    def _options_drawn(self, width: int) -> list[Part]:
         chosen = "tab" if self.has_focus else "strong"
         parts = [
             (Text(f"● {option} ", chosen) if option == self.value else Text(f"○ {option} ", "muted"), option)
             for option in self._options
         ]
+        through_chosen = parts[: self._options.index(self.value) + 1]
+        while through_chosen[1:] and sum(text.cell_len + 1 for text, _ in through_chosen) > width:
+            del through_chosen[0], parts[0]
         spaced = [piece for part in parts for piece in (part, (Text(" "), ""))]
         return [*spaced, (Text("←→" if self.has_focus else "", "faint"), "")]
 

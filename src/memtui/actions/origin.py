@@ -1,0 +1,46 @@
+"""What a message or a memory gives to the incident, task or note that is made from it."""
+
+from dataclasses import dataclass
+
+from memtui.actions.move import body_less_title
+from memtui.insight.lookup import find_anything
+from memtui.model.desk import Message, Paper, Priority
+from memtui.model.errors import UsageError
+from memtui.model.memory import Memory, Proposal
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import shorten
+
+_TITLE_LENGTH = 90
+
+
+@dataclass(frozen=True)
+class Origin:
+    title: str = ""
+    body: str = ""
+    sources: tuple[str, ...] = ()
+    priority: Priority = Priority.NORMAL
+    need: str = ""
+    memory: Memory | None = None
+
+
+def origin_of(snapshot: Snapshot, name: str) -> Origin:
+    if not name:
+        return Origin()
+    item = find_anything(snapshot, name)
+    if isinstance(item, Message):
+        when = f" at {item.time.isoformat(' ', 'minutes')}" if item.time else ""
+        details = [
+            f"Need: {item.need}" * bool(item.need),
+            f"Evidence: {', '.join(item.evidence)}" * bool(item.evidence),
+        ]
+        body = "\n\n".join(
+            filter(None, [item.body, *details, f"Reported by {item.author or 'an unsigned line'}{when}."])
+        )
+        return Origin(shorten(item.title, _TITLE_LENGTH), body, (item.source,), item.priority, item.need)
+    if isinstance(item, Paper):
+        return Origin(shorten(item.title, _TITLE_LENGTH), sources=(item.source,))
+    memory = item.subject if isinstance(item, Proposal) else item
+    if not memory:
+        raise UsageError(f"{item.path} cannot be read, so nothing can be made from it")
+    source = f"memory:{memory.id}" if memory.is_entry or not memory.own_provenance else f"file:{memory.path}"
+    return Origin(shorten(memory.title, _TITLE_LENGTH), body_less_title(memory), (source,), memory=memory)

@@ -1,0 +1,110 @@
+"""Add a task, and change one. Both stamp the dates and add to its log."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from memtui.actions import gates
+from memtui.actions.origin import origin_of
+from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.staging import Staging
+from memtui.insight.lookup import find_paper
+from memtui.layouts.native.tasks import TASKS, with_log_line
+from memtui.markdown.frontmatter import render_header, set_keys
+from memtui.markdown.splice import append_block, slug
+from memtui.model.desk import Priority, TaskStatus
+from memtui.model.text import line_end, one_line, with_lf
+
+
+@dataclass(frozen=True)
+class AddTask(Intent):
+    title: str = ""
+    body: str = ""
+    role: str = ""
+    priority: Priority | None = None
+    workstream: str = ""
+    origin: str = ""
+    """A message or a memory that it cites."""
+    nonce: str = field(default_factory=lambda: secrets.token_hex(2))
+
+    open_to_agents = True
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return (self.origin,) if self.origin else ()
+
+    def stage(self, staging: Staging) -> Outcome:
+        origin, now = origin_of(staging.base, self.origin), staging.setting.now
+        title = one_line(self.title or origin.need or origin.title)
+        staging.check(gates.given(title, "title", "give it a title"))
+        keys: dict[str, str | list[str]] = {
+            "status": TaskStatus.OPEN.value,
+            "priority": (self.priority or origin.priority).value,
+            "role": one_line(self.role),
+            "workstream": one_line(self.workstream),
+            "author": staging.actor.name,
+            "created": now.isoformat(timespec="seconds"),
+            "sources": list(origin.sources),
+        }
+        text = render_header(keys) + f"# {title}\n"
+        if body := with_lf(self.body or origin.body).strip("\n"):
+            text = append_block(text, body, "\n")
+        staging.check(gates.secret_gate(text, "the task, line "))
+        path = f"{staging.setting.config.folder}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
+        task = staging.write_paper(path, with_log_line(text, now, staging.actor.name, "added"))
+        return Outcome("task", f"Add the task {quoted(title)}", created=task.id)
+
+
+@dataclass(frozen=True)
+class SetTask(Intent):
+    """What is None stays as it is."""
+
+    name: str
+    status: TaskStatus | None = None
+    note: str = ""
+    role: str | None = None
+    priority: Priority | None = None
+    workstream: str | None = None
+
+    open_to_agents = is_contested = True
+
+    @property
+    def mentions(self) -> tuple[str, ...]:
+        return (self.name,)
+
+    def stage(self, staging: Staging) -> Outcome:
+        task, actor, now = (
+            find_paper(staging.base.tasks, self.name, "task"),
+            staging.actor,
+            staging.setting.now,
+        )
+        stamp = now.isoformat(timespec="seconds")
+        staging.check(gates.task_gates(task, actor, self.status))
+        wanted = {
+            "status": self.status,
+            "role": self.role,
+            "priority": self.priority,
+            "workstream": self.workstream,
+        }
+        changed = {
+            key: one_line(value)
+            for key, value in wanted.items()
+            if value is not None and value != getattr(task, key)
+        }
+        keys: dict[str, str | list[str] | None] = {key: value or None for key, value in changed.items()}
+        if self.status and "status" in changed:
+            keys["ended"] = stamp if self.status.is_end else None
+            if self.status in (TaskStatus.CLAIMED, TaskStatus.OPEN):
+                is_claim = self.status is TaskStatus.CLAIMED
+                keys |= {
+                    "claimed_by": actor.name if is_claim else None,
+                    "claimed": stamp if is_claim else None,
+                }
+        what = ", ".join(
+            value if key == "status" else f"{key} {value or 'cleared'}" for key, value in changed.items()
+        )
+        line = " — ".join(filter(None, [what, self.note.strip()]))
+        staging.check(gates.given(line, "status", "nothing would change; give a new status, or a note"))
+        staging.check(gates.secret_gate(line, "the note, line "))
+        text = set_keys(task.text, keys | {"updated": stamp}, line_end(task.text))
+        staging.write_paper(task.path, with_log_line(text, now, actor.name, line))
+        return Outcome("task", f"Set the task {quoted(task.title)}: {what or 'a note'}", created=task.id)

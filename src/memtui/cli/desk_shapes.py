@@ -1,0 +1,109 @@
+"""What `--json` prints for messages, incidents, tasks and the brief. Add keys; never rename one."""
+
+from datetime import datetime
+
+from memtui.cli.shapes import Shape
+from memtui.curator import questions
+from memtui.curator.questions import Brief, Mail
+from memtui.model.desk import Incident, Paper, Section, Task
+from memtui.model.snapshot import Snapshot
+
+
+def _stamp(moment: datetime | None) -> str | None:
+    return moment.isoformat() if moment else None
+
+
+def mail_shape(mail: Mail) -> Shape:
+    message = mail.message
+    return {
+        "id": message.id,
+        "time": _stamp(message.time),
+        "from": message.author or None,
+        "priority": message.priority,
+        "text": message.body,
+        "acked": not mail.is_unread,
+        "verified": bool(message.evidence),
+        "to": message.to or None,
+        "need": message.need or None,
+        "evidence": message.evidence,
+        "re": message.replies_to,
+        "acked_by": mail.acked_in and mail.acked_in.actor,
+        "tampered": mail.tampering or None,
+        "stray": message.is_stray,
+        "path": message.path,
+        "line": message.line,
+    }
+
+
+def _paper_shape(paper: Paper) -> Shape:
+    return {
+        "id": paper.id,
+        "title": paper.title,
+        "path": paper.path,
+        "author": paper.author or None,
+        "created": _stamp(paper.time),
+    }
+
+
+def incident_shape(snapshot: Snapshot, incident: Incident) -> Shape:
+    rule = questions.rule_of(snapshot, incident)
+    return _paper_shape(incident) | {
+        "status": incident.status,
+        "open": incident.is_open,
+        "age_days": incident.time and (snapshot.setting.now - incident.time).days,
+        "sections": {section.name.lower(): incident.sections.get(section) for section in Section},
+        "missing": incident.missing,
+        "recheck": incident.recheck or None,
+        "sources": incident.sources,
+        "messages": [message.id for message in questions.linked_messages(snapshot, incident)],
+        "rule": rule.standing,
+        "rule_id": rule.memory and rule.memory.id,
+        "resembles": [other.id for other, _ in questions.resembles(snapshot, incident)],
+    }
+
+
+def task_shape(task: Task) -> Shape:
+    return _paper_shape(task) | {
+        "status": task.status,
+        "priority": task.priority,
+        "role": task.role or None,
+        "workstream": task.workstream or None,
+        "claimed_by": task.claimed_by or None,
+        "updated": _stamp(task.updated),
+        "sources": task.sources,
+    }
+
+
+def brief_shape(brief: Brief) -> Shape:
+    snapshot, news = brief.snapshot, brief.news
+    changes = [
+        {
+            "event": d.event,
+            "id": d.id,
+            "title": d.title,
+            "layer": d.layer,
+            "path": d.path,
+            "by": item.who,
+            "how": item.how or None,
+        }
+        for item in (news.items if news else ())
+        for d in [item.difference]
+    ]
+    return {
+        "headline": brief.headline,
+        "since": news and _stamp(news.since),
+        "basis": news and news.basis,
+        "unread": list(map(mail_shape, brief.unread)),
+        "incidents": [incident_shape(snapshot, incident) for incident in brief.incidents],
+        "proposals": [
+            {"id": p.id, "title": p.title, "to": p.to, "created": p.created, "held": p.held}
+            for p in brief.proposals
+        ],
+        "oldest_proposal_days": brief.oldest_days,
+        "changes": changes,
+        "expiring": [
+            {"id": m.id, "title": m.title, "event": event, "date": day} for m, event, day in brief.ending
+        ],
+        "tasks": list(map(task_shape, questions.list_tasks(snapshot))),
+        "budget": [{"profile": p.name, "tokens": p.tokens, "limit": p.limit} for p in snapshot.profiles],
+    }

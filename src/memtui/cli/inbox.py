@@ -1,0 +1,140 @@
+"""`memtui inbox`, and its verbs."""
+
+from typing import Any
+
+import click
+
+from memtui.cli.desk_shapes import mail_shape
+from memtui.cli.options import (
+    choice_of,
+    json_option,
+    open_store,
+    person_options,
+    priority_option,
+    text_or_stdin,
+    writing_options,
+)
+from memtui.cli.output import print_findings, print_json, say, warn
+from memtui.cli.perform import Manner, perform
+from memtui.curator import questions
+from memtui.curator.intents import Acknowledge, Send
+from memtui.curator.questions import Mail, MailFilter, State
+from memtui.model.desk import Priority
+from memtui.model.errors import UsageError
+from memtui.model.text import one_line, shorten, visible_line
+
+
+@click.group("inbox", invoke_without_command=True)
+@click.option("--from", "sender", default="", metavar="NAME")
+@click.option("--to", default="", metavar="NAME", help="Those for this reader, or for everyone.")
+@priority_option
+@click.option("--day", default="", metavar="DAY", help="In UTC; a date, today or yesterday.")
+@click.option("--state", type=choice_of(*State))
+@click.option("--unread", is_flag=True, help="The same as --state unread.")
+@json_option
+@click.pass_context
+def inbox_verb(
+    context: click.Context,
+    /,
+    sender: str,
+    to: str,
+    priority: Priority | None,
+    day: str,
+    state: str | None,
+    unread: bool,
+    as_json: bool,
+) -> None:
+    """List messages: unread critical first, then the newest."""
+    if context.invoked_subcommand:
+        return
+    snapshot = open_store().snapshot
+    moment = questions.moment_of(day, snapshot.setting.now)
+    chosen_state = State.UNREAD if unread else State(state) if state else None
+    wanted = MailFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
+    mails = questions.read_mail(snapshot)
+    inbox = f"{snapshot.setting.config.folder}/inbox/"
+    print_findings(f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.grave_findings)
+    if as_json:
+        print_json([mail_shape(mail) for mail in mails if wanted.admits(mail)])
+        return
+    found = questions.threads(mails, wanted)
+    for thread in found:
+        print_mail(thread.head, f" ×{len(thread.copies)}" * (len(thread.copies) > 1))
+        for reply in thread.replies:
+            print_mail(reply, indent="    ")
+    if not found:
+        warn("No message matches." if mails else "The inbox is empty.")
+
+
+def print_mail(mail: Mail, count: str = "", indent: str = "") -> None:
+    message = mail.message
+    when = f"{message.time:%Y-%m-%d %H:%M}" if message.time else "undated"
+    said = f"[{message.priority}] {message.author or 'unsigned'}: {shorten(one_line(message.body), 300)}"
+    say(
+        indent + visible_line(f"{'●' if mail.is_unread else '✓'} {when} {said}{count}"),
+        "red" if mail.is_alarm else None,
+    )
+    notes = [message.id, message.to and f"to {message.to}", message.need and f"need: {message.need}"]
+    notes += [
+        f"evidence: {', '.join(message.evidence)}"
+        if message.evidence
+        else ""
+        if message.says_ack
+        else "unverified"
+    ]
+    say(f"{indent}  " + visible_line(" · ".join(filter(None, notes))))
+    if mail.tampering:
+        say(f"{indent}  " + visible_line(f"⚠ {message.path}:{message.line}: {mail.tampering}"), "yellow")
+
+
+@inbox_verb.command("send")
+@click.argument("text")
+@priority_option
+@click.option("--to", default="", metavar="NAME")
+@click.option("--need", default="", help="What the reader should do.")
+@click.option("--evidence", multiple=True, help="A log, a commit, a command's output. May be repeated.")
+@click.option(
+    "--re", "replies_to", multiple=True, metavar="ID", help="The whole id of a message that it answers."
+)
+@writing_options
+def send_verb(
+    text: str,
+    priority: Priority | None,
+    to: str,
+    need: str,
+    evidence: tuple[str, ...],
+    replies_to: tuple[str, ...],
+    **manner: Any,
+) -> None:
+    """Add one message. TEXT may be - for standard input."""
+    message = Send(text_or_stdin(text), priority or Priority.NORMAL, to, need, evidence, replies_to)
+    perform(open_store(), message, Manner(**manner), asks=False)
+
+
+@inbox_verb.command("ack")
+@click.argument("names", metavar="ID...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every unread message.")
+@person_options
+def ack_verb(names: tuple[str, ...], everything: bool, reason: str, **manner: Any) -> None:
+    """Acknowledge messages, by adding one that says so."""
+    if everything == bool(names):
+        raise UsageError("give either the ID of a message or --all; `memtui inbox` lists them")
+    curator = open_store()
+    names = names or tuple(
+        mail.message.id for mail in questions.read_mail(curator.snapshot) if mail.is_unread
+    )
+    perform(curator, Acknowledge(names, None, reason), Manner(**manner))
+
+
+@inbox_verb.command("reply")
+@click.argument("name", metavar="ID")
+@click.argument("text")
+@writing_options
+def reply_verb(name: str, text: str, **manner: Any) -> None:
+    """Answer a message. A person's answer also acknowledges it."""
+    curator, text = open_store(), text_or_stdin(text)
+    if not curator.actor.is_agent:
+        perform(curator, Acknowledge((name,), text), Manner(**manner), asks=False)
+        return
+    message = questions.find_paper(curator.snapshot.messages, name, "message")
+    perform(curator, Send(text, to=message.author, replies_to=(message.id,)), Manner(**manner), asks=False)

@@ -1,0 +1,86 @@
+"""The inbox, incidents, tasks and the brief, by key presses."""
+
+from pathlib import Path
+
+import pytest
+
+
+def send(store, text, *options):
+    return store.ask("inbox", "send", text, *options, agent="kim")["id"]
+
+
+def test_one_key_acknowledges_every_repeat_and_goes_on(squad, launch):
+    for hours in (1, 2):
+        send(squad, f"Silent for {hours} h", "--priority", "critical")
+    send(squad, "Other")
+    app = launch(squad).sees("Inbox 3!").press("3").sees("×2", "unverified").press("a")
+    assert "Other" in app.cursor
+    assert [m["text"] for m in squad.ask("inbox", "--unread")] == ["Other"]
+
+
+def test_reply_and_filter(native, launch):
+    send(native, "May I?")
+    native.ask("inbox", "send", "Noise", agent="lee")
+    app = launch(native).press("3").type("fsender: kim\n").lacks("Noise").type("rYes\n").sees("↩1", "Yes")
+    assert [m["text"] for m in native.ask("inbox", "--unread")] == ["Noise"]
+    app.press("escape").sees("Noise").type("nHello\n").sees("Hello")
+
+
+@pytest.mark.parametrize(("key", "folder"), [("I", "incidents"), ("O", "tasks"), ("N", "scratch")])
+def test_one_key_makes_something_of_a_message(native, launch, key, folder):
+    name = send(native, "Feed is silent")
+    launch(native).press("3", key, "3").sees("→ ")
+    [made] = (native.root / "memory" / folder).iterdir()
+    assert f"message:{name}" in made.read_text()
+
+
+def test_a_critical_message_is_announced(native, launch):
+    app = launch(native)
+    send(native, "[b]Disk is full", "--priority", "critical")
+    app.wait_for("Critical, from kim: [b]Disk is full")
+
+
+def test_a_tampered_message_shows_what_changed(native, launch):
+    native.do("inbox", "ack", send(native, "Lost 900 orders"))
+    path = native.ask("inbox")[0]["path"]
+    native.write(path, native.read(path).replace("900", "9"))
+    launch(native, (140, 40)).press("3").sees("edited after it was acknowledged", "- Lost 900 orders")
+
+
+def test_from_a_log_to_a_resolved_incident_and_its_proposed_rule(squad, launch):
+    squad.write(".squad/log/2030-06-14-x.md", "# Files were deleted\n\nAll of them.\n")
+    app = launch(squad).press("tab", "tab", "tab", "I").sees("✗ missing", "rule nowhere")
+    app.type("Rgit add -A\n").sees("✗ rule").type("Stage files by name.\n").sees("✗ recheck").type(
+        "The hook refuses it\n"
+    )
+    app.sees("resolved").press("p").sees("rule proposed")
+    assert "Stage files by name" in [item["title"] for item in squad.ask("queue")]
+
+
+def test_tasks_are_added_claimed_and_shown_with_their_workstream(squad, launch):
+    app = launch(squad).press("5").type("nSpeed up the linter").press("tab", "tab", "tab").type("wren\n")
+    app.press("S", "right", "enter")
+    assert squad.ask("task", "list")[0]["claimed_by"] == "Pat Tester"
+    app.press("1", "tab", "tab", "j")
+    assert "Speed up the linter" in app.cursor
+
+
+def test_the_brief_leads_to_what_it_lists_and_is_marked_read(squad, launch):
+    squad.ask("brief", "--mark-read")
+    squad.write(".squad/team.md", "# Team\n\nOnly Wren.\n")
+    app = (
+        launch(squad)
+        .press("b")
+        .sees("Policy changes", "unknown changed: Team")
+        .press("j")
+        .sees("+ Only Wren.")
+    )
+    app.press("a").lacks("Policy changes").press("g", "enter").sees("inbox → decision")
+
+
+def test_the_audit_tab_exports_what_it_shows(native, launch):
+    native.do("add", "Old", now="2030-01-01T00:00Z")
+    native.do("add", "Recent")
+    launch(native).press("6").type("flast week\n").press("x").sees("Exported 1 entry")
+    [report] = Path.home().glob("memtui-audit-*.md")
+    assert "Recent" in report.read_text() and "Old" not in report.read_text()

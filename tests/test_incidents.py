@@ -1,0 +1,80 @@
+"""Incidents, and their rules."""
+
+import pytest
+
+RULE = ("--cause", "A key was random.", "--rule", "Derive every key from the order. No exceptions.")
+
+
+def only(store):
+    [incident] = store.ask("incident", "list")
+    return incident
+
+
+def test_a_note_becomes_an_incident_with_the_sections_that_it_has(native):
+    native.note("scratch/oops", "Charged twice", "Order 7.\n\n## Root cause\n\nA restart.\n\n## Fix\n\nTBD")
+    native.do("incident", "open", "--from", "oops", agent="kim")
+    incident = only(native)
+    assert incident["sections"] == {"what": "Order 7.", "cause": "A restart.", "fix": None, "rule": None}
+    assert (incident["missing"], incident["sources"]) == (["Fix", "Permanent rule"], ["memory:oops"])
+
+
+def test_the_real_log_of_631(real):
+    store = real("squad-upstream")
+    store.do("incident", "open", "--from", "2026-03-26T17-09-631")
+    incident = only(store)
+    assert "361" in incident["sections"]["what"] and incident["sources"][0].startswith("file:.squad/log/")
+
+
+def test_resolving_needs_a_cause_a_rule_and_a_recheck(native):
+    name = native.do("incident", "open", "Charged twice", agent="kim")["id"]
+    message = native.refusal("incident", "resolve", name)
+    assert all(flag in message for flag in ("--cause", "--rule", "--recheck"))
+    assert "recheck:" in native.refusal("incident", "set", name, "--status", "resolved", *RULE)
+    assert "only a person" in native.refusal(
+        "incident", "resolve", name, *RULE, "--recheck", "x", agent="kim"
+    )
+    native.do("incident", "resolve", "charged-twice", *RULE, "--recheck", "CI run 41")
+    assert not only(native)["open"]
+    native.do("incident", "set", name, "--status", "open")
+    assert only(native)["recheck"] is None
+
+
+def test_writing_resolved_by_hand_is_not_enough(native):
+    native.write("memory/incidents/x.md", "---\nstatus: Resolved\n---\n# Outage\n")
+    assert only(native)["open"]
+    assert "marked resolved, but lacks: root cause" in native.run("brief").out
+
+
+def test_setting_a_section_changes_nothing_else(native):
+    text = "# Outage\r\n\r\nIntro.\r\n\r\n### Root cause\r\nOld.\r\n\r\n### Timeline\r\nNoon.\r\n"
+    native.write("memory/incidents/x.md", text)
+    native.do("incident", "set", "x", "--cause", "# Disk\nFull.")
+    assert native.read("memory/incidents/x.md") == text.replace("Old.", "\r\n#### Disk\r\nFull.")
+
+
+@pytest.mark.parametrize("layout", ["native", "squad"])
+def test_the_rule_is_followed_from_nowhere_to_enforced_policy(request, layout):
+    store = request.getfixturevalue(layout)
+    store.write("tests/test_keys.py", "")
+    name = store.do("incident", "open", "Charged twice")["id"]
+    assert "permanent rule first" in store.refusal("incident", "propose", name)
+    store.do("incident", "set", name, *RULE)
+    assert only(store)["rule"] == "nowhere"
+    proposal = store.do("incident", "propose", name)["id"]
+    lesson = store.ask("show", proposal)
+    assert "Why: A key was random." in lesson["text"] and f"incident:{name}" in lesson["text"]
+    assert (only(store)["rule"], lesson["blockers"]) == ("proposed", [])
+    assert "stands already" in store.refusal("incident", "propose", name)
+    store.do("approve", proposal)
+    assert only(store)["rule"] == "decision"
+    store.do("promote", "derive-every", "--to", "policy", "--enforced-by", "tests/test_keys.py")
+    assert only(store)["rule"] == "enforced policy"
+    (store.root / "tests/test_keys.py").unlink()
+    assert only(store)["rule"] == "advisory policy"
+
+
+def test_an_incident_that_resembles_an_earlier_one_says_so(native):
+    first = native.do("incident", "open", "Customer charged twice", now="2030-05-01T00:00Z")["id"]
+    native.do("incident", "open", "Search index is empty", now="2030-05-02T00:00Z")
+    assert "like" in native.do("incident", "open", "A subscriber was charged twice")["warnings"][0]
+    assert [incident["resembles"] for incident in native.ask("incident", "list")] == [[first], [], []]
