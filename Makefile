@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint snapshots
+.PHONY: demo test safety lint snapshots
 
 demo: .venv/installed
 	$(BIN)/memtui demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n auto
+
+safety: .venv/installed-dev
+	THOROUGH=1 $(BIN)/pytest -n auto tests/safety
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

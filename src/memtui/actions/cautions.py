@@ -14,6 +14,7 @@ from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, one_line, shorten
 
+ABOUT_GIT = ("ignored", "private")
 RISKS = ("secret", "loosens", "conflict", "hidden-text")
 
 

@@ -71,7 +71,6 @@ class OpenIncident(Intent):
                 [Check("repeat", Verdict.WARNING, f"{likeness}% like {quoted(other.title)} ({other.id})")]
             )
         if origin.memory and staging.setting.history.ignored([origin.memory.path]):
-            staging.needs_confirmation = True
             message = f"git ignores {origin.memory.path}; this quotes it in the repository"
             staging.check([Check("private", Verdict.WARNING, message)])
         return Outcome("incident", f"Open the incident {quoted(title)}", created=incident.id)

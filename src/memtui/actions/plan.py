@@ -72,6 +72,15 @@ class Plan:
         return [check for check in self.checks if check.verdict is Verdict.WARNING]
 
     @property
+    def must_be_seen(self) -> bool:
+        """For a front that would otherwise apply it at one key, with no preview on screen."""
+        return (
+            self.needs_confirmation
+            or bool(self.blockers)
+            or any(c.name in cautions.ABOUT_GIT for c in self.warnings)
+        )
+
+    @property
     def is_empty(self) -> bool:
         return not (self.change.edits or self.change.subjects or self.change.scope or self.blockers)
 

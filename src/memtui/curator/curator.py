@@ -16,12 +16,13 @@ from memtui.curator.commit import CommitPlan, plan_commit
 from memtui.layouts.registry import MARKERS, Progress, detect_layouts, read_named, read_store
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.errors import GitFailed, MemtuiError, Refused, Stale, WriteFailed
+from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.memory import Finding, Proposal, Severity
 from memtui.model.ports import Commit
 from memtui.model.snapshot import Setting, Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader
+from memtui.store.cache import ReadingCache
 from memtui.store.config_file import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.git import Git
@@ -93,7 +94,7 @@ class Curator:
     def _read(self, findings: Sequence[Finding] = (), progress: Progress | None = None) -> Snapshot:
         files = self._files = DiskFiles(self.root, self._files)
         loaded = load_config(files)
-        findings = (*findings, *loaded.findings, *self._writer.findings)
+        findings = (*findings, *loaded.findings, *journal.rescued(files))
         setting = Setting(
             files,
             self._git,
@@ -103,7 +104,10 @@ class Curator:
             findings,
             loaded.read_only,
         )
-        self._snapshot, self._is_stale = read_store(setting, self._snapshot, progress), False
+        cache = None if self._snapshot else ReadingCache(self.root)
+        self._snapshot, self._is_stale = read_store(setting, self._snapshot, progress, recall=cache), False
+        if cache:
+            cache.save(self._snapshot)
         return self._snapshot
 
     def _glance(self, names: Sequence[str] | None) -> Snapshot:
@@ -159,11 +163,14 @@ class Curator:
             try:
                 return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
             except MovedOn:
-                continue
+                self._files = None  # a rewrite within one tick of the clock leaves the same stat
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
 
     def _replan(self, shown: Plan) -> Plan:
-        plan = self.plan(shown.intent)
+        try:
+            plan = self.plan(shown.intent)
+        except NotFound:
+            raise Stale("it has gone since it was shown; someone else may have ruled on it") from None
         if plan.reviewed != shown.reviewed:
             raise Stale("it changed after it was shown, so nothing was written; look at it again")
         plan.require_clear()

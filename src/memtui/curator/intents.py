@@ -7,6 +7,7 @@ from memtui.actions.bookmark import MarkRead as MarkRead
 from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
+from memtui.actions.fix import Fix as Fix
 from memtui.actions.hold import Hold as Hold
 from memtui.actions.incident import (
     OpenIncident as OpenIncident,

@@ -43,8 +43,8 @@ class Chore:
 
 
 def day_of_log(memory: Memory) -> date | None:
-    """None unless it is one day's log."""
-    return find_date(memory.path.rpartition("/")[2]) if memory.kind == "log" else None
+    """None unless it is one day's log, and that day is not in doubt."""
+    return find_date(memory.path.rpartition("/")[2]) if memory.kind == "log" and memory.created else None
 
 
 def tidy_chores(snapshot: Snapshot) -> list[Chore]:

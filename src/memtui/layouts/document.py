@@ -9,6 +9,7 @@ from memtui.layouts.protocol import fence_findings
 from memtui.markdown.dates import parse_date, parse_time
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
+from memtui.markdown.repair import repaired
 from memtui.model.memory import Finding
 from memtui.model.text import one_line, shorten
 
@@ -22,7 +23,10 @@ class Document:
         self.header = read_header(content, may_have_two_headers)
         self.body = content[self.header.body_start :]
         self.outline = Outline(self.body)
-        self.findings = [Finding("bad-frontmatter", path, *fault) for fault in self.header.faults]
+        is_fixable = bool(self.header.faults) and repaired(content) != content
+        self.findings = [
+            Finding("bad-frontmatter", path, *fault, is_fixable=is_fixable) for fault in self.header.faults
+        ]
         self.findings += fence_findings(path, self.outline, content.count("\n", 0, self.header.body_start))
 
     @property

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Protocol
 
+from memtui.layouts.faults import doubled_entries, file_findings, is_binary
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
@@ -11,13 +14,18 @@ from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Reading, Setting, Snapshot
 from memtui.model.standing import with_standing
 from memtui.model.suggestions import suggestions
-from memtui.model.text import Text, first_undecodable
+from memtui.model.text import Text
 
 # Native comes last: it takes whatever the others have no place for.
 LAYOUTS: tuple[type[Layout], ...] = (SquadLayout, NativeLayout)
 MARKERS = tuple(marker for layout in LAYOUTS for marker in layout.markers)
 
 Progress = Callable[[int, int], None]
+
+
+class Recall(Protocol):
+    def recall(self, context: object, path: str, text: Text) -> Reading | None:
+        """What an earlier run found in this very text."""
 
 
 def detect_layouts(setting: Setting) -> list[Layout]:
@@ -29,6 +37,7 @@ def read_store(
     previous: Snapshot | None = None,
     progress: Progress | None = None,
     only: Collection[str] | None = None,
+    recall: Recall | None = None,
 ) -> Snapshot:
     """Files that have not changed since `previous` are not parsed again. `only` limits it to those paths."""
     layouts = detect_layouts(setting)
@@ -39,9 +48,10 @@ def read_store(
             claimed.setdefault(path, layout)
     context = (setting.config, setting.today, [layout.folders for layout in layouts])
     known = previous.readings if previous and previous.context == context else {}
+    recalled = partial(recall.recall, context) if recall else None
     readings = {}
     for done, (path, layout) in enumerate(claimed.items()):
-        readings[path] = read_path(layout, path, known.get(path))
+        readings[path] = read_path(layout, path, known.get(path), recalled)
         if progress:
             progress(done + 1, len(claimed))
     memories = tuple(
@@ -61,6 +71,9 @@ def read_store(
     ]
     findings = [*setting.findings, *setting.audit.unreadable]
     findings += [finding for layout in layouts for finding in layout.findings()]
+    findings += [
+        Finding("unreadable", path, 1, why, Severity.ERROR) for path, why in setting.files.skipped().items()
+    ]
     findings += [finding for reading in readings.values() for finding in reading.findings]
     written = list(_proposals(readings, memories))
     proposed = {proposal.subject.ref for proposal in written if proposal.subject}
@@ -91,7 +104,12 @@ def read_text(layouts: Sequence[Layout], path: str, text: Text | None) -> Readin
     return layout.read(path, text) if layout and text else Reading(None)
 
 
-def read_path(layout: Layout, path: str, known: Reading | None = None) -> Reading:
+def read_path(
+    layout: Layout,
+    path: str,
+    known: Reading | None = None,
+    recall: Callable[[str, Text], Reading | None] | None = None,
+) -> Reading:
     try:
         text = layout.setting.files.read(path)
     except Unreadable as error:
@@ -100,14 +118,19 @@ def read_path(layout: Layout, path: str, known: Reading | None = None) -> Readin
         return Reading(None)
     if known and known.source is text:
         return known
+    if recall and (recalled := recall(path, text)):
+        return recalled
+    if is_binary(text.content):
+        finding = Finding(
+            "unreadable", path, 1, "this is not a text file; move it out of the store", Severity.ERROR
+        )
+        return Reading(text, proposals=layout.read(path, Text("\0")).proposals, findings=(finding,))
     reading = layout.read(path, text)
-    faults = []
-    if line := first_undecodable(text.content):
-        faults.append((line, "a byte here is not UTF-8; it is kept. Save the file as UTF-8"))
-    if "\n" not in text.content and "\r" in text.content.rstrip():
-        faults.append((1, "its lines end in CR alone, so it reads as one line; save it with LF or CRLF"))
-    findings = (*reading.findings, *(Finding("unreadable", path, *fault) for fault in faults))
-    return replace(reading, findings=findings) if faults else reading
+    found = [
+        *file_findings(path, text.content, layout.is_generated(path)),
+        *doubled_entries(reading.memories),
+    ]
+    return replace(reading, findings=(*reading.findings, *found)) if found else reading
 
 
 def _proposals(readings: Mapping[str, Reading], memories: Sequence[Memory]) -> Iterator[Proposal]:

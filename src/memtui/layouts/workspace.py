@@ -1,6 +1,6 @@
 """The store's files as a plan would leave them. Nothing reaches the disk from here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from memtui.markdown.splice import append_block
@@ -29,6 +29,9 @@ class Workspace:
 
     def exists(self, path: str) -> bool:
         return self._pending[path] is not None if path in self._pending else self._base.exists(path)
+
+    def skipped(self) -> Mapping[str, str]:
+        return self._base.skipped()
 
     def content(self, path: str) -> str:
         text = self.read(path)

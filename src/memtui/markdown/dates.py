@@ -1,6 +1,7 @@
 """Dates as people and agents write them."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 
 ISO_DATE = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
@@ -42,6 +43,18 @@ def find_date(text: str) -> date | None:
         return parse_date(found[0]) if found else None
     except ValueError:
         return None
+
+
+def date_doubt(text: str, today: date, witnesses: Iterable[date | None] = ()) -> str:
+    """What is wrong with the first YYYY-MM-DD in `text`. Models often get just the year wrong."""
+    found, day = ISO_DATE.search(text), find_date(text)
+    if not found or not day:
+        return f"{found[0]} is not a day of the calendar" if found else ""
+    if (day - today).days > 1:
+        return f"{day} is in the future"
+    same_day = (other for other in witnesses if other and (other.month, other.day) == (day.month, day.day))
+    other = next((other for other in same_day if day < other <= today), None)
+    return f"{day} looks like {other} in the wrong year" if other else ""
 
 
 def parse_time(written: str) -> datetime:

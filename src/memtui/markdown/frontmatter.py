@@ -1,7 +1,7 @@
 """Read a file's YAML header forgivingly, and change one key of it at a time."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from memtui.markdown import plain_yaml
@@ -73,12 +73,33 @@ def read_header(content: str, may_be_doubled: bool = True) -> Header:
         fault = (first_line, f"the header is over {MAX_SIZE // 1024} KB; move its text into the body")
         return Header({}, {}, (fault,), start, end, body_start)
     values, lines = _read_keys(content[start:end], first_line, faults)
-    second = may_be_doubled and _OPENING.match(content, body_start)
-    if second and (keys := _KEY_LINES.match(content, second.end())) and _CLOSING.match(content, keys.end()):
-        line = content.count("\n", 0, second.end())
-        faults.append((line, "a second header follows the first; merge the two"))
-        values = {**_read_keys(keys[0], line, faults)[0], **values}
+    if may_be_doubled and (second := second_header(content, body_start)):
+        line = content.count("\n", 0, second[1]) - second[0].count("\n") - 1
+        faults.append((max(line, 1), "a second header follows the first; merge the two"))
+        values = {**_read_keys(second[0], line, faults)[0], **values}
     return Header(values, lines, tuple(faults), start, end, body_start)
+
+
+def second_header(content: str, start: int) -> tuple[str, int] | None:
+    """Its key lines, and where it ends."""
+    opening = _OPENING.match(content, start)
+    keys = opening and _KEY_LINES.match(content, opening.end(), opening.end() + MAX_SIZE)
+    closing = keys and _CLOSING.match(content, keys.end())
+    return (keys[0], closing.end()) if keys and closing else None
+
+
+def header_items(keys: str) -> Iterator[tuple[str, str]]:
+    """All of `keys`, piece by piece: a key with its lines, or with no key, whatever lies between."""
+    done = 0
+    for item in _ITEM.finditer(keys):
+        if key := _key_of(item[1]):
+            yield from (("", keys[done : item.start()]), (_canonical(key[1]), item[0]))
+            done = item.end()
+    yield "", keys[done:]
+
+
+def _key_of(line: str) -> re.Match[str] | None:
+    return _KEY.match(line) or re.match(r"(\w[\w-]*):", line)
 
 
 def _read_keys(
@@ -103,7 +124,7 @@ def _read_key_by_key(
     lines: dict[str, int] = {}
     for item in _ITEM.finditer(source):
         line = first_line + 1 + source.count("\n", 0, item.start())
-        key = _KEY.match(item[1]) or re.match(r"(\w[\w-]*):", item[1])
+        key = _key_of(item[1])
         if not key:
             if not item[1].startswith("#"):
                 faults.append((line, "this header line is not `key: value`; mend it or move it to the body"))
@@ -139,7 +160,7 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
     keys = content[header.keys_start : header.keys_end]
     for name, value in values.items():
         spelt = "" if value is None else f"{name}: {plain_yaml.spell(value)}"
-        items = [i for i in _ITEM.finditer(keys) if (k := _KEY.match(i[1])) and _canonical(k[1]) == name]
+        items = [i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == name]
         for item in reversed(items):
             comment = _TRAILING_COMMENT.search(item[1])
             line = ((spelt if item is items[0] else "") + (comment[0] if comment else "")).lstrip()

@@ -9,6 +9,7 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 MAX_DEPTH = 20
 
+_TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _SAFE_UNQUOTED = re.compile(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
 _TYPED_WORDS = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
@@ -60,11 +61,13 @@ def parse(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value
             if isinstance(value, str):
                 keys[-1] = None
             elif len(open_nodes) > MAX_DEPTH:
-                raise YamlError(line, f"it nests more than {MAX_DEPTH} levels deep")
+                raise YamlError(line, _TOO_DEEP)
             else:
                 open_nodes.append(value)
                 keys.append(None)
     except yaml.MarkedYAMLError as error:
+        if "nesting" in (error.problem or ""):  # the parser's own limit, met while it looks ahead
+            raise YamlError(1, _TOO_DEEP) from None
         mark = error.context_mark or error.problem_mark
         raise YamlError(mark.line + 1 if mark else 1, error.problem or "it is not YAML") from None
     except (yaml.YAMLError, UnicodeError):

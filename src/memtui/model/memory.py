@@ -247,6 +247,7 @@ class Finding:
     line: int
     message: str
     severity: Severity = Severity.WARNING
+    is_fixable: bool = False
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"

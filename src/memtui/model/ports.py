@@ -1,6 +1,6 @@
 """The read-only view of the outside that pure code is given."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
@@ -22,6 +22,9 @@ class Files(Protocol):
         """Every file below `folder`, sorted."""
 
     def exists(self, path: str) -> bool: ...
+
+    def skipped(self) -> Mapping[str, str]:
+        """Each folder that a walk could not go through, with why and the mend."""
 
 
 @dataclass(frozen=True)

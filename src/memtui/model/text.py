@@ -4,8 +4,8 @@ import codecs
 import hashlib
 import re
 import unicodedata
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from typing import Self
 
 _MARKS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
@@ -31,16 +31,18 @@ class Text:
 
     content: str
     encoding: str = "utf-8"
+    modified: date | None = field(default=None, compare=False)
+    """Never a memory's age; only a way to notice a date that is a year out."""
 
     @classmethod
-    def decode(cls, data: bytes) -> Self:
+    def decode(cls, data: bytes, modified: date | None = None) -> Self:
         for encoding, mark in _MARKS.items():
             if data.startswith(mark):
                 try:
-                    return cls(data[len(mark) :].decode(*_codec(encoding)), encoding)
+                    return cls(data[len(mark) :].decode(*_codec(encoding)), encoding, modified)
                 except UnicodeDecodeError:
                     break
-        return cls(data.decode("utf-8", "surrogateescape"))
+        return cls(data.decode("utf-8", "surrogateescape"), modified=modified)
 
     def encode(self) -> bytes:
         return _MARKS.get(self.encoding, b"") + _encode(self.content, self.encoding)

@@ -17,7 +17,7 @@ def writable_path(root: Path, path: str) -> Path:
     """The file behind `path`. An audit entry can come from anyone's branch, so no path is trusted."""
     real = Path(os.path.realpath(root / path))
     if not real.is_relative_to(root):
-        raise Refused(f"{path} leads to {real}, outside the store, and memtui does not write there")
+        raise Refused(f"{path} leads to {real}, outside the store, where memtui does not write")
     if ".git" in (part.lower() for part in real.relative_to(root).parts):
         raise Refused(f"{path} is inside .git, and memtui does not write there")
     return real
@@ -26,7 +26,7 @@ def writable_path(root: Path, path: str) -> Path:
 def local_folder(root: Path) -> Path:
     """It ignores itself, so that nothing has to be added to the project's own `.gitignore`."""
     folder = writable_path(root, LOCAL)
-    if not (folder / ".gitignore").exists():
+    if not read_bytes(folder / ".gitignore"):
         folder.mkdir(parents=True, exist_ok=True)
         (folder / ".gitignore").write_bytes(b"*\n")
     return folder
@@ -46,12 +46,16 @@ def mode_of(path: Path) -> int | None:
         return None
 
 
-def _write(path: Path, data: bytes, flags: int) -> None:
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | flags | _BINARY, 0o666)
+def _write(path: Path, data: bytes, flags: int, mode: int = 0o666) -> None:
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | flags | _BINARY, mode)
     try:
-        while data:
-            data = data[os.write(descriptor, data) :]
+        rest = memoryview(data)
+        while rest:
+            rest = rest[os.write(descriptor, rest) :]
         os.fsync(descriptor)
+    except OSError as error:
+        error.filename = error.filename or str(path)
+        raise
     finally:
         os.close(descriptor)
 
@@ -75,29 +79,48 @@ def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
     try:
-        _write(temporary, data, os.O_EXCL)
+        _write(temporary, data, os.O_EXCL, 0o666 if mode is None else 0o600)
         if mode is not None:
+            _copy_owner(path, temporary)
             temporary.chmod(mode)
     except OSError:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
         raise
     return temporary
 
 
-def create(path: Path, data: bytes, mode: int | None = None) -> None:
+def _copy_owner(original: Path, copy: Path) -> None:
+    """A file that a team shares through its group must stay in that group."""
+    with suppress(OSError, AttributeError):  # there is no original, no right to, or no such call
+        status = original.stat()
+        os.chown(copy, -1, status.st_gid)
+        os.chown(copy, status.st_uid, -1)
+
+
+def put_new(temporary: Path, path: Path) -> None:
     """The file appears whole, or not at all. Raises FileExistsError rather than replace one."""
-    temporary = write_temporary(path, data, mode)
     try:
         os.link(temporary, path)
     except FileExistsError:
         raise
     except OSError:  # no hard links on this file system
-        _write(path, data, os.O_EXCL)
+        if os.path.lexists(path):
+            raise FileExistsError(path) from None
+        os.rename(temporary, path)
     finally:
-        temporary.unlink()
+        temporary.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def put_over(temporary: Path, path: Path) -> None:
+    os.replace(temporary, path)
+    sync_folder(path.parent)
+
+
+def create(path: Path, data: bytes, mode: int | None = None) -> None:
+    put_new(write_temporary(path, data, mode), path)
 
 
 def replace(path: Path, data: bytes) -> None:
-    os.replace(write_temporary(path, data, mode_of(path)), path)
-    sync_folder(path.parent)
+    put_over(write_temporary(path, data, mode_of(path)), path)

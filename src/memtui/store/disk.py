@@ -1,15 +1,20 @@
 """Read a store's files, and remember those that have not changed."""
 
+import errno
 import os
 import stat
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
+from memtui.model.config import AUDIT, BOOKMARKS, LOCAL
 from memtui.model.ports import Unreadable
 from memtui.model.text import Text
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
 
+MAX_FILES = 200_000
 _Signature = tuple[int, int, int, int]
 
 
@@ -21,6 +26,8 @@ class DiskFiles:
         self._earlier: dict[str, tuple[_Signature, Text]] = earlier._seen if earlier else {}
         self._seen: dict[str, tuple[_Signature, Text]] = {}
         self._listings: dict[str, list[str]] = {}
+        self._skipped: dict[str, str] = {}
+        self._room = MAX_FILES
 
     def _full(self, path: str) -> str:
         return os.path.join(self._root, path)
@@ -34,6 +41,8 @@ class DiskFiles:
                     raise Unreadable(f"{path} is a link to nothing; mend or remove the link") from None
                 return None
             except (OSError, ValueError) as error:
+                if getattr(error, "errno", None) == errno.ELOOP:
+                    raise Unreadable(f"{path} is a link that leads back to itself; remove it") from None
                 cause = getattr(error, "strerror", None) or error
                 raise Unreadable(f"{path} cannot be read ({cause}); check its permissions") from None
         return self._seen[path][1]
@@ -45,38 +54,71 @@ class DiskFiles:
             return known
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(f"{path} is not an ordinary file; move it out of the store")
-        if status.st_size > MAX_FILE_SIZE:
-            raise Unreadable(f"{path} is over {MAX_FILE_SIZE // 2**20} MB; split it")
+        # One audit entry can hold a file of the largest size twice, and each of its lines has a mark.
+        limit = MAX_FILE_SIZE * (8 if path.startswith((AUDIT, BOOKMARKS, f"{LOCAL}/private")) else 1)
+        if status.st_size > limit:
+            raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb") as file:
-            return signature, Text.decode(file.read())
+            return signature, Text.decode(file.read(), _day_of(status.st_mtime))
 
     def walk(self, folder: str) -> Sequence[str]:
         if folder not in self._listings:
-            found: list[str] = []
-            self._collect(folder, found, set())
-            self._listings[folder] = sorted(found)
+            self._listings[folder] = sorted(self._collect(folder))
         return self._listings[folder]
 
-    def _collect(self, folder: str, found: list[str], visited: set[str]) -> None:
-        real = os.path.realpath(self._full(folder))
-        if real in visited:  # a loop of links, or a second way into one folder
-            return
-        visited.add(real)
-        try:
-            with os.scandir(real) as listing:
-                entries = sorted(listing, key=lambda entry: entry.is_symlink())
-        except OSError:
-            return
-        for entry in entries:
-            if entry.name == ".git":
+    def skipped(self) -> Mapping[str, str]:
+        return self._skipped
+
+    def _collect(self, top: str) -> list[str]:
+        """Links are followed last, so that a folder is known by its real name."""
+        found: list[str] = []
+        visited: dict[str, str] = {}
+        waiting = deque([top])
+        while waiting:
+            folder = waiting.popleft()
+            real = os.path.realpath(self._full(folder))
+            if visited.setdefault(real, folder) != folder or (
+                folder != top and _is_above(real, self._full(top))
+            ):
+                self._skipped[folder] = "this link leads to a folder that is read already; remove the link"
                 continue
-            if os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir():
-                self._collect(f"{folder}/{entry.name}", found, visited)
-            else:
-                found.append(f"{folder}/{entry.name}")
+            try:
+                with os.scandir(real) as listing:
+                    for entry in listing:
+                        path = f"{folder}/{entry.name}"
+                        if entry.name == ".git":
+                            continue
+                        if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
+                            found.append(path)
+                        else:
+                            waiting.append(path) if entry.is_symlink() else waiting.appendleft(path)
+                        self._room -= 1
+                        if self._room < 0:
+                            self._skipped[top] = (
+                                f"over {MAX_FILES:,} files; the rest are not read. Move some out"
+                            )
+                            return found[:-1]
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                self._skipped[folder] = (
+                    f"this folder cannot be read ({error.strerror}); check its permissions"
+                )
+        return found
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._full(path))
+
+
+def _is_above(folder: str, inner: str) -> bool:
+    return Path(os.path.realpath(inner)).is_relative_to(folder)
+
+
+def _day_of(seconds: float) -> date | None:
+    try:
+        return date.fromtimestamp(seconds)
+    except (ValueError, OverflowError, OSError):
+        return None
 
 
 def find_root(start: Path, markers: Sequence[str]) -> Path | None:

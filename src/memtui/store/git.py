@@ -3,6 +3,7 @@
 import getpass
 import os
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -14,6 +15,10 @@ from memtui.model.errors import GitFailed
 from memtui.model.ports import Commit, Rewrite
 from memtui.model.text import Text
 
+_MENDS = {
+    "index.lock": "wait for the other git to finish",
+    "partial commit": "finish what git has in progress",
+}
 _COMMIT = "%h %aI %an%n%s"
 
 
@@ -60,7 +65,11 @@ class Git:
             "--literal-pathspecs", verb, *options, *listed, paths=paths, env=env
         )
         if status:
-            raise GitFailed(f"git {verb} failed:\n{(errors or output).strip()}")
+            said = (errors or output).strip() or "(a hook refused it, and said nothing)"
+            mend = next((mend for sign, mend in _MENDS.items() if sign in said), "mend that")
+            raise GitFailed(
+                f"git {verb} failed:\n{said}\nEvery change is still on disk; {mend}, then commit again."
+            )
 
     @cached_property
     def is_repository(self) -> bool:
@@ -154,8 +163,9 @@ class Git:
         try:
             self._do("commit", tracked, "--only", "--quiet", f"--message={message}")
         except GitFailed:
-            if new:
-                self._do("rm", new, "--cached", "--quiet")
+            with suppress(GitFailed):
+                if new:
+                    self._do("rm", new, "--cached", "--force", "--quiet")
             raise
         return self._ask("rev-parse", "HEAD").strip()
 

@@ -6,6 +6,7 @@ is reverted. Either way, what an agent has appended meanwhile stays.
 
 import base64
 import json
+import os
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,8 +14,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.model.config import LOCAL
-from memtui.model.errors import WriteFailed
-from memtui.model.memory import Finding
+from memtui.model.diff import FileDiff, apply_diff, diff_file
+from memtui.model.errors import Conflict, WriteFailed
+from memtui.model.memory import Finding, Severity
+from memtui.model.ports import Files
+from memtui.model.text import Text
 from memtui.store import atomic, late_lines
 
 PATH = f"{LOCAL}/journal.json"
@@ -57,33 +61,50 @@ def clear(root: Path) -> None:
     (root / PATH).unlink()
 
 
-def recover(root: Path) -> list[Finding]:
+def recover(root: Path) -> None:
     """Settle a write that was cut short. The caller holds the lock. Safe to run again."""
     data = atomic.read_bytes(root / PATH)
     if data is None:
-        return []
+        return
     try:
         record = json.loads(data)
         steps = [Step(path, _unpack(old), _unpack(new), mode) for path, old, new, mode in record["steps"]]
-        folders = list(record["folders"])
-    except (ValueError, KeyError, TypeError):
+        folders, last = list(record["folders"]), steps[-1]
+    except (ValueError, LookupError, TypeError):
         raise WriteFailed(
             f"{PATH} is damaged; check the store with `git status`, then delete that file"
         ) from None
-    findings = []
-    if atomic.read_bytes(atomic.writable_path(root, steps[-1].path)) != steps[-1].after:
-        findings = revert(root, steps, folders)
+    sweep(root, steps)
+    if not atomic.writable_path(root, last.path).exists():
+        revert(root, steps, folders)
     clear(root)
-    return findings
 
 
-def revert(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> list[Finding]:
-    findings = [_rescue(root, step) for step in reversed(steps) if not _revert(root, step)]
-    for folder in {atomic.writable_path(root, step.path).parent for step in steps}:
+def sweep(root: Path, steps: Sequence[Step]) -> None:
+    """Remove the temporary files."""
+    for folder in {root / LOCAL, *(atomic.writable_path(root, step.path).parent for step in steps)}:
         for temporary in folder.glob(f".*{atomic.TEMPORARY_SUFFIX}"):
             temporary.unlink(missing_ok=True)
+
+
+def revert(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
+    """Sources first. If one cannot be put back, the destinations stay: a text twice is better than never."""
+    late_lines.carry_over(root)
+    for step in reversed(steps):
+        if not _revert(root, step):
+            atomic.create(
+                root / RESCUED / f"{secrets.token_hex(4)}-{step.path.rpartition('/')[2]}",
+                step.before or b"",
+                0o600,
+            )
+            return
     prune(root, folders)
-    return findings
+
+
+def rescued(files: Files) -> list[Finding]:
+    message = "a write was cut short, and this file's original was rewritten before it could be put back; "
+    message += "compare the two, then delete this copy"
+    return [Finding("interrupted", path, 1, message, Severity.ERROR) for path in files.walk(RESCUED)]
 
 
 def prune(root: Path, folders: Sequence[str]) -> None:
@@ -99,34 +120,57 @@ def _revert(root: Path, step: Step) -> bool:
     if current is None:
         if step.before is not None and step.after is None:
             atomic.create(target, step.before, step.mode)
-        return step.before is None or step.after is None
+        return step.before is None or step.after is None or step.addition is not None
     restored = _without_step(step, current)
     if restored is None:
-        return step.before is None
-    if restored == current and (current or step.before is not None):
-        return True
+        restored = _without_edit(step, current)
+    if restored is None or (restored == current and (current or step.before is not None)):
+        return restored is not None
+    try:
+        _put_back(root, step, current, restored)
+    except OSError:  # the disk is full, so nobody is appending either, and there is no room for a copy
+        if not current.startswith(restored):
+            raise
+        target.unlink() if step.before is None and not restored else os.truncate(target, len(restored))
+    return True
+
+
+def _put_back(root: Path, step: Step, current: bytes, restored: bytes) -> None:
+    target = atomic.writable_path(root, step.path)
     late_lines.keep(root, step.path, len(current))
     if restored or step.before is not None:
         atomic.replace(target, restored)
     else:
         target.unlink()
-    return True
 
 
 def _without_step(step: Step, current: bytes) -> bytes | None:
-    before = step.before or b""
+    """For a file that others have at most appended to."""
+    before, after = step.before or b"", step.after or b""
     if (addition := step.addition) is not None and current.startswith(before):
         tail = current[len(before) :]
         return before + (b"" if addition.startswith(tail) else tail.replace(addition, b"", 1))
-    was_written = step.after is not None and current.startswith(step.after)
     if step.before is not None and current.startswith(before):
-        was_written = was_written and len(step.after or b"") > len(before)
-        return before + current[len(step.after or b"") :] if was_written else current
-    return before + current[len(step.after or b"") :] if was_written else None
+        return current
+    if step.after is None:  # an append has made it anew, unless it is the original, edited
+        return current if before.partition(b"\n")[0] in current.splitlines()[:1] else before + current
+    return before + current[len(after) :] if current.startswith(after) else None
 
 
-def _rescue(root: Path, step: Step) -> Finding:
-    copy = f"{RESCUED}/{secrets.token_hex(4)}-{step.path.rpartition('/')[2]}"
-    atomic.create(root / copy, step.before or b"", 0o600)
-    message = f"a write to this file was cut short, and it has been rewritten since; compare it with {copy}"
-    return Finding("interrupted", step.path, 1, message)
+def _without_edit(step: Step, current: bytes) -> bytes | None:
+    """For a file that was edited in the middle since."""
+    if step.before is None or step.after is None:
+        return current
+    diff, now = diff_file(step.path, Text.decode(step.before), Text.decode(step.after)), Text.decode(current)
+    takes_away = any(hunk.removed for hunk in diff.hunks or ())
+    if takes_away and _applied(diff, now):  # so the step was never made
+        return current
+    reverted = _applied(diff.inverted(), now)
+    return reverted.encode() if reverted else None if takes_away else current
+
+
+def _applied(diff: FileDiff, text: Text) -> Text | None:
+    try:
+        return apply_diff(diff, text)
+    except Conflict:
+        return None

@@ -4,11 +4,13 @@ Agents take no lock. One that opened the file just before the rename writes to t
 is kept in `local/replaced/`, and whatever it gains is carried over.
 """
 
-import json
 import os
+import re
 import secrets
 import time
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.model.config import LOCAL
@@ -17,57 +19,76 @@ from memtui.store import atomic
 FOLDER = f"{LOCAL}/replaced"
 DELAY = 0.05
 """Seconds that a writer is given to finish an append."""
-
 _KEPT_FOR = 24 * 60 * 60
+# The name holds how much of the file is accounted for, so that one rename records a carry-over.
+_NAME = re.compile(r"((\d+)-\w+)\.(\d+)\.(old|carrying)")
+
+
+@dataclass(frozen=True)
+class _Kept:
+    file: Path
+    stem: str
+    size: int
+    is_old: bool
+    was_interrupted: bool
+
+    @property
+    def note(self) -> Path:
+        """It holds the path that the file had."""
+        return self.file.with_name(f"{self.stem}.path")
+
+    def named(self, size: int, state: str) -> Path:
+        return self.file.with_name(f"{self.stem}.{size}.{state}")
 
 
 def keep(root: Path, path: str, size: int) -> None:
     """Call it before the file is replaced or removed. `size` is how much of it has been accounted for."""
+    stem = f"{time.time_ns()}-{secrets.token_hex(2)}"
     atomic.local_folder(root)
-    kept = root / FOLDER / f"{time.time_ns()}-{secrets.token_hex(2)}.old"
-    kept.parent.mkdir(exist_ok=True)
+    atomic.create(root / FOLDER / f"{stem}.path", os.fsencode(path))
     # Without hard links the old file cannot be watched; only the narrow race is left uncovered.
     with suppress(OSError):
-        os.link(atomic.writable_path(root, path), kept)
-    if kept.exists():
-        _note(kept, path, size)
+        os.link(atomic.writable_path(root, path), root / FOLDER / f"{stem}.{size}.old")
 
 
-def _note(kept: Path, path: str, size: int) -> None:
-    atomic.replace(kept.with_suffix(".json"), json.dumps({"path": path, "size": size}).encode())
-
-
-def _due(root: Path) -> list[tuple[Path, str, int]]:
-    """The kept files that have grown or are old: each with its store path, and the size accounted for."""
-    due = []
-    for kept in sorted((root / FOLDER).glob("*.old")):
-        try:
-            note = json.loads(kept.with_suffix(".json").read_bytes())
-            if kept.stat().st_size > note["size"] or _is_old(kept):
-                due.append((kept, note["path"], note["size"]))
-        except (OSError, ValueError, KeyError, TypeError):
-            continue
-    return due
-
-
-def _is_old(kept: Path) -> bool:
-    return time.time() - int(kept.name.partition("-")[0]) / 1e9 > _KEPT_FOR
+def _kept(root: Path) -> Iterator[tuple[_Kept, os.stat_result]]:
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+        for name in sorted(os.listdir(root / FOLDER)):
+            if found := _NAME.fullmatch(name):
+                is_old = time.time() - int(found[2]) / 1e9 > _KEPT_FOR
+                kept = _Kept(root / FOLDER / name, found[1], int(found[3]), is_old, found[4] == "carrying")
+                with suppress(FileNotFoundError):
+                    yield kept, kept.file.stat()
 
 
 def are_waiting(root: Path) -> bool:
-    return any(kept.stat().st_size > size for kept, _, size in _due(root))
+    return any(status.st_size > kept.size for kept, status in _kept(root))
 
 
 def carry_over(root: Path) -> None:
-    """The caller holds the lock."""
-    for kept, path, size in _due(root):
-        target = atomic.writable_path(root, path)
-        late = kept.read_bytes()[size:]
-        never_replaced = target.exists() and target.samefile(kept)
-        if late and not never_replaced:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            atomic.append(target, late)
-            _note(kept, path, size + len(late))
-        if never_replaced or _is_old(kept):
-            kept.with_suffix(".json").unlink()
-            kept.unlink()
+    """The caller holds the lock, and is not in the middle of a write."""
+    for kept, status in list(_kept(root)):
+        if status.st_size <= kept.size and status.st_nlink == 1 and not kept.is_old:
+            continue
+        path = atomic.read_bytes(kept.note)
+        target = atomic.writable_path(root, os.fsdecode(path)) if path else None
+        if target is None or (target.exists() and target.samefile(kept.file)):  # it was never replaced
+            _forget(kept)
+        elif status.st_size > kept.size:
+            _carry(kept, target)
+        elif kept.is_old:
+            _forget(kept)
+
+
+def _carry(kept: _Kept, target: Path) -> None:
+    late = kept.file.read_bytes()[kept.size :]
+    carrying = kept.file.rename(kept.named(kept.size, "carrying"))
+    if not (kept.was_interrupted and late in (atomic.read_bytes(target) or b"")):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        atomic.append(target, late)
+    carrying.rename(kept.named(kept.size + len(late), "old"))
+
+
+def _forget(kept: _Kept) -> None:
+    kept.file.unlink()
+    kept.note.unlink(missing_ok=True)

@@ -1,17 +1,18 @@
 """The one write path: lock, check, journal, write, audit."""
 
+import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Change, Edit
 from memtui.model.config import LOCAL
 from memtui.model.errors import Refused, WriteFailed
-from memtui.model.memory import Finding
 from memtui.store import atomic, journal, late_lines
 from memtui.store.audit_files import new_entry_name, private_path
 from memtui.store.audit_format import render_entry
@@ -24,12 +25,16 @@ class MovedOn(Exception):
     """A file is not as the plan expected. Nothing was written; plan again."""
 
 
+class _Ready(NamedTuple):
+    temporary: Path | None
+    size: int
+    """How much of the old file it accounts for."""
+
+
 class Writer:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._last_replaced = 0.0
-        self.findings: list[Finding] = []
-        """What recovery could not put right by itself."""
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -39,7 +44,7 @@ class Writer:
         with _explained(self._root):
             try:
                 with FileLock(atomic.local_folder(self._root) / "lock", timeout=LOCK_TIMEOUT):
-                    self.findings += journal.recover(self._root)
+                    journal.recover(self._root)
                     late_lines.carry_over(self._root)
                     yield
             except Timeout:
@@ -87,16 +92,14 @@ class Writer:
         )
         shared, private = render_entry(entry)
         # Destinations before sources, so that at no moment is a text in neither.
-        steps = sorted(
-            self._with_modes(steps),
-            key=lambda s: len(s.before or b"") > len(s.after or b"") or s.after is None,
-        )
+        steps = sorted(self._with_modes(steps), key=_riskiness)
         if private:
             steps.append(Step(private_path(path), None, private.encode(), 0o600))
         steps.append(Step(path, None, shared.encode()))
         self._run(steps, folders)
         journal.prune(self._root, change.prune)
-        late_lines.carry_over(self._root)
+        with suppress(OSError):  # the change stands, and the next start tries again
+            late_lines.carry_over(self._root)
         return entry
 
     def append(self, change: Change) -> None:
@@ -106,12 +109,13 @@ class Writer:
             raise Refused("an agent may only add to a store")
         with _explained(self._root):
             for step in steps:
-                self._write(step)
+                self._write(step, self._prepare(step))
 
     def amend(self, change: Change) -> None:
         """An agent's rewrite of one file that keeps its own log. The caller holds the lock."""
         [edit] = change.edits
-        self._write(self._step(edit))
+        step = self._step(edit)
+        self._write(step, self._prepare(step))
         late_lines.carry_over(self._root)
 
     def _step(self, edit: Edit) -> Step:
@@ -119,6 +123,10 @@ class Writer:
         if edit.after is None and (self._root / edit.path).is_symlink():
             raise Refused(
                 f"{edit.path} is a link, and moving it would break it; move the file that it points to"
+            )
+        if edit.before and edit.after and not os.access(target, os.W_OK):
+            raise WriteFailed(
+                f"{edit.path} is read-only. Nothing was changed; make it writable, and try again"
             )
         before, after = (text.encode() if text else None for text in (edit.before, edit.after))
         return Step(edit.path, before, after, edit.mode if before is None else atomic.mode_of(target))
@@ -143,38 +151,59 @@ class Writer:
         return tuple(sorted(folder.as_posix() for folder in parents if not (self._root / folder).exists()))
 
     def _run(self, steps: Sequence[Step], folders: Sequence[str]) -> None:
+        """All that needs room is made ready first, so that a full disk stops it before it starts."""
         journal.begin(self._root, steps, folders)
-        done = 0
+        begun = 0
         try:
-            for step in steps:
-                self._write(step)
-                done += 1
+            for step, ready in zip(steps, [self._prepare(step) for step in steps], strict=True):
+                begun += 1
+                self._write(step, ready)
         except BaseException as error:
-            begun = steps[: done + (not isinstance(error, MovedOn))]
-            self.findings += journal.revert(self._root, begun, folders)
+            journal.sweep(self._root, steps)
+            journal.revert(self._root, steps[: max(0, begun - isinstance(error, MovedOn))], folders)
             journal.clear(self._root)
             raise
         journal.clear(self._root)
 
-    def _write(self, step: Step) -> None:
+    def _prepare(self, step: Step) -> _Ready:
         target = atomic.writable_path(self._root, step.path)
-        if step.before is None:
+        if step.addition is not None:
+            return _Ready(None, 0)
+        current = b"" if step.before is None else atomic.read_bytes(target) or b""
+        if step.before is not None:
+            late_lines.keep(self._root, step.path, len(step.before if step.after is None else current))
+        if step.after is None:
+            return _Ready(None, 0)
+        gained = current[len(step.before or b"") :]
+        return _Ready(atomic.write_temporary(target, step.after + gained, step.mode), len(current))
+
+    def _write(self, step: Step, ready: _Ready) -> None:
+        target = atomic.writable_path(self._root, step.path)
+        if step.before is None and ready.temporary:
             try:
-                atomic.create(target, step.after or b"", step.mode)
+                atomic.put_new(ready.temporary, target)
             except FileExistsError:
                 raise MovedOn from None
-        elif not self._is_as_planned(step):
+            return
+        if not self._is_as_planned(step):
             raise MovedOn
-        elif (addition := step.addition) is not None:
+        if (addition := step.addition) is not None:
             atomic.append(target, addition)
+            return
+        status = target.stat()
+        if status.st_nlink == 1 and ready.temporary and status.st_size > ready.size:
+            raise MovedOn  # it has grown, and the old file could not be kept
+        if ready.temporary:
+            atomic.put_over(ready.temporary, target)
         else:
-            late_lines.keep(self._root, step.path, len(step.before))
-            if step.after is None:
-                target.unlink()
-                atomic.sync_folder(target.parent)
-            else:
-                atomic.replace(target, step.after)
-            self._last_replaced = time.monotonic()
+            target.unlink()
+            atomic.sync_folder(target.parent)
+        self._last_replaced = time.monotonic()
+
+
+def _riskiness(step: Step) -> tuple[bool, bool]:
+    is_trim = step.after is None or len(step.before or b"") > len(step.after)
+    return is_trim, step.before is not None and step.addition is None
 
 
 @contextmanager
@@ -186,5 +215,10 @@ def _explained(root: Path) -> Iterator[None]:
         if place.name.endswith(atomic.TEMPORARY_SUFFIX):
             place = place.parent
         shown = place.relative_to(root).as_posix() if place.is_relative_to(root) else place
+        outcome = (
+            "The next start will finish putting it back"
+            if os.path.exists(root / journal.PATH)
+            else "Nothing was changed"
+        )
         mend = "check the permissions and the free space, and try again"
-        raise WriteFailed(f"cannot write {shown}: {error.strerror}. Nothing was lost; {mend}") from error
+        raise WriteFailed(f"cannot write {shown}: {error.strerror}. {outcome}; {mend}") from error

@@ -265,7 +265,7 @@ class MainScreen(Screen[None]):
     async def perform(self, verb: str, intent: Intent) -> Applied | None:
         """At once, unless the plan is one that asks again."""
         plan = await self.backend.run(lambda curator: curator.plan(intent))
-        if plan.blockers or plan.needs_confirmation:
+        if plan.must_be_seen:
             return await self.review(verb, lambda _: intent)
         applied = await self.apply(plan)
         await self.report(applied)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
 
+from memtui.markdown.conflicts import first_conflict, resolved
 from memtui.markdown.splice import append_block
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.text import line_end, shorten, split_lines, visible_line, with_line_end
@@ -93,8 +94,12 @@ def rewrite_index(
     existing: str, folder: str, memories: Sequence[Memory], moves: Mapping[str, str | None], cap: int
 ) -> str:
     """Regenerate the marked block. What a person wrote around it stays, and its links follow moves."""
+    if first_conflict(existing):
+        existing = _merged(existing)
     found = _GENERATED.search(existing)
-    parts = (existing[: found.start()], existing[found.end() :]) if found else (existing, "")
+    parts = (
+        (existing[: found.start()], _GENERATED.sub("", existing[found.end() :])) if found else (existing, "")
+    )
     above, below = (_follow_moves(part, folder, moves) for part in parts)
     linked = {f"{folder}/{unquote(target)}" for target in _LINK_TARGET.findall(above + below)}
     index = build_index(folder, (m for m in memories if m.path not in linked or m.doubted), cap)
@@ -102,6 +107,12 @@ def rewrite_index(
     if found:
         return above + with_line_end(block, end) + below
     return append_block(above or INDEX_TITLE, block, end) if index.lines or not above else above
+
+
+def _merged(text: str) -> str:
+    """The generated block is about to be replaced. Of what people wrote, both sides stay."""
+    ours, theirs = resolved(text, True, False), resolved(text, False, True)
+    return ours if _GENERATED.sub("", ours) == _GENERATED.sub("", theirs) else resolved(text, True, True)
 
 
 def _follow_moves(text: str, folder: str, moves: Mapping[str, str | None]) -> str:

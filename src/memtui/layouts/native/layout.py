@@ -208,8 +208,9 @@ class NativeLayout(Layout):
             if not workspace.walk(folder):
                 workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
         pointers = pointer_facts(after)
-        has_index = bool(pointers) or workspace.exists(self.index_path)
-        if has_index if before is None else pointers != pointer_facts(before):
+        # Until `init`, no agent reads an index file, and one would only make merges conflict in .memtui/.
+        has_index = workspace.exists(self.index_path) or (bool(pointers) and not self.is_fallback)
+        if has_index and (before is None or pointers != pointer_facts(before)):
             moves = {old: new if (new := workspace.moves.get(old)) in pointers else None for old in removed}
             indexed = [memory for memory in after if memory.path in pointers]
             cap = self.setting.config.budgets.index_lines

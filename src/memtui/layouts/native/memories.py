@@ -4,7 +4,7 @@ import re
 from datetime import date, timedelta
 
 from memtui.layouts.document import Document
-from memtui.markdown.dates import ISO_DATE, find_date
+from memtui.markdown.dates import ISO_DATE, date_doubt, find_date
 from memtui.model.change import NEVER
 from memtui.model.memory import Finding, Layer, Link, Load, Memory, Severity, Status
 from memtui.model.snapshot import Reading
@@ -41,9 +41,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
     name = (rest if top in _LAYERS else within)[: -len(".md")]
     document = Document(path, text.content)
     header = document.header
-    created = document.date("created") if "created" in header.values else find_date(document.stem)
-    if created and created > today + timedelta(days=1):
-        document.fault("bad-date", "created", f"{created} is in the future; correct it")
+    created = _creation(document, text.modified, today)
     verified = document.date("verified")
     if verified and verified > today + timedelta(days=1):
         document.fault("bad-date", "verified", f"{verified} is in the future; correct it")
@@ -91,3 +89,18 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         asks_always=asks_always,
     )
     return Reading(text, (memory,), findings=tuple(document.findings))
+
+
+def _creation(document: Document, modified: date | None, today: date) -> date | None:
+    """None, with a finding, if the date is in doubt: nothing may expire on such a one."""
+    stated, named = document.date("created"), find_date(document.stem)
+    created = stated if "created" in document.header.values else named
+    if doubt := date_doubt(document.stem, today, [stated, find_date(document.title), modified]):
+        document.findings.append(
+            Finding("bad-date", document.path, 1, f"the date in its name {doubt}; rename it")
+        )
+        return None
+    if created and (doubt := date_doubt(str(created), today)):
+        document.fault("bad-date", "created", f"{doubt}; correct it")
+        return None
+    return created

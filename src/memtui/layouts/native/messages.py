@@ -22,6 +22,7 @@ PRIORITY_SYNONYMS = {
 }
 _PRIORITIES = {priority.value: priority for priority in Priority} | PRIORITY_SYNONYMS
 _WORDS = "|".join(sorted(_PRIORITIES, key=len, reverse=True))
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _BULLET = re.compile(r"\s*(?:[-*+•]\s+)?")
 _TIME = re.compile(
     r"\[?(?:(\d{4}-\d\d-\d\d)[T ])?(\d\d?):(\d\d(?::\d\d)?)(?:\.\d+)?"
@@ -60,7 +61,7 @@ def read_inbox_file(path: str, within: str, text: Text) -> Reading:
         replies_to=header.items("re"),
         says_ack=header.text("ack").lower() == "true",
     )
-    findings = tuple(finding for finding in document.findings if finding.rule != "unreadable")
+    findings = tuple(replace(f, is_fixable=False) for f in document.findings if f.rule != "unreadable")
     return Reading(text, papers=(message,), findings=findings)
 
 
@@ -98,7 +99,7 @@ def _opens(line: str) -> bool:
 def _line_message(path: str, number: int, lines: list[str], day: date | None) -> Message:
     """Its id is, for now, all that the real one is hashed from."""
     first = lines[0].strip()
-    rest = _BULLET.sub("", first, count=1)
+    rest = _BULLET.sub("", _COLOUR.sub("", first), count=1)
     found: dict[re.Pattern[str], re.Match[str]] = {}
     while match := next(
         filter(None, (p.match(rest) for p in (_TIME, _PRIORITY, _SENDER) if p not in found)), None

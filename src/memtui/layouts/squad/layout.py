@@ -92,7 +92,7 @@ class SquadLayout(Layout):
             return read_submission(path, text, held=path != inbox_path)
         role = self._role(path)
         assert role
-        return read_file(path, text, *role)
+        return read_file(path, text, *role, self.setting.today)
 
     def _text(self, path: str) -> Text | None:
         try:

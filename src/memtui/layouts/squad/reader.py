@@ -11,7 +11,7 @@ from memtui.layouts.squad.entries import Entry, added_rules, history_entries, le
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title
 from memtui.layouts.squad.roles import Role, Shape
 from memtui.layouts.squad.supersession import read_links
-from memtui.markdown.dates import ISO_DATE, find_date
+from memtui.markdown.dates import date_doubt, find_date
 from memtui.markdown.outline import Outline, plain
 from memtui.markdown.splice import slug
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, ProposalKind, Status
@@ -25,7 +25,7 @@ _TYPED_KEYS = ("id", "title", "description", "author", "createdat")
 _BYLINE_REACH = 12
 
 
-def read_file(path: str, text: Text, role: Role, agent: str) -> Reading:
+def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Reading:
     template = Memory(
         id=f"{NAME}:{path}",
         title="",
@@ -44,21 +44,27 @@ def read_file(path: str, text: Text, role: Role, agent: str) -> Reading:
     )
     if role.shape is Shape.WHOLE:
         document = Document(path, text.content)
-        return Reading(text, (_whole(template, document),), findings=tuple(document.findings))
+        memory, findings = _whole(template, document), document.findings
+        if role.kind == "log" and (
+            doubt := date_doubt(document.stem, today, [memory.created, text.modified])
+        ):
+            findings.append(Finding("bad-date", path, 1, f"the date in its name {doubt}; rename it"))
+            memory = replace(memory, created=None)
+        return Reading(text, (memory,), findings=tuple(findings))
     outline, lines = Outline(text.content), split_lines(text.content)
     entries = _FINDERS[role.shape](outline)
     memories = _with_ids([_entry(template, outline, lines, entry) for entry in entries])
+    findings = fence_findings(path, outline)
+    for entry in entries:
+        stamp = entry.heading if LEADING_DATE.match(plain(entry.heading)) else ""
+        if doubt := date_doubt(stamp, today):
+            findings.append(Finding("bad-date", path, entry.start + 1, f"{doubt}; correct it"))
     if role.shape is Shape.RULES:
         own = _whole(template, Document(path, text.content))
         if entries:
             count = outline.content_end(0, entries[0].start)
             own = replace(own, text="".join(lines[:count]), body="".join(lines[:count]), line_count=count)
         memories.insert(0, own)
-    findings = fence_findings(path, outline) + [
-        Finding("bad-date", path, entry.start + 1, f"{found[0]} is not a day of the calendar; correct it")
-        for entry in entries
-        if (found := ISO_DATE.search(entry.heading)) and not find_date(found[0])
-    ]
     return Reading(text, tuple(memories), findings=tuple(findings))
 
 

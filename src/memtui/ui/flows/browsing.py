@@ -7,6 +7,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from memtui.curator.editor import keep_draft
+from memtui.curator.intents import Fix
 from memtui.curator.questions import Filter, MailFilter, Thread, TrailFilter, day_of, log_markdown, states_of
 from memtui.model.profile import rounded
 from memtui.model.text import counted
@@ -99,7 +100,13 @@ async def choose_profile(screen: "MainScreen") -> None:
 
 async def show_problems(screen: "MainScreen") -> None:
     findings = screen.snapshot.findings
-    await screen.ask(TextDialog("Problems in this store", lambda: finding_lines(findings)))
+    fixable = len({finding.path for finding in findings if finding.is_fixable})
+    verb = f"preview a fix of {counted(fixable, 'file')}" if fixable else ""
+    if (
+        await screen.ask(TextDialog("Problems in this store", lambda: finding_lines(findings), verb))
+        and fixable
+    ):
+        await screen.perform("fix", Fix())
 
 
 def copy_id(screen: "MainScreen") -> None:

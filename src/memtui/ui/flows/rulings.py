@@ -59,6 +59,9 @@ async def approve(screen: "MainScreen") -> None:
             await screen.report(await screen.apply(plan))
             return
         except Stale:
+            await screen.reload()
+            if names[0] not in (proposal.id for proposal in screen.snapshot.proposals):
+                raise
             notice = CHANGED
     fields = ruling_fields(screen)
     await screen.review(
