@@ -26,6 +26,14 @@ def check(data):
         WORDS[byte % len(WORDS)].encode() + b"\n" if 127 < byte < 250 else bytes([byte]) for byte in data
     )
     content = expanded.decode("utf-8", "surrogateescape")
+    try:
+        check_text(content, expanded)
+    except Exception:
+        print(f"FAILED ON {content!r}", file=sys.stderr)
+        raise
+
+
+def check_text(content, expanded):
     properties.test_no_file_makes_a_reader_fail_and_a_header_and_body_are_the_whole.hypothesis.inner_test(
         expanded
     )

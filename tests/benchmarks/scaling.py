@@ -19,11 +19,20 @@ from memtui.curator.intents import Approve, Archive
 from memtui.model.change import Actor
 
 REPEATED = [
-    *("word ", "a", " ", "\t", "\n", " \n", "#", "# ", "*", "**a", "_", "`", "[", "[a](", "<!--", "-", "- ", "1", "1.", "é", '"', ":"),
-    *("```\n", "```a\n", "---\n", "k: v\n", "# Decisions\n", "## Context\n", "### 2030-01-01: a\n", "**By:** a\n"),
-    *("**Why:**\n", "📌 ", "📌 a\n", "superseded ", "(superseded ", "**Supersedes:** a\n", "://a:", "token=", "never do 1. "),
-    *("- 01:00Z a: b\n", "  need: a\n", "## Fix\n", "<<<<<<< a\n>>>>>>> b\n", "skip a "),
-]  # fmt: skip
+    *("word ", "a", " ", "\t", "\n", " \n", "#", "# ", "*", "**a", "_", "`", "[", "[a](", "<!--", "-", "- "),
+    *("1", "1.", "é", '"', ":", "```\n", "```a\n", "---\n", "k: v\n", "# Decisions\n", "## Context\n"),
+    *("### 2030-01-01: a\n", "**By:** a\n", "**Why:**\n", "📌 ", "📌 a\n", "superseded ", "(superseded "),
+    *("**Supersedes:** a\n", "://a:", "token=", "never do 1. ", "- 01:00Z a: b\n", "  need: a\n", "## Fix\n"),
+    *(
+        "<<<<<<< a\n>>>>>>> b\n",
+        "skip a ",
+        "### 2030-01-01: a\n```a\n",
+        "### a\nb\n",
+        "# a\n",
+        "re: a\n",
+        "\r",
+    ),
+]
 OPENINGS = ["", "---\n", "### 2030-01-01: ", "# T\n**By:** "]
 FILES = [
     "memory/scratch/note.md",

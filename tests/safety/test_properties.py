@@ -12,7 +12,7 @@ from memtui.layouts.native.memories import read_memory
 from memtui.layouts.native.messages import read_inbox_file
 from memtui.layouts.squad.reader import read_file
 from memtui.layouts.squad.roles import role_of
-from memtui.markdown.frontmatter import read_header, set_keys
+from memtui.markdown.frontmatter import UnsafeEdit, read_header, set_keys
 from memtui.markdown.repair import repaired
 from memtui.model.diff import apply_diff, diff_file
 from memtui.model.text import Text, split_lines
@@ -136,8 +136,15 @@ def test_no_file_makes_a_reader_fail_and_a_header_and_body_are_the_whole(data):
 @tries(300)
 @given(headed, st.text(min_size=1).map(str.strip).filter(lambda value: value not in ("", "~", "null")))
 @example("---\nk: [\n---\n", "x")
+@example("---\n\n  need: more\n---\n", "x")
+@example("---\n  need: more\n  indented\n---\n", "x")
 def test_setting_a_key_changes_no_other_key_and_no_byte_of_the_body(content, value):
-    before, changed = read_header(content), set_keys(content, {"fresh": value})
+    before = read_header(content)
+    try:
+        changed = set_keys(content, {"fresh": value})
+    except UnsafeEdit:
+        assert before.faults
+        return
     after = read_header(changed)
     assert after.text("fresh") == value
     assert changed[after.body_start :] == content[before.body_start :]

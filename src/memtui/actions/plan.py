@@ -9,6 +9,7 @@ from memtui.actions import cautions, gates
 from memtui.actions.staging import Staging
 from memtui.insight.budget import budget_shifts
 from memtui.insight.hazards import find_secret
+from memtui.markdown.frontmatter import UnsafeEdit
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.config import AUDIT, LOCAL
 from memtui.model.errors import Blocked, Refused, Stale
@@ -100,6 +101,9 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         edits = staging.workspace.edits()
     except Unreadable as error:
         raise Refused(str(error)) from None
+    except UnsafeEdit as error:
+        faults = "".join(f"\n{finding}" for finding in snapshot.findings if finding.rule == "bad-frontmatter")
+        raise Refused(f"{error}{faults}") from None
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
     if not intent.is_unaudited(actor):
         edits = _with_privacy(staging, edits)

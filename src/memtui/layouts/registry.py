@@ -125,7 +125,11 @@ def read_path(
             "unreadable", path, 1, "this is not a text file; move it out of the store", Severity.ERROR
         )
         return Reading(text, proposals=layout.read(path, Text("\0")).proposals, findings=(finding,))
-    reading = layout.read(path, text)
+    try:
+        reading = layout.read(path, text)
+    except MemoryError:
+        message = "it has more entries than there is memory for; split it"
+        return Reading(None, findings=(Finding("unreadable", path, 1, message, Severity.ERROR),))
     found = [
         *file_findings(path, text.content, layout.is_generated(path)),
         *doubled_entries(reading.memories),

@@ -16,7 +16,12 @@ _KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
 _ITEM = re.compile(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
 _KEY_LINES = re.compile(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#[^\n]*)?\r?\n)*(?:[ \t]*[\"']?\w[\w .-]*[\"']?[ \t]*:|\Z)")
+_FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
 _TRAILING_COMMENT = re.compile(r"""[ \t]+#[^"'\r\n]*(?=\r?\n)""")
+
+
+class UnsafeEdit(ValueError):
+    """Setting a key would change how something else in the file is read."""
 
 
 @dataclass(frozen=True)
@@ -106,14 +111,25 @@ def _read_keys(
     source: str, first_line: int, faults: list[tuple[int, str]]
 ) -> tuple[dict[str, Value], dict[str, int]]:
     found: dict[tuple[str, ...], int] = {}
+    problem = None
     try:
         parsed = plain_yaml.parse(source, found)
-    except YamlError:
-        parsed = []
+    except YamlError as error:
+        parsed, problem = [], (first_line + error.line, f"the header is not valid YAML ({error}); mend it")
     if isinstance(parsed, dict):
         lines = {_canonical(key): first_line + found[(key,)] for key in parsed}
         return {_canonical(key): value for key, value in parsed.items()}, lines
-    return _read_key_by_key(source, first_line, faults)
+    known = len(faults)
+    keys = _read_key_by_key(_unindented(source), first_line, faults)
+    if problem and len(faults) == known:
+        faults.append(problem)
+    return keys
+
+
+def _unindented(keys: str) -> str:
+    """YAML allows a whole header to be indented."""
+    first = _FIRST_INDENT.search(keys)
+    return re.sub(rf"(?m)^{first[1]}", "", keys) if first and first[1] else keys
 
 
 def _read_key_by_key(
@@ -156,8 +172,22 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
     header = read_header(content)
     if not header.body_start:
         given = {key: value for key, value in values.items() if value}
-        return render_header(given, end) + content if given else content
-    keys = content[header.keys_start : header.keys_end]
+        changed = render_header(given, end) + content if given else content
+    else:
+        keys = _with_keys(content[header.keys_start : header.keys_end], values, end)
+        changed = content[: header.keys_start] + keys + content[header.keys_end :]
+    after = read_header(changed)
+    others = [{key: value for key, value in h.values.items() if key not in values} for h in (header, after)]
+    is_set = all(key in after.values for key, value in values.items() if value)
+    if not is_set or others[0] != others[1] or changed[after.body_start :] != content[header.body_start :]:
+        raise UnsafeEdit(
+            f"`{next(iter(values))}` cannot be set in its header as that is written; mend it first"
+        )
+    return changed
+
+
+def _with_keys(keys: str, values: Mapping[str, str | list[str] | None], end: str) -> str:
+    keys = _unindented(keys)
     for name, value in values.items():
         spelt = "" if value is None else f"{name}: {plain_yaml.spell(value)}"
         items = [i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == name]
@@ -167,4 +197,4 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
             keys = keys[: item.start()] + (line and line + end) + keys[item.end() :]
         if spelt and not items:
             keys += spelt + end
-    return content[: header.keys_start] + keys + content[header.keys_end :]
+    return keys

@@ -1,6 +1,7 @@
 """The headings, code fences and bold-labelled fields of a Markdown text."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,9 @@ _FIELD = re.compile(r"(?:[-*>] +)?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:)[ \t]*(.*)")
 _ENTRY_OPENING = re.compile(r"#{1,3} +(?:\d{4}-\d\d-\d\d|Decision:|.*\n+\*\*(?:Date|Author|By|Status):)")
 _REASON_WORD = r"(?:why|rationale|reasons?|reasoning)"
 _REASON_HEADING = re.compile(rf"(?:\d+\. )?{_REASON_WORD}\b", re.IGNORECASE)
-_REASON_LABEL = re.compile(rf"(?:^[-*> ]*|[.!?] +)[*_]*{_REASON_WORD}[*_]*:[*_]*(.*)", re.IGNORECASE)
+_REASON_LABEL = re.compile(
+    rf"(?:^[-*> ]{{0,12}}|[.!?] {{1,4}})[*_]{{0,3}}{_REASON_WORD}[*_]{{0,3}}:[*_]*(.*)", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -41,18 +44,22 @@ class Outline:
         """CommonMark's rules, except that a forgotten fence ends at the next entry instead of hiding it."""
         marks = [(i, m[1], m[2].strip()) for i, line in enumerate(self.lines) if (m := _FENCE.match(line))]
         self.fenced, self.unclosed_fences = set(), []
+        openings = [*filter(self._opens_entry, range(len(self.lines) if marks else 0)), len(self.lines)]
         end = 0
         for position, (start, marker, language) in enumerate(marks):
             if start < end:
                 continue
             closed, doubtful = False, distrust and language not in ("md", "markdown")
             end = len(self.lines)
+            opening = openings[bisect(openings, start)]
             for index, other, info in (marks[later] for later in range(position + 1, len(marks))):
                 if other.startswith(marker) and not info:
                     closed, end = True, index + 1
                     break
                 doubtful = doubtful or other.startswith(marker)
-            cut = next(filter(self._opens_entry, range(start, end)), None) if doubtful or not closed else None
+                if doubtful and opening < index:
+                    break
+            cut = opening if opening < end and (doubtful or not closed) else None
             if cut or not closed:
                 self.unclosed_fences.append((start, marker))
                 end = cut or end

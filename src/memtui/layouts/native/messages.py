@@ -29,8 +29,10 @@ _TIME = re.compile(
     r" ?(Z|UTC|[+-]\d\d:?\d\d)?\]?(?:\s+|$)(?:[-—|]\s+)?",
     re.I,
 )
-_PRIORITY = re.compile(rf"[*_]*(?:[\[(]\s*((?i:{_WORDS}))\s*[\])]|({_WORDS.upper()})\b)[*_]*:?\s*")
-_SENDER = re.compile(r"[*_]*(@?\w[\w.@/-]{0,40}(?: [\w.-]{1,20})?)[*_]*:[*_]*(?:\s+|$)")
+_PRIORITY = re.compile(
+    rf"[*_]{{0,3}}(?:[\[(]\s*((?i:{_WORDS}))\s*[\])]|({_WORDS.upper()})\b)[*_]{{0,3}}:?\s*"
+)
+_SENDER = re.compile(r"[*_]{0,3}(@?\w[\w.@/-]{0,40}(?: [\w.-]{1,20})?)[*_]{0,3}:[*_]{0,3}(?:\s+|$)")
 _DETAIL = re.compile(r"\s*(?:- )?(need|evidence|to|re):\s*", re.IGNORECASE)
 _INLINE_DETAIL = re.compile(r" ?[|;—] (need|evidence): ", re.IGNORECASE)
 
