@@ -11,7 +11,11 @@ def isolated(tmp_path_factory, monkeypatch):
     """No test sees the settings, the clock or the editor of the person who runs it."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "MEMTUI_")) or name in ("NO_COLOR", "VISUAL", "EDITOR"):
+        if name.startswith(("GIT_", "XDG_", "MEMTUI_", "CLAUDE_", "CODEX_")) or name in (
+            "NO_COLOR",
+            "VISUAL",
+            "EDITOR",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))

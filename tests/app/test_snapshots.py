@@ -31,6 +31,7 @@ SCREENS = {
     "passage": (SMALL, "tab tab w enter G V j j j space j"),
     "tidy": (SMALL, "T"),
     "close": (SMALL, "tab tab W enter p"),
+    "placing": (SMALL, "slash s m a l l space c o m enter p"),
     "help": (SMALL, "2 question_mark"),
     "palette": (SMALL, "ctrl+p"),
     "editor": (SMALL, "e"),

@@ -136,6 +136,7 @@ def test_no_file_makes_a_reader_fail_and_a_header_and_body_are_the_whole(data):
 @tries(300)
 @given(headed, st.text(min_size=1).map(str.strip).filter(lambda value: value not in ("", "~", "null")))
 @example("---\nk: [\n---\n", "x")
+@example("---\ncreated: 0001-01-01\n\r---\n\n...\n", "x")
 @example("---\n\n  need: more\n---\n", "x")
 @example("---\n  need: more\n  indented\n---\n", "x")
 def test_setting_a_key_changes_no_other_key_and_no_byte_of_the_body(content, value):
@@ -217,6 +218,7 @@ ACTIONS = [
         st.tuples(st.sampled_from(ACTIONS), st.integers(0, 99), st.integers(0, 99)), min_size=2, max_size=6
     ),
 )
+@example(b"", "", [(("close", "wren"), 0, 0)] * 2)
 def test_any_sequence_of_actions_undone_restores_the_bytes(note, entries, steps):
     store = fresh_store()
     store.write("memory/scratch/note.md", note)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from memtui.actions import gates
+from memtui.actions.move import unspelt_grounds
 from memtui.actions.origin import origin_of
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
@@ -46,7 +47,7 @@ class Add(Intent):
             Grounds(workstream, origin.sources + self.sources),
             keys={"kind": self.kind},
         )
-        home = staging.home_for(draft)
-        memory = staging.memory_at(home.place(draft, staging.workspace))
-        staging.record(memory)
+        home, place = staging.place(draft)
+        memory = staging.memory_at(place)
+        staging.record(memory, marks=unspelt_grounds(home, draft.grounds))
         return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)

@@ -11,7 +11,7 @@ from memtui.actions.supersede import highest_layer, stage_rise
 from memtui.insight.lineage import lineage_of
 from memtui.insight.lookup import find_memory, find_proposal
 from memtui.model.change import Check, Verdict
-from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.memory import Grounds, Layer, Memory, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 
 
@@ -58,6 +58,16 @@ class Approve(Intent):
             staging.check(_review_load(staging, subject), about)
             staging.record(subject, proposal=proposal, agree_always=True)
             return to
+        if proposal.kind is ProposalKind.STATUS and to is proposal.to:
+            checks = list(_review_record(staging, subject, self.ruling.grounds_over(Grounds())))
+            staging.check(
+                gates.overridden(checks, self.ruling.reason) if self.ruling.override else checks, about
+            )
+            accepted = staging.rewrite(subject, staging.layout(subject.layout).with_verdict(subject, True))
+            if not olds:
+                staging.record(staging.memory_at(accepted), subject, proposal)
+                return to
+            subject = staging.memory_at(accepted)
         if proposal.kind is ProposalKind.MOVE:
             staging.workspace.put(proposal.path, None)
         stage_rise(staging, subject, to, self.ruling, olds, proposal, about)
@@ -117,11 +127,20 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
         return
     is_submission = proposal.kind is ProposalKind.SUBMISSION
     only_supersedes = to is subject.layer and not is_submission and replaced_by(staging.base, proposal)[0]
-    if proposal.kind is ProposalKind.LOAD or only_supersedes:
+    if proposal.kind is ProposalKind.STATUS:
+        yield from _review_record(staging, subject, Grounds())
+    elif proposal.kind is ProposalKind.LOAD or only_supersedes:
         yield from _review_load(staging, subject)
     else:
         grounds = settle_grounds(staging, subject, to, proposal.grounds)
         yield from review_move(staging, subject, to, grounds, is_submission)
+
+
+def _review_record(staging: Staging, memory: Memory, grounds: Grounds) -> Iterator[Check]:
+    """It is in its layer's folder already, but has passed no gate."""
+    outsider = replace(memory, layer=Layer.WORKSTREAM)
+    yield from gates.move_gates(staging.setting, staging.actor, outsider, memory.layer, grounds)
+    yield from cautions.about_text(staging.base, memory)
 
 
 def _review_load(staging: Staging, memory: Memory) -> Iterator[Check]:

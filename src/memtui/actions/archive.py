@@ -11,6 +11,7 @@ from memtui.actions.staging import Staging
 from memtui.insight.lineage import lineage_of
 from memtui.layouts.protocol import Place
 from memtui.model.change import NO_MARK, Check, Mark, Verdict
+from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Memory
 from memtui.model.standing import days_after
 
@@ -39,7 +40,8 @@ def stage_archive(staging: Staging, memories: Sequence[Memory]) -> None:
 
 
 def shelve(staging: Staging, memory: Memory, successors: Sequence[Memory] = ()) -> Place:
-    place = staging.layout(memory.layout).shelf.archive(memory, successors, staging.workspace)
+    nameable = [new for new in successors if is_outside(new.path) <= is_outside(memory.path)]
+    place = staging.layout(memory.layout).shelf.archive(memory, nameable, staging.workspace)
     _clear_away(staging, memory, place)
     close_proposals(staging, memory)
     return place
@@ -47,7 +49,7 @@ def shelve(staging: Staging, memory: Memory, successors: Sequence[Memory] = ()) 
 
 def _clear_away(staging: Staging, memory: Memory, place: Place) -> None:
     if memory.is_entry or (place.path != memory.path and staging.workspace.exists(memory.path)):
-        staging.layout(memory.layout).remove(memory, staging.workspace)
+        staging.workspace.remove(memory)
 
 
 def record_arrival(

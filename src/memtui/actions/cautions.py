@@ -9,6 +9,7 @@ from memtui.insight.similarity import contradiction, most_alike, nearest_duplica
 from memtui.markdown.frontmatter import read_header
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
+from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Memory, Status
 from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
@@ -98,12 +99,26 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
                 yield from (_warning("size", text) for text in layout.cautions(edit.path, before, edit.after))
 
 
+def _why_private(path: str) -> str:
+    return f"{path} is your own, outside the project" if is_outside(path) else f"git ignores {path}"
+
+
 def about_git(staging: Staging, edits: Sequence[Edit], ignored: Collection[str]) -> Iterator[Check]:
     for old, new in staging.moves:
         if new.path in ignored and old.path not in ignored:
-            yield _warning("ignored", f"git ignores {new.path}, so the text would leave version control")
-        elif old.path in ignored and new.path not in ignored and old.ref in staging.base.by_ref:
-            yield _warning("private", f"git ignores {old.path}; this puts its text into the repository")
+            yield _warning("ignored", f"{_why_private(new.path)}, so the text would leave version control")
+        elif (
+            old.path in ignored
+            and new.path not in ignored
+            and old.path in staging.base.readings
+            and not staging.base.readings[old.path].proposals
+        ):
+            yield _warning("private", f"{_why_private(old.path)}; this puts its text into the repository")
+    for subject in staging.subjects:
+        if is_outside(subject.path) and any(
+            e.after and subject.id in e.after.content for e in edits if e.path not in ignored
+        ):
+            yield _warning("private", f"{_why_private(subject.path)}; this puts its name into the repository")
     is_tracked = any(e.path not in ignored and not e.path.startswith((HELD, LOCAL)) for e in edits)
     if is_tracked and f"{AUDIT}/entry.md" in ignored:
         yield _warning("ignored", f"git ignores {AUDIT}/, so other clones will not have this audit entry")

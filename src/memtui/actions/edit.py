@@ -13,7 +13,7 @@ from memtui.layouts.registry import read_path
 from memtui.model.desk import Message, Paper
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused
-from memtui.model.memory import Layer, Memory, Proposal
+from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
 
 
 def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
@@ -51,7 +51,7 @@ class Rewrite(Intent):
             staging.write_paper(old.path, text)
         elif isinstance(old, Proposal):
             staging.record_proposal(old)
-        elif isinstance(item, Proposal) and old.ref not in staging.base.by_ref:
+        elif isinstance(item, Proposal) and item.kind is ProposalKind.SUBMISSION:
             staging.record_proposal(read_path(staging.layout(old.layout), old.path).proposals[0])
         else:
             self._record(staging, old)

@@ -10,6 +10,7 @@ from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft
 from memtui.markdown.outline import Outline
 from memtui.model.errors import UsageError
+from memtui.model.machine import is_outside
 from memtui.model.memory import Grounds, Layer, Load, Memory
 from memtui.model.text import one_line, shorten, split_lines, with_lf
 
@@ -46,15 +47,17 @@ class Excerpt(Intent):
         [source] = find_memories(staging, [self.name], self.expect)
         suggested, body = passage_of(source, self.first, self.last)
         title = one_line(self.title) or suggested
-        cited = Grounds(sources=(f"file:{source.path}:{self.first}-{self.last}",))
+        cited = Grounds(
+            sources=() if is_outside(source.path) else (f"file:{source.path}:{self.first}-{self.last}",)
+        )
         grounds = settle_grounds(staging, source, self.to, self.ruling.grounds.over(cited))
         draft = Draft(
             title, body, self.to, source.author or staging.actor.name, grounds, layout=source.layout
         )
         staging.needs_confirmation = self.to is Layer.POLICY
-        if place := stage_new(staging, draft, replace(self.ruling, grounds=grounds), [source], Layer.INDEX):
-            made = staging.memory_at(place)
-            staging.record(made, agree_always=self.ruling.load is Load.ALWAYS)
-            staging.moves.append((replace(source, anchored=True, line_count=1), made))
-        summary = f"Promote {quoted(title)} to {self.to}, from {source.path}"
+        if arrival := stage_new(staging, draft, replace(self.ruling, grounds=grounds), [source], Layer.INDEX):
+            made = staging.memory_at(arrival.place)
+            staging.record(made, agree_always=self.ruling.load is Load.ALWAYS, marks=arrival.marks)
+            staging.moves.append((replace(source, anchored=True), made))
+        summary = f"Promote {quoted(title)} to {self.to}, from {source.path.rpartition('/')[2]}"
         return Outcome("promote", summary, self.ruling.reason)

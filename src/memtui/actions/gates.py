@@ -10,6 +10,7 @@ from memtui.markdown.outline import Outline
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.config import Config
 from memtui.model.desk import Incident, Section, Task, TaskStatus
+from memtui.model.machine import is_outside
 from memtui.model.memory import (
     BY_REVIEW,
     LADDER,
@@ -256,6 +257,9 @@ def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Itera
     locks = [layout.why_locked(edit.path) for edit in edits for layout in staging.layouts]
     if locked := staging.setting.read_only or next(filter(None, locks), ""):
         yield _blocked("read-only", locked)
+    for edit in edits:  # an audit entry can come from anyone's branch, and so can name any file
+        if is_outside(edit.path) and not any(layout.claims(edit.path) for layout in staging.layouts):
+            yield _blocked("read-only", f"{edit.path} is outside the store, and is not this project's memory")
     yield from secret_gate(reason, "the reason, line ")
 
 

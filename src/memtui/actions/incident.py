@@ -151,7 +151,7 @@ class ProposeRule(Intent):
         )
         draft = Draft(title, body, Layer.SCRATCH, staging.actor.name, grounds, keys={"kind": "lesson"})
         staging.check(gates.secret_gate(body, "the rule, line "))
-        lesson = staging.memory_at(staging.home_for(draft).place(draft, staging.workspace))
+        lesson = staging.memory_at(staging.place(draft)[1])
         stage_proposal(staging, self.id, lesson, Layer.DECISION, grounds)
         return Outcome("propose", f"Propose {quoted(title)} as decision", created=self.id)
 

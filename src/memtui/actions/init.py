@@ -43,6 +43,9 @@ class Init(Intent):
             raise Refused(
                 f"{CONFIG_PATH} names {config.folder}/ already; move the files and edit `folder` there"
             )
+        others = (other for layout in staging.layouts if not layout.is_primary for other in layout.folders)
+        if taken := next((other for other in others if f"{other}/".startswith(f"{folder}/")), ""):
+            raise Refused(f"{taken}/ holds another tool's memory; name a new folder with --folder")
         if not config.names_folder:
             workspace.write(CONFIG_PATH, _with_folder(workspace.content(CONFIG_PATH) or _NEW_CONFIG, folder))
         staging.use_config(replace(config, folder=folder))

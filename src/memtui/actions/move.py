@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from memtui.actions import cautions, gates
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
-from memtui.layouts.protocol import Draft, Place
+from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.markdown.outline import Outline
 from memtui.model.change import Check, Mark
-from memtui.model.memory import Grounds, Layer, Load, Memory, Proposal, ProposalKind
+from memtui.model.machine import is_outside
+from memtui.model.memory import Grounds, Layer, Load, Memory, Placing, Proposal, ProposalKind
 from memtui.model.standing import lasting_dates
+from memtui.model.text import one_line, shorten
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Ruling:
     reason: str = ""
     override: bool = False
     load: Load | None = None
+    placing: Placing = field(default_factory=Placing)
 
     def grounds_over(self, proposed: Grounds) -> Grounds:
         """The reviewer's reason serves as the why, unless it is the reason for an override."""
@@ -28,11 +32,22 @@ class Ruling:
         return grounds if self.override else replace(grounds, why=grounds.why or self.reason.strip())
 
 
+class Arrival(NamedTuple):
+    place: Place
+    marks: dict[Mark, str]
+
+
 def settle_grounds(staging: Staging, memory: Memory, to: Layer, grounds: Grounds) -> Grounds:
     if to is not Layer.WORKSTREAM or grounds.workstream:
         return grounds
     return replace(
-        grounds, workstream=memory.workstream or staging.layout(memory.layout).own_workstream(memory)
+        grounds,
+        workstream=(
+            memory.workstream
+            if memory.layer is not Layer.POLICY or staging.layout(memory.layout).is_primary
+            else ""
+        )
+        or staging.layout(memory.layout).own_workstream(memory),
     )
 
 
@@ -72,20 +87,34 @@ def stage_move(
     # What is turned down as a decision is filed to be looked up, not to be read at every start.
     load = ruling.load or (Load.ON_DEMAND if is_submission and to is Layer.WORKSTREAM else None)
     author = memory.author or (proposal and proposal.author) or staging.actor.name
+    body = memory.gist if memory.gist and to is Layer.POLICY else body_less_title(memory)
     draft = Draft(
-        memory.title, body_less_title(memory), to, author, _unsaid(memory, to, grounds), load, memory
+        memory.title, body, to, author, _unsaid(memory, to, grounds), load, memory, placing=ruling.placing
     )
-    home = staging.home_for(draft)
-    staging.offers |= home.options(draft)
-    if memory.own_provenance and (memory.anchored or home.name != memory.layout):
+    if replacing:
+        draft = replace(draft, beside=replacing[0].path)
+    if to.rank > memory.layer.rank and not is_submission:
+        staging.offers.add("line")
+    if line := one_line(ruling.placing.line):
+        staging.check(gates.secret_gate(line, "your line "))
+        pointer = "" if staging.setting.history.ignored([memory.path]) else f" Details: `{memory.path}`"
+        memory = replace(memory, anchored=True)
+        draft = replace(
+            draft, title=shorten(line, 70).rstrip("."), body=line + pointer, origin=None, layout=memory.layout
+        )
+    cites_file = memory.own_provenance and not is_outside(memory.path)
+    if cites_file and (
+        memory.anchored or not staging.layout(memory.layout).destinations(draft) or draft.placing.into
+    ):
         sources = (*draft.grounds.sources, f"file:{memory.path}")
         draft = replace(draft, grounds=replace(draft.grounds, sources=sources))
-    place = home.place(draft, staging.workspace)
+    home, place = staging.place(draft)
     moved = staging.memory_at(place)
     if not memory.anchored and memory.path not in staging.workspace.moves:
-        staging.layout(memory.layout).remove(memory, staging.workspace)
+        staging.workspace.remove(memory)
     staging.moves.append((memory, moved))
     marks = {} if home.shelf.spells_dates else lasting_dates(memory)
+    marks |= unspelt_grounds(home, draft.grounds.over(Grounds("", memory.sources, "", memory.enforced_by)))
     weighed = {Mark.WITNESSES: str(len(memory.witnesses))} if memory.witnesses else {}
     if memory.anchored and weighed:  # it stays where it is, and must not be suggested again
         staging.record(memory, memory, marks=weighed)
@@ -98,7 +127,7 @@ def stage_move(
 
 def stage_new(
     staging: Staging, draft: Draft, ruling: Ruling, ancestry: Sequence[Memory], start: Layer
-) -> Place | None:
+) -> Arrival | None:
     """A text that a person made out of `ancestry`. It passes the gates above `start`."""
     grounds = ruling.grounds_over(draft.grounds)
     sources = tuple(memory.id for memory in ancestry)
@@ -111,12 +140,19 @@ def stage_new(
     if draft.layer is Layer.WORKSTREAM and not grounds.workstream:
         return None
     draft = replace(draft, grounds=_unsaid(memory, draft.layer, grounds), load=ruling.load or draft.load)
-    home = staging.home_for(draft)
-    staging.offers |= home.options(draft)
-    return home.place(draft, staging.workspace)
+    home, place = staging.place(replace(draft, placing=ruling.placing))
+    return Arrival(place, unspelt_grounds(home, grounds))
+
+
+def unspelt_grounds(home: Layout, grounds: Grounds) -> dict[Mark, str]:
+    """Those that the audit log must keep, because the layout's own tool would never have written them."""
+    marks = {Mark.SOURCES: "\n".join(grounds.sources), Mark.ENFORCED_BY: grounds.enforced_by}
+    return {} if home.shelf.spells_grounds else {mark: value for mark, value in marks.items() if value}
 
 
 def body_less_title(memory: Memory) -> str:
+    if memory.portable:
+        return memory.portable
     outline = Outline(memory.body)
     heading = outline.title_heading()
     return "\n".join(outline.lines[heading.index + 1 if heading else 0 :]).strip("\n")

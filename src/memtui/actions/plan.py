@@ -1,17 +1,16 @@
 """From an intent to a Plan: the Change, its checklist, and its effect on the budget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 from memtui.actions import cautions, gates
+from memtui.actions.privacy import Privacy, with_privacy
 from memtui.actions.staging import Staging
 from memtui.insight.budget import budget_shifts
-from memtui.insight.hazards import find_secret
 from memtui.markdown.frontmatter import UnsafeEdit
-from memtui.model.change import Actor, Change, Check, Edit, Verdict
-from memtui.model.config import AUDIT, LOCAL
+from memtui.model.change import Actor, Change, Check, Verdict
 from memtui.model.errors import Blocked, Refused, Stale
 from memtui.model.ports import Unreadable
 from memtui.model.profile import BudgetShift
@@ -63,6 +62,7 @@ class Plan:
     """The inputs that bear on this plan, for a front to offer."""
     moves_text: bool
     created: str = ""
+    destinations: tuple[str, ...] = ()
 
     @property
     def blockers(self) -> list[Check]:
@@ -83,7 +83,13 @@ class Plan:
 
     @property
     def is_empty(self) -> bool:
-        return not (self.change.edits or self.change.subjects or self.change.scope or self.blockers)
+        return not (
+            self.change.edits
+            or self.change.subjects
+            or self.change.scope
+            or self.change.undoes
+            or self.blockers
+        )
 
     def require_clear(self) -> None:
         if self.blockers:
@@ -105,21 +111,21 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         faults = "".join(f"\n{finding}" for finding in snapshot.findings if finding.rule == "bad-frontmatter")
         raise Refused(f"{error}{faults}") from None
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
-    if not intent.is_unaudited(actor):
-        edits = _with_privacy(staging, edits)
+    privacy = Privacy(edits) if intent.is_unaudited(actor) else with_privacy(staging, edits)
     overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
     undone = staging.undoes
     change = Change(
         outcome.action,
         outcome.summary,
-        tuple(edits),
+        tuple(privacy.edits),
         tuple(staging.subjects),
         outcome.reason.strip(),
         overrides,
         undone.id if undone else "",
         undone.folders if undone else (),
         staging.scope,
-        tuple(_kept_with_privacy(staging)),
+        privacy.paths,
+        tuple(privacy.kept),
     )
     asks_for = staging.offers | {check.needs for check in staging.checks}
     asks_for |= {"override" for check in staging.checks if check.overridable}
@@ -134,6 +140,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         frozenset(asks_for),
         bool(staging.moves),
         outcome.created,
+        staging.destinations,
     )
 
 
@@ -142,41 +149,19 @@ def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
     before, after = staging.base, staging.snapshot()
     for layout in staging.layouts if staging.regenerate else ():
         old, new = ([m for m in snapshot.memories if m.layout == layout.name] for snapshot in (before, after))
-        layout.finish(None if staging.refreshes_all else old, new, staging.workspace)
+        layout.finish(old, new, staging.workspace)
+        if staging.refreshes_all:
+            layout.regenerate(new, staging.workspace)
+    if any(not layout.is_primary for layout in staging.layouts):  # their indexes are read, not generated
+        after = staging.snapshot()
     shifts = budget_shifts(before, after)
     staging.check(cautions.about_loading(staging, after, shifts))
     return tuple(shifts)
 
 
-def _with_privacy(staging: Staging, edits: Sequence[Edit]) -> list[Edit]:
-    """Text that git ignores, unless this Change publishes it, and secrets stay out of the shared log."""
-    paths = {edit.path for edit in edits}
-    ignored = staging.setting.history.ignored({*paths, f"{AUDIT}/entry.md"})
-    ignored |= {path for path in paths if path.startswith(LOCAL + "/")}
-    staging.check(cautions.about_git(staging, edits, ignored))
-    published = {old.path for old, new in staging.moves if not old.is_entry and new.path not in ignored}
-    known = {file.path: file for file in staging.undoes.files} if staging.undoes else {}
-
-    def finished(edit: Edit) -> Edit:
-        was = known.get(edit.path)
-        private = was.private if was else edit.path in ignored - published
-        return replace(
-            edit, mode=was.mode if was else None, private=private or bool(find_secret(edit.diff.unified()))
-        )
-
-    return [finished(edit) for edit in edits]
-
-
-def _kept_with_privacy(staging: Staging) -> Iterator[Edit]:
-    ignored = staging.setting.history.ignored({text.path for text in staging.kept.values()})
-    for text in staging.kept.values():
-        is_private = text.path in ignored or text.path.startswith(LOCAL + "/")
-        yield replace(text, private=is_private or bool(find_secret(text.diff.unified())))
+def named(titles: Sequence[str], noun: str, plural: str = "") -> str:
+    return quoted(titles[0]) if len(titles) == 1 else counted(len(titles), noun, plural)
 
 
 def quoted(title: str) -> str:
     return f'"{shorten(one_line(title), 80)}"'
-
-
-def named(titles: Sequence[str], noun: str, plural: str = "") -> str:
-    return quoted(titles[0]) if len(titles) == 1 else counted(len(titles), noun, plural)

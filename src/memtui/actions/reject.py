@@ -35,7 +35,9 @@ class Reject(Intent):
                 staging.workspace.write(
                     proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
                 )
-            elif proposal.kind is not ProposalKind.EARNED:
+            elif proposal.kind is ProposalKind.STATUS and (record := proposal.subject):
+                staging.rewrite(record, staging.layout(record.layout).with_verdict(record, False))
+            elif not proposal.kind.is_derived:
                 staging.workspace.put(proposal.path, None)
             _record(staging, proposal)
             self._reply(staging, proposal, about)

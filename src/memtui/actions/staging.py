@@ -7,7 +7,7 @@ from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.registry import detect_layouts, read_path, read_store, read_text
 from memtui.layouts.workspace import Workspace
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.change import Actor, Check, Edit, Mark, Subject
+from memtui.model.change import Actor, Check, Edit, Mark, Subject, Verdict
 from memtui.model.config import Config
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
@@ -37,6 +37,7 @@ class Staging:
         self.refreshes_all = False
         """Generated files are rewritten even if the Change has no bearing on them."""
         self.scope = ""
+        self.destinations: tuple[str, ...] = ()
         self.kept: dict[str, Edit] = {}
         self._last_read = base
         self._readings: dict[str, Reading] = {}
@@ -68,13 +69,36 @@ class Staging:
     def layout(self, name: str) -> Layout:
         return next(layout for layout in self.layouts if layout.name == name)
 
-    def home_for(self, draft: Draft) -> Layout:
+    def place(self, draft: Draft) -> tuple[Layout, Place]:
         """A memory stays in its layout if it can, unless that layout was only keeping it for the others."""
         own = draft.origin.layout if draft.origin else draft.layout
-        ranked = sorted(self.layouts, key=lambda layout: layout.name != own or layout.is_fallback)
-        return next(layout for layout in ranked if layout.accepts(draft))
+        ranked = sorted(
+            self.layouts,
+            key=lambda one: (one.is_fallback, one.name != own, not one.is_primary, not one.is_preferred),
+        )
+        homes = {name: layout for layout in ranked for name in layout.destinations(draft)}
+        into = draft.placing.into or next(iter(homes))
+        if into not in homes:
+            raise Refused(
+                f"the {draft.layer} layer has no place called {into} for this; it has: {', '.join(homes)}"
+            )
+        home, draft = homes[into], replace(draft, placing=replace(draft.placing, into=into))
+        self.destinations = tuple(homes)
+        self.offers |= home.options(draft) | ({"into"} if len(homes) > 1 else set())
+        for option in ("section", "paths"):
+            if getattr(draft.placing, option) and option not in home.options(draft):
+                self.check(
+                    [
+                        Check(
+                            option, Verdict.BLOCKED, f"{into} has no use for it; choose another place", option
+                        )
+                    ]
+                )
+        return home, home.place(draft, self.workspace)
 
     def memory_at(self, place: Place) -> Memory:
+        real = self.workspace.real(place.path)
+        place = replace(place, path=real) if any(layout.claims(real) for layout in self.layouts) else place
         layout = next((layout for layout in self.layouts if layout.claims(place.path)), None)
         if layout:
             self._readings[place.path] = read_path(layout, place.path, self._readings.get(place.path))

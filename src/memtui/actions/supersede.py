@@ -18,6 +18,7 @@ from memtui.markdown.outline import Outline, demote_headings
 from memtui.model.change import Check, Mark, Verdict
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused, UsageError
+from memtui.model.machine import is_outside
 from memtui.model.memory import LADDER, Grounds, Layer, Load, Memory, Proposal, ProposalKind
 from memtui.model.text import counted, with_lf
 
@@ -43,7 +44,8 @@ class Supersede(Intent):
             news = find_memories(staging, self.successors)
             self._hand_over(staging, olds, news)
             return Outcome("supersede", _summary(olds, len(news), titles(news)), self.ruling.reason)
-        if len(olds) == 1 and olds[0].anchored and not olds[0].is_shelved:
+        keeps_records = staging.layout(olds[0].layout).shelf.keeps_records
+        if len(olds) == 1 and olds[0].anchored and not olds[0].is_shelved and not keeps_records:
             _rewrite_in_place(staging, olds[0], self.text)
             return Outcome(
                 "supersede", f"Rewrite {titles(olds)}, and archive the original", self.ruling.reason
@@ -51,8 +53,12 @@ class Supersede(Intent):
         drafts = _drafts(staging, olds, self.text)
         if _may_retire(staging, olds):
             below = LADDER[drafts[0].layer.rank - 1] if drafts[0].layer.rank else Layer.INDEX
-            places = [stage_new(staging, draft, self.ruling, olds, below) for draft in drafts]
-            _link(staging, olds, [staging.memory_at(place) for place in places if place], are_new=True)
+            arrivals = list(
+                filter(None, [stage_new(staging, draft, self.ruling, olds, below) for draft in drafts])
+            )
+            news = [staging.memory_at(arrival.place) for arrival in arrivals]
+            staging.moves += [(replace(old, anchored=True), new) for old in olds for new in news]
+            _link(staging, olds, news, arrivals[0].marks if arrivals else {})
         is_rewrite = [draft.title for draft in drafts] == [old.title for old in olds]
         new_title = "a new version" if is_rewrite else named([draft.title for draft in drafts], "memory")
         return Outcome("supersede", _summary(olds, len(drafts), new_title), self.ruling.reason)
@@ -133,8 +139,14 @@ def _rise(
     return stage_move(staging, new, to, replace(ruling, grounds=grounds), proposal, about, olds)
 
 
-def _link(staging: Staging, olds: Sequence[Memory], news: Sequence[Memory], are_new: bool = False) -> None:
-    """Write both links, and archive the old ones."""
+def _link(
+    staging: Staging,
+    olds: Sequence[Memory],
+    news: Sequence[Memory],
+    marks_of_new: dict[Mark, str] | None = None,
+) -> None:
+    """Write both links, and archive the old ones. `marks_of_new` is for successors just written."""
+    are_new = marks_of_new is not None
     if not news:
         return
     places = []
@@ -142,7 +154,11 @@ def _link(staging: Staging, olds: Sequence[Memory], news: Sequence[Memory], are_
         shelf = staging.layout(new.layout).shelf
         names = [link.name for link in new.supersedes if not link.in_part]
         cited = {m.ref for name in names for m in lineage_of(staging.base).named(name, new, in_use=True)}
-        names += [shelf.cite(old) for old in olds if old.ref not in cited]
+        names += [
+            shelf.cite(old)
+            for old in olds
+            if old.ref not in cited and is_outside(old.path) <= is_outside(new.path)
+        ]
         places.append(staging.rewrite(new, shelf.with_predecessors(new, names)))
     shelved = [shelve(staging, old, news) for old in olds]
     pair = str(len(staging.subjects) + 1)
@@ -150,7 +166,10 @@ def _link(staging: Staging, olds: Sequence[Memory], news: Sequence[Memory], are_
         linked = staging.memory_at(place)
         agreed = are_new and any(old.load is Load.ALWAYS for old in olds)
         staging.record(
-            linked, None if are_new else new, agree_always=agreed, marks=_successor_marks(pair, linked, olds)
+            linked,
+            None if are_new else new,
+            agree_always=agreed,
+            marks=_successor_marks(pair, linked, olds) | (marks_of_new or {}),
         )
         carry_proposals(staging, new, linked)
     for old, place in zip(olds, shelved, strict=True):
@@ -179,7 +198,7 @@ def _rewrite_in_place(staging: Staging, old: Memory, text: str) -> None:
 
 def starting_text(olds: Sequence[Memory]) -> str:
     """What an editor opens on, for a person to make the successor of."""
-    if len(olds) == 1 and olds[0].anchored:
+    if len(olds) == 1 and olds[0].anchored and not olds[0].portable:
         return with_lf(olds[0].text)
     bodies = []
     for old in olds:
@@ -212,6 +231,17 @@ def _drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Draft]:
         }
         load = model.load if model.load in (Load.ALWAYS, Load.ON_DEMAND) else usual
         drafts.append(
-            Draft(title, body, model.layer, staging.actor.name, grounds, load, None, model.layout, keys)
+            Draft(
+                title,
+                body,
+                model.layer,
+                staging.actor.name,
+                grounds,
+                load,
+                None,
+                model.layout,
+                keys,
+                beside=model.path,
+            )
         )
     return drafts

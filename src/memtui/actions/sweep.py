@@ -92,7 +92,7 @@ def _roll_up(staging: Staging, logs: Sequence[Memory]) -> None:
         staging.workspace.write(
             path, content + line_end(content) + log.text + "\n" * (not log.text.endswith("\n"))
         )
-        layout.remove(log, staging.workspace)
+        staging.workspace.remove(log)
         close_proposals(staging, log)
         places.append((log, Place(path)))
     for log, place in places:

@@ -12,6 +12,7 @@ from memtui.model.change import Subject
 from memtui.model.config import LOCAL
 from memtui.model.diff import FileDiff, apply_diff
 from memtui.model.errors import Conflict, Refused
+from memtui.model.machine import is_outside
 from memtui.model.memory import LADDER, Layer
 from memtui.model.text import text_sha256
 
@@ -80,7 +81,7 @@ def _require_whole(entry: AuditEntry) -> None:
         raise Refused(f"{entry.path} cannot be trusted: {entry.damage}")
     if entry.redacted:
         raise Refused(f"{entry.id} was redacted, so it cannot be undone")
-    if any(file.hunks is None for file in entry.files):
+    if any(file.hunks is None or (is_outside(file.path) and not file.private) for file in entry.files):
         where = f"the {LOCAL}/ of the clone in which {entry.actor} made it"
         raise Refused(f"{entry.id} changed private text, which is only in {where}; undo it there")
 

@@ -6,15 +6,16 @@ from typing import Any
 import click
 
 from memtui.cli.options import json_option, open_store, writing_options
-from memtui.cli.output import is_terminal, print_json, say
+from memtui.cli.output import is_terminal, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Init
+from memtui.curator.stores import known_stores
 from memtui.model.errors import UsageError, WriteFailed
 
 
-def _run_app(start: Path) -> None:
+def _run_app(start: Path | None) -> None:
     from memtui.ui.app import MemtuiApp  # late: the verbs have no use for Textual
 
     environment.now()  # a bad MEMTUI_NOW is best reported before the screen is taken over
@@ -66,3 +67,31 @@ def demo_verb(start: Path, folder: Path | None, as_json: bool) -> None:
     say(f"The sample store is in {root}")
     if is_terminal():
         _run_app(root)
+
+
+@click.command("stores")
+@json_option
+def stores_verb(as_json: bool, picks: bool = False) -> None:
+    """List the stores on this machine that Claude Code and OpenClaw know of, with their budgets."""
+    if picks and is_terminal() and not as_json:
+        _run_app(None)
+    rows = [
+        {
+            "path": store.name,
+            "memories": store.memories,
+            "proposals": store.proposals,
+            "profile": store.heaviest.name if store.heaviest else None,
+            "tokens": store.heaviest.tokens if store.heaviest else 0,
+            "limit": store.heaviest.limit if store.heaviest else 0,
+        }
+        for store in known_stores()
+    ]
+    columns = ("tokens", "limit", "memories", "proposals", "profile", "path")
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(
+            [columns, *([row[key] if row[key] is not None else "" for key in columns] for row in rows)]
+        )
+    else:
+        warn("Neither Claude Code nor OpenClaw knows of a store on this machine.")

@@ -14,8 +14,8 @@ from memtui.model.errors import MemtuiError, NoStore, UsageError
 
 # A verb's module is imported only when it is run.
 _MODULES = {
-    "launch": ("demo", "init"),
-    "reading": ("list", "show", "queue", "budget", "context"),
+    "launch": ("demo", "init", "stores"),
+    "reading": ("list", "show", "queue", "budget", "caps", "context"),
     "inbox": ("inbox",),
     "incidents": ("incident",),
     "tasks": ("task",),
@@ -26,7 +26,7 @@ _MODULES = {
     "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
     "replacing": ("supersede", "merge", "split", "shorten"),
     "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive", "restore"),
-    "sweeping": ("review", "revert", "close", "tidy", "fix"),
+    "sweeping": ("review", "revert", "close", "tidy", "fix", "import"),
 }
 VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
 
@@ -70,12 +70,21 @@ class _Verbs(click.Group):
     type=click.Path(path_type=Path),
     help="Look for the store from here upward, instead of from the current folder.",
 )
+@click.option(
+    "--all", "everywhere", is_flag=True, help="Pick from the stores that Claude Code and OpenClaw know of."
+)
+@click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.version_option(package_name="memtui")
 @click.pass_context
-def cli(context: click.Context, start: Path) -> None:
+def cli(context: click.Context, start: Path, everywhere: bool, as_json: bool) -> None:
     """Review and curate the Markdown memory of AI agents. With no verb, open the app."""
     context.obj = start
-    if context.invoked_subcommand is None:
+    if context.invoked_subcommand:
+        if everywhere or as_json:
+            raise UsageError("--all takes no verb, and --json goes after the verb")
+    elif everywhere:
+        context.invoke(_command("launch", "stores"), as_json=as_json, picks=True)
+    else:
         context.invoke(_command("launch", "open"))
 
 

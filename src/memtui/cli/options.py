@@ -10,7 +10,7 @@ from memtui.curator.curator import Curator
 from memtui.curator.intents import Ruling
 from memtui.model.desk import Priority
 from memtui.model.errors import NoStore, UsageError
-from memtui.model.memory import LADDER, Grounds, Layer, Load
+from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing
 from memtui.model.text import Text
 
 Verb = TypeVar("Verb", bound=Callable[..., Any])
@@ -72,6 +72,14 @@ ruling_options = together(
     click.option(
         "--load", type=choice_of(Load.ALWAYS, Load.ON_DEMAND), help="How it loads in its new place."
     ),
+    click.option("--into", default="", metavar="PLACE", help="If several fit: claude-rule, claude-md, adr…"),
+    click.option("--section", default="", metavar="HEADING", help="The section of the file to add it to."),
+    click.option(
+        "--paths", multiple=True, metavar="GLOB", help="The files to which a rule applies. May be repeated."
+    ),
+    click.option(
+        "--line", default="", metavar="TEXT", help="Promote only this line; the memory stays as its detail."
+    ),
     click.option("--override", is_flag=True, help="Pass the gates that are not met. Needs --reason."),
     person_options,
 )
@@ -88,8 +96,13 @@ def take_grounds(options: dict[str, Any]) -> Grounds:
 
 def take_ruling(options: dict[str, Any]) -> Ruling:
     load = options.pop("load")
+    placing = Placing(*(options.pop(name) for name in ("into", "section", "paths", "line")))
     return Ruling(
-        take_grounds(options), options.pop("reason"), options.pop("override"), Load(load) if load else None
+        take_grounds(options),
+        options.pop("reason"),
+        options.pop("override"),
+        Load(load) if load else None,
+        placing,
     )
 
 

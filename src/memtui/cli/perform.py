@@ -51,6 +51,8 @@ def perform(
         if manner.as_json:
             print_json({"id": None, "entry": None, **_plan_shape(plan), **extra})
         else:
+            for warning in plan.warnings:
+                warn(f"{warning.verdict.glyph} {warning}")
             say("There is nothing to change.")
         return
     will_ask = asks and not manner.yes and not manner.dry_run
@@ -58,6 +60,11 @@ def perform(
     if is_shown:
         _show(plan, err=manner.as_json)
     _require_clear(plan)
+    told = [
+        check for check in plan.warnings if check.name == "private" and not is_shown and not manner.as_json
+    ]
+    for warning in told:  # before it happens, even with --yes
+        warn(f"{warning.verdict.glyph} {warning}")
     if manner.dry_run:
         if manner.as_json:
             print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan), **extra})
@@ -71,7 +78,7 @@ def perform(
     if manner.as_json:
         print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan), **extra})
         return
-    for warning in () if is_shown else plan.warnings:
+    for warning in () if is_shown else (check for check in plan.warnings if check not in told):
         warn(f"{warning.verdict.glyph} {warning}")
     say(f"{plan.created or entry}  {plan.change.summary}")
 
@@ -110,6 +117,7 @@ def _plan_shape(plan: Plan) -> dict[str, object]:
         "summary": plan.change.summary,
         "subjects": [asdict(subject) for subject in plan.change.subjects],
         "files": [edit.path for edit in plan.change.edits],
+        "destinations": plan.destinations,
         "budget": [asdict(shift) for shift in plan.shifts],
         **checklist_shape(plan.checks),
     }
@@ -120,4 +128,6 @@ def _show(plan: Plan, err: bool) -> None:
     say(f"\n{plan.change.summary}", err=err)
     for check in plan.checks:
         say(f"  {check.verdict.glyph} {check}", None if check.verdict is Verdict.MET else "yellow", err)
+    if len(plan.destinations) > 1:
+        say(f"  places, for --into: {', '.join(plan.destinations)}", err=err)
     say(f"  budget: {describe_shifts(plan.shifts)}", err=err)

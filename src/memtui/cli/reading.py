@@ -1,5 +1,7 @@
 """The verbs that only read."""
 
+from dataclasses import asdict
+
 import click
 
 from memtui.cli import shapes
@@ -9,6 +11,7 @@ from memtui.cli.options import choice_of, json_option, open_store
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.curator import questions
 from memtui.curator.questions import Filter
+from memtui.model.caps import CAPS, cap_named
 from memtui.model.change import Verdict
 from memtui.model.desk import Incident, Paper, Task
 from memtui.model.memory import Layer, Load, Memory, Status
@@ -140,9 +143,11 @@ def budget_verb(name: str, as_json: bool) -> None:
     print_table([("tokens", "limit", "bytes", "profile", ""), *map(_budget_row, profiles)])
     for profile in profiles[:1]:
         say(f"\n{profile.name} loads:")
-        print_table((file.tokens, file.layer, file.path) for file in profile.files)
+        print_table(
+            (file.tokens, file.layer, file.path + (file.note and f" ({file.note})")) for file in profile.files
+        )
         for cut in profile.cut:
-            say(f"cut short at {cut.path}:{cut.line}: {cut.text}")
+            say(visible_line(f"not loaded: {cut.path}:{cut.line}: {shorten(cut.text, 100)}"), "yellow")
     say("\nTokens are an estimate.")
 
 
@@ -155,6 +160,19 @@ def _budget_row(profile: Profile) -> tuple[object, ...]:
         profile.name,
         f"{excess:,} over" if excess > 0 else "",
     )
+
+
+@click.command("caps")
+@json_option
+def caps_verb(as_json: bool) -> None:
+    """List how much each tool is taken to load, and on whose word."""
+    snapshot = open_store().snapshot
+    in_use = {cap.name: cap for profile in snapshot.profiles for cap in profile.caps}
+    caps = [in_use.get(name) or cap_named(name, snapshot.setting.config.caps) for name in CAPS]
+    if as_json:
+        print_json(list(map(asdict, caps)))
+    else:
+        print_table((cap.name, cap.amount, cap.unit, cap.basis) for cap in caps)
 
 
 @click.command("context")

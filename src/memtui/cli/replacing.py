@@ -54,20 +54,22 @@ def supersede_verb(old: str, new: str | None, **options: Any) -> None:
 
 @click.command("merge")
 @ids_argument
-@click.option("--into", metavar="ID", help="The memory that replaces them all.")
+@click.option("--by", "successor", metavar="ID", help="The memory that replaces them all.")
 @_options
-def merge_verb(names: tuple[str, ...], into: str | None, **options: Any) -> None:
+def merge_verb(names: tuple[str, ...], successor: str | None, **options: Any) -> None:
     """Replace several memories with one."""
-    _replace(names, (into,) if into else (), options)
+    _replace(names, (successor,) if successor else (), options)
 
 
 @click.command("split")
 @click.argument("name", metavar="ID")
-@click.option("--into", metavar="ID", multiple=True, help="A memory that replaces a part. May be repeated.")
+@click.option(
+    "--by", "successor", metavar="ID", multiple=True, help="A memory that replaces a part. May be repeated."
+)
 @_options
-def split_verb(name: str, into: tuple[str, ...], **options: Any) -> None:
+def split_verb(name: str, successor: tuple[str, ...], **options: Any) -> None:
     """Replace one memory with several."""
-    _replace((name,), into, options)
+    _replace((name,), successor, options)
 
 
 @click.command("shorten")

@@ -75,8 +75,10 @@ def profile_shape(profile: Profile) -> Shape:
         "limit": profile.limit,
         "layers": {layer: profile.tokens_in(layer) for layer in (*reversed(LADDER), Layer.INDEX)},
         "files": [
-            {"path": f.path, "layer": f.layer, "bytes": f.bytes, "tokens": f.tokens} for f in profile.files
+            {"path": f.path, "layer": f.layer, "bytes": f.bytes, "tokens": f.tokens, "note": f.note or None}
+            for f in profile.files
         ],
+        "caps": [asdict(cap) for cap in profile.caps],
         "cut": [asdict(cut) for cut in profile.cut],
     }
 

@@ -1,6 +1,7 @@
 """The verbs that go through many memories: an owner's review, closing a workstream, and a tidy."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -19,7 +20,7 @@ from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import chore_shape, comparison_shape
 from memtui.curator import questions
-from memtui.curator.intents import Close, Fix, MarkReviewed, Revert, Ruling, Tidy
+from memtui.curator.intents import Close, Fix, Import, MarkReviewed, Revert, Ruling, Tidy, read_table
 from memtui.curator.questions import Chore, Event, Fate, Review
 from memtui.model.errors import UsageError
 from memtui.model.memory import Layer
@@ -185,3 +186,19 @@ def fix_verb(paths: tuple[str, ...], rule: str, reason: str, **manner: Any) -> N
         Manner(**manner),
     )
     print_findings(finding for finding in curator.snapshot.findings if not finding.is_fixable)
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--table", default="", help="In a database that has several.")
+@click.option("--key", default="", metavar="COLUMN", help="By default key, id, name, path, slug or title.")
+@click.option(
+    "--content", default="", metavar="COLUMN", help="By default content, markdown, body, text or value."
+)
+@click.option("--workstream", default="", help="For the rows whose keys name none. The default is imported.")
+@person_options
+def import_verb(
+    file: Path, table: str, key: str, content: str, workstream: str, reason: str, **manner: Any
+) -> None:
+    """Read a table of keys and Markdown (SQLite, CSV or JSON Lines) into the native layout."""
+    perform(open_store(), Import(read_table(file, table, key, content), workstream, reason), Manner(**manner))

@@ -13,9 +13,10 @@ from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit
-from memtui.layouts.registry import MARKERS, Progress, detect_layouts, read_named, read_store
+from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Verdict
+from memtui.model.config import HOME
 from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.memory import Finding, Proposal, Severity
 from memtui.model.ports import Commit
@@ -26,6 +27,7 @@ from memtui.store.cache import ReadingCache
 from memtui.store.config_file import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.git import Git
+from memtui.store.surroundings import describe_machine
 from memtui.store.watch import watch
 from memtui.store.writer import MovedOn, Writer
 
@@ -50,6 +52,7 @@ class Curator:
         self._actor = actor
         self._clock = clock
         self._git = Git(self.root)
+        self._machine = describe_machine(self.root)
         self._writer = Writer(self.root)
         self._audit = AuditReader()
         self._files: DiskFiles | None = None
@@ -101,6 +104,7 @@ class Curator:
             loaded.config,
             self._audit.read(files),
             self._clock(),
+            self._machine,
             findings,
             loaded.read_only,
         )
@@ -114,7 +118,9 @@ class Curator:
         """For an agent's append, whose cost must not grow with the store."""
         files = DiskFiles(self.root)
         loaded = load_config(files, place_only=True)
-        setting = Setting(files, self._git, loaded.config, AuditLog(), self._clock(), (), loaded.read_only)
+        setting = Setting(
+            files, self._git, loaded.config, AuditLog(), self._clock(), self._machine, (), loaded.read_only
+        )
         return read_store(setting) if names is None else read_named(setting, names)
 
     def queue(self) -> list[QueueItem]:
@@ -142,11 +148,23 @@ class Curator:
     def watch(self, stop: Event) -> Iterator[None]:
         """Yields when the store may have changed. Unlike the rest, it may run on a thread of its own."""
 
-        def folders() -> list[str]:
-            layouts = detect_layouts(self._snapshot.setting) if self._snapshot else []
-            return sorted({*MARKERS, *(folder for layout in layouts for folder in layout.folders)})
+        known: tuple[Snapshot | None, tuple[list[str], list[str]]] = (None, ([], []))
 
-        return watch(self.root, folders, stop)
+        def places() -> tuple[list[str], list[str]]:
+            nonlocal known
+            if (snapshot := self._snapshot) and snapshot is not known[0]:
+                layouts = detect_layouts(snapshot.setting)
+                folders = sorted({HOME, *(folder for layout in layouts for folder in layout.folders)})
+                unwatched = {
+                    path for path in snapshot.readings if not path.startswith(tuple(f + "/" for f in folders))
+                }
+                known = (
+                    snapshot,
+                    (folders, sorted(unwatched.union(*(layout.single_files for layout in layouts)))),
+                )
+            return known[1]
+
+        return watch(self.root, places, stop)
 
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""

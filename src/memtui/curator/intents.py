@@ -9,6 +9,7 @@ from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
 from memtui.actions.fix import Fix as Fix
 from memtui.actions.hold import Hold as Hold
+from memtui.actions.importing import Import as Import
 from memtui.actions.incident import (
     OpenIncident as OpenIncident,
     ProposeRule as ProposeRule,
@@ -27,3 +28,4 @@ from memtui.actions.sweep import Close as Close, Tidy as Tidy
 from memtui.actions.task import AddTask as AddTask, SetTask as SetTask
 from memtui.actions.undo import Redo as Redo, Undo as Undo
 from memtui.actions.use import RecordUse as RecordUse
+from memtui.store.tables import read_table as read_table

@@ -12,6 +12,7 @@ from memtui.actions.incident import why_rule_not_proposable as why_rule_not_prop
 from memtui.actions.origin import origin_of as origin_of
 from memtui.actions.queue import QueueItem as QueueItem
 from memtui.actions.supersede import starting_text as starting_text
+from memtui.actions.usual import usual_promotion as usual_promotion
 from memtui.insight.brief import Brief as Brief, Line as Line, make_brief as make_brief
 from memtui.insight.budget import (
     default_profile as default_profile,

@@ -4,6 +4,7 @@ The shop, its people and its agents are all made up.
 """
 
 from memtui.demo.desk import DESK
+from memtui.demo.other_tools import OTHER_TOOLS
 
 
 def _note(path: str, days_ago: int, author: str, title: str, text: str, **keys: str) -> tuple[str, str]:
@@ -234,8 +235,9 @@ FILES = {
     "tests/test_webhook_retry.py": '"""Sample: name this file when a gate asks what enforces a policy."""\n',
     **dict(_NOTES),
     **DESK,
+    **OTHER_TOOLS,
     **{f".squad/{path}": text for path, text in _SQUAD.items()},
-    ".memtui/config.yaml": "format: 1\nfolder: memory\nbudgets:\n  tokens: 1000\n",
+    ".memtui/config.yaml": "format: 1\nfolder: memory\nhome_files: false\nbudgets:\n  tokens: 1000\n",
 }
 # What the agents did in billing after its owner's last review.
 LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)

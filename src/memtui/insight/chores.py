@@ -72,16 +72,18 @@ def _tidy_chores(snapshot: Snapshot) -> Iterator[Chore]:
             yield Chore(memory, Matter.DOUBTED, Fate.FLAG if is_unsaid else Fate.LEAVE)
         elif memory.is_due(today):
             yield Chore(memory, Matter.DUE, Fate.LEAVE)
-        elif _needs_a_date(memory):
+        elif _needs_a_date(memory, shelves[memory.layout].expects_dates):
             yield Chore(memory, Matter.UNDATED, Fate.LEAVE)
 
 
-def _needs_a_date(memory: Memory) -> bool:
+def _needs_a_date(memory: Memory, is_expected: bool) -> bool:
     """Without one, nothing would ever age it out."""
     if memory.created or memory.verified or memory.review or memory.expires or memory.pinned:
         return False
     return (
-        memory.layer is Layer.SCRATCH or memory.kind == "state" or (memory.is_entry and not memory.anchored)
+        memory.layer is Layer.SCRATCH
+        or memory.kind == "state"
+        or (is_expected and memory.is_entry and not memory.anchored)
     )
 
 

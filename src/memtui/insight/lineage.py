@@ -82,7 +82,7 @@ class Lineage:
     def _by_name(self) -> dict[str, list[Memory]]:
         named: dict[str, list[Memory]] = {}
         for memory in self._memories:
-            for name in {memory.id, memory.ref}:
+            for name in {memory.id, memory.ref, *memory.aliases}:
                 named.setdefault(name, []).append(memory)
         return named
 

@@ -87,8 +87,10 @@ def _is_in_use(item: Named) -> bool:
 def _short_names(item: Named) -> Iterable[str]:
     file_name = item.path.rpartition("/")[2]
     yield file_name
-    yield file_name.removesuffix(".md")
+    yield file_name.removesuffix(".md").removesuffix(".mdc")
     yield item.id.partition(":")[2] or item.id
+    if isinstance(item, Memory):
+        yield from item.aliases
     if isinstance(item, Paper):
         yield item.source
         yield _LEADING_STAMP.sub("", item.id)

@@ -43,8 +43,7 @@ def _entry(log: AuditLog, entry: AuditEntry, with_diffs: bool) -> Iterator[str]:
         "Reason": entry.reason,
         "Overrode": ", ".join(entry.overrides),
         "Subjects": ", ".join(
-            subject.path if entry.summary != entry.public_summary else subject.id
-            for subject in entry.subjects
+            entry.public_names if entry.has_private_text else (s.id for s in entry.subjects)
         ),
         "Entry": f"{entry.id}, hash {entry.hash}",
     }

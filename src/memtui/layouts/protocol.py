@@ -3,12 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import ClassVar, Self
 
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
 from memtui.model.change import Mark
-from memtui.model.memory import Finding, Grounds, Layer, Load, Memory, Proposal
+from memtui.model.config import SHELF
+from memtui.model.machine import is_outside
+from memtui.model.memory import Finding, Grounds, Layer, Load, Memory, Placing, Proposal
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text
@@ -32,6 +35,9 @@ class Draft:
     """The one that it should stay in, if it has no origin."""
     keys: Mapping[str, str] = field(default_factory=dict)
     """Such as `kind`, for a layout that has a header to put them in."""
+    placing: Placing = field(default_factory=Placing)
+    beside: str = ""
+    """For a successor, the file of the memory that it replaces."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,12 @@ class Shelf(ABC):
 
     spells_dates: ClassVar[bool] = False
     """If not, the audit log keeps them."""
+    spells_grounds: ClassVar[bool] = True
+    """The same for sources and enforcement."""
+    expects_dates: ClassVar[bool] = False
+    """Its entries are usually dated, so one that is not needs a ruling."""
+    keeps_records: ClassVar[bool] = False
+    """A successor is always a new file, and the old one stays where it is."""
 
     @abstractmethod
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
@@ -62,9 +74,9 @@ class Shelf(ABC):
         workspace.write(path, text)
         return Place(path)
 
-    @abstractmethod
     def month_file(self, log: Memory, month: str) -> str:
         """The archive file into which a daily log is rolled."""
+        return f"{SHELF}/{log.path.rpartition('/')[0]}/{month}.md"
 
     def cite(self, memory: Memory) -> str:
         return memory.citation
@@ -86,10 +98,19 @@ class Layout(ABC):
 
     name: ClassVar[str]
     markers: ClassVar[tuple[str, ...]]
-    """Folders whose presence makes a folder a store."""
+    """What a person is told was looked for."""
+    is_primary: ClassVar[bool] = False
+    """A store that has it was set up for it, so new memory goes there first."""
+    is_preferred: ClassVar[bool] = False
+    """Among the others, its destinations come first."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
+
+    @classmethod
+    def marks(cls, setting: Setting) -> bool:
+        """Whether it makes this folder a store."""
+        return cls.detect(setting) is not None
 
     @classmethod
     @abstractmethod
@@ -99,6 +120,21 @@ class Layout(ABC):
     @abstractmethod
     def folders(self) -> Sequence[str]:
         """Those to scan and to watch."""
+
+    @property
+    def single_files(self) -> Sequence[str]:
+        """Those outside `folders` that it reads if they are there."""
+        return ()
+
+    @property
+    def context(self) -> object:
+        """All that `read` depends on, besides the file, the config and the date."""
+        return self.folders
+
+    def paths(self) -> Iterable[str]:
+        files = self.setting.files
+        singles = (path for path in self.single_files if files.exists(path))
+        return chain(singles, (path for folder in self.folders for path in files.walk(folder)))
 
     @property
     @abstractmethod
@@ -118,7 +154,7 @@ class Layout(ABC):
 
     @abstractmethod
     def read(self, path: str, text: Text) -> Reading:
-        """May depend on the config, the date and `folders`, but on no other file: it is cached."""
+        """May depend on the config, the date and `context`, but on no other file: it is cached."""
 
     @abstractmethod
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]: ...
@@ -132,22 +168,24 @@ class Layout(ABC):
         return ""
 
     @abstractmethod
-    def accepts(self, draft: Draft) -> bool: ...
+    def destinations(self, draft: Draft) -> Sequence[str]:
+        """The names of the places that it has for the draft, the usual one first."""
 
     def options(self, draft: Draft) -> set[str]:
-        """Which of `workstream` and `load` would change where or how the draft is written."""
+        """Which of `workstream`, `load`, `section` and `paths` would change how the draft is written."""
         return {"load"} if draft.layer is Layer.WORKSTREAM else set()
 
     @abstractmethod
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         """Write the draft. A layout may move the origin's own file; otherwise the caller removes it."""
 
-    @abstractmethod
-    def remove(self, memory: Memory, workspace: Workspace) -> None: ...
-
-    @abstractmethod
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
-        """Set one of this layout's proposals aside, or bring it back. Returns its new path."""
+        """Set one of this layout's written proposals aside, or bring it back. Returns its new path."""
+        return proposal.path
+
+    def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
+        """The text of a record that said it was proposed, once a person has ruled."""
+        return memory.text
 
     def mailbox(self, proposal: Proposal) -> str:
         """The file in which the proposal's author would read a reply; empty if there is none."""
@@ -156,8 +194,11 @@ class Layout(ABC):
     def spell_reply(self, message: str, sender: str) -> str:
         return f"{message} — {sender}"
 
-    def finish(self, before: Sequence[Memory] | None, after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
-        """Bring generated files up to date, if the Change bears on them or `before` is None."""
+    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
+        """Bring its index in line with the Change, as the last step of a person's."""
+
+    def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
+        """Write its generated files afresh, whatever the Change is."""
 
     def is_generated(self, path: str) -> bool:
         return False
@@ -181,3 +222,8 @@ def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Fi
         Finding("unreadable", path, lines_above + index + 1, message.format(marker))
         for index, marker in outline.unclosed_fences
     ]
+
+
+def carried_keys(memory: Memory) -> Mapping[str, str]:
+    """The header keys that go with it to another layout. A private file's own bookkeeping does not."""
+    return {} if is_outside(memory.path) else memory.other_keys

@@ -5,19 +5,38 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+from memtui.layouts.adr.layout import AdrLayout
+from memtui.layouts.claude.layout import ClaudeLayout
+from memtui.layouts.cline import ClineLayout
+from memtui.layouts.codex import CodexLayout
+from memtui.layouts.cursor import CursorLayout
 from memtui.layouts.faults import doubled_entries, file_findings, is_binary
+from memtui.layouts.globs import GlobLayout
 from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.openclaw import OpenClawLayout
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
+from memtui.layouts.tiered import TieredLayout
 from memtui.model.memory import Finding, Memory, Proposal, ProposalKind, Severity
-from memtui.model.ports import Unreadable
+from memtui.model.ports import Files, Unreadable
 from memtui.model.snapshot import Reading, Setting, Snapshot
 from memtui.model.standing import with_standing
 from memtui.model.suggestions import suggestions
 from memtui.model.text import Text
 
-# Native comes last: it takes whatever the others have no place for.
-LAYOUTS: tuple[type[Layout], ...] = (SquadLayout, NativeLayout)
+# A file that two claim is the earlier one's. Native comes last: it takes what the others have no place for.
+LAYOUTS: tuple[type[Layout], ...] = (
+    GlobLayout,
+    SquadLayout,
+    TieredLayout,
+    OpenClawLayout,
+    AdrLayout,
+    CodexLayout,
+    ClaudeLayout,
+    CursorLayout,
+    ClineLayout,
+    NativeLayout,
+)
 MARKERS = tuple(marker for layout in LAYOUTS for marker in layout.markers)
 
 Progress = Callable[[int, int], None]
@@ -43,10 +62,10 @@ def read_store(
     layouts = detect_layouts(setting)
     claimed: dict[str, Layout] = {}
     for layout in layouts:
-        paths = (path for folder in layout.folders for path in setting.files.walk(folder))
-        for path in filter(layout.claims, paths if only is None else only):
+        for path in filter(layout.claims, layout.paths() if only is None else only):
             claimed.setdefault(path, layout)
-    context = (setting.config, setting.today, [layout.folders for layout in layouts])
+    claimed = _once_each(claimed, setting.files)
+    context = (setting.config, setting.today, [(layout.name, layout.context) for layout in layouts])
     known = previous.readings if previous and previous.context == context else {}
     recalled = partial(recall.recall, context) if recall else None
     readings = {}
@@ -86,6 +105,16 @@ def read_store(
         tuple(sorted(profiles, key=lambda profile: -profile.tokens)),
         (*findings, *_duplicate_ids(memories)),
     )
+
+
+def _once_each(claimed: dict[str, Layout], files: Files) -> dict[str, Layout]:
+    """A file that links lead to is one memory, under its own name if a layout claims that."""
+    names: dict[str, str] = {}
+    for path in claimed:
+        real = files.real(path)
+        names.setdefault(real, real if real in claimed else path)
+    kept = set(names.values())
+    return {path: layout for path, layout in claimed.items() if path in kept}
 
 
 def read_named(setting: Setting, names: Collection[str]) -> Snapshot:

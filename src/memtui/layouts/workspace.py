@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from itertools import count
 
+from memtui.markdown.outline import Outline
 from memtui.markdown.splice import append_block
 from memtui.model.change import Edit
+from memtui.model.config import HOME
 from memtui.model.errors import Refused
+from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.ports import Files
 from memtui.model.text import Text, line_end, split_lines
@@ -15,20 +18,44 @@ class Workspace:
     def __init__(self, base: Files) -> None:
         self._base = base
         self._pending: dict[str, Text | None] = {}
+        self._new_folders: set[str] = set()
         self.moves: dict[str, str] = {}
         """The new path of each file that has moved."""
 
     def read(self, path: str) -> Text | None:
-        return self._pending[path] if path in self._pending else self._base.read(path)
+        if self._pending and (key := self._key(path)) in self._pending:
+            return self._pending[key]
+        return self._base.read(path)
+
+    def _key(self, path: str) -> str:
+        """A file that is written through a link is one edit, under its real name."""
+        return path if path in self._pending else self._base.real(path)
+
+    def real(self, path: str) -> str:
+        return self._base.real(path)
+
+    def find(self, name: str) -> Sequence[str]:
+        return self._base.find(name)
 
     def walk(self, folder: str) -> Sequence[str]:
-        touched = {path for path in self._pending if path.startswith(folder + "/")}
+        real = self._base.real(folder) if self._pending and folder else folder
+        touched = {
+            folder + path[len(start) :]: text
+            for path, text in self._pending.items()
+            for start in (folder, real)
+            if path.startswith(start + "/")
+            or (not folder and not is_outside(path) and not path.startswith(HOME))
+        }
         if not touched:
             return self._base.walk(folder)
-        return sorted({*self._base.walk(folder)} - touched | {p for p in touched if self._pending[p]})
+        return sorted(
+            {*self._base.walk(folder)} - touched.keys() | {path for path in touched if touched[path]}
+        )
 
     def exists(self, path: str) -> bool:
-        return self._pending[path] is not None if path in self._pending else self._base.exists(path)
+        if self._pending and (key := self._key(path)) in self._pending:
+            return self._pending[key] is not None
+        return path in self._new_folders or self._base.exists(path)
 
     def skipped(self) -> Mapping[str, str]:
         return self._base.skipped()
@@ -38,7 +65,9 @@ class Workspace:
         return text.content if text else ""
 
     def put(self, path: str, text: Text | None) -> None:
-        self._pending[path] = text
+        self._pending[self._key(path) if text else path] = text
+        if text:
+            self._new_folders.update(path[:end] for end, character in enumerate(path) if character == "/")
 
     def write(self, path: str, content: str) -> None:
         """In the encoding that the file already has."""
@@ -79,6 +108,21 @@ class Workspace:
             self.replace_lines(
                 memory.path, self.line_of(memory), memory.line_count, text.removesuffix("\n") + "\n"
             )
+
+    def remove(self, memory: Memory) -> None:
+        if memory.line_count is None:
+            self.put(memory.path, None)
+            return
+        outline = Outline(self.content(memory.path))
+        start = self.line_of(memory) - 1
+        end = outline.first_content(start + memory.line_count)
+        if end is None:  # the last entry takes the gap above it, any other the gap below
+            end = len(outline.lines)
+            while start and not outline.lines[start - 1].strip():
+                start -= 1
+        elif start and outline.lines[start - 1].strip():  # it is an item of a list, and the gap is the list's
+            end = start + memory.line_count
+        self.replace_lines(memory.path, start + 1, end - start, "")
 
     def free_path(self, wanted: str) -> str:
         """`wanted`, or a numbered variant of it that is not taken."""

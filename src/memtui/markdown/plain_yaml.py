@@ -35,6 +35,8 @@ def parse(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value
             line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
                 raise YamlError(line, "a value starts with *, which YAML takes for an alias")
+            if isinstance(event, yaml.DocumentStartEvent) and top:
+                raise YamlError(line, "a second document starts here")
             if isinstance(event, yaml.CollectionEndEvent):
                 open_nodes.pop()
                 keys.pop()

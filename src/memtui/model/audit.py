@@ -37,17 +37,30 @@ class AuditEntry:
     """The digests that this entry allows to be taken out of others."""
     scope: str = ""
     kept: tuple[FileDiff, ...] = ()
+    private_paths: frozenset[str] = frozenset()
 
     @property
     def actor_name(self) -> str:
         return self.actor.partition(" <")[0]
 
     @property
+    def has_private_text(self) -> bool:
+        diffs = self.files + self.kept
+        return any(
+            not path.startswith(BOOKMARKS)
+            for path in (*self.private_paths, *(d.path for d in diffs if d.private))
+        )
+
+    @property
+    def public_names(self) -> list[str]:
+        return [subject.path for subject in self.subjects if subject.path not in self.private_paths]
+
+    @property
     def public_summary(self) -> str:
         """The summary quotes a title, which is private if any of the text is."""
-        if not any(file.private and not file.path.startswith(BOOKMARKS) for file in self.files + self.kept):
+        if not self.has_private_text:
             return self.summary
-        return " ".join([self.action.capitalize(), *(subject.path for subject in self.subjects[:1])])
+        return f"{self.action.capitalize()} {next(iter(self.public_names), 'a private memory')}"
 
     def concerns(self, names: set[str]) -> bool:
         return any(names & ({s.id, s.old_id, s.proposal} - {""}) for s in self.subjects)

@@ -40,6 +40,8 @@ class Mark(StrEnum):
     VERIFIED = "verified"
     REVIEW = "review"
     EXPIRES = "expires"
+    ENFORCED_BY = "enforced_by"
+    SOURCES = "sources"
     FAILURES = "failures"
     """How many there had been when it was confirmed."""
     WITNESSES = "witnesses"
@@ -88,6 +90,8 @@ class Change:
     """Folders to remove if they end up empty."""
     scope: str = ""
     """The workstream that it is about as a whole."""
+    private_paths: frozenset[str] = frozenset()
+    """Files whose very names must stay out of the shared audit log."""
     kept: tuple[Edit, ...] = ()
     """Texts that were ruled on. They go into the audit entry, and into no file."""
 

@@ -52,6 +52,18 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Glob:
+    """Files of no known layout, and what they are."""
+
+    pattern: str
+    layer: str
+    load: str
+    workstream: str = ""
+    entries: str = "file"
+    profile: str = "custom"
+
+
+@dataclass(frozen=True)
 class Config:
     format: int = FORMAT
     folder: str = FALLBACK_FOLDER
@@ -59,6 +71,10 @@ class Config:
     budgets: Budgets = field(default_factory=Budgets)
     lifecycle: Lifecycle = field(default_factory=Lifecycle)
     evidence: Evidence = field(default_factory=Evidence)
+    caps: dict[str, str] = field(default_factory=dict)
+    globs: tuple[Glob, ...] = ()
+    home_files: bool = True
+    """Whether the user's own files, outside the store, are read too."""
     commit: bool = False
     require_enforcement: bool = False
 
@@ -70,7 +86,7 @@ class Config:
 def folder_fault(folder: str) -> str:
     """Why `folder` cannot hold the native layout; empty if it can."""
     parts = folder.split("/")
-    if {"", ".", "..", ".git"} & set(parts) or {"\\", ":"} & set(folder) or not folder.isprintable():
+    if {"", ".", "..", ".git", "~"} & set(parts) or {"\\", ":"} & set(folder) or not folder.isprintable():
         return "must be a folder inside the store, written with /, such as memory or docs/memory"
     if parts[0] == HOME and folder != FALLBACK_FOLDER:
         return f"must lie outside {HOME}/"

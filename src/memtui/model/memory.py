@@ -114,6 +114,12 @@ class Memory:
     sources: tuple[str, ...] = ()
     enforced_by: str = ""
     other_keys: Mapping[str, str] = field(default_factory=dict, compare=False)
+    aliases: tuple[str, ...] = ()
+    """Other names by which its layout's links call it."""
+    portable: str = ""
+    """Its text less the title and its layout's own metadata, where that is more than a header."""
+    gist: str = ""
+    """What a policy made from it would say, where that is less than the whole."""
     own_provenance: bool = False
     """Another tool wrote the file, so the file is the source."""
     anchored: bool = False
@@ -190,6 +196,18 @@ class Grounds:
         )
 
 
+@dataclass(frozen=True)
+class Placing:
+    """Where in a layer a memory goes, if more than one place fits."""
+
+    into: str = ""
+    section: str = ""
+    paths: tuple[str, ...] = ()
+    """The files to which a rule applies."""
+    line: str = ""
+    """Only this goes. The memory stays where it is, as its detail."""
+
+
 class ProposalKind(StrEnum):
     MOVE = "move"
     """A file that asks for an existing memory to move."""
@@ -199,10 +217,14 @@ class ProposalKind(StrEnum):
     """Derived from a memory that asks to be loaded always."""
     EARNED = "earned"
     """Derived from a memory's record of use."""
+    SUGGESTED = "suggested"
+    """Derived from what a memory says."""
+    STATUS = "status"
+    """A record that says of itself that it is only proposed."""
 
     @property
     def is_derived(self) -> bool:
-        return self in (ProposalKind.LOAD, ProposalKind.EARNED)
+        return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
 
 
 @dataclass(frozen=True)

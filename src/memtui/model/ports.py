@@ -23,6 +23,12 @@ class Files(Protocol):
 
     def exists(self, path: str) -> bool: ...
 
+    def real(self, path: str) -> str:
+        """Where its links lead, if that is inside the store; otherwise `path`."""
+
+    def find(self, name: str) -> Sequence[str]:
+        """The files of that name in the project's own subfolders, a few levels deep."""
+
     def skipped(self) -> Mapping[str, str]:
         """Each folder that a walk could not go through, with why and the mend."""
 
@@ -46,9 +52,10 @@ class Rewrite:
 
 
 class History(Protocol):
-    """Version control. Without it, every answer is empty."""
+    """Version control. Without it, there are no commits."""
 
-    def ignored(self, paths: Collection[str]) -> frozenset[str]: ...
+    def ignored(self, paths: Collection[str]) -> frozenset[str]:
+        """Those that it does not share: ignored by git, or outside the store."""
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]: ...
 

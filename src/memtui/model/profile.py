@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from memtui.model.caps import Cap
 from memtui.model.memory import Layer
 from memtui.model.text import counted
 
@@ -15,6 +16,10 @@ class LoadedFile:
     bytes: int
     tokens: int
     text: str
+    """As the reader gets it."""
+    real: str = ""
+    """The file itself, if `path` is a link."""
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Profile:
     cut: tuple[Cut, ...] = ()
     index_lines: int | None = None
     """How many lines the full index needs, where the layout has one."""
+    caps: tuple[Cap, ...] = ()
 
     @property
     def bytes(self) -> int:
@@ -51,7 +57,7 @@ class Profile:
 
     @cached_property
     def _paths(self) -> frozenset[str]:
-        return frozenset(file.path for file in self.files)
+        return frozenset(path for file in self.files for path in (file.path, file.real))
 
 
 @dataclass(frozen=True)

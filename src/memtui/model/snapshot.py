@@ -8,6 +8,7 @@ from functools import cached_property
 from memtui.model.audit import AuditLog, Record
 from memtui.model.config import Config
 from memtui.model.desk import Incident, Message, Paper, Task
+from memtui.model.machine import Machine
 from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status, Use
 from memtui.model.ports import Files, History
 from memtui.model.profile import Profile
@@ -35,6 +36,7 @@ class Setting:
     config: Config
     audit: AuditLog
     now: datetime
+    machine: Machine
     findings: tuple[Finding, ...] = ()
     read_only: str = ""
     """Why nothing may be written; empty if writing is allowed."""

@@ -52,6 +52,10 @@ def _with_marks(memory: Memory, record: Record, today: date) -> Memory:
     dates: dict[str, Any] = {
         mark.value: _day(marks, mark) for mark in (Mark.VERIFIED, Mark.REVIEW, Mark.EXPIRES) if mark in marks
     }
+    sources = tuple(dict.fromkeys([*memory.sources, *filter(None, marks.get(Mark.SOURCES, "").split("\n"))]))
+    memory = replace(
+        memory, sources=sources, enforced_by=memory.enforced_by or marks.get(Mark.ENFORCED_BY, "")
+    )
     memory = replace(memory, pinned=marks.get(Mark.EXPIRES) == NEVER, **dates)
     if record.successors and memory.status is Status.ARCHIVED:
         return replace(memory, status=Status.SUPERSEDED)

@@ -1,25 +1,126 @@
 """The proposals that nobody wrote. They are derived at each reading, and never stored."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import lru_cache
 
 from memtui.model.change import Mark
-from memtui.model.memory import Grounds, Layer, Load, Memory, Proposal, ProposalKind
+from memtui.model.memory import BY_REVIEW, Grounds, Layer, Load, Memory, Proposal, ProposalKind, Status
 from memtui.model.snapshot import Setting
-from memtui.model.text import counted
+from memtui.model.text import counted, folded, one_line, shorten, split_lines, text_sha256
 
+FEEDBACK = "feedback"
 _LESSON_KINDS = ("", "lesson", "rule")
+_RULE_WORD = re.compile(r"\b(?:always|never|must|do not|don't|avoid)\b", re.IGNORECASE)
+_TIME = re.compile(r"\b\d\d?:\d\d(?::\d\d)?Z?")
+_DAYS_REPEATED, _FEWEST_WORDS = 3, 4
 
 
 def suggestions(
-    memories: Iterable[Memory], proposed: Collection[str], setting: Setting
+    memories: Sequence[Memory], proposed: Collection[str], setting: Setting
 ) -> Iterator[Proposal]:
     """`proposed` are the refs of the memories that a written proposal is about."""
+    ruled = {
+        s.proposal: (e.action, s.text_sha256)
+        for e in setting.audit.in_effect
+        for s in e.subjects
+        if e.action in ("approve", "reject")
+    }
+    yield from (proposal for proposal in _repeated_facts(memories) if proposal.id not in ruled)
     for memory in memories:
         if memory.asks_always and memory.load is not Load.ALWAYS:
             yield _derived(ProposalKind.LOAD, memory, memory.layer)
         if memory.uses and memory.ref not in proposed and (earned := _earned(memory, setting)):
             yield earned
+        elif memory.kind == "lesson" and memory.ref not in proposed and (stated := _stated_rule(memory)):
+            action, seen = ruled.get(stated.id, ("reject", ""))
+            if action == "reject" and seen != memory.hash:
+                yield stated
+
+
+def is_feedback(memory: Memory) -> bool:
+    """A correction that a person gave an agent, as another tool files it."""
+    return FEEDBACK in (memory.other_keys.get("type"), memory.workstream) and memory.own_provenance
+
+
+def _stated_rule(memory: Memory) -> Proposal | None:
+    if (
+        not is_feedback(memory)
+        or memory.layer is not Layer.WORKSTREAM
+        or memory.status is not Status.ACTIVE
+        or memory.doubted
+    ):
+        return None
+    opening = f"{memory.description}\n{memory.body[:600]}"
+    said = next((part for part in re.split(r"(?<=[.!?])\s|\n", opening) if _RULE_WORD.search(part)), "")
+    evidence = f'a feedback note that states a rule: "{shorten(one_line(said).strip("#-* "), 120)}"'
+    return (
+        _derived(ProposalKind.SUGGESTED, memory, Layer.POLICY, Grounds(enforced_by=BY_REVIEW), evidence)
+        if said
+        else None
+    )
+
+
+def _key(line: str) -> str:
+    """The same for two lines that differ only in small words, their order, or a time of day."""
+    words = {
+        word[:6]
+        for word in re.findall(r"\w+", folded(_TIME.sub("", line)))
+        if len(word) > 3 or word[0].isdigit() or not word.isascii()
+    }
+    return " ".join(sorted(words)) if len(words) >= _FEWEST_WORDS else ""
+
+
+@lru_cache(maxsize=4096)
+def _statements(text: str, skipped: int) -> dict[str, tuple[int, str]]:
+    lines = list(enumerate(split_lines(text), 1))[skipped:]
+    return {
+        key: (n, line)
+        for n, line in lines
+        if len(line) < 400 and line[0] not in "#|`<>" and (key := _key(line))
+    }
+
+
+def _repeated_facts(memories: Sequence[Memory]) -> Iterator[Proposal]:
+    sightings: dict[str, dict[date, tuple[Memory, int, str]]] = {}
+    for log in memories:
+        if (
+            log.kind == "log"
+            and log.created
+            and not log.is_shelved
+            and log.path.endswith(f"{log.created}.md")
+        ):
+            for key, (number, line) in _statements(
+                log.text, log.text.count("\n") - log.body.count("\n")
+            ).items():
+                sightings.setdefault(key, {})[log.created] = (log, number, line)
+    repeated = {key: days for key, days in sightings.items() if len(days) >= _DAYS_REPEATED}
+    lasting = (m for m in memories if repeated and m.layer.rank > Layer.WORKSTREAM.rank and not m.is_shelved)
+    known = {key for memory in lasting for key in _statements(memory.text, 0)}
+    for key in sorted(repeated.keys() - known):
+        log, number, line = repeated[key][max(repeated[key])]
+        fact = _TIME.sub("", line.strip().lstrip("-*+ ")).strip(" :—-")
+        name, days = f"repeated-{text_sha256(key)[:10]}", sorted(repeated[key])
+        subject = replace(
+            log,
+            id=name,
+            title=shorten(fact, 80).rstrip("."),
+            text=line.removesuffix("\n") + "\n",
+            body=fact,
+            kind="fact",
+            line=number,
+            line_count=1,
+            anchored=True,
+            own_provenance=True,
+            other_keys={},
+        )
+        evidence = f"noted on {len(days)} days, from {days[0]} to {days[-1]}"
+        yield _derived(
+            ProposalKind.SUGGESTED, subject, Layer.DECISION, Grounds(why=f"It was {evidence}."), evidence
+        )
 
 
 def describe_use(memory: Memory) -> str:

@@ -7,15 +7,22 @@ from pathlib import Path
 
 from memtui.model.config import LOCAL
 from memtui.model.errors import Refused
+from memtui.model.machine import is_outside
 
 TEMPORARY_SUFFIX = ".memtui-tmp"
 
 _BINARY = getattr(os, "O_BINARY", 0)
 
 
+def located(root: Path, path: str) -> Path:
+    return Path(os.path.expanduser("~"), path[2:]) if path.startswith("~/") else root / path
+
+
 def writable_path(root: Path, path: str) -> Path:
-    """The file behind `path`. An audit entry can come from anyone's branch, so no path is trusted."""
-    real = Path(os.path.realpath(root / path))
+    """The file behind `path`. A path outside the store is taken only from a plan, or with memtui's seal."""
+    real = Path(os.path.realpath(located(root, path)))
+    if is_outside(path):
+        return real
     if not real.is_relative_to(root):
         raise Refused(f"{path} leads to {real}, outside the store, where memtui does not write")
     if ".git" in (part.lower() for part in real.relative_to(root).parts):

@@ -16,8 +16,9 @@ from memtui.model.config import FORMAT
 from memtui.model.diff import FileDiff
 from memtui.model.text import ENCODINGS, escape, one_line, unescape, with_lf
 from memtui.store.diff_text import parse_diffs, render_diffs
+from memtui.store.masking import PREFIX, masked, unmasked
 
-STORE_ROOT = "store"
+STORE_ROOT, PRIVATE_ROOT = "store", "private"
 
 _FREE_TEXT = ("summary", "reason")
 _OUTSIDE_THE_HASH = ("hash", "signature", "salts", *_FREE_TEXT)
@@ -39,13 +40,14 @@ def _hash(header: Header) -> str:
 
 def render_entry(entry: AuditEntry) -> tuple[str, str]:
     """The shared file, and the private one, which is empty if no text is private."""
+    public_summary, (entry, names) = entry.public_summary, masked(entry)
     files = entry.files + entry.kept
     private_diffs = [file for file in files if file.private]
     body = render_diffs([file for file in files if not file.private])
     texts = {"summary": escape(one_line(entry.summary)), "reason": escape(entry.reason), "body": body}
-    if private_diffs:
-        texts["private"] = f"# {texts['summary']}\n\n{render_diffs(private_diffs)}"
-        texts["summary"] = escape(one_line(entry.public_summary))
+    if private_diffs or names:
+        texts["private"] = f"# {texts['summary']}\n{json.dumps(names)}\n\n{render_diffs(private_diffs)}"
+        texts["summary"] = escape(one_line(public_summary))
         texts["body"] = body + ("\n" if body else "") + _PRIVATE_NOTE
     salts = {name: secrets.token_hex(16) for name, text in texts.items() if text or name == "body"}
     header = _without_empty(
@@ -88,7 +90,7 @@ def _subject_keys(subject: Subject) -> Header:
 def _file_keys(file: FileDiff) -> Header:
     return _without_empty(
         {
-            "root": STORE_ROOT,
+            "root": PRIVATE_ROOT if file.path.startswith(PREFIX) else STORE_ROOT,
             "path": escape(file.path),
             "before": file.before_sha256,
             "after": file.after_sha256,
@@ -147,7 +149,7 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
     if private:
         files = _with_hunks(files, private, private=True)
     time = datetime.fromisoformat(header["time"])
-    return AuditEntry(
+    entry = AuditEntry(
         id=unescape(header["id"]),
         time=time if time.tzinfo else time.astimezone(),
         actor=unescape(header["actor"]),
@@ -168,6 +170,7 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
         redacted=tuple(digests[name] for name in redacted),
         voids=tuple(map(unescape, header.get("voids", ()))),
     )
+    return unmasked(entry, json.loads(private.split("\n")[1] or "{}") if private else {})
 
 
 def _subject(keys: Header) -> Subject:

@@ -8,6 +8,7 @@ from memtui.markdown.plain_yaml import Value, YamlError
 from memtui.model.config import CONFIG_PATH, FORMAT, Config, folder_fault
 from memtui.model.memory import Finding, Severity
 from memtui.model.ports import Files, Unreadable
+from memtui.store.config_globs import read_globs
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,20 @@ def load_config(files: Files, place_only: bool = False) -> LoadedConfig:
     if not isinstance(values, dict):
         return LoadedConfig(Config(), (fault(1, "it must be lines of `key: value`"),))
     config, findings = _read_place(values, lines)
-    rest = {key: value for key, value in values.items() if key not in ("format", "folder")}
+    rest = {key: value for key, value in values.items() if key not in ("format", "folder", "globs")}
+    globs, faults = read_globs(values.get("globs", ""), lines)
+    findings += [fault(*problem) for problem in faults]
+    config = replace(
+        config, globs=globs, home_files=str(values.get("home_files")).lower() not in ("false", "no", "off")
+    )
     if place_only or not rest or config.format > FORMAT:
         return LoadedConfig(config, tuple(findings))
     from memtui.store.config_schema import validate  # late: pydantic is slow to import
 
     settings, problems = validate(rest, lines)
-    return LoadedConfig(replace(settings, format=config.format, folder=config.folder), (*findings, *problems))
+    return LoadedConfig(
+        replace(settings, format=config.format, folder=config.folder, globs=globs), (*findings, *problems)
+    )
 
 
 def _folder_in_broken(content: str) -> str:

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pydantic import TypeAdapter, ValidationError
 
 from memtui.markdown.plain_yaml import Value
+from memtui.model.caps import CAPS, Unit, overridden
 from memtui.model.config import Budgets, Config, Evidence, Lifecycle, Owners
 from memtui.model.memory import Finding
 from memtui.store.config_file import fault
@@ -43,6 +44,18 @@ def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Findi
         for key, number in asdict(getattr(config, section)).items()
         if not 1 <= number <= _LARGEST_THRESHOLD
     ]
+    for name, written in config.caps.items():
+        if name not in CAPS:
+            wrong.append(
+                fault(
+                    lines["caps", name],
+                    f"{name} is not a cap; did you mean {get_close_matches(name, CAPS, 1, 0)[0]}?",
+                )
+            )
+        elif not overridden(CAPS[name], written, ""):
+            wrong.append(
+                fault(lines["caps", name], f"{name} must be a number, and perhaps a unit: {', '.join(Unit)}")
+            )
     return Config() if wrong else config, findings + wrong
 
 

@@ -5,16 +5,28 @@ import os
 import stat
 from collections import deque
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from memtui.model.config import AUDIT, BOOKMARKS, LOCAL
+from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL
 from memtui.model.ports import Unreadable
 from memtui.model.text import Text
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
 
 MAX_FILES = 200_000
+_FOLDERS_SEARCHED, _LEVELS_SEARCHED = 2000, 4
+_NOT_THE_PROJECTS = {
+    "node_modules",
+    "vendor",
+    "venv",
+    "target",
+    "dist",
+    "build",
+    "third_party",
+    "__pycache__",
+}
 _Signature = tuple[int, int, int, int]
 
 
@@ -22,7 +34,10 @@ class DiskFiles:
     """One look at the disk: each file and folder is asked for once, so answers stay the same."""
 
     def __init__(self, root: Path, earlier: "DiskFiles | None" = None) -> None:
-        self._root = str(root)
+        self._root, self._home = str(root), os.path.expanduser("~")
+        self._real_folders: dict[str, str] = {}
+        self._reals: dict[str, str] = {}
+        self._subfolders: list[str] | None = None
         self._earlier: dict[str, tuple[_Signature, Text]] = earlier._seen if earlier else {}
         self._seen: dict[str, tuple[_Signature, Text]] = {}
         self._listings: dict[str, list[str]] = {}
@@ -30,7 +45,7 @@ class DiskFiles:
         self._room = MAX_FILES
 
     def _full(self, path: str) -> str:
-        return os.path.join(self._root, path)
+        return os.path.join(self._home, path[2:]) if path.startswith("~/") else os.path.join(self._root, path)
 
     def read(self, path: str) -> Text | None:
         if path not in self._seen:
@@ -66,6 +81,28 @@ class DiskFiles:
             self._listings[folder] = sorted(self._collect(folder))
         return self._listings[folder]
 
+    def real(self, path: str) -> str:
+        if path not in self._reals:
+            full = self._full(path)
+            folder, name = os.path.split(full)
+            if folder not in self._real_folders:
+                self._real_folders[folder] = os.path.realpath(folder)
+            real = (
+                os.path.realpath(full)
+                if os.path.islink(full)
+                else os.path.join(self._real_folders[folder], name)
+            )
+            is_inside = real.startswith(os.path.join(self._root, ""))
+            self._reals[path] = (
+                real[len(os.path.join(self._root, "")) :].replace(os.sep, "/") if is_inside else path
+            )
+        return self._reals[path]
+
+    def find(self, name: str) -> Sequence[str]:
+        if self._subfolders is None:
+            self._subfolders = _project_folders(self._root)
+        return [path for folder in self._subfolders if os.path.isfile(self._full(path := f"{folder}/{name}"))]
+
     def skipped(self) -> Mapping[str, str]:
         return self._skipped
 
@@ -85,8 +122,8 @@ class DiskFiles:
             try:
                 with os.scandir(real) as listing:
                     for entry in listing:
-                        path = f"{folder}/{entry.name}"
-                        if entry.name == ".git":
+                        path = f"{folder}/{entry.name}" if folder else entry.name
+                        if entry.name == ".git" or (entry.name == HOME and not folder):
                             continue
                         if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
                             found.append(path)
@@ -121,5 +158,17 @@ def _day_of(seconds: float) -> date | None:
         return None
 
 
-def find_root(start: Path, markers: Sequence[str]) -> Path | None:
-    return next((f for f in (start, *start.parents) if any(os.path.isdir(f / m) for m in markers)), None)
+def _project_folders(root: str) -> list[str]:
+    """Shallowest first. Another repository inside this one is not part of it."""
+    folders = [""]
+    for folder in folders:
+        if folder.count("/") < _LEVELS_SEARCHED - 1 and len(folders) < _FOLDERS_SEARCHED:
+            with suppress(OSError), os.scandir(os.path.join(root, folder)) as listing:
+                names = sorted(
+                    e.name for e in listing if e.is_dir(follow_symlinks=False) and e.name[0] != "."
+                )
+                inner = (
+                    f"{folder}/{name}".lstrip("/") for name in names if name not in _NOT_THE_PROJECTS | {"~"}
+                )
+                folders += [path for path in inner if not os.path.exists(os.path.join(root, path, ".git"))]
+    return folders[1:]

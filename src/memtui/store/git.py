@@ -12,6 +12,7 @@ from tempfile import TemporaryFile
 
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed
+from memtui.model.machine import is_outside
 from memtui.model.ports import Commit, Rewrite
 from memtui.model.text import Text
 
@@ -88,11 +89,15 @@ class Git:
         return Actor(values.get("user.name") or _login_name(), values.get("user.email", ""))
 
     def ignored(self, paths: Collection[str]) -> frozenset[str]:
+        outside = frozenset(filter(is_outside, paths))
+        paths = [path for path in paths if path not in outside]
         if not paths or not self.is_repository:
-            return frozenset()
+            return outside
         # The prefix keeps a leading colon from being read as pathspec magic.
-        listed = self._ask("check-ignore", "-z", "--stdin", paths=[f"./{path}" for path in paths])
-        return frozenset(path.removeprefix("./") for path in listed.split("\0") if path)
+        status, listed, _ = self._run("check-ignore", "-z", "--stdin", paths=[f"./{path}" for path in paths])
+        if status > 1 and len(paths) > 1:  # one path behind a link fails them all
+            return outside.union(*(self.ignored([path]) for path in paths))
+        return outside | {path.removeprefix("./") for path in listed.split("\0") if path}
 
     def _log(self, *arguments: str) -> list[Commit]:
         if not self.is_repository:
@@ -103,7 +108,7 @@ class Git:
         return [_commit(record) for record in log.split("\0") if record]
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]:
-        return self._log(f"-{limit}", "--", path)
+        return () if is_outside(path) else self._log(f"-{limit}", "--", path)
 
     def last_before(self, moment: datetime) -> Commit | None:
         found = self._log("-1", "--first-parent", f"--until={moment.isoformat(timespec='seconds')}")

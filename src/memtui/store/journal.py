@@ -15,11 +15,13 @@ from pathlib import Path
 
 from memtui.model.config import LOCAL
 from memtui.model.diff import FileDiff, apply_diff, diff_file
-from memtui.model.errors import Conflict, WriteFailed
+from memtui.model.errors import Conflict, Refused, WriteFailed
+from memtui.model.machine import is_outside
 from memtui.model.memory import Finding, Severity
 from memtui.model.ports import Files
 from memtui.model.text import Text
 from memtui.store import atomic, late_lines
+from memtui.store.seal import is_sealed, seal
 
 PATH = f"{LOCAL}/journal.json"
 RESCUED = f"{LOCAL}/rescued"
@@ -54,7 +56,9 @@ def begin(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
         "steps": [[step.path, _pack(step.before), _pack(step.after), step.mode] for step in steps],
         "folders": list(folders),
     }
-    atomic.create(root / PATH, json.dumps(record).encode(), 0o600)
+    is_private = any(is_outside(step.path) for step in steps)
+    sealed = {"seal": seal(json.dumps(record).encode())} if is_private else {}
+    atomic.create(root / PATH, json.dumps({**record, **sealed}).encode(), 0o600)
 
 
 def clear(root: Path) -> None:
@@ -70,6 +74,10 @@ def recover(root: Path) -> None:
         record = json.loads(data)
         steps = [Step(path, _unpack(old), _unpack(new), mode) for path, old, new, mode in record["steps"]]
         folders, last = list(record["folders"]), steps[-1]
+        claimed = record.pop("seal", "")
+        is_private = any(map(is_outside, [*folders, *(step.path for step in steps)]))
+        if is_private and not is_sealed(json.dumps(record).encode(), claimed):
+            raise ValueError("it was not written on this machine")
     except (ValueError, LookupError, TypeError):
         raise WriteFailed(
             f"{PATH} is damaged; check the store with `git status`, then delete that file"
@@ -109,7 +117,7 @@ def rescued(files: Files) -> list[Finding]:
 
 def prune(root: Path, folders: Sequence[str]) -> None:
     for folder in sorted(folders, reverse=True):
-        with suppress(OSError):  # it is not empty, or has gone already
+        with suppress(OSError, Refused):  # it is not empty, or has gone already
             atomic.writable_path(root, folder).rmdir()
 
 

@@ -14,7 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.model.config import LOCAL
+from memtui.model.machine import is_outside
 from memtui.store import atomic
+from memtui.store.seal import is_sealed, seal
 
 FOLDER = f"{LOCAL}/replaced"
 DELAY = 0.05
@@ -45,7 +47,10 @@ def keep(root: Path, path: str, size: int) -> None:
     """Call it before the file is replaced or removed. `size` is how much of it has been accounted for."""
     stem = f"{time.time_ns()}-{secrets.token_hex(2)}"
     atomic.local_folder(root)
-    atomic.create(root / FOLDER / f"{stem}.path", os.fsencode(path))
+    atomic.create(
+        root / FOLDER / f"{stem}.path",
+        os.fsencode(path + (f"\0{seal(os.fsencode(stem + path))}" if is_outside(path) else "")),
+    )
     # Without hard links the old file cannot be watched; only the narrow race is left uncovered.
     with suppress(OSError):
         os.link(atomic.writable_path(root, path), root / FOLDER / f"{stem}.{size}.old")
@@ -70,8 +75,9 @@ def carry_over(root: Path) -> None:
     for kept, status in list(_kept(root)):
         if status.st_size <= kept.size and status.st_nlink == 1 and not kept.is_old:
             continue
-        path = atomic.read_bytes(kept.note)
-        target = atomic.writable_path(root, os.fsdecode(path)) if path else None
+        path, _, claimed = os.fsdecode(atomic.read_bytes(kept.note) or b"").partition("\0")
+        is_ours = path and (not is_outside(path) or is_sealed(os.fsencode(kept.stem + path), claimed))
+        target = atomic.writable_path(root, path) if is_ours else None
         if target is None or (target.exists() and target.samefile(kept.file)):  # it was never replaced
             _forget(kept)
         elif status.st_size > kept.size:

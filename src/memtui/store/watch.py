@@ -6,22 +6,31 @@ from pathlib import Path
 from threading import Event
 
 from memtui.model.config import LOCAL, PRIVATE_HELD, PRIVATE_SHELF
-from memtui.store.atomic import TEMPORARY_SUFFIX
+from memtui.store.atomic import TEMPORARY_SUFFIX, located
 
 _QUIET_MS = 40
 _LONGEST_BURST_MS = 250
 _TICK_MS = 400
 
 
-def watch(root: Path, folders: Callable[[], Sequence[str]], stop: Event) -> Iterator[None]:
-    """Yields after each burst of changes, until `stop` is set.
+def watch(
+    root: Path, places: Callable[[], tuple[Sequence[str], Sequence[str]]], stop: Event
+) -> Iterator[None]:
+    """Yields after each burst of changes, until `stop` is set. `places` gives folders, and single files.
 
-    Only the memory's own folders are watched, since the project around them may be huge.
+    Only the memory's own folders are watched, since the project around them may be huge. The single files
+    in it are polled.
     """
     import watchfiles
 
     def present() -> list[Path]:
-        return [root / folder for folder in folders() if os.path.isdir(root / folder)]
+        return [path for folder in places()[0] if os.path.isdir(path := located(root, folder))]
+
+    stamps: list[tuple[int, int] | None] = []
+
+    def files_changed() -> bool:
+        before, stamps[:] = list(stamps), [_stamp(located(root, path)) for path in places()[1]]
+        return before != stamps
 
     def matters(_: object, path: str) -> bool:
         local, *memory = (Path(path).is_relative_to(root / f) for f in (LOCAL, PRIVATE_HELD, PRIVATE_SHELF))
@@ -31,6 +40,8 @@ def watch(root: Path, folders: Callable[[], Sequence[str]], stop: Event) -> Iter
     while not stop.is_set():
         watched, is_new = present(), True
         if not watched:
+            if files_changed():
+                yield
             stop.wait(_TICK_MS / 1000)
             continue
         try:
@@ -45,7 +56,8 @@ def watch(root: Path, folders: Callable[[], Sequence[str]], stop: Event) -> Iter
                 force_polling=polling or None,
                 ignore_permission_denied=True,
             ):
-                if changes or is_new:  # the first time, for what was written while the watch was being set
+                # The first time, for what was written while the watch was being set.
+                if files_changed() | bool(changes) | is_new:
                     yield
                 is_new = False
                 if present() != watched:
@@ -53,3 +65,11 @@ def watch(root: Path, folders: Callable[[], Sequence[str]], stop: Event) -> Iter
         except (OSError, RuntimeError):  # out of inotify watches, or a folder went away
             polling = True
             stop.wait(_TICK_MS / 1000)
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -88,6 +88,7 @@ class Writer:
             tuple(parents),
             path=path,
             scope=change.scope,
+            private_paths=change.private_paths,
             kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
         )
         shared, private = render_entry(entry)
@@ -120,7 +121,7 @@ class Writer:
 
     def _step(self, edit: Edit) -> Step:
         target = atomic.writable_path(self._root, edit.path)
-        if edit.after is None and (self._root / edit.path).is_symlink():
+        if edit.after is None and atomic.located(self._root, edit.path).is_symlink():
             raise Refused(
                 f"{edit.path} is a link, and moving it would break it; move the file that it points to"
             )
@@ -148,7 +149,13 @@ class Writer:
 
     def _missing_folders(self, paths: Sequence[str]) -> tuple[str, ...]:
         parents = {parent for path in paths for parent in Path(path).parents}
-        return tuple(sorted(folder.as_posix() for folder in parents if not (self._root / folder).exists()))
+        return tuple(
+            sorted(
+                folder.as_posix()
+                for folder in parents
+                if folder != Path("~") and not atomic.located(self._root, folder.as_posix()).exists()
+            )
+        )
 
     def _run(self, steps: Sequence[Step], folders: Sequence[str]) -> None:
         """All that needs room is made ready first, so that a full disk stops it before it starts."""

@@ -180,6 +180,7 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("previous-tab", "left_square_bracket", "Previous tab", lambda s: s.turn_view(-1)),
     ],
     "More": [
+        Action("import", "ctrl+t", "Import a table of keys and Markdown", writing.import_table, (LAYERS,)),
         Action("redo", "Z", "Redo", history.redo),
         Action("commit", "c", "Commit the audited changes to git", history.commit, TABS, "commit"),
         Action("palette", "ctrl+p,colon", "Find an action by name", help.palette, while_typing=True),

@@ -10,6 +10,7 @@ from textual.app import App
 from memtui.curator.curator import Curator
 from memtui.model.errors import NoStore
 from memtui.ui.main_screen import MainScreen
+from memtui.ui.stores import StoresScreen
 
 
 class MemtuiApp(App[None]):
@@ -18,13 +19,17 @@ class MemtuiApp(App[None]):
     ENABLE_COMMAND_PALETTE = False  # the action table has its own
     VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]  # noqa: RUF012
 
-    def __init__(self, start: Path) -> None:
+    def __init__(self, start: Path | None) -> None:
+        """With no `start`, the person picks a store."""
         super().__init__()
         self._start = start
         self.theme = "tokyo-night"
         self.animation_level = "none"
 
     def on_mount(self) -> None:
+        if self._start is None:
+            self.push_screen(StoresScreen(), self._open)
+            return
         try:
             self._open(Curator.open(self._start))
         except NoStore as error:

@@ -12,7 +12,7 @@ from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.shelf import Keys, NativeShelf
 from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
-from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.protocol import Draft, Layout, Place, carried_keys
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
@@ -29,12 +29,17 @@ KEEP_FILE = ".gitkeep"
 
 class NativeLayout(Layout):
     name = NAME
-    markers = (HOME,)
+    markers = (f"{HOME}/",)
+    is_primary = True
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
         self.folder = setting.config.folder
         self.index_path = f"{self.folder}/{INDEX}"
+
+    @classmethod
+    def marks(cls, setting: Setting) -> bool:
+        return setting.files.exists(HOME)
 
     @classmethod
     def detect(cls, setting: Setting) -> Self:
@@ -120,8 +125,8 @@ class NativeLayout(Layout):
         cut = tuple(Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
         return Profile(name, tuple(files), self.limit_for(name), cut, index.needed)
 
-    def accepts(self, draft: Draft) -> bool:
-        return True
+    def destinations(self, draft: Draft) -> Sequence[str]:
+        return (NAME,)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         folder = f"{self.folder}/{LAYER_FOLDERS[draft.layer]}"
@@ -165,7 +170,7 @@ class NativeLayout(Layout):
         keys: Keys = {**draft.keys, "author": draft.author, "created": str(created)}
         keys["sources"] = list(dict.fromkeys([*(origin.sources if origin else ()), *draft.grounds.sources]))
         if origin:
-            keys = {"description": origin.description, **keys, **origin.other_keys}
+            keys = {"description": origin.description, **keys, **carried_keys(origin)}
             keys |= {mark.value: value for mark, value in lasting_dates(origin).items()}
             keys["supersedes"] = [link.name for link in origin.supersedes if not link.in_part]
         return keys | self._layer_keys(draft)
@@ -193,26 +198,30 @@ class NativeLayout(Layout):
             keys["expires"] = str(days_after(self.setting.today, self.setting.config.lifecycle.scratch_days))
         return keys
 
-    def remove(self, memory: Memory, workspace: Workspace) -> None:
-        workspace.put(memory.path, None)
-
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
         keys = {"held": str(self.setting.today) if held else None}
         workspace.write(proposal.path, set_keys(proposal.text, keys, line_end(proposal.text)))
         return proposal.path
 
-    def finish(self, before: Sequence[Memory] | None, after: Sequence[Memory], workspace: Workspace) -> None:
-        removed = [edit.path for edit in workspace.edits() if edit.after is None and self.claims(edit.path)]
+    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+        removed = self._removed(workspace)
         # Git takes an emptied folder for a renamed one, and would merge other branches' files after it.
         for folder in sorted({path.rpartition("/")[0] for path in removed}):
             if not workspace.walk(folder):
                 workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
-        pointers = pointer_facts(after)
+        if pointer_facts(after) != pointer_facts(before):
+            self.regenerate(after, workspace)
+
+    def _removed(self, workspace: Workspace) -> list[str]:
+        return [edit.path for edit in workspace.edits() if edit.after is None and self.claims(edit.path)]
+
+    def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:
+        pointers = pointer_facts(memories)
         # Until `init`, no agent reads an index file, and one would only make merges conflict in .memtui/.
-        has_index = workspace.exists(self.index_path) or (bool(pointers) and not self.is_fallback)
-        if has_index and (before is None or pointers != pointer_facts(before)):
-            moves = {old: new if (new := workspace.moves.get(old)) in pointers else None for old in removed}
-            indexed = [memory for memory in after if memory.path in pointers]
+        if workspace.exists(self.index_path) or (pointers and not self.is_fallback):
+            moved = ((old, workspace.moves.get(old)) for old in self._removed(workspace))
+            moves = {old: new if new in pointers else None for old, new in moved}
+            indexed = [memory for memory in memories if memory.path in pointers]
             cap = self.setting.config.budgets.index_lines
             existing = workspace.content(self.index_path)
             workspace.write(self.index_path, rewrite_index(existing, self.folder, indexed, moves, cap))

@@ -9,9 +9,10 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
 from memtui.layouts.squad.roles import SKILL_FOLDERS, Role, Shape, role_of
-from memtui.layouts.squad.shelf import SHELVES, SquadShelf, unshelved
+from memtui.layouts.squad.shelf import SquadShelf
 from memtui.layouts.squad.spelling import spell_entry
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
@@ -37,7 +38,8 @@ _tokens = lru_cache(maxsize=256)(estimate_tokens)
 
 class SquadLayout(Layout):
     name = NAME
-    markers = (".squad", ".ai-team")
+    markers = (".squad/", ".ai-team/")
+    is_primary = True
 
     def __init__(self, setting: Setting, roots: Sequence[str]) -> None:
         super().__init__(setting)
@@ -47,7 +49,7 @@ class SquadLayout(Layout):
 
     @classmethod
     def detect(cls, setting: Setting) -> Self | None:
-        roots = [marker for marker in cls.markers if setting.files.exists(marker)]
+        roots = [marker[:-1] for marker in cls.markers if setting.files.exists(marker[:-1])]
         return cls(setting, roots) if roots else None
 
     @property
@@ -179,7 +181,10 @@ class SquadLayout(Layout):
     def own_workstream(self, memory: Memory) -> str:
         return self._agent(memory.author) or self._agent(memory.path.rpartition("/")[2].partition("-")[0])
 
-    def accepts(self, draft: Draft) -> bool:
+    def destinations(self, draft: Draft) -> Sequence[str]:
+        return (NAME,) if self._accepts(draft) else ()
+
+    def _accepts(self, draft: Draft) -> bool:
         if draft.layer is Layer.WORKSTREAM:
             return bool(self._agent(draft.grounds.workstream))
         # Squad deletes old logs, so scratch is not safe there.
@@ -206,19 +211,6 @@ class SquadLayout(Layout):
         text = spell_entry(draft, today)
         line = workspace.append(path, text, opening)
         return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
-
-    def remove(self, memory: Memory, workspace: Workspace) -> None:
-        if memory.line_count is None:
-            workspace.put(memory.path, None)
-            return
-        outline = Outline(workspace.content(memory.path))
-        start = workspace.line_of(memory) - 1
-        end = outline.first_content(start + memory.line_count)
-        if end is None:  # the last entry takes the gap above it, any other the gap below
-            end = len(outline.lines)
-            while start and not outline.lines[start - 1].strip():
-                start -= 1
-        workspace.replace_lines(memory.path, start + 1, end - start, "")
 
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
         path = self._inbox_path(proposal.path)

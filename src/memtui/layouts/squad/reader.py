@@ -1,11 +1,11 @@
 """One Squad file as memories, or as a proposal."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
 from memtui.layouts.document import Document
+from memtui.layouts.plain.role import with_ids
 from memtui.layouts.protocol import fence_findings
 from memtui.layouts.squad.entries import Entry, added_rules, history_entries, ledger_entries
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title
@@ -13,7 +13,6 @@ from memtui.layouts.squad.roles import Role, Shape
 from memtui.layouts.squad.supersession import read_links
 from memtui.markdown.dates import date_doubt, find_date
 from memtui.markdown.outline import Outline, plain
-from memtui.markdown.splice import slug
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, ProposalKind, Status
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text, one_line, shorten, split_lines
@@ -53,7 +52,7 @@ def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Rea
         return Reading(text, (memory,), findings=tuple(findings))
     outline, lines = Outline(text.content), split_lines(text.content)
     entries = _FINDERS[role.shape](outline)
-    memories = _with_ids([_entry(template, outline, lines, entry) for entry in entries])
+    memories = with_ids([_entry(template, outline, lines, entry) for entry in entries])
     findings = fence_findings(path, outline)
     for entry in entries:
         stamp = entry.heading if LEADING_DATE.match(plain(entry.heading)) else ""
@@ -114,18 +113,6 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry) -
         enforced_by=fields.get("enforced by", ""),
         anchored=False,
     )
-
-
-def _with_ids(memories: list[Memory]) -> list[Memory]:
-    slugs = [slug(memory.title) for memory in memories]
-    repeats, seen = Counter(slugs), Counter[str]()
-    named = []
-    for memory, name in zip(memories, slugs, strict=True):
-        if repeats[name] > 1:
-            name += "-" + memory.hash[:8]
-        seen[name] += 1
-        named.append(replace(memory, id=f"{memory.id}#{name}" + (f"-{seen[name]}" if seen[name] > 1 else "")))
-    return named
 
 
 def read_submission(path: str, text: Text, held: bool) -> Reading:

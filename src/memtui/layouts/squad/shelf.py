@@ -1,28 +1,17 @@
 """Where Squad's memory is archived: in Squad's own archives, and failing those under `.memtui/`."""
 
-import re
 from collections.abc import Sequence
-from itertools import count
 
 from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.shelving import Shelving, unshelved
 from memtui.layouts.squad import supersession
 from memtui.layouts.squad.grammar import LEADING_DATE
 from memtui.layouts.squad.roles import Shape, role_of
 from memtui.layouts.workspace import Workspace
-from memtui.model.config import PRIVATE_SHELF, SHELF
 from memtui.model.errors import Refused
 from memtui.model.memory import Layer, Memory
 from memtui.model.snapshot import Setting
 from memtui.model.text import line_end, split_end, split_lines, with_lf, with_line_end
-
-SHELVES = (SHELF, PRIVATE_SHELF)
-# A number keeps apart the versions of one file.
-_SHELVED = re.compile(rf"(?:{'|'.join(map(re.escape, SHELVES))})/(?:\d+/)?(.+)")
-
-
-def unshelved(path: str) -> str:
-    found = _SHELVED.fullmatch(path)
-    return found[1] if found else path
 
 
 def _shape(path: str) -> Shape:
@@ -35,16 +24,11 @@ def _is_dated(text: str) -> bool:
 
 
 class SquadShelf(Shelf):
+    expects_dates = True
+
     def __init__(self, setting: Setting, root: str) -> None:
         self._setting, self._root = setting, root
-        self._shelves: dict[str, str] = {}
-
-    def _shelf_for(self, path: str) -> str:
-        """What git ignores stays ignored."""
-        folder = path.rpartition("/")[0]
-        if folder not in self._shelves:
-            self._shelves[folder] = PRIVATE_SHELF if self._setting.history.ignored([path]) else SHELF
-        return self._shelves[folder]
+        self._shelving = Shelving(setting)
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
         shape, text = _shape(memory.path), memory.text
@@ -53,14 +37,7 @@ class SquadShelf(Shelf):
                 text = supersession.with_successors(text, [self.cite(other) for other in successors])
             within = "decisions" if shape is Shape.LEDGER else f"agents/{memory.workstream}/history"
             return self._append(f"{self._root}/{within}-archive.md", text, "archived", workspace)
-        shelf = self._shelf_for(memory.path)
-        paths = (f"{shelf}/{f'{number}/' if number > 1 else ''}{memory.path}" for number in count(1))
-        path = next(path for path in paths if not workspace.exists(path))
-        if memory.is_entry:
-            workspace.write(path, text)
-        else:
-            workspace.put(path, workspace.read(memory.path))
-        return Place(path)
+        return self._shelving.put(memory, memory.path, workspace)
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
         path = unshelved(memory.path)
@@ -97,7 +74,7 @@ class SquadShelf(Shelf):
         return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
 
     def month_file(self, log: Memory, month: str) -> str:
-        return f"{self._shelf_for(log.path)}/{log.path.rpartition('/')[0]}/{month}.md"
+        return self._shelving.path_for(f"{log.path.rpartition('/')[0]}/{month}.md", log.path)
 
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
         """Only decisions have a field for it. Elsewhere the audit log knows, and no prompt grows."""

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from memtui.layouts.protocol import Draft
+from memtui.layouts.protocol import Draft, carried_keys
 from memtui.layouts.squad.entries import DEEPEST_ENTRY
 from memtui.layouts.squad.grammar import AUTHOR_LABELS
 from memtui.layouts.squad.supersession import listed
@@ -39,7 +39,7 @@ def _fields(draft: Draft, today: date, present: dict[str, str]) -> list[str]:
     sources, enforced_by = grounds.sources, grounds.enforced_by
     if origin and not origin.is_entry:  # what its header said has nowhere else to go
         sources, enforced_by = origin.sources + sources, enforced_by or origin.enforced_by
-        carried = {"description": origin.description, **origin.other_keys}
+        carried = {"description": origin.description, **carried_keys(origin)}
         values |= {key.replace("_", " ").capitalize(): value for key, value in carried.items()}
         if "supersedes" not in present and origin.supersedes and not origin.own_provenance:
             values["Supersedes"] = listed([link.name for link in origin.supersedes])

@@ -80,11 +80,16 @@ class ReviewDialog(Dialog[Applied]):
         self._plan: Plan | None = None
         self._planned_for: Values | None = None
         self._is_submitted = False
+        self._usual_place: tuple[str | None, str] = ("", "")
         self._update = Latest(self, self._replan_and_submit)
 
     @property
     def values(self) -> Values:
-        return {name: c.text if isinstance(c, TextArea) else c.value for name, c in self._controls.items()}
+        values = {name: c.text if isinstance(c, TextArea) else c.value for name, c in self._controls.items()}
+        if "into" in values:  # until the person chooses, the plan does
+            layer, usual = self._usual_place
+            values["into"] = values["into"] if layer == values.get("to") and values["into"] != usual else ""
+        return values
 
     async def prepare(self) -> None:
         """Plan before it opens, so that it opens whole. Raises if there is nothing to review."""
@@ -99,7 +104,7 @@ class ReviewDialog(Dialog[Applied]):
         yield self.text.set_class(bool(self._fields), "below-fields")
 
     def hints(self) -> Sequence[Part]:
-        is_clear = self._plan is not None and not self._plan.blockers
+        is_clear = self._plan is not None and not self._plan.blockers and not self._plan.is_empty
         key = "ctrl+s" if isinstance(self.focused, TextArea) else "enter"
         fields = [hint("tab", "next field", "app.focus_next")] if len(self._fields) > 1 else []
         submit = hint(key, self._verb, "submit", is_clear)
@@ -122,9 +127,17 @@ class ReviewDialog(Dialog[Applied]):
 
     def _show(self) -> None:
         plan, values = self._plan, self.values
+        if plan and plan.destinations and isinstance(places := self._controls.get("into"), Choice):
+            self._usual_place = (values.get("to"), plan.destinations[0])
+            places.value = values["into"]
+            places.offer(plan.destinations)
         for field in self._fields:
             control = self._controls[field.name]
-            is_in_use = control is self.focused or values[field.name] not in ("", *field.options[:1])
+            is_in_use = control is self.focused or values[field.name] not in (
+                "",
+                field.value,
+                *field.options[:1],
+            )
             if control.parent and plan:
                 control.parent.display = not field.only_if_asked or is_in_use or field.name in plan.asks_for
         if plan:
@@ -171,7 +184,7 @@ class ReviewDialog(Dialog[Applied]):
             await self._replan()
         if self._is_submitted and self.values == self._planned_for:
             self._is_submitted = False
-            if self._plan and not self._plan.blockers and self.is_active:
+            if self._plan and not self._plan.blockers and not self._plan.is_empty and self.is_active:
                 await self._submit(self._plan)
             elif not self._focus_missing():
                 self.app.bell()

@@ -1,12 +1,13 @@
 """Rule on proposals, and move memories between layers."""
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memtui.curator.intents import Approve, Hold, Move, Reject, Ruling
-from memtui.curator.questions import destinations
+from memtui.curator.questions import destinations, usual_promotion
 from memtui.model.errors import Stale
-from memtui.model.memory import LADDER, Grounds, Layer, Load
+from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.ink import line
 
@@ -18,11 +19,14 @@ _LOADS = {"as usual": None, "on demand": Load.ON_DEMAND, "at every start": Load.
 REASON = Field("reason", "Reason", placeholder="kept in the audit entry")
 
 
-def ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[Field]:
+def ruling_fields(
+    screen: "MainScreen", layers: Sequence[Layer] = (), usual: tuple[Layer | None, str] = (None, "")
+) -> list[Field]:
     workstreams = screen.snapshot.workstreams
+    sections = [memory.title for memory in screen.snapshot.policies if memory.is_entry]
     known = ", ".join(workstreams[:4]) + ", …" * (len(workstreams) > 4) if workstreams else "a new name"
     return [
-        *([Field("to", "To", options=[layer.value for layer in layers])] if layers else []),
+        *([Field("to", "To", usual[0] or "", options=[layer.value for layer in layers])] if layers else []),
         Field(
             "workstream",
             "Workstream",
@@ -33,7 +37,30 @@ def ruling_fields(screen: "MainScreen", layers: Sequence[Layer] = ()) -> list[Fi
         Field("load", "Load", options=list(_LOADS), only_if_asked=True),
         Field("sources", "Source", placeholder="commit:4be21c0, incident:…, a link", only_if_asked=True),
         Field("why", "Why", placeholder="added to the text", only_if_asked=True),
-        Field("enforced_by", "Enforced by", placeholder="a path such as tests/test_x.py", only_if_asked=True),
+        Field(
+            "enforced_by",
+            "Enforced by",
+            usual[1],
+            "a path such as tests/test_x.py, or review",
+            only_if_asked=True,
+        ),
+        Field("into", "Into", options=[""], only_if_asked=True),
+        Field(
+            "paths", "Only for", placeholder="files such as src/**/*.ts; empty for always", only_if_asked=True
+        ),
+        Field(
+            "section",
+            "Section",
+            placeholder="a heading; empty for one of its own",
+            suggestions=sections,
+            only_if_asked=True,
+        ),
+        Field(
+            "line",
+            "One line",
+            placeholder="promote only this; the detail stays on demand",
+            only_if_asked=True,
+        ),
         REASON,
         Field("override", "Override", options=NO_YES, only_if_asked=True),
     ]
@@ -44,7 +71,9 @@ def ruling_of(values: Values) -> Ruling:
     grounds = Grounds(
         values["workstream"].strip(), sources, values["why"].strip(), values["enforced_by"].strip()
     )
-    return Ruling(grounds, values["reason"], values["override"] == "yes", _LOADS[values["load"]])
+    globs = tuple(re.findall(r"(?:\{[^}]*\}|[^,\s])+", values["paths"]))
+    placing = Placing(values["into"], values["section"].strip(), globs, values["line"].strip())
+    return Ruling(grounds, values["reason"], values["override"] == "yes", _LOADS[values["load"]], placing)
 
 
 def _chosen_ids(screen: "MainScreen") -> tuple[str, ...]:
@@ -94,9 +123,10 @@ async def leave_for_later(screen: "MainScreen") -> None:
 
 
 async def _move(screen: "MainScreen", verb: str, layers: Sequence[Layer]) -> None:
+    usual = usual_promotion(screen.snapshot, screen.view.memories) if Layer.POLICY in layers else (None, "")
     names = tuple(memory.ref for memory in screen.view.memories)
     await screen.review(
-        verb, lambda v: Move(names, Layer(v["to"]), ruling_of(v)), ruling_fields(screen, layers)
+        verb, lambda v: Move(names, Layer(v["to"]), ruling_of(v)), ruling_fields(screen, layers, usual)
     )
 
 

@@ -1,13 +1,15 @@
 """Write a new memory, and edit one."""
 
+import os
 from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
 from memtui.curator.editor import edit_text, editor_command, keep_draft
-from memtui.curator.intents import Add, Rewrite, editable
+from memtui.curator.intents import Add, Import, Rewrite, editable, read_table
 from memtui.model.desk import Paper
 from memtui.model.errors import MemtuiError, Refused
 from memtui.model.memory import KINDS, Layer, Memory, Proposal
+from memtui.model.table import Table
 from memtui.model.text import with_lf
 from memtui.ui.dialogs.editor import EditorDialog
 from memtui.ui.dialogs.review import Field, Values
@@ -86,3 +88,23 @@ async def edit(screen: "MainScreen") -> None:
         raise Refused(
             f"{error}\nYour text is in {keep_draft(edited)}" if edited.strip() else str(error)
         ) from None
+
+
+async def import_table(screen: "MainScreen") -> None:
+    fields = [
+        Field("file", "File", placeholder="SQLite, CSV or JSON Lines"),
+        Field("table", "Table", placeholder="if the database has several"),
+        Field("key", "Key", placeholder="its column, if not key or id"),
+        Field("content", "Content", placeholder="its column, if not content or body"),
+        Field("workstream", "Workstream", placeholder="imported"),
+    ]
+
+    def build(values: Values) -> Import:
+        path = screen.backend.curator.root / os.path.expanduser(values["file"].strip())
+        if not values["file"].strip():
+            return Import(Table("a table", ()))
+        return Import(
+            read_table(path, values["table"], values["key"], values["content"]), values["workstream"]
+        )
+
+    await screen.review("import", build, fields)

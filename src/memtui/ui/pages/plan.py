@@ -27,7 +27,11 @@ def destination(proposal: Proposal) -> str:
 def route(proposal: Proposal) -> str:
     if not proposal.subject or not proposal.to:
         return "unreadable proposal"
-    origins = {ProposalKind.SUBMISSION: "inbox", ProposalKind.LOAD: "on demand"}
+    origins = {
+        ProposalKind.SUBMISSION: "inbox",
+        ProposalKind.LOAD: "on demand",
+        ProposalKind.STATUS: "proposed",
+    }
     return f"{origins.get(proposal.kind, proposal.subject.layer)} → {destination(proposal)}"
 
 
@@ -35,7 +39,11 @@ def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
     proposal = item.proposal
     glyph = ("!", "blocked") if item.is_risky else ("✗", "warning") if item.is_blocked else ("✓", "met")
     title = line(shorten(proposal.title, 200), "muted" if proposal.held else "")
-    tag = Text("earned", "met") if proposal.evidence else Text(age(proposal.created, today), "muted")
+    tag = (
+        Text("earned" if proposal.kind is ProposalKind.EARNED else "idea", "met")
+        if proposal.evidence
+        else Text(age(proposal.created, today), "muted")
+    )
     return Text.assemble(glyph, " ", title), tag
 
 
@@ -82,7 +90,7 @@ def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator
     if any(made):
         yield joined([line(part, "muted") for part in made])
     if proposal.evidence:
-        yield marked("earned", "met", proposal.evidence)
+        yield marked(proposal.kind, "met", proposal.evidence)
     if proposal.grounds.why:
         yield labelled("because", proposal.grounds.why)
     if isinstance(preview, str):

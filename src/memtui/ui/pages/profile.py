@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 from rich.text import Text
 
+from memtui.model.caps import Unit
 from memtui.model.config import Budgets
 from memtui.model.profile import Profile, rounded
 from memtui.model.text import shorten
@@ -35,6 +36,7 @@ def _total(profile: Profile) -> Text:
         f" / {rounded(profile.limit)} tokens ",
         ("(est.)", "muted"),
         (f" {rounded(excess)} over" if excess > 0 else "", "error"),
+        (" cut" if profile.cut else "", "blocked"),
     )
 
 
@@ -45,7 +47,8 @@ def _legend(profile: Profile) -> Text:
 
 
 def _context(profile: Profile, budgets: Budgets) -> list[Text]:
-    index = "" if profile.index_lines is None else f"index {profile.index_lines}/{budgets.index_lines} lines"
+    most = next((cap.amount for cap in profile.caps if cap.unit is Unit.LINES), budgets.index_lines)
+    index = "" if profile.index_lines is None else f"index {profile.index_lines}/{most} lines"
     share = profile.tokens / budgets.window
     return [Text(f"{'<1%' if share < 0.01 else f'{share:.0%}'} of window", "muted"), Text(index, "muted")]
 
@@ -75,6 +78,13 @@ def profile_page(profile: Profile, budgets: Budgets) -> Iterator[RenderableType]
     yield Divider("loads at start-up, in this order")
     for file in profile.files:
         mark = Text.assemble((LAYER_SHADES[file.layer], file.layer.value), f"{rounded(file.tokens):>6} ")
-        yield Hanging(mark, line(file.path))
+        yield Hanging(mark, joined([line(file.path), line(file.note, "muted")]))
+    if profile.cut:
+        yield Divider("past a cap, and not loaded")
     for cut in profile.cut:
-        yield marked("⚠", "warning", f"past the index's cap: {cut.text}")
+        yield marked(
+            f"{line(cut.path.rpartition('/')[2]).plain}:{cut.line}", "warning", shorten(cut.text, 200)
+        )
+    if profile.caps:
+        yield Divider("caps")
+    yield from (line(str(cap), "muted") for cap in profile.caps)

@@ -33,6 +33,12 @@ class Choice(Bar, can_focus=True):
         spaced = [piece for part in parts for piece in (part, (Text(" "), ""))]
         return [*spaced, (Text("←→" if self.has_focus else "", "faint"), "")]
 
+    def offer(self, options: Sequence[str]) -> None:
+        self._options = options
+        if self.value not in options:
+            self.value = options[0]
+        self.refresh()
+
     def _choose(self, value: str) -> None:
         self.value = value
         self.refresh()

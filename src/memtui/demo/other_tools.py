@@ -1,0 +1,61 @@
+"""The sample team's files for Claude Code, and its decision records."""
+
+OTHER_TOOLS = {
+    "CLAUDE.md": """\
+# Sample shop
+
+## Commands
+
+- `make test` runs the tests, and `make seed-sandbox` fills the payment sandbox.
+
+## Memory
+
+Read `.claude/memory/MEMORY.md` before you start.
+""",
+    ".claude/memory/MEMORY.md": "- [Small commits](feedback_small_commits.md) — one change to a commit\n",
+    ".claude/memory/feedback_small_commits.md": """\
+---
+name: Small commits
+description: one change to a commit
+type: feedback
+---
+
+Never mix a refactoring and a change of behaviour in one commit.
+
+**Why:** Dana could not find the one line that mattered in a 900-line diff.
+""",
+    "docs/adr/0001-one-database.md": """\
+# 1. Keep everything in one database
+
+Date: {d41}
+
+## Status
+
+Accepted
+
+## Context
+
+Three people cannot look after more than one.
+
+## Decision
+
+Orders, stock and jobs share one PostgreSQL database.
+""",
+    "docs/adr/0002-images-on-a-cdn.md": """\
+# 2. Serve product images from a CDN
+
+Date: {d3}
+
+## Status
+
+Proposed
+
+## Context
+
+Images are four fifths of the server's traffic.
+
+## Decision
+
+Upload images to object storage, and serve them through the host's CDN.
+""",
+}

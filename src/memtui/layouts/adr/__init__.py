@@ -1,0 +1,1 @@
+"""Architecture decision records, as adr-tools, MADR and log4brains write them."""

@@ -1,0 +1,1 @@
+"""Claude Code: CLAUDE.md, rules, and auto memory."""

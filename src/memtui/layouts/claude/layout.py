@@ -1,0 +1,274 @@
+"""The Claude Code layout: what each file is, what loads, and where a memory goes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+from functools import cached_property
+from typing import Self
+
+from memtui.layouts.claude import places
+from memtui.layouts.claude.loading import capped_index, loaded_text, with_imports
+from memtui.layouts.claude.places import INDEX, LOCAL_FILE, PROJECT_FILES, RULES_FOLDER, MemoryFolder
+from memtui.layouts.claude.topics import KINDS, spell_topic, topic_key, updated_index
+from memtui.layouts.document import Document
+from memtui.layouts.plain.layout import PlainLayout
+from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.spelling import write_file, write_section
+from memtui.layouts.protocol import Draft, Place
+from memtui.layouts.workspace import Workspace
+from memtui.markdown import plain_yaml
+from memtui.markdown.dates import find_date
+from memtui.markdown.frontmatter import read_header
+from memtui.model.machine import is_outside
+from memtui.model.memory import Layer, Load, Memory
+from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.snapshot import Reading, Setting
+
+RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
+USER = "user"
+
+
+class ClaudeLayout(PlainLayout):
+    name = "claude"
+    markers = ("CLAUDE.md", ".claude/", "Claude Code's auto memory")
+    is_preferred = True
+
+    def __init__(self, setting: Setting) -> None:
+        super().__init__(setting)
+        self._settings = places.read_settings(setting)
+        self._opened = places.opened_folders(setting)
+        self._reads_home = setting.config.home_files and not self._opened
+        self._auto = (
+            MemoryFolder(places.auto_folder(setting, self._settings), places.AUTO)
+            if self._reads_home
+            else None
+        )
+        self._user_file, self._user_rules = (
+            places.user_path(setting.machine, name) for name in ("CLAUDE.md", "rules")
+        )
+
+    @classmethod
+    def detect(cls, setting: Setting) -> Self | None:
+        layout = cls(setting)
+        own = (
+            *PROJECT_FILES,
+            LOCAL_FILE,
+            RULES_FOLDER,
+            ".claude/memory",
+            ".claude/agent-memory",
+            ".claude/agent-memory-local",
+        )
+        has_auto = layout._auto is not None and setting.files.exists(layout._auto.file(INDEX))
+        return layout if layout._opened or has_auto or any(map(setting.files.exists, own)) else None
+
+    @cached_property
+    def _memory_folders(self) -> list[MemoryFolder]:
+        if self._opened:
+            return self._opened
+        private = [self._auto, *places.user_folders(self.setting)] if self._auto else []
+        return [*private, *places.project_folders(self.setting)]
+
+    @property
+    def own_folders(self) -> Sequence[str]:
+        rules = [] if self._opened else [self._user_rules] * self._reads_home + [RULES_FOLDER]
+        return [*rules, *(folder.path for folder in self._memory_folders)]
+
+    @property
+    def single_files(self) -> Sequence[str]:
+        return (
+            []
+            if self._opened
+            else [*PROJECT_FILES, LOCAL_FILE, *[self._user_file] * self._reads_home, *self._imported]
+        )
+
+    @property
+    def context(self) -> object:
+        return self.folders, self._imported
+
+    def paths(self) -> Iterable[str]:
+        return [*super().paths(), *(() if self._opened else self.setting.files.find("CLAUDE.md"))]
+
+    def _rule_files(self, folder: str) -> list[str]:
+        """Those with `paths` load only when such a file is touched."""
+        paths = (path for path in self.setting.files.walk(folder) if path.endswith(".md"))
+        return [path for path in paths if not read_header(self.content(path) or "").items("paths")]
+
+    @cached_property
+    def _instructions(self) -> list[str]:
+        """All that load at start-up, in their order."""
+        if self._opened:
+            return []
+        machine, own = self.setting.machine, []
+        if self._reads_home:
+            above = [
+                machine.spell(f"{f}/{name}")
+                for f in machine.folders_above()
+                for name in ("CLAUDE.md", LOCAL_FILE)
+            ]
+            own = [*places.MANAGED, self._user_file, *self._rule_files(self._user_rules), *above]
+        paths = [*own, *PROJECT_FILES, *self._rule_files(RULES_FOLDER), LOCAL_FILE]
+        excluded = self._settings.get("claudeMdExcludes")
+        patterns = [str(pattern) for pattern in excluded] if isinstance(excluded, list) else []
+        wanted = [path for path in paths if not any(fnmatch(machine.locate(path), glob) for glob in patterns)]
+        return list(with_imports(wanted, machine, self.content, set()))
+
+    @cached_property
+    def _imported(self) -> list[str]:
+        """The project's own Markdown that is policy only because something imports it."""
+        paths = (path for path in self._instructions if path.endswith(".md") and not is_outside(path))
+        return [path for path in paths if not self._own_role(path)]
+
+    def role(self, path: str) -> Role | None:
+        return self._own_role(path) or (RULES if path in self._imported else None)
+
+    def _own_role(self, path: str) -> Role | None:
+        if not path.endswith(".md"):
+            return None
+        for folder in self._memory_folders:
+            if folder.holds(path):
+                is_index = path == folder.file(INDEX)
+                return (
+                    Role(Layer.INDEX, Load.ALWAYS)
+                    if is_index
+                    else Role(Layer.WORKSTREAM, Load.ON_DEMAND, workstream=folder.workstream)
+                )
+        if self._reads_home and (path == self._user_file or path.startswith(self._user_rules + "/")):
+            return (
+                replace(RULES, workstream=USER)
+                if path == self._user_file
+                else Role(Layer.POLICY, Load.ALWAYS, workstream=USER)
+            )
+        if path.startswith(RULES_FOLDER + "/"):
+            return Role(Layer.POLICY, Load.ALWAYS)
+        if path in (*PROJECT_FILES, LOCAL_FILE):
+            return RULES
+        is_nested = path.endswith("/CLAUDE.md") and not is_outside(path) and path[0] != "."
+        return replace(RULES, load=Load.ON_DEMAND) if is_nested else None
+
+    def refine(self, reading: Reading, document: Document) -> Reading:
+        header = document.header
+        if len(reading.memories) != 1 or (memory := reading.memories[0]).is_entry:
+            return reading
+        if memory.layer is Layer.INDEX:
+            folder = next(folder for folder in self._memory_folders if folder.holds(memory.path))
+            memory = replace(
+                memory, title=f"{INDEX} of {folder.workstream}" + (folder.note and f", {folder.note}")
+            )
+        elif memory.layer is Layer.WORKSTREAM:
+            topic_type = topic_key(header, "type").lower()
+            keys = {key: value for key, value in memory.other_keys.items() if key not in ("metadata", "type")}
+            created = memory.created or find_date(topic_key(header, "modified"))
+            memory = replace(
+                memory,
+                kind=KINDS.get(topic_type, ""),
+                created=created,
+                other_keys={"type": topic_type, **keys} if topic_type else keys,
+            )
+        elif header.items("paths") and memory.load is Load.ALWAYS:
+            memory = replace(memory, load=Load.ON_DEMAND)
+        return replace(reading, memories=(memory,))
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        size, files, skipped = self.cap("file_size"), [], []
+        for path in {self.setting.files.real(path): path for path in self._instructions}.values():
+            content = self.content(path) or ""
+            if size.unit.measure(content) > size.amount:
+                skipped.append(
+                    Cut(path, 1, f"the whole file is skipped: it is over {size.amount:,} {size.unit}")
+                )
+            else:
+                files.append(self.loaded(path, Layer.POLICY, loaded_text(content)))
+        for subagent in dict.fromkeys(["", *(folder.subagent for folder in self._memory_folders)]):
+            own = [] if subagent else self._skills()
+            yield self._profile(subagent, files + own, skipped)
+
+    def _profile(self, subagent: str, files: list[LoadedFile], cut: list[Cut]) -> Profile:
+        caps, longest = (self.cap("index_lines"), self.cap("index_size")), None
+        for folder in self._memory_folders:
+            content = self.content(folder.file(INDEX))
+            is_off = folder is self._auto and self._settings.get("autoMemoryEnabled") is False
+            if folder.subagent == subagent and content is not None and not is_off:
+                text, lost, lines = capped_index(folder.file(INDEX), content, caps)
+                files, cut = (
+                    [*files, self.loaded(folder.file(INDEX), Layer.INDEX, text, folder.note)],
+                    cut + lost,
+                )
+                longest = max(longest or 0, lines)
+        profile = self.profile(self.name + (subagent and f":{subagent}"), files, cut, caps)
+        return replace(profile, index_lines=longest)
+
+    def _skills(self) -> list[LoadedFile]:
+        folders = (
+            []
+            if self._opened
+            else [places.user_path(self.setting.machine, "skills")] * self._reads_home + [".claude/skills"]
+        )
+        cap, listed = self.cap("skill_size"), []
+        for folder in dict.fromkeys(folders):
+            for path in self.setting.files.walk(folder):
+                name, _, file = path.removeprefix(folder + "/").partition("/")
+                header = read_header(self.content(path) or "") if file == "SKILL.md" else None
+                if header and header.text("disable_model_invocation").lower() != "true":
+                    about = f"{header.text('description')} {header.text('when_to_use')}".strip()
+                    line = (
+                        f"- {header.text('name') or name}: {about[: cap.unit.fitting(about, cap.amount)]}\n"
+                    )
+                    listed.append(self.loaded(path, Layer.INDEX, line, "its description only"))
+        return listed
+
+    def own_workstream(self, memory: Memory) -> str:
+        return next((folder.workstream for folder in self._in_use() if not folder.subagent), "")
+
+    def _in_use(self) -> list[MemoryFolder]:
+        """Those that are there come first."""
+        return sorted(
+            self._memory_folders, key=lambda folder: not self.setting.files.exists(folder.file(INDEX))
+        )
+
+    def _folder_for(self, draft: Draft) -> MemoryFolder | None:
+        return next(
+            (f for f in self._in_use() if f.workstream.casefold() == draft.grounds.workstream.casefold()),
+            None,
+        )
+
+    def destinations(self, draft: Draft) -> Sequence[str]:
+        if draft.layer is Layer.POLICY and not self._opened:
+            is_section = draft.beside.rpartition("/")[2].startswith("CLAUDE")
+            return (SECTION, RULE_FILE) if is_section else (RULE_FILE, SECTION)
+        return (TOPIC,) if draft.layer is Layer.WORKSTREAM and self._folder_for(draft) else ()
+
+    def options(self, draft: Draft) -> set[str]:
+        return {RULE_FILE: {"paths"}, SECTION: {"section"}}.get(draft.placing.into, set())
+
+    def place(self, draft: Draft, workspace: Workspace) -> Place:
+        beside = draft.beside
+        if draft.placing.into == SECTION:
+            usual = next(filter(workspace.exists, PROJECT_FILES), PROJECT_FILES[0])
+            return write_section(
+                workspace, beside if beside.rpartition("/")[2].startswith("CLAUDE") else usual, draft
+            )
+        if draft.placing.into == RULE_FILE:
+            paths = draft.placing.paths or read_header(self.content(beside) or "" if beside else "").items(
+                "paths"
+            )
+            globs = "".join(f"  - {plain_yaml.spell(glob)}\n" for glob in paths)
+            folder = self._user_rules if beside.startswith(self._user_rules + "/") else RULES_FOLDER
+            return write_file(workspace, folder, draft, globs and f"---\npaths:\n{globs}---\n\n")
+        home = self._folder_for(draft)
+        assert home
+        headers = [read_header(self.content(path) or "").values for path in workspace.walk(home.path)[:50]]
+        is_nested = sum("metadata" in keys for keys in headers) >= sum("type" in keys for keys in headers)
+        name, text = spell_topic(draft, is_nested)
+        path = workspace.free_path(home.file(name))
+        workspace.write(path, text)
+        return Place(path)
+
+    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+        for folder in self._memory_folders:
+            old, new = (
+                [m for m in side if m.layer is Layer.WORKSTREAM and folder.holds(m.path) and not m.is_shelved]
+                for side in (before, after)
+            )
+            index = workspace.content(folder.file(INDEX))
+            if (changed := updated_index(index, folder, old, new)) != index:
+                workspace.write(folder.file(INDEX), changed)

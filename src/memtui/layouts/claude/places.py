@@ -1,0 +1,115 @@
+"""Where Claude Code keeps a project's instructions and memory."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from memtui.model.machine import Machine
+from memtui.model.ports import Files, Unreadable
+from memtui.model.snapshot import Setting
+
+INDEX = "MEMORY.md"
+PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+LOCAL_FILE = "CLAUDE.local.md"
+RULES_FOLDER = ".claude/rules"
+AUTO = "auto-memory"
+MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
+_LONGEST_NAME = 200
+_OTHER_TOOLS = ("SOUL.md", "IDENTITY.md", "USER.md", "memory", "CLAUDE.md", "AGENTS.md")
+
+
+@dataclass(frozen=True)
+class MemoryFolder:
+    path: str
+    """Empty if it is the store itself."""
+    workstream: str
+    subagent: str = ""
+    note: str = ""
+
+    def file(self, name: str) -> str:
+        return f"{self.path}/{name}" if self.path else name
+
+    def holds(self, path: str) -> bool:
+        within = path.removeprefix(self.file(""))
+        return path.startswith(self.file("")) and not within.startswith((".", "~/", "/"))
+
+
+def project_name(path: str) -> str:
+    """Each UTF-16 unit that is not a letter or a digit of ASCII becomes a dash."""
+    return re.sub(r"[^A-Za-z0-9]", lambda found: "-" * (1 + (found[0] > "\uffff")), path)
+
+
+def read_json(files: Files, path: str) -> dict[str, Any]:
+    try:
+        text = files.read(path)
+        values = json.loads(text.content) if text else {}
+    except (Unreadable, ValueError, RecursionError):
+        return {}
+    return values if isinstance(values, dict) else {}
+
+
+def user_path(machine: Machine, within: str) -> str:
+    return machine.spell(f"{machine.claude}/{within}")
+
+
+def read_settings(setting: Setting) -> dict[str, Any]:
+    """The shared settings cannot move the memory folder: a clone must not point into the user's home."""
+    own = (
+        read_json(setting.files, user_path(setting.machine, "settings.json"))
+        if setting.config.home_files
+        else {}
+    )
+    shared = read_json(setting.files, ".claude/settings.json")
+    shared.pop("autoMemoryDirectory", None)
+    return own | shared | read_json(setting.files, ".claude/settings.local.json")
+
+
+def auto_folder(setting: Setting, settings: dict[str, Any]) -> str:
+    machine, moved = setting.machine, settings.get("autoMemoryDirectory")
+    if isinstance(moved, str) and moved.startswith(("~/", "/")) and moved.strip("~/"):
+        return machine.spell(machine.locate(moved))
+    name = machine.claude_project or project_name(machine.repository)
+    if len(name) > _LONGEST_NAME:  # it is cut, and given a hash that is Claude Code's own affair
+        start = user_path(machine, f"projects/{name[:_LONGEST_NAME]}")
+        indexes = (
+            path
+            for path in setting.files.walk(user_path(machine, "projects"))
+            if path.endswith(f"/memory/{INDEX}")
+        )
+        return next(
+            (path.removesuffix(f"/{INDEX}") for path in indexes if path.startswith(start)), f"{start}/memory"
+        )
+    return user_path(machine, f"projects/{name}/memory")
+
+
+def opened_folders(setting: Setting) -> list[MemoryFolder]:
+    """When the store is a memory folder, or the folder around one that Claude Code itself scans."""
+    machine, files = setting.machine, setting.files
+    if machine.root.rpartition("/")[0] == f"{machine.claude}/projects":
+        return [MemoryFolder("memory", AUTO)]
+    if machine.root == f"{machine.claude}/agent-memory":
+        return _subagents(files, "")
+    is_one = files.exists(INDEX) and not any(map(files.exists, _OTHER_TOOLS))
+    return [MemoryFolder("", AUTO)] if is_one else []
+
+
+def project_folders(setting: Setting) -> list[MemoryFolder]:
+    shared = MemoryFolder(".claude/memory", "project-memory", note="read only by instruction")
+    subagents = [
+        *_subagents(setting.files, ".claude/agent-memory"),
+        *_subagents(setting.files, ".claude/agent-memory-local"),
+    ]
+    return [shared] * setting.files.exists(shared.path) + subagents
+
+
+def user_folders(setting: Setting) -> list[MemoryFolder]:
+    return _subagents(setting.files, user_path(setting.machine, "agent-memory"))
+
+
+def _subagents(files: Files, parent: str) -> list[MemoryFolder]:
+    inner = (
+        (path.removeprefix(parent).lstrip("/") for path in files.walk(parent)) if files.exists(parent) else ()
+    )
+    names = sorted({path.partition("/")[0] for path in inner if "/" in path and path[0] != "."})
+    return [MemoryFolder(f"{parent}/{name}".removeprefix("/" * (not parent)), name, name) for name in names]

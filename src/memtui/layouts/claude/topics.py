@@ -1,0 +1,81 @@
+"""Auto memory's topic files, and their lines in MEMORY.md."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import quote, unquote
+
+from memtui.layouts.claude.places import MemoryFolder
+from memtui.layouts.plain.spelling import prose
+from memtui.layouts.protocol import Draft
+from memtui.markdown import plain_yaml
+from memtui.markdown.frontmatter import Header, render_header
+from memtui.markdown.outline import Outline
+from memtui.markdown.splice import slug
+from memtui.model.memory import Memory
+from memtui.model.text import line_end, one_line, shorten, split_lines, visible_line
+
+KINDS = {"feedback": "lesson", "project": "note", "user": "fact", "reference": "fact"}
+_LINK = re.compile(r"\[([^\]\n]{0,300})\]\((?:\./)?([^)#\s]{1,300})[^)\n]{0,100}\)")
+_LINE_LENGTH = 150
+
+
+def topic_key(header: Header, key: str) -> str:
+    """Newer versions nest their keys under `metadata`."""
+    nested = header.values.get("metadata")
+    value = nested.get(key) if isinstance(nested, dict) else None
+    return value if isinstance(value, str) else header.text(key)
+
+
+def spell_topic(draft: Draft, is_nested: bool) -> tuple[str, str]:
+    """Its file's name, and its text."""
+    origin = draft.origin
+    kind = draft.keys.get("kind") or (origin.kind if origin else "")
+    is_rule = kind in ("lesson", "rule") or (origin is not None and origin.layer == "policy")
+    topic_type = "feedback" if is_rule else "reference" if kind == "fact" else "project"
+    description = (
+        draft.keys.get("description") or (origin and origin.description) or Outline(prose(draft)).title()
+    )
+    header = render_header(
+        {"name": one_line(draft.title), "description": shorten(one_line(description), _LINE_LENGTH)}
+    )
+    typed = f"metadata:\n  type: {topic_type}\n" if is_nested else f"type: {plain_yaml.spell(topic_type)}\n"
+    return (
+        f"{topic_type}_{slug(draft.title, 40).replace('-', '_')}.md",
+        f"{header[:-4]}{typed}---\n\n{prose(draft)}\n",
+    )
+
+
+def updated_index(index: str, folder: MemoryFolder, before: Sequence[Memory], after: Sequence[Memory]) -> str:
+    """Only the lines of the topics that came, went or were described anew. The rest is Claude's."""
+    old, new = ({m.path.removeprefix(folder.file("")): m for m in topics} for topics in (before, after))
+    gone, end = old.keys() - new.keys(), line_end(index)
+    lines: list[str] = []
+    vacated = None
+    for line in split_lines(index):
+        targets = {unquote(link[2]) for link in _LINK.finditer(line)}
+        if targets and targets <= gone:
+            vacated = len(lines)
+            continue
+        for name in targets & old.keys() & new.keys():
+            if (
+                old[name].description
+                and new[name].description
+                and line.rstrip().endswith(old[name].description)
+            ):
+                line = new[name].description.join(line.rsplit(old[name].description, 1))
+        lines.append(_LINK.sub(lambda link: link[1] if unquote(link[2]) in gone else link[0], line))
+    linked = {unquote(link[2]) for link in _LINK.finditer(index)}
+    for name in sorted(new.keys() - old.keys() - linked, reverse=True):
+        kin = [i + 1 for i, line in enumerate(lines) if f"]({name.partition('_')[0]}_" in line]
+        position = vacated if vacated is not None else kin[-1] if kin else len(lines)
+        if position and not lines[position - 1].endswith("\n"):
+            lines[position - 1] += end
+        lines.insert(position, _pointer(name, new[name]) + end)
+    return "".join(lines)
+
+
+def _pointer(name: str, topic: Memory) -> str:
+    title = re.sub(r"[][]", "", shorten(visible_line(topic.title), 60))
+    link = f"- [{title}]({quote(name, errors='surrogateescape')})"
+    hook = shorten(visible_line(topic.description), max(30, _LINE_LENGTH - len(link) - 3))
+    return link + (hook and f" — {hook}")

@@ -1,0 +1,78 @@
+"""Cursor's rules."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Self
+
+from memtui.layouts.document import Document
+from memtui.layouts.plain.layout import PlainLayout
+from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.spelling import write_file
+from memtui.layouts.protocol import Draft, Place
+from memtui.layouts.workspace import Workspace
+from memtui.markdown import plain_yaml
+from memtui.markdown.frontmatter import read_header
+from memtui.model.memory import Layer, Load, Memory
+from memtui.model.profile import Profile
+from memtui.model.snapshot import Reading, Setting
+from memtui.model.text import one_line
+
+FOLDER, LEGACY = ".cursor/rules", ".cursorrules"
+
+
+class CursorLayout(PlainLayout):
+    name = "cursor"
+    markers = (f"{FOLDER}/",)
+
+    @classmethod
+    def detect(cls, setting: Setting) -> Self | None:
+        return cls(setting) if setting.files.exists(FOLDER) or setting.files.exists(LEGACY) else None
+
+    @property
+    def own_folders(self) -> Sequence[str]:
+        return (FOLDER,)
+
+    @property
+    def single_files(self) -> Sequence[str]:
+        return (LEGACY,)
+
+    def role(self, path: str) -> Role | None:
+        is_rule = path.startswith(FOLDER + "/") and path.endswith(".mdc")
+        return Role(Layer.POLICY, Load.ON_DEMAND) if is_rule else RULES if path == LEGACY else None
+
+    def refine(self, reading: Reading, document: Document) -> Reading:
+        """A bare glob is not YAML, but it is what Cursor writes, so it is no fault here."""
+        header = document.header
+        is_always = header.text("alwaysapply").lower() == "true"
+        memories = (
+            replace(m, load=Load.ALWAYS) if is_always and not m.is_shelved else m for m in reading.memories
+        )
+        findings = (
+            f for f in reading.findings if (f.rule, f.line) != ("bad-frontmatter", header.lines.get("globs"))
+        )
+        return replace(
+            reading, memories=tuple(memories), findings=tuple(replace(f, is_fixable=False) for f in findings)
+        )
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        always = (m for m in memories if m.load is Load.ALWAYS and not m.is_entry)
+        files = [self.loaded(memory.path, Layer.POLICY, memory.body) for memory in always]
+        yield self.profile(self.name, self.whole_files([LEGACY], Layer.POLICY) + files)
+
+    def destinations(self, draft: Draft) -> Sequence[str]:
+        return ("cursor-rule",) if draft.layer is Layer.POLICY else ()
+
+    def options(self, draft: Draft) -> set[str]:
+        return {"paths", "load"}
+
+    def place(self, draft: Draft, workspace: Workspace) -> Place:
+        earlier = read_header(self.content(draft.beside) or "" if draft.beside else "")
+        globs = ",".join(one_line(glob) for glob in draft.placing.paths or earlier.items("globs"))
+        is_always = draft.load is Load.ALWAYS or (not globs and draft.load is None)
+        about = one_line(
+            draft.keys.get("description") or (draft.origin and draft.origin.description) or draft.title
+        )
+        header = (
+            f"description: {plain_yaml.spell(about)}\nglobs: {globs}\nalwaysApply: {str(is_always).lower()}\n"
+        )
+        return write_file(workspace, FOLDER, draft, f"---\n{header}---\n\n", ".mdc")

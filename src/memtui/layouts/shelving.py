@@ -1,0 +1,61 @@
+"""memtui's own archive, for the files of tools that have none. What was private stays private."""
+
+import re
+from itertools import count
+
+from memtui.layouts.protocol import Place
+from memtui.layouts.workspace import Workspace
+from memtui.model.config import PRIVATE_SHELF, SHELF
+from memtui.model.machine import Machine, is_outside
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Setting
+
+SHELVES = (SHELF, PRIVATE_SHELF)
+# A number keeps apart the versions of one file.
+_NUMBERED = r"/(?:\d+/)?(.+)"
+_SHELVED = re.compile(rf"(?:{'|'.join(map(re.escape, SHELVES))}){_NUMBERED}")
+
+
+def unshelved(path: str, machine: Machine | None = None) -> str:
+    """The path that a file had before it was archived; for any other file, its own."""
+    if found := _SHELVED.fullmatch(path):
+        return found[1]
+    if (
+        machine
+        and is_outside(path)
+        and (found := re.fullmatch(re.escape(machine.spell(machine.shelf)) + _NUMBERED, path))
+    ):
+        top, _, rest = found[1].partition("/")
+        return f"~/{rest}" if top == "home" else re.sub(r"^/(\w)%/", r"\1:/", f"/{rest}")
+    return path
+
+
+class Shelving:
+    def __init__(self, setting: Setting) -> None:
+        self._setting = setting
+        self._ignored: dict[str, bool] = {}
+
+    def path_for(self, name: str, source: str, version: int = 1) -> str:
+        """Where `name` lies in the archive that suits the file `source`."""
+        number = f"{version}/" if version > 1 else ""
+        if is_outside(name):
+            machine = self._setting.machine
+            inner = (
+                f"home/{name[2:]}"
+                if name.startswith("~/")
+                else f"disk/{name.replace(':', '%', 1).lstrip('/')}"
+            )
+            return f"{machine.spell(machine.shelf)}/{number}{inner}"
+        key = source.rpartition("/")[0] or source
+        if key not in self._ignored:
+            self._ignored[key] = bool(self._setting.history.ignored([source]))
+        return f"{PRIVATE_SHELF if self._ignored[key] else SHELF}/{number}{name}"
+
+    def put(self, memory: Memory, name: str, workspace: Workspace) -> Place:
+        paths = (self.path_for(name, memory.path, version) for version in count(1))
+        path = next(path for path in paths if not workspace.exists(path))
+        if memory.is_entry:
+            workspace.write(path, memory.text)
+        else:
+            workspace.put(path, workspace.read(memory.path))
+        return Place(path)

@@ -1,0 +1,50 @@
+"""Where a store lies on this machine, and how a path outside it is written."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+_OUTSIDE = re.compile(r"~/|/|[A-Za-z]:/")
+
+
+def is_outside(path: str) -> bool:
+    """Such a file is private: it is the user's, not the project's."""
+    return _OUTSIDE.match(path) is not None
+
+
+@dataclass(frozen=True)
+class Machine:
+    """Every path here is absolute, with `/`."""
+
+    root: str
+    home: str
+    checkout: str
+    """The top of its git work tree, or else the root."""
+    repository: str
+    """The same, but for a linked worktree the main one."""
+    claude: str
+    claude_project: str
+    """Set if the environment names this project's folder under Claude Code's."""
+    codex: str
+    shelf: str
+    """memtui's archive of the user's own files."""
+
+    def spell(self, absolute: str) -> str:
+        absolute = posixpath.normpath(absolute)
+        for folder, prefix in ((self.root, ""), (self.home, "~/")):
+            if absolute.startswith(folder.rstrip("/") + "/"):
+                return prefix + absolute[len(folder.rstrip("/")) + 1 :]
+        return "" if absolute == self.root else absolute
+
+    def locate(self, path: str, beside: str = "") -> str:
+        """The absolute form of a store path, or of a path that the file `beside` gives."""
+        if path.startswith("~/"):
+            return posixpath.normpath(posixpath.join(self.home, path[2:]))
+        base = posixpath.dirname(self.locate(beside)) if beside else self.root
+        return posixpath.normpath(path if is_outside(path) else posixpath.join(base, path))
+
+    def folders_above(self, top: str = "") -> list[str]:
+        """From `top`, or from the file system's root, down to the store's parent."""
+        parts = self.root.split("/")
+        folders = ["/".join(parts[:count]) for count in range(1, len(parts))]
+        return [folder for folder in folders if len(folder) >= len(top)]

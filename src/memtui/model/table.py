@@ -1,0 +1,19 @@
+"""Memory as another system's table has it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    """The file, and the line or row."""
+    key: str
+    content: str
+    layer: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    rows: tuple[Row, ...]
+    faults: tuple[str, ...] = ()

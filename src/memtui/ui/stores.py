@@ -1,0 +1,76 @@
+"""What `memtui --all` opens: the stores that this machine's tools know of, to pick from."""
+
+import asyncio
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+
+from memtui.curator.curator import Curator
+from memtui.curator.stores import KnownStore, known_stores
+from memtui.model.profile import rounded
+from memtui.model.text import counted
+from memtui.ui.ink import line
+from memtui.ui.pages.profile import gauge
+from memtui.ui.widgets.bar import Bar, hint
+from memtui.ui.widgets.row_list import RowList
+
+
+def _draw(store: KnownStore) -> tuple[Text, Text]:
+    waiting = Text(f"{counted(store.proposals, 'proposal')}  " * bool(store.proposals), "muted")
+    if not (profile := store.heaviest):
+        return line(store.name), waiting
+    weight = (
+        f" ≈{rounded(profile.tokens)} / {rounded(profile.limit)}".rjust(15),
+        "error" if profile.tokens > profile.limit else "",
+    )
+    return line(store.name), Text.assemble(waiting, gauge(profile, 12), weight)
+
+
+class StoresScreen(Screen[Curator]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j,down", "step(1)"),
+        Binding("k,up", "step(-1)"),
+        Binding("enter", "open"),
+        Binding("q,ctrl+c", "app.quit"),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._list: RowList[KnownStore] = RowList(lambda store: store.name, _draw)
+
+    def compose(self) -> ComposeResult:
+        yield self._list
+        yield Bar(
+            lambda _width: [
+                hint("enter", "open", "open"),
+                hint("j k", "move"),
+                hint("q", "quit", "app.quit"),
+            ],
+            id="footer",
+        )
+
+    def on_mount(self) -> None:
+        self._list.set_title("Stores on this machine, with the estimated tokens of their heaviest profile")
+        self._list.empty_text = "Looking…"
+        self._list.focus()
+        self.run_worker(self._look())
+
+    async def _look(self) -> None:
+        stores = await asyncio.to_thread(known_stores)
+        self._list.empty_text = "Neither Claude Code nor OpenClaw knows of a store on this machine."
+        self._list.set_rows(stores)
+
+    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        await self.run_action(event.name)
+
+    def action_step(self, lines: int) -> None:
+        self._list.step(lines)
+
+    def action_open(self) -> None:
+        if self._list.current and self.is_active:
+            self.dismiss(Curator(self._list.current.root))
+
+    on_row_list_opened = action_open
