@@ -83,8 +83,9 @@ class Staging:
                 f"the {draft.layer} layer has no place called {into} for this; it has: {', '.join(homes)}"
             )
         home, draft = homes[into], replace(draft, placing=replace(draft.placing, into=into))
-        self.destinations = tuple(homes)
-        self.offers |= home.options(draft) | ({"into"} if len(homes) > 1 else set())
+        # No agent reads the fallback until `init`, so it is offered only if there is nothing else.
+        self.destinations = tuple(name for name in homes if name == into or not homes[name].is_fallback)
+        self.offers |= home.options(draft) | ({"into"} if len(self.destinations) > 1 else set())
         for option in ("section", "paths"):
             if getattr(draft.placing, option) and option not in home.options(draft):
                 self.check(

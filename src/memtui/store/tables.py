@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -24,7 +25,7 @@ def read_table(path: Path, table: str = "", key: str = "", content: str = "") ->
         with path.open("rb") as file:
             is_database = file.read(16) == b"SQLite format 3\0"
         text = "" if is_database else Text.decode(path.read_bytes()).content
-        is_json = text.lstrip()[:1] in ("{", "[")
+        is_json = text.lstrip()[:1] in ("{", "[") or path.suffix.lower() in (".jsonl", ".ndjson", ".json")
         records = list(
             _sqlite(path, table) if is_database else _json(text) if is_json else _csv(text, key, content)
         )
@@ -87,7 +88,7 @@ def _sqlite(path: Path, table: str) -> _Records:
 
 def _json(text: str) -> _Records:
     """One array is taken too."""
-    lines = [text] if text.lstrip().startswith("[") else text.split("\n")
+    lines = [text] if text.lstrip().startswith("[") else re.split(r"\r\n?|\n", text)
     for number, line in enumerate(lines, 1):
         try:
             value = json.loads(line) if line.strip() else []

@@ -9,7 +9,7 @@ from typing import Self
 from memtui.layouts.claude import places
 from memtui.layouts.claude.loading import capped_index, loaded_text, with_imports
 from memtui.layouts.claude.places import INDEX, LOCAL_FILE, PROJECT_FILES, RULES_FOLDER, MemoryFolder
-from memtui.layouts.claude.topics import KINDS, spell_topic, topic_key, updated_index
+from memtui.layouts.claude.topics import KINDS, readable_title, spell_topic, topic_key, updated_index
 from memtui.layouts.document import Document
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
@@ -160,6 +160,8 @@ class ClaudeLayout(PlainLayout):
             created = memory.created or find_date(topic_key(header, "modified"))
             memory = replace(
                 memory,
+                title=readable_title(memory.title),
+                aliases=tuple(filter(None, [header.text("name")])),
                 kind=KINDS.get(topic_type, ""),
                 created=created,
                 other_keys={"type": topic_type, **keys} if topic_type else keys,

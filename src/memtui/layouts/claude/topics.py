@@ -26,6 +26,12 @@ def topic_key(header: Header, key: str) -> str:
     return value if isinstance(value, str) else header.text(key)
 
 
+def readable_title(name: str) -> str:
+    """A topic is often named like its file: feedback_small_commits."""
+    words = re.split(r"[_-]+", name) if re.fullmatch(r"[a-z0-9]+(?:[_-]+[a-z0-9]+)+", name) else []
+    return " ".join(words[words[0] in KINDS :]).capitalize() if words else name
+
+
 def spell_topic(draft: Draft, is_nested: bool) -> tuple[str, str]:
     """Its file's name, and its text."""
     origin = draft.origin

@@ -116,6 +116,8 @@ class ReviewDialog(Dialog[Applied]):
             self.set_focus(next((c for c in self._controls.values() if c.parent and c.parent.display), None))
 
     def on_descendant_focus(self) -> None:
+        for label, control in zip(self.query(Label), self._controls.values(), strict=True):
+            label.set_class(control is self.focused, "current")
         self.key_bar.refresh()
 
     def _focus_missing(self) -> bool:

@@ -12,21 +12,23 @@ from memtui.model.memory import Finding
 from memtui.model.text import split_end, split_lines
 from memtui.ui.ink import block, line
 
+_SHORT_MARK, _NARROWEST_COLUMN = 8, 40
 _DIFF_STYLES = {"+": "added", "-": "removed", " ": ""}
 
 
 @dataclass(frozen=True)
 class Hanging:
-    """Text that wraps beside its mark."""
+    """Text that wraps beside its mark, or below it if that would leave too narrow a column."""
 
     mark: Text
     text: Text
 
     def rows(self, console: Console, width: int) -> Iterator[Text]:
-        for position, wrapped in enumerate(
-            self.text.wrap(console, max(4, width - self.mark.cell_len), overflow="fold")
-        ):
-            yield Text.assemble(" " * self.mark.cell_len if position else self.mark, wrapped)
+        indent, text, mark = self.mark.cell_len, self.text, self.mark
+        if indent > _SHORT_MARK and width - indent < _NARROWEST_COLUMN:
+            indent, text, mark = 2, Text.assemble(mark, text), Text()
+        for position, wrapped in enumerate(text.wrap(console, max(4, width - indent), overflow="fold")):
+            yield Text.assemble(" " * indent if position else mark, wrapped)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield from self.rows(console, options.max_width)
@@ -49,8 +51,11 @@ class Divider:
     title: str = ""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        heading = Text.assemble(("── ", "faint"), line(self.title, "strong"), " ") if self.title else Text()
-        yield heading.append("─" * (options.max_width - heading.cell_len), "faint")
+        titled = Hanging(Text("── ", "faint"), line(self.title, "strong"))
+        *above, last = titled.rows(console, options.max_width) if self.title else [Text()]
+        yield from above
+        gap = " " * (0 < last.cell_len < options.max_width)
+        yield Text.assemble(last, gap, ("─" * (options.max_width - last.cell_len - len(gap)), "faint"))
 
 
 def marked(mark: str, style: str, text: str | Text) -> Hanging:
