@@ -1,7 +1,10 @@
+import itertools
 import os
+from unittest import mock
 
 import pytest
 
+from memtui.demo.build import build_demo
 from support.driver import Driver
 from support.store import NOW, REAL_STORES, Store
 
@@ -65,3 +68,14 @@ def launch():
     yield start
     for driver in drivers:
         driver.close()
+
+
+@pytest.fixture
+def demo(tmp_path, tmp_path_factory):
+    """A copy of the sample store, which is built once, with ids that are the same in every run."""
+    built = tmp_path_factory.getbasetemp() / "sample-shop"
+    if not built.exists():
+        numbers = itertools.count(1)
+        with mock.patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}"):
+            build_demo(built)
+    return Store.copy_of(built, tmp_path / "sample-shop")

@@ -48,7 +48,7 @@ def test_rows_land_below_the_gates_once_and_one_undo_takes_them_back(native, tmp
         "memory/workstreams/imported/escape.md",
         "memory/workstreams/imported/no-fridays.md",
     ]
-    assert native.ask("queue")[0]["to"] == "policy" and native.loaded("native") == ["memory/index.md"]
+    assert native.ask("queue")[0]["to"] == "policy" and native.loaded("native")[0] == "memory/index.md"
     assert native.do("import", str(tmp_path / "fleet"))["id"] is None
     native.do("undo")
     assert native.files() == before

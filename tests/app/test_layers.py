@@ -122,7 +122,7 @@ def test_the_mouse_works(squad, launch):
 def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, launch):
     squad.do("approve", "wren-compress")
     squad.do("add", "Unrelated")
-    app = launch(squad).press("6").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
+    app = launch(squad).press("7").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
     app.press("z", "enter").sees("undone")
     assert len(squad.ask("queue")) == 1 and "Unrelated" in squad.titles()
 

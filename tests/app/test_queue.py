@@ -48,7 +48,7 @@ def test_edit_first_then_approve(squad, launch):
 
 
 def test_file_it_lower(squad, launch):
-    launch(squad).press("2", "P").sees("no change to what loads").press("enter")
+    launch(squad).press("2", "P").sees("no profile grows").press("enter")
     assert squad.ask("show", "compress-uploads")["load"] == "on-demand"
 
 
@@ -79,7 +79,7 @@ def test_a_proposal_that_changes_while_it_is_open_is_shown_again(squad, launch):
 
 
 def test_keys_typed_ahead_reach_the_right_place(squad, launch):
-    launch(squad).press("2").type("rNot now\n6").sees("Audit 1", "reason Not now")
+    launch(squad).press("2").type("rNot now\n7").sees("Audit 1", "reason Not now")
 
 
 def test_commit_from_the_app(squad, launch):

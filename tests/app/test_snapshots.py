@@ -1,11 +1,8 @@
 """Each screen, on the demo store. `make snapshots` takes new ones; look at them before you commit them."""
 
-import itertools
-
 import pytest
 from textual.widgets import Input, TextArea
 
-from memtui.demo.build import build_demo
 from memtui.ui.app import MemtuiApp
 from support.driver import until_idle
 
@@ -17,12 +14,16 @@ SCREENS = {
     "queue-small": (SMALL, "2 j"),
     "queue-large": (LARGE, "2"),
     "promote": (SMALL, "tab tab tab G p"),
-    "audit": (LARGE, "6 G k k"),
+    "audit": (LARGE, "7 G k k"),
     "inbox-small": (SMALL, "3"),
     "inbox-large": (LARGE, "3 G"),
     "incidents": (LARGE, "4"),
     "resolve": (SMALL, "4 R"),
     "tasks": (SMALL, "5"),
+    "budget-small": (SMALL, "6"),
+    "budget-large": (LARGE, "6 j j j j"),
+    "agents-view": (SMALL, "6 G k t"),
+    "fit": (SMALL, "6 j j j j F 3 0 0 enter"),
     "brief": (LARGE, "b"),
     "history-small": (SMALL, "tab G d"),
     "history-large": (LARGE, "tab G d"),
@@ -40,8 +41,6 @@ SCREENS = {
 
 @pytest.fixture(autouse=True)
 def unchanging(monkeypatch):
-    numbers = itertools.count(1)
-    monkeypatch.setattr("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}")
     # Commit hashes would tie each picture to every byte of the sample.
     monkeypatch.setattr("memtui.store.git.Git.commits", lambda *_: ())
 
@@ -59,8 +58,8 @@ def compare(snap_compare, root, size, keys):
 
 
 @pytest.mark.parametrize("name", SCREENS)
-def test_screen(snap_compare, tmp_path, name):
-    assert compare(snap_compare, build_demo(tmp_path / "sample-shop"), *SCREENS[name])
+def test_screen(snap_compare, demo, name):
+    assert compare(snap_compare, demo.root, *SCREENS[name])
 
 
 def test_welcome(snap_compare, tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from memtui.actions.staging import Staging
+from memtui.insight.budget import newly_cut
 from memtui.insight.hazards import find_hidden_text, find_loosening
 from memtui.insight.lineage import lineage_of
 from memtui.insight.similarity import contradiction, most_alike, nearest_duplicate
@@ -11,7 +12,7 @@ from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Memory, Status
-from memtui.model.profile import BudgetShift
+from memtui.model.profile import BudgetShift, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, one_line, shorten
 
@@ -84,6 +85,12 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
     if over:
         who = over[0].profile + (f" and {counted(len(over) - 1, 'other')}" if over[1:] else "")
         yield _warning("over-budget", who)
+    earlier = {profile.name: profile for profile in staging.base.profiles}
+    for profile in after.profiles:
+        if pushed := newly_cut(after, earlier.get(profile.name, profile), profile):
+            names = some_of([f'"{shorten(name, 60)}"' for name in pushed])
+            yield _warning("truncated", f"{names} would fall past the cut of {profile.name}")
+            break
     for old, new in staging.moves:
         had = {profile.name for profile in staging.base.profiles if profile.loads(old.path)}
         lost = sorted(had - {profile.name for profile in after.profiles if profile.loads(new.path)})

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memtui.actions.staging import Staging
+from memtui.insight.fit import obstacles, why_it_stays
 from memtui.insight.hazards import find_secret
 from memtui.insight.lineage import Lineage
+from memtui.layouts.protocol import Shelf
 from memtui.markdown.outline import Outline
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.config import Config
@@ -16,13 +18,14 @@ from memtui.model.memory import (
     LADDER,
     Grounds,
     Layer,
+    Load,
     Memory,
     Proposal,
     ProposalKind,
     Status,
     enforcement_path,
 )
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import Setting, Snapshot
 from memtui.model.text import one_line, shorten
 
 CHANGED = "changed"
@@ -93,6 +96,21 @@ def why_not_archivable(memory: Memory) -> str:
         memory.is_essential and f"its own tool needs {memory.path} where it is; edit or shorten it instead"
     )
     return why_not_in_use(memory) or needed or ""
+
+
+def why_load_is_fixed(shelf: Shelf, memory: Memory, load: Load) -> str:
+    is_wanted_at_start = load is Load.ALWAYS
+    if memory.status is not Status.ACTIVE or memory.layer is Layer.INDEX:
+        return why_not_in_use(memory) or f"it is {memory.status}"
+    if is_wanted_at_start and memory.load is load:
+        return "it loads at every start already"
+    if memory.load is load and not memory.loads_at_start:
+        return "it loads on demand already"
+    way = shelf.loaded_home(memory) if is_wanted_at_start else shelf.on_demand_path(memory)
+    if shelf.with_load(memory, load) is not None or (way and not memory.anchored):
+        return ""
+    mend = "promote it" if is_wanted_at_start else "demote, shorten or archive it"
+    return f"its tool loads it by where it lies; {mend} instead"
 
 
 def why_not_restorable(memory: Memory) -> str:
@@ -184,6 +202,22 @@ def _enforcement_gate(setting: Setting, enforced_by: str) -> Check:
     else:
         problem = f"there is no {path or enforced_by} in the store; give its path from the store's root"
     return _blocked("enforcement", problem, "enforced_by", overridable=True)
+
+
+def fit_gates(memory: Memory) -> Iterator[Check]:
+    if kind := why_it_stays(memory):
+        yield _blocked("stays", f"a fit never moves this kind: {kind}")
+    if memory.boundary_doubt:
+        yield Check("boundary", Verdict.WARNING, memory.boundary_doubt)
+
+
+def limit_gate(after: Snapshot, name: str, limit: int, less_will_do: bool) -> Check:
+    profile = next((profile for profile in after.profiles if profile.name == name), None)
+    if not profile or profile.tokens <= limit:
+        return _met("limit", f"{name} comes to {profile.tokens if profile else 0:,} of {limit:,} tokens")
+    message = f"{name} would still be at {profile.tokens:,} tokens, over {limit:,}. "
+    message += obstacles(after, profile, with_kept=True)
+    return Check("limit", Verdict.WARNING if less_will_do else Verdict.BLOCKED, message, "partial")
 
 
 def given(value: str, name: str, request: str) -> Iterator[Check]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome, named, quoted
 from memtui.actions.staging import Staging
-from memtui.insight.inbox import ACK, Mail, read_mail, tampering_mark
+from memtui.insight.inbox import Mail, read_mail, tampering_mark
 from memtui.insight.lookup import find_paper
 from memtui.layouts.native.messages import message_path, spell_message
 from memtui.model.change import Mark
-from memtui.model.desk import Message, Priority, title_of
+from memtui.model.desk import ACK, Message, Priority, title_of
 from memtui.model.errors import Refused
 from memtui.model.text import one_line, with_lf
 

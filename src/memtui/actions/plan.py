@@ -154,8 +154,10 @@ def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
             layout.regenerate(new, staging.workspace)
     if any(not layout.is_primary for layout in staging.layouts):  # their indexes are read, not generated
         after = staging.snapshot()
-    shifts = budget_shifts(before, after)
+    shifts = budget_shifts(before, after, staging.moves)
     staging.check(cautions.about_loading(staging, after, shifts))
+    if staging.aim:
+        staging.check([gates.limit_gate(after, *staging.aim)])
     return tuple(shifts)
 
 

@@ -36,6 +36,8 @@ class Staging:
         self.needs_confirmation = False
         self.refreshes_all = False
         """Generated files are rewritten even if the Change has no bearing on them."""
+        self.aim: tuple[str, int, bool] | None = None
+        """A profile, the tokens that it should come under, and whether less will do."""
         self.scope = ""
         self.destinations: tuple[str, ...] = ()
         self.kept: dict[str, Edit] = {}

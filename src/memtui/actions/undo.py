@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
-from memtui.insight.inbox import ACK
 from memtui.insight.lookup import find_entry
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
 from memtui.model.config import LOCAL
+from memtui.model.desk import ACK
 from memtui.model.diff import FileDiff, apply_diff
 from memtui.model.errors import Conflict, Refused
 from memtui.model.machine import is_outside

@@ -15,7 +15,8 @@ from memtui.model.errors import MemtuiError, NoStore, UsageError
 # A verb's module is imported only when it is run.
 _MODULES = {
     "launch": ("demo", "init", "stores"),
-    "reading": ("list", "show", "queue", "budget", "caps", "context"),
+    "reading": ("list", "show", "queue"),
+    "budget": ("budget", "caps", "context", "fit", "load", "raise"),
     "inbox": ("inbox",),
     "incidents": ("incident",),
     "tasks": ("task",),

@@ -1,12 +1,12 @@
 """What every writing verb does with its intent: show it, ask, apply it and report."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 import click
 
-from memtui.cli.output import is_terminal, print_diff, print_json, say, warn
+from memtui.cli.output import is_terminal, print_diff, print_json, print_table, say, warn
 from memtui.cli.shapes import checklist_shape
 from memtui.curator.curator import Curator
 from memtui.curator.editor import edit_text, editor_command, keep_draft
@@ -14,6 +14,7 @@ from memtui.curator.intents import Intent, Plan
 from memtui.model.change import Verdict
 from memtui.model.errors import MemtuiError, Refused, UsageError
 from memtui.model.profile import describe_shifts
+from memtui.model.text import visible_line
 
 _FLAGS = {
     "workstream": "--workstream NAME",
@@ -21,6 +22,7 @@ _FLAGS = {
     "why": "--why TEXT or --reason TEXT",
     "enforced_by": "--enforced-by PATH",
     "reason": "--reason TEXT",
+    "partial": "--partial to move what can be moved",
     "cause": "--cause TEXT",
     "rule": "--rule TEXT",
     "recheck": "--recheck TEXT",
@@ -43,9 +45,14 @@ class Manner:
 
 
 def perform(
-    curator: Curator, intent: Intent, manner: Manner, asks: bool = True, extra: Mapping[str, object] = {}
+    curator: Curator,
+    intent: Intent,
+    manner: Manner,
+    asks: bool = True,
+    extra: Mapping[str, object] = {},
+    table: Sequence[Sequence[object]] = (),
 ) -> None:
-    """`extra` goes into the JSON."""
+    """`extra` goes into the JSON, and `table` is printed in its place."""
     plan = curator.plan(intent)
     if plan.is_empty:
         if manner.as_json:
@@ -53,12 +60,15 @@ def perform(
         else:
             for warning in plan.warnings:
                 warn(f"{warning.verdict.glyph} {warning}")
+            for check in plan.checks:
+                if check.name == "limit":
+                    say(f"{check.verdict.glyph} {check}")
             say("There is nothing to change.")
         return
     will_ask = asks and not manner.yes and not manner.dry_run
     is_shown = (manner.dry_run and not manner.as_json) or (will_ask and sys.stdin.isatty())
     if is_shown:
-        _show(plan, err=manner.as_json)
+        _show(plan, () if manner.as_json else table, err=manner.as_json)
     _require_clear(plan)
     told = [
         check for check in plan.warnings if check.name == "private" and not is_shown and not manner.as_json
@@ -80,6 +90,7 @@ def perform(
         return
     for warning in () if is_shown else (check for check in plan.warnings if check not in told):
         warn(f"{warning.verdict.glyph} {warning}")
+    print_table(() if is_shown else table)
     say(f"{plan.created or entry}  {plan.change.summary}")
 
 
@@ -123,11 +134,13 @@ def _plan_shape(plan: Plan) -> dict[str, object]:
     }
 
 
-def _show(plan: Plan, err: bool) -> None:
+def _show(plan: Plan, table: Sequence[Sequence[object]], err: bool) -> None:
     print_diff(_diff(plan), err)
+    print_table(table)
     say(f"\n{plan.change.summary}", err=err)
     for check in plan.checks:
         say(f"  {check.verdict.glyph} {check}", None if check.verdict is Verdict.MET else "yellow", err)
     if len(plan.destinations) > 1:
         say(f"  places, for --into: {', '.join(plan.destinations)}", err=err)
-    say(f"  budget: {describe_shifts(plan.shifts)}", err=err)
+    for line in describe_shifts(plan.shifts, most=20):
+        say(f"  budget: {visible_line(line)}", err=err)

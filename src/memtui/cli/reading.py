@@ -1,7 +1,5 @@
 """The verbs that only read."""
 
-from dataclasses import asdict
-
 import click
 
 from memtui.cli import shapes
@@ -11,11 +9,9 @@ from memtui.cli.options import choice_of, json_option, open_store
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.curator import questions
 from memtui.curator.questions import Filter
-from memtui.model.caps import CAPS, cap_named
 from memtui.model.change import Verdict
 from memtui.model.desk import Incident, Paper, Task
 from memtui.model.memory import Layer, Load, Memory, Status
-from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line
 
@@ -127,64 +123,3 @@ def queue_verb(as_json: bool) -> None:
                 say(f"{'':<11}{check.verdict.glyph} {visible_line(str(check))}", "yellow")
     if not reviewed:
         warn("The queue is empty.")
-
-
-@click.command("budget")
-@click.option("--profile", "name", default="", help="Only this one, with its files.")
-@json_option
-def budget_verb(name: str, as_json: bool) -> None:
-    """Show what each reader loads at start-up, heaviest first."""
-    snapshot = open_store().snapshot
-    print_findings(snapshot.grave_findings)
-    profiles = [questions.find_profile(snapshot, name)] if name else snapshot.profiles
-    if as_json:
-        print_json([shapes.profile_shape(profile) for profile in profiles])
-        return
-    print_table([("tokens", "limit", "bytes", "profile", ""), *map(_budget_row, profiles)])
-    for profile in profiles[:1]:
-        say(f"\n{profile.name} loads:")
-        print_table(
-            (file.tokens, file.layer, file.path + (file.note and f" ({file.note})")) for file in profile.files
-        )
-        for cut in profile.cut:
-            say(visible_line(f"not loaded: {cut.path}:{cut.line}: {shorten(cut.text, 100)}"), "yellow")
-    say("\nTokens are an estimate.")
-
-
-def _budget_row(profile: Profile) -> tuple[object, ...]:
-    excess = profile.tokens - profile.limit
-    return (
-        profile.tokens,
-        profile.limit,
-        profile.bytes,
-        profile.name,
-        f"{excess:,} over" if excess > 0 else "",
-    )
-
-
-@click.command("caps")
-@json_option
-def caps_verb(as_json: bool) -> None:
-    """List how much each tool is taken to load, and on whose word."""
-    snapshot = open_store().snapshot
-    in_use = {cap.name: cap for profile in snapshot.profiles for cap in profile.caps}
-    caps = [in_use.get(name) or cap_named(name, snapshot.setting.config.caps) for name in CAPS]
-    if as_json:
-        print_json(list(map(asdict, caps)))
-    else:
-        print_table((cap.name, cap.amount, cap.unit, cap.basis) for cap in caps)
-
-
-@click.command("context")
-@click.option("--profile", "name", default="", help="By default `native`, or else the heaviest.")
-@json_option
-def context_verb(name: str, as_json: bool) -> None:
-    """Print the text that a reader gets at start-up."""
-    snapshot = open_store().snapshot
-    print_findings(snapshot.grave_findings)
-    profile = questions.default_profile(snapshot, name)
-    text = questions.context_text(snapshot, profile)
-    if as_json:
-        print_json({"profile": profile.name, "text": text})
-    else:
-        say(text.removesuffix("\n"))

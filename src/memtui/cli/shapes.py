@@ -3,7 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from memtui.curator.questions import Chore, Comparison, Version, Words, lineage_of
+from memtui.curator.questions import (
+    Candidate,
+    Chore,
+    Comparison,
+    Version,
+    Way,
+    Words,
+    growth_of,
+    lineage_of,
+    usages,
+    weights_of,
+)
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Check, Verdict
 from memtui.model.memory import LADDER, Layer, Memory, Proposal
@@ -67,7 +78,23 @@ def checklist_shape(checks: Sequence[Check]) -> Shape:
     }
 
 
-def profile_shape(profile: Profile) -> Shape:
+def move_shape(candidate: Candidate, way: Way) -> Shape:
+    memory = candidate.memory
+    return {
+        "id": memory.id,
+        "title": memory.title,
+        "path": memory.path,
+        "line": memory.line,
+        "to": way,
+        "tokens": candidate.savings[way],
+        "why": candidate.why,
+        "boundary": memory.boundary_doubt or None,
+    }
+
+
+def profile_shape(snapshot: Snapshot, profile: Profile, with_growth: bool = False) -> Shape:
+    weights = sorted(weights_of(snapshot, profile), key=lambda weight: -weight.tokens)
+    growth = {"growth": [asdict(point) for point in growth_of(snapshot, profile)]} if with_growth else {}
     return {
         "profile": profile.name,
         "bytes": profile.bytes,
@@ -80,6 +107,16 @@ def profile_shape(profile: Profile) -> Shape:
         ],
         "caps": [asdict(cap) for cap in profile.caps],
         "cut": [asdict(cut) for cut in profile.cut],
+        "entries": [
+            {"id": w.memory.id, "title": w.title, "path": w.file.path, "tokens": w.tokens}
+            for w in weights
+            if w.memory
+        ],
+        "ceilings": [
+            {"name": u.name, "amount": u.amount, "limit": u.limit, "state": u.state, "about": u.about or None}
+            for u in usages(snapshot, profile)
+        ],
+        **growth,
     }
 
 

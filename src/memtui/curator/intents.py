@@ -7,6 +7,7 @@ from memtui.actions.bookmark import MarkRead as MarkRead
 from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
+from memtui.actions.fit import Fit as Fit
 from memtui.actions.fix import Fix as Fix
 from memtui.actions.hold import Hold as Hold
 from memtui.actions.importing import Import as Import
@@ -16,6 +17,7 @@ from memtui.actions.incident import (
     UpdateIncident as UpdateIncident,
 )
 from memtui.actions.init import Init as Init
+from memtui.actions.loading import RaiseLine as RaiseLine, SetLoad as SetLoad
 from memtui.actions.mail import Acknowledge as Acknowledge, Send as Send
 from memtui.actions.move import Ruling as Ruling
 from memtui.actions.plan import Intent as Intent, Plan as Plan

@@ -19,6 +19,7 @@ from memtui.insight.budget import (
     find_profile as find_profile,
     readers_of as readers_of,
 )
+from memtui.insight.ceilings import Usage as Usage, index_limit as index_limit, usages as usages
 from memtui.insight.chores import (
     Chore as Chore,
     Fate as Fate,
@@ -33,8 +34,10 @@ from memtui.insight.compare import (
     Words as Words,
     compare as compare,
 )
-from memtui.insight.context import context_text as context_text
+from memtui.insight.context import context_of as context_of, reader_profile as reader_profile
 from memtui.insight.differences import Attribution as Attribution, Difference as Difference, Event as Event
+from memtui.insight.fit import Candidate as Candidate, Fitting as Fitting, Way as Way, obstacles as obstacles
+from memtui.insight.growth import Point as Point, growth_of as growth_of
 from memtui.insight.inbox import (
     Mail as Mail,
     MailFilter as MailFilter,
@@ -83,4 +86,10 @@ from memtui.insight.versions import (
     chain_of as chain_of,
     find_version as find_version,
     history_of as history_of,
+)
+from memtui.insight.weights import (
+    Weight as Weight,
+    name_of_cut as name_of_cut,
+    weights_in as weights_in,
+    weights_of as weights_of,
 )

@@ -107,6 +107,9 @@ def build_demo(folder: Path | None) -> Path:
     root = (folder or Path(tempfile.mkdtemp(prefix="memtui-demo-"), "sample-shop")).resolve()
     if root.exists() and (not root.is_dir() or any(root.iterdir())):
         raise Refused(f"{root} is not an empty folder; name a new one for the demo")
+    for days_ago in (36, 29, 26):
+        _write(root, _as_of(days_ago), now.date())
+        _commit(root, _DANA, now - timedelta(days=days_ago), "Add to the sample shop's memory")
     _write(root, {path: text for path, text in FILES.items() if path not in LATE_FILES}, now.date())
     for position, (days_ago, actor, intent) in enumerate(_events()):
         _play(root, actor, intent, now - timedelta(days=days_ago, minutes=300 - 7 * position))
@@ -115,6 +118,16 @@ def build_demo(folder: Path | None) -> Path:
     _write(root, late | {path: FILES[path] for path in LATE_FILES}, now.date())
     _commit(root, Actor("ada", "ada@example.com"), now - timedelta(hours=1), "Update billing's notes")
     return root
+
+
+def _as_of(days_ago: int) -> dict[str, str]:
+    """The files and entries that were there by then, going by the first date in each."""
+
+    def is_there(text: str) -> bool:
+        return int(next(iter(re.findall(r"\{d(\d+)\}", text)), days_ago)) >= days_ago
+
+    parts = {path: re.split(r"(?m)^(?=### )", text) for path, text in FILES.items()}
+    return {path: "".join(filter(is_there, own)) for path, own in parts.items() if is_there(path + own[0])}
 
 
 def _commit(root: Path, author: Actor, when: datetime, message: str) -> None:

@@ -1,5 +1,10 @@
 """The sample team's files for Claude Code, and its decision records."""
 
+
+def _topic(name: str, description: str, text: str) -> str:
+    return f"---\nname: {name}\ndescription: {description}\ntype: project\n---\n\n{text}\n"
+
+
 OTHER_TOOLS = {
     "CLAUDE.md": """\
 # Sample shop
@@ -12,7 +17,20 @@ OTHER_TOOLS = {
 
 Read `.claude/memory/MEMORY.md` before you start.
 """,
-    ".claude/memory/MEMORY.md": "- [Small commits](feedback_small_commits.md) — one change to a commit\n",
+    ".claude/memory/MEMORY.md": """\
+- [Small commits](feedback_small_commits.md) — one change to a commit
+- [Staging](project_staging.md) — staging listens on port 8080
+- [Old importer](project_importer.md) — how the first importer worked
+- [Release day](project_release_day.md) — releases go out on Tuesdays
+""",
+    ".claude/memory/project_staging.md": _topic(
+        "Staging",
+        "staging listens on port 8443",
+        "It is rebuilt every night. Since the move to HTTPS it listens on port 8443.",
+    ),
+    ".claude/memory/project_release_day.md": _topic(
+        "Release day", "releases go out on Tuesdays", "Monday is for the weekend's tickets."
+    ),
     ".claude/memory/feedback_small_commits.md": """\
 ---
 name: Small commits

@@ -181,6 +181,31 @@ A page called "Coffee tastes sour" is opened six times as often as "Adjusting th
 **What:** Work through the queue by age. Only a failed payment jumps it.
 **Why:** Picking easy tickets left hard ones waiting for a week.
 
+### {d28}: User directive: no promises of a delivery day
+**By:** Dana Sample (via Copilot)
+**What:** Give the carrier's estimate, and say that it is one.
+
+### {d26}: Handoff of the returns backlog
+**By:** Ivy
+**What:** Milo takes over the returns backlog while I work through the late parcels.
+
+There are 37 open returns. Eleven are grinders that came back without their hopper, nine are kettles with
+scale in them, and the rest were the wrong size of filter. Each has a label already, except where noted.
+
+| Group | Count | Waiting for | Next step |
+|---|---|---|---|
+| Grinders, no hopper | 11 | the customer | Ask once more, then refund less 12 euros |
+| Kettles | 9 | the warehouse | Descale one and test it before refusing any |
+| Filters, size 2 | 10 | nobody | Refund, and let the customer keep them |
+| Filters, size 4 | 5 | a new label | Send it from the order page |
+| Gift orders | 2 | the giver's address | Offer a voucher to the receiver instead |
+
+Three customers have written more than twice, and should hear from us first: orders 4410, 4467 and 4502.
+The warehouse answers fastest before ten. It does not read the ticket, so quote the parcel number.
+
+When the backlog is under ten, hand it back, and write down which help page would have prevented the most
+returns. My guess is the one on filter sizes, whose picture shows the old packaging.
+
 ### Sign every answer with a first name
 **By:** Ivy
 **What:** No answer goes out from "the support team".
@@ -237,7 +262,8 @@ FILES = {
     **DESK,
     **OTHER_TOOLS,
     **{f".squad/{path}": text for path, text in _SQUAD.items()},
-    ".memtui/config.yaml": "format: 1\nfolder: memory\nhome_files: false\nbudgets:\n  tokens: 1000\n",
+    ".memtui/config.yaml": "format: 1\nfolder: memory\nhome_files: false\nbudgets:\n  tokens: 1000\n"
+    "# Far below the real caps, so that a small sample shows a cut.\ncaps:\n  claude.index_lines: 3\n",
 }
 # What the agents did in billing after its owner's last review.
 LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)

@@ -1,5 +1,10 @@
 """What a Change does to each reader's start-up load."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memtui.insight.weights import loaded_memories, name_of_cut
 from memtui.model.errors import NotFound
 from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, Profile
@@ -22,16 +27,40 @@ def default_profile(snapshot: Snapshot, name: str) -> Profile:
     return find_profile(snapshot, name) if name else general[0]
 
 
-def budget_shifts(before: Snapshot, after: Snapshot) -> list[BudgetShift]:
-    """The profiles that change, heaviest first."""
+def budget_shifts(
+    before: Snapshot, after: Snapshot, moves: Sequence[tuple[Memory, Memory]] = ()
+) -> list[BudgetShift]:
+    """The profiles that change, heaviest first. `moves` has each memory as it was and as it is."""
     old, new = ({profile.name: profile for profile in s.profiles} for s in (before, after))
-    shifts = (
-        BudgetShift(
-            name, old[name].tokens if name in old else 0, new[name].tokens if name in new else 0, either.limit
-        )
-        for name, either in (old | new).items()
-    )
-    return sorted((s for s in shifts if s.before != s.after), key=lambda shift: -shift.after)
+    shifts = []
+    for name, either in (old | new).items():
+        was, now = (side.get(name) or replace(either, files=(), cut=()) for side in (old, new))
+        if (was.files, was.cut) != (now.files, now.cut):
+            gone = _gone(loaded_memories(before, was), loaded_memories(after, now), moves)
+            lost = tuple(dict.fromkeys([*gone, *newly_cut(after, was, now)]))
+            if lost or was.tokens != now.tokens:
+                shifts.append(BudgetShift(name, was.tokens, now.tokens, either.limit, lost))
+    return sorted(shifts, key=lambda shift: -shift.after)
+
+
+def _gone(had: Sequence[Memory], has: Sequence[Memory], moves: Sequence[tuple[Memory, Memory]]) -> list[str]:
+    names = {
+        name for memory in has for name in (memory.ref, memory.hash, (memory.path, memory.line, memory.title))
+    }
+    became = {old.ref: new for old, new in moves if not old.anchored}
+    return [
+        memory.title
+        for memory in had
+        for now in [became.get(memory.ref, memory)]
+        if names.isdisjoint((now.ref, now.hash, (now.path, now.line, now.title)))
+    ]
+
+
+def newly_cut(after: Snapshot, was: Profile, now: Profile) -> list[str]:
+    """What a cap keeps from the reader now, and did not before."""
+    known = {(cut.path, re.sub(r"\d+ memories", "", cut.text)) for cut in was.cut}
+    fresh = (cut for cut in now.cut if (cut.path, re.sub(r"\d+ memories", "", cut.text)) not in known)
+    return list(dict.fromkeys(name_of_cut(after, cut) for cut in fresh))
 
 
 def readers_of(snapshot: Snapshot, memory: Memory) -> list[str]:

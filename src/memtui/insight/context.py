@@ -1,20 +1,154 @@
 """The text that a reader gets at start-up."""
 
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from itertools import accumulate
+
+from memtui.insight.budget import default_profile, find_profile
+from memtui.insight.weights import Weight, loaded_memories, weights_of
+from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.native.start_up import loaded
 from memtui.layouts.registry import detect_layouts
-from memtui.model.profile import Profile
+from memtui.markdown.globs import matches
+from memtui.model.memory import Layer, Load, Status
+from memtui.model.profile import Delivery, LoadedFile, Profile, some_of
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import with_lf
+from memtui.model.text import shorten, visible_line, with_lf
+from memtui.model.tokens import estimate_tokens
+
+_NAMED = 8
 
 
-def context_text(snapshot: Snapshot, profile: Profile) -> str:
-    """A doubt that the files do not spell out yet is added at the end."""
+@dataclass(frozen=True)
+class Context:
+    profile: Profile
+    files: tuple[LoadedFile, ...]
+    """In order. One with no path is memtui's own remark."""
+    dropped: tuple[Weight, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        texts = (file.text for file in self.files if file.role is not Delivery.TOOLS)
+        return "\n".join(with_lf(text).rstrip("\n") + "\n" for text in texts if text.strip())
+
+    @property
+    def tokens(self) -> int:
+        return estimate_tokens(self.text)
+
+
+def reader_profile(snapshot: Snapshot, name: str = "", workstream: str = "", agent: str = "") -> Profile:
+    """An agent that has a profile of its own name gets that. A workstream need have no memory yet."""
+    names = {profile.name.casefold(): profile.name for profile in snapshot.profiles}
+    workstream = next(
+        (known for known in snapshot.workstreams if known.casefold() == workstream.casefold()), workstream
+    )
+    if not name and not workstream:
+        name = next(
+            (known for key, known in names.items() if agent and key.endswith(f":{agent.casefold()}")), ""
+        )
+    if name or (snapshot.profiles and not workstream):
+        profile = default_profile(snapshot, name)
+        if profile.layout != NativeLayout.name or not agent:
+            return profile
+        workstream = profile.name.partition(":")[2]
+    elif own := names.get(f"squad:{workstream.casefold()}"):
+        return find_profile(snapshot, own)
+    memories = [memory for memory in snapshot.memories if memory.layout == NativeLayout.name]
+    return NativeLayout(snapshot.setting).profile_for(memories, snapshot.papers, workstream, agent)
+
+
+def context_of(
+    snapshot: Snapshot, profile: Profile, topics: Sequence[str] = (), max_tokens: int = 0
+) -> Context:
+    files = [*profile.files, *_for_topics(snapshot, profile, topics)]
+    whole = _remarked(snapshot, replace(profile, files=tuple(files)))
+    return _within(snapshot, whole, max_tokens) if 0 < max_tokens < whole.tokens else whole
+
+
+def _for_topics(snapshot: Snapshot, profile: Profile, topics: Sequence[str]) -> Iterator[LoadedFile]:
+    """A topic is a word of `when`, or a file that a rule's globs match. Scratch has had no review."""
+    wanted = [part.strip().casefold() for topic in topics for part in topic.split(",") if part.strip()]
+    for memory in snapshot.memories if wanted else ():
+        is_anothers = memory.layer is Layer.WORKSTREAM and profile.workstreams is None
+        may_load = (
+            profile.sees(memory) and memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH
+        )
+        if may_load and not is_anothers and not profile.loads(memory.path):
+            patterns = [pattern.casefold() for pattern in memory.topics]
+            if any(matches(pattern, topic) for pattern in patterns for topic in wanted):
+                yield loaded(memory, snapshot.setting.today)
+
+
+def _remarked(snapshot: Snapshot, profile: Profile) -> Context:
+    """Another tool reads its own files, so a caution that they do not spell out is added at the end."""
     shelves = {layout.name: layout.shelf for layout in detect_layouts(snapshot.setting)}
-    parts = [with_lf(file.text).rstrip("\n") + "\n" for file in profile.files if file.text.strip()]
-    doubted = [
-        f"- {memory.title} ({memory.path}:{memory.line})\n"
-        for memory in snapshot.memories
-        if memory.doubted
-        and profile.loads(memory.path)
-        and (shelves[memory.layout].with_doubt(memory, True) != memory.text or memory.anchored)
+    lines = [
+        f"- {visible_line(memory.title)} ({memory.path}:{memory.line}): {caution}\n"
+        for memory in loaded_memories(snapshot, profile)
+        if (caution := memory.caution(snapshot.setting.today))
+        and memory.layout != NativeLayout.name
+        and not (memory.doubted and shelves[memory.layout].with_doubt(memory, False) != memory.text)
     ]
-    return "\n".join(parts + (["## Doubted: verify first\n" + "".join(doubted)] if doubted else []))
+    remarks = [_remark("## Doubted or due: verify first\n" + "".join(lines))] if lines else []
+    return Context(profile, (*profile.files, *remarks))
+
+
+def _remark(text: str) -> LoadedFile:
+    return LoadedFile.of("", Layer.INDEX, text, note="added by memtui context", role=Delivery.SUMMARY)
+
+
+def _importance(weight: Weight, today: date) -> tuple[object, ...]:
+    file, memory = weight.file, weight.memory
+    usual = file.layer.rank if file.role is not Delivery.FILE or memory else Layer.DECISION.rank
+    rank = usual if file.importance is None else file.importance
+    if not memory:
+        return (False, True, rank, True, 0, date.max)
+    is_current = memory.status is Status.ACTIVE
+    is_kept = memory.pinned or memory.is_directive
+    return (
+        is_kept,
+        is_current,
+        rank,
+        not memory.caution(today),
+        len(memory.witnesses),
+        memory.created or date.min,
+    )
+
+
+def _within(snapshot: Snapshot, whole: Context, limit: int) -> Context:
+    weights = weights_of(snapshot, whole.profile)
+    droppable = [
+        w
+        for w in weights
+        if w.file.layer is not Layer.POLICY and w.file.role is not Delivery.TOOLS and w.tokens
+    ]
+    droppable.sort(key=lambda weight: _importance(weight, snapshot.setting.today))
+    excess = whole.tokens - limit
+    count = bisect_left(list(accumulate(weight.tokens for weight in droppable)), excess)
+    while (context := _without(snapshot, whole, droppable[: count + 1], limit)).tokens > limit:
+        if (count := count + 1) >= len(droppable):
+            over = f"What is left is over {limit:,} tokens, because a policy is never dropped.\n"
+            return replace(context, files=(*context.files, _remark(over)))
+    return context
+
+
+def _without(snapshot: Snapshot, whole: Context, dropped: Sequence[Weight], limit: int) -> Context:
+    texts = {id(file): file.text for file in whole.profile.files}
+    for weight in dropped:
+        entry = weight.memory.text.rstrip("\r\n") if weight.memory and weight.memory.is_entry else None
+        text = texts[id(weight.file)]
+        texts[id(weight.file)] = text.replace(entry, "", 1) if entry else ""
+    tidied = (
+        (file, re.sub(r"(?:\r?\n(?:---)?){3,}\r?\n", "\n\n", texts[id(file)])) for file in whole.profile.files
+    )
+    files = [file if texts[id(file)] is file.text else replace(file, text=text) for file, text in tidied]
+    context = _remarked(snapshot, replace(whole.profile, files=tuple(file for file in files if file.text)))
+    if not dropped:
+        return context
+    names = some_of([shorten(visible_line(weight.title), 50) for weight in reversed(dropped)], _NAMED)
+    said = _remark(f"Dropped to fit {limit:,} tokens: {names}.\n")
+    return Context(context.profile, (*context.files, said), tuple(dropped))

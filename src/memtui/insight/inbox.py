@@ -10,12 +10,9 @@ from memtui.layouts.native.messages import INBOX
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Mark, Subject
-from memtui.model.desk import Incident, Message, Priority, Task
+from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, folded, with_lf
-
-ACK = "ack"
-LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)

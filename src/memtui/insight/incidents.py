@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memtui.insight.inbox import LONG_AGO
 from memtui.insight.similarity import overlap, says
-from memtui.model.desk import Incident, Message, Section
+from memtui.model.desk import LONG_AGO, Incident, Message, Section
 from memtui.model.memory import Layer, Memory, Status, enforcement_path
 from memtui.model.snapshot import Snapshot
 

@@ -19,6 +19,8 @@ _LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 
 def find_memory(snapshot: Snapshot, name: str) -> Memory:
+    if "#" in name and name in snapshot.by_ref:
+        return snapshot.by_ref[name]
     return _find(snapshot.memories, name, "memory", "list")
 
 

@@ -1,7 +1,6 @@
 """The list of tasks. It is generated at each asking, so it cannot go stale."""
 
-from memtui.insight.inbox import LONG_AGO
-from memtui.model.desk import Task
+from memtui.model.desk import LONG_AGO, Task
 from memtui.model.snapshot import Snapshot
 
 

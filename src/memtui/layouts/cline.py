@@ -8,6 +8,7 @@ from memtui.layouts.plain.role import RULES, Entries, Role
 from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
+from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
@@ -44,7 +45,7 @@ class ClineLayout(PlainLayout):
             else None
         )
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         roles = {
             path: role for path in self.paths() if (role := self.role(path)) and role.load is Load.ALWAYS
         }

@@ -10,6 +10,8 @@ from memtui.layouts.plain.role import RULES, Role
 from memtui.layouts.plain.spelling import write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
+from memtui.model.config import Ceilings
+from memtui.model.desk import Paper
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile
@@ -22,6 +24,7 @@ NAMES = ("AGENTS.override.md", "AGENTS.md")
 class CodexLayout(PlainLayout):
     name = "codex"
     markers = (NAMES[1],)
+    usual_ceilings = Ceilings(rule_bytes=32_768)
 
     @classmethod
     def detect(cls, setting: Setting) -> Self | None:
@@ -60,7 +63,7 @@ class CodexLayout(PlainLayout):
         except (ValueError, KeyError):
             return ""
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         machine, cap = self.setting.machine, self.cap("total_size", self._own_cap())
         files, cut, left = self.whole_files([self._chosen(machine.codex)], Layer.POLICY), [], cap.amount
         for path in map(self._chosen, [*machine.folders_above(machine.checkout), machine.root]):

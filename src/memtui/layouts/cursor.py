@@ -1,5 +1,6 @@
 """Cursor's rules."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
@@ -7,21 +8,36 @@ from typing import Self
 from memtui.layouts.document import Document
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.shelf import PlainShelf
 from memtui.layouts.plain.spelling import write_file
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown import plain_yaml
 from memtui.markdown.frontmatter import read_header
+from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import one_line
+from memtui.model.text import line_end, one_line
 
 FOLDER, LEGACY = ".cursor/rules", ".cursorrules"
 
 
+class _CursorShelf(PlainShelf):
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        if memory.is_entry or not memory.path.endswith(".mdc"):
+            return None
+        value, end = str(load is Load.ALWAYS).lower(), line_end(memory.text)
+        header = read_header(memory.text)
+        keys = re.sub(r"(?im)^alwaysApply:.*\n", "", memory.text[: header.keys_end])
+        rest = memory.text[header.keys_end :] if keys else f"---{end}{memory.text}"
+        return f"{keys or '---' + end}alwaysApply: {value}{end}{rest}"
+
+
 class CursorLayout(PlainLayout):
     name = "cursor"
+    shelf_type = _CursorShelf
+    weighs_memories = True
     markers = (f"{FOLDER}/",)
 
     @classmethod
@@ -54,7 +70,7 @@ class CursorLayout(PlainLayout):
             reading, memories=tuple(memories), findings=tuple(replace(f, is_fixable=False) for f in findings)
         )
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         always = (m for m in memories if m.load is Load.ALWAYS and not m.is_entry)
         files = [self.loaded(memory.path, Layer.POLICY, memory.body) for memory in always]
         yield self.profile(self.name, self.whole_files([LEGACY], Layer.POLICY) + files)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Self
 
 from memtui.layouts.plain.layout import PlainLayout
@@ -10,20 +9,13 @@ from memtui.layouts.plain.role import Entries, Role
 from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
+from memtui.markdown.globs import compiled
 from memtui.model.config import HOME, Glob
+from memtui.model.desk import Paper
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
-
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-
-@lru_cache(maxsize=256)
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(
-        "".join(_WILDCARDS.get(part, re.escape(part)) for part in re.split(r"(\*\*/?|[*?])", pattern))
-    )
 
 
 def _folder(glob: Glob) -> str | None:
@@ -61,7 +53,7 @@ class GlobLayout(PlainLayout):
         if is_outside(path) or path.startswith((HOME + "/", self.setting.config.folder + "/")):
             return None
         return next(
-            (glob for glob in self.setting.config.globs if _compiled(glob.pattern).fullmatch(path)), None
+            (glob for glob in self.setting.config.globs if compiled(glob.pattern).fullmatch(path)), None
         )
 
     def role(self, path: str) -> Role | None:
@@ -72,7 +64,7 @@ class GlobLayout(PlainLayout):
             else None
         )
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         always = {
             path: glob for path in self.paths() if (glob := self._glob_of(path)) and glob.load == Load.ALWAYS
         }

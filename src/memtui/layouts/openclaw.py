@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Self
 
 from memtui.layouts.plain.layout import PlainLayout, lost_lines
@@ -12,6 +13,8 @@ from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.splice import slug
 from memtui.model.caps import Cap
+from memtui.model.config import Ceilings
+from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Setting
@@ -27,6 +30,7 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d(.*)\.md")
 class OpenClawLayout(PlainLayout):
     name = "openclaw"
     markers = ("SOUL.md", "MEMORY.md")
+    usual_ceilings = Ceilings(tokens=15_000, rule_bytes=40_000, topic_files=0)
     log_archive = f"{NOTES}/archive"
 
     @classmethod
@@ -66,7 +70,7 @@ class OpenClawLayout(PlainLayout):
         )
         return found[1] if found else ""
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         each, user = self.cap("file_size", self._own_setting("bootstrapMaxChars")), self.cap("user_size")
         total = self.cap("total_size", self._own_setting("bootstrapTotalMaxChars"))
         files, cut, left = [], [], total.amount
@@ -78,9 +82,8 @@ class OpenClawLayout(PlainLayout):
             left -= total.unit.measure(text.rstrip())
             cut += lost
             note = "a digest of the rules that are cut is added" if lost and path == BOOTSTRAP[0] else ""
-            files += [
-                self.loaded(path, Layer.DECISION if path == MEMORY else Layer.POLICY, text, note)
-            ] * bool(text)
+            file = self.loaded(path, Layer.DECISION if path == MEMORY else Layer.POLICY, text, note)
+            files += [replace(file, cut_at=text.rfind(_marker(path)) if lost else None)] * bool(text)
         yield self.profile(self.name, files, cut, (each, user, total))
 
     def own_workstream(self, memory: Memory) -> str:
@@ -106,6 +109,10 @@ class OpenClawLayout(PlainLayout):
         return write_section(workspace, MEMORY if draft.layer is Layer.DECISION else rules, draft)
 
 
+def _marker(path: str) -> str:
+    return f"\n[… the middle of {path} is cut …]\n"
+
+
 def _trimmed(path: str, content: str, caps: Sequence[Cap]) -> tuple[str, list[Cut]]:
     """Over a cap, it is the middle that goes."""
     text = content.rstrip()
@@ -113,7 +120,7 @@ def _trimmed(path: str, content: str, caps: Sequence[Cap]) -> tuple[str, list[Cu
     if not over:
         return content, []
     cap = min(over, key=lambda cap: cap.unit.fitting(text, cap.amount))
-    marker = f"\n[… the middle of {path} is cut …]\n"
+    marker = _marker(path)
     room = cap.amount - cap.unit.measure(marker)
     if room <= 0:
         return "", lost_lines(path, text, 0, len(text))

@@ -1,20 +1,28 @@
 """What a layout must know: how to read a store, what loads, and where and how a memory is written."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar, Self
 
+from memtui.layouts.tools import tool_definitions
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
+from memtui.model.caps import Cap
 from memtui.model.change import Mark
-from memtui.model.config import SHELF
+from memtui.model.config import SHELF, USUAL_CEILINGS, Ceilings
+from memtui.model.desk import Paper
+from memtui.model.errors import Refused
 from memtui.model.machine import is_outside
 from memtui.model.memory import Finding, Grounds, Layer, Load, Memory, Placing, Proposal
-from memtui.model.profile import Profile
+from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import Text
+from memtui.model.text import Text, one_line, shorten
+
+SEE = " — read when needed: "
+"""What marks a pointer to an entry that was set aside."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +82,23 @@ class Shelf(ABC):
         workspace.write(path, text)
         return Place(path)
 
+    def on_demand_path(self, memory: Memory) -> str:
+        """The file to which an entry that always loads can be set aside; empty if there is none."""
+        return ""
+
+    def pointer(self, memory: Memory, path: str) -> str:
+        """The line that takes the place of an entry that is set aside."""
+        opening = re.match(r"#+ |[-*+] |", memory.text)
+        return f"{(opening and opening[0]) or '- '}{shorten(one_line(memory.title), 70)}{SEE}{path}\n"
+
+    def loaded_home(self, memory: Memory) -> str:
+        """For a memory that was set aside, the file that it came from; otherwise empty."""
+        return ""
+
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        """Its text with that load; None if its header has no say in it."""
+        return None
+
     def month_file(self, log: Memory, month: str) -> str:
         """The archive file into which a daily log is rolled."""
         return f"{SHELF}/{log.path.rpartition('/')[0]}/{month}.md"
@@ -103,6 +128,11 @@ class Layout(ABC):
     """A store that has it was set up for it, so new memory goes there first."""
     is_preferred: ClassVar[bool] = False
     """Among the others, its destinations come first."""
+
+    usual_ceilings: ClassVar[Ceilings] = Ceilings()
+    """Where they differ from most layouts'."""
+    weighs_memories: ClassVar[bool] = False
+    """Its profiles are made from its memories, and not straight from its files."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting = setting
@@ -157,7 +187,7 @@ class Layout(ABC):
         """May depend on the config, the date and `context`, but on no other file: it is cached."""
 
     @abstractmethod
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]: ...
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]: ...
 
     def findings(self) -> Iterable[Finding]:
         """About the store as a whole."""
@@ -200,6 +230,10 @@ class Layout(ABC):
     def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
         """Write its generated files afresh, whatever the Change is."""
 
+    def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
+        """Move a line of an index up: that line of `memory`, or with 0, the one that points to it."""
+        raise Refused(f"{memory.path} has no line in an index")
+
     def is_generated(self, path: str) -> bool:
         return False
 
@@ -211,9 +245,20 @@ class Layout(ABC):
         """What the layout's own tool may do to a file that has grown."""
         return ()
 
-    def limit_for(self, profile: str) -> int:
+    @property
+    def ceilings(self) -> Ceilings:
+        """The config's for this layout, then its general ones, then the layout's own."""
         budgets = self.setting.config.budgets
-        return budgets.profiles.get(profile, budgets.tokens)
+        general = budgets.over(self.usual_ceilings.over(USUAL_CEILINGS))
+        return budgets.layouts.get(self.name, Ceilings()).over(general)
+
+    def profile(
+        self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
+    ) -> Profile:
+        ceilings = self.ceilings
+        limit = self.setting.config.budgets.profiles.get(name) or ceilings.tokens or 1
+        loaded = (*files, *tool_definitions(self.setting, self.name, name))
+        return Profile(name, loaded, limit, tuple(cut), None, tuple(caps), self.name, ceilings)
 
 
 def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Finding]:

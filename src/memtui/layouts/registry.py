@@ -1,6 +1,6 @@
 """The known layouts, and the Snapshot that they make of a store."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -17,8 +17,10 @@ from memtui.layouts.openclaw import OpenClawLayout
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
 from memtui.layouts.tiered import TieredLayout
+from memtui.layouts.tools import missing_tools
 from memtui.model.memory import Finding, Memory, Proposal, ProposalKind, Severity
 from memtui.model.ports import Files, Unreadable
+from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting, Snapshot
 from memtui.model.standing import with_standing
 from memtui.model.suggestions import suggestions
@@ -83,12 +85,15 @@ def read_store(
     )
     if only is not None:
         return Snapshot(setting, context, readings, memories, (), (), ())
+    papers = [paper for reading in readings.values() for paper in reading.papers]
     profiles = [
         profile
         for layout in layouts
-        for profile in layout.profiles([memory for memory in memories if memory.layout == layout.name])
+        for profile in layout.profiles(
+            [memory for memory in memories if memory.layout == layout.name], papers
+        )
     ]
-    findings = [*setting.findings, *setting.audit.unreadable]
+    findings = [*setting.findings, *setting.audit.unreadable, *missing_tools(setting)]
     findings += [finding for layout in layouts for finding in layout.findings()]
     findings += [
         Finding("unreadable", path, 1, why, Severity.ERROR) for path, why in setting.files.skipped().items()
@@ -115,6 +120,15 @@ def _once_each(claimed: dict[str, Layout], files: Files) -> dict[str, Layout]:
         names.setdefault(real, real if real in claimed else path)
     kept = set(names.values())
     return {path: layout for path, layout in claimed.items() if path in kept}
+
+
+def read_profiles(setting: Setting, name: str) -> Iterable[Profile]:
+    """Those of one layout, with no more reading than they need."""
+    for layout in detect_layouts(setting):
+        if layout.name == name:
+            glance = read_store(setting, only=list(layout.paths()) if layout.weighs_memories else ())
+            return layout.profiles([m for m in glance.memories if m.layout == name], glance.papers)
+    return ()
 
 
 def read_named(setting: Setting, names: Collection[str]) -> Snapshot:

@@ -46,10 +46,13 @@ class Shelving:
                 else f"disk/{name.replace(':', '%', 1).lstrip('/')}"
             )
             return f"{machine.spell(machine.shelf)}/{number}{inner}"
-        key = source.rpartition("/")[0] or source
+        return f"{PRIVATE_SHELF if self.is_private(source) else SHELF}/{number}{name}"
+
+    def is_private(self, path: str) -> bool:
+        key = path.rpartition("/")[0] or path
         if key not in self._ignored:
-            self._ignored[key] = bool(self._setting.history.ignored([source]))
-        return f"{PRIVATE_SHELF if self._ignored[key] else SHELF}/{number}{name}"
+            self._ignored[key] = bool(self._setting.history.ignored([path]))
+        return self._ignored[key]
 
     def put(self, memory: Memory, name: str, workspace: Workspace) -> Place:
         paths = (self.path_for(name, memory.path, version) for version in count(1))

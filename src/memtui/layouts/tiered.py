@@ -10,6 +10,7 @@ from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.splice import slug
+from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
@@ -58,7 +59,7 @@ class TieredLayout(PlainLayout):
         }
         return roles.get(tier) if rest.endswith(".md") else None
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         files, (soul, memory) = self.setting.files, self.single_files
         days = tuple(str(self.setting.today - timedelta(days=back)) for back in (1, 0))
         notes = [path for path in files.walk(self._tier(DAILY)) if path.rpartition("/")[2].startswith(days)]

@@ -1,6 +1,6 @@
 """The settings in `.memtui/config.yaml`, and the places that memtui owns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 
 FORMAT = 1
 
@@ -11,6 +11,7 @@ USES = f"{HOME}/uses"
 AUDIT = f"{HOME}/audit"
 SHELF = f"{HOME}/archive"
 HELD = f"{HOME}/held"
+ON_DEMAND = f"{HOME}/on-demand"
 LOCAL = f"{HOME}/local"
 PRIVATE_HELD = f"{LOCAL}/held"
 PRIVATE_SHELF = f"{LOCAL}/archive"
@@ -26,11 +27,32 @@ class Owners:
 
 
 @dataclass(frozen=True)
-class Budgets:
-    tokens: int = 10_000
+class Ceilings:
+    """None leaves one to the layout, and 0 turns it off."""
+
+    tokens: int | None = None
+    rule_bytes: int | None = None
+    index_lines: int | None = None
+    topic_files: int | None = None
+    fact_words: int | None = None
+
+    def over(self, usual: "Ceilings") -> "Ceilings":
+        own = {field.name: getattr(self, field.name) for field in fields(Ceilings)}
+        return replace(usual, **{name: value for name, value in own.items() if value is not None})
+
+
+USUAL_CEILINGS = Ceilings(tokens=10_000, rule_bytes=16_000, index_lines=200, topic_files=45, fact_words=500)
+EVERY_PROFILE = "*"
+
+
+@dataclass(frozen=True)
+class Budgets(Ceilings):
     window: int = 200_000
-    index_lines: int = 200
+    warn_percent: int = 80
     profiles: dict[str, int] = field(default_factory=dict)
+    layouts: dict[str, Ceilings] = field(default_factory=dict)
+    tools: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Files of tool definitions, by profile or layout."""
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar
 
 from memtui.model.text import one_line, shorten, text_sha256
+
+ACK = "ack"
+"""The audit action that makes a message read."""
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
 class Priority(StrEnum):

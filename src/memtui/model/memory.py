@@ -124,6 +124,14 @@ class Memory:
     """Another tool wrote the file, so the file is the source."""
     anchored: bool = False
     """Its tool needs the file where it is: a promotion copies it, and it cannot be demoted."""
+    topics: tuple[str, ...] = ()
+    """The topics, or globs of files, for which it loads."""
+    loads_by_kind: bool = False
+    """A lesson or a state with no `load` of its own, which its readers get at start-up."""
+    is_directive: bool = False
+    """A person's own instruction."""
+    boundary_doubt: str = ""
+    """For an entry, why it may start or end elsewhere."""
     asks_always: bool = False
     """It says `load: always` outside the policies, which counts only once a person agrees."""
 
@@ -159,6 +167,14 @@ class Memory:
     def witnesses(self) -> list[tuple[str, str]]:
         """Each agent for which it held, with each place."""
         return sorted({(use.agent.casefold(), use.place.casefold()) for use in self.uses if not use.failed})
+
+    @property
+    def loads_at_start(self) -> bool:
+        return self.load is Load.ALWAYS or (self.loads_by_kind and self.load is Load.ON_DEMAND)
+
+    def caution(self, today: date) -> str:
+        """Why a reader should verify it first; empty if there is no need."""
+        return "doubted" if self.doubted else "review due" if self.is_due(today) else ""
 
     def is_due(self, today: date) -> bool:
         return self.status is Status.ACTIVE and self.due is not None and self.due <= today

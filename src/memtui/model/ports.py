@@ -59,6 +59,11 @@ class History(Protocol):
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]: ...
 
+    def timeline(self, paths: Collection[str]) -> Sequence[Commit]:
+        """The commits of this branch that touch those files or folders, oldest first."""
+
+    def files_at(self, commit: Commit) -> Files: ...
+
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
 
     def rewrites(self, folder: str) -> Sequence[Rewrite]:

@@ -1,12 +1,27 @@
 """One reader, and what it gets at start-up."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from memtui.model.caps import Cap
-from memtui.model.memory import Layer
-from memtui.model.text import counted
+from memtui.model.config import USUAL_CEILINGS, Ceilings
+from memtui.model.memory import Layer, Memory
+from memtui.model.text import Text, shorten
+from memtui.model.tokens import estimate_tokens
+
+_NAMED = 4
+
+
+class Delivery(StrEnum):
+    FILE = "file"
+    SUMMARY = "summary"
+    """Lines about files that do not load themselves."""
+    TOOLS = "tools"
+    """The reader's host sends it, apart from the text."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +35,15 @@ class LoadedFile:
     real: str = ""
     """The file itself, if `path` is a link."""
     note: str = ""
+    role: Delivery = Delivery.FILE
+    cut_at: int | None = None
+    """Where in `text` the loader cut, if not at its end."""
+    importance: int | None = None
+    """Higher is dropped later. By default its layer decides."""
+
+    @classmethod
+    def of(cls, path: str, layer: Layer, text: str, **rest: Any) -> "LoadedFile":
+        return cls(path, layer, Text(text).size, estimate_tokens(text), text, **rest)
 
 
 @dataclass(frozen=True)
@@ -40,6 +64,14 @@ class Profile:
     index_lines: int | None = None
     """How many lines the full index needs, where the layout has one."""
     caps: tuple[Cap, ...] = ()
+    layout: str = ""
+    ceilings: Ceilings = USUAL_CEILINGS
+    workstreams: frozenset[str] | None = None
+    """Those whose memory it is shown, if not all."""
+
+    def sees(self, memory: Memory) -> bool:
+        is_open = self.workstreams is None or memory.layer is not Layer.WORKSTREAM
+        return memory.layout == self.layout and (is_open or memory.workstream in (self.workstreams or ()))
 
     @property
     def bytes(self) -> int:
@@ -57,7 +89,9 @@ class Profile:
 
     @cached_property
     def _paths(self) -> frozenset[str]:
-        return frozenset(path for file in self.files for path in (file.path, file.real))
+        return frozenset(
+            path for file in self.files if file.role is Delivery.FILE for path in (file.path, file.real)
+        )
 
 
 @dataclass(frozen=True)
@@ -68,6 +102,8 @@ class BudgetShift:
     before: int
     after: int
     limit: int
+    lost: tuple[str, ...] = ()
+    """What it would no longer get."""
 
 
 def rounded(tokens: int) -> str:
@@ -77,12 +113,34 @@ def rounded(tokens: int) -> str:
     return f"{tokens / 1000:.{1 if abs(tokens) < 99_950 else 0}f}".removesuffix(".0") + "k"
 
 
-def describe_shifts(shifts: Sequence[BudgetShift]) -> str:
-    """`shifts` are heaviest first."""
-    if not shifts:
-        return "no change to what loads at start-up"
-    first, others = shifts[0], len(shifts) - 1
-    change = first.after - first.before
-    totals = f"{rounded(first.before)} → {rounded(first.after)} of {rounded(first.limit)}"
-    more = f", and {counted(others, 'other')}" if others else ""
-    return f"{'+' * (change > 0)}{rounded(change)} tokens: {first.profile} {totals}{more}"
+def amount_of(written: str) -> int | None:
+    """A whole number, as in 10000, 10,000 or 10k."""
+    text = written.strip().lower()
+    if found := re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) ?k", text):
+        return round(float(found[1]) * 1000)
+    is_whole = re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,2}", text)
+    return int(re.sub(r"\D", "", text)) if is_whole else None
+
+
+def some_of(names: Sequence[str], most: int = _NAMED) -> str:
+    rest = len(names) - most
+    return ", ".join(names) if rest <= 1 else f"{', '.join(names[:most])} and {rest:,} more"
+
+
+def describe_shifts(shifts: Sequence[BudgetShift], most: int = _NAMED) -> list[str]:
+    """A line for the profiles that change alike, growth first, and one for what stops loading."""
+    alike: dict[int, list[BudgetShift]] = {}
+    for shift in shifts:
+        if shift.after != shift.before:
+            alike.setdefault(shift.after - shift.before, []).append(shift)
+    lines = []
+    for change in sorted(alike, key=lambda change: (change < 0, -alike[change][0].after)):
+        first, *others = alike[change]
+        totals = f"{first.profile} {first.before:,} → {first.after:,} of {rounded(first.limit)}"
+        also = some_of([shift.profile for shift in others], most)
+        lines.append(f"{change:+,} tokens: {totals}" + (also and f"; also {also}"))
+    lines = lines or ["no profile grows"]
+    lost = list(dict.fromkeys(f'"{shorten(name, 60)}"' for shift in shifts for name in shift.lost))
+    if lost:
+        return [*lines, f"stops loading: {some_of(lost, most)}"]
+    return [*lines[:-1], f"{lines[-1]}; nothing stops loading"]

@@ -1,6 +1,6 @@
 """Everything known about a store at one moment."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -61,6 +61,13 @@ class Snapshot:
     @cached_property
     def by_ref(self) -> Mapping[str, Memory]:
         return {memory.ref: memory for memory in self.memories}
+
+    @cached_property
+    def by_path(self) -> Mapping[str, Sequence[Memory]]:
+        held: dict[str, list[Memory]] = {}
+        for memory in self.memories:
+            held.setdefault(memory.path, []).append(memory)
+        return held
 
     @cached_property
     def papers(self) -> tuple[Paper, ...]:

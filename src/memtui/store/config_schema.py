@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields
 from difflib import get_close_matches
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from memtui.markdown.plain_yaml import Value
 from memtui.model.caps import CAPS, Unit, overridden
-from memtui.model.config import Budgets, Config, Evidence, Lifecycle, Owners
+from memtui.model.config import EVERY_PROFILE, Budgets, Ceilings, Config, Evidence, Lifecycle, Owners
 from memtui.model.memory import Finding
+from memtui.model.profile import amount_of
 from memtui.store.config_file import fault
 
-_SECTIONS: dict[tuple[str, ...], type[Config | Owners | Budgets | Lifecycle | Evidence]] = {
+_SECTIONS: dict[tuple[str, ...], type[Any]] = {
     (): Config,
     ("owners",): Owners,
     ("budgets",): Budgets,
@@ -36,8 +38,12 @@ def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Findi
             findings.append(fault(lines.get(key, 1), f"{'.'.join(key)} must be {expected}"))
         return Config(), findings
     budgets = config.budgets
-    if min(budgets.tokens, budgets.window, budgets.index_lines, *budgets.profiles.values()) < 1:
-        return Config(), [*findings, fault(lines[("budgets",)], "every budget must be 1 or more")]
+    ceilings = [budgets, *budgets.layouts.values()]
+    needed = [budgets.window, budgets.warn_percent, *budgets.profiles.values(), *(c.tokens for c in ceilings)]
+    optional = [getattr(c, field.name) or 0 for c in ceilings for field in fields(Ceilings)]
+    if min(number for number in needed if number is not None) < 1 or min(optional) < 0:
+        message = "every budget must be 1 or more; 0 turns off a ceiling other than tokens"
+        return Config(), [*findings, fault(lines[("budgets",)], message)]
     wrong = [
         fault(lines[section, key], f"{section}.{key} must be from 1 to {_LARGEST_THRESHOLD:,}")
         for section in ("lifecycle", "evidence")
@@ -60,16 +66,22 @@ def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Findi
 
 
 def _as_meant(value: Value, key: tuple[str, ...]) -> object:
-    """An empty key is an absent one, and `a, b` is a list of owners."""
+    """An empty key is an absent one, `a, b` is a list where one is wanted, and `10k` is a budget."""
+    if key == ("budgets", "tools") and not isinstance(value, dict):
+        value = {EVERY_PROFILE: value}
     if isinstance(value, dict):
         return {name: _as_meant(inner, (*key, name)) for name, inner in value.items() if inner != ""}
+    if not isinstance(value, str):
+        return value
     is_owner_list = key[:1] == ("owners",) and len(key) == (3 if "workstreams" in key else 2)
-    return [part.strip() for part in value.split(",")] if isinstance(value, str) and is_owner_list else value
+    if is_owner_list or key[:2] == ("budgets", "tools"):
+        return [part.strip() for part in value.split(",")]
+    return amount_of(value) or value if key[:1] == ("budgets",) else value
 
 
 def _unknown_keys(lines: Lines) -> Iterator[Finding]:
     for key, line in lines.items():
-        section = _SECTIONS.get(key[:-1])
+        section = Ceilings if key[:-2] == ("budgets", "layouts") else _SECTIONS.get(key[:-1])
         known = [field.name for field in fields(section)] if section else []
         if known and key[-1] not in known:
             nearest = get_close_matches(key[-1].lower(), known, n=1)

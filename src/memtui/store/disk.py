@@ -172,3 +172,11 @@ def _project_folders(root: str) -> list[str]:
                 )
                 folders += [path for path in inner if not os.path.exists(os.path.join(root, path, ".git"))]
     return folders[1:]
+
+
+def is_searched(path: str) -> bool:
+    """Whether `find` looks where this file lies."""
+    folders = path.split("/")[:-1]
+    return len(folders) <= _LEVELS_SEARCHED and not any(
+        f[0] == "." or f in _NOT_THE_PROJECTS for f in folders
+    )

@@ -13,8 +13,9 @@ from tempfile import TemporaryFile
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed
 from memtui.model.machine import is_outside
-from memtui.model.ports import Commit, Rewrite
+from memtui.model.ports import Commit, Files, Rewrite
 from memtui.model.text import Text
+from memtui.store.tree import TreeFiles
 
 _MENDS = {
     "index.lock": "wait for the other git to finish",
@@ -29,17 +30,18 @@ class Git:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._rewrites: dict[tuple[str, str], list[Rewrite]] = {}
+        self._blobs: dict[str, Text] = {}
         self._texts: dict[tuple[str, str], Text | None] = {}
 
     def _run(
-        self, *arguments: str, paths: Collection[str] = (), env: Mapping[str, str] = {}
+        self, *arguments: str, paths: Collection[str] = (), env: Mapping[str, str] = {}, end: bytes = b"\0"
     ) -> tuple[int, str, str]:
         """`paths` go to standard input, so that none can be taken for an option."""
         os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails where there is no git
         import git
 
         with TemporaryFile() as listed:
-            listed.write(b"".join(os.fsencode(path) + b"\0" for path in paths))
+            listed.write(b"".join(os.fsencode(path) + end for path in paths))
             listed.seek(0)
             try:
                 status, output, errors = git.Git(self._root).execute(
@@ -109,6 +111,25 @@ class Git:
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]:
         return () if is_outside(path) else self._log(f"-{limit}", "--", path)
+
+    def timeline(self, paths: Collection[str]) -> Sequence[Commit]:
+        inside = sorted(path or "." for path in paths if not is_outside(path))
+        return self._log("--first-parent", "--", *inside)[::-1] if inside else ()
+
+    def files_at(self, commit: Commit) -> Files:
+        return TreeFiles(self._ask("ls-tree", "-r", "-z", commit.sha), self._fetch)
+
+    def _fetch(self, blobs: Collection[str]) -> Mapping[str, Text]:
+        wanted = set(blobs) - self._blobs.keys()
+        output = os.fsencode(self._run("cat-file", "--batch", paths=wanted, end=b"\n")[1]) if wanted else b""
+        position = 0
+        while (start := output.find(b"\n", position) + 1) > 0:
+            name, *about = output[position:start].decode().split()
+            position = start
+            if len(about) == 2:  # otherwise it is missing, as in a partial clone
+                position += int(about[1]) + 1
+                self._blobs[name] = Text.decode(output[start : position - 1])
+        return self._blobs
 
     def last_before(self, moment: datetime) -> Commit | None:
         found = self._log("-1", "--first-parent", f"--until={moment.isoformat(timespec='seconds')}")

@@ -10,13 +10,15 @@ if TYPE_CHECKING:
 LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
 HISTORY, REVIEW, TIDY, CLOSE = "History", "Review", "Tidy", "Close"
 INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
-TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, AUDIT)
-EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF)
+BUDGET, WEIGHTS, FIT = "Budget", "Weights", "Fit"
+TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, BUDGET, AUDIT)
+EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT)
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
     "exclamation_mark": "!",
     "plus": "+",
+    "circumflex_accent": "^",
     "colon": ":",
     "left_square_bracket": "[",
     "right_square_bracket": "]",

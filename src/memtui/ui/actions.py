@@ -7,7 +7,9 @@ from memtui.curator.questions import Fate, why_not_archivable, why_not_in_use, w
 from memtui.ui.action import (
     AUDIT,
     BRIEF,
+    BUDGET,
     CLOSE,
+    FIT,
     HISTORY,
     INBOX,
     INCIDENTS,
@@ -17,6 +19,7 @@ from memtui.ui.action import (
     TABS,
     TASKS,
     TIDY,
+    WEIGHTS,
     Action,
 )
 from memtui.ui.availability import (
@@ -25,7 +28,9 @@ from memtui.ui.availability import (
     can_propose_rule,
     can_resolve,
     needs_change,
+    needs_line,
     needs_memory,
+    needs_profile,
     needs_row,
     needs_task,
     needs_text,
@@ -36,6 +41,7 @@ from memtui.ui.availability import (
 from memtui.ui.flows import (
     ageing,
     browsing,
+    budget,
     desk,
     help,
     history,
@@ -46,9 +52,9 @@ from memtui.ui.flows import (
     writing,
 )
 
-_ON_MEMORY = (LAYERS, REVIEW)
+_ON_MEMORY = (LAYERS, REVIEW, WEIGHTS)
 _SWEEPS = (TIDY, CLOSE)
-_LISTS = (LAYERS, QUEUE, INBOX, *_SWEEPS)
+_LISTS = (LAYERS, QUEUE, INBOX, WEIGHTS, *_SWEEPS)
 _DIFFS = (HISTORY, REVIEW, BRIEF)
 _in_use = unless(why_not_in_use)
 
@@ -71,6 +77,22 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("will-leave", "l", "It is left as it is", walks.rule(Fate.LEAVE), _SWEEPS, "leave", needs_row),
         Action("base", "space", "Compare the others with this version",
                lambda s: s.history_view.toggle_base(), (HISTORY,), "compare with", needs_row),
+    ],
+    "Budget": [
+        Action("weights", "o", "Open its files and entries, by weight", navigation.go_in, (BUDGET,), "open",
+               needs_row),
+        Action("agents-view", "t", "Show the text that it reads, or its ceilings",
+               lambda s: s.budget_view.toggle_text(), (BUDGET,), "agent's view", needs_row),
+        Action("fit", "F", "Fit the profile to a limit", budget.open_fit, (BUDGET, WEIGHTS), "fit",
+               needs_profile),
+        Action("tick", "space", "Tick or untick", lambda s: s.fit_view.tick(), (FIT,), "tick", needs_row),
+        Action("way", "L", "To the archive, or on demand", lambda s: s.fit_view.turn(), (FIT,),
+               "archive/on demand", needs_row),
+        Action("apply-fit", "a", "Preview the ticked moves as one change", budget.apply_fit, (FIT,), "apply…",
+               lambda s: "" if s.fit_view.moves else "nothing is ticked"),
+        Action("unload", "L", "Load it on demand", budget.toggle_load, (WEIGHTS,), "on demand", _in_use),
+        Action("raise", "circumflex_accent", "Move its index line up", budget.raise_line, (LAYERS, WEIGHTS),
+               "", needs_line),
     ],
     "Desk": [
         Action("ack", "a", "Acknowledge", desk.acknowledge, (INBOX,), "ack", needs_unread),
@@ -127,6 +149,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("archive", "x", "Archive", ageing.archive, _ON_MEMORY, "archive", unless(why_not_archivable)),
         Action("restore", "X", "Restore from the archive", ageing.restore, (LAYERS, HISTORY), "",
                unless(why_not_restorable)),
+        Action("load", "L", "Load it at every start, or on demand", budget.toggle_load, (LAYERS, REVIEW), "",
+               _in_use),
         Action("extend", "E", "Extend its expiry or review", ageing.extend, _ON_MEMORY, "", _in_use),
         Action("pin", "i", "Pin, or unpin", ageing.pin, _ON_MEMORY, "", _in_use),
         Action("dates", "D", "Set its expiry and review dates", ageing.schedule, _ON_MEMORY, "", _in_use),
@@ -147,7 +171,7 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("entries", "H", "Show this memory's audit entries", browsing.show_history, (LAYERS,), "",
                needs_memory),
         Action("meter", "m", "Choose the meter's profile", browsing.choose_profile,
-               why_not=lambda s: "" if s.snapshot.profiles else "nothing loads at start-up yet"),
+               why_not=needs_profile),
         Action("problems", "exclamation_mark", "List the problems in this store", browsing.show_problems,
                why_not=lambda s: "" if s.snapshot.findings else "none has been found"),
         Action("zoom", "plus", "Enlarge the detail pane", lambda s: s.view.zoom()),

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from memtui.curator.questions import Event, why_rule_not_proposable, why_unmovable
 from memtui.model.desk import Paper, Task
 from memtui.model.memory import Memory
+from memtui.model.profile import Cut
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -63,3 +64,11 @@ def can_move(upward: bool) -> Callable[["MainScreen"], str]:
 def can_file_lower(screen: "MainScreen") -> str:
     has_lower = all(proposal.to and proposal.to.rank > 0 for proposal in screen.queue_view.proposals)
     return needs_row(screen) or ("" if has_lower else "there is no layer below the one that it asks for")
+
+
+def needs_profile(screen: "MainScreen") -> str:
+    return "" if screen.profile else "nothing loads at start-up yet"
+
+
+def needs_line(screen: "MainScreen") -> str:
+    return "" if isinstance(screen.view.rows.current, Cut) else needs_memory(screen)

@@ -68,7 +68,7 @@ def meter_parts(screen: "MainScreen", width: int) -> list[Part]:
         filled = _PROGRESS_WIDTH * done // max(1, total)
         bar = Text.assemble(("█" * filled, "workstream"), ("·" * (_PROGRESS_WIDTH - filled), "faint"))
         return [(Text.assemble(" Reading ", bar, f" {done:,} of {total:,} files" if total else ""), "")]
-    if profile := screen.layers_view.profile:
+    if profile := screen.profile:
         return [(meter(profile, screen.snapshot.setting.config.budgets, width), "meter")]
     return [(Text(" Nothing loads at start-up yet.", "muted"), "")]
 

@@ -15,6 +15,7 @@ from textual.widgets import Input
 from memtui.curator.curator import Applied, Curator
 from memtui.curator.intents import Intent, Plan
 from memtui.model.errors import MemtuiError
+from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible
 from memtui.ui import bars
@@ -28,7 +29,9 @@ from memtui.ui.pages.parts import source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
 from memtui.ui.views.brief import BriefView
+from memtui.ui.views.budget import BudgetView, WeightsView
 from memtui.ui.views.desk import InboxView, IncidentsView, TasksView
+from memtui.ui.views.fit import FitView
 from memtui.ui.views.history import HistoryView
 from memtui.ui.views.layers import LayersView
 from memtui.ui.views.queue import QueueView
@@ -61,12 +64,16 @@ class MainScreen(Screen[None]):
         self.inbox_view: InboxView = InboxView(self.backend)
         self.incidents_view: IncidentsView = IncidentsView(self.backend)
         self.tasks_view: TasksView = TasksView(self.backend)
+        self.budget_view: BudgetView = BudgetView(self.backend)
+        self.weights_view: WeightsView = WeightsView(self.backend)
+        self.fit_view: FitView = FitView(self.backend)
         self.tabs: list[View] = [
             self.layers_view,
             self.queue_view,
             self.inbox_view,
             self.incidents_view,
             self.tasks_view,
+            self.budget_view,
             self.audit_view,
         ]
         self.brief_view: BriefView = BriefView(self.backend)
@@ -81,6 +88,8 @@ class MainScreen(Screen[None]):
             self.tidy_view,
             self.close_view,
             self.brief_view,
+            self.weights_view,
+            self.fit_view,
         ]
         self.view: View = self.layers_view
         self._way_back: list[View] = []
@@ -129,6 +138,11 @@ class MainScreen(Screen[None]):
     def snapshot(self) -> Snapshot:
         assert self.loaded
         return self.loaded.snapshot
+
+    @property
+    def profile(self) -> Profile | None:
+        """The one in the meter."""
+        return self.view.profile or self.layers_view.profile
 
     @property
     def is_typing(self) -> bool:

@@ -14,6 +14,7 @@ from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.dates import parse_date
 from memtui.model.config import folder_fault
+from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory, Proposal, ProposalKind, Status
 from memtui.model.ports import Files, Unreadable
 from memtui.model.profile import Profile
@@ -125,7 +126,7 @@ class AdrLayout(Layout):
         waiting = [_proposal(memory)] if word in _WAITING and status is Status.ACTIVE else []
         return Reading(text, (memory,), tuple(waiting), tuple(document.findings))
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         return ()
 
     def with_verdict(self, memory: Memory, is_accepted: bool) -> str:

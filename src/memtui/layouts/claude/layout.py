@@ -9,27 +9,47 @@ from typing import Self
 from memtui.layouts.claude import places
 from memtui.layouts.claude.loading import capped_index, loaded_text, with_imports
 from memtui.layouts.claude.places import INDEX, LOCAL_FILE, PROJECT_FILES, RULES_FOLDER, MemoryFolder
-from memtui.layouts.claude.topics import KINDS, readable_title, spell_topic, topic_key, updated_index
+from memtui.layouts.claude.topics import (
+    KINDS,
+    line_pointing_to,
+    raised,
+    readable_title,
+    spell_topic,
+    topic_key,
+    updated_index,
+)
 from memtui.layouts.document import Document
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.shelf import PlainShelf
 from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown import plain_yaml
 from memtui.markdown.dates import find_date
-from memtui.markdown.frontmatter import read_header
+from memtui.markdown.frontmatter import read_header, set_keys
+from memtui.model.desk import Paper
+from memtui.model.errors import Refused
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load, Memory
-from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
+from memtui.model.text import line_end
 
 RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
 USER = "user"
 
 
+class _ClaudeShelf(PlainShelf):
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        """A rule loads on demand only by naming files, so that way needs an edit."""
+        is_scoped = memory.topics and load is Load.ALWAYS
+        return set_keys(memory.text, {"paths": None}, line_end(memory.text)) if is_scoped else None
+
+
 class ClaudeLayout(PlainLayout):
     name = "claude"
+    shelf_type = _ClaudeShelf
     markers = ("CLAUDE.md", ".claude/", "Claude Code's auto memory")
     is_preferred = True
 
@@ -163,6 +183,7 @@ class ClaudeLayout(PlainLayout):
                 title=readable_title(memory.title),
                 aliases=tuple(filter(None, [header.text("name")])),
                 kind=KINDS.get(topic_type, ""),
+                is_directive=topic_type in ("feedback", "user"),
                 created=created,
                 other_keys={"type": topic_type, **keys} if topic_type else keys,
             )
@@ -170,7 +191,7 @@ class ClaudeLayout(PlainLayout):
             memory = replace(memory, load=Load.ON_DEMAND)
         return replace(reading, memories=(memory,))
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         size, files, skipped = self.cap("file_size"), [], []
         for path in {self.setting.files.real(path): path for path in self._instructions}.values():
             content = self.content(path) or ""
@@ -197,7 +218,8 @@ class ClaudeLayout(PlainLayout):
                 )
                 longest = max(longest or 0, lines)
         profile = self.profile(self.name + (subagent and f":{subagent}"), files, cut, caps)
-        return replace(profile, index_lines=longest)
+        own = frozenset(folder.workstream for folder in self._memory_folders if folder.subagent == subagent)
+        return replace(profile, index_lines=longest, workstreams=own)
 
     def _skills(self) -> list[LoadedFile]:
         folders = (
@@ -215,7 +237,11 @@ class ClaudeLayout(PlainLayout):
                     line = (
                         f"- {header.text('name') or name}: {about[: cap.unit.fitting(about, cap.amount)]}\n"
                     )
-                    listed.append(self.loaded(path, Layer.INDEX, line, "its description only"))
+                    listed.append(
+                        LoadedFile.of(
+                            path, Layer.INDEX, line, note="its description only", role=Delivery.SUMMARY
+                        )
+                    )
         return listed
 
     def own_workstream(self, memory: Memory) -> str:
@@ -264,6 +290,18 @@ class ClaudeLayout(PlainLayout):
         path = workspace.free_path(home.file(name))
         workspace.write(path, text)
         return Place(path)
+
+    def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
+        folder = next((folder for folder in self._memory_folders if folder.holds(memory.path)), None)
+        if not folder:
+            return super().raise_line(memory, line, workspace)
+        path, caps = folder.file(INDEX), (self.cap("index_lines"), self.cap("index_size"))
+        index = workspace.content(path)
+        line = line or line_pointing_to(index, memory.path.removeprefix(folder.file("")))
+        if not line:
+            raise Refused(f"{path} has no line for it; `memtui fix --rule orphan` adds one")
+        lost = capped_index(path, index, caps)[1]
+        return workspace.write(path, raised(index, line, lost[0].line if lost else None))
 
     def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
         for folder in self._memory_folders:

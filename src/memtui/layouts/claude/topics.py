@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
+from memtui.layouts.claude.loading import loaded_lines
 from memtui.layouts.claude.places import MemoryFolder
 from memtui.layouts.plain.spelling import prose
 from memtui.layouts.protocol import Draft
@@ -11,6 +12,7 @@ from memtui.markdown import plain_yaml
 from memtui.markdown.frontmatter import Header, render_header
 from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
+from memtui.model.errors import Refused
 from memtui.model.memory import Memory
 from memtui.model.text import line_end, one_line, shorten, split_lines, visible_line
 
@@ -85,3 +87,32 @@ def _pointer(name: str, topic: Memory) -> str:
     link = f"- [{title}]({quote(name, errors='surrogateescape')})"
     hook = shorten(visible_line(topic.description), max(30, _LINE_LENGTH - len(link) - 3))
     return link + (hook and f" — {hook}")
+
+
+def line_pointing_to(index: str, name: str) -> int:
+    lines = enumerate(split_lines(index), 1)
+    return next((n for n, line in lines if any(unquote(link[2]) == name for link in _LINK.finditer(line))), 0)
+
+
+def raised(index: str, line: int, first_lost: int | None) -> str:
+    """To the top of its section if that loads; from there, or else, to the top of the first list."""
+    end = line_end(index)
+    lines = split_lines(index if index.endswith("\n") else index + end)
+    loaded = [number - 1 for number, text in loaded_lines(index) if text.strip()]
+    items = [i for i in loaded if lines[i].startswith(("- ", "* ", "+ "))] or [
+        i for i in loaded if not lines[i].startswith("#")
+    ]
+    start = stop = line - 1
+    if start not in loaded or lines[start].startswith("#"):
+        raise Refused(f"line {line} is not an entry of the index")
+    while start and lines[start][0] in " \t" and lines[start - 1].strip():
+        start -= 1
+    while stop + 1 < len(lines) and lines[stop + 1][0] in " \t" and lines[stop + 1].strip():
+        stop += 1
+    heading = max((i for i in loaded if i < start and lines[i].startswith("#")), default=-1)
+    above = [i for i in items if i < start]
+    if not above:
+        raise Refused("it is at the top of the index already")
+    own_top = next((i for i in above if i > heading), None)
+    top = own_top if own_top is not None and (first_lost is None or own_top + 1 < first_lost) else above[0]
+    return "".join([*lines[:top], *lines[start : stop + 1], *lines[top:start], *lines[stop + 1 :]])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from urllib.parse import quote, unquote
 
 from memtui.markdown.conflicts import first_conflict, resolved
@@ -16,7 +17,8 @@ _GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:\./)?([^)#\s]+)")
 _HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
 _PART_LENGTH = 110
-_DOUBT = " (doubted: verify first)"
+TOP = ("index", "top")
+"""The key and the value that list a memory first in its group, and by name even past the cap."""
 
 
 @dataclass(frozen=True)
@@ -38,18 +40,24 @@ def is_indexed(memory: Memory) -> bool:
     return memory.load is Load.ALWAYS or (memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH)
 
 
-def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[str, str, Load, bool]]:
+def is_at_top(memory: Memory) -> bool:
+    return memory.other_keys.get(TOP[0]) == TOP[1]
+
+
+def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
     """By path, all that the index says."""
-    return {m.path: (m.title, m.description, m.load, m.doubted) for m in memories if is_indexed(m)}
+    return {
+        m.path: (m.title, m.description, m.load, m.doubted, is_at_top(m)) for m in memories if is_indexed(m)
+    }
 
 
-def build_index(folder: str, memories: Iterable[Memory], cap: int) -> Index:
-    """Past the cap, the largest groups shrink to one line each."""
+def build_index(folder: str, memories: Iterable[Memory], cap: int, today: date = date.min) -> Index:
+    """Past the cap, the largest groups shrink to one line each. What is due by `today` is marked."""
     groups: dict[tuple[Load, int, str], list[Memory]] = {}
-    for memory in memories:
+    for memory in sorted(memories, key=lambda memory: not is_at_top(memory)):
         groups.setdefault((memory.load, -memory.layer.rank, memory.workstream), []).append(memory)
     needed = sum(map(len, groups.values())) + len({load for load, _, _ in groups})
-    excess, to_fold = needed - cap, set()
+    excess, to_fold = needed - (cap or needed), set()
     for key in sorted(groups, key=lambda key: (key[0] is Load.ALWAYS, -len(groups[key]))):
         if excess > 0 and len(groups[key]) > 1:
             to_fold.add(key)
@@ -63,9 +71,9 @@ def build_index(folder: str, memories: Iterable[Memory], cap: int) -> Index:
         if key in to_fold:
             folded.append(len(lines))
             lines.append(_group_line(folder, groups[key]))
-            lines += [_pointer(folder, memory) for memory in groups[key] if memory.doubted]
+            lines += [_pointer(folder, m, today) for m in groups[key] if m.doubted or is_at_top(m)]
         else:
-            lines += [_pointer(folder, memory) for memory in groups[key]]
+            lines += [_pointer(folder, memory, today) for memory in groups[key]]
     return Index(tuple(lines), needed, tuple(folded))
 
 
@@ -78,10 +86,11 @@ def _target(path: str) -> str:
     return re.sub(r"[^\w./-]", lambda found: quote(found[0], errors="surrogateescape"), path)
 
 
-def _pointer(folder: str, memory: Memory) -> str:
+def _pointer(folder: str, memory: Memory, today: date) -> str:
     hook = shorten(visible_line(memory.description), _PART_LENGTH)
     link = _link(memory.title, memory.path.removeprefix(folder + "/"))
-    return f"- {link}" + (_DOUBT if memory.doubted else "") + (hook and f" — {hook}")
+    caution = memory.caution(today)
+    return f"- {link}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
 
 
 def _group_line(folder: str, group: Sequence[Memory]) -> str:

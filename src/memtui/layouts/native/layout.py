@@ -1,15 +1,25 @@
 """The native layout: what loads, and where a memory goes."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, count
 from typing import Self
 
 from memtui.layouts.native.incidents import INCIDENTS, read_incident
-from memtui.layouts.native.index import INDEX_TITLE, build_index, is_indexed, pointer_facts, rewrite_index
+from memtui.layouts.native.index import (
+    INDEX_TITLE,
+    TOP,
+    build_index,
+    is_at_top,
+    is_indexed,
+    pointer_facts,
+    rewrite_index,
+)
 from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, read_memory
 from memtui.layouts.native.messages import INBOX, read_inbox_file
 from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.shelf import Keys, NativeShelf
+from memtui.layouts.native.start_up import Reader, start_up_files
 from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place, carried_keys
@@ -17,12 +27,13 @@ from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
 from memtui.model.config import CONFIG_PATH, FALLBACK_FOLDER, HOME, PROPOSALS, USES
+from memtui.model.desk import Paper
+from memtui.model.errors import Refused
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
-from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.standing import days_after, lasting_dates
 from memtui.model.text import Text, line_end, one_line
-from memtui.model.tokens import estimate_tokens
 
 KEEP_FILE = ".gitkeep"
 
@@ -30,7 +41,7 @@ KEEP_FILE = ".gitkeep"
 class NativeLayout(Layout):
     name = NAME
     markers = (f"{HOME}/",)
-    is_primary = True
+    is_primary = weighs_memories = True
 
     def __init__(self, setting: Setting) -> None:
         super().__init__(setting)
@@ -98,32 +109,50 @@ class NativeLayout(Layout):
             left = self.setting.files.walk(FALLBACK_FOLDER)
             yield from (Finding("orphan", path, 1, message) for path in left if path.endswith(".md"))
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
-        indexed = [memory for memory in memories if is_indexed(memory)]
-        if self.is_fallback and not indexed:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+        if self.is_fallback and not any(map(is_indexed, memories)):
             return
-        by_workstream: dict[str, list[Memory]] = {"": []}
-        for memory in indexed:
-            by_workstream.setdefault(memory.workstream, []).append(memory)
-        shared = by_workstream.pop("")
-        always = [memory for memory in shared if memory.load is Load.ALWAYS]
-        always.sort(key=lambda memory: -memory.layer.rank)
-        yield self._profile(NAME, always, indexed)
-        for workstream, own in by_workstream.items():
-            at_start = [memory for memory in own if memory.load is Load.ALWAYS or memory.kind == "state"]
-            yield self._profile(f"{NAME}:{workstream}", always + at_start, shared + own)
+        by_workstream = _by_workstream(memories)
+        for workstream in by_workstream:
+            yield self._profile(by_workstream, papers, workstream)
 
-    def _profile(self, name: str, loaded: Sequence[Memory], indexed: Sequence[Memory]) -> Profile:
-        index = build_index(self.folder, indexed, self.setting.config.budgets.index_lines)
-        files = [LoadedFile(m.path, m.layer, Text(m.text).size, m.tokens, m.text) for m in loaded]
-        files.insert(
-            sum(memory.layer is Layer.POLICY for memory in loaded),
-            LoadedFile(
-                self.index_path, Layer.INDEX, Text(index.text).size, estimate_tokens(index.text), index.text
-            ),
+    def profile_for(
+        self, memories: Sequence[Memory], papers: Sequence[Paper], workstream: str, agent: str
+    ) -> Profile:
+        """The workstream need have no memory yet."""
+        return self._profile(_by_workstream(memories), papers, workstream, agent)
+
+    def _profile(
+        self,
+        by_workstream: Mapping[str, list[Memory]],
+        papers: Sequence[Paper],
+        workstream: str,
+        agent: str = "",
+    ) -> Profile:
+        own = by_workstream[""] + (by_workstream.get(workstream, []) if workstream else [])
+        listed = own if workstream else chain(*by_workstream.values())
+        index = build_index(self.folder, filter(is_indexed, listed), self._index_cap, self.setting.today)
+        reader = Reader(workstream, agent, by_workstream.keys() - {workstream} if workstream else ())
+        cut = (Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
+        profile = self.profile(
+            NAME + (workstream and f":{workstream}"),
+            start_up_files(self.setting, index, own, papers, reader),
+            cut,
         )
-        cut = tuple(Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
-        return Profile(name, tuple(files), self.limit_for(name), cut, index.needed)
+        return replace(
+            profile, index_lines=index.needed, workstreams=frozenset({workstream}) if workstream else None
+        )
+
+    @property
+    def _index_cap(self) -> int:
+        return self.ceilings.index_lines or 0
+
+    def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
+        if not is_indexed(memory):
+            raise Refused("the index is generated, and lists no scratch; raise a memory that it can list")
+        if is_at_top(memory):
+            raise Refused("it is at the top of its group already")
+        workspace.write(memory.path, set_keys(memory.text, dict([TOP]), line_end(memory.text)))
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return (NAME,)
@@ -222,9 +251,10 @@ class NativeLayout(Layout):
             moved = ((old, workspace.moves.get(old)) for old in self._removed(workspace))
             moves = {old: new if new in pointers else None for old, new in moved}
             indexed = [memory for memory in memories if memory.path in pointers]
-            cap = self.setting.config.budgets.index_lines
             existing = workspace.content(self.index_path)
-            workspace.write(self.index_path, rewrite_index(existing, self.folder, indexed, moves, cap))
+            workspace.write(
+                self.index_path, rewrite_index(existing, self.folder, indexed, moves, self._index_cap)
+            )
 
     def scaffold(self, workspace: Workspace) -> None:
         """Make the folders, and bring in what was kept under `.memtui/` until now."""
@@ -242,3 +272,12 @@ class NativeLayout(Layout):
 
     def is_generated(self, path: str) -> bool:
         return path == self.index_path or path.endswith("/" + KEEP_FILE)
+
+
+def _by_workstream(memories: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """What may load. The shared memories are under no name."""
+    groups: dict[str, list[Memory]] = {"": []}
+    for memory in memories:
+        if is_indexed(memory) or (memory.kind == "log" and memory.load is Load.ON_DEMAND):
+            groups.setdefault(memory.workstream, []).append(memory)
+    return groups

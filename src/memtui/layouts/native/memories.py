@@ -62,6 +62,8 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         load = Load.ARCHIVE
     elif status is Status.EXPIRED:
         load = Load.NEVER
+    kind = header.text("kind").lower() or ("log" if is_daily else "")
+    is_start_up_kind = kind in ("lesson", "state") and layer in (Layer.WORKSTREAM, Layer.DECISION)
     memory = Memory(
         id=one_line(header.text("id")) or name,
         title=document.title,
@@ -75,7 +77,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         workstream=name.partition("/")[0] if layer is Layer.WORKSTREAM else "",
         author=one_line(header.text("author")),
         description=one_line(header.text("description")),
-        kind=header.text("kind").lower() or ("log" if is_daily else ""),
+        kind=kind,
         created=created,
         verified=verified,
         review=document.date("review"),
@@ -86,6 +88,11 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         sources=header.items("sources") or header.items("source"),
         enforced_by=header.text("enforced_by"),
         other_keys=document.keys_other_than(_TYPED_KEYS),
+        topics=header.items("when"),
+        loads_by_kind=is_start_up_kind
+        and (asks_always or not header.text("load"))
+        and not header.items("when"),
+        is_directive=kind in ("rule", "directive"),
         asks_always=asks_always,
     )
     return Reading(text, (memory,), findings=tuple(document.findings))

@@ -7,7 +7,7 @@ from memtui.layouts.protocol import Place, Shelf
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.model.change import Mark
-from memtui.model.memory import Layer, Memory
+from memtui.model.memory import Layer, Load, Memory
 from memtui.model.text import line_end
 
 Keys = dict[str, str | list[str] | None]
@@ -54,6 +54,10 @@ class NativeShelf(Shelf):
 
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
         return _with(memory, {"supersedes": list(names) or None})
+
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        is_usual = load is Load.ALWAYS and memory.layer is Layer.POLICY
+        return _with(memory, {"load": None if is_usual else load.value})
 
     def with_dates(self, memory: Memory, dates: Mapping[Mark, str | None]) -> str:
         return _with(memory, {mark.value: value for mark, value in dates.items()})

@@ -12,10 +12,11 @@ from memtui.layouts.plain.shelf import PlainShelf, original_file
 from memtui.layouts.protocol import Layout
 from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.model.caps import Cap, cap_named
+from memtui.model.config import ON_DEMAND
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load
 from memtui.model.ports import Unreadable
-from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.profile import Cut, LoadedFile
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text
 from memtui.model.tokens import estimate_tokens
@@ -25,6 +26,7 @@ _tokens = lru_cache(maxsize=256)(estimate_tokens)
 
 class PlainLayout(Layout):
     log_archive: ClassVar[str] = ""
+    shelf_type: ClassVar[type[PlainShelf]] = PlainShelf
 
     @abstractmethod
     def role(self, path: str) -> Role | None: ...
@@ -41,21 +43,27 @@ class PlainLayout(Layout):
     def folders(self) -> Sequence[str]:
         machine = self.setting.machine
         has_private = any(map(is_outside, (*self.own_folders, *self.single_files)))
-        return (*self.own_folders, *SHELVES, *([machine.spell(machine.shelf)] if has_private else []))
+        return (
+            *self.own_folders,
+            *SHELVES,
+            ON_DEMAND,
+            *([machine.spell(machine.shelf)] if has_private else []),
+        )
 
     @cached_property
     def shelf(self) -> PlainShelf:
         def has_entries(path: str) -> bool:
             return (role := self.role(path)) is not None and role.entries is not Entries.FILE
 
-        return PlainShelf(self.setting, has_entries, self.log_archive)
+        return self.shelf_type(self.setting, has_entries, self.log_archive)
 
     def _role_anywhere(self, path: str) -> Role | None:
         original = unshelved(path, self.setting.machine)
-        if original == path:
+        if original == path and not path.startswith(ON_DEMAND + "/"):
             return self.role(path)
-        role = self.role(original_file(original))
-        return role and replace(role, load=Load.ARCHIVE, entries=Entries.FILE)
+        role = self.role(original_file(original.removeprefix(ON_DEMAND + "/")))
+        load = Load.ON_DEMAND if original == path else Load.ARCHIVE
+        return role and replace(role, load=load, entries=Entries.FILE)
 
     def claims(self, path: str) -> bool:
         return self._role_anywhere(path) is not None
@@ -90,11 +98,6 @@ class PlainLayout(Layout):
 
     def whole_files(self, paths: Iterable[str], layer: Layer) -> list[LoadedFile]:
         return [self.loaded(path, layer, text) for path in paths if (text := self.content(path)) is not None]
-
-    def profile(
-        self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
-    ) -> Profile:
-        return Profile(name, tuple(files), self.limit_for(name), tuple(cut), caps=tuple(caps))
 
 
 def lost_lines(path: str, text: str, start: int, end: int, first_line: int = 1) -> list[Cut]:

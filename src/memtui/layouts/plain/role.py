@@ -13,6 +13,7 @@ from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
 from memtui.model.memory import Finding, Layer, Load, Memory, Status
 from memtui.model.snapshot import Reading
+from memtui.model.suggestions import FEEDBACK
 from memtui.model.text import Text, one_line, shorten, split_lines
 
 _TYPED_KEYS = ("title", "name", "description", "author", "created", "date")
@@ -74,6 +75,8 @@ def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tu
         description=one_line(header.text("description")),
         created=created,
         other_keys=document.keys_other_than(_TYPED_KEYS),
+        topics=header.items("paths") or header.items("globs"),
+        is_directive=role.workstream == FEEDBACK,
     )
     return Reading(text, (whole,), findings=tuple(findings)), document
 

@@ -9,6 +9,7 @@ from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
 from memtui.markdown.sections import with_block
 from memtui.markdown.splice import slug
+from memtui.model.config import ON_DEMAND
 from memtui.model.errors import Refused
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Setting
@@ -22,6 +23,13 @@ _NO_SECTION = "_"
 def original_file(path: str) -> str:
     found = _ENTRY.fullmatch(path)
     return found[1] if found else path
+
+
+def _file_for(memory: Memory, length: int = 60) -> str:
+    section = slug(memory.other_keys["section"]) if "section" in memory.other_keys else _NO_SECTION
+    return (
+        f"{memory.path}.entries/{section}/{slug(memory.title, length)}.md" if memory.is_entry else memory.path
+    )
 
 
 def add_block(workspace: Workspace, path: str, block: str, section: str = "") -> Place:
@@ -41,15 +49,23 @@ class PlainShelf(Shelf):
         self._shelving = Shelving(setting)
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        section = slug(memory.other_keys["section"]) if "section" in memory.other_keys else _NO_SECTION
-        name = f"{memory.path}.entries/{section}/{slug(memory.title)}.md" if memory.is_entry else memory.path
-        return self._shelving.put(memory, name, workspace)
+        return self._shelving.put(memory, _file_for(memory), workspace)
+
+    def on_demand_path(self, memory: Memory) -> str:
+        """Not for a private file, whose text would then be in the repository."""
+        if not memory.is_entry or self._shelving.is_private(memory.path):
+            return ""
+        return f"{ON_DEMAND}/{_file_for(memory, 32)}"
+
+    def loaded_home(self, memory: Memory) -> str:
+        is_aside = memory.path.startswith(ON_DEMAND + "/")
+        return original_file(memory.path.removeprefix(ON_DEMAND + "/")) if is_aside else ""
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
         path = unshelved(memory.path, self._setting.machine)
         if path == memory.path:
             raise Refused(f"{path} is archived by where it lies; move the file, or promote a passage of it")
-        if found := _ENTRY.fullmatch(path):
+        if not path.startswith(ON_DEMAND) and (found := _ENTRY.fullmatch(path)):
             return self._put_back(found[1], memory.text, found[2].replace(_NO_SECTION, ""), workspace)
         if workspace.exists(path):
             raise Refused(f"{path} is there already; undo the change that replaced it, or edit it")

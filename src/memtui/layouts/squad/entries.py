@@ -5,9 +5,11 @@ Dates, `Decision:` titles and bylines do.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
+from memtui.layouts.protocol import SEE
 from memtui.layouts.squad.grammar import (
     AUTHOR_LABELS,
     DECISION_PREFIX,
@@ -68,7 +70,10 @@ def ledger_entries(outline: Outline) -> list[Entry]:
         following = headings[position + 1] if position + 1 < len(headings) else None
         is_marked = _is_marked(outline, heading, current)
         byline = None if is_marked else _byline_without_title(outline, previous, heading)
-        if byline is not None:
+        if SEE in heading.title:  # a pointer is its one line, whatever follows it
+            marks.append((heading.index, heading.title))
+            current = None
+        elif byline is not None:
             marks.append((byline, _telling_title(outline, heading)))
             current = _Open(Heading(byline, 1, ""))
         elif _is_scaffolding(outline, heading, following, current, is_first=not position):
@@ -186,7 +191,7 @@ def history_entries(outline: Outline) -> list[Entry]:
         if heading.level > DEEPEST_ENTRY or (current and not is_dated and _continues(current, heading)):
             continue
         marks.append((heading.index, heading.title))
-        current = heading
+        current = None if SEE in heading.title else heading
     for index, line in enumerate(outline.lines):
         if index not in outline.fenced and _TEAM_UPDATE.match(line):
             marks.append((index, _title_of_update(line)))
@@ -230,3 +235,29 @@ def added_rules(outline: Outline) -> list[Entry]:
             break
         trailing.append(mark)
     return _entries(outline, trailing)
+
+
+def boundary_doubts(outline: Outline, entries: Sequence[Entry], is_ledger: bool) -> list[str]:
+    """For each entry, why it may start or end elsewhere; empty if nothing suggests that."""
+    headings = {h.index: h for h in outline.headings if h.level <= DEEPEST_ENTRY}
+    unclosed = {index for index, _ in outline.unclosed_fences}
+
+    def is_guessed(entry: Entry) -> bool:
+        heading = headings.get(entry.start)
+        if not heading or ISO_DATE.search(heading.title):
+            return False
+        return is_section_name(heading.title) or (is_ledger and not _is_marked(outline, heading, None))
+
+    def doubt(entry: Entry, following: Entry | None) -> str:
+        own, lines = headings.get(entry.start), range(entry.start + 1, entry.end)
+        if not unclosed.isdisjoint(lines):
+            return "a code fence in it is never closed"
+        if is_guessed(entry):
+            return "it has no date or byline, and may belong to the entry above"
+        if following and is_guessed(following):
+            return "the entry below has no date or byline, and may belong to it"
+        peers = (headings[i] for i in lines if i in headings and own and own.level == DEEPEST_ENTRY)
+        other = next((h for h in peers if not is_section_name(h.title) and not is_numbered(h.title)), None)
+        return f'its heading "{shorten(plain(other.title), 40)}" may start another entry' if other else ""
+
+    return [doubt(entry, following) for entry, following in zip_longest(entries, entries[1:])]

@@ -21,6 +21,10 @@ DECISION_PREFIX = re.compile(r"decision\s*[:—–]\s*", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"\W*(?:[A-Z]{0,3}-?\d+[a-z]?(?:\.\d+)*[.):]|\d+\.\d+ |(?:phase|step|stage|option|part) )", re.I
 )
+_DIRECTIVE_TITLE = re.compile(
+    r"\b(?:user|owner|team|human|\w+'s) directives?\b|^directive\b|\bdirective ?[:—–]", re.I
+)
+_DIRECTIVE_HEADING = re.compile(r"^#{1,6} .{0,40}\buser directive", re.IGNORECASE | re.MULTILINE)
 _SECTION_WORD = re.compile(
     r"(?:action|affected|alternative|and|approach|assessment|background|cause|change|changed|consequence"
     r"|consideration|considered|constraint|context|criteria|decision|detail|evidence|executive|file|finding"
@@ -54,3 +58,10 @@ def author_in(fields: Mapping[str, str]) -> str:
     """The bare name: `Ada (Lead), via chat` is Ada."""
     named = next((fields[label] for label in AUTHOR_LABELS + WEAK_AUTHOR_LABELS if fields.get(label)), "")
     return re.split(r" *[(,;|·—–]| - ", plain(named))[0].strip()
+
+
+def is_directive(title: str, fields: Mapping[str, str], text: str) -> bool:
+    """Squad files a person's orders under this word, or signs them as relayed by Copilot."""
+    byline = " ".join(fields.get(label, "") for label in AUTHOR_LABELS).lower()
+    is_relayed = "via copilot" in byline or "directive" in byline
+    return is_relayed or bool(_DIRECTIVE_TITLE.search(title) or _DIRECTIVE_HEADING.search(text))

@@ -11,13 +11,14 @@ from typing import Self
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
-from memtui.layouts.squad.roles import SKILL_FOLDERS, Role, Shape, role_of
+from memtui.layouts.squad.roles import SKILL_FOLDERS, SKILLS, TEAM, Role, Shape, role_of
 from memtui.layouts.squad.shelf import SquadShelf
 from memtui.layouts.squad.spelling import spell_entry
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
-from memtui.model.config import HELD, PRIVATE_HELD
+from memtui.model.config import HELD, PRIVATE_HELD, Ceilings
+from memtui.model.desk import Paper
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Severity
 from memtui.model.ports import Unreadable
 from memtui.model.profile import LoadedFile, Profile
@@ -40,6 +41,7 @@ class SquadLayout(Layout):
     name = NAME
     markers = (".squad/", ".ai-team/")
     is_primary = True
+    usual_ceilings = Ceilings(rule_bytes=20_000, topic_files=0, fact_words=0)
 
     def __init__(self, setting: Setting, roots: Sequence[str]) -> None:
         super().__init__(setting)
@@ -135,7 +137,7 @@ class SquadLayout(Layout):
             )
             yield Finding("orphan", stray, 1, message, Severity.NOTE)
 
-    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
         root = self.root
         shared = {
             f"{root}/decisions.md": Layer.DECISION,
@@ -164,7 +166,7 @@ class SquadLayout(Layout):
         files = (
             LoadedFile(path, layers[path], t.size, _tokens(t.content), t.content) for path, t in texts.items()
         )
-        return Profile(f"{NAME}:{reader}", tuple(files), self.limit_for(f"{NAME}:{reader}"))
+        return replace(self.profile(f"{NAME}:{reader}", files), workstreams=frozenset({reader, TEAM, SKILLS}))
 
     def _charter(self, agent: str) -> str:
         return f"{self.root}/agents/{agent}/charter.md"

@@ -7,8 +7,8 @@ from datetime import date
 from memtui.layouts.document import Document
 from memtui.layouts.plain.role import with_ids
 from memtui.layouts.protocol import fence_findings
-from memtui.layouts.squad.entries import Entry, added_rules, history_entries, ledger_entries
-from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title
+from memtui.layouts.squad.entries import Entry, added_rules, boundary_doubts, history_entries, ledger_entries
+from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title, is_directive
 from memtui.layouts.squad.roles import Role, Shape
 from memtui.layouts.squad.supersession import read_links
 from memtui.markdown.dates import date_doubt, find_date
@@ -52,7 +52,10 @@ def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Rea
         return Reading(text, (memory,), findings=tuple(findings))
     outline, lines = Outline(text.content), split_lines(text.content)
     entries = _FINDERS[role.shape](outline)
-    memories = with_ids([_entry(template, outline, lines, entry) for entry in entries])
+    doubts = boundary_doubts(outline, entries, role.shape is Shape.LEDGER)
+    memories = with_ids(
+        [_entry(template, outline, lines, *pair) for pair in zip(entries, doubts, strict=True)]
+    )
     findings = fence_findings(path, outline)
     for entry in entries:
         stamp = entry.heading if LEADING_DATE.match(plain(entry.heading)) else ""
@@ -89,7 +92,7 @@ def _whole(template: Memory, document: Document) -> Memory:
     )
 
 
-def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry) -> Memory:
+def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry, doubt: str) -> Memory:
     fields = outline.fields_in(entry.start, min(entry.end, entry.start + _BYLINE_REACH))
     text = "".join(lines[entry.start : entry.end])
     text += "" if text.endswith("\n") else "\n"  # or its hash would change when the next entry arrives
@@ -112,6 +115,8 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry) -
         sources=tuple(filter(None, map(str.strip, fields.get("sources", "").split(",")))),
         enforced_by=fields.get("enforced by", ""),
         anchored=False,
+        is_directive=is_directive(title, fields, text),
+        boundary_doubt=doubt,
     )
 
 

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.protocol import SEE, Place, Shelf
 from memtui.layouts.shelving import Shelving, unshelved
 from memtui.layouts.squad import supersession
 from memtui.layouts.squad.grammar import LEADING_DATE
 from memtui.layouts.squad.roles import Shape, role_of
 from memtui.layouts.workspace import Workspace
+from memtui.markdown.splice import slug
 from memtui.model.errors import Refused
 from memtui.model.memory import Layer, Memory
 from memtui.model.snapshot import Setting
-from memtui.model.text import line_end, split_end, split_lines, with_lf, with_line_end
+from memtui.model.text import line_end, one_line, shorten, split_end, split_lines, with_lf, with_line_end
 
 
 def _shape(path: str) -> Shape:
@@ -72,6 +73,25 @@ class SquadShelf(Shelf):
             workspace.append(path, divider)
         line = workspace.append(path, with_lf(text), opening)
         return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
+
+    def on_demand_path(self, memory: Memory) -> str:
+        if _shape(memory.path) not in (Shape.LEDGER, Shape.HISTORY):
+            return ""
+        folder = "decisions" if memory.layer is Layer.DECISION else f"agents/{memory.workstream}"
+        return f"{self._root}/{folder}/on-demand/{slug(memory.title, 32)}.md"
+
+    def pointer(self, memory: Memory, path: str) -> str:
+        """A dated heading, so that Squad's clean-up takes it for an entry, and ages it like one."""
+        title = shorten(one_line(memory.title), 70)
+        return f"### {memory.created or self._setting.today}: {title}{SEE}{path}\n"
+
+    def loaded_home(self, memory: Memory) -> str:
+        if memory.is_entry or not memory.path.startswith(
+            (f"{self._root}/decisions/", f"{self._root}/agents/")
+        ):
+            return ""
+        own = "decisions" if memory.layer is Layer.DECISION else f"agents/{memory.workstream}/history"
+        return "" if memory.anchored else f"{self._root}/{own}.md"
 
     def month_file(self, log: Memory, month: str) -> str:
         return self._shelving.path_for(f"{log.path.rpartition('/')[0]}/{month}.md", log.path)

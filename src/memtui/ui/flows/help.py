@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.ui.action import HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
+from memtui.ui.action import BUDGET, FIT, HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.pages.memory import LOAD_GLYPHS
@@ -23,6 +23,8 @@ _MARKS = {
     INBOX: "!! critical  ! high  ● normal  · low  ✓ acknowledged\n"
     "? unverified  × repeats  ↩ replies  ⚠ tampered with",
     INCIDENTS: "● open  ◐ mitigated  ✓ resolved",
+    BUDGET: "┃ the limit  ! over it  ✂ a loader cuts something",
+    FIT: "▫ to the archive  ○ on demand  ? its boundary is in doubt",
     HISTORY: "◆ the version that the others are compared with  ? a link that leads nowhere",
     REVIEW: "+ added  ~ changed  - removed  = unchanged",
 }

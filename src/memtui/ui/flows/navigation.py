@@ -7,6 +7,7 @@ from memtui.curator.questions import Line, Thread
 from memtui.model.desk import Incident, Task
 from memtui.model.memory import Memory, Proposal
 from memtui.model.profile import Profile
+from memtui.ui.flows import budget
 from memtui.ui.views.view import View
 from memtui.ui.widgets.line_view import LineView
 
@@ -33,8 +34,7 @@ def scroll_detail(halves: int) -> Callable[["MainScreen"], None]:
 def go_in(screen: "MainScreen") -> None:
     row = screen.view.rows.current
     if isinstance(row, Profile):
-        screen.layers_view.profile_name = row.name
-        screen.layers_view.rebuild()
+        budget.open_weights(screen, row)
     elif screen.view is screen.history_view and screen.view.memory:
         _go_to_home(screen, screen.view.memory)
     elif isinstance(row, Line) and row.target:
@@ -55,6 +55,8 @@ def _go_to_home(screen: "MainScreen", target: object) -> None:
             view, key = screen.inbox_view, screen.inbox_view.key(target)
         case Incident() | Task():
             view, key = screen.tasks_view if isinstance(target, Task) else screen.incidents_view, target.path
+        case Profile():
+            view, key = screen.budget_view, target.name
         case Proposal():
             view, key = screen.queue_view, target.id
         case _:

@@ -23,9 +23,13 @@ _LOAD_WORDS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.
 _LONGEST_RENDERED = 100_000
 
 
+def _load(memory: Memory) -> Load:
+    return Load.ALWAYS if memory.loads_at_start else memory.load
+
+
 def memory_row(memory: Memory, today: date) -> tuple[Text, Text]:
     is_active = memory.status is Status.ACTIVE
-    glyph = Text(LOAD_GLYPHS[memory.load], memory.layer if is_active else "muted")
+    glyph = Text(LOAD_GLYPHS[_load(memory)], memory.layer if is_active else "muted")
     title = line(shorten(memory.title, 200), "" if is_active else "muted")
     if memory.doubted:
         tag = Text("doubted", "blocked")
@@ -72,7 +76,7 @@ def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
         [
             line(f"{memory.layer} {memory.workstream}", memory.layer),
             line(memory.kind),
-            line(_LOAD_WORDS.get(memory.load, "")),
+            line(_LOAD_WORDS.get(_load(memory), "")),
             line("" if memory.status is Status.ACTIVE else memory.status, "warning"),
             line(f"≈{rounded(memory.tokens)} tokens"),
             line(memory.author),

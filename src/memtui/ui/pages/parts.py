@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, OverflowMethod, RenderableType, RenderResult
 from rich.text import Text
 
 from memtui.model.diff import FileDiff, moved_lines, paired_moves
@@ -39,10 +39,11 @@ class Clipped:
     """One row, however long the text is."""
 
     text: Text
+    overflow: OverflowMethod = "ellipsis"
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         clipped = self.text.copy()
-        clipped.truncate(options.max_width, overflow="ellipsis")
+        clipped.truncate(options.max_width, overflow=self.overflow)
         yield clipped
 
 

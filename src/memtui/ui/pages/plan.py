@@ -69,7 +69,7 @@ def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
 
 def plan_page(plan: Plan) -> Iterator[RenderableType]:
     yield from checklist(plan.checks)
-    yield marked("≈", "muted", describe_shifts(plan.shifts))
+    yield from (marked("≈", "muted", said) for said in describe_shifts(plan.shifts))
     if len(plan.change.edits) > _FILES_AT_A_GLANCE:
         verbs = Counter(edit.diff.verb for edit in plan.change.edits)
         yield marked(

@@ -1,23 +1,25 @@
 """A profile: the meter, its row, and its page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.model.caps import Unit
+from memtui.curator.questions import Usage, context_of, index_limit, name_of_cut, usages
 from memtui.model.config import Budgets
-from memtui.model.profile import Profile, rounded
-from memtui.model.text import shorten
-from memtui.ui.ink import LAYER_SHADES, joined, line
-from memtui.ui.pages.parts import Divider, Hanging, marked
+from memtui.model.memory import Layer
+from memtui.model.profile import Cut, Profile, rounded, some_of
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import counted, shorten
+from memtui.ui.ink import LAYER_SHADES, block, joined, line
+from memtui.ui.pages.parts import Clipped, Divider, Hanging, marked, source_lines
 
 _NARROWEST_GAUGE, _WIDEST_GAUGE = 16, 44
 
 
-def gauge(profile: Profile, width: int) -> Text:
-    """Stacked by layer, with a mark at the limit."""
-    scale = (width - 1) / max(profile.tokens, profile.limit)
+def gauge(profile: Profile, width: int, full: int = 0) -> Text:
+    """Stacked by layer, with a mark at the limit. `full` is the tokens of a whole bar, to share a scale."""
+    scale = (width - 1) / max(profile.tokens, profile.limit, full)
     cells: list[tuple[str, str]] = []
     total = 0
     for layer, shade in LAYER_SHADES.items():
@@ -47,10 +49,14 @@ def _legend(profile: Profile) -> Text:
 
 
 def _context(profile: Profile, budgets: Budgets) -> list[Text]:
-    most = next((cap.amount for cap in profile.caps if cap.unit is Unit.LINES), budgets.index_lines)
-    index = "" if profile.index_lines is None else f"index {profile.index_lines}/{most} lines"
+    lines, most = profile.index_lines, index_limit(profile)
+    index = f"index {lines}/{most} lines" if lines is not None and most else ""
+    is_near = 100 * (lines or 0) >= budgets.warn_percent * most
     share = profile.tokens / budgets.window
-    return [Text(f"{'<1%' if share < 0.01 else f'{share:.0%}'} of window", "muted"), Text(index, "muted")]
+    return [
+        Text(f"{'<1%' if share < 0.01 else f'{share:.0%}'} of window", "muted"),
+        Text(index and "⚠ " * is_near + index, "warning" if is_near else "muted"),
+    ]
 
 
 def meter(profile: Profile, budgets: Budgets, width: int) -> Text:
@@ -71,14 +77,20 @@ def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
     return Text.assemble(("◆ " if is_metered else "◇ ", "index"), line(profile.name)), weight
 
 
-def profile_page(profile: Profile, budgets: Budgets) -> Iterator[RenderableType]:
-    yield gauge(profile, 36)
-    yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), *_context(profile, budgets)])
+def profile_page(
+    snapshot: Snapshot, profile: Profile, growth: Iterable[RenderableType] = ()
+) -> Iterator[RenderableType]:
+    budgets = snapshot.setting.config.budgets
+    yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), _context(profile, budgets)[0]])
     yield _legend(profile)
+    yield Divider("ceilings")
+    yield from map(_usage_line, usages(snapshot, profile))
+    yield from growth
     yield Divider("loads at start-up, in this order")
     for file in profile.files:
-        mark = Text.assemble((LAYER_SHADES[file.layer], file.layer.value), f"{rounded(file.tokens):>6} ")
-        yield Hanging(mark, joined([line(file.path), line(file.note, "muted")]))
+        yield Hanging(
+            weight_mark(file.layer, file.tokens), joined([line(file.path), line(file.note, "muted")])
+        )
     if profile.cut:
         yield Divider("past a cap, and not loaded")
     for cut in profile.cut:
@@ -88,3 +100,38 @@ def profile_page(profile: Profile, budgets: Budgets) -> Iterator[RenderableType]
     if profile.caps:
         yield Divider("caps")
     yield from (line(str(cap), "muted") for cap in profile.caps)
+
+
+def weight_mark(layer: Layer, tokens: int) -> Text:
+    return Text.assemble((LAYER_SHADES[layer], layer.value), f"{rounded(tokens):>6} ")
+
+
+def _usage_line(usage: Usage) -> Hanging:
+    glyph, style = ("✗", "error") if usage.is_over else ("⚠", "warning") if usage.is_near else ("✓", "met")
+    amounts = Text(f"{usage.amount:,} of {usage.limit:,} {usage.label}", "" if usage.state == "ok" else style)
+    return marked(glyph, style, joined([amounts, line(usage.about.rpartition("/")[2], "muted")]))
+
+
+def agents_view(snapshot: Snapshot, profile: Profile) -> Iterator[RenderableType]:
+    """The text itself. Dividers and dimmed lines are the only things that the reader does not get."""
+    lost: dict[str, list[Cut]] = {}
+    for cut in profile.cut:
+        lost.setdefault(cut.path, []).append(cut)
+    for file in context_of(snapshot, profile).files:
+        yield Divider(" · ".join(filter(None, [file.path, file.note, f"≈{rounded(file.tokens)}"])))
+        yield from source_lines(file.text[: file.cut_at])
+        yield from _beyond_the_cut(snapshot, lost.pop(file.path, []))
+        if file.cut_at is not None:
+            yield Divider("loads again from here")
+            yield from source_lines(file.text[file.cut_at :].lstrip("\n"))
+    for path, cuts in lost.items():
+        yield Divider(path)
+        yield from _beyond_the_cut(snapshot, cuts)
+
+
+def _beyond_the_cut(snapshot: Snapshot, cuts: Sequence[Cut]) -> Iterator[RenderableType]:
+    if cuts:
+        yield Clipped(Text(f"✂ cut: {counted(len(cuts), 'line')} not loaded {'╌' * 300}", "blocked"), "crop")
+        names = list(dict.fromkeys(name_of_cut(snapshot, cut) for cut in cuts))
+        yield marked("lost", "error", some_of([shorten(name, 60) for name in names], 8))
+    yield from (Hanging(Text(f"× {cut.line} ", "faint"), block(cut.text, "faint")) for cut in cuts)

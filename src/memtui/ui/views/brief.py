@@ -91,7 +91,7 @@ class BriefView(Walk):
             case Memory() as memory:
                 yield from memory_page(snapshot, memory, False, ())
             case Profile() as profile:
-                yield from profile_page(profile, snapshot.setting.config.budgets)
+                yield from profile_page(snapshot, profile)
             case Item(difference):
                 yield line(difference.path, "muted")
                 if difference.was and difference.before is None:

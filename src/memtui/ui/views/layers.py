@@ -201,7 +201,7 @@ class LayersView(View):
         elif isinstance(row, Task):
             self.detail.show(row.title, lambda: task_page(snapshot, row), row.path)
         elif isinstance(row, Profile):
-            self.detail.show(row.name, lambda: profile_page(row, snapshot.setting.config.budgets), _key(row))
+            self.detail.show(row.name, lambda: profile_page(snapshot, row), _key(row))
         else:
             commits = self._commits.get(row.path)
             self.detail.show(

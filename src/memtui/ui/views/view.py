@@ -6,6 +6,7 @@ from textual.containers import Horizontal
 from textual.message import Message
 
 from memtui.model.memory import Memory
+from memtui.model.profile import Profile
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.text_view import TextView
@@ -39,6 +40,11 @@ class View(Horizontal):
     def memories(self) -> list[Memory]:
         """Those that the keys act on."""
         return [self.memory] if self.memory else []
+
+    @property
+    def profile(self) -> Profile | None:
+        """The one that the meter should show while this view is open."""
+        return None
 
     @property
     def badge(self) -> str:

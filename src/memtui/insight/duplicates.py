@@ -1,0 +1,89 @@
+"""Find the texts that say nearly the same, among any number: shortlist by sketch, then score."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from functools import lru_cache
+from heapq import nlargest
+from itertools import chain
+from zlib import crc32
+
+from rapidfuzz import fuzz
+
+from memtui.model.memory import Memory
+from memtui.model.text import folded
+
+_SKETCH = 16
+_SHARED = 0.3
+_CROWDED = 400
+_SHORT, _FEWEST_WORDS, _MOST_WORDS = 40, 5, 3000
+_ALIKE, _ALIKE_IF_SHORT = 76, 82
+_NOT_PROSE = re.compile(
+    r"\A\s*#.*|^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by|sources)\b.*",
+    re.MULTILINE,
+)
+_SPACES = bytes(byte if chr(byte).isalnum() or byte > 127 else 32 for byte in range(256))
+_WIDE = re.compile("[\u2e80-\u9fff]")
+
+
+@lru_cache(maxsize=2**18)
+def _words(body: str) -> "array[int]":
+    """As numbers that are the same in every run. The title and the byline are left out."""
+    text = folded(body)
+    prose = _NOT_PROSE.sub("", text) if "**" in text else text.partition("\n")[2] if text[:1] == "#" else text
+    prose = prose if len(prose.split(maxsplit=_FEWEST_WORDS)) > _FEWEST_WORDS else text
+    spaced = prose if prose.isascii() else _WIDE.sub(r" \g<0> ", prose)
+    return array("I", map(crc32, spaced.encode(errors="replace").translate(_SPACES).split()[:_MOST_WORDS]))
+
+
+@lru_cache(maxsize=2**18)
+def _sketch(body: str) -> "array[int]":
+    """The smallest hashes of its word triples. A short text has too few, so its words count too."""
+    words = _words(body)
+    if len(words) < _FEWEST_WORDS:
+        return array("q")
+    triples = sorted(set(map(hash, zip(words, words[1:], words[2:], strict=False))))[:_SKETCH]
+    return array("q", triples + sorted(set(words))[:_SKETCH] * (len(words) < _SHORT))
+
+
+def likeness(first: str, second: str) -> int:
+    """In percent; 0 unless they are alike enough to be one fact."""
+    ours, theirs = _words(first), _words(second)
+    if min(len(ours), len(theirs)) < _FEWEST_WORDS:
+        return 0
+    if max(len(ours), len(theirs)) < _SHORT:
+        return int(
+            max(
+                fuzz.ratio(*pair, score_cutoff=_ALIKE_IF_SHORT)
+                for pair in ((ours, theirs), (sorted(ours), sorted(theirs)))
+            )
+        )
+    return int(fuzz.ratio(ours, theirs, score_cutoff=_ALIKE))
+
+
+def alike_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """For each text that is like an earlier one: the most alike one's position, its own, and the likeness."""
+    holders: dict[int, list[int]] = {}
+    for position, body in enumerate(bodies):
+        sketch = _sketch(body)
+        buckets = [holders.setdefault(key, []) for key in sketch]
+        shared = Counter(chain.from_iterable(bucket for bucket in buckets if len(bucket) < _CROWDED))
+        least = _SHARED * min(len(sketch), _SKETCH)
+        shortlist = nlargest(5, [(count, -other) for other, count in shared.items() if count >= least])
+        score, other = max(((likeness(bodies[-i], body), i) for _, i in shortlist), default=(0, 0))
+        if score:
+            yield -other, position, score
+        for bucket in buckets:
+            bucket.append(position)
+
+
+def twins(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:
+    """Each with the better home first: a person's own, the higher layer, what loads, and then the newer."""
+
+    def claim(memory: Memory) -> tuple[object, ...]:
+        return (memory.is_directive, memory.layer.rank, memory.loads_at_start, memory.created or date.min)
+
+    ranked = sorted(memories, key=claim, reverse=True)
+    return [(ranked[i], ranked[j], score) for i, j, score in alike_pairs([m.body for m in ranked])]

@@ -1,0 +1,134 @@
+"""The start-up read of a native profile."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import IntEnum, auto
+
+from memtui.layouts.native.incidents import INCIDENTS
+from memtui.layouts.native.index import Index
+from memtui.layouts.native.memories import INDEX
+from memtui.layouts.native.messages import INBOX
+from memtui.layouts.native.tasks import TASKS
+from memtui.markdown.dates import find_date
+from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Paper, Section, Task
+from memtui.model.memory import Layer, Load, Memory
+from memtui.model.profile import Delivery, LoadedFile
+from memtui.model.snapshot import Setting
+from memtui.model.text import Text, shorten, visible_line
+
+_LISTED = 10
+
+
+class Importance(IntEnum):
+    """Over a limit, the lowest is dropped first."""
+
+    OLD_LOG = auto()
+    LOG = auto()
+    TASKS = auto()
+    MESSAGES = auto()
+    RULES = auto()
+    LESSON = auto()
+    INDEX = auto()
+    STATE = auto()
+
+
+@dataclass(frozen=True)
+class Reader:
+    workstream: str = ""
+    agent: str = ""
+    other_workstreams: Collection[str] = ()
+
+    def is_meant(self, message: Message) -> bool:
+        """With no name of its own, a reader is shown all that is not for another workstream."""
+        named = {name.strip().casefold() for name in message.to.split(",")} - {"", "all", "everyone"}
+        if not named or named & {self.workstream.casefold(), self.agent.casefold()}:
+            return True
+        return not self.agent and named.isdisjoint(map(str.casefold, self.other_workstreams))
+
+
+def loaded(memory: Memory, today: date, importance: int = Importance.LESSON) -> LoadedFile:
+    if caution := memory.caution(today):
+        text = f"({caution}: verify first)\n{memory.text}"
+        return LoadedFile.of(memory.path, memory.layer, text, importance=importance)
+    size = Text(memory.text).size
+    return LoadedFile(memory.path, memory.layer, size, memory.tokens, memory.text, importance=importance)
+
+
+def start_up_files(
+    setting: Setting, index: Index, memories: Sequence[Memory], papers: Sequence[Paper], reader: Reader
+) -> Iterator[LoadedFile]:
+    """`memories` are the shared ones and the reader's own."""
+    today, folder = setting.today, setting.config.folder
+    always = sorted((m for m in memories if m.loads_at_start), key=lambda memory: -memory.layer.rank)
+    yield from (loaded(m, today) for m in always if m.layer is Layer.POLICY)
+    yield LoadedFile.of(f"{folder}/{INDEX}", Layer.INDEX, index.text, importance=Importance.INDEX)
+    rest = [memory for memory in always if memory.layer is not Layer.POLICY]
+    yield from (loaded(m, today) for m in rest if m.kind != "state")
+    yield from (loaded(m, today, Importance.STATE) for m in rest if m.kind == "state")
+    logs = [m for m in memories if m.kind == "log" and m.load is Load.ON_DEMAND]
+    for back, importance in ((0, Importance.LOG), (1, Importance.OLD_LOG)):
+        day = today - timedelta(days=back)
+        yield from (loaded(m, today, importance) for m in logs if (find_date(m.path) or m.created) == day)
+    lists = (
+        ("Open tasks", TASKS, Importance.TASKS, _tasks(papers, reader)),
+        ("Unread messages", INBOX, Importance.MESSAGES, _messages(setting, papers, reader)),
+        ("Rules from incidents", INCIDENTS, Importance.RULES, _rules(papers, always)),
+    )
+    for title, name, importance, lines in lists:
+        if lines:
+            more = [f"and {len(lines) - _LISTED} more in {folder}/{name}/"] * (len(lines) > _LISTED)
+            text = f"## {title}\n" + "".join(f"- {visible_line(one)}\n" for one in lines[:_LISTED] + more)
+            yield LoadedFile.of(
+                f"{folder}/{name}/",
+                Layer.SCRATCH,
+                text,
+                note=title.lower(),
+                role=Delivery.SUMMARY,
+                importance=importance,
+            )
+
+
+def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:
+    own = reader.workstream.casefold()
+    tasks = [t for t in papers if isinstance(t, Task) and not t.status.is_end]
+    return [
+        f"[{task.priority}] {task.title} ({task.id}, {task.status}"
+        + (task.claimed_by and f" by {task.claimed_by}")
+        + ")"
+        for task in sorted(tasks, key=lambda task: (task.priority.rank, task.time or LONG_AGO))
+        if not own or task.workstream.casefold() in ("", own)
+    ]
+
+
+def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[str]:
+    """The most urgent first, each alarm once. A person's answer is shown for two days."""
+    messages = [paper for paper in papers if isinstance(paper, Message) and paper.body and not paper.is_stray]
+    read = {s.id for entry in setting.audit.in_effect if entry.action == ACK for s in entry.subjects}
+    read |= {
+        name for m in messages if reader.agent and m.author == reader.agent for name in (m.id, *m.replies_to)
+    }
+    recent = setting.now - timedelta(days=2)
+    newest: dict[tuple[str, str], Message] = {}
+    for message in sorted(messages, key=lambda message: message.time or LONG_AGO, reverse=True):
+        is_current = not message.says_ack or (message.time or LONG_AGO) > recent
+        if message.id not in read and is_current and reader.is_meant(message):
+            newest.setdefault((message.author, re.sub(r"\d+", "0", message.title)), message)
+    return [
+        f"[{m.priority}] {m.author or 'unsigned'}{m.to and ' to '}{m.to}: {m.title}"
+        + (m.need and f"; need: {shorten(m.need, 100)}")
+        + f" ({m.id})"
+        for m in sorted(newest.values(), key=lambda message: message.priority.rank)
+    ]
+
+
+def _rules(papers: Sequence[Paper], always: Sequence[Memory]) -> list[str]:
+    """One that has become a memory which loads is not said twice."""
+    cited = {source for memory in always for source in memory.sources}
+    incidents = [i for i in papers if isinstance(i, Incident) and Section.RULE in i.sections]
+    return [
+        f"{shorten(incident.sections[Section.RULE], 400)} ({incident.source})"
+        for incident in sorted(incidents, key=lambda incident: incident.time or LONG_AGO, reverse=True)
+        if incident.source not in cited
+    ]
