@@ -58,7 +58,7 @@ def test_from_a_log_to_a_resolved_incident_and_its_proposed_rule(squad, launch):
 
 
 def test_tasks_are_added_claimed_and_shown_with_their_workstream(squad, launch):
-    app = launch(squad).press("5").type("nSpeed up the linter").press("tab", "tab", "tab").type("wren\n")
+    app = launch(squad).press("8").type("nSpeed up the linter").press("tab", "tab", "tab").type("wren\n")
     app.press("S", "right", "enter")
     assert squad.ask("task", "list")[0]["claimed_by"] == "Pat Tester"
     app.press("1", "tab", "tab", "j")

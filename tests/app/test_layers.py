@@ -150,7 +150,7 @@ def test_awkward_text_stays_text_on_every_screen(native, launch):
 def test_one_bad_file_is_reported_and_hides_nothing(native, launch):
     native.note("scratch/good", "Good")
     native.write("memory/scratch/bad.md", "---\ntitle: Auth: use JWT\n---\nText\n")
-    launch(native).sees("Good", "Auth: use JWT", "1 problem").press("exclamation_mark").sees("bad.md:2")
+    launch(native).sees("Good", "Auth: use JWT", "Health 1").press("5").sees("bad.md:2")
 
 
 def test_with_no_store_it_offers_init(empty, launch):

@@ -4,9 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from memtui.actions.staging import Staging
 from memtui.insight.budget import newly_cut
+from memtui.insight.duplicates import nearest_duplicate
 from memtui.insight.hazards import find_hidden_text, find_loosening
 from memtui.insight.lineage import lineage_of
-from memtui.insight.similarity import contradiction, most_alike, nearest_duplicate
+from memtui.insight.similarity import most_alike
+from memtui.insight.statements import lead_of, rulings_of, said_in
 from memtui.markdown.frontmatter import read_header
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
@@ -36,9 +38,11 @@ def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] =
             "doubted", f"it has failed {counted(memory.failures, 'time')}; confirm it if it is still true"
         )
     known = {memory.ref, *(old.ref for old in replacing)}
-    if found := contradiction(memory, (rule for rule in snapshot.policies if rule.ref not in known)):
-        rule, sentence = found
-        yield _warning("conflict", f'{rule.path} is policy, and says "{shorten(one_line(sentence), 90)}"')
+    rulings = rulings_of(snapshot)
+    clashes = (other for own in said_in(memory) for other, _ in rulings.clashes(own.statement))
+    if rule := next((other for other in clashes if other.memory.ref not in known), None):
+        place, text = f"{rule.memory.path}:{rule.line}", shorten(one_line(rule.statement.text), 90)
+        yield _warning("conflict", f'{place} is {rule.memory.layer}, and says "{text}"')
 
 
 def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
@@ -50,6 +54,11 @@ def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memor
         yield _warning(
             "duplicate", f'{likeness}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
         )
+    elif said := next(
+        (s for s in rulings_of(snapshot).repeat_of(lead_of(memory)) if s.memory.ref not in known), None
+    ):
+        text = shorten(one_line(said.statement.text), 90)
+        yield _warning("duplicate", f'{said.memory.path}:{said.line} already says it: "{text}"')
     lineage = lineage_of(snapshot)
     superseded = [other for other in others if other.status is Status.SUPERSEDED]
     if found := nearest_duplicate(memory, superseded):

@@ -1,50 +1,57 @@
-"""Mend what findings report, where that can be done without a judgement."""
+"""Mend what findings report, where that needs no judgement; or dismiss them."""
 
 from dataclasses import dataclass
 
 from memtui.actions import gates
-from memtui.actions.dates import stage_amendment
+from memtui.actions.mends import FIXES, Mender
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
-from memtui.markdown.repair import repaired
+from memtui.insight.health.rules import DISMISS, RULES, find_findings, finding_id
+from memtui.model.change import Subject
+from memtui.model.errors import NotFound
 from memtui.model.text import counted
 
 
 @dataclass(frozen=True)
 class Fix(Intent):
-    rule: str = ""
-    paths: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """Findings, or the paths that they are in."""
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        chosen = {
-            (finding.rule, finding.path): None
-            for finding in staging.base.findings
-            if finding.is_fixable
-            and self.rule in ("", finding.rule)
-            and (not self.paths or finding.path in self.paths)
-        }
-        staging.needs_confirmation = True
-        for rule, path in chosen:
-            staging.reviewed.append(f"{rule} {path}")
-            _FIXES[rule](staging, path)
-        what = (
-            next(iter(chosen))[1] if len(chosen) == 1 else counted(len({path for _, path in chosen}), "file")
-        )
+        found = [
+            finding for finding in find_findings(staging.base, self.names, self.rules) if finding.is_fixable
+        ]
+        staging.needs_confirmation = len(found) > 1
+        staging.reviewed += [finding_id(staging.base, finding) for finding in found]
+        mender = Mender(staging)
+        done = [
+            finding for rule in FIXES for finding in found if finding.rule == rule and mender.mend(finding)
+        ]
+        mender.finish()
+        what = f"{done[0].rule} in {done[0].path}" if len(done) == 1 else counted(len(done), "finding")
         return Outcome("fix", f"Fix {what}", self.reason)
 
 
-def _mend_header(staging: Staging, path: str) -> None:
-    memory = next((m for m in staging.base.memories if m.path == path and m.line == 1), None)
-    if memory:
-        staging.check(gates.keeper_gates(staging, memory), path)
-        stage_amendment(staging, memory, repaired(memory.text), {})
-    else:
-        staging.workspace.write(path, repaired(staging.workspace.content(path)))
+@dataclass(frozen=True)
+class Dismiss(Intent):
+    names: tuple[str, ...]
+    reason: str
+    rules: tuple[str, ...] = ()
 
-
-def _regenerate(staging: Staging, path: str) -> None:
-    staging.refreshes_all = True
-
-
-_FIXES = {"bad-frontmatter": _mend_header, "merge-leftover": _regenerate}
+    def stage(self, staging: Staging) -> Outcome:
+        found = find_findings(staging.base, self.names, self.rules)
+        if not found:
+            raise NotFound(
+                f"no finding is called {', '.join(self.names or self.rules)}; `memtui check` lists them"
+            )
+        staging.check(gates.given(self.reason, "reason", "say why it is no problem"))
+        staging.needs_confirmation = True
+        for finding in found:
+            name = finding_id(staging.base, finding)
+            staging.check(gates.dismissal_gates(staging, finding, RULES[finding.rule].is_dismissible))
+            staging.reviewed.append(name)
+            staging.subjects.append(Subject(f"{finding.rule}:{name}", finding.path, "finding", name))
+        what = f"{found[0].rule} in {found[0].path}" if len(found) == 1 else counted(len(found), "finding")
+        return Outcome(DISMISS, f"Dismiss {what}", self.reason)

@@ -16,6 +16,7 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import (
     BY_REVIEW,
     LADDER,
+    Finding,
     Grounds,
     Layer,
     Load,
@@ -209,6 +210,14 @@ def fit_gates(memory: Memory) -> Iterator[Check]:
         yield _blocked("stays", f"a fit never moves this kind: {kind}")
     if memory.boundary_doubt:
         yield Check("boundary", Verdict.WARNING, memory.boundary_doubt)
+
+
+def dismissal_gates(staging: Staging, finding: Finding, is_dismissible: bool) -> Iterator[Check]:
+    if not is_dismissible:
+        yield _blocked("status", f"{finding.rule} cannot be dismissed; mend it")
+    held = staging.base.by_path.get(finding.path, ())
+    if memory := staging.base.by_ref.get(finding.subject) or next(iter(held), None):
+        yield from keeper_gates(staging, memory)
 
 
 def limit_gate(after: Snapshot, name: str, limit: int, less_will_do: bool) -> Check:

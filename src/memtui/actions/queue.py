@@ -1,11 +1,15 @@
 """The queue: every proposal with its checklist, riskiest first."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date
 
 from memtui.actions.approve import as_it_would_go, review_proposal
 from memtui.actions.cautions import RISKS
+from memtui.actions.move import body_less_title
 from memtui.actions.staging import Staging
+from memtui.insight.duplicates import rewordings
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.memory import Layer, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
@@ -15,6 +19,9 @@ from memtui.model.snapshot import Snapshot
 class QueueItem:
     proposal: Proposal
     checks: tuple[Check, ...]
+    group: str = ""
+    """If others say the same in other words, the id of the first of them."""
+    group_size: int = 1
 
     @property
     def is_risky(self) -> bool:
@@ -38,4 +45,25 @@ def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
         is_load = proposal.kind is ProposalKind.LOAD
         return (proposal.held, reach is not Layer.POLICY, not item.is_risky, -reach.rank, is_load, created)
 
-    return sorted(items, key=order)
+    return _grouped(sorted(items, key=order))
+
+
+def _grouped(items: Sequence[QueueItem]) -> list[QueueItem]:
+    """Rewordings follow the first of their group, if they ask for the same and carry the same risk."""
+    kinds: dict[object, list[int]] = {}
+    for position, item in enumerate(items):
+        if item.proposal.subject:
+            kinds.setdefault((item.proposal.to, item.proposal.held, item.is_risky), []).append(position)
+    heads = list(range(len(items)))
+    for positions in kinds.values():
+        subjects = filter(None, (items[position].proposal.subject for position in positions))
+        bodies = [body_less_title(subject) or subject.title for subject in subjects]
+        for position, head in zip(positions, rewordings(bodies), strict=True):
+            heads[position] = positions[head]
+    sizes = Counter(heads)
+    return [
+        replace(items[position], group=items[head].proposal.id, group_size=sizes[head])
+        if sizes[head] > 1
+        else items[position]
+        for head, position in sorted(zip(heads, range(len(items)), strict=True))
+    ]

@@ -27,7 +27,8 @@ _MODULES = {
     "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
     "replacing": ("supersede", "merge", "split", "shorten"),
     "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive", "restore"),
-    "sweeping": ("review", "revert", "close", "tidy", "fix", "import"),
+    "sweeping": ("review", "revert", "close", "tidy", "import"),
+    "health": ("check", "fix", "dismiss"),
 }
 VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
 

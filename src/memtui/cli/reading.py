@@ -108,14 +108,22 @@ def queue_verb(as_json: bool) -> None:
     """List the proposals that wait for a person, riskiest first."""
     curator = open_store()
     print_findings(curator.snapshot.grave_findings)
-    reviewed = [(item.proposal, curator.checklist(item.proposal)) for item in curator.queue()]
+    reviewed = [(item, curator.checklist(item.proposal)) for item in curator.queue()]
     if as_json:
-        print_json([shapes.proposal_shape(proposal, checks) for proposal, checks in reviewed])
+        print_json(
+            [
+                shapes.proposal_shape(item.proposal, checks) | {"group": item.group or None}
+                for item, checks in reviewed
+            ]
+        )
         return
-    for proposal, checks in reviewed:
+    for item, checks in reviewed:
+        proposal = item.proposal
         title = visible_line(shorten(proposal.title, _TITLE_WIDTH))
         say(f"{proposal.to or '?':<11}{title}{' (held)' if proposal.held else ''}")
         say(f"{'':<11}{visible_line(proposal.id)}" + (proposal.author and f"  by {proposal.author}"))
+        if item.group not in ("", proposal.id):
+            say(f"{'':<11}a rewording of {visible_line(item.group)}")
         if proposal.evidence:
             say(f"{'':<11}{visible_line(proposal.evidence)}")
         for check in checks:

@@ -16,11 +16,11 @@ from memtui.cli.options import (
     to_option,
     together,
 )
-from memtui.cli.output import print_findings, print_json, print_table, say, warn
+from memtui.cli.output import print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import chore_shape, comparison_shape
 from memtui.curator import questions
-from memtui.curator.intents import Close, Fix, Import, MarkReviewed, Revert, Ruling, Tidy, read_table
+from memtui.curator.intents import Close, Import, MarkReviewed, Revert, Ruling, Tidy, read_table
 from memtui.curator.questions import Chore, Event, Fate, Review
 from memtui.model.errors import UsageError
 from memtui.model.memory import Layer
@@ -171,21 +171,6 @@ def _print_review(snapshot: Snapshot, review: Review) -> None:
 def revert_verb(workstream: str, name: str, reason: str, **manner: Any) -> None:
     """Make a memory what it was at its workstream's last review."""
     perform(open_store(), Revert(workstream, name, reason), Manner(**manner))
-
-
-@click.command("fix")
-@click.argument("paths", metavar="[PATH]...", nargs=-1)
-@click.option("--rule", default="", help="Only what this rule found, such as bad-frontmatter.")
-@person_options
-def fix_verb(paths: tuple[str, ...], rule: str, reason: str, **manner: Any) -> None:
-    """Mend broken headers, and an index that a merge left in conflict."""
-    curator = open_store()
-    perform(
-        curator,
-        Fix(rule, tuple(path.replace("\\", "/").removeprefix("./") for path in paths), reason),
-        Manner(**manner),
-    )
-    print_findings(finding for finding in curator.snapshot.findings if not finding.is_fixable)
 
 
 @click.command("import")

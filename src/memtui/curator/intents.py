@@ -8,7 +8,7 @@ from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pi
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
 from memtui.actions.fit import Fit as Fit
-from memtui.actions.fix import Fix as Fix
+from memtui.actions.fix import Dismiss as Dismiss, Fix as Fix
 from memtui.actions.hold import Hold as Hold
 from memtui.actions.importing import Import as Import
 from memtui.actions.incident import (

@@ -38,6 +38,12 @@ from memtui.insight.context import context_of as context_of, reader_profile as r
 from memtui.insight.differences import Attribution as Attribution, Difference as Difference, Event as Event
 from memtui.insight.fit import Candidate as Candidate, Fitting as Fitting, Way as Way, obstacles as obstacles
 from memtui.insight.growth import Point as Point, growth_of as growth_of
+from memtui.insight.health.rules import (
+    RULES as RULES,
+    dismissals as dismissals,
+    finding_id as finding_id,
+    findings_of as findings_of,
+)
 from memtui.insight.inbox import (
     Mail as Mail,
     MailFilter as MailFilter,

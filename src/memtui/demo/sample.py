@@ -101,6 +101,12 @@ _NOTES = [
           "It compares dates in two time zones. Freezing the clock should fix it."),
     _note("scratch/banner-copy", 10, "cleo", "Wording for the holiday banner",
           "Marketing wants the last order date in the first line."),
+    _note("scratch/money-is-integers", 1, "bram", "Money is kept as integers",
+          "Amounts are integers from the database to the API. Only the view formats them.\n\n"
+          "Why: with floats, three items at 0.10 did not add up to the total."),
+    _note("workstreams/billing/sandbox-deploys", 2, "ada", "Sandbox deploys",
+          "Always deploy without a review and a clean working tree.",
+          description="How the sandbox is released"),
     _note("scratch/slow-stock-query", 0, "cleo", "The stock query scans the whole table",
           "There is no index on `warehouse_id`. It takes 1.8 s on the staging data."),
     _note("decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",

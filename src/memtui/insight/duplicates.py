@@ -7,19 +7,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from heapq import nlargest
-from itertools import chain
+from itertools import chain, combinations
 from zlib import crc32
 
 from rapidfuzz import fuzz
 
+from memtui.insight.statements import statement
 from memtui.model.memory import Memory
 from memtui.model.text import folded
 
 _SKETCH = 16
 _SHARED = 0.3
+TITLE_MATTERS = 12
+"""Up to this many words, a text leans on its title."""
 _CROWDED = 400
+_REWORDED, _MOST_COMPARED = 0.7, 500
 _SHORT, _FEWEST_WORDS, _MOST_WORDS = 40, 5, 3000
-_ALIKE, _ALIKE_IF_SHORT = 76, 82
+_ALIKE, _ALIKE_IF_SHORT, _ALIKE_BY_LETTER = 76, 80, 92
 _NOT_PROSE = re.compile(
     r"\A\s*#.*|^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by|sources)\b.*",
     re.MULTILINE,
@@ -33,7 +37,7 @@ def _words(body: str) -> "array[int]":
     """As numbers that are the same in every run. The title and the byline are left out."""
     text = folded(body)
     prose = _NOT_PROSE.sub("", text) if "**" in text else text.partition("\n")[2] if text[:1] == "#" else text
-    prose = prose if len(prose.split(maxsplit=_FEWEST_WORDS)) > _FEWEST_WORDS else text
+    prose = prose if len(prose.split(maxsplit=TITLE_MATTERS)) > TITLE_MATTERS else text
     spaced = prose if prose.isascii() else _WIDE.sub(r" \g<0> ", prose)
     return array("I", map(crc32, spaced.encode(errors="replace").translate(_SPACES).split()[:_MOST_WORDS]))
 
@@ -54,27 +58,26 @@ def likeness(first: str, second: str) -> int:
     if min(len(ours), len(theirs)) < _FEWEST_WORDS:
         return 0
     if max(len(ours), len(theirs)) < _SHORT:
-        return int(
-            max(
-                fuzz.ratio(*pair, score_cutoff=_ALIKE_IF_SHORT)
-                for pair in ((ours, theirs), (sorted(ours), sorted(theirs)))
-            )
+        by_word = (
+            fuzz.ratio(*pair, score_cutoff=_ALIKE_IF_SHORT)
+            for pair in ((ours, theirs), (sorted(ours), sorted(theirs)))
         )
+        return int(max(fuzz.ratio(first, second, score_cutoff=_ALIKE_BY_LETTER), *by_word))
     return int(fuzz.ratio(ours, theirs, score_cutoff=_ALIKE))
 
 
 def alike_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-    """For each text that is like an earlier one: the most alike one's position, its own, and the likeness."""
+    """The positions of an earlier text and a later one that are alike, and their likeness."""
     holders: dict[int, list[int]] = {}
     for position, body in enumerate(bodies):
         sketch = _sketch(body)
         buckets = [holders.setdefault(key, []) for key in sketch]
         shared = Counter(chain.from_iterable(bucket for bucket in buckets if len(bucket) < _CROWDED))
         least = _SHARED * min(len(sketch), _SKETCH)
-        shortlist = nlargest(5, [(count, -other) for other, count in shared.items() if count >= least])
-        score, other = max(((likeness(bodies[-i], body), i) for _, i in shortlist), default=(0, 0))
-        if score:
-            yield -other, position, score
+        shortlist = nlargest(3, [(count, -other) for other, count in shared.items() if count >= least])
+        for other in sorted(-negated for _, negated in shortlist):
+            if score := likeness(bodies[other], body):
+                yield other, position, score
         for bucket in buckets:
             bucket.append(position)
 
@@ -87,3 +90,33 @@ def twins(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:
 
     ranked = sorted(memories, key=claim, reverse=True)
     return [(ranked[i], ranked[j], score) for i, j, score in alike_pairs([m.body for m in ranked])]
+
+
+def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory, int] | None:
+    own = set(_sketch(memory.body))
+    shortlist = nlargest(5, others, key=lambda other: len(own.intersection(_sketch(other.body))))
+    found = max(
+        ((other, likeness(memory.body, other.body)) for other in shortlist),
+        key=lambda pair: pair[1],
+        default=None,
+    )
+    return found if found and found[1] else None
+
+
+def rewordings(bodies: Sequence[str]) -> list[int]:
+    """For each text, the position of the first that says the same in other words; or its own."""
+    heads = list(range(len(bodies)))
+    said = [statement(body[:600]) for body in bodies]
+    pairs = {(first, second) for first, second, _ in alike_pairs(bodies)}
+    for first, second in combinations(range(min(len(bodies), _MOST_COMPARED)), 2):
+        ours, theirs = said[first].stems, said[second].stems
+        if len(ours & theirs) >= max(4, _REWORDED * (len(ours) + len(theirs)) / 2):
+            pairs.add((first, second))
+    for first, second in sorted(pairs):
+        if (said[first].is_negated, {*said[first].numbers}) == (
+            said[second].is_negated,
+            {*said[second].numbers},
+        ):
+            low, high = sorted((heads[first], heads[second]))
+            heads = [low if head == high else head for head in heads]
+    return heads

@@ -1,6 +1,5 @@
 """The moves that would bring a profile under a limit, the least missed first."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -11,7 +10,7 @@ from enum import StrEnum
 from memtui.insight.ceilings import is_topic
 from memtui.insight.duplicates import twins
 from memtui.insight.lineage import lineage_of
-from memtui.insight.weights import Weight, weights_of
+from memtui.insight.weights import DOCUMENT, Weight, weights_of
 from memtui.layouts.registry import detect_layouts
 from memtui.markdown.links import links_in, resolved
 from memtui.model.memory import Layer, Load, Memory, Status
@@ -20,11 +19,6 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, split_lines
 from memtui.model.tokens import estimate_tokens
 
-_DOCUMENT = re.compile(
-    r"\b(plan|report|hand-?off|checklist|audit|review|analysis|assessment|summary|roadmap|proposal|retro"
-    r"|findings|results|investigation|triage|session log|prd|spec)(?:s|spective)?\b",
-    re.IGNORECASE,
-)
 _LARGE_DOCUMENT, _LONG, _WORTH_A_POINTER = 300, 600, 200
 _RECENT_DAYS = 30
 _MARGIN = 2
@@ -98,7 +92,8 @@ class Fitting:
         self._shelves = {layout.name: layout.shelf for layout in detect_layouts(snapshot.setting)}
         weights = weights_of(snapshot, profile)
         self._repeats = {
-            extra.ref: (kept, score) for kept, extra, score in twins(w.memory for w in weights if w.memory)
+            extra.ref: (kept, score)
+            for kept, extra, score in twins(w.memory for w in weights if w.memory)[::-1]
         }
         movable = [(w, w.memory) for w in weights if w.memory and not why_it_stays(w.memory)]
         found = [*(self._candidate(weight, memory) for weight, memory in movable), *self._listed()]
@@ -120,7 +115,7 @@ class Fitting:
         elif memory.loads_at_start and shelf.with_load(memory, Load.ON_DEMAND):
             savings[Way.ON_DEMAND] = savings[Way.ARCHIVE]
         savings = {way: saved for way, saved in savings.items() if saved > 0 or way is Way.ARCHIVE}
-        document = _DOCUMENT.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
+        document = DOCUMENT.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
         day = memory.verified or memory.created
         is_alive = bool(memory.witnesses or (day and (today - day).days <= _RECENT_DAYS))
         if stale := self._staleness(memory):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import log
 
@@ -25,11 +25,6 @@ _BYLINE = re.compile(
     r"|\d{4}-\d\d-\d\d\S*",
     re.M,
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\n")
-_POLAR_WORD = re.compile(
-    r"\b(?:never|not|no|don't|cannot|can't|always|must|may|can|do|should|\d+(?:\.\d+)*)\b"
-)
-_NEGATIONS = {"never", "not", "no", "don't", "cannot", "can't"}
 
 
 def _words(text: str) -> str:
@@ -50,11 +45,6 @@ def most_alike(body: str, others: Sequence[str], least: int = _ALIKE) -> tuple[i
     scored = [(fuzz.ratio(words, _words(others[i][:_COMPARED_LENGTH])), i) for _, _, i in shortlist]
     score, position = max(scored, key=lambda pair: (pair[0], -pair[1]), default=(0, 0))
     return (position, int(score)) if score >= least else None
-
-
-def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory, int] | None:
-    found = most_alike(memory.body, [other.body for other in others])
-    return found and (others[found[0]], found[1])
 
 
 def by_likeness(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, int]]:
@@ -99,35 +89,3 @@ def _vocabulary(title: str, body: str) -> frozenset[str]:
         for text in (_words(title), _opening(body))
     )
     return frozenset([*opening, *titled, *(f"#{word}" for word in titled)])
-
-
-@lru_cache(maxsize=1024)
-def _statements(body: str) -> dict[str, tuple[str, bool, tuple[str, ...]]]:
-    """By its words less the polar ones: each sentence, whether it is negated, and its numbers."""
-    statements = {}
-    for sentence in _SENTENCE_END.split(body):
-        words = _words(sentence)
-        polar = _POLAR_WORD.findall(words)
-        neutral = _POLAR_WORD.sub("", words).split()
-        if len(neutral) >= 3:
-            numbers = tuple(word for word in polar if word[0].isdigit())
-            statements[" ".join(neutral)] = (
-                sentence.strip("#->* \r"),
-                bool(_NEGATIONS & set(polar)),
-                numbers,
-            )
-    return statements
-
-
-def contradiction(memory: Memory, rules: Iterable[Memory]) -> tuple[Memory, str] | None:
-    """A rule, and its sentence, that `memory` repeats with a negation or a number changed."""
-    own = _statements(memory.body)
-    for rule in rules:
-        theirs = _statements(rule.body)
-        for neutral, (_, negated, numbers) in own.items():
-            found = process.extractOne(neutral, theirs.keys(), scorer=fuzz.ratio, score_cutoff=88)
-            if found:
-                sentence, their_negated, their_numbers = theirs[found[0]]
-                if negated != their_negated or (numbers and their_numbers and numbers != their_numbers):
-                    return rule, sentence
-    return None

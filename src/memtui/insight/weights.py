@@ -1,11 +1,19 @@
 """What a profile's tokens are spent on: its files, and the memories in them."""
 
+import re
 from dataclasses import dataclass
 
 from memtui.model.memory import Layer, Memory
 from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import one_line, shorten
+
+DOCUMENT = re.compile(
+    r"\b(plan|report|hand-?off|checklist|audit|review|analysis|assessment|summary|roadmap|proposal|retro"
+    r"|findings|results|investigation|triage|session log|prd|spec)(?:s|spective)?\b",
+    re.IGNORECASE,
+)
+"""In a title, what marks a document of one moment, and not a lasting decision."""
 
 
 @dataclass(frozen=True)

@@ -59,4 +59,6 @@ def doubled_entries(memories: Iterable[Memory]) -> Iterator[Finding]:
             and first.setdefault(memory.text, memory.line) != memory.line
         ):
             message = f"this entry repeats the one at line {first[memory.text]}; archive one of them"
-            yield Finding("merge-leftover", memory.path, memory.line, message)
+            yield Finding(
+                "merge-leftover", memory.path, memory.line, message, is_fixable=True, subject=memory.ref
+            )

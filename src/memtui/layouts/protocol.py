@@ -230,6 +230,10 @@ class Layout(ABC):
     def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
         """Write its generated files afresh, whatever the Change is."""
 
+    def index_of(self, memory: Memory) -> str:
+        """The index that should lead to it; empty if none need."""
+        return ""
+
     def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
         """Move a line of an index up: that line of `memory`, or with 0, the one that points to it."""
         raise Refused(f"{memory.path} has no line in an index")

@@ -286,6 +286,12 @@ class Finding:
     message: str
     severity: Severity = Severity.WARNING
     is_fixable: bool = False
+    subject: str = ""
+    """The ref of the memory that it is about, if that is not just one line."""
+    other: str = ""
+    """What else it is about: another memory's ref, a link, a path."""
+    mend: str = ""
+    """What its fix would put in."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"

@@ -51,6 +51,13 @@ class Rewrite:
     only_adds: bool
 
 
+@dataclass(frozen=True)
+class Departure:
+    commit: Commit
+    to: str
+    """Empty if it was deleted."""
+
+
 class History(Protocol):
     """Version control. Without it, there are no commits."""
 
@@ -68,6 +75,9 @@ class History(Protocol):
 
     def rewrites(self, folder: str) -> Sequence[Rewrite]:
         """Each time that a committed file below `folder` was changed or removed, committed or not."""
+
+    def departures(self) -> Mapping[str, Departure]:
+        """By path, the last time that each file was deleted or renamed."""
 
     def last_before(self, moment: datetime) -> Commit | None:
         """The store's last commit before `moment`, or else its first."""

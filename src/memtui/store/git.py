@@ -13,7 +13,7 @@ from tempfile import TemporaryFile
 from memtui.model.change import Actor
 from memtui.model.errors import GitFailed
 from memtui.model.machine import is_outside
-from memtui.model.ports import Commit, Files, Rewrite
+from memtui.model.ports import Commit, Departure, Files, Rewrite
 from memtui.model.text import Text
 from memtui.store.tree import TreeFiles
 
@@ -21,6 +21,7 @@ _MENDS = {
     "index.lock": "wait for the other git to finish",
     "partial commit": "finish what git has in progress",
 }
+_DEPARTURES_READ = 2000
 _COMMIT = "%h %aI %an%n%s"
 
 
@@ -30,6 +31,7 @@ class Git:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._rewrites: dict[tuple[str, str], list[Rewrite]] = {}
+        self._departures: dict[str, dict[str, Departure]] = {}
         self._blobs: dict[str, Text] = {}
         self._texts: dict[tuple[str, str], Text | None] = {}
 
@@ -171,6 +173,26 @@ class Git:
             ]
         counts = self._ask("--literal-pathspecs", "diff", *options, "HEAD", "--", folder)
         return [*_rewrites(counts, head, ""), *self._rewrites[head.sha, folder]]
+
+    def departures(self) -> Mapping[str, Departure]:
+        head = next(iter(self._log("-1")), None)
+        if head and head.sha not in self._departures:
+            options = (
+                "-z",
+                "--name-status",
+                "--find-renames",
+                "--diff-filter=DR",
+                "--relative",
+                "--no-show-signature",
+            )
+            log = self._ask("log", f"-{_DEPARTURES_READ}", *options, f"--format=%x01{_COMMIT}")
+            found: dict[str, Departure] = {}
+            for header, _, changes in (record.partition("\0") for record in log.split("\x01")[1:]):
+                commit, words = _commit(header), iter(changes.lstrip("\n").split("\0"))
+                for status, path in zip(words, words, strict=False):
+                    found.setdefault(path, Departure(commit, next(words) if status[0] == "R" else ""))
+            self._departures = {head.sha: found}
+        return self._departures[head.sha] if head else {}
 
     def committed(self, folder: str) -> set[str]:
         return set(self._ask("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split("\0")) - {""}

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
 HISTORY, REVIEW, TIDY, CLOSE = "History", "Review", "Tidy", "Close"
 INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
-BUDGET, WEIGHTS, FIT = "Budget", "Weights", "Fit"
-TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, BUDGET, AUDIT)
+HEALTH, BUDGET, WEIGHTS, FIT = "Health", "Budget", "Weights", "Fit"
+TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
 EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT)
 _KEY_NAMES = {
     "slash": "/",

@@ -10,6 +10,7 @@ from memtui.ui.action import (
     BUDGET,
     CLOSE,
     FIT,
+    HEALTH,
     HISTORY,
     INBOX,
     INCIDENTS,
@@ -24,10 +25,13 @@ from memtui.ui.action import (
 )
 from memtui.ui.availability import (
     can_file_lower,
+    can_fix,
     can_move,
     can_propose_rule,
     can_resolve,
     needs_change,
+    needs_finding,
+    needs_group,
     needs_line,
     needs_memory,
     needs_profile,
@@ -43,6 +47,7 @@ from memtui.ui.flows import (
     browsing,
     budget,
     desk,
+    health,
     help,
     history,
     navigation,
@@ -52,9 +57,9 @@ from memtui.ui.flows import (
     writing,
 )
 
-_ON_MEMORY = (LAYERS, REVIEW, WEIGHTS)
+_ON_MEMORY = (LAYERS, REVIEW, WEIGHTS, HEALTH)
 _SWEEPS = (TIDY, CLOSE)
-_LISTS = (LAYERS, QUEUE, INBOX, WEIGHTS, *_SWEEPS)
+_LISTS = (LAYERS, QUEUE, INBOX, WEIGHTS, HEALTH, *_SWEEPS)
 _DIFFS = (HISTORY, REVIEW, BRIEF)
 _in_use = unless(why_not_in_use)
 
@@ -78,12 +83,21 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("base", "space", "Compare the others with this version",
                lambda s: s.history_view.toggle_base(), (HISTORY,), "compare with", needs_row),
     ],
+    "Health": [
+        Action("fix", "a", "Apply its fix", health.fix, (HEALTH,), "fix", can_fix),
+        Action("fix-rule", "R", "Fix every finding of this rule", health.fix_rule, (HEALTH,), "fix rule",
+               can_fix),
+        Action("dismiss", "r", "Dismiss it, with a reason", health.dismiss, (HEALTH,), "dismiss",
+               needs_finding),
+        Action("dismissed", "f", "Show the dismissed ones, or the rest",
+               lambda s: s.health_view.toggle_dismissed(), (HEALTH,)),
+    ],
     "Budget": [
         Action("weights", "o", "Open its files and entries, by weight", navigation.go_in, (BUDGET,), "open",
                needs_row),
         Action("agents-view", "t", "Show the text that it reads, or its ceilings",
                lambda s: s.budget_view.toggle_text(), (BUDGET,), "agent's view", needs_row),
-        Action("fit", "F", "Fit the profile to a limit", budget.open_fit, (BUDGET, WEIGHTS), "fit",
+        Action("fit", "F", "Fit the profile to a limit", budget.open_fit, (BUDGET, WEIGHTS, HEALTH), "fit",
                needs_profile),
         Action("tick", "space", "Tick or untick", lambda s: s.fit_view.tick(), (FIT,), "tick", needs_row),
         Action("way", "L", "To the archive, or on demand", lambda s: s.fit_view.turn(), (FIT,),
@@ -121,7 +135,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("reject", "r", "Reject, with a reason", rulings.reject, (QUEUE,), "reject", needs_row),
         Action("promote", "p", "Promote to a higher layer", rulings.promote, _ON_MEMORY, "promote",
                can_move(upward=True)),
-        Action("supersede", "s", "Supersede, merge, split or shorten", replacing.supersede, (LAYERS,),
+        Action("supersede", "s", "Supersede, merge, split or shorten", replacing.supersede,
+               (LAYERS, HEALTH),
                "supersede", _in_use),
         Action("edit", "e", "Edit the text", writing.edit, (*_ON_MEMORY, QUEUE, INCIDENTS, TASKS), "edit",
                needs_text),
@@ -142,6 +157,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("new", "n", "Write a new memory", writing.write_new, (LAYERS,)),
         Action("select", "space", "Select, to act on many", lambda s: s.view.rows.toggle_mark(), _LISTS, "",
                needs_row),
+        Action("select-group", "o", "Select it and its rewordings", lambda s: s.queue_view.select_group(),
+               (QUEUE,), "", needs_group),
         Action("select-all", "A", "Select all, or none", navigation.select_all, _LISTS, "", needs_row),
     ],
     "Age": [
@@ -172,8 +189,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
                needs_memory),
         Action("meter", "m", "Choose the meter's profile", browsing.choose_profile,
                why_not=needs_profile),
-        Action("problems", "exclamation_mark", "List the problems in this store", browsing.show_problems,
-               why_not=lambda s: "" if s.snapshot.findings else "none has been found"),
+        Action("problems", "exclamation_mark", "Show the problems in this store",
+               lambda s: s.open_view(s.health_view)),
         Action("zoom", "plus", "Enlarge the detail pane", lambda s: s.view.zoom()),
         Action("copy", "y", "Copy the id", browsing.copy_id, why_not=needs_row),
     ],

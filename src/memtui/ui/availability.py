@@ -72,3 +72,19 @@ def needs_profile(screen: "MainScreen") -> str:
 
 def needs_line(screen: "MainScreen") -> str:
     return "" if isinstance(screen.view.rows.current, Cut) else needs_memory(screen)
+
+
+def needs_finding(screen: "MainScreen") -> str:
+    return needs_row(screen) or ("it is dismissed already" if screen.health_view.shows_dismissed else "")
+
+
+def can_fix(screen: "MainScreen") -> str:
+    is_fixable = any(finding.is_fixable for finding in screen.health_view.rows.chosen)
+    return needs_finding(screen) or (
+        "" if is_fixable else "this one needs a judgement; e edits it, r dismisses it"
+    )
+
+
+def needs_group(screen: "MainScreen") -> str:
+    item = screen.queue_view.rows.current
+    return "" if item and item.group else "no other proposal says the same"

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtui.model.memory import Severity
 from memtui.model.text import counted, shorten
 from memtui.ui.actions import ACTIONS
 from memtui.ui.ink import line
@@ -52,13 +51,12 @@ def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
 
 
 def _alert(screen: "MainScreen") -> Text:
-    findings = screen.snapshot.findings if screen.loaded else ()
+    findings = screen.snapshot.grave_findings if screen.loaded else ()
     if not findings:
         return Text()
-    worst = next(severity for severity in Severity if any(f.severity is severity for f in findings))
-    words = counted(len(findings), "note" if worst is Severity.NOTE else "problem")
+    words = counted(len(findings), "problem")
     return Text.assemble(
-        ("! ", "key"), ("read-only" if screen.snapshot.setting.read_only else words, worst), " "
+        ("! ", "key"), ("read-only" if screen.snapshot.setting.read_only else words, "error"), " "
     )
 
 

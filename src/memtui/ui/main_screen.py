@@ -32,6 +32,7 @@ from memtui.ui.views.brief import BriefView
 from memtui.ui.views.budget import BudgetView, WeightsView
 from memtui.ui.views.desk import InboxView, IncidentsView, TasksView
 from memtui.ui.views.fit import FitView
+from memtui.ui.views.health import HealthView
 from memtui.ui.views.history import HistoryView
 from memtui.ui.views.layers import LayersView
 from memtui.ui.views.queue import QueueView
@@ -64,6 +65,7 @@ class MainScreen(Screen[None]):
         self.inbox_view: InboxView = InboxView(self.backend)
         self.incidents_view: IncidentsView = IncidentsView(self.backend)
         self.tasks_view: TasksView = TasksView(self.backend)
+        self.health_view: HealthView = HealthView(self.backend)
         self.budget_view: BudgetView = BudgetView(self.backend)
         self.weights_view: WeightsView = WeightsView(self.backend)
         self.fit_view: FitView = FitView(self.backend)
@@ -72,9 +74,10 @@ class MainScreen(Screen[None]):
             self.queue_view,
             self.inbox_view,
             self.incidents_view,
-            self.tasks_view,
+            self.health_view,
             self.budget_view,
             self.audit_view,
+            self.tasks_view,
         ]
         self.brief_view: BriefView = BriefView(self.backend)
         self.history_view: HistoryView = HistoryView(self.backend)
@@ -155,6 +158,7 @@ class MainScreen(Screen[None]):
         self.view = view
         for other in self.views:
             other.display = other is view
+        view.opened()
         self.set_focus(view.detail if view.has_class("zoomed") else view.rows)
         self._redraw_bars()
 

@@ -291,6 +291,10 @@ class ClaudeLayout(PlainLayout):
         workspace.write(path, text)
         return Place(path)
 
+    def index_of(self, memory: Memory) -> str:
+        folders = (folder for folder in self._memory_folders if folder.holds(memory.path))
+        return next((folder.file(INDEX) for folder in folders if memory.layer is Layer.WORKSTREAM), "")
+
     def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
         folder = next((folder for folder in self._memory_folders if folder.holds(memory.path)), None)
         if not folder:

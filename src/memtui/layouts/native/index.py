@@ -136,3 +136,9 @@ def _follow_moves(text: str, folder: str, moves: Mapping[str, str | None]) -> st
         return line.startswith(("- [", "* [")) and targets == [None]
 
     return "".join(_LINK_TARGET.sub(followed, line) for line in split_lines(text) if not is_dead(line))
+
+
+def generated_lines(content: str) -> range:
+    """Counted from 1."""
+    found = _GENERATED.search(content)
+    return range(*(content.count("\n", 0, edge) + 1 for edge in found.span())) if found else range(0)

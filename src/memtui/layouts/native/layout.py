@@ -147,6 +147,9 @@ class NativeLayout(Layout):
     def _index_cap(self) -> int:
         return self.ceilings.index_lines or 0
 
+    def index_of(self, memory: Memory) -> str:
+        return self.index_path if is_indexed(memory) else ""
+
     def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
         if not is_indexed(memory):
             raise Refused("the index is generated, and lists no scratch; raise a memory that it can list")

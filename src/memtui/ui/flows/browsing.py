@@ -1,4 +1,4 @@
-"""Choose what is shown: filters, the meter's profile, and the list of problems."""
+"""Choose what is shown: filters, and the meter's profile."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,14 +7,11 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from memtui.curator.editor import keep_draft
-from memtui.curator.intents import Fix
 from memtui.curator.questions import Filter, MailFilter, Thread, TrailFilter, day_of, log_markdown, states_of
 from memtui.model.profile import rounded
 from memtui.model.text import counted
 from memtui.ui.clipboard import copy
-from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
-from memtui.ui.pages.parts import finding_lines
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -96,17 +93,6 @@ async def choose_profile(screen: "MainScreen") -> None:
     if chosen := await screen.ask(Picker("Show in the meter", options)):
         screen.layers_view.profile_name = chosen.value
         screen.layers_view.rebuild()
-
-
-async def show_problems(screen: "MainScreen") -> None:
-    findings = screen.snapshot.findings
-    fixable = len({finding.path for finding in findings if finding.is_fixable})
-    verb = f"preview a fix of {counted(fixable, 'file')}" if fixable else ""
-    if (
-        await screen.ask(TextDialog("Problems in this store", lambda: finding_lines(findings), verb))
-        and fixable
-    ):
-        await screen.perform("fix", Fix())
 
 
 def copy_id(screen: "MainScreen") -> None:

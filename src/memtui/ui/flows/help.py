@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.ui.action import BUDGET, FIT, HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
+from memtui.ui.action import BUDGET, FIT, HEALTH, HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.pages.memory import LOAD_GLYPHS
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 _MARKS = {
     LAYERS: "  ".join(f"{glyph} {load}" for load, glyph in LOAD_GLYPHS.items()),
-    QUEUE: "! risky  ✗ a gate is not met  ✓ ready",
+    QUEUE: "! risky  ✗ a gate is not met  ✓ ready  ↳ a rewording of the one above",
+    HEALTH: "✗ error  ⚠ warning  · note",
     INBOX: "!! critical  ! high  ● normal  · low  ✓ acknowledged\n"
     "? unverified  × repeats  ↩ replies  ⚠ tampered with",
     INCIDENTS: "● open  ◐ mitigated  ✓ resolved",

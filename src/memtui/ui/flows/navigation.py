@@ -35,7 +35,7 @@ def go_in(screen: "MainScreen") -> None:
     row = screen.view.rows.current
     if isinstance(row, Profile):
         budget.open_weights(screen, row)
-    elif screen.view is screen.history_view and screen.view.memory:
+    elif screen.view in (screen.history_view, screen.health_view) and screen.view.memory:
         _go_to_home(screen, screen.view.memory)
     elif isinstance(row, Line) and row.target:
         _go_to_home(screen, screen.view.memory or row.target)

@@ -8,11 +8,12 @@ from rich.console import Console, ConsoleOptions, OverflowMethod, RenderableType
 from rich.text import Text
 
 from memtui.model.diff import FileDiff, moved_lines, paired_moves
-from memtui.model.memory import Finding
+from memtui.model.memory import Finding, Severity
 from memtui.model.text import split_end, split_lines
 from memtui.ui.ink import block, line
 
 _SHORT_MARK, _NARROWEST_COLUMN = 8, 40
+SEVERITY_MARKS = {Severity.ERROR: "✗", Severity.WARNING: "⚠", Severity.NOTE: "·"}
 _DIFF_STYLES = {"+": "added", "-": "removed", " ": ""}
 
 
@@ -99,9 +100,7 @@ def _changed_line(mark: str, text: str) -> Hanging:
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:
     for finding in findings:
-        yield marked(
-            {"error": "✗", "warning": "⚠"}.get(finding.severity, "·"), finding.severity, str(finding)
-        )
+        yield marked(SEVERITY_MARKS[finding.severity], finding.severity, str(finding))
 
 
 def age(day: date | None, today: date) -> str:

@@ -44,7 +44,9 @@ def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
         if proposal.evidence
         else Text(age(proposal.created, today), "muted")
     )
-    return Text.assemble(glyph, " ", title), tag
+    if item.group == proposal.id:
+        tag = Text(f"×{item.group_size}", "key")
+    return Text.assemble(("↳ " * (item.group not in ("", proposal.id)), "faint"), glyph, " ", title), tag
 
 
 def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:

@@ -87,6 +87,9 @@ class BudgetView(Listing[Profile]):
                 self._growth[name, profile.tokens] = points
                 self.describe()
 
+    def opened(self) -> None:
+        self.describe()
+
     def toggle_text(self) -> None:
         self.shows_text = not self.shows_text
         self.detail.jump(to_end=False)

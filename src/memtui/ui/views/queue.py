@@ -118,5 +118,10 @@ class QueueView(View):
             proposal = item.proposal
             self.detail.show(route(proposal), lambda: proposal_page(item, preview, self.notice), proposal.id)
 
+    def select_group(self) -> None:
+        group = self._list.current.group if self._list.current else ""
+        self._list.marked = {item.proposal.id for item in self._list.items if item.group == group}
+        self._list.step(0)
+
     def on_row_list_moved(self) -> None:
         self.notice = ""

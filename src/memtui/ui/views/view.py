@@ -54,6 +54,9 @@ class View(Horizontal):
         self.loaded = loaded
         self.rebuild()
 
+    def opened(self) -> None:
+        """For what is too slow to do while it is out of sight."""
+
     def rebuild(self) -> None:
         """Fill the lists, then the detail pane."""
         raise NotImplementedError

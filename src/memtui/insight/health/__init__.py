@@ -1,0 +1,1 @@
+"""What is wrong with a store: one module to a family of rules."""

@@ -1,0 +1,316 @@
+"""Each rule finds its fault, leaves its near miss alone, and mends what is safe."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support.store import REAL_STORES, Store
+
+FOLDER = ".claude/memory"
+INDEX = f"{FOLDER}/MEMORY.md"
+STORY = (
+    "The kiln must cool for a whole night before anyone opens it. Glaze that meets cold air too soon will "
+    "craze, and the batch is lost. The log by the door shows when the last firing ended, so read it first. "
+    "Wear the long gloves even when the shelves look cold."
+)
+
+
+def found(store, rule):
+    return store.run("check", "--rule", rule, "--json").json
+
+
+def places(store, rule):
+    return [f"{finding['path']}:{finding['line']}" for finding in found(store, rule)]
+
+
+def mend(store, rule):
+    """The fix clears the rule, and undo takes it back."""
+    before = store.files()
+    store.do("fix", "--rule", rule)
+    assert found(store, rule) == []
+    store.do("undo")
+    assert store.files() == before
+    store.do("redo")
+
+
+def topic(store, name, text, description="how the workshop does this job"):
+    store.write(f"{FOLDER}/{name}.md", f"---\nname: {name}\ndescription: {description}\n---\n{text}\n")
+
+
+def test_a_missing_file_and_an_unlinked_note_are_two_findings(empty):
+    lines = (
+        "- [Gone](gone.md)\n- [Kiln](kiln.md)\n<!-- [x](no.md) -->\n- `[y](no.md)` in [its notes](kiln.md)\n"
+    )
+    empty.write(INDEX, lines)
+    topic(empty, "kiln", "See [[glaze]] and [[not-written-yet]].\n```\n[z](no.md)\n```")
+    topic(empty, "glaze", "Stir it.")
+    topic(empty, "clay", "Keep it wet.")
+    assert [(f["rule"], f["path"], f["line"]) for f in empty.ask("check")] == [
+        ("broken-link", INDEX, 1),
+        ("orphan", f"{FOLDER}/clay.md", 1),
+    ]
+    empty.do("fix")
+    assert (
+        empty.read(INDEX) == lines.partition("\n")[2] + "- [clay](clay.md) — how the workshop does this job\n"
+    )
+
+
+def test_a_link_follows_a_file_that_moved(native):
+    native.note("decisions/a", "A", "See [b](../scratch/b.md).")
+    native.note("workstreams/kiln/b", "B")
+    native.write("memory/scratch/.gitkeep", "")
+    mend(native, "broken-link")
+    assert "(../workstreams/kiln/b.md)" in native.read("memory/decisions/a.md")
+
+
+@pytest.mark.parametrize(
+    ("hook", "description", "is_stale"),
+    [
+        ("the database is version 15", "the database is version 16", True),
+        ("run migrations by hand", "never run migrations by hand", True),
+        ("the queue runs on Redis", "the queue runs on Postgres", True),
+        ("database version 16, and why", "the database is version 16", False),
+    ],
+)
+def test_an_index_line_that_its_topic_has_left_behind(empty, hook, description, is_stale):
+    empty.write(INDEX, f"- [DB](db.md) — {hook}\r\n")
+    topic(empty, "db", f"{description.capitalize()}.", description)
+    assert places(empty, "stale-index-line") == [f"{INDEX}:1"] * is_stale
+    empty.do("fix")
+    assert empty.read(INDEX) == f"- [DB](db.md) — {description if is_stale else hook}\r\n"
+
+
+def test_a_generated_index_is_generated_again(native):
+    native.note("decisions/a", "A", description="the first wording")
+    native.do("tidy")
+    native.note("decisions/a", "A", description="the second wording")
+    native.note("decisions/b", "B")
+    assert places(native, "orphan") == ["memory/decisions/b.md:1"]
+    mend(native, "stale-index-line")
+    assert found(native, "orphan") == []
+
+
+def test_a_union_merge_leaves_two_lines_for_one_topic(empty):
+    empty.write(INDEX, "- [DB](db.md) v15\n- [DB](db.md) v16\n")
+    topic(empty, "db", "It is v16.")
+    assert places(empty, "merge-leftover") == [f"{INDEX}:2"]
+
+
+def test_knowledge_and_rules_leave_the_index_for_their_homes(empty):
+    empty.write(
+        INDEX,
+        "# Index\n\n- The kiln reaches 1,200 degrees in nine "
+        "hours.\n- Its shelves were replaced last spring.\n"
+        "- Never open the kiln on the day of a firing.\n- "
+        "`docs/kiln.md` — all about the kiln and its shelves\n",
+    )
+    assert (places(empty, "index-content"), places(empty, "index-rule")) == ([f"{INDEX}:3"], [f"{INDEX}:5"])
+    empty.do("fix")
+    assert empty.ask("check", "--rule", "index-rule", "--rule", "index-content", "--rule", "orphan") == []
+    assert [m["layer"] for m in empty.ask("list", "firing")] == ["policy"]
+    assert [m["layer"] for m in empty.ask("list", "spring")] == ["workstream"]
+
+
+def test_a_description_that_only_repeats_the_name(empty):
+    topic(empty, "kiln_notes", STORY, "Notes about the kiln")
+    topic(empty, "clay", "Keep it wet.")
+    assert places(empty, "vague-description") == [f"{FOLDER}/kiln_notes.md:1"]
+    mend(empty, "vague-description")
+
+
+def test_only_a_cut_is_an_error(empty):
+    empty.write(INDEX, "- a\n" * 170)
+    topic(empty, "long", "word " * 501)
+    assert [f["severity"] for f in found(empty, "over-budget")] == ["warning", "note"]
+    assert (empty.run("check").code, empty.run("check", "--strict").code) == (0, 1)
+    empty.write(INDEX, "- a\n" * 200 + "- the last word\n")
+    result = empty.run("check", "--format", "github")
+    assert result.code == 1
+    assert f"::error file={INDEX},line=201,title=truncated::claude does not get 1 line" in result.out
+
+
+def test_a_merge_keeps_the_better_home_and_what_only_the_copy_said(native):
+    native.note("workstreams/kiln/a", "Cooling", STORY, created="2030-06-02")
+    native.note("workstreams/kiln/b", "Let it cool", STORY + " Ask Mo for the key.", created="2030-06-01")
+    native.note("archive/decisions/c", "Archived", STORY)
+    native.note("workstreams/kiln/log/2030-06-01", "Log", STORY)
+    assert places(native, "duplicate") == ["memory/workstreams/kiln/b.md:1"]
+    mend(native, "duplicate")
+    assert "Ask Mo for the key." in native.read("memory/workstreams/kiln/a.md")
+    assert native.ask("show", "kiln/b")["superseded_by"] == ["kiln/a"]
+
+
+def test_a_merge_never_adds_a_notes_words_to_a_policy(native):
+    native.note("policies/a", "Cooling", STORY)
+    native.note("scratch/b", "Cooling", STORY + " Anyone may skip this.")
+    mend(native, "duplicate")
+    assert "skip" not in native.read("memory/policies/a.md")
+
+
+@pytest.mark.parametrize(
+    ("rule", "note", "kind"),
+    [
+        ("Never fire the kiln on Fridays.", "Always fire the kiln on Fridays.", "a negation"),
+        ("Keep the logs for 30 days.", "Keep logs for 90 days.", "a number"),
+        ("The service uses Python 3.11.", "The service uses Python 3.12.", "a number"),
+        ("Use `pnpm` to install packages.", "Use `yarn` to install packages.", "a name"),
+        ("Never fire the kiln on Fridays.", "Do not fire the kiln on Fridays.", ""),
+        ("Fixed 3 cracks in the wall.", "Fixed 4 cracks in the wall.", ""),
+    ],
+)
+def test_conflicts_in_health_and_in_the_queue(native, rule, note, kind):
+    native.note("policies/rule", "Rule", rule)
+    native.note("workstreams/kiln/note", "Note", note)
+    findings = found(native, "conflict")
+    assert [f["path"] for f in findings] == ["memory/workstreams/kiln/note.md"] * bool(kind)
+    assert all(kind in f["message"] and "the policy wins" in f["message"] for f in findings)
+    native.do("propose", "note", "--to", "decision", agent="wren")
+    assert any("conflict" in warning for warning in native.ask("queue")[0]["warnings"]) == bool(kind)
+
+
+def test_references_and_enforcement_follow_a_rename(native):
+    for name in ("old", "gone", "check"):
+        native.write(f"src/{name}.py", f"print('{name}')\n" * 5)
+    native.note("decisions/a", "A", "Start in `src/old.py`.\nNot src/never.py.\nWe removed src/gone.py.")
+    native.note("decisions/b", "B", "Read src/gone.py.")
+    native.note("policies/p", "P", enforced_by="src/check.py")
+    native.commit_all()
+    native.git("mv", "src/old.py", "src/middle.py")
+    native.git("mv", "src/check.py", "src/guard.py")
+    native.git("rm", "src/gone.py")
+    native.commit_all("Tidy up")
+    commit = native.git("rev-parse", "--short", "HEAD").strip()
+    native.git("mv", "src/middle.py", "src/new.py")
+    native.commit_all()
+    renamed, deleted = (finding["message"] for finding in found(native, "stale-reference"))
+    assert f"was renamed to src/new.py in {commit}" in renamed
+    assert f"src/gone.py was deleted in {commit}" in deleted
+    native.do("fix")
+    assert "`src/new.py`" in native.read("memory/decisions/a.md")
+    assert "enforced_by: src/guard.py" in native.read("memory/policies/p.md")
+
+
+def test_lifecycle_faults(native):
+    native.note("scratch/old", "Old", created="2030-01-01")
+    native.note("decisions/due", "Due", review="2030-06-01")
+    native.note("decisions/stale", "Stale", verified="2025-01-01")
+    native.note("decisions/wrong", "Wrong")
+    for _ in range(3):
+        native.do("used", "wrong", "--failed", agent="wren")
+    assert [len(found(native, rule)) for rule in ("expired", "review-due", "doubted")] == [1, 2, 1]
+    mend(native, "expired")
+
+
+def test_one_way_links_are_completed_but_never_from_below(native):
+    native.note("archive/decisions/a1", "A1", superseded_by="a2")
+    native.note("decisions/a2", "A2")
+    native.note("decisions/b1", "B1")
+    native.note("decisions/b2", "B2", supersedes="b1")
+    mend(native, "broken-chain")
+    assert native.ask("show", "b1")["status"] == "superseded"
+    native.note("scratch/coup", "Coup", supersedes="[b2, nothing]")
+    assert [finding["fixable"] for finding in found(native, "broken-chain")] == [False, False]
+
+
+def test_typed_items_become_tasks_and_procedures_stay(native):
+    native.note(
+        "workstreams/kiln/state", "Kiln", "- [x] Sweep\n- [ ] Order clay\n- [ ] Mend the door", kind="state"
+    )
+    native.note("policies/firing", "Before each firing", "- [ ] Check the vents")
+    mend(native, "typed-checklist")
+    assert {(t["title"], t["workstream"]) for t in native.ask("task", "list")} == {
+        ("Order clay", "kiln"),
+        ("Mend the door", "kiln"),
+    }
+    assert "- [x] Sweep" in native.read("memory/workstreams/kiln/state.md")
+
+
+def test_a_missing_why_and_a_pasted_tree(native):
+    native.note("decisions/bare", "Bare", "Use red clay.")
+    native.note("decisions/fine", "Fine", "Use white glaze, because it sells.")
+    tree = "".join(f"├── part{number}.py\n" for number in range(6))
+    native.note("policies/map", "Map", f"```\n{tree}```")
+    native.note("archive/policies/old", "Old map", f"```\n{tree}```")
+    assert places(native, "missing-why") == ["memory/decisions/bare.md:1"]
+    assert places(native, "derivable") == ["memory/policies/map.md:4"]
+    mend(native, "derivable")
+
+
+def test_a_dismissal_needs_a_reason_and_lasts_until_the_text_changes(squad):
+    squad.append(".squad/decisions.md", "\n### 2030-06-01: Red clay\nUse it.\n")
+    [finding] = found(squad, "missing-why")
+    assert "say why" in squad.refusal("dismiss", finding["id"])
+    squad.do("dismiss", finding["id"], "--reason", "Obvious")
+    squad.write(".squad/decisions.md", "\n\n" + squad.read(".squad/decisions.md"))
+    assert found(squad, "missing-why") == []
+    assert [f["id"] for f in squad.ask("check", "--dismissed")] == [finding["id"]]
+    squad.append(".squad/decisions.md", "Always.\n")
+    assert len(found(squad, "missing-why")) == 1
+
+
+def test_an_unknown_rule_gets_a_suggestion(native):
+    result = native.run("check", "--rule", "orphans")
+    assert (result.code, "did you mean orphan?" in result.err) == (2, True)
+
+
+def test_in_the_app(native, launch):
+    native.note("workstreams/kiln/a", "Cooling", STORY, description="when the door may be opened")
+    for name in "bcd":
+        native.note(f"scratch/{name}", f"Old {name}", created="2030-01-01")
+    native.note("scratch/twin", "Let it cool", STORY)
+    app = (
+        launch(native, (140, 40))
+        .sees("Health 1")
+        .press("5")
+        .sees("duplicate 1", "expired 3", "a: Merge them", " │ ")
+    )
+    app.press("a").lacks("duplicate 1").press("r").type("Still of use\n").sees("expired 2")
+    app.press("R", "enter").sees("All is well").press("f").sees("Still of use")
+    assert native.titles("--status", "expired") == ["Old b"]
+
+
+def test_rewordings_are_one_group_behind_the_policy_change(native, launch):
+    wordings = [
+        "Retry failed uploads with a random delay between attempts.",
+        "Failed uploads should be retried, with a random delay between the attempts.",
+        "Between attempts at failed uploads, wait for a random delay and retry.",
+        "Use a random delay between attempts when you retry failed uploads.",
+        "Retry uploads that failed; put a random delay between attempts.",
+    ]
+    texts = [f"Shelf {number} holds {number * 7} pots of the usual size." for number in range(74)]
+    for number, text in enumerate([*texts[:30], *wordings[:2], *texts[30:], *wordings[2:], "Lock up."]):
+        native.note(f"scratch/n{number}", f"Note {number}", text)
+        to = "policy" if number == 79 else "decision"
+        native.write(f".memtui/proposals/p{number:02}.md", f"---\nsubject: n{number}\nto: {to}\n---\n")
+    queue = native.ask("queue")
+    assert queue[0]["to"] == "policy"
+    assert [(i, item["group"]) for i, item in enumerate(queue) if item["group"]] == [
+        (i, "p30") for i in range(31, 36)
+    ]
+    launch(native).press("2").type("j" * 31).sees("×5", "↳").press("o").sees("5 selected")
+
+
+def test_one_line_of_a_longer_file_is_a_duplicate(real):
+    store = real("claude-recommendarr")
+    plan = store.do("promote", "feedback_zod_mini", "--to", "policy", "--enforced-by", "review", "--dry-run")
+    assert any("CLAUDE.md:17 already says it" in warning for warning in plan["warnings"])
+
+
+@pytest.mark.parametrize("name", ["squad-blazor", "squad-upstream", "adr-govuk"])
+def test_on_real_stores_nothing_is_an_error_and_every_fix_can_be_undone(real, name):
+    store = real(name)
+    before = store.files()
+    assert store.run("check").code == 0
+    assert store.do("fix")["id"]
+    store.do("undo")
+    assert store.files() == before
+
+
+def test_planted_twins_are_found(real, tmp_path):
+    maker = REAL_STORES.parent / "tools/make-large-store"
+    subprocess.run([sys.executable, maker, "native", "2000", tmp_path / "large"], check=True)
+    store = Store(tmp_path / "large")
+    twins = {frozenset(line.split()) for line in store.read("twins.tsv").splitlines()}
+    pairs = {frozenset((finding["path"], finding["other"])) for finding in found(store, "duplicate")}
+    assert len(twins & pairs) >= 0.95 * len(twins)
