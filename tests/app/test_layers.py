@@ -159,5 +159,5 @@ def test_with_no_store_it_offers_init(empty, launch):
 
 
 def test_with_no_store_it_offers_the_demo(empty, launch):
-    launch(empty).press("d").sees("sample-shop")
+    launch(empty).press("d").sees("Never deploy")
     assert empty.files() == {}

@@ -7,8 +7,11 @@ from memtui.actions.move import unspelt_grounds
 from memtui.actions.origin import origin_of
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
+from memtui.layouts.notes import remark_count, spell_note
 from memtui.layouts.protocol import Draft
+from memtui.model.errors import UsageError
 from memtui.model.memory import Grounds, Layer
+from memtui.model.ports import OWN_REF
 from memtui.model.text import one_line, with_lf
 
 
@@ -51,3 +54,31 @@ class Add(Intent):
         memory = staging.memory_at(place)
         staging.record(memory, marks=unspelt_grounds(home, draft.grounds))
         return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
+
+
+@dataclass(frozen=True)
+class AddNote(Intent):
+    """Scratch that belongs to one commit. Git can lose one of two added at once, so it takes the lock."""
+
+    commit: str
+    title: str
+    body: str = ""
+
+    open_to_agents = is_own_record = is_contested = True
+
+    def stage(self, staging: Staging) -> Outcome:
+        commit, title = staging.setting.history.resolve(self.commit), one_line(self.title)
+        if not commit:
+            raise UsageError(f"git knows no commit called {self.commit}")
+        text = spell_note(title, with_lf(self.body).strip("\n"), staging.actor.name, staging.setting.today)
+        staging.check(
+            [*gates.given(title, "title", "give it a title"), *gates.secret_gate(text, "the note, line ")]
+        )
+        staging.extras["note"] = (commit.sha, text)
+        earlier = (
+            note
+            for note in staging.setting.history.notes()
+            if note.ref == OWN_REF and note.commit.startswith(commit.sha[:12])
+        )
+        name = f"note:{OWN_REF}/{commit.sha[:12]}-{1 + sum(map(remark_count, earlier))}"
+        return Outcome("add", f"Add {quoted(title)} as a note on {commit.sha[:7]}", created=name)

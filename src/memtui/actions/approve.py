@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.actions import cautions, gates
+from memtui.actions.accept import review_change, stage_accept
 from memtui.actions.move import Ruling, review_move, settle_grounds
 from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.staging import Staging
@@ -36,11 +37,23 @@ class Approve(Intent):
             about = proposal.title if is_bulk else ""
             pin = pins.get(proposal.id, proposal.hash if self.is_shown else "")
             staging.check(gates.proposal_gates(proposal, pin), about)
+            if proposal.kind is ProposalKind.UNREVIEWED and proposal.to:
+                stage_accept(staging, proposal, about)
+                layers.append(proposal.to)
+                continue
+            if proposal.to and not proposal.kind.is_derived:
+                staging.check(
+                    gates.second_person_gate(
+                        staging.setting, staging.actor, proposal.author, self.to or proposal.to
+                    ),
+                    about,
+                )
             # An earlier one in the batch may have moved its subject, or granted it already.
             staged = next((p for p in staging.snapshot().proposals if p.id == proposal.id), None)
             if staged and staged.subject and staged.to and not staged.fault:
                 layers.append(self._stage_one(staging, staged, staged.subject, about))
-        staging.needs_confirmation |= Layer.POLICY in layers
+        is_live = all(proposal.kind is ProposalKind.UNREVIEWED for proposal in proposals)
+        staging.needs_confirmation |= Layer.POLICY in layers and not is_live
         return Outcome("approve", self._summary(proposals, layers), self.ruling.reason)
 
     def _stage_one(self, staging: Staging, proposal: Proposal, subject: Memory, about: str) -> Layer:
@@ -75,6 +88,8 @@ class Approve(Intent):
 
     def _summary(self, proposals: list[Proposal], layers: list[Layer]) -> str:
         what, first = named([proposal.title for proposal in proposals], "proposal"), proposals[0]
+        if first.kind is ProposalKind.UNREVIEWED and len(proposals) == 1:
+            return f"Accept that {what} was {first.event}"
         if self.to and self.to is not first.to:
             return f"File {what} in {self.to} instead"
         if len(proposals) > 1 or not layers:
@@ -94,7 +109,7 @@ def find_proposals(staging: Staging, names: tuple[str, ...]) -> list[Proposal]:
 def replaced_by(snapshot: Snapshot, proposal: Proposal) -> tuple[list[Memory], list[Check]]:
     """The memories in use that it asks to supersede, and a warning for each name that leads nowhere."""
     subject = proposal.subject
-    if not subject or proposal.kind is ProposalKind.LOAD:
+    if not subject or proposal.kind in (ProposalKind.LOAD, ProposalKind.UNREVIEWED):
         return [], []
     olds, doubts = [], []
     names = [*proposal.grounds.supersedes, *(link.name for link in subject.supersedes if not link.in_part)]
@@ -122,6 +137,9 @@ def as_it_would_go(snapshot: Snapshot, proposal: Proposal) -> Proposal:
 def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
     """Its checklist, without the warnings that need the whole Change to be planned."""
     yield from gates.proposal_gates(proposal, proposal.hash)
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        yield from review_change(staging, proposal)
+        return
     subject, to = proposal.subject, proposal.to
     if not subject or not to or proposal.fault:
         return

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from memtui.actions.staging import Staging
 from memtui.insight.budget import newly_cut
+from memtui.insight.drift import loosenings
 from memtui.insight.duplicates import nearest_duplicate
 from memtui.insight.hazards import find_hidden_text, find_loosening
 from memtui.insight.lineage import lineage_of
@@ -26,13 +27,20 @@ def _warning(name: str, message: str) -> Check:
     return Check(name, Verdict.WARNING, message)
 
 
-def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
+def about_wording(memory: Memory) -> Iterator[Check]:
     if hidden := find_hidden_text(memory.text):
         yield _warning("hidden-text", f"line {memory.line + hidden.line} holds {hidden.what}")
     if line := first_undecodable(memory.text):
         yield _warning("encoding", f"line {memory.line + line - 1} holds a byte that is not UTF-8")
     if loosening := find_loosening(memory.text):
         yield _warning("loosens", f'line {memory.line + loosening.line} says "{loosening.what}"')
+
+
+def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
+    yield from about_wording(memory)
+    for old in replacing:
+        if old.layer is Layer.POLICY:
+            yield from (_warning("loosens", what) for what in loosenings(old.body, memory.body))
     if memory.doubted:
         yield _warning(
             "doubted", f"it has failed {counted(memory.failures, 'time')}; confirm it if it is still true"

@@ -34,6 +34,8 @@ class Rewrite(Intent):
         if isinstance(item, Message):
             raise Refused("a message is never rewritten; reply to it instead")
         old = editable(item)
+        if isinstance(item, Proposal) and item.kind is ProposalKind.UNREVIEWED and not item.layout:
+            raise Refused(f"accept or restore it, or edit {item.path} yourself")
         staging.reviewed.append(old.hash)
         staging.check(gates.pin_gate(old.hash, self.expect))
         text = keep_line_ends(old.text, self.text)
@@ -59,9 +61,10 @@ class Rewrite(Intent):
 
     def _record(self, staging: Staging, old: Memory) -> None:
         new = staging.memory_at(Place(old.path, old.line))
-        staging.check(gates.owner_gate(staging.setting.config, staging.actor, old.layer, old.workstream))
+        staging.check(gates.owner_gate(staging.base.setting, staging.actor, old.layer, old.workstream))
         if old.layer is Layer.POLICY:
             staging.needs_confirmation = True
             staging.check(cautions.about_text(staging.base, new))
+        staging.vouched.add(new.hash)
         staging.record(new, old, agree_always=not old.asks_always)
         carry_proposals(staging, old, new)

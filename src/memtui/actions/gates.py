@@ -9,8 +9,9 @@ from memtui.insight.hazards import find_secret
 from memtui.insight.lineage import Lineage
 from memtui.layouts.protocol import Shelf
 from memtui.markdown.outline import Outline
+from memtui.model.authority import Authority, is_among
 from memtui.model.change import Actor, Check, Edit, Verdict
-from memtui.model.config import Config
+from memtui.model.credentials import MASK
 from memtui.model.desk import Incident, Section, Task, TaskStatus
 from memtui.model.machine import is_outside
 from memtui.model.memory import (
@@ -124,7 +125,7 @@ def keeper_gates(staging: Staging, memory: Memory, objection: str = "") -> Itera
     """For a ruling that leaves a memory in its layer."""
     if objection:
         yield _blocked("status", objection)
-    yield from owner_gate(staging.setting.config, staging.actor, memory.layer, memory.workstream)
+    yield from owner_gate(staging.base.setting, staging.actor, memory.layer, memory.workstream, memory.path)
 
 
 def succession_gates(lineage: Lineage, old: Memory, new: Memory, to: Layer) -> Iterator[Check]:
@@ -161,13 +162,14 @@ def move_gates(
     if to is Layer.POLICY:
         yield _enforcement_gate(setting, grounds.enforced_by or memory.enforced_by)
     if to.rank > memory.layer.rank:
+        yield from second_person_gate(setting, actor, memory.author, to)
         yield from secret_gate(memory.text, f"{memory.path}:", memory.line)
     yield from secret_gate("\n".join([grounds.why, *grounds.sources]), "what you typed, line ")
     for layer in passed:
         if layer is to or layer is Layer.DECISION:
-            yield from owner_gate(setting.config, actor, layer, grounds.workstream)
+            yield from owner_gate(setting, actor, layer, grounds.workstream)
     if to.rank <= memory.layer.rank:
-        yield from owner_gate(setting.config, actor, memory.layer, memory.workstream)
+        yield from owner_gate(setting, actor, memory.layer, memory.workstream, memory.path)
 
 
 def _workstream_gate(grounds: Grounds) -> Check:
@@ -263,20 +265,33 @@ def secret_gate(text: str, place: str, first_line: int = 1) -> Iterator[Check]:
         yield _blocked("secret", f"{place}{first_line + secret.line} holds {secret.what}; edit it out")
 
 
-def owner_gate(config: Config, actor: Actor, layer: Layer, workstream: str = "") -> Iterator[Check]:
-    by_workstream = {name.casefold(): owners for name, owners in config.owners.workstreams.items()}
-    owners = {
-        Layer.POLICY: config.owners.policy,
-        Layer.DECISION: config.owners.decision,
-        Layer.WORKSTREAM: by_workstream.get(workstream.casefold(), ()),
-    }.get(layer)
-    if not owners:
-        return
-    what = f"the workstream {workstream}" if layer is Layer.WORKSTREAM else f"the {layer} layer"
-    if actor.email.casefold() in map(str.casefold, owners):
+def owner_gate(
+    setting: Setting, actor: Actor, layer: str, workstream: str = "", path: str = ""
+) -> Iterator[Check]:
+    """Until the path is known, it goes by the config. Every Change meets it again, with its paths."""
+    owners = setting.authority.owners_of(layer, workstream, path)
+    what = f"the workstream {workstream}" if layer == Layer.WORKSTREAM else f"the {layer} layer"
+    if owners and is_among(actor.email, owners):
         yield _met("owner", f"you own {what}")
-    else:
+    elif owners:
         yield _blocked("owner", f"only the owners of {what} may: {', '.join(owners)}. You are {actor}")
+
+
+def second_person_gate(setting: Setting, actor: Actor, author: str, to: Layer) -> Iterator[Check]:
+    is_own = author.casefold() in {actor.name.casefold(), actor.email.casefold(), str(actor).casefold()} - {
+        ""
+    }
+    if is_own and to.rank > Layer.WORKSTREAM.rank and not setting.authority.owners.self_approval:
+        yield _blocked("self-approval", "it is your own, and the config asks for a second person")
+
+
+def signer_gate(authority: Authority, actor: Actor) -> Iterator[Check]:
+    if authority.keys_of(actor.email):
+        yield _met("signature", "it will be signed with your SSH key")
+    else:
+        yield _blocked(
+            "signature", f"a change to policy must be signed by one of: {', '.join(authority.signers)}"
+        )
 
 
 def pin_gate(actual: str, expected: str) -> Iterator[Check]:
@@ -298,11 +313,17 @@ def proposal_gates(proposal: Proposal, expected: str) -> Iterator[Check]:
 def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Iterator[Check]:
     """For every Change."""
     locks = [layout.why_locked(edit.path) for edit in edits for layout in staging.layouts]
-    if locked := staging.setting.read_only or next(filter(None, locks), ""):
+    approved = staging.base.setting.approvals.texts if staging.setting.read_only else {}
+    is_mend = edits and all((e.path, Layer.POLICY.value, e.diff.after_sha256) in approved for e in edits)
+    if locked := ("" if is_mend else staging.setting.read_only) or next(filter(None, locks), ""):
         yield _blocked("read-only", locked)
     for edit in edits:  # an audit entry can come from anyone's branch, and so can name any file
         if is_outside(edit.path) and not any(layout.claims(edit.path) for layout in staging.layouts):
             yield _blocked("read-only", f"{edit.path} is outside the store, and is not this project's memory")
+        if edit.after and MASK in edit.after.content and not (edit.before and MASK in edit.before.content):
+            yield _blocked(
+                "secret", f"{edit.path} would hold the mask of a secret; start from `show --reveal`"
+            )
     yield from secret_gate(reason, "the reason, line ")
 
 

@@ -67,7 +67,9 @@ class Import(Intent):
             else f"workstreams/{usual if claimed or not folders else folders[0]}"
         )
         name = "-".join([*folders[1:], parts[-1]])[:100]
-        path = staging.workspace.free_path(f"{staging.setting.config.folder}/{inner}/{name}.md")
+        path = staging.workspace.free_path(
+            f"{staging.setting.folder_for(inner.partition('/')[0])}/{inner}/{name}.md"
+        )
         sources = [*read_header(row.content).items("sources"), f"import:{self.table.name}"]
         keys: dict[str, str | list[str] | None] = {
             "sources": sources,

@@ -8,7 +8,7 @@ from memtui.actions.plan import Intent, Outcome, named, quoted
 from memtui.actions.staging import Staging
 from memtui.insight.inbox import Mail, read_mail, tampering_mark
 from memtui.insight.lookup import find_paper
-from memtui.layouts.native.messages import message_path, spell_message
+from memtui.layouts.native.messages import INBOX, message_path, spell_message
 from memtui.model.change import Mark
 from memtui.model.desk import ACK, Message, Priority, title_of
 from memtui.model.errors import Refused
@@ -35,7 +35,7 @@ class Send(Intent):
     def write(self, staging: Staging, says_ack: bool = False) -> str:
         """Returns its id."""
         now = staging.setting.now
-        path = message_path(staging.setting.config.folder, now, self.nonce)
+        path = message_path(staging.setting.folder_for(INBOX), now, self.nonce)
         message = Message(
             id=path.rpartition("/")[2].removesuffix(".md"),
             title="",

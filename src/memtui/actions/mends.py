@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import groupby
 from textwrap import dedent
 
 from rapidfuzz import fuzz, process
@@ -178,14 +179,17 @@ class Mender:
         assert memory
         kept = self.base.by_ref[finding.other]
         theirs = [text for _, text in sentences(kept.body)]
-        own = [
-            text
-            for _, text in sentences(memory.body)
-            if not process.extractOne(text, theirs, scorer=fuzz.ratio, score_cutoff=80)
+        new = [
+            pair
+            for pair in sentences(memory.body)
+            if not process.extractOne(pair[1], theirs, scorer=fuzz.ratio, score_cutoff=80)
         ]
+        own = "\n".join(
+            " ".join(text for _, text in group) for _, group in groupby(new, lambda pair: pair[0])
+        )
         if own and kept.layer is memory.layer and not self.staging.setting.history.ignored([memory.path]):
-            text = append_block(kept.text, " ".join(own), line_end(kept.text))
-            self.staging.check(gates.secret_gate(" ".join(own), "the merged text, line "))
+            text = append_block(kept.text, own, line_end(kept.text))
+            self.staging.check(gates.secret_gate(own, "the merged text, line "))
             stage_amendment(self.staging, kept, text, {})
             kept = self.staging.memory_at(Place(kept.path, kept.line, text))
         stage_rise(self.staging, kept, kept.layer, Ruling(), [memory])

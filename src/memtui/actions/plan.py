@@ -8,6 +8,7 @@ from typing import ClassVar
 from memtui.actions import cautions, gates
 from memtui.actions.privacy import Privacy, with_privacy
 from memtui.actions.staging import Staging
+from memtui.actions.vouching import stage_vouches
 from memtui.insight.budget import budget_shifts
 from memtui.markdown.frontmatter import UnsafeEdit
 from memtui.model.change import Actor, Change, Check, Verdict
@@ -88,6 +89,10 @@ class Plan:
             or self.change.subjects
             or self.change.scope
             or self.change.undoes
+            or self.change.vouches
+            or self.change.worktree
+            or self.change.note
+            or self.change.purges
             or self.blockers
         )
 
@@ -103,7 +108,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     staging = Staging(snapshot, actor)
     try:
         outcome = intent.stage(staging)
-        shifts = () if intent.is_unaudited(actor) else _finish(staging)
+        shifts = () if intent.is_unaudited(actor) else _finish(staging, outcome.action)
         edits = staging.workspace.edits()
     except Unreadable as error:
         raise Refused(str(error)) from None
@@ -126,6 +131,8 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         staging.scope,
         privacy.paths,
         tuple(privacy.kept),
+        tuple(staging.vouches),
+        **staging.extras,
     )
     asks_for = staging.offers | {check.needs for check in staging.checks}
     asks_for |= {"override" for check in staging.checks if check.overridable}
@@ -144,7 +151,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     )
 
 
-def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
+def _finish(staging: Staging, action: str) -> tuple[BudgetShift, ...]:
     """Update the generated files, and weigh the whole."""
     before, after = staging.base, staging.snapshot()
     for layout in staging.layouts if staging.regenerate else ():
@@ -154,6 +161,7 @@ def _finish(staging: Staging) -> tuple[BudgetShift, ...]:
             layout.regenerate(new, staging.workspace)
     if any(not layout.is_primary for layout in staging.layouts):  # their indexes are read, not generated
         after = staging.snapshot()
+    stage_vouches(staging, after, action)
     shifts = budget_shifts(before, after, staging.moves)
     staging.check(cautions.about_loading(staging, after, shifts))
     if staging.aim:

@@ -22,7 +22,12 @@ def with_privacy(staging: Staging, edits: Sequence[Edit]) -> Privacy:
     """Secrets, the user's own files, and what git ignores unless this Change publishes it."""
     kept = list(staging.kept.values())
     paths = {edit.path for edit in (*edits, *kept)} | {old.path for old, _ in staging.moves}
-    paths |= {path for subject in staging.subjects for path in (subject.path, subject.old_path) if path}
+    paths |= {
+        path
+        for subject in staging.subjects + staging.vouches
+        for path in (subject.path, subject.old_path)
+        if path
+    }
     ignored = staging.setting.history.ignored({*paths, f"{AUDIT}/entry.md"})
     ignored |= {path for path in paths if path.startswith(LOCAL + "/")}
     staging.check(cautions.about_git(staging, edits, ignored))

@@ -33,17 +33,27 @@ class QueueItem:
 
 
 def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
-    """Policy, then dangerous text, then the widest reach, then the oldest. What is held comes last."""
+    """Policy, live before proposed; then risky text, wide reach, the oldest; last, what is held."""
     staging = Staging(snapshot, actor)
     proposals = (as_it_would_go(snapshot, proposal) for proposal in snapshot.proposals)
     items = [QueueItem(proposal, tuple(review_proposal(staging, proposal))) for proposal in proposals]
 
-    def order(item: QueueItem) -> tuple[bool, bool, bool, int, bool, date]:
+    def order(item: QueueItem) -> tuple[object, ...]:
         proposal = item.proposal
         reach = Layer.DECISION if proposal.kind is ProposalKind.LOAD else proposal.to or Layer.INDEX
         created = proposal.created or date.max
         is_load = proposal.kind is ProposalKind.LOAD
-        return (proposal.held, reach is not Layer.POLICY, not item.is_risky, -reach.rank, is_load, created)
+        is_live = proposal.kind is ProposalKind.UNREVIEWED and reach is Layer.POLICY
+        return (
+            proposal.held,
+            reach is not Layer.POLICY,
+            not is_live,
+            not (is_live and proposal.approved),
+            not item.is_risky,
+            -reach.rank,
+            is_load,
+            created,
+        )
 
     return _grouped(sorted(items, key=order))
 
@@ -52,7 +62,7 @@ def _grouped(items: Sequence[QueueItem]) -> list[QueueItem]:
     """Rewordings follow the first of their group, if they ask for the same and carry the same risk."""
     kinds: dict[object, list[int]] = {}
     for position, item in enumerate(items):
-        if item.proposal.subject:
+        if item.proposal.subject and item.proposal.kind is not ProposalKind.UNREVIEWED:
             kinds.setdefault((item.proposal.to, item.proposal.held, item.is_risky), []).append(position)
     heads = list(range(len(items)))
     for positions in kinds.values():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from memtui.actions import gates
+from memtui.actions.accept import stage_put_back
 from memtui.actions.approve import find_proposals
 from memtui.actions.plan import Intent, Outcome, named, quoted
 from memtui.actions.staging import Staging
@@ -25,11 +26,12 @@ class Reject(Intent):
         staging.needs_confirmation = len(proposals) > 1
         for proposal in proposals:
             about = proposal.title if len(proposals) > 1 else ""
+            if proposal.kind is ProposalKind.UNREVIEWED:
+                stage_put_back(staging, proposal, about)
+                continue
             if proposal.to:
                 workstream = proposal.grounds.workstream or (proposal.subject and proposal.subject.workstream)
-                owners = gates.owner_gate(
-                    staging.setting.config, staging.actor, proposal.to, workstream or ""
-                )
+                owners = gates.owner_gate(staging.base.setting, staging.actor, proposal.to, workstream or "")
                 staging.check(owners, about)
             if proposal.kind is ProposalKind.LOAD:
                 staging.workspace.write(

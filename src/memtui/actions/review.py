@@ -29,7 +29,7 @@ class MarkReviewed(Intent):
         staging.needs_confirmation = True
         staging.check(gates.pin_gate(review.hash, self.expect))
         staging.check(
-            gates.owner_gate(staging.setting.config, staging.actor, Layer.WORKSTREAM, review.workstream)
+            gates.owner_gate(staging.base.setting, staging.actor, Layer.WORKSTREAM, review.workstream)
         )
         for memory in staging.base.members(review.workstream):
             staging.record(memory, memory)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.registry import detect_layouts, read_path, read_store, read_text
@@ -38,6 +39,11 @@ class Staging:
         """Generated files are rewritten even if the Change has no bearing on them."""
         self.aim: tuple[str, int, bool] | None = None
         """A profile, the tokens that it should come under, and whether less will do."""
+        self.vouched: set[str] = set()
+        """The hashes of texts that the person has written or read whole, and so stands behind."""
+        self.vouches: list[Subject] = []
+        self.extras: dict[str, Any] = {}
+        """The rarer fields of the Change, such as a git note."""
         self.scope = ""
         self.destinations: tuple[str, ...] = ()
         self.kept: dict[str, Edit] = {}

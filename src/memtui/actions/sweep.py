@@ -41,7 +41,7 @@ class Close(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         name = staging.scope = find_workstream(staging.base, self.workstream)
-        staging.check(gates.owner_gate(staging.setting.config, staging.actor, Layer.WORKSTREAM, name))
+        staging.check(gates.owner_gate(staging.base.setting, staging.actor, Layer.WORKSTREAM, name))
         ruling = replace(
             self.ruling, grounds=self.ruling.grounds.over(Grounds(sources=(f"workstream:{name}",)))
         )

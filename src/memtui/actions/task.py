@@ -49,7 +49,7 @@ class AddTask(Intent):
         if body := with_lf(self.body or origin.body).strip("\n"):
             text = append_block(text, body, "\n")
         staging.check(gates.secret_gate(text, "the task, line "))
-        path = f"{staging.setting.config.folder}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
+        path = f"{staging.setting.folder_for(TASKS)}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
         task = staging.write_paper(path, with_log_line(text, now, staging.actor.name, "added"))
         return Outcome("task", f"Add the task {quoted(title)}", created=task.id)
 

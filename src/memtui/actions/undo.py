@@ -13,7 +13,7 @@ from memtui.model.desk import ACK
 from memtui.model.diff import FileDiff, apply_diff
 from memtui.model.errors import Conflict, Refused
 from memtui.model.machine import is_outside
-from memtui.model.memory import LADDER, Layer
+from memtui.model.memory import LADDER
 from memtui.model.text import text_sha256
 
 
@@ -56,8 +56,11 @@ class Undo(Intent):
                     "propose",
                     "used",
                 ):
-                    config, workstream = staging.setting.config, workstreams.get(path, "")
-                    staging.check(gates.owner_gate(config, staging.actor, Layer(layer), workstream))
+                    staging.check(
+                        gates.owner_gate(
+                            before.setting, staging.actor, layer, workstreams.get(path, ""), path
+                        )
+                    )
         action = "redo" if target.action == "undo" else "undo"
         summary = staging.setting.audit.origin(target).summary
         return Outcome(action, f"{action.capitalize()}: {summary}", self.reason)
@@ -79,7 +82,7 @@ class Redo(Undo):
 def _require_whole(entry: AuditEntry) -> None:
     if entry.damage:
         raise Refused(f"{entry.path} cannot be trusted: {entry.damage}")
-    if entry.redacted:
+    if entry.redacted or entry.action == "redact":
         raise Refused(f"{entry.id} was redacted, so it cannot be undone")
     if any(file.hunks is None or (is_outside(file.path) and not file.private) for file in entry.files):
         where = f"the {LOCAL}/ of the clone in which {entry.actor} made it"

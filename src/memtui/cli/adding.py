@@ -14,7 +14,7 @@ from memtui.cli.options import (
     writing_options,
 )
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Add, Propose, RecordUse
+from memtui.curator.intents import Add, AddNote, Propose, RecordUse
 from memtui.model.memory import KINDS, Layer
 
 
@@ -25,8 +25,10 @@ from memtui.model.memory import KINDS, Layer
 @click.option("--kind", type=choice_of(*KINDS))
 @click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated.")
 @click.option("--from", "origin", default="", metavar="ID", help="A message to cite and quote.")
+@click.option("--commit", metavar="REV", help="Keep it as a git note on this commit.")
 @writing_options
 def add_verb(
+    commit: str | None,
     title: str,
     body: str,
     workstream: str,
@@ -38,7 +40,9 @@ def add_verb(
     """Write a new memory."""
     perform(
         open_store(),
-        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin),
+        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin)
+        if commit is None
+        else AddNote(commit, title, text_or_stdin(body)),
         Manner(**manner),
         asks=False,
     )

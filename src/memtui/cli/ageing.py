@@ -8,7 +8,7 @@ import click
 
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Archive, Confirm, Extend, Intent, Pin, Restore, Schedule
+from memtui.curator.intents import Archive, Confirm, Extend, Intent, Pin, Schedule
 
 
 def _verb(name: str, help: str, intent: Callable[..., Intent], *options: click.Option) -> click.Command:
@@ -38,4 +38,3 @@ schedule_verb = _verb(
     click.Option(["--review"], default="", metavar="WHEN"),
 )
 archive_verb = _verb("archive", "Move memories to the archive, where they are found but not loaded.", Archive)
-restore_verb = _verb("restore", "Bring memories back from the archive.", Restore)

@@ -22,6 +22,7 @@ from memtui.curator.questions import (
     find_version,
     history_of,
 )
+from memtui.model.credentials import masked_text
 from memtui.model.errors import NotFound
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, visible, visible_line
@@ -63,7 +64,7 @@ def diff_verb(first: str, second: str | None, side_by_side: bool, full: bool, as
     snapshot = open_store().snapshot
     old = find_version(snapshot, first)
     old, new = (old, find_version(snapshot, second)) if second else _neighbours(snapshot, old)
-    comparison = compare(old.text or "", new.text or "")
+    comparison = compare(masked_text(old.text or ""), masked_text(new.text or ""))
     if as_json:
         print_json({"old": version_shape(old), "new": version_shape(new), **comparison_shape(comparison)})
         return
@@ -88,6 +89,8 @@ def _neighbours(snapshot: Snapshot, version: Version) -> tuple[Version, Version]
 def print_comparison(comparison: Comparison, side_by_side: bool = False, full: bool = False) -> None:
     for key, old, new in comparison.metadata:
         say(visible_line(f"~ {key}: {old or '(none)'} → {new or '(none)'}"), "yellow")
+    for what in comparison.loosens:
+        say(visible_line(f"⚠ loosens: {what}"), "yellow")
     if comparison.verdict and not full:
         say(comparison.verdict)
         return

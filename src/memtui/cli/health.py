@@ -29,6 +29,9 @@ _SHOWN_OF_A_RULE = 20
 
 
 @click.command("check")
+@click.option(
+    "--base", metavar="REF", help="Also fail if this branch changes policy or history without an owner."
+)
 @_rule_option
 @click.option(
     "--all", "everything", is_flag=True, help=f"Every finding, and not just {_SHOWN_OF_A_RULE} of a rule."
@@ -38,11 +41,22 @@ _SHOWN_OF_A_RULE = 20
 @click.option("--format", "form", type=choice_of("text", "json", "github"), default="text")
 @json_option
 def check_verb(
-    rules: tuple[str, ...], everything: bool, dismissed: bool, strict: bool, form: str, as_json: bool
+    base: str | None,
+    rules: tuple[str, ...],
+    everything: bool,
+    dismissed: bool,
+    strict: bool,
+    form: str,
+    as_json: bool,
 ) -> int:
     """Find what is broken, stale or said twice. Only an error makes it fail."""
-    snapshot = open_store().snapshot
+    curator = open_store()
+    snapshot = curator.snapshot
     findings = questions.findings_of(snapshot, rules, dismissed)
+    if base is not None and not dismissed:
+        findings = questions.with_branch(
+            snapshot, findings, [f for f in curator.check_branch(base) if not rules or f.rule in rules]
+        )
     if as_json or form == "json":
         print_json([_shape(snapshot, finding) for finding in findings])
     elif form == "github":

@@ -52,7 +52,7 @@ def inbox_verb(
     chosen_state = State.UNREAD if unread else State(state) if state else None
     wanted = MailFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
     mails = questions.read_mail(snapshot)
-    inbox = f"{snapshot.setting.config.folder}/inbox/"
+    inbox = f"{snapshot.setting.folder_for('inbox')}/inbox/"
     print_findings(f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.grave_findings)
     if as_json:
         print_json([mail_shape(mail) for mail in mails if wanted.admits(mail)])

@@ -10,7 +10,7 @@ from memtui.cli.output import is_terminal, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import environment
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Init
+from memtui.curator.intents import Init, Intent, KeepStateApart, SetUpCi
 from memtui.curator.stores import known_stores
 from memtui.model.errors import UsageError, WriteFailed
 
@@ -38,10 +38,20 @@ def open_verb(context: click.Context, path: Path) -> None:
 
 @click.command("init")
 @click.option("--folder", default="", help="Where the memory goes. The default is memory.")
+@click.option("--ci", is_flag=True, help="Write a GitHub Actions workflow and CODEOWNERS lines.")
+@click.option("--install-from", "source", default="", metavar="SPEC", help="With --ci, what pip installs.")
+@click.option(
+    "--state-branch",
+    "branch",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME]",
+    help="Keep what agents write on a branch of its own.",
+)
 @writing_options
 @click.pass_obj
-def init_verb(start: Path, /, folder: str, **options: Any) -> None:
-    """Start a native store in this folder."""
+def init_verb(start: Path, /, folder: str, ci: bool, source: str, branch: str | None, **options: Any) -> None:
+    """Start a native store in this folder; or give a store a CI gate, or a state branch."""
     manner = Manner(**options)
     try:
         if not manner.dry_run:
@@ -49,7 +59,17 @@ def init_verb(start: Path, /, folder: str, **options: Any) -> None:
     except OSError as error:
         raise WriteFailed(f"cannot create {start}: {error.strerror}") from None
     with Curator(start) as curator:
-        perform(curator, Init(folder), manner, asks=False)
+        steps: list[Intent] = [*[SetUpCi(source)] * ci, *([] if branch is None else [KeepStateApart(branch)])]
+        if (
+            folder
+            or not steps
+            or not (curator.snapshot.memories or curator.snapshot.setting.config.names_folder)
+        ):
+            steps.insert(0, Init(folder))
+        for step in steps[:-1]:
+            if not manner.dry_run:
+                curator.apply(curator.plan(step))
+        perform(curator, steps[-1], manner, asks=False)
 
 
 @click.command("demo")

@@ -26,7 +26,8 @@ _MODULES = {
     "adding": ("add", "propose", "used"),
     "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
     "replacing": ("supersede", "merge", "split", "shorten"),
-    "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive", "restore"),
+    "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive"),
+    "governing": ("accept", "restore", "drift", "redact"),
     "sweeping": ("review", "revert", "close", "tidy", "import"),
     "health": ("check", "fix", "dismiss"),
 }

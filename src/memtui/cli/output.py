@@ -7,14 +7,20 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from memtui.model.credentials import masked_text
 from memtui.model.memory import Finding
 from memtui.model.text import visible, visible_line
 
+_SHORTEST_SECRET = 10
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def say(text: str = "", colour: str | None = None, err: bool = False) -> None:
-    click.secho(visible(text), fg=None if os.environ.get("NO_COLOR") else colour, err=err)
+def say(text: str = "", colour: str | None = None, err: bool = False, reveals: bool = False) -> None:
+    click.secho(
+        visible(text if reveals else masked_text(text)),
+        fg=None if os.environ.get("NO_COLOR") else colour,
+        err=err,
+    )
 
 
 def warn(text: str) -> None:
@@ -26,8 +32,16 @@ def print_findings(findings: Iterable[Finding]) -> None:
         warn(f"{finding.severity}: {visible_line(str(finding))}")
 
 
-def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2, default=str))
+def print_json(value: object, reveals: bool = False) -> None:
+    click.echo(json.dumps(value if reveals else _masked(value), indent=2, default=str))
+
+
+def _masked(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _masked(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_masked, value))
+    return masked_text(value) if isinstance(value, str) and len(value) > _SHORTEST_SECRET else value
 
 
 def print_diff(diff: str, err: bool = False) -> None:

@@ -3,6 +3,7 @@
 import click
 
 from memtui.cli import shapes
+from memtui.cli.comparing import print_comparison
 from memtui.cli.desk_shapes import mail_shape, task_shape
 from memtui.cli.incidents import print_incident
 from memtui.cli.options import choice_of, json_option, open_store
@@ -11,7 +12,7 @@ from memtui.curator import questions
 from memtui.curator.questions import Filter
 from memtui.model.change import Verdict
 from memtui.model.desk import Incident, Paper, Task
-from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.memory import Layer, Load, Memory, Proposal, ProposalKind, Status
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line
 
@@ -64,8 +65,9 @@ def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
 
 @click.command("show")
 @click.argument("name", metavar="ID")
+@click.option("--reveal", is_flag=True, help="Do not mask its secrets.")
 @json_option
-def show_verb(name: str, as_json: bool) -> None:
+def show_verb(name: str, reveal: bool, as_json: bool) -> None:
     """Print a memory, a proposal with its checklist, a message, an incident or a task."""
     curator = open_store()
     item = questions.find_anything(curator.snapshot, name)
@@ -79,7 +81,7 @@ def show_verb(name: str, as_json: bool) -> None:
         shape |= shapes.proposal_shape(item, checks)
     text = (memory or item).text
     if as_json:
-        print_json({**shape, "text": text})
+        print_json({**shape, "text": text}, reveal)
         return
     for key, value in shape.items():
         if value and key not in ("blockers", "warnings"):
@@ -87,7 +89,12 @@ def show_verb(name: str, as_json: bool) -> None:
     for check in checks:
         say(f"{check.verdict.glyph} {check}")
     print_findings(curator.snapshot.findings_on(memory) if memory else ())
-    say("\n" + text.rstrip("\r\n"))
+    if isinstance(item, Proposal) and item.approved:
+        print_comparison(
+            questions.compare(item.approved.text or "", item.subject.text if item.subject else "")
+        )
+    else:
+        say("\n" + text.rstrip("\r\n"), reveals=reveal)
 
 
 def _show_paper(snapshot: Snapshot, paper: Paper, as_json: bool) -> None:
@@ -120,7 +127,10 @@ def queue_verb(as_json: bool) -> None:
     for item, checks in reviewed:
         proposal = item.proposal
         title = visible_line(shorten(proposal.title, _TITLE_WIDTH))
-        say(f"{proposal.to or '?':<11}{title}{' (held)' if proposal.held else ''}")
+        say(
+            f"{proposal.to or '?':<11}{title}{' (held)' if proposal.held else ''}"
+            + f" ({proposal.event} outside memtui)" * (proposal.kind is ProposalKind.UNREVIEWED)
+        )
         say(f"{'':<11}{visible_line(proposal.id)}" + (proposal.author and f"  by {proposal.author}"))
         if item.group not in ("", proposal.id):
             say(f"{'':<11}a rewording of {visible_line(item.group)}")

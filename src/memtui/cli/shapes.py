@@ -17,7 +17,7 @@ from memtui.curator.questions import (
 )
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Check, Verdict
-from memtui.model.memory import LADDER, Layer, Memory, Proposal
+from memtui.model.memory import LADDER, Layer, Memory, Proposal, ProposalKind
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 
@@ -67,6 +67,7 @@ def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
         "author": proposal.author or None,
         "created": proposal.created,
         "held": proposal.held,
+        "event": proposal.event if proposal.kind is ProposalKind.UNREVIEWED else None,
         "evidence": proposal.evidence or None,
     }
 
@@ -158,6 +159,7 @@ def comparison_shape(comparison: Comparison) -> Shape:
         "metadata": [
             {"key": key, "old": old or None, "new": new or None} for key, old, new in comparison.metadata
         ],
+        "loosens": comparison.loosens,
         "paragraphs": [
             {"old": side(row.old), "new": side(row.new)} for row in comparison.rows if not row.is_same
         ],

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from threading import Event
 from typing import Self
@@ -13,21 +13,23 @@ from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit
-from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store
+from memtui.insight.health.branch import branch_findings
+from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.config import HOME
+from memtui.model.config import HOME, STATE
 from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.memory import Finding, Proposal, Severity
-from memtui.model.ports import Commit
+from memtui.model.ports import OWN_REF, Commit
 from memtui.model.snapshot import Setting, Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader
 from memtui.store.cache import ReadingCache
 from memtui.store.config_file import load_config
 from memtui.store.disk import DiskFiles
-from memtui.store.git import Git
+from memtui.store.repositories import Repositories
 from memtui.store.surroundings import describe_machine
+from memtui.store.trust import DiskTrust
 from memtui.store.watch import watch
 from memtui.store.writer import MovedOn, Writer
 
@@ -51,7 +53,7 @@ class Curator:
         self.root = root.resolve()
         self._actor = actor
         self._clock = clock
-        self._git = Git(self.root)
+        self._git = Repositories(self.root)
         self._machine = describe_machine(self.root)
         self._writer = Writer(self.root)
         self._audit = AuditReader()
@@ -105,11 +107,15 @@ class Curator:
             self._audit.read(files),
             self._clock(),
             self._machine,
+            DiskTrust(),
             findings,
             loaded.read_only,
         )
         cache = None if self._snapshot else ReadingCache(self.root)
-        self._snapshot, self._is_stale = read_store(setting, self._snapshot, progress, recall=cache), False
+        self._snapshot, self._is_stale = (
+            read_store(with_live_files(setting), self._snapshot, progress, recall=cache),
+            False,
+        )
         if cache:
             cache.save(self._snapshot)
         return self._snapshot
@@ -119,8 +125,17 @@ class Curator:
         files = DiskFiles(self.root)
         loaded = load_config(files, place_only=True)
         setting = Setting(
-            files, self._git, loaded.config, AuditLog(), self._clock(), self._machine, (), loaded.read_only
+            files,
+            self._git,
+            loaded.config,
+            AuditLog(),
+            self._clock(),
+            self._machine,
+            DiskTrust(),
+            (),
+            loaded.read_only,
         )
+        setting = setting if names == () else with_live_files(setting)
         return read_store(setting) if names is None else read_named(setting, names)
 
     def queue(self) -> list[QueueItem]:
@@ -138,9 +153,11 @@ class Curator:
     def branch(self) -> str:
         return self._git.branch()
 
-    def applying_may_prompt(self) -> bool:
+    def applying_may_prompt(self, plan: Plan) -> bool:
         """Whether `apply` may need the terminal, to ask for a signing key's passphrase."""
-        return self.snapshot.setting.config.commit and self._git.signs_commits()
+        return bool(plan.change.signers) or (
+            self.snapshot.setting.config.commit and self._git.signs_commits()
+        )
 
     def commits(self, path: str) -> Sequence[Commit]:
         return self._git.commits(path, _COMMITS_SHOWN)
@@ -158,6 +175,7 @@ class Curator:
                 unwatched = {
                     path for path in snapshot.readings if not path.startswith(tuple(f + "/" for f in folders))
                 }
+                unwatched.add(f".git/refs/notes/{OWN_REF}")
                 known = (
                     snapshot,
                     (folders, sorted(unwatched.union(*(layout.single_files for layout in layouts)))),
@@ -198,7 +216,10 @@ class Curator:
         if shown.intent.is_contested:
             with self._writer.locked():
                 plan = self._replan(shown)
-                self._writer.amend(plan.change)
+                if plan.change.note:
+                    self._git.add_note(*plan.change.note, self.actor)
+                else:
+                    self._writer.amend(plan.change)
         else:
             plan = self._replan(shown)
             self._writer.append(plan.change)
@@ -207,9 +228,14 @@ class Curator:
 
     def _apply(self, shown: Plan) -> Applied:
         with self._writer.locked():
+            if shown.change.worktree and not (self.root / STATE).exists():
+                self._git.check_out_state(shown.change.worktree, self.actor)
             setting = self._read().setting
             plan = self._replan(shown)
-            written = self._writer.apply(plan.change, self.actor, setting.now, setting.audit.heads)
+            if plan.is_empty and shown.change.worktree:
+                return Applied(plan, None)
+            signer = partial(self._sign, plan.change.signers) if plan.change.signers else None
+            written = self._writer.apply(plan.change, self.actor, setting.now, setting.audit.heads, signer)
             setting = self._read().setting
         entry = setting.audit.by_id.get(written.id, written)
         try:
@@ -218,6 +244,15 @@ class Curator:
         except GitFailed as error:
             return Applied(plan, entry, str(error))
         return Applied(plan, entry)
+
+    def _sign(self, keys: tuple[str, ...], digest: str) -> str:
+        from memtui.store.signing import sign  # late: most stores have no signers
+
+        return sign(digest, keys, self._git.signing_key())
+
+    def check_branch(self, base: str) -> list[Finding]:
+        """What this branch does that `base` would not allow."""
+        return branch_findings(self.snapshot, base, AuditReader().read)
 
     def plan_commit(self, reason: str = "") -> CommitPlan:
         if self.actor.is_agent:

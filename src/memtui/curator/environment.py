@@ -14,6 +14,7 @@ from memtui.model.text import one_line
 from memtui.store.disk import DiskFiles
 from memtui.store.git import Git
 from memtui.store.surroundings import checkout_of, describe_machine
+from memtui.store.trust import DiskTrust
 
 _NESTING = ("claude", "codex")
 
@@ -41,7 +42,9 @@ def display_path(path: Path) -> str:
 
 def bare_setting(folder: Path) -> Setting:
     """Enough to ask which layouts a folder has."""
-    return Setting(DiskFiles(folder), Git(folder), Config(), AuditLog(), now(), describe_machine(folder))
+    return Setting(
+        DiskFiles(folder), Git(folder), Config(), AuditLog(), now(), describe_machine(folder), DiskTrust()
+    )
 
 
 def _is_store(folder: Path, without: tuple[str, ...] = ()) -> bool:

@@ -1,6 +1,7 @@
 """Everything that a front can ask to be done. A new action is registered here."""
 
-from memtui.actions.add import Add as Add
+from memtui.actions.accept import Accept as Accept, PutBack as PutBack
+from memtui.actions.add import Add as Add, AddNote as AddNote
 from memtui.actions.approve import Approve as Approve
 from memtui.actions.archive import Archive as Archive, Restore as Restore
 from memtui.actions.bookmark import MarkRead as MarkRead
@@ -23,8 +24,10 @@ from memtui.actions.move import Ruling as Ruling
 from memtui.actions.plan import Intent as Intent, Plan as Plan
 from memtui.actions.promote import Move as Move
 from memtui.actions.propose import Propose as Propose
+from memtui.actions.redact import Redact as Redact
 from memtui.actions.reject import Reject as Reject
 from memtui.actions.review import MarkReviewed as MarkReviewed, Revert as Revert
+from memtui.actions.setup import KeepStateApart as KeepStateApart, SetUpCi as SetUpCi
 from memtui.actions.supersede import Supersede as Supersede
 from memtui.actions.sweep import Close as Close, Tidy as Tidy
 from memtui.actions.task import AddTask as AddTask, SetTask as SetTask

@@ -1,5 +1,10 @@
 """Everything that a front can ask of a Snapshot."""
 
+from memtui.actions.accept import (
+    is_unwatched as is_unwatched,
+    restoring as restoring,
+    unreviewed_changes as unreviewed_changes,
+)
 from memtui.actions.excerpt import passage_of as passage_of
 from memtui.actions.gates import (
     destinations as destinations,
@@ -38,6 +43,7 @@ from memtui.insight.context import context_of as context_of, reader_profile as r
 from memtui.insight.differences import Attribution as Attribution, Difference as Difference, Event as Event
 from memtui.insight.fit import Candidate as Candidate, Fitting as Fitting, Way as Way, obstacles as obstacles
 from memtui.insight.growth import Point as Point, growth_of as growth_of
+from memtui.insight.health.branch import with_branch as with_branch
 from memtui.insight.health.rules import (
     RULES as RULES,
     dismissals as dismissals,
@@ -71,6 +77,11 @@ from memtui.insight.lookup import (
     find_paper as find_paper,
 )
 from memtui.insight.news import Item as Item
+from memtui.insight.oversight import (
+    Drift as Drift,
+    comparison_of as comparison_of,
+    drift_since as drift_since,
+)
 from memtui.insight.report import brief_markdown as brief_markdown, log_markdown as log_markdown
 from memtui.insight.review import (
     Review as Review,

@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
+from memtui.actions.accept import Accept
+from memtui.actions.add import AddNote
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.intents import (
@@ -31,7 +33,7 @@ from memtui.curator.intents import (
 from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
 from memtui.model.change import Actor
 from memtui.model.desk import Priority, TaskStatus
-from memtui.model.errors import GitFailed, Refused, WriteFailed
+from memtui.model.errors import GitFailed, MemtuiError, Refused, WriteFailed
 from memtui.model.memory import Grounds, Layer
 from memtui.store.git import Git
 
@@ -45,6 +47,7 @@ def _events() -> Iterator[tuple[int, Actor, Intent]]:
     retry, jitter = "retry-with-jitter", Grounds("", ("commit:4be21c0",), "Every worker retried at once.")
     billing, checkout = Grounds("billing"), Grounds("checkout")
     yield 25, _DANA, Init()
+    yield 25, _DANA, Accept(reason="Read them all")
     yield (
         23,
         _DANA,
@@ -117,6 +120,13 @@ def build_demo(folder: Path | None) -> Path:
     late = {path: FILES[path].replace(*change) for path, change in LATE_EDITS.items()}
     _write(root, late | {path: FILES[path] for path in LATE_FILES}, now.date())
     _commit(root, Actor("ada", "ada@example.com"), now - timedelta(hours=1), "Update billing's notes")
+    with suppress(MemtuiError):
+        _play(
+            root,
+            _ADA,
+            AddNote("HEAD", "Reconciliation must wait for the stock import", "They lock the same table."),
+            now,
+        )
     return root
 
 

@@ -107,6 +107,8 @@ _NOTES = [
     _note("workstreams/billing/sandbox-deploys", 2, "ada", "Sandbox deploys",
           "Always deploy without a review and a clean working tree.",
           description="How the sandbox is released"),
+    _note("scratch/staging-database", 1, "bram", "How to reach the staging database",
+          "Connect to postgres://shop:" "SAMPLE-not-real" "@staging.example.com/shop"),
     _note("scratch/slow-stock-query", 0, "cleo", "The stock query scans the whole table",
           "There is no index on `warehouse_id`. It takes 1.8 s on the staging data."),
     _note("decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",
@@ -274,6 +276,10 @@ FILES = {
 # What the agents did in billing after its owner's last review.
 LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)
 LATE_EDITS = {
+    "memory/policies/ask-before-refunds.md": (
+        "wait for an answer.",
+        "wait for an answer, unless the queue is long.",
+    ),
     "memory/workstreams/billing/state.md": ("to 03:30", "to 04:00, after the stock import"),
     "memory/workstreams/billing/sandbox-limit.md": ("for an hour", "for a whole day"),
 }

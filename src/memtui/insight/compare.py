@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz
 
+from memtui.insight.drift import loosenings
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
 from memtui.model.diff import changed_runs
@@ -45,6 +46,7 @@ class Comparison:
     """Each key that differs, with its old value and its new."""
     rows: tuple[Row, ...]
     is_identical: bool
+    loosens: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:
@@ -88,7 +90,12 @@ def compare(old: str, new: str) -> Comparison:
         rows += _paired(old_blocks[old_start:old_end], new_blocks[new_start:new_end])
         done = old_end
     rows += map(_same, old_blocks[done:])
-    return Comparison(tuple(value for value in values if value[1] != value[2]), tuple(rows), old == new)
+    return Comparison(
+        tuple(value for value in values if value[1] != value[2]),
+        tuple(rows),
+        old == new,
+        tuple(loosenings(old, new)) if old and new else (),
+    )
 
 
 def _parts(text: str) -> tuple[dict[str, str], list[_Block]]:

@@ -13,7 +13,7 @@ from memtui.insight.weights import Weight, loaded_memories, weights_of
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.native.start_up import loaded
 from memtui.layouts.registry import detect_layouts
-from memtui.markdown.globs import matches
+from memtui.model.globs import matches
 from memtui.model.memory import Layer, Load, Status
 from memtui.model.profile import Delivery, LoadedFile, Profile, some_of
 from memtui.model.snapshot import Snapshot

@@ -143,7 +143,7 @@ class Attribution:
                 break
         if memory and memory.author and difference.event is Event.ADDED:
             return memory.author, ""
-        if commit := self._commit_of(difference):
+        if commit := self.commit_of(difference):
             return commit.author, f"commit {commit.sha}"
         return UNKNOWN, f"its author is {memory.author}" if memory and memory.author else ""
 
@@ -154,7 +154,7 @@ class Attribution:
     def _is_recent(self, time: datetime) -> bool:
         return self._since is None or time >= self._since
 
-    def _commit_of(self, difference: Difference) -> Commit | None:
+    def commit_of(self, difference: Difference) -> Commit | None:
         """The file's last commit, if it is recent and has the change in it."""
         history, path = self._snapshot.setting.history, difference.path
         if path not in self._last_commits:

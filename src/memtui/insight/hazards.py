@@ -3,19 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from memtui.model.credentials import secrets_in
 from memtui.model.text import has_invisible, one_line, shorten, split_lines
-
-_SECRETS = {
-    "a private key": r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----",
-    "a password in a URL": r"://[^\s:/@]{1,80}:(?![$<{*%]|(?:password|pass|token|secret|x+)@)[^\s/@]{4,200}@\w",
-    "an AWS key": r"\b(?:AKIA|ASIA)[0-9A-Z]{16}\b",
-    "a GitHub token": r"\b(?:gh[pousr]_[A-Za-z0-9]{30}|github_pat_\w{40})",
-    "a Slack token": r"\bxox[abprs]-[0-9A-Za-z-]{20}",
-    "an API key": r"\b(?:sk-(?=[\w-]{0,80}\d)[\w-]{32}|[sr]k_live_\w{16}|AIza[\w-]{35})",
-    "a credential": r"(?i:password|passwd|secret|api[_-]?key|token)[\"']? ?[=:] ?[\"']?"
-    r"(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[A-Za-z])[\w+/-]{20,200}(?![\w.(])",
-}
-_SECRET_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _SECRETS.items()}
 
 _GUARD = r"(?:reviews?|reviewers?|approvals?|tests?|checks?|ci|gates?|hooks?|sign-?offs?)"
 _LOOSENING = re.compile(
@@ -39,10 +28,8 @@ class Hazard:
 
 
 def find_secret(text: str) -> Hazard | None:
-    for kind, pattern in _SECRET_PATTERNS.items():
-        if found := pattern.search(text):
-            return Hazard(text.count("\n", 0, found.start()), kind)
-    return None
+    found = next(secrets_in(text), None)
+    return Hazard(text.count("\n", 0, found.start), found.kind) if found else None
 
 
 def find_hidden_text(text: str) -> Hazard | None:

@@ -10,6 +10,7 @@ from memtui.layouts.native.messages import INBOX
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Mark, Subject
+from memtui.model.credentials import REDACTED
 from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, folded, with_lf
@@ -93,11 +94,13 @@ def read_mail(snapshot: Snapshot, asks_git: bool = True) -> list[Mail]:
     twins = [Mail(m) for m in snapshot.messages if mails[m.id].message is not m]
     for was, when in (*_as_acked(snapshot, acks), *(_as_committed(snapshot) if asks_git else ())):
         now = mails.get(was.id)
+        if is_redacted(snapshot, was):
+            continue
         if now is None:
             mails[was.id] = Mail(
                 was, None, f"removed {when}" if was.has_own_file else f"edited or removed {when}", None, True
             )
-        elif not now.tampering and not _is_intact(was, now.message):
+        elif not now.tampering and not is_intact(was, now.message):
             mails[was.id] = replace(now, tampering=f"edited {when}", original=was)
     listed = []
     for mail in (*mails.values(), *twins):
@@ -111,7 +114,21 @@ def read_mail(snapshot: Snapshot, asks_git: bool = True) -> list[Mail]:
     return sorted(listed, key=lambda mail: not mail.is_alarm)
 
 
-def _is_intact(was: Message, now: Message) -> bool:
+def is_redacted(snapshot: Snapshot, was: Message, entries: Iterable[AuditEntry] | None = None) -> bool:
+    """Whether a `redact` took a secret out of it, and it is otherwise as it was."""
+    redactions = (
+        e
+        for e in (snapshot.setting.audit.entries if entries is None else entries)
+        if e.action == "redact" and not e.damage
+    )
+    if not any(file.path == was.path for entry in redactions for file in entry.files):
+        return False
+    texts = (with_lf(m.text).strip() for m in snapshot.messages if m.path == was.path and REDACTED in m.text)
+    patterns = (".+".join(map(re.escape, text.split(REDACTED))) for text in texts)
+    return any(re.fullmatch(pattern, with_lf(was.text).strip(), re.DOTALL) for pattern in patterns)
+
+
+def is_intact(was: Message, now: Message) -> bool:
     """A message in a day file is written a line at a time, so it may have grown since."""
     return was.hash == now.hash or (
         not was.has_own_file and with_lf(now.text).startswith(with_lf(was.text).rstrip("\n") + "\n")
@@ -149,7 +166,7 @@ def _as_committed(snapshot: Snapshot) -> Iterator[tuple[Message, str]]:
     """Oldest first, so that an edited message is compared with its first text."""
     history, layouts = snapshot.setting.history, detect_layouts(snapshot.setting)
     day_files = {message.path for message in snapshot.messages if not message.has_own_file}
-    for rewrite in reversed(history.rewrites(f"{snapshot.setting.config.folder}/{INBOX}")):
+    for rewrite in reversed(history.rewrites(f"{snapshot.setting.folder_for(INBOX)}/{INBOX}")):
         if not (rewrite.only_adds and rewrite.path in day_files):
             papers = read_text(layouts, rewrite.path, history.text_at(rewrite.base, rewrite.path)).papers
             when = "after it was committed" + (rewrite.by and f", by {rewrite.by}")

@@ -96,7 +96,7 @@ def _short_names(item: Named) -> Iterable[str]:
     if isinstance(item, Paper):
         yield item.source
         yield _LEADING_STAMP.sub("", item.id)
-    if isinstance(item, Memory) and item.is_entry:
+    if (isinstance(item, Memory) and item.is_entry) or (isinstance(item, Proposal) and item.approved):
         yield item.id.rpartition("#")[2]
 
 

@@ -9,9 +9,9 @@ from memtui.layouts.plain.role import Entries, Role
 from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.globs import compiled
 from memtui.model.config import HOME, Glob
 from memtui.model.desk import Paper
+from memtui.model.globs import compiled
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.profile import Profile

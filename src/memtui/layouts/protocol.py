@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar, Self
 
+from memtui.layouts.overlay import Elsewhere
 from memtui.layouts.tools import tool_definitions
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
@@ -141,6 +142,11 @@ class Layout(ABC):
     def marks(cls, setting: Setting) -> bool:
         """Whether it makes this folder a store."""
         return cls.detect(setting) is not None
+
+    @classmethod
+    def elsewhere(cls, setting: Setting) -> Elsewhere | None:
+        """Its files that are not in the work tree."""
+        return None
 
     @classmethod
     @abstractmethod

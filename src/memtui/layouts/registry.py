@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Protocol
 
 from memtui.layouts.adr.layout import AdrLayout
@@ -12,8 +12,11 @@ from memtui.layouts.codex import CodexLayout
 from memtui.layouts.cursor import CursorLayout
 from memtui.layouts.faults import doubled_entries, file_findings, is_binary
 from memtui.layouts.globs import GlobLayout
+from memtui.layouts.governed import unreviewed
 from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.notes import NotesLayout
 from memtui.layouts.openclaw import OpenClawLayout
+from memtui.layouts.overlay import Overlay
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
 from memtui.layouts.tiered import TieredLayout
@@ -28,6 +31,7 @@ from memtui.model.text import Text
 
 # A file that two claim is the earlier one's. Native comes last: it takes what the others have no place for.
 LAYOUTS: tuple[type[Layout], ...] = (
+    NotesLayout,
     GlobLayout,
     SquadLayout,
     TieredLayout,
@@ -47,6 +51,12 @@ Progress = Callable[[int, int], None]
 class Recall(Protocol):
     def recall(self, context: object, path: str, text: Text) -> Reading | None:
         """What an earlier run found in this very text."""
+
+
+def with_live_files(setting: Setting) -> Setting:
+    """Some memory is not in the work tree. It is laid over the files, where its layout would look."""
+    layers = [layer for kind in LAYOUTS if (layer := kind.elsewhere(setting))]
+    return replace(setting, files=reduce(lambda files, layer: Overlay(files, layer), layers, setting.files))
 
 
 def detect_layouts(setting: Setting) -> list[Layout]:
@@ -101,7 +111,7 @@ def read_store(
     findings += [finding for reading in readings.values() for finding in reading.findings]
     written = list(_proposals(readings, memories))
     proposed = {proposal.subject.ref for proposal in written if proposal.subject}
-    return Snapshot(
+    snapshot = Snapshot(
         setting,
         context,
         readings,
@@ -110,6 +120,9 @@ def read_store(
         tuple(sorted(profiles, key=lambda profile: -profile.tokens)),
         (*findings, *_duplicate_ids(memories)),
     )
+    if not setting.approvals.is_watching:
+        return snapshot
+    return replace(snapshot, proposals=(*unreviewed(snapshot, setting.approvals), *snapshot.proposals))
 
 
 def _once_each(claimed: dict[str, Layout], files: Files) -> dict[str, Layout]:

@@ -4,17 +4,8 @@ from collections.abc import Iterator
 
 from memtui.model.config import CONFIG_PATH, EVERY_PROFILE
 from memtui.model.memory import Finding, Layer
-from memtui.model.ports import Unreadable
 from memtui.model.profile import Delivery, LoadedFile
 from memtui.model.snapshot import Setting
-
-
-def _content(setting: Setting, path: str) -> str | None:
-    try:
-        text = setting.files.read(path)
-    except Unreadable:
-        return None
-    return text.content if text else None
 
 
 def tool_definitions(setting: Setting, layout: str, profile: str) -> Iterator[LoadedFile]:
@@ -22,12 +13,12 @@ def tool_definitions(setting: Setting, layout: str, profile: str) -> Iterator[Lo
     for path in dict.fromkeys(
         path for key in (EVERY_PROFILE, layout, profile) for path in named.get(key, ())
     ):
-        if (content := _content(setting, path)) is not None:
+        if (content := setting.content(path)) is not None:
             yield LoadedFile.of(path, Layer.INDEX, content, note="tool definitions", role=Delivery.TOOLS)
 
 
 def missing_tools(setting: Setting) -> Iterator[Finding]:
     for path in sorted({path for paths in setting.config.budgets.tools.values() for path in paths}):
-        if _content(setting, path) is None:
+        if setting.content(path) is None:
             message = f"budgets.tools names {path}, which cannot be read and is not counted; correct the path"
             yield Finding("bad-config", CONFIG_PATH, 1, message)

@@ -11,6 +11,9 @@ from memtui.model.config import BOOKMARKS
 from memtui.model.diff import FileDiff
 from memtui.model.memory import Finding, Memory
 
+PRIVATE_NAME = "private:"
+"""How the name of a private file starts, in a clone that does not have it."""
+
 
 @dataclass(frozen=True)
 class AuditEntry:
@@ -38,6 +41,13 @@ class AuditEntry:
     scope: str = ""
     kept: tuple[FileDiff, ...] = ()
     private_paths: frozenset[str] = frozenset()
+    vouches: tuple[Subject, ...] = ()
+    """Each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
+    signature: str = ""
+
+    @property
+    def actor_email(self) -> str:
+        return self.actor.rpartition(" <")[2].removesuffix(">").casefold()
 
     @property
     def actor_name(self) -> str:
@@ -110,7 +120,9 @@ class AuditLog:
     def next_undo(self, actor: str) -> AuditEntry | None:
         """Only the actor's own, so that an undo after a pull leaves a colleague's work alone."""
         mine = (entry for entry in reversed(self.entries) if entry.actor == actor)
-        return next((e for e in mine if e.action not in ("undo", "init") and self.latest(e) is e), None)
+        return next(
+            (e for e in mine if e.action not in ("undo", "init", "redact") and self.latest(e) is e), None
+        )
 
     def next_redo(self, actor: str) -> AuditEntry | None:
         for entry in reversed(self.entries):

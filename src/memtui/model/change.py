@@ -94,6 +94,16 @@ class Change:
     """Files whose very names must stay out of the shared audit log."""
     kept: tuple[Edit, ...] = ()
     """Texts that were ruled on. They go into the audit entry, and into no file."""
+    vouches: tuple[Subject, ...] = ()
+    signers: tuple[str, ...] = ()
+    """Public keys. The entry must be signed with one of them."""
+    voids: tuple[str, ...] = ()
+    purges: tuple[str, ...] = field(default=(), repr=False)
+    """Secrets of which no copy may stay."""
+    worktree: str = ""
+    """A state branch to check out first."""
+    note: tuple[str, str] | None = None
+    """A commit, and the git note to add to it."""
 
 
 class Verdict(StrEnum):

@@ -17,6 +17,13 @@ PRIVATE_HELD = f"{LOCAL}/held"
 PRIVATE_SHELF = f"{LOCAL}/archive"
 BOOKMARKS = f"{LOCAL}/brief"
 FALLBACK_FOLDER = f"{HOME}/memory"
+STATE = f"{HOME}/state"
+"""The state branch's worktree; or the name by which another repository is known."""
+STATE_FOLDER = f"{STATE}/memory"
+STATE_PARTS = ("scratch", "workstreams", "inbox", "tasks")
+NOTES = f"{HOME}/notes"
+"""Git notes are shown as files here. None is on disk."""
+CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,9 @@ class Owners:
     policy: tuple[str, ...] = ()
     decision: tuple[str, ...] = ()
     workstreams: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    handles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """The addresses behind each @name in CODEOWNERS."""
+    self_approval: bool = True
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,14 @@ class Budgets(Ceilings):
     layouts: dict[str, Ceilings] = field(default_factory=dict)
     tools: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Files of tool definitions, by profile or layout."""
+
+
+@dataclass(frozen=True)
+class State:
+    """Where what agents write is kept, if not with the code."""
+
+    branch: str = ""
+    repo: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,6 +108,9 @@ class Config:
     format: int = FORMAT
     folder: str = FALLBACK_FOLDER
     owners: Owners = field(default_factory=Owners)
+    signers: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    """Public SSH keys, by address."""
+    state: State = field(default_factory=State)
     budgets: Budgets = field(default_factory=Budgets)
     lifecycle: Lifecycle = field(default_factory=Lifecycle)
     evidence: Evidence = field(default_factory=Evidence)

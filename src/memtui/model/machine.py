@@ -28,6 +28,8 @@ class Machine:
     codex: str
     shelf: str
     """memtui's archive of the user's own files."""
+    settings: str
+    """Where programs keep the user's settings."""
 
     def spell(self, absolute: str) -> str:
         absolute = posixpath.normpath(absolute)

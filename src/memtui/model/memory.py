@@ -235,12 +235,33 @@ class ProposalKind(StrEnum):
     """Derived from a memory's record of use."""
     SUGGESTED = "suggested"
     """Derived from what a memory says."""
+    UNREVIEWED = "unreviewed"
+    """Derived from a policy or a decision that was added, edited or removed outside memtui."""
     STATUS = "status"
     """A record that says of itself that it is only proposed."""
 
     @property
     def is_derived(self) -> bool:
         return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
+
+
+@dataclass(frozen=True)
+class Approved:
+    """A policy or a decision as a person last stood behind it."""
+
+    id: str
+    path: str
+    layer: str
+    hash: str
+    text: str | None
+    """None if it is not at hand."""
+    follows: str | None = None
+    """For an entry, the hash of the one above it, or `none`."""
+    entry: str = ""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return (self.path, self.layer, self.hash)
 
 
 @dataclass(frozen=True)
@@ -262,11 +283,20 @@ class Proposal:
     held: bool = False
     fault: str = ""
     """Why it cannot be approved as it stands, with the mend."""
+    approved: Approved | None = None
+    """For an unreviewed change, what it replaces. With no `subject`, that was removed."""
+
+    @property
+    def event(self) -> str:
+        """For an unreviewed change."""
+        return "added" if not self.approved else "edited" if self.subject else "removed"
 
     @cached_property
     def hash(self) -> str:
         """Pins all that a reviewer reads: the request, and the memory that it moves."""
         own = text_sha256(self.text)
+        if self.approved:
+            return text_sha256(own + self.approved.hash)
         if self.kind is ProposalKind.MOVE and self.subject:
             return text_sha256(own + self.subject.hash)
         return own

@@ -58,6 +58,16 @@ class Departure:
     """Empty if it was deleted."""
 
 
+OWN_REF = "memtui"
+
+
+@dataclass(frozen=True)
+class Note:
+    ref: str
+    commit: str
+    text: str
+
+
 class History(Protocol):
     """Version control. Without it, there are no commits."""
 
@@ -70,6 +80,19 @@ class History(Protocol):
         """The commits of this branch that touch those files or folders, oldest first."""
 
     def files_at(self, commit: Commit) -> Files: ...
+
+    def resolve(self, name: str) -> Commit | None:
+        """What a branch, a tag or a hash names."""
+
+    def fork_point(self, commit: Commit) -> Commit:
+        """Where this branch left that commit's."""
+
+    def branch_files(self, branch: str) -> Files | None: ...
+
+    def notes(self) -> Sequence[Note]: ...
+
+    def holding(self, text: str) -> Sequence[Commit]:
+        """The commits, on any branch, that add or remove this text."""
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
 

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
+from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditLog, Record
-from memtui.model.config import Config
+from memtui.model.authority import Authority, Trust
+from memtui.model.config import CODEOWNERS, CONFIG_PATH, STATE, STATE_FOLDER, STATE_PARTS, Config, State
 from memtui.model.desk import Incident, Message, Paper, Task
 from memtui.model.machine import Machine
 from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status, Use
-from memtui.model.ports import Files, History
+from memtui.model.ports import Files, History, Unreadable
 from memtui.model.profile import Profile
-from memtui.model.text import Text
+from memtui.model.text import Text, text_sha256
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Setting:
     audit: AuditLog
     now: datetime
     machine: Machine
+    trust: Trust
     findings: tuple[Finding, ...] = ()
     read_only: str = ""
     """Why nothing may be written; empty if writing is allowed."""
@@ -44,6 +47,39 @@ class Setting:
     @property
     def today(self) -> date:
         return self.now.date()
+
+    def content(self, path: str) -> str | None:
+        """None if it is not there, or cannot be read."""
+        try:
+            text = self.files.read(path)
+        except Unreadable:
+            return None
+        return text.content if text else None
+
+    def folder_for(self, part: str) -> str:
+        """The folder that holds that part of the native layout."""
+        is_apart = part in STATE_PARTS and self.config.state != State() and self.files.exists(STATE)
+        return STATE_FOLDER if is_apart else self.config.folder
+
+    def approved_text(self, path: str, sha256: str) -> str | None:
+        if (kept := self.audit.text_of(sha256)) is not None or path not in (CONFIG_PATH, *CODEOWNERS):
+            return kept
+        return text if (text := self.content(path)) is not None and text_sha256(text) == sha256 else None
+
+    @cached_property
+    def approvals(self) -> Approvals:
+        return Approvals(self.trust).replay(self.audit.entries, self.approved_text)
+
+    @cached_property
+    def written_authority(self) -> Authority:
+        """As the files have it, reviewed or not."""
+        return Authority(
+            self.config.owners, self.config.signers, next(filter(None, map(self.content, CODEOWNERS)), "")
+        )
+
+    @cached_property
+    def authority(self) -> Authority:
+        return self.approvals.authority.over(self.written_authority)
 
 
 @dataclass(frozen=True, eq=False)

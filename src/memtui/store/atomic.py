@@ -5,17 +5,14 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from memtui.model.config import LOCAL
+from memtui.model.config import LOCAL, STATE_FOLDER
 from memtui.model.errors import Refused
 from memtui.model.machine import is_outside
+from memtui.store.mounts import located, state_root
 
 TEMPORARY_SUFFIX = ".memtui-tmp"
 
 _BINARY = getattr(os, "O_BINARY", 0)
-
-
-def located(root: Path, path: str) -> Path:
-    return Path(os.path.expanduser("~"), path[2:]) if path.startswith("~/") else root / path
 
 
 def writable_path(root: Path, path: str) -> Path:
@@ -23,6 +20,8 @@ def writable_path(root: Path, path: str) -> Path:
     real = Path(os.path.realpath(located(root, path)))
     if is_outside(path):
         return real
+    if f"{path}/".startswith(STATE_FOLDER + "/"):
+        root = state_root(root)
     if not real.is_relative_to(root):
         raise Refused(f"{path} leads to {real}, outside the store, where memtui does not write")
     if ".git" in (part.lower() for part in real.relative_to(root).parts):

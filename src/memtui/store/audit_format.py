@@ -4,19 +4,19 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from datetime import datetime
 from typing import Any
 
 from memtui.markdown import plain_yaml
-from memtui.model.audit import AuditEntry
+from memtui.model.audit import PRIVATE_NAME, AuditEntry
 from memtui.model.change import Subject
 from memtui.model.config import FORMAT
 from memtui.model.diff import FileDiff
 from memtui.model.text import ENCODINGS, escape, one_line, unescape, with_lf
 from memtui.store.diff_text import parse_diffs, render_diffs
-from memtui.store.masking import PREFIX, masked, unmasked
+from memtui.store.masking import masked, unmasked
 
 STORE_ROOT, PRIVATE_ROOT = "store", "private"
 
@@ -38,8 +38,8 @@ def _hash(header: Header) -> str:
     return hashlib.sha256(json.dumps(covered, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
 
-def render_entry(entry: AuditEntry) -> tuple[str, str]:
-    """The shared file, and the private one, which is empty if no text is private."""
+def render_entry(entry: AuditEntry, sign: Callable[[str], str] | None = None) -> tuple[str, str]:
+    """The shared file, and the private one, which may be empty. `sign` is given the hash."""
     public_summary, (entry, names) = entry.public_summary, masked(entry)
     files = entry.files + entry.kept
     private_diffs = [file for file in files if file.private]
@@ -66,14 +66,33 @@ def render_entry(entry: AuditEntry) -> tuple[str, str]:
         }
     )
     header["subjects"] = [_subject_keys(subject) for subject in entry.subjects]
+    header |= _without_empty({"vouches": [_subject_keys(step) for step in entry.vouches]})
     header["files"] = [_file_keys(file) for file in files]
     header |= _without_empty({"folders": [escape(folder) for folder in entry.folders]})
     header["parents"] = list(entry.parents)
     header["digests"] = {name: _digest(salt, texts[name]) for name, salt in salts.items()}
     header["salts"] = salts
     header["hash"] = _hash(header)
+    header |= {"signature": sign(header["hash"])} if sign else {}
     shared = f"---\n{''.join(_yaml_lines(header))}---\n" + (texts["body"] and "\n" + texts["body"])
     return shared, texts.get("private", "")
+
+
+def voided(content: str, secrets: Collection[str]) -> tuple[str, tuple[str, ...]]:
+    """The entry less each text that holds a secret, with its salt; and the digests of those texts."""
+    spellings = [*secrets, *map(escape, secrets)]
+    parts = _PARTS.match(with_lf(content))
+    if not parts or not any(secret in content for secret in spellings):
+        return content, ()
+    header: Any = plain_yaml.parse(parts[1])
+    texts = {name: header.get(name, "") for name in _FREE_TEXT} | {"body": parts[2]}
+    names = [name for name, text in texts.items() if any(secret in text for secret in spellings)]
+    for name in names:
+        header.pop(name, None)
+        header["salts"].pop(name, None)
+    header = {key: value for key, value in header.items() if value != {}}
+    text = f"---\n{''.join(_yaml_lines(header))}---\n" + ("" if "body" in names else parts[2])
+    return text, tuple(header["digests"][name] for name in names)
 
 
 def _without_empty(keys: Header) -> Header:
@@ -90,7 +109,7 @@ def _subject_keys(subject: Subject) -> Header:
 def _file_keys(file: FileDiff) -> Header:
     return _without_empty(
         {
-            "root": PRIVATE_ROOT if file.path.startswith(PREFIX) else STORE_ROOT,
+            "root": PRIVATE_ROOT if file.path.startswith(PRIVATE_NAME) else STORE_ROOT,
             "path": escape(file.path),
             "before": file.before_sha256,
             "after": file.after_sha256,
@@ -159,6 +178,8 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
         subjects=tuple(map(_subject, header["subjects"])),
         files=tuple(file for file in files if not file.kept),
         kept=tuple(file for file in files if file.kept),
+        vouches=tuple(map(_subject, header.get("vouches", ()))),
+        signature=unescape(header.get("signature", "")),
         scope=unescape(header.get("scope", "")),
         folders=tuple(map(unescape, header.get("folders", ()))),
         overrides=tuple(map(unescape, header.get("overrides", ()))),

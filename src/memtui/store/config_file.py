@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from memtui.markdown import plain_yaml
 from memtui.markdown.plain_yaml import Value, YamlError
-from memtui.model.config import CONFIG_PATH, FORMAT, Config, folder_fault
+from memtui.model.config import CONFIG_PATH, FORMAT, Config, State, folder_fault
 from memtui.model.memory import Finding, Severity
 from memtui.model.ports import Files, Unreadable
 from memtui.store.config_globs import read_globs
@@ -28,15 +29,21 @@ def fault(line: int, message: str) -> Finding:
 
 
 def load_config(files: Files, place_only: bool = False) -> LoadedConfig:
+    try:
+        text = files.read(CONFIG_PATH)
+    except Unreadable as error:
+        return LoadedConfig(Config(), (fault(1, str(error)),))
+    return parse_config(text.content if text else "", place_only)
+
+
+@lru_cache(maxsize=16)
+def parse_config(content: str, place_only: bool = False) -> LoadedConfig:
     """With `place_only`, just the format and the folder: all that an agent's append needs, and quick."""
     lines: dict[tuple[str, ...], int] = {}
     try:
-        text = files.read(CONFIG_PATH)
-        values = plain_yaml.parse(text.content, lines) or {} if text else {}
-    except Unreadable as error:
-        return LoadedConfig(Config(), (fault(1, str(error)),))
+        values = plain_yaml.parse(content, lines) or {}
     except YamlError as error:
-        folder = _folder_in_broken(text.content) if text else ""
+        folder = _folder_in_broken(content)
         config = Config(folder=folder) if folder and not folder_fault(folder) else Config()
         return LoadedConfig(config, (fault(error.line, f"this is not valid YAML ({error}); mend that line"),))
     if not isinstance(values, dict):
@@ -54,7 +61,8 @@ def load_config(files: Files, place_only: bool = False) -> LoadedConfig:
 
     settings, problems = validate(rest, lines)
     return LoadedConfig(
-        replace(settings, format=config.format, folder=config.folder, globs=globs), (*findings, *problems)
+        replace(settings, format=config.format, folder=config.folder, globs=globs, state=config.state),
+        (*findings, *problems),
     )
 
 
@@ -80,4 +88,6 @@ def _read_place(
             findings.append(fault(lines[("folder",)], f"folder {problem}"))
         else:
             config = replace(config, folder=folder)
+    if isinstance(state := values.get("state"), dict):
+        config = replace(config, state=State(str(state.get("branch", "")), str(state.get("repo", ""))))
     return config, findings

@@ -1,5 +1,6 @@
 """Check the config's keys and values against the Config type."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields
 from difflib import get_close_matches
@@ -9,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from memtui.markdown.plain_yaml import Value
 from memtui.model.caps import CAPS, Unit, overridden
-from memtui.model.config import EVERY_PROFILE, Budgets, Ceilings, Config, Evidence, Lifecycle, Owners
+from memtui.model.config import EVERY_PROFILE, Budgets, Ceilings, Config, Evidence, Lifecycle, Owners, State
 from memtui.model.memory import Finding
 from memtui.model.profile import amount_of
 from memtui.store.config_file import fault
@@ -17,6 +18,7 @@ from memtui.store.config_file import fault
 _SECTIONS: dict[tuple[str, ...], type[Any]] = {
     (): Config,
     ("owners",): Owners,
+    ("state",): State,
     ("budgets",): Budgets,
     ("lifecycle",): Lifecycle,
     ("evidence",): Evidence,
@@ -50,6 +52,14 @@ def validate(values: dict[str, Value], lines: Lines) -> tuple[Config, list[Findi
         for key, number in asdict(getattr(config, section)).items()
         if not 1 <= number <= _LARGEST_THRESHOLD
     ]
+    for email, keys in config.signers.items():
+        if not all(re.match(r"(?:ssh|ecdsa|sk)-\S+ [A-Za-z0-9+/]{40}", key) for key in keys):
+            wrong.append(
+                fault(
+                    lines["signers", email],
+                    f"signers.{email} must be the text of a .pub file: ssh-ed25519 AAAA…",
+                )
+            )
     for name, written in config.caps.items():
         if name not in CAPS:
             wrong.append(
@@ -73,7 +83,11 @@ def _as_meant(value: Value, key: tuple[str, ...]) -> object:
         return {name: _as_meant(inner, (*key, name)) for name, inner in value.items() if inner != ""}
     if not isinstance(value, str):
         return value
-    is_owner_list = key[:1] == ("owners",) and len(key) == (3 if "workstreams" in key else 2)
+    if key[:1] == ("signers",) and key[1:]:
+        return [value]
+    is_owner_list = key in (("owners", "policy"), ("owners", "decision")) or (
+        key[:1] == ("owners",) and len(key) == 3
+    )
     if is_owner_list or key[:2] == ("budgets", "tools"):
         return [part.strip() for part in value.split(",")]
     return amount_of(value) or value if key[:1] == ("budgets",) else value

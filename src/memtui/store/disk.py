@@ -9,9 +9,10 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL
+from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.ports import Unreadable
 from memtui.model.text import Text
+from memtui.store.mounts import other_repository
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
 
@@ -35,6 +36,7 @@ class DiskFiles:
 
     def __init__(self, root: Path, earlier: "DiskFiles | None" = None) -> None:
         self._root, self._home = str(root), os.path.expanduser("~")
+        self._other = other_repository(root)
         self._real_folders: dict[str, str] = {}
         self._reals: dict[str, str] = {}
         self._subfolders: list[str] | None = None
@@ -45,6 +47,8 @@ class DiskFiles:
         self._room = MAX_FILES
 
     def _full(self, path: str) -> str:
+        if self._other and f"{path}/".startswith(STATE + "/"):
+            return os.path.join(self._other, path[len(STATE) + 1 :])
         return os.path.join(self._home, path[2:]) if path.startswith("~/") else os.path.join(self._root, path)
 
     def read(self, path: str) -> Text | None:

@@ -11,10 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from memtui.model.change import Actor
+from memtui.model.config import STATE
 from memtui.model.errors import GitFailed
 from memtui.model.machine import is_outside
-from memtui.model.ports import Commit, Departure, Files, Rewrite
+from memtui.model.ports import OWN_REF, Commit, Departure, Files, Note, Rewrite
 from memtui.model.text import Text
+from memtui.store.surroundings import may_have_notes
 from memtui.store.tree import TreeFiles
 
 _MENDS = {
@@ -121,6 +123,72 @@ class Git:
     def files_at(self, commit: Commit) -> Files:
         return TreeFiles(self._ask("ls-tree", "-r", "-z", commit.sha), self._fetch)
 
+    def resolve(self, name: str) -> Commit | None:
+        is_name = name and not name.startswith("-") and "\0" not in name and self.is_repository
+        sha = self._ask("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}").strip() if is_name else ""
+        return (
+            next((replace(commit, sha=sha[:12]) for commit in self._log("-1", sha, "--")), None)
+            if sha
+            else None
+        )
+
+    def fork_point(self, commit: Commit) -> Commit:
+        return self.resolve(self._ask("merge-base", commit.sha, "HEAD").strip()) or commit
+
+    def branch_files(self, branch: str) -> Files | None:
+        commit = self.resolve(f"refs/heads/{branch}") or self.resolve(f"refs/remotes/origin/{branch}")
+        return (
+            TreeFiles(self._ask("ls-tree", "-r", "-z", "--full-tree", commit.sha), self._fetch)
+            if commit
+            else None
+        )
+
+    def notes(self) -> Sequence[Note]:
+        """Ours, and Squad's agents'. Squad's own `refs/notes/squad` is a copy of its state, and no remark."""
+        if not may_have_notes(self._root):
+            return ()
+        refs = self._ask(
+            "for-each-ref", "--format=%(refname)", f"refs/notes/{OWN_REF}", "refs/notes/squad/"
+        ).split()
+        rows = [
+            (ref, *line.split())
+            for ref in refs
+            for line in self._ask("notes", f"--ref={ref}", "list").splitlines()
+        ]
+        texts = self._fetch([blob for _, blob, _ in rows])
+        return [
+            Note(ref.removeprefix("refs/notes/"), sha[:12], texts[blob].content)
+            for ref, blob, sha in rows
+            if blob in texts
+        ]
+
+    def add_note(self, commit: str, text: str, author: Actor) -> None:
+        arguments = ("notes", f"--ref={OWN_REF}", "append", "--file=-", commit)
+        status, _, errors = self._run(*arguments, paths=[text], end=b"", env=_signed_by(author))
+        if status:
+            raise GitFailed(f"git notes failed:\n{errors.strip()}")
+
+    def holding(self, text: str) -> Sequence[Commit]:
+        return self._log("--all", f"-S{text}") if "\0" not in text else ()
+
+    def check_out_state(self, branch: str, author: Actor) -> None:
+        """As a worktree. A branch that is nowhere yet starts empty, with no parent."""
+        if not self.resolve(f"refs/heads/{branch}"):
+            start = self.resolve(f"refs/remotes/origin/{branch}")
+            tree = self._ask("mktree").strip()
+            empty = (
+                self._run("commit-tree", "-m", "Start the agents' state", tree, env=_signed_by(author))[
+                    1
+                ].strip()
+                if not start
+                else ""
+            )
+            self._do("branch", (), branch, empty or f"origin/{branch}")
+        self._do("worktree", (), "add", "--quiet", STATE, branch)
+
+    def signing_key(self) -> str:
+        return self._ask("config", "user.signingkey").strip()
+
     def _fetch(self, blobs: Collection[str]) -> Mapping[str, Text]:
         wanted = set(blobs) - self._blobs.keys()
         output = os.fsencode(self._run("cat-file", "--batch", paths=wanted, end=b"\n")[1]) if wanted else b""
@@ -220,12 +288,17 @@ class Git:
     def commit_sample(self, author: Actor, when: datetime, message: str) -> None:
         """For the demo: a commit of everything, which needs none of the person's own settings."""
         env = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        for role in ("AUTHOR", "COMMITTER"):
-            env |= {f"GIT_{role}_NAME": author.name, f"GIT_{role}_EMAIL": author.email}
-            env[f"GIT_{role}_DATE"] = when.isoformat(timespec="seconds")
+        env |= _signed_by(author) | dict.fromkeys(
+            ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), when.isoformat(timespec="seconds")
+        )
         self._do("init", (), "--quiet", "--initial-branch=main", env=env)
         self._do("add", (), "--all", env=env)
         self._do("commit", (), "--quiet", f"--message={message}", env=env)
+
+
+def _signed_by(author: Actor) -> dict[str, str]:
+    values = {"NAME": author.name, "EMAIL": author.email or "agent@localhost"}
+    return {f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in values.items()}
 
 
 def _commit(record: str) -> Commit:

@@ -3,11 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from memtui.model.audit import AuditEntry
+from memtui.model.audit import PRIVATE_NAME, AuditEntry
 from memtui.model.change import Mark, Subject
 from memtui.model.machine import is_outside
-
-PREFIX = "private:"
 
 
 def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
@@ -15,13 +13,14 @@ def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
     names = sorted(entry.private_paths) + [
         folder for folder in entry.folders if _holds_private(folder, entry)
     ]
-    for subject in entry.subjects:
+    for subject in entry.subjects + entry.vouches:
         if subject.path in entry.private_paths:
             names += [subject.id, subject.proposal, subject.author, subject.marks.get(Mark.SOURCES, "")]
         if subject.old_path in entry.private_paths:
             names += [subject.old_id, subject.proposal]
     tokens = {
-        name: f"{PREFIX}{entry.id}.{number}" for number, name in enumerate(dict.fromkeys(filter(None, names)))
+        name: f"{PRIVATE_NAME}{entry.id}.{number}"
+        for number, name in enumerate(dict.fromkeys(filter(None, names)))
     }
     return _renamed(entry, lambda name: tokens.get(name, name)), {
         token: name for name, token in tokens.items()
@@ -31,9 +30,9 @@ def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
 def unmasked(entry: AuditEntry, names: Mapping[str, str]) -> AuditEntry:
     paths = [
         *(file.path for file in entry.files + entry.kept),
-        *(p for s in entry.subjects for p in (s.path, s.old_path)),
+        *(p for s in entry.subjects + entry.vouches for p in (s.path, s.old_path)),
     ]
-    private = frozenset(names.get(path, path) for path in paths if path.startswith(PREFIX))
+    private = frozenset(names.get(path, path) for path in paths if path.startswith(PRIVATE_NAME))
     return (
         replace(_renamed(entry, lambda name: names.get(name, name)), private_paths=private)
         if private
@@ -64,6 +63,7 @@ def _renamed(entry: AuditEntry, name: Callable[[str], str]) -> AuditEntry:
     return replace(
         entry,
         subjects=tuple(map(subject, entry.subjects)),
+        vouches=tuple(map(subject, entry.vouches)),
         files=tuple(replace(file, path=name(file.path)) for file in entry.files),
         kept=tuple(replace(file, path=name(file.path)) for file in entry.kept),
         folders=tuple(map(name, entry.folders)),

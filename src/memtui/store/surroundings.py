@@ -7,6 +7,8 @@ from pathlib import Path
 
 from memtui.model.machine import Machine
 
+_SETTINGS = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Library/Application Support")}
+
 
 def checkout_of(folder: Path) -> Path | None:
     return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
@@ -39,4 +41,16 @@ def describe_machine(root: Path) -> Machine:
         os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
         folder("CODEX_HOME", ".codex").as_posix(),
         (data / "memtui" / "archive").as_posix(),
+        folder(*_SETTINGS.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))).as_posix(),
     )
+
+
+def may_have_notes(root: Path) -> bool:
+    """Quicker than asking git, which most verbs need not start at all."""
+    checkout = checkout_of(root)
+    own = _main_worktree(checkout) / ".git" if checkout else None
+    if own is None or not own.is_dir() or (own / "refs/notes").exists() or (own / "reftable").exists():
+        return own is not None
+    with suppress(OSError):
+        return b" refs/notes/" in (own / "packed-refs").read_bytes()
+    return False

@@ -6,7 +6,8 @@ from pathlib import Path
 from threading import Event
 
 from memtui.model.config import LOCAL, PRIVATE_HELD, PRIVATE_SHELF
-from memtui.store.atomic import TEMPORARY_SUFFIX, located
+from memtui.store.atomic import TEMPORARY_SUFFIX
+from memtui.store.mounts import located
 
 _QUIET_MS = 40
 _LONGEST_BURST_MS = 250

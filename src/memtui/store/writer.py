@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -17,6 +17,8 @@ from memtui.store import atomic, journal, late_lines
 from memtui.store.audit_files import new_entry_name, private_path
 from memtui.store.audit_format import render_entry
 from memtui.store.journal import Step
+from memtui.store.mounts import located
+from memtui.store.purge import purge_local
 
 LOCK_TIMEOUT = 15
 
@@ -62,7 +64,14 @@ class Writer:
         time.sleep(max(0, self._last_replaced + late_lines.DELAY - time.monotonic()))
         self.settle()
 
-    def apply(self, change: Change, actor: Actor, now: datetime, parents: Sequence[str]) -> AuditEntry:
+    def apply(
+        self,
+        change: Change,
+        actor: Actor,
+        now: datetime,
+        parents: Sequence[str],
+        sign: Callable[[str], str] | None = None,
+    ) -> AuditEntry:
         """A person's Change, whole or not at all. The caller holds the lock."""
         steps = [self._step(edit) for edit in change.edits]
         if not all(map(self._is_as_planned, steps)):
@@ -70,7 +79,9 @@ class Writer:
         folders = self._missing_folders([step.path for step in steps if step.after is not None])
         name, path = new_entry_name(now)
         files = (
-            replace(edit.diff, mode=step.mode, private=edit.private)
+            replace(edit.diff, hunks=())
+            if change.purges
+            else replace(edit.diff, mode=step.mode, private=edit.private)
             for edit, step in zip(change.edits, steps, strict=True)
         )
         entry = AuditEntry(
@@ -88,10 +99,12 @@ class Writer:
             tuple(parents),
             path=path,
             scope=change.scope,
+            vouches=change.vouches,
+            voids=change.voids,
             private_paths=change.private_paths,
             kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
         )
-        shared, private = render_entry(entry)
+        shared, private = render_entry(entry, sign)
         # Destinations before sources, so that at no moment is a text in neither.
         steps = sorted(self._with_modes(steps), key=_riskiness)
         if private:
@@ -101,6 +114,8 @@ class Writer:
         journal.prune(self._root, change.prune)
         with suppress(OSError):  # the change stands, and the next start tries again
             late_lines.carry_over(self._root)
+        if change.purges:
+            purge_local(self._root, change.purges)
         return entry
 
     def append(self, change: Change) -> None:
@@ -121,7 +136,7 @@ class Writer:
 
     def _step(self, edit: Edit) -> Step:
         target = atomic.writable_path(self._root, edit.path)
-        if edit.after is None and atomic.located(self._root, edit.path).is_symlink():
+        if edit.after is None and located(self._root, edit.path).is_symlink():
             raise Refused(
                 f"{edit.path} is a link, and moving it would break it; move the file that it points to"
             )
@@ -153,7 +168,7 @@ class Writer:
             sorted(
                 folder.as_posix()
                 for folder in parents
-                if folder != Path("~") and not atomic.located(self._root, folder.as_posix()).exists()
+                if folder != Path("~") and not located(self._root, folder.as_posix()).exists()
             )
         )
 

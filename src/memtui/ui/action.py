@@ -8,16 +8,19 @@ if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
 LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
-HISTORY, REVIEW, TIDY, CLOSE = "History", "Review", "Tidy", "Close"
+DRIFT, HISTORY, REVIEW, TIDY, CLOSE = "Drift", "History", "Review", "Tidy", "Close"
 INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
 HEALTH, BUDGET, WEIGHTS, FIT = "Health", "Budget", "Weights", "Fit"
 TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
-EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT)
+EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT, DRIFT)
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
     "exclamation_mark": "!",
     "plus": "+",
+    "asterisk": "*",
+    "number_sign": "#",
+    "comma": ",",
     "circumflex_accent": "^",
     "colon": ":",
     "left_square_bracket": "[",

@@ -9,6 +9,7 @@ from memtui.ui.action import (
     BRIEF,
     BUDGET,
     CLOSE,
+    DRIFT,
     FIT,
     HEALTH,
     HISTORY,
@@ -24,6 +25,7 @@ from memtui.ui.action import (
     Action,
 )
 from memtui.ui.availability import (
+    can_accept,
     can_file_lower,
     can_fix,
     can_move,
@@ -47,6 +49,7 @@ from memtui.ui.flows import (
     browsing,
     budget,
     desk,
+    governing,
     health,
     help,
     history,
@@ -60,7 +63,7 @@ from memtui.ui.flows import (
 _ON_MEMORY = (LAYERS, REVIEW, WEIGHTS, HEALTH)
 _SWEEPS = (TIDY, CLOSE)
 _LISTS = (LAYERS, QUEUE, INBOX, WEIGHTS, HEALTH, *_SWEEPS)
-_DIFFS = (HISTORY, REVIEW, BRIEF)
+_DIFFS = (HISTORY, REVIEW, BRIEF, DRIFT)
 _in_use = unless(why_not_in_use)
 
 # fmt: off
@@ -132,7 +135,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
     ],
     "Rule": [
         Action("approve", "a", "Approve", rulings.approve, (QUEUE,), "approve", needs_row),
-        Action("reject", "r", "Reject, with a reason", rulings.reject, (QUEUE,), "reject", needs_row),
+        Action("reject", "r", "Reject; or restore what was approved", rulings.reject, (QUEUE,), "reject",
+               needs_row),
         Action("promote", "p", "Promote to a higher layer", rulings.promote, _ON_MEMORY, "promote",
                can_move(upward=True)),
         Action("supersede", "s", "Supersede, merge, split or shorten", replacing.supersede,
@@ -200,6 +204,15 @@ _GROUPS: dict[str, Sequence[Action]] = {
                needs_workstream),
         Action("close", "W", "Close a workstream", walks.open_close, (LAYERS,), "", needs_workstream),
         Action("tidy", "T", "Tidy: what has expired, is due or is old", walks.open_tidy, TABS, "tidy"),
+    ],
+    "Govern": [
+        Action("accept", "B", "Accept the present policies and decisions", governing.accept, TABS, "",
+               can_accept),
+        Action("drift", "C", "Show how policy has drifted", governing.open_drift, TABS),
+        Action("reveal", "asterisk", "Show or mask secrets", governing.toggle_secrets),
+        Action("redact", "number_sign", "Redact a secret from every copy", governing.redact,
+               (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, AUDIT, TASKS), "", needs_row),
+        Action("set-up", "comma", "Set up: agents, CI, a state branch", governing.set_up, TABS),
     ],
     "Move": [
         Action("down", "j,down", "Down", navigation.step(1), while_typing=True),

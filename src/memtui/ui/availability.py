@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.curator.questions import Event, why_rule_not_proposable, why_unmovable
+from memtui.curator.questions import Event, unreviewed_changes, why_rule_not_proposable, why_unmovable
 from memtui.model.desk import Paper, Task
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, ProposalKind
 from memtui.model.profile import Cut
 
 if TYPE_CHECKING:
@@ -62,7 +62,10 @@ def can_move(upward: bool) -> Callable[["MainScreen"], str]:
 
 
 def can_file_lower(screen: "MainScreen") -> str:
-    has_lower = all(proposal.to and proposal.to.rank > 0 for proposal in screen.queue_view.proposals)
+    has_lower = all(
+        proposal.to and proposal.to.rank > 0 and proposal.kind is not ProposalKind.UNREVIEWED
+        for proposal in screen.queue_view.proposals
+    )
     return needs_row(screen) or ("" if has_lower else "there is no layer below the one that it asks for")
 
 
@@ -88,3 +91,12 @@ def can_fix(screen: "MainScreen") -> str:
 def needs_group(screen: "MainScreen") -> str:
     item = screen.queue_view.rows.current
     return "" if item and item.group else "no other proposal says the same"
+
+
+def can_accept(screen: "MainScreen") -> str:
+    is_watching = screen.snapshot.setting.approvals.is_watching
+    return (
+        "nothing has changed outside memtui"
+        if is_watching and not unreviewed_changes(screen.snapshot)
+        else ""
+    )

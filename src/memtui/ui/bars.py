@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from memtui.curator.questions import is_unwatched
 from memtui.model.text import counted, shorten
 from memtui.ui.actions import ACTIONS
 from memtui.ui.ink import line
@@ -81,6 +82,8 @@ def footer_parts(screen: "MainScreen", width: int) -> list[Part]:
     parts, last = [], hint(ACTIONS["help"].key_names[0], "help", "help")
     for action in (action for action in screen.actions if action.footer):
         parts.append(hint(action.key_names[0], action.footer, action.name, not screen.why_not(action)))
+    if screen.view in screen.tabs and screen.loaded and is_unwatched(screen.snapshot):
+        parts.insert(0, hint(ACTIONS["accept"].key_names[0], "accept the rules", "accept"))
     if screen.view not in screen.tabs:
         parts.insert(0, hint("esc", "back", "back"))
     while parts and _width([*parts, last]) > width:

@@ -9,6 +9,7 @@ from rich.theme import Theme
 from textual.app import App
 from textual.color import Color
 
+from memtui.model.credentials import MASK, masked_text
 from memtui.model.memory import Layer
 from memtui.model.text import visible, visible_line
 
@@ -21,7 +22,19 @@ LAYER_SHADES = {
     Layer.INDEX: "░",
 }
 
-_HIDDEN_TEXT = r"⟦[ux][0-9A-F]+⟧|<!--.*?(?:-->|$)"
+_HIDDEN_TEXT = rf"{MASK}|⟦[ux][0-9A-F]+⟧|<!--.*?(?:-->|$)"
+
+
+class Veil:
+    """Masks secrets, until the person lifts it."""
+
+    is_lifted = False
+
+    def __call__(self, text: str) -> str:
+        return text if self.is_lifted else masked_text(text)
+
+
+veil = Veil()
 
 
 def console_for(app: App[Any]) -> Console:
@@ -75,12 +88,12 @@ def _console(*colours: str) -> Console:
 
 def line(text: str, style: str = "") -> Text:
     """Never markup, and never more than one line."""
-    return Text(visible_line(text), style)
+    return Text(visible_line(veil(text)), style)
 
 
 def block(text: str, style: str = "") -> Text:
     """Never markup. What a rendered page would hide is marked."""
-    shown = Text(visible(text).expandtabs(4), style)
+    shown = Text(visible(veil(text)).expandtabs(4), style)
     shown.highlight_regex(_HIDDEN_TEXT, "hidden")
     return shown
 

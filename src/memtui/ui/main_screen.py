@@ -14,6 +14,7 @@ from textual.widgets import Input
 
 from memtui.curator.curator import Applied, Curator
 from memtui.curator.intents import Intent, Plan
+from memtui.curator.questions import is_unwatched
 from memtui.model.errors import MemtuiError
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
@@ -25,12 +26,14 @@ from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.flows import desk
+from memtui.ui.ink import veil
 from memtui.ui.pages.parts import source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
 from memtui.ui.views.brief import BriefView
 from memtui.ui.views.budget import BudgetView, WeightsView
 from memtui.ui.views.desk import InboxView, IncidentsView, TasksView
+from memtui.ui.views.drift import DriftView
 from memtui.ui.views.fit import FitView
 from memtui.ui.views.health import HealthView
 from memtui.ui.views.history import HistoryView
@@ -59,6 +62,8 @@ class MainScreen(Screen[None]):
     def __init__(self, curator: Curator) -> None:
         super().__init__()
         self.backend = Backend(curator)
+        veil.is_lifted = False
+        self.drift_view: DriftView = DriftView(self.backend)
         self.layers_view: LayersView = LayersView(self.backend)
         self.queue_view: QueueView = QueueView(self.backend)
         self.audit_view = AuditView(self.backend)
@@ -93,6 +98,7 @@ class MainScreen(Screen[None]):
             self.brief_view,
             self.weights_view,
             self.fit_view,
+            self.drift_view,
         ]
         self.view: View = self.layers_view
         self._way_back: list[View] = []
@@ -120,6 +126,8 @@ class MainScreen(Screen[None]):
         ticker = self.set_interval(0.1, self._redraw_bars)
         await self.reload()
         ticker.stop()
+        if is_unwatched(self.snapshot) and not self.snapshot.setting.audit.entries:
+            self.tell("B accepts the rules as they are; later edits then wait in the queue.")
         self.backend.watch(lambda: self.post_message(self.DiskChanged()))
 
     def on_main_screen_disk_changed(self) -> None:
@@ -240,11 +248,15 @@ class MainScreen(Screen[None]):
     def tell(self, message: str, is_warning: bool = False) -> None:
         self.app.clear_notifications()
         severity: SeverityLevel = "warning" if is_warning else "information"
-        self.notify(visible(shorten(message, _LONGEST_TOAST)), severity=severity, markup=False, timeout=4)
+        self.notify(
+            visible(shorten(veil(message), _LONGEST_TOAST)), severity=severity, markup=False, timeout=4
+        )
 
     def alarm(self, message: str) -> None:
         self.app.bell()
-        self.notify(visible(shorten(message, _LONGEST_TOAST)), severity="error", markup=False, timeout=20)
+        self.notify(
+            visible(shorten(veil(message), _LONGEST_TOAST)), severity="error", markup=False, timeout=20
+        )
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         answer: asyncio.Future[Answer | None] = asyncio.Future()
@@ -254,7 +266,7 @@ class MainScreen(Screen[None]):
         return await answer
 
     async def apply(self, plan: Plan) -> Applied:
-        if await self.backend.run(Curator.applying_may_prompt):
+        if await self.backend.run(lambda curator: curator.applying_may_prompt(plan)):
             return with_terminal(
                 self.app, lambda: self.backend.run_blocking(lambda curator: curator.apply(plan))
             )

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import groupby
 
 from memtui.insight.health.survey import Survey, about
@@ -10,7 +9,6 @@ from memtui.insight.weights import DOCUMENT
 from memtui.layouts.protocol import SEE
 from memtui.markdown.outline import Outline
 from memtui.model.memory import Finding, Layer, Memory, Severity, enforcement_path
-from memtui.model.ports import Files, Unreadable
 from memtui.model.text import counted
 
 OPEN_ITEM = re.compile(r"\s*[-*+] \[ \] +(\S.*)")
@@ -103,20 +101,16 @@ def unenforced(survey: Survey) -> Iterator[Finding]:
                 f" in {departure.commit.sha}" if departure else ""
             )
             yield about(memory, "unenforced", message, is_fixable=bool(now), other=path, mend=now)
-        elif path and test and not _defines(files, path, test):
+        elif (
+            path
+            and test
+            and test.rpartition(":")[2].partition("[")[0] not in (survey.setting.content(path) or test)
+        ):
             yield about(memory, "unenforced", f"{path} no longer has {test}, which enforced it", other=path)
         elif not path and survey.setting.config.require_enforcement:
             yield about(
                 memory, "unenforced", "the config requires enforcement, and it names no check, hook or test"
             )
-
-
-def _defines(files: Files, path: str, test: str) -> bool:
-    with suppress(Unreadable):
-        return (text := files.read(path)) is not None and test.rpartition(":")[2].partition("[")[
-            0
-        ] in text.content
-    return True
 
 
 def derivable(survey: Survey) -> Iterator[Finding]:

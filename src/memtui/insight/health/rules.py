@@ -7,8 +7,9 @@ from difflib import get_close_matches
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from memtui.insight.health import content, index, lifecycle, links, repeats, size
+from memtui.insight.health import content, index, lifecycle, links, repeats, size, trust
 from memtui.insight.health.survey import Survey
+from memtui.insight.trail import verify
 from memtui.model.audit import AuditEntry
 from memtui.model.errors import UsageError
 from memtui.model.memory import Finding, Severity
@@ -26,8 +27,12 @@ def _in_files(survey: Survey) -> Iterator[Finding]:
         is_history = held and all(
             m.is_shelved or (m.kind == "log" and finding.rule != "bad-date") for m in held
         )
-        if finding.severity is Severity.ERROR or not is_history:
+        if finding.rule != "audit-edited" and (finding.severity is Severity.ERROR or not is_history):
             yield finding
+
+
+def _in_the_log(survey: Survey) -> Iterator[Finding]:
+    return (finding for finding in verify(survey.setting.audit) if finding.severity is Severity.ERROR)
 
 
 @dataclass(frozen=True)
@@ -42,8 +47,13 @@ class HealthRule:
 RULES = {
     "bad-config": HealthRule("A setting that is not understood is not in force.", is_dismissible=False),
     "interrupted": HealthRule("A write was cut short, and needs a look.", is_dismissible=False),
-    "audit-edited": HealthRule("The record of who approved what can no longer be trusted.",
-        is_dismissible=False),
+    "unreviewed-change": HealthRule("Agents already follow this, and no person has agreed to it.", "",
+        (trust.unreviewed_changes,), is_dismissible=False),
+    "audit-edited": HealthRule("The record of who approved what can no longer be trusted.", "",
+        (_in_the_log,), is_dismissible=False),
+    "inbox-edited": HealthRule("An alarm that can be rewritten can be silenced.", is_dismissible=False),
+    "secret": HealthRule("Every agent that reads it, and every clone, has it.", "", (trust.secrets,)),
+    "hidden-text": HealthRule("The agent reads what the reviewer does not see.", "", (trust.hidden_text,)),
     "unreadable": HealthRule("What cannot be read cannot be reviewed, and an agent may read it otherwise."),
     "truncated": HealthRule("The agent never sees this text, and is not told so.", "", (size.truncated,)),
     "merge-leftover": HealthRule("The agent reads both sides of the merge.",

@@ -16,7 +16,6 @@ from memtui.markdown.dates import parse_date
 from memtui.model.config import folder_fault
 from memtui.model.desk import Paper
 from memtui.model.memory import Layer, Load, Memory, Proposal, ProposalKind, Status
-from memtui.model.ports import Files, Unreadable
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text, one_line
@@ -28,12 +27,6 @@ _USUAL_FOLDERS = [
     for name in ("adr", "adrs", "decisions", "architecture/decisions")
 ] + ["adr"]
 _WAITING, _RETIRED = ("proposed", "pending"), ("deprecated", "rejected", "withdrawn", "obsolete")
-
-
-def _content(files: Files, path: str) -> str:
-    with suppress(Unreadable):
-        return text.content if (text := files.read(path)) else ""
-    return ""
 
 
 class AdrLayout(Layout):
@@ -49,8 +42,8 @@ class AdrLayout(Layout):
     def detect(cls, setting: Setting) -> Self | None:
         files = setting.files
         named = [
-            _content(files, ".adr-dir"),
-            *re.findall(r"adrFolder: *(.+)", _content(files, ".log4brains.yml")),
+            setting.content(".adr-dir") or "",
+            *re.findall(r"adrFolder: *(.+)", setting.content(".log4brains.yml") or ""),
         ]
         named = [name.strip().strip("'\"").removeprefix("./").rstrip("/") for name in named]
         usual = [
@@ -74,7 +67,7 @@ class AdrLayout(Layout):
         return AdrShelf(self._is_spelt_with_c)
 
     def _is_spelt_with_c(self) -> bool:
-        texts = [_content(self.setting.files, path) for path in self.paths() if self.claims(path)]
+        texts = [self.setting.content(path) or "" for path in self.paths() if self.claims(path)]
         return any("uperced" in text for text in texts) or not any("Superseded by" in text for text in texts)
 
     def claims(self, path: str) -> bool:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from datetime import date
 from urllib.parse import quote, unquote
 
+from memtui.layouts.native.memories import base_of
 from memtui.markdown.conflicts import first_conflict, resolved
 from memtui.markdown.splice import append_block
+from memtui.model.config import STATE
 from memtui.model.memory import Layer, Load, Memory
 from memtui.model.text import line_end, shorten, split_lines, visible_line, with_line_end
 
@@ -40,6 +42,17 @@ def is_indexed(memory: Memory) -> bool:
     return memory.load is Load.ALWAYS or (memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH)
 
 
+def is_in_index_file(memory: Memory) -> bool:
+    """What is on the state branch would make the file change with every note."""
+    return is_indexed(memory) and not memory.path.startswith(STATE + "/")
+
+
+def _from_index(folder: str, path: str) -> str:
+    return (
+        path[len(folder) + 1 :] if path.startswith(folder + "/") else "../" * (folder.count("/") + 1) + path
+    )
+
+
 def is_at_top(memory: Memory) -> bool:
     return memory.other_keys.get(TOP[0]) == TOP[1]
 
@@ -47,7 +60,9 @@ def is_at_top(memory: Memory) -> bool:
 def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
     """By path, all that the index says."""
     return {
-        m.path: (m.title, m.description, m.load, m.doubted, is_at_top(m)) for m in memories if is_indexed(m)
+        m.path: (m.title, m.description, m.load, m.doubted, is_at_top(m))
+        for m in memories
+        if is_in_index_file(m)
     }
 
 
@@ -88,15 +103,18 @@ def _target(path: str) -> str:
 
 def _pointer(folder: str, memory: Memory, today: date) -> str:
     hook = shorten(visible_line(memory.description), _PART_LENGTH)
-    link = _link(memory.title, memory.path.removeprefix(folder + "/"))
+    link = _link(memory.title, _from_index(folder, memory.path))
     caution = memory.caution(today)
     return f"- {link}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
 
 
 def _group_line(folder: str, group: Sequence[Memory]) -> str:
-    parts = group[0].path.removeprefix(folder + "/").split("/")[:-1]
+    base = base_of(group[0].path, folder)
+    parts = group[0].path.removeprefix(base + "/").split("/")[:-1]
     place = "/".join(parts[: 2 if group[0].workstream else 1]) + "/"
-    return f"- {_link(place, place)} — {len(group)} memories, too many to list"
+    return (
+        f"- {_link(place, _from_index(folder, f'{base}/{place}'))} — {len(group)} memories, too many to list"
+    )
 
 
 def rewrite_index(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, count
 from typing import Self
 
@@ -11,11 +12,12 @@ from memtui.layouts.native.index import (
     TOP,
     build_index,
     is_at_top,
+    is_in_index_file,
     is_indexed,
     pointer_facts,
     rewrite_index,
 )
-from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, read_memory
+from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, base_of, read_memory
 from memtui.layouts.native.messages import INBOX, read_inbox_file
 from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.shelf import Keys, NativeShelf
@@ -26,7 +28,17 @@ from memtui.layouts.protocol import Draft, Layout, Place, carried_keys
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
-from memtui.model.config import CONFIG_PATH, FALLBACK_FOLDER, HOME, PROPOSALS, USES
+from memtui.model.config import (
+    CONFIG_PATH,
+    FALLBACK_FOLDER,
+    HOME,
+    PROPOSALS,
+    STATE,
+    STATE_FOLDER,
+    STATE_PARTS,
+    USES,
+    State,
+)
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
@@ -58,7 +70,11 @@ class NativeLayout(Layout):
 
     @property
     def folders(self) -> Sequence[str]:
-        return (self.folder, PROPOSALS, USES)
+        return (*self._bases, PROPOSALS, USES)
+
+    @cached_property
+    def _bases(self) -> list[str]:
+        return list(dict.fromkeys([self.folder, self.setting.folder_for(INBOX)]))
 
     @property
     def shelf(self) -> NativeShelf:
@@ -67,7 +83,8 @@ class NativeLayout(Layout):
     def likely_paths(self, name: str) -> Sequence[str]:
         stems = {name, name.rpartition("/")[2]}
         return [
-            f"{self.folder}/{folder}/{stem}.md"
+            f"{base}/{folder}/{stem}.md"
+            for base in self._bases
             for folder in (*LAYER_FOLDERS.values(), INCIDENTS, TASKS)
             for stem in stems
         ]
@@ -77,7 +94,10 @@ class NativeLayout(Layout):
         return not self.setting.config.names_folder
 
     def claims(self, path: str) -> bool:
-        name, within = path.rpartition("/")[2], path.removeprefix(self.folder + "/")
+        base = base_of(path, self.folder)
+        name, within = path.rpartition("/")[2], path.removeprefix(base + "/")
+        if base == STATE_FOLDER and within.removeprefix(ARCHIVE + "/").partition("/")[0] not in STATE_PARTS:
+            return False  # nothing on the state branch is reviewed, so nothing there may govern
         if name.startswith(".") or name.endswith(("~", ".swp", ".orig")):
             return False
         if within != path and within.startswith(INBOX + "/"):  # whatever it is called, it is shown
@@ -91,18 +111,23 @@ class NativeLayout(Layout):
             return read_proposal(path, text)
         if path.startswith(USES + "/"):
             return read_use(path, text)
-        top, _, within = path.removeprefix(self.folder + "/").partition("/")
+        base = base_of(path, self.folder)
+        top, _, within = path.removeprefix(base + "/").partition("/")
         if top == INBOX:
             return read_inbox_file(path, within, text)
         if top in (INCIDENTS, TASKS):
             return (read_incident if top == INCIDENTS else read_task)(path, text)
-        return read_memory(
-            self.folder, path, text, self.setting.today, self.setting.config.lifecycle.scratch_days
-        )
+        return read_memory(base, path, text, self.setting.today, self.setting.config.lifecycle.scratch_days)
 
     def findings(self) -> Iterable[Finding]:
         if not self.is_fallback and not self.setting.files.exists(self.folder):
             message = f"there is no folder called {self.folder}; correct `folder`, or run `memtui init`"
+            yield Finding("bad-config", CONFIG_PATH, 1, message)
+        if self.setting.config.state != State() and not self.setting.files.exists(STATE):
+            mend = (
+                "correct state.repo" if self.setting.config.state.repo else "run `memtui init --state-branch`"
+            )
+            message = f"what agents write is kept apart, and is not checked out here; {mend}"
             yield Finding("bad-config", CONFIG_PATH, 1, message)
         if not self.is_fallback:
             message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
@@ -148,7 +173,7 @@ class NativeLayout(Layout):
         return self.ceilings.index_lines or 0
 
     def index_of(self, memory: Memory) -> str:
-        return self.index_path if is_indexed(memory) else ""
+        return self.index_path if is_in_index_file(memory) else ""
 
     def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
         if not is_indexed(memory):
@@ -161,7 +186,7 @@ class NativeLayout(Layout):
         return (NAME,)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = f"{self.folder}/{LAYER_FOLDERS[draft.layer]}"
+        folder = f"{self.setting.folder_for(LAYER_FOLDERS[draft.layer])}/{LAYER_FOLDERS[draft.layer]}"
         if draft.layer is Layer.WORKSTREAM:
             folder += "/" + self._workstream_folder(folder, draft.grounds.workstream, workspace)
         origin = draft.origin
@@ -184,9 +209,14 @@ class NativeLayout(Layout):
 
     def _new_path(self, folder: str, stem: str, workspace: Workspace) -> str:
         """Its name is its id, so it must differ from those in the other layers and in the archive too."""
-        own = folder.removeprefix(self.folder + "/")
+        own = folder.removeprefix(base_of(folder, self.folder) + "/")
         layers = [own] if "/" in own else LAYER_FOLDERS.values()
-        folders = [f"{self.folder}/{shelf}{layer}" for layer in layers for shelf in ("", ARCHIVE + "/")]
+        folders = [
+            f"{base}/{shelf}{layer}"
+            for base in self._bases
+            for layer in layers
+            for shelf in ("", ARCHIVE + "/")
+        ]
         names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
         return next(f"{folder}/{n}" for n in names if not any(workspace.exists(f"{f}/{n}") for f in folders))
 

@@ -6,6 +6,7 @@ from datetime import date, timedelta
 from memtui.layouts.document import Document
 from memtui.markdown.dates import ISO_DATE, date_doubt, find_date
 from memtui.model.change import NEVER
+from memtui.model.config import STATE_FOLDER
 from memtui.model.memory import Finding, Layer, Link, Load, Memory, Severity, Status
 from memtui.model.snapshot import Reading
 from memtui.model.standing import days_after
@@ -111,3 +112,8 @@ def _creation(document: Document, modified: date | None, today: date) -> date | 
         document.fault("bad-date", "created", f"{doubt}; correct it")
         return None
     return created
+
+
+def base_of(path: str, folder: str) -> str:
+    """The one of the layout's two folders that the path is in."""
+    return STATE_FOLDER if path.startswith(STATE_FOLDER + "/") else folder

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME
+from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of
 from memtui.layouts.protocol import Place, Shelf
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
@@ -24,14 +24,14 @@ class NativeShelf(Shelf):
         self._folder = folder
 
     def _original(self, memory: Memory) -> str:
-        return memory.path.removeprefix(self._folder + "/").removeprefix(ARCHIVE + "/")
+        return memory.path.removeprefix(base_of(memory.path, self._folder) + "/").removeprefix(ARCHIVE + "/")
 
     def _move(self, memory: Memory, within: str, keys: Keys, workspace: Workspace) -> Place:
-        path = f"{self._folder}/{within}"
+        path = wanted = f"{base_of(memory.path, self._folder)}/{within}"
         if path != memory.path:
             path = workspace.free_path(path)
             workspace.move(memory.path, path)
-        if path != f"{self._folder}/{within}":  # its id would change with its file's name
+        if path != wanted:  # its id would change with its file's name
             keys = {"id": memory.id, **keys}
         workspace.write(path, _with(memory, keys))
         return Place(path)
@@ -47,7 +47,9 @@ class NativeShelf(Shelf):
         return self._move(memory, within, {"superseded_by": None}, workspace)
 
     def month_file(self, log: Memory, month: str) -> str:
-        return f"{self._folder}/{ARCHIVE}/{self._original(log).rpartition('/')[0]}/{month}.md"
+        return (
+            f"{base_of(log.path, self._folder)}/{ARCHIVE}/{self._original(log).rpartition('/')[0]}/{month}.md"
+        )
 
     def cite(self, memory: Memory) -> str:
         return memory.id if memory.layout == NAME else memory.citation

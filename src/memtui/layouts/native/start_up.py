@@ -78,6 +78,7 @@ def start_up_files(
     )
     for title, name, importance, lines in lists:
         if lines:
+            folder = setting.folder_for(name)
             more = [f"and {len(lines) - _LISTED} more in {folder}/{name}/"] * (len(lines) > _LISTED)
             text = f"## {title}\n" + "".join(f"- {visible_line(one)}\n" for one in lines[:_LISTED] + more)
             yield LoadedFile.of(

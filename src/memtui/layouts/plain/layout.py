@@ -15,7 +15,6 @@ from memtui.model.caps import Cap, cap_named
 from memtui.model.config import ON_DEMAND
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load
-from memtui.model.ports import Unreadable
 from memtui.model.profile import Cut, LoadedFile
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text
@@ -78,15 +77,7 @@ class PlainLayout(Layout):
 
     def content(self, path: str) -> str | None:
         """None if it is not there, or is not the store's to read."""
-        try:
-            text = (
-                self.setting.files.read(path)
-                if self.setting.config.home_files or not is_outside(path)
-                else None
-            )
-        except Unreadable:
-            return None
-        return text.content if text else None
+        return self.setting.content(path) if self.setting.config.home_files or not is_outside(path) else None
 
     def cap(self, name: str, tools_own: str = "") -> Cap:
         return cap_named(f"{self.name}.{name}", self.setting.config.caps, tools_own)

@@ -1,6 +1,5 @@
 """The Squad layout: who loads what, and where a memory goes."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -8,12 +7,14 @@ from datetime import UTC
 from functools import cached_property, lru_cache
 from typing import Self
 
+from memtui.layouts.overlay import Elsewhere
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
 from memtui.layouts.squad.roles import SKILL_FOLDERS, SKILLS, TEAM, Role, Shape, role_of
 from memtui.layouts.squad.shelf import SquadShelf
 from memtui.layouts.squad.spelling import spell_entry
+from memtui.layouts.squad.state import BRANCH, LiveState, live_state
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
@@ -104,33 +105,30 @@ class SquadLayout(Layout):
         except Unreadable:
             return None
 
+    @classmethod
+    def elsewhere(cls, setting: Setting) -> Elsewhere | None:
+        layout = cls.detect(setting)
+        return layout._state.files(setting) if layout and layout._state else None
+
     @cached_property
-    def _state_elsewhere(self) -> str:
-        """Where Squad keeps its live state, if that is not this folder."""
-        text = self._text(f"{self.root}/config.json")
-        try:
-            config = json.loads(text.content) if text else {}
-        except (ValueError, RecursionError):
-            return ""
-        config = config if isinstance(config, dict) else {}
-        if config.get("stateBackend") in ("orphan", "two-layer", "git-notes"):
-            return "on the branch squad-state"
-        if "external" in (config.get("stateLocation"), config.get("stateBackend")):
-            return "in the user's configuration folder"
-        team_root = config.get("teamRoot")
-        is_redirect = isinstance(config.get("version"), int) and isinstance(team_root, str)
-        if is_redirect and str(team_root).startswith(".."):
-            return f"in {team_root}"
-        return ""
+    def _state(self) -> LiveState | None:
+        return live_state(self.setting, self.root)
+
+    @property
+    def single_files(self) -> Sequence[str]:
+        """Only to be watched."""
+        return (f".git/refs/heads/{BRANCH}",) if self._state else ()
 
     def why_locked(self, path: str) -> str:
-        if self._state_elsewhere and path.startswith(self.root + "/"):
-            return f"Squad keeps this team's live state {self._state_elsewhere}, so {self.root}/ is read-only"
+        if self._state and self._state.holds(path):
+            why = "memtui reads it there, but Squad writes it with no lock that memtui could take"
+            return f"Squad keeps this team's live state {self._state.where}; {why}, so it is read-only"
         return ""
 
     def findings(self) -> Iterable[Finding]:
-        if locked := self.why_locked(config := f"{self.root}/config.json"):
-            yield Finding("unreadable", config, 1, locked)
+        if self._state and not self._state.files(self.setting):
+            message = f"Squad keeps this team's live state {self._state.where}, which is not here; fetch it"
+            yield Finding("unreadable", f"{self.root}/config.json", 1, message)
         if self.setting.files.exists(stray := f"{self.root}/decisions/decisions.md"):
             message = (
                 f"no agent loads this second ledger; what should load belongs in {self.root}/decisions.md"

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Approve, Hold, Move, Reject, Ruling
+from memtui.curator.intents import Approve, Hold, Move, PutBack, Reject, Ruling
 from memtui.curator.questions import destinations, usual_promotion
 from memtui.model.errors import Stale
-from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing
+from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing, ProposalKind
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.ink import line
 
@@ -110,6 +110,12 @@ async def file_lower(screen: "MainScreen") -> None:
 
 async def reject(screen: "MainScreen") -> None:
     names = _chosen_ids(screen)
+    if all(proposal.kind is ProposalKind.UNREVIEWED for proposal in screen.queue_view.proposals):
+        if screen.queue_view.notice:
+            await screen.review("restore", lambda _: PutBack(names), notice=screen.queue_view.notice)
+        else:
+            await screen.perform("restore", PutBack(names))
+        return
     fields = [REASON, Field("tell_author", "Tell author", options=NO_YES, only_if_asked=True)]
     await screen.review("reject", lambda v: Reject(names, v["reason"], v["tell_author"] == "yes"), fields)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
 from memtui.curator.editor import edit_text, editor_command, keep_draft
-from memtui.curator.intents import Add, Import, Rewrite, editable, read_table
+from memtui.curator.intents import Add, AddNote, Import, Intent, Rewrite, editable, read_table
 from memtui.model.desk import Paper
 from memtui.model.errors import MemtuiError, Refused
 from memtui.model.memory import KINDS, Layer, Memory, Proposal
@@ -34,10 +34,13 @@ async def write_new(screen: "MainScreen") -> None:
         ),
         Field("kind", "Kind", options=KINDS),
         Field("body", "Text", drafts.get("new body", ""), is_multiline=True),
+        Field("commit", "On commit", placeholder="such as HEAD: it is kept as a git note"),
     ]
 
-    def build(values: Values) -> Add:
+    def build(values: Values) -> Intent:
         drafts.update({"new title": values["title"], "new body": values["body"]})
+        if values["commit"].strip():
+            return AddNote(values["commit"].strip(), values["title"], values["body"])
         return Add(
             values["title"], values["body"], values["workstream"], values["kind"].removeprefix(KINDS[0])
         )

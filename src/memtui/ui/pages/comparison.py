@@ -7,9 +7,9 @@ from itertools import zip_longest
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from memtui.curator.questions import Fold, Row, Words, compare
+from memtui.curator.questions import Comparison, Fold, Row, Words, compare
 from memtui.model.text import counted
-from memtui.ui.ink import block, joined
+from memtui.ui.ink import block, joined, veil
 from memtui.ui.pages.parts import Divider, Hanging, marked
 
 
@@ -40,14 +40,20 @@ class _SideBySide:
 
 
 def comparison_page(old: str, new: str, has_sides: bool, unfolded: bool) -> Iterator[RenderableType]:
-    comparison = compare(old, new)
+    return compared_lines(compare(veil(old), veil(new)), has_sides and bool(old and new), unfolded)
+
+
+def compared_lines(
+    comparison: Comparison, has_sides: bool, unfolded: bool, hint: str = "; o unfolds"
+) -> Iterator[RenderableType]:
+    yield from (marked("⚠ loosens", "warning", what) for what in comparison.loosens)
     if comparison.verdict and not unfolded:
         yield Text(f"{comparison.verdict} o shows it.", "muted")
     else:
         for row in comparison.rows if unfolded else comparison.folded():
             if isinstance(row, Fold):
-                yield Text(f"  ⋯ {counted(row.rows, 'paragraph')} the same; o unfolds", "faint")
-            elif has_sides and old and new:
+                yield Text(f"  ⋯ {counted(row.rows, 'paragraph')} the same{hint}", "faint")
+            elif has_sides:
                 yield _SideBySide(row)
             else:
                 yield from (Hanging(*side) for side in _sides(row)[row.is_same :] if side)

@@ -10,6 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from memtui.model.text import visible
+from memtui.ui.ink import veil
 from memtui.ui.pages.parts import Hanging
 
 # Without these rules, comments, link definitions and images stay on screen as the text that they are,
@@ -51,7 +52,7 @@ class Rendered(Markdown):
 
     def __init__(self, source: str) -> None:
         super().__init__("")
-        self.parsed = _PARSER.parse(visible(source).expandtabs(4))
+        self.parsed = _PARSER.parse(visible(veil(source)).expandtabs(4))
         for token in self.parsed:
             inline = [child for child in token.children or () if child.type != "text" or child.content]
             for child, following in pairwise(inline):

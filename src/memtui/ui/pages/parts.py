@@ -10,7 +10,7 @@ from rich.text import Text
 from memtui.model.diff import FileDiff, moved_lines, paired_moves
 from memtui.model.memory import Finding, Severity
 from memtui.model.text import split_end, split_lines
-from memtui.ui.ink import block, line
+from memtui.ui.ink import block, line, veil
 
 _SHORT_MARK, _NARROWEST_COLUMN = 8, 40
 SEVERITY_MARKS = {Severity.ERROR: "✗", Severity.WARNING: "⚠", Severity.NOTE: "·"}
@@ -69,7 +69,7 @@ def labelled(label: str, value: str) -> Hanging:
 
 
 def source_lines(text: str) -> Iterator[RenderableType]:
-    return (block(split_end(one)[0]) for one in split_lines(text))
+    return (block(split_end(one)[0]) for one in split_lines(veil(text)))
 
 
 def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.curator.intents import Plan
-from memtui.curator.questions import QueueItem
+from memtui.curator.questions import QueueItem, compare
 from memtui.model.change import Check, Verdict
 from memtui.model.memory import Proposal, ProposalKind
 from memtui.model.profile import describe_shifts
 from memtui.model.text import shorten
-from memtui.ui.ink import block, joined, line
+from memtui.ui.ink import block, joined, line, veil
+from memtui.ui.pages.comparison import compared_lines
 from memtui.ui.pages.parts import Clipped, Divider, age, diff_lines, labelled, marked, source_lines
 
 _FILES_AT_A_GLANCE = 4
@@ -25,6 +27,8 @@ def destination(proposal: Proposal) -> str:
 
 
 def route(proposal: Proposal) -> str:
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        return f"{proposal.to} {proposal.event} outside memtui"
     if not proposal.subject or not proposal.to:
         return "unreadable proposal"
     origins = {
@@ -44,6 +48,8 @@ def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
         if proposal.evidence
         else Text(age(proposal.created, today), "muted")
     )
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        tag = Text(proposal.event, "warning")
     if item.group == proposal.id:
         tag = Text(f"×{item.group_size}", "key")
     return Text.assemble(("↳ " * (item.group not in ("", proposal.id)), "faint"), glyph, " ", title), tag
@@ -78,13 +84,43 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
             "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
         )
     yield from diff_lines(edit.diff for edit in plan.change.edits)
-    if plan.change.subjects and not plan.change.edits and not plan.blockers:
+    if (plan.change.subjects or plan.change.vouches) and not plan.change.edits and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
+
+
+def change_page(change: Proposal, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
+    if notice:
+        yield marked("⚠", "warning", Text(notice, "overridden"))
+    yield line(shorten(change.title, 300), "strong")
+    yield Text.assemble(
+        "It is live. ",
+        ("a", "key"),
+        " accepts it; ",
+        ("r", "key"),
+        " takes it out." if change.event == "added" else " restores what was approved.",
+    )
+    if change.evidence:
+        yield marked("⚠", "warning", change.evidence)
+    yield from [marked("✗", "blocked", preview)] if isinstance(preview, str) else checklist(preview.checks)
+    yield Divider(change.path)
+    old, new = (change.approved and change.approved.text) or "", change.text if change.subject else ""
+    yield from _edit_lines(old, new)
+
+
+def _edit_lines(old: str, new: str) -> Iterator[RenderableType]:
+    """What it loosens is in the checklist already."""
+    comparison = replace(compare(veil(old), veil(new)), loosens=())
+    if comparison.verdict:
+        yield Text(comparison.verdict, "muted")
+    yield from compared_lines(comparison, False, bool(comparison.verdict), hint="")
 
 
 def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
     """`preview` is the plan of its approval, or why there is none."""
     proposal = item.proposal
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        yield from change_page(proposal, preview, notice)
+        return
     if notice:
         yield marked("⚠", "warning", Text(notice, "overridden"))
     yield line(shorten(proposal.title, 300), "strong")

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from memtui.curator.intents import Approve, Plan
 from memtui.curator.questions import QueueItem
 from memtui.model.errors import MemtuiError
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.pages.parts import age
 from memtui.ui.pages.plan import destination, proposal_page, queue_row, route
@@ -21,6 +21,10 @@ _WHEN_EMPTY = "Nothing is waiting. Proposals arrive here from `memtui propose` a
 def _group(item: QueueItem) -> str:
     if item.proposal.held:
         return "held for later"
+    if item.proposal.kind is ProposalKind.UNREVIEWED and (
+        item.proposal.to is Layer.POLICY or not item.is_risky
+    ):
+        return f"unreviewed {item.proposal.to}"
     return "look closely" if item.is_risky else f"→ {destination(item.proposal)}"
 
 
@@ -50,7 +54,7 @@ class QueueView(View):
 
     @property
     def memory(self) -> Memory | None:
-        return self.proposal.subject if self.proposal else None
+        return self.proposal.subject if self.proposal and self.proposal.layout else None
 
     @property
     def proposals(self) -> list[Proposal]:

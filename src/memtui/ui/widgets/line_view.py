@@ -8,7 +8,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memtui.model.text import visible_line
-from memtui.ui.ink import console_for
+from memtui.ui.ink import console_for, veil
 
 
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):
@@ -32,7 +32,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
 
     def set_title(self, title: str | Content) -> None:
         """A border's title is parsed as markup unless it is Content."""
-        self.border_title = Content(visible_line(title)) if isinstance(title, str) else title
+        self.border_title = Content(visible_line(veil(title))) if isinstance(title, str) else title
 
     def strip_of(self, text: Text, style: str = "") -> Strip:
         segments = Text.assemble(text, style=style).render(self.console)

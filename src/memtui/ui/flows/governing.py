@@ -1,0 +1,56 @@
+"""Accept the present rules, see their drift, deal with secrets, and set the store up further."""
+
+from typing import TYPE_CHECKING
+
+from memtui.curator.intents import Accept, Init, Intent, KeepStateApart, Redact, SetUpCi
+from memtui.curator.questions import QueueItem, Thread, drift_since
+from memtui.model.audit import AuditEntry
+from memtui.model.credentials import secrets_in
+from memtui.ui.dialogs.picker import Option, Picker
+from memtui.ui.dialogs.prompt import Prompt
+from memtui.ui.flows.rulings import REASON
+from memtui.ui.ink import veil
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+
+async def accept(screen: "MainScreen") -> None:
+    await screen.review("accept", lambda values: Accept((), values["reason"]), [REASON])
+
+
+async def open_drift(screen: "MainScreen") -> None:
+    since, snapshot = (
+        await screen.ask(Prompt("Changes to policy since which date or git ref?", "30d")),
+        screen.snapshot,
+    )
+    if since:
+        screen.drift_view.drift = await screen.backend.run(lambda _: drift_since(snapshot, since.strip()))
+        screen.open_view(screen.drift_view)
+        screen.drift_view.rebuild()
+
+
+def toggle_secrets(screen: "MainScreen") -> None:
+    veil.is_lifted = not veil.is_lifted
+    screen.view.rebuild()
+    screen.tell("Secrets are shown." if veil.is_lifted else "Secrets are masked.")
+
+
+async def redact(screen: "MainScreen") -> None:
+    row = screen.view.rows.current
+    row = row.proposal if isinstance(row, QueueItem) else row.head.message if isinstance(row, Thread) else row
+    name = row.id if isinstance(row, AuditEntry) else getattr(screen.view.memory or row, "path", "")
+    is_found = any(secrets_in(screen.snapshot.setting.content(getattr(row, "path", name)) or ""))
+    typed = "" if is_found else await screen.ask(Prompt("No secret is found here. Which text should go?"))
+    if typed is not None:
+        await screen.review("redact", lambda values: Redact(name, (typed,), values["reason"]), [REASON])
+
+
+async def set_up(screen: "MainScreen") -> None:
+    steps: dict[str, Intent] = {
+        "Add the CI gate and CODEOWNERS lines": SetUpCi(),
+        "Keep what agents write on a state branch": KeepStateApart(),
+        "Give memtui's own memory a folder": Init(),
+    }
+    if chosen := await screen.ask(Picker("Set up what?", [Option(*step) for step in steps.items()])):
+        await screen.review("set up", lambda _: chosen.value)
