@@ -7,8 +7,11 @@ from memtui.actions.move import unspelt_grounds
 from memtui.actions.origin import origin_of
 from memtui.actions.plan import Intent, Outcome, quoted
 from memtui.actions.staging import Staging
+from memtui.actions.use import RecordUse
+from memtui.insight.duplicates import saying_the_same
 from memtui.layouts.notes import remark_count, spell_note
 from memtui.layouts.protocol import Draft
+from memtui.model.change import Check, Verdict
 from memtui.model.errors import UsageError
 from memtui.model.memory import Grounds, Layer
 from memtui.model.ports import OWN_REF
@@ -24,12 +27,16 @@ class Add(Intent):
     sources: tuple[str, ...] = ()
     origin: str = ""
     """A message that it cites, and whose words it takes unless it is given its own."""
+    anyway: bool = False
+    """Write it even if a memory says nearly the same."""
+    held: bool = False
+    """Its author has just applied it, so that counts as its first use."""
 
     open_to_agents = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
-        return (self.origin,) if self.origin else ()
+    def mentions(self) -> tuple[str, ...] | None:
+        return None if not self.anyway else (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
         origin = origin_of(staging.base, self.origin)
@@ -42,6 +49,12 @@ class Add(Intent):
         staging.check(gates.secret_gate(title, "the title, line "))
         staging.check(gates.secret_gate(body, "the body, line "))
         staging.check(gates.secret_gate("\n".join(self.sources), "the source on line "))
+        if not staging.checks and (same := saying_the_same(staging.base, title, body)):
+            if not self.anyway:
+                return Outcome(
+                    "add", f"{quoted(same.title)} says nearly the same", created=same.id, existing=same
+                )
+            staging.check([Check("duplicate", Verdict.WARNING, f"{quoted(same.title)} says nearly the same")])
         draft = Draft(
             title,
             with_lf(body).strip("\n"),
@@ -53,6 +66,8 @@ class Add(Intent):
         home, place = staging.place(draft)
         memory = staging.memory_at(place)
         staging.record(memory, marks=unspelt_grounds(home, draft.grounds))
+        if self.held:
+            RecordUse(memory.ref, workstream=workstream).write(staging, memory)
         return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
 
 

@@ -7,11 +7,14 @@ from memtui.actions import cautions, gates
 from memtui.actions.accept import review_change, stage_accept
 from memtui.actions.move import Ruling, review_move, settle_grounds
 from memtui.actions.plan import Intent, Outcome, named
+from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.actions.supersede import highest_layer, stage_rise
+from memtui.insight.drift import loosenings
 from memtui.insight.lineage import lineage_of
 from memtui.insight.lookup import find_memory, find_proposal
 from memtui.model.change import Check, Verdict
+from memtui.model.diff import keep_line_ends
 from memtui.model.memory import Grounds, Layer, Memory, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 
@@ -57,6 +60,16 @@ class Approve(Intent):
         return Outcome("approve", self._summary(proposals, layers), self.ruling.reason)
 
     def _stage_one(self, staging: Staging, proposal: Proposal, subject: Memory, about: str) -> Layer:
+        if proposal.new_text:
+            staging.check(_review_edit(staging, proposal, subject), about)
+            staging.workspace.put(proposal.path, None)
+            edited = staging.memory_at(
+                staging.rewrite(subject, keep_line_ends(subject.text, proposal.new_text))
+            )
+            staging.vouched.add(edited.hash)
+            staging.record(edited, subject, proposal)
+            carry_proposals(staging, subject, edited)
+            return subject.layer
         snapshot = staging.snapshot()
         olds, doubts = replaced_by(snapshot, proposal)
         olds += [find_memory(snapshot, name) for name in self.ruling.grounds.supersedes]
@@ -90,6 +103,8 @@ class Approve(Intent):
         what, first = named([proposal.title for proposal in proposals], "proposal"), proposals[0]
         if first.kind is ProposalKind.UNREVIEWED and len(proposals) == 1:
             return f"Accept that {what} was {first.event}"
+        if first.new_text and len(proposals) == 1:
+            return f"Approve an edit of {what}"
         if self.to and self.to is not first.to:
             return f"File {what} in {self.to} instead"
         if len(proposals) > 1 or not layers:
@@ -109,7 +124,7 @@ def find_proposals(staging: Staging, names: tuple[str, ...]) -> list[Proposal]:
 def replaced_by(snapshot: Snapshot, proposal: Proposal) -> tuple[list[Memory], list[Check]]:
     """The memories in use that it asks to supersede, and a warning for each name that leads nowhere."""
     subject = proposal.subject
-    if not subject or proposal.kind in (ProposalKind.LOAD, ProposalKind.UNREVIEWED):
+    if not subject or proposal.new_text or proposal.kind in (ProposalKind.LOAD, ProposalKind.UNREVIEWED):
         return [], []
     olds, doubts = [], []
     names = [*proposal.grounds.supersedes, *(link.name for link in subject.supersedes if not link.in_part)]
@@ -145,7 +160,9 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
         return
     is_submission = proposal.kind is ProposalKind.SUBMISSION
     only_supersedes = to is subject.layer and not is_submission and replaced_by(staging.base, proposal)[0]
-    if proposal.kind is ProposalKind.STATUS:
+    if proposal.new_text:
+        yield from _review_edit(staging, proposal, subject)
+    elif proposal.kind is ProposalKind.STATUS:
         yield from _review_record(staging, subject, Grounds())
     elif proposal.kind is ProposalKind.LOAD or only_supersedes:
         yield from _review_load(staging, subject)
@@ -159,6 +176,13 @@ def _review_record(staging: Staging, memory: Memory, grounds: Grounds) -> Iterat
     outsider = replace(memory, layer=Layer.WORKSTREAM)
     yield from gates.move_gates(staging.setting, staging.actor, outsider, memory.layer, grounds)
     yield from cautions.about_text(staging.base, memory)
+
+
+def _review_edit(staging: Staging, proposal: Proposal, old: Memory) -> Iterator[Check]:
+    yield from gates.keeper_gates(staging, old, gates.why_not_in_use(old))
+    yield from gates.secret_gate(proposal.new_text, "the proposed text, line ")
+    yield from cautions.about_text(staging.base, replace(old, text=proposal.new_text, body=proposal.new_text))
+    yield from (Check("loosens", Verdict.WARNING, what) for what in loosenings(old.text, proposal.new_text))
 
 
 def _review_load(staging: Staging, memory: Memory) -> Iterator[Check]:

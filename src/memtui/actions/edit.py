@@ -18,7 +18,11 @@ from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
 
 def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
     """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
-    return item.subject if isinstance(item, Proposal) and item.subject and not item.fault else item
+    return (
+        item.subject
+        if isinstance(item, Proposal) and item.subject and not (item.fault or item.new_text)
+        else item
+    )
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from memtui.insight.fit import obstacles, why_it_stays
 from memtui.insight.hazards import find_secret
 from memtui.insight.lineage import Lineage
 from memtui.layouts.protocol import Shelf
+from memtui.layouts.registry import is_protected
 from memtui.markdown.outline import Outline
 from memtui.model.authority import Authority, is_among
 from memtui.model.change import Actor, Check, Edit, Verdict
@@ -325,6 +326,15 @@ def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Itera
                 "secret", f"{edit.path} would hold the mask of a secret; start from `show --reveal`"
             )
     yield from secret_gate(reason, "the reason, line ")
+
+
+def agent_gates(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
+    """Whatever name or link led there."""
+    for edit in edits:
+        if is_protected(staging.layouts, edit.path, (Layer.POLICY, Layer.DECISION)):
+            yield _blocked(
+                "agent", f"{edit.path} governs agents, so only a person may change it; propose instead"
+            )
 
 
 def overridden(checks: Iterable[Check], reason: str) -> list[Check]:

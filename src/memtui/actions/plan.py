@@ -13,6 +13,7 @@ from memtui.insight.budget import budget_shifts
 from memtui.markdown.frontmatter import UnsafeEdit
 from memtui.model.change import Actor, Change, Check, Verdict
 from memtui.model.errors import Blocked, Refused, Stale
+from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
@@ -28,6 +29,8 @@ class Outcome:
     reason: str = ""
     created: str = ""
     """The id of a new memory or proposal."""
+    existing: Memory | None = None
+    """What made a new one needless."""
 
 
 class Intent(ABC):
@@ -64,6 +67,7 @@ class Plan:
     moves_text: bool
     created: str = ""
     destinations: tuple[str, ...] = ()
+    existing: Memory | None = None
 
     @property
     def blockers(self) -> list[Check]:
@@ -116,6 +120,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         faults = "".join(f"\n{finding}" for finding in snapshot.findings if finding.rule == "bad-frontmatter")
         raise Refused(f"{error}{faults}") from None
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
+    staging.check(gates.agent_gates(staging, edits) if intent.is_unaudited(actor) else ())
     privacy = Privacy(edits) if intent.is_unaudited(actor) else with_privacy(staging, edits)
     overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
     undone = staging.undoes
@@ -148,6 +153,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         bool(staging.moves),
         outcome.created,
         staging.destinations,
+        outcome.existing,
     )
 
 

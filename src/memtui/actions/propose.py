@@ -10,10 +10,12 @@ from memtui.actions.supersede import highest_layer
 from memtui.insight.lineage import lineage_of
 from memtui.insight.lookup import find_memory
 from memtui.layouts.native.proposals import read_proposal, spell_proposal
+from memtui.markdown.frontmatter import read_header
+from memtui.markdown.outline import Outline
 from memtui.model.config import PROPOSALS
-from memtui.model.errors import UsageError
+from memtui.model.errors import Refused, UsageError
 from memtui.model.memory import Grounds, Layer, Memory
-from memtui.model.text import Text
+from memtui.model.text import Text, with_lf
 
 
 def new_proposal_id() -> str:
@@ -21,8 +23,10 @@ def new_proposal_id() -> str:
     return f"p-{secrets.token_hex(4)}"
 
 
-def stage_proposal(staging: Staging, name: str, memory: Memory, to: Layer, grounds: Grounds) -> None:
-    text = spell_proposal(memory, to, staging.actor.name, grounds, staging.setting.today)
+def stage_proposal(
+    staging: Staging, name: str, memory: Memory, to: Layer, grounds: Grounds, new_text: str = ""
+) -> None:
+    text = spell_proposal(memory, to, staging.actor.name, grounds, staging.setting.today, new_text)
     staging.check(gates.secret_gate(text, "the proposal, line "))
     path = f"{PROPOSALS}/{name}.md"
     staging.workspace.write(path, text)
@@ -35,6 +39,8 @@ class Propose(Intent):
     to: Layer | None
     grounds: Grounds = field(default_factory=Grounds)
     id: str = field(default_factory=new_proposal_id)
+    text: str = ""
+    """For an edit. With no header of its own, it keeps the memory's."""
 
     open_to_agents = True
 
@@ -44,8 +50,10 @@ class Propose(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         memory, *olds = (find_memory(staging.base, name) for name in self.mentions)
+        if self.text.strip():
+            return self._stage_edit(staging, memory, bool(olds) or self.to not in (None, memory.layer))
         if not self.to and not olds:
-            raise UsageError("say where it should go with --to, or what it replaces with --supersedes")
+            raise UsageError("give a layer to move it to, a new text, or a memory that it supersedes")
         to = self.to or highest_layer([memory, *olds])
         grounds = replace(self.grounds, supersedes=tuple(old.id for old in olds))
         staging.reviewed.append(memory.hash)
@@ -55,3 +63,26 @@ class Propose(Intent):
             staging.check(gates.succession_gates(lineage_of(staging.base), old, memory, to))
         stage_proposal(staging, self.id, memory, to, grounds)
         return Outcome("propose", f"Propose {quoted(memory.title)} as {to}", created=self.id)
+
+    def _stage_edit(self, staging: Staging, memory: Memory, also_moves: bool) -> Outcome:
+        if also_moves:
+            raise UsageError("propose an edit or a move, but not both at once")
+        if objection := gates.why_not_in_use(memory):
+            raise Refused(objection)
+        text = with_lf(self.text).rstrip("\n") + "\n"
+        header, heading = with_lf(memory.text.removesuffix(memory.body)), Outline(memory.body).title_heading()
+        if not read_header(text).body_start:
+            text = (
+                header
+                + (
+                    ""
+                    if not heading or text.startswith("#")
+                    else f"{'#' * heading.level} {heading.title}\n\n"
+                )
+                + text
+            )
+        if text == with_lf(memory.text):
+            raise Refused("that is its text already")
+        staging.reviewed.append(memory.hash)
+        stage_proposal(staging, self.id, memory, memory.layer, self.grounds, text)
+        return Outcome("propose", f"Propose an edit of {quoted(memory.title)}", created=self.id)

@@ -67,7 +67,10 @@ def _grouped(items: Sequence[QueueItem]) -> list[QueueItem]:
     heads = list(range(len(items)))
     for positions in kinds.values():
         subjects = filter(None, (items[position].proposal.subject for position in positions))
-        bodies = [body_less_title(subject) or subject.title for subject in subjects]
+        bodies = [
+            items[i].proposal.new_text or body_less_title(m) or m.title
+            for i, m in zip(positions, subjects, strict=True)
+        ]
         for position, head in zip(positions, rewordings(bodies), strict=True):
             heads[position] = positions[head]
     sizes = Counter(heads)

@@ -63,7 +63,7 @@ class Reject(Intent):
 def _record(staging: Staging, proposal: Proposal) -> None:
     """Its text is kept, so that one like it is known again, and its uses so far are spent."""
     subject = proposal.subject
-    if not subject or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
+    if not subject or proposal.new_text or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
         staging.record_proposal(proposal)
         return
     staging.keep(subject)

@@ -26,10 +26,10 @@ def carry_proposals(staging: Staging, old: Memory, new: Memory, granted: Layer |
     for proposal in _open_on(staging, old):
         to, content = proposal.to, staging.workspace.content(proposal.path)
         is_granted = granted and to and (to is granted or old.layer.rank < to.rank < granted.rank)
-        if is_granted and not proposal.grounds.supersedes:
+        if is_granted and not proposal.grounds.supersedes and not proposal.new_text:
             staging.workspace.put(proposal.path, None)
         elif not old.anchored or not granted:
             # A text that had changed since it was proposed must still be read again.
-            is_current = proposal.subject_sha256 in ("", old.hash)
+            is_current = proposal.subject_sha256 in ("", old.hash) and not proposal.new_text
             keys = {"subject": new.id} | ({"subject_sha256": new.hash} if is_current else {})
             staging.workspace.write(proposal.path, set_keys(content, keys, line_end(content)))

@@ -11,7 +11,7 @@ from memtui.insight.lookup import find_memory
 from memtui.layouts.native.uses import spell_use
 from memtui.model.change import Check, Verdict
 from memtui.model.config import USES
-from memtui.model.memory import Use
+from memtui.model.memory import Memory, Use
 from memtui.model.text import one_line
 
 
@@ -31,16 +31,22 @@ class RecordUse(Intent):
         return (self.name,)
 
     def stage(self, staging: Staging) -> Outcome:
-        memory, now = find_memory(staging.base, self.name), staging.setting.now
+        memory = find_memory(staging.base, self.name)
+        name = self.write(staging, memory)
+        if memory.status.is_retired:
+            message = f"it is {memory.status}; `memtui history {memory.id}` shows what became of it"
+            staging.check([Check("status", Verdict.WARNING, message)])
+        staging.record(memory, memory)
+        summary = f"Record that {quoted(memory.title)} {'failed' if self.failed else 'held'}"
+        return Outcome("used", summary, created=name)
+
+    def write(self, staging: Staging, memory: Memory) -> str:
+        """Returns its id."""
+        now = staging.setting.now
         name = f"{now.astimezone(UTC):%Y%m%dT%H%M%SZ}-{self.nonce}"
         place = (one_line(self.workstream), one_line(self.project))
         use = Use(name, memory.id, staging.actor.name, now.date(), *place, self.failed, self.note.strip())
         text = spell_use(use, now)
         staging.check(gates.secret_gate(text, "the record, line "))
-        if memory.status.is_retired:
-            message = f"it is {memory.status}; `memtui history {memory.id}` shows what became of it"
-            staging.check([Check("status", Verdict.WARNING, message)])
         staging.workspace.write(f"{USES}/{name}.md", text)
-        staging.record(memory, memory)
-        summary = f"Record that {quoted(memory.title)} {'failed' if self.failed else 'held'}"
-        return Outcome("used", summary, created=name)
+        return name

@@ -14,7 +14,7 @@ from memtui.cli.options import (
     writing_options,
 )
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Add, AddNote, Propose, RecordUse
+from memtui.curator.intents import Add, AddNote, AppendLog, Propose, RecordUse, SetState
 from memtui.model.memory import KINDS, Layer
 
 
@@ -26,8 +26,12 @@ from memtui.model.memory import KINDS, Layer
 @click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated.")
 @click.option("--from", "origin", default="", metavar="ID", help="A message to cite and quote.")
 @click.option("--commit", metavar="REV", help="Keep it as a git note on this commit.")
+@click.option("--anyway", is_flag=True, help="Even if a memory says nearly the same.")
+@click.option("--held", is_flag=True, help="You have just applied it; record that as its first use.")
 @writing_options
 def add_verb(
+    anyway: bool,
+    held: bool,
     commit: str | None,
     title: str,
     body: str,
@@ -37,10 +41,10 @@ def add_verb(
     origin: str,
     **manner: Any,
 ) -> None:
-    """Write a new memory."""
+    """Write a new memory; or name the one that says nearly the same."""
     perform(
         open_store(),
-        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin)
+        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin, anyway, held)
         if commit is None
         else AddNote(commit, title, text_or_stdin(body)),
         Manner(**manner),
@@ -48,14 +52,38 @@ def add_verb(
     )
 
 
+@click.command("state")
+@click.argument("workstream")
+@click.option("--body", required=True, help="Where things stand, or - for standard input.")
+@writing_options
+def state_verb(workstream: str, body: str, **manner: Any) -> None:
+    """Replace a workstream's state."""
+    perform(open_store(), SetState(workstream, text_or_stdin(body)), Manner(**manner), asks=False)
+
+
+@click.command("jot")
+@click.argument("text")
+@click.option("--workstream", default="", help="Its log, instead of the shared one.")
+@writing_options
+def jot_verb(text: str, workstream: str, **manner: Any) -> None:
+    """Add a line to today's log. TEXT may be - for standard input."""
+    perform(open_store(), AppendLog(text_or_stdin(text), workstream), Manner(**manner), asks=False)
+
+
 @click.command("propose")
 @click.argument("name", metavar="ID")
 @to_option(required=False, help="The layer that it should move to.")
+@click.option("--text", default="", help="Its new text, for an edit; or - for standard input.")
 @grounds_options
 @writing_options
-def propose_verb(name: str, to: Layer | None, **options: Any) -> None:
-    """Ask a person to move a memory to another layer, or to let it supersede others."""
-    perform(open_store(), Propose(name, to, take_grounds(options)), Manner(**options), asks=False)
+def propose_verb(name: str, to: Layer | None, text: str, **options: Any) -> None:
+    """Ask a person to move a memory to another layer, to edit it, or to let it supersede others."""
+    perform(
+        open_store(),
+        Propose(name, to, take_grounds(options), text=text_or_stdin(text)),
+        Manner(**options),
+        asks=False,
+    )
 
 
 @click.command("used")

@@ -64,7 +64,7 @@ def diff_verb(first: str, second: str | None, side_by_side: bool, full: bool, as
     snapshot = open_store().snapshot
     old = find_version(snapshot, first)
     old, new = (old, find_version(snapshot, second)) if second else _neighbours(snapshot, old)
-    comparison = compare(masked_text(old.text or ""), masked_text(new.text or ""))
+    comparison = compare(masked_text(old.text or ""), masked_text(new.text or ""), old.is_policy)
     if as_json:
         print_json({"old": version_shape(old), "new": version_shape(new), **comparison_shape(comparison)})
         return

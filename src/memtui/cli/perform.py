@@ -54,6 +54,23 @@ def perform(
 ) -> None:
     """`extra` goes into the JSON, and `table` is printed in its place."""
     plan = curator.plan(intent)
+    if plan.existing:
+        if manner.as_json:
+            print_json(
+                {
+                    "id": plan.created,
+                    "entry": None,
+                    "existing": True,
+                    "text": plan.existing.text,
+                    **_plan_shape(plan),
+                }
+            )
+        else:
+            say(
+                f"{plan.created}  {plan.change.summary}, so nothing was "
+                f"written; --anyway writes it\n\n{plan.existing.body.strip()}"
+            )
+        return
     if plan.is_empty:
         if manner.as_json:
             print_json({"id": None, "entry": None, **_plan_shape(plan), **extra})

@@ -1,5 +1,6 @@
 """An open store. Use one from one thread at a time; its Snapshots can be shared freely."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -14,7 +15,14 @@ from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit
 from memtui.insight.health.branch import branch_findings
-from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
+from memtui.layouts.registry import (
+    Progress,
+    detect_layouts,
+    is_protected,
+    read_named,
+    read_store,
+    with_live_files,
+)
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import HOME, STATE
@@ -136,7 +144,11 @@ class Curator:
             loaded.read_only,
         )
         setting = setting if names == () else with_live_files(setting)
-        return read_store(setting) if names is None else read_named(setting, names)
+        return (
+            read_store(setting, recall=ReadingCache(self.root))
+            if names is None
+            else read_named(setting, names)
+        )
 
     def queue(self) -> list[QueueItem]:
         return build_queue(self.snapshot, self.actor)
@@ -149,6 +161,14 @@ class Curator:
             ).checks
         except MemtuiError as error:
             return [Check("unreadable", Verdict.BLOCKED, str(error))]
+
+    def protects(self, file: Path) -> bool:
+        """Whether only a person may change that file, by its name or by where its links lead."""
+        layouts = detect_layouts(self._glance(()).setting)
+        names = {
+            self._machine.spell(Path(form(file)).as_posix()) for form in (os.path.abspath, os.path.realpath)
+        }
+        return any(is_protected(layouts, name) for name in names)
 
     def branch(self) -> str:
         return self._git.branch()

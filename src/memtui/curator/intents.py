@@ -5,6 +5,7 @@ from memtui.actions.add import Add as Add, AddNote as AddNote
 from memtui.actions.approve import Approve as Approve
 from memtui.actions.archive import Archive as Archive, Restore as Restore
 from memtui.actions.bookmark import MarkRead as MarkRead
+from memtui.actions.connect import Connect as Connect
 from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable
 from memtui.actions.excerpt import Excerpt as Excerpt
@@ -28,6 +29,7 @@ from memtui.actions.redact import Redact as Redact
 from memtui.actions.reject import Reject as Reject
 from memtui.actions.review import MarkReviewed as MarkReviewed, Revert as Revert
 from memtui.actions.setup import KeepStateApart as KeepStateApart, SetUpCi as SetUpCi
+from memtui.actions.stream import AppendLog as AppendLog, SetState as SetState
 from memtui.actions.supersede import Supersede as Supersede
 from memtui.actions.sweep import Close as Close, Tidy as Tidy
 from memtui.actions.task import AddTask as AddTask, SetTask as SetTask

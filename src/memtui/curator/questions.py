@@ -60,6 +60,7 @@ from memtui.insight.inbox import (
     read_mail as read_mail,
     states_of as states_of,
     threads as threads,
+    unread_by as unread_by,
 )
 from memtui.insight.incidents import (
     Standing as Standing,
@@ -77,6 +78,7 @@ from memtui.insight.lookup import (
     find_paper as find_paper,
 )
 from memtui.insight.news import Item as Item
+from memtui.insight.outcomes import outcomes as outcomes
 from memtui.insight.oversight import (
     Drift as Drift,
     comparison_of as comparison_of,
@@ -110,3 +112,4 @@ from memtui.insight.weights import (
     weights_in as weights_in,
     weights_of as weights_of,
 )
+from memtui.layouts.hosts import HOSTS as HOSTS

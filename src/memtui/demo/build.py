@@ -42,6 +42,14 @@ _OMAR = Actor("Omar Sample", "omar@example.com")
 _ADA, _BRAM, _CLEO = (Actor(name, is_agent=True) for name in ("ada", "bram", "cleo"))
 
 
+_DIGITS = """\
+Log the last four digits, the card's brand and the provider's token, and nothing else. That goes for test
+cards too, so that the habit holds.
+
+Why: logs are kept for a year and read by every agent.
+"""
+
+
 def _events() -> Iterator[tuple[int, Actor, Intent]]:
     """Days ago, who, and what."""
     retry, jitter = "retry-with-jitter", Grounds("", ("commit:4be21c0",), "Every worker retried at once.")
@@ -101,6 +109,7 @@ def _events() -> Iterator[tuple[int, Actor, Intent]]:
         Send("Subscription 88 was charged twice", Priority.HIGH, evidence=("incident:charged-twice-again",)),
     )
     yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Grounds(), "p-alias")
+    yield 2, _CLEO, Propose("card-data", None, Grounds(why="Support quotes it"), "p-digits", _DIGITS)
     yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Grounds(enforced_by="review"), "p-review")
 
 

@@ -78,7 +78,7 @@ class _Block:
     is_code: bool = False
 
 
-def compare(old: str, new: str) -> Comparison:
+def compare(old: str, new: str, is_policy: bool = False) -> Comparison:
     (old_keys, old_blocks), (new_keys, new_blocks) = _parts(old), _parts(new)
     values = ((key, old_keys.get(key, ""), new_keys.get(key, "")) for key in old_keys | new_keys)
     rows: list[Row] = []
@@ -94,7 +94,7 @@ def compare(old: str, new: str) -> Comparison:
         tuple(value for value in values if value[1] != value[2]),
         tuple(rows),
         old == new,
-        tuple(loosenings(old, new)) if old and new else (),
+        tuple(loosenings(old, new)) if is_policy and old and new else (),
     )
 
 

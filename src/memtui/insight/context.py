@@ -4,14 +4,15 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from itertools import accumulate
 
-from memtui.insight.budget import default_profile, find_profile
+from memtui.insight.budget import find_profile
+from memtui.insight.outcomes import outcomes
 from memtui.insight.weights import Weight, loaded_memories, weights_of
 from memtui.layouts.native.layout import NativeLayout
-from memtui.layouts.native.start_up import loaded
+from memtui.layouts.native.start_up import Importance, loaded
 from memtui.layouts.registry import detect_layouts
 from memtui.model.globs import matches
 from memtui.model.memory import Layer, Load, Status
@@ -20,7 +21,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line, with_lf
 from memtui.model.tokens import estimate_tokens
 
-_NAMED = 8
+_NAMED, _RULING_DAYS = 8, 7
 
 
 @dataclass(frozen=True)
@@ -41,24 +42,42 @@ class Context:
 
 
 def reader_profile(snapshot: Snapshot, name: str = "", workstream: str = "", agent: str = "") -> Profile:
-    """An agent that has a profile of its own name gets that. A workstream need have no memory yet."""
-    names = {profile.name.casefold(): profile.name for profile in snapshot.profiles}
+    """A workstream need have no memory yet. An agent that names no profile also gets the native one."""
     workstream = next(
         (known for known in snapshot.workstreams if known.casefold() == workstream.casefold()), workstream
     )
-    if not name and not workstream:
-        name = next(
-            (known for key, known in names.items() if agent and key.endswith(f":{agent.casefold()}")), ""
-        )
-    if name or (snapshot.profiles and not workstream):
-        profile = default_profile(snapshot, name)
-        if profile.layout != NativeLayout.name or not agent:
-            return profile
-        workstream = profile.name.partition(":")[2]
-    elif own := names.get(f"squad:{workstream.casefold()}"):
-        return find_profile(snapshot, own)
+    if name and name != NativeLayout.name:
+        named = find_profile(snapshot, name)
+        if named.layout != NativeLayout.name or not agent:
+            return named
+        workstream = named.name.partition(":")[2]
     memories = [memory for memory in snapshot.memories if memory.layout == NativeLayout.name]
-    return NativeLayout(snapshot.setting).profile_for(memories, snapshot.papers, workstream, agent)
+    native = NativeLayout(snapshot.setting).profile_for(memories, snapshot.papers, workstream, agent)
+    native = replace(native, files=(*native.files, *_rulings_for(snapshot, agent)))
+    others = [profile for profile in snapshot.profiles if profile.layout != NativeLayout.name]
+    readers = {agent.casefold(), workstream.casefold()} - {""}
+    own = next((profile for profile in others if profile.name.partition(":")[2].casefold() in readers), None)
+    is_foreign = others and not snapshot.setting.config.names_folder
+    other = own or (next((p for p in others if ":" not in p.name), others[0]) if is_foreign else None)
+    if name or not other:
+        return native
+    kept_for_it = (file for file in native.files if file.role is not Delivery.TOOLS and (agent or workstream))
+    return replace(other, files=(*other.files, *kept_for_it))
+
+
+def _rulings_for(snapshot: Snapshot, agent: str) -> list[LoadedFile]:
+    since = snapshot.setting.now - timedelta(days=_RULING_DAYS)
+    recent = [
+        one for one in (outcomes(snapshot, agent) if agent else ()) if one.entry and one.entry.time > since
+    ]
+    text = "## Rulings on your proposals\n" + "".join(
+        f"- {visible_line(str(one))}\n" for one in recent[:_NAMED]
+    )
+    return [
+        LoadedFile.of(
+            "", Layer.SCRATCH, text, note="rulings", role=Delivery.SUMMARY, importance=Importance.MESSAGES
+        )
+    ] * bool(recent)
 
 
 def context_of(

@@ -12,8 +12,9 @@ from zlib import crc32
 
 from rapidfuzz import fuzz
 
-from memtui.insight.statements import statement
-from memtui.model.memory import Memory
+from memtui.insight.statements import sentences, statement
+from memtui.model.memory import Layer, Memory, Status
+from memtui.model.snapshot import Snapshot
 from memtui.model.text import folded
 
 _SKETCH = 16
@@ -120,3 +121,26 @@ def rewordings(bodies: Sequence[str]) -> list[int]:
             low, high = sorted((heads[first], heads[second]))
             heads = [low if head == high else head for head in heads]
     return heads
+
+
+def saying_the_same(snapshot: Snapshot, title: str, body: str) -> Memory | None:
+    """One in use. Another number or a negation is a correction, and no repeat."""
+    text = f"# {title}\n\n{body}\n"
+    words, own = _words(text), statement(body[:2000])
+    rare = sorted(set(re.findall(r"\w{4,}", folded(body or title))), key=lambda word: (-len(word), word))[:4]
+    in_use = (m for m in snapshot.memories if m.status is Status.ACTIVE and m.kind not in ("log", "state"))
+    near = [
+        m
+        for m in in_use
+        if m.layer is not Layer.INDEX and 2 * sum(word in m.folded_text for word in rare) >= len(rare)
+    ]
+    for memory in nlargest(5, near, key=lambda memory: fuzz.ratio(words, _words(memory.body))):
+        theirs = statement("\n".join(text for _, text in sentences(memory.body))[:2000])
+        agrees = {*own.numbers, *statement(title).numbers} <= {
+            *theirs.numbers,
+            *statement(memory.title).numbers,
+        }
+        is_alike = words == _words(memory.body) or likeness(text, memory.body)
+        if is_alike and agrees and (own.is_negated == theirs.is_negated or words == _words(memory.body)):
+            return memory
+    return None

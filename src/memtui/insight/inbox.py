@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 
 from memtui.layouts.native.messages import INBOX
+from memtui.layouts.native.start_up import Reader, unread_messages
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Mark, Subject
@@ -241,3 +242,8 @@ def offspring(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[str
     papers: list[Incident | Task] = [*snapshot.incidents, *snapshot.tasks]
     made = [(paper.noun, paper.title) for paper in papers if not cited.isdisjoint(paper.sources)]
     return made + [(str(m.layer), m.title) for m in snapshot.memories if not cited.isdisjoint(m.sources)]
+
+
+def unread_by(snapshot: Snapshot, agent: str) -> list[Message]:
+    """What is for this agent or for all, less its own, and those that it has answered."""
+    return unread_messages(snapshot.setting, snapshot.papers, Reader(agent=agent))

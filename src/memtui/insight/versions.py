@@ -11,7 +11,7 @@ from memtui.markdown.outline import Outline
 from memtui.model.audit import AuditEntry
 from memtui.model.diff import apply_diff
 from memtui.model.errors import Conflict, NotFound
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Layer, Memory, Proposal
 from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text
@@ -34,6 +34,7 @@ class Version:
     memory: Memory | None = None
     follows: str = ""
     """The name of the version that it is best compared with."""
+    is_policy: bool = False
 
 
 def chain_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
@@ -56,6 +57,7 @@ def chain_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
                 member.status + (", replaces a part" if is_part else ""),
                 member,
                 next((step.old.ref for step in before if step.old), ""),
+                member.layer is Layer.POLICY,
             )
         )
         versions += [
@@ -97,6 +99,7 @@ def history_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
                     seen.why,
                     "written" if is_first_known else seen.what,
                     follows=versions[-1].name if versions else "",
+                    is_policy=seen.memory.layer is Layer.POLICY,
                 )
             )
         previous = seen.memory
@@ -176,4 +179,11 @@ def find_version(snapshot: Snapshot, name: str) -> Version:
         return versions[int(number) - 1]
     item = find_item(snapshot, name)
     shown = item.subject or item if isinstance(item, Proposal) else item
-    return Version(shown.id, shown.title, shown.text, memory=shown if isinstance(shown, Memory) else None)
+    memory = shown if isinstance(shown, Memory) else None
+    return Version(
+        shown.id,
+        shown.title,
+        shown.text,
+        memory=memory,
+        is_policy=bool(memory and memory.layer is Layer.POLICY),
+    )

@@ -21,7 +21,8 @@ from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
 from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.tools import missing_tools
-from memtui.model.memory import Finding, Memory, Proposal, ProposalKind, Severity
+from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH
+from memtui.model.memory import Finding, Layer, Memory, Proposal, ProposalKind, Severity
 from memtui.model.ports import Files, Unreadable
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting, Snapshot
@@ -160,6 +161,13 @@ def read_text(layouts: Sequence[Layout], path: str, text: Text | None) -> Readin
     return layout.read(path, text) if layout and text else Reading(None)
 
 
+def is_protected(layouts: Sequence[Layout], path: str, layers: Collection[Layer] = (Layer.POLICY,)) -> bool:
+    """Whether a text in that file would be in those layers; or it is one of memtui's own records."""
+    held = read_text(layouts, path, Text("### 2000-01-01: A title\n\nA text.\n")).memories
+    is_record = path in (CONFIG_PATH, *CODEOWNERS) or path.startswith(AUDIT + "/")
+    return is_record or any(memory.layer in layers and not memory.is_shelved for memory in held)
+
+
 def read_path(
     layout: Layout,
     path: str,
@@ -209,7 +217,12 @@ def _with_subject(proposal: Proposal, candidates: Sequence[Memory]) -> Proposal:
         candidates = [m for m in candidates if not m.is_shelved] or candidates
         candidates = [m for m in candidates if m.hash == proposal.subject_sha256] or candidates
     if len(candidates) == 1:
-        return replace(proposal, subject=candidates[0], title=candidates[0].title)
+        return replace(
+            proposal,
+            subject=candidates[0],
+            title=candidates[0].title,
+            to=candidates[0].layer if proposal.new_text else proposal.to,
+        )
     problem = "several memories have the id" if candidates else "no memory has the id"
     fault = f"{proposal.path}:1: {problem} {proposal.subject_name}; set `subject` to a path, or reject it"
     return replace(proposal, fault=proposal.fault or fault)

@@ -1,14 +1,26 @@
 """Tool definitions, which a reader gets at start-up like any other text."""
 
 from collections.abc import Iterator
+from functools import cache
 
+from memtui.layouts.hosts import HOSTS, is_connected
+from memtui.model.agent_tools import definitions
 from memtui.model.config import CONFIG_PATH, EVERY_PROFILE
 from memtui.model.memory import Finding, Layer
 from memtui.model.profile import Delivery, LoadedFile
 from memtui.model.snapshot import Setting
 
 
+@cache
+def _own_definitions() -> LoadedFile:
+    return LoadedFile.of(
+        "memtui mcp", Layer.INDEX, definitions(), note="tool definitions", role=Delivery.TOOLS
+    )
+
+
 def tool_definitions(setting: Setting, layout: str, profile: str) -> Iterator[LoadedFile]:
+    if any(layout in (host.layout, "native") and is_connected(setting, host) for host in HOSTS.values()):
+        yield _own_definitions()
     named = setting.config.budgets.tools
     for path in dict.fromkeys(
         path for key in (EVERY_PROFILE, layout, profile) for path in named.get(key, ())

@@ -283,6 +283,8 @@ class Proposal:
     held: bool = False
     fault: str = ""
     """Why it cannot be approved as it stands, with the mend."""
+    new_text: str = ""
+    """Set if it asks for an edit, and no move."""
     approved: Approved | None = None
     """For an unreviewed change, what it replaces. With no `subject`, that was removed."""
 

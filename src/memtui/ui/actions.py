@@ -159,6 +159,7 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("set-own-task", "S", "Claim, end or change the task", desk.set_task, (LAYERS,), "",
                needs_task),
         Action("new", "n", "Write a new memory", writing.write_new, (LAYERS,)),
+        Action("jot", "N", "Add a line to today's log", writing.jot, (LAYERS,)),
         Action("select", "space", "Select, to act on many", lambda s: s.view.rows.toggle_mark(), _LISTS, "",
                needs_row),
         Action("select-group", "o", "Select it and its rewordings", lambda s: s.queue_view.select_group(),

@@ -186,9 +186,7 @@ class NativeLayout(Layout):
         return (NAME,)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = f"{self.setting.folder_for(LAYER_FOLDERS[draft.layer])}/{LAYER_FOLDERS[draft.layer]}"
-        if draft.layer is Layer.WORKSTREAM:
-            folder += "/" + self._workstream_folder(folder, draft.grounds.workstream, workspace)
+        folder = self.folder_of(draft.layer, draft.grounds.workstream, workspace)
         origin = draft.origin
         if origin and origin.layout == NAME:
             path = workspace.free_path(f"{folder}/{origin.path.rpartition('/')[2]}")
@@ -206,6 +204,14 @@ class NativeLayout(Layout):
             content = append_block(content, f"Why: {one_line(draft.grounds.why)}", end)
         workspace.write(path, set_keys(content, keys, end))
         return Place(path)
+
+    def folder_of(self, layer: Layer, workstream: str, workspace: Workspace) -> str:
+        folder = f"{self.setting.folder_for(LAYER_FOLDERS[layer])}/{LAYER_FOLDERS[layer]}"
+        return (
+            f"{folder}/{self._workstream_folder(folder, workstream, workspace)}"
+            if layer is Layer.WORKSTREAM
+            else folder
+        )
 
     def _new_path(self, folder: str, stem: str, workspace: Workspace) -> str:
         """Its name is its id, so it must differ from those in the other layers and in the archive too."""

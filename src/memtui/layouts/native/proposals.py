@@ -7,9 +7,12 @@ from memtui.layouts.native.memories import LAYER_FOLDERS, NAME
 from memtui.markdown.frontmatter import render_header
 from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind
 from memtui.model.snapshot import Reading
-from memtui.model.text import Text, one_line
+from memtui.model.text import Text, one_line, with_lf
 
 _LAYER_NAMES = {name: layer for layer in LADDER for name in (layer.value, LAYER_FOLDERS[layer])}
+
+
+_NEW_TEXT = "Proposed text:\n\n"
 
 
 def read_proposal(path: str, text: Text) -> Reading:
@@ -42,12 +45,15 @@ def read_proposal(path: str, text: Text) -> Reading:
         ),
         held=bool(header.text("held")),
         fault=fault,
+        new_text=with_lf(document.body).partition(_NEW_TEXT)[2],
     )
     return Reading(text, proposals=(proposal,), findings=tuple(document.findings))
 
 
-def spell_proposal(subject: Memory, to: Layer, author: str, grounds: Grounds, today: date) -> str:
-    return render_header(
+def spell_proposal(
+    subject: Memory, to: Layer, author: str, grounds: Grounds, today: date, new_text: str = ""
+) -> str:
+    header = render_header(
         {
             "subject": subject.id,
             "subject_sha256": subject.hash,
@@ -61,3 +67,4 @@ def spell_proposal(subject: Memory, to: Layer, author: str, grounds: Grounds, to
             "supersedes": list(grounds.supersedes),
         }
     )
+    return header + (new_text and _NEW_TEXT + new_text)

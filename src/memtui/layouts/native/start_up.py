@@ -103,7 +103,7 @@ def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:
     ]
 
 
-def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[str]:
+def unread_messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[Message]:
     """The most urgent first, each alarm once. A person's answer is shown for two days."""
     messages = [paper for paper in papers if isinstance(paper, Message) and paper.body and not paper.is_stray]
     read = {s.id for entry in setting.audit.in_effect if entry.action == ACK for s in entry.subjects}
@@ -116,11 +116,15 @@ def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list
         is_current = not message.says_ack or (message.time or LONG_AGO) > recent
         if message.id not in read and is_current and reader.is_meant(message):
             newest.setdefault((message.author, re.sub(r"\d+", "0", message.title)), message)
+    return sorted(newest.values(), key=lambda message: message.priority.rank)
+
+
+def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[str]:
     return [
         f"[{m.priority}] {m.author or 'unsigned'}{m.to and ' to '}{m.to}: {m.title}"
         + (m.need and f"; need: {shorten(m.need, 100)}")
         + f" ({m.id})"
-        for m in sorted(newest.values(), key=lambda message: message.priority.rank)
+        for m in unread_messages(setting, papers, reader)
     ]
 
 

@@ -83,7 +83,7 @@ async def make_task(screen: "MainScreen") -> None:
 
 
 async def make_note(screen: "MainScreen") -> None:
-    await screen.perform("save", Add("", origin=_origin(screen)))
+    await screen.perform("save", Add("", origin=_origin(screen), anyway=True))
 
 
 def _section_fields(sections: Sequence[Section], incident: Incident | None = None) -> list[Field]:

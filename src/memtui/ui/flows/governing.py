@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Accept, Init, Intent, KeepStateApart, Redact, SetUpCi
-from memtui.curator.questions import QueueItem, Thread, drift_since
+from memtui.curator.intents import Accept, Connect, Init, Intent, KeepStateApart, Redact, SetUpCi
+from memtui.curator.questions import HOSTS, QueueItem, Thread, drift_since
 from memtui.model.audit import AuditEntry
 from memtui.model.credentials import secrets_in
 from memtui.ui.dialogs.picker import Option, Picker
@@ -48,6 +48,8 @@ async def redact(screen: "MainScreen") -> None:
 
 async def set_up(screen: "MainScreen") -> None:
     steps: dict[str, Intent] = {
+        **{f"Connect {host.title}": Connect(name) for name, host in HOSTS.items()},
+        "Connect Claude Code, and turn away its edits of policy": Connect("claude", guard=True),
         "Add the CI gate and CODEOWNERS lines": SetUpCi(),
         "Keep what agents write on a state branch": KeepStateApart(),
         "Give memtui's own memory a folder": Init(),

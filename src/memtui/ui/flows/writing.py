@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
 from memtui.curator.editor import edit_text, editor_command, keep_draft
-from memtui.curator.intents import Add, AddNote, Import, Intent, Rewrite, editable, read_table
+from memtui.curator.intents import Add, AddNote, AppendLog, Import, Intent, Rewrite, editable, read_table
 from memtui.model.desk import Paper
 from memtui.model.errors import MemtuiError, Refused
 from memtui.model.memory import KINDS, Layer, Memory, Proposal
@@ -42,7 +42,11 @@ async def write_new(screen: "MainScreen") -> None:
         if values["commit"].strip():
             return AddNote(values["commit"].strip(), values["title"], values["body"])
         return Add(
-            values["title"], values["body"], values["workstream"], values["kind"].removeprefix(KINDS[0])
+            values["title"],
+            values["body"],
+            values["workstream"],
+            values["kind"].removeprefix(KINDS[0]),
+            anyway=True,
         )
 
     if applied := await screen.review("save", build, fields):
@@ -111,3 +115,13 @@ async def import_table(screen: "MainScreen") -> None:
         )
 
     await screen.review("import", build, fields)
+
+
+async def jot(screen: "MainScreen") -> None:
+    near = screen.view.memory
+    own = near.workstream if near and near.layer is Layer.WORKSTREAM else ""
+    fields = [
+        Field("text", "Line"),
+        Field("workstream", "Workstream", own, "none: the shared log", (), screen.snapshot.workstreams),
+    ]
+    await screen.review("add", lambda values: AppendLog(values["text"], values["workstream"]), fields)

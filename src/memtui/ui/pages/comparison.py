@@ -39,8 +39,10 @@ class _SideBySide:
             yield Text.assemble(left, " " * (width - left.cell_len), (" │ ", "faint"), right)
 
 
-def comparison_page(old: str, new: str, has_sides: bool, unfolded: bool) -> Iterator[RenderableType]:
-    return compared_lines(compare(veil(old), veil(new)), has_sides and bool(old and new), unfolded)
+def comparison_page(
+    old: str, new: str, has_sides: bool, unfolded: bool, is_policy: bool = False
+) -> Iterator[RenderableType]:
+    return compared_lines(compare(veil(old), veil(new), is_policy), has_sides and bool(old and new), unfolded)
 
 
 def compared_lines(

@@ -29,6 +29,8 @@ def destination(proposal: Proposal) -> str:
 def route(proposal: Proposal) -> str:
     if proposal.kind is ProposalKind.UNREVIEWED:
         return f"{proposal.to} {proposal.event} outside memtui"
+    if proposal.new_text:
+        return f"an edit of a {proposal.to}"
     if not proposal.subject or not proposal.to:
         return "unreadable proposal"
     origins = {
@@ -135,7 +137,10 @@ def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator
         yield marked("✗", "blocked", preview)
     else:
         yield from plan_page(preview)
-    if isinstance(preview, str) or not preview.moves_text:
+    if proposal.new_text and proposal.subject:
+        yield Divider("by word")
+        yield from _edit_lines(proposal.subject.text, proposal.new_text)
+    elif isinstance(preview, str) or not preview.moves_text:
         shown = proposal.subject or proposal
         yield Divider(shown.path)
         yield from source_lines(shown.text)

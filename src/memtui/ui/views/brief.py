@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from memtui.curator.questions import Brief, Item, Line, Thread, make_brief
 from memtui.model.desk import Incident, Task
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Layer, Memory, Proposal
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.ui.backend import Backend, Latest
@@ -97,7 +97,11 @@ class BriefView(Walk):
                 if difference.was and difference.before is None:
                     yield Text("Its earlier text is not at hand.", "muted")
                 yield from comparison_page(
-                    difference.before or "", difference.after, self.has_sides, self.unfolded
+                    difference.before or "",
+                    difference.after,
+                    self.has_sides,
+                    self.unfolded,
+                    difference.layer is Layer.POLICY,
                 )
             case _:
                 yield block(row.text)

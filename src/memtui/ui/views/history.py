@@ -106,7 +106,9 @@ class HistoryView(Walk):
         if current.why:
             yield labelled("why", shorten(current.why, 300))
         if pair:
-            yield from comparison_page(pair[0].text or "", pair[1].text or "", self.has_sides, self.unfolded)
+            yield from comparison_page(
+                pair[0].text or "", pair[1].text or "", self.has_sides, self.unfolded, pair[0].is_policy
+            )
         else:
             yield Text("Nothing comes before it. space makes it the one to compare with.", "muted")
             yield from source_lines(current.text)

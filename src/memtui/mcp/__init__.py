@@ -1,0 +1,1 @@
+"""The MCP server: a front for agents, over the same actions as the app."""

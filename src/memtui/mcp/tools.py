@@ -1,0 +1,191 @@
+"""What each tool does. `model/agent_tools.py` has their definitions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from memtui.curator import questions
+from memtui.curator.curator import Curator
+from memtui.curator.intents import (
+    Add,
+    AppendLog,
+    Intent,
+    OpenIncident,
+    Propose,
+    RecordUse,
+    Send,
+    SetState,
+    SetTask,
+)
+from memtui.model.agent_tools import TOOLS
+from memtui.model.credentials import masked_text
+from memtui.model.desk import Priority, Section, TaskStatus
+from memtui.model.errors import UsageError
+from memtui.model.memory import Grounds, Layer, Memory, Status
+from memtui.model.text import one_line
+
+_FOUND = 10
+_TYPES = {"string": str, "boolean": bool, "integer": int}
+
+
+class Tools:
+    """The curator's actor is the author of all that they write; no argument can say otherwise."""
+
+    def __init__(self, curator: Curator) -> None:
+        self._curator, self._agent = curator, curator.actor.name
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> str:
+        schema = next((tool["inputSchema"] for tool in TOOLS if tool["name"] == name), None)
+        if not schema:
+            raise UsageError(f"there is no tool called {name}")
+        known = {
+            key: value
+            for key, value in arguments.items()
+            if key in schema["properties"] and value is not None
+        }
+        for key, wanted in schema["properties"].items():
+            if key not in known and key in schema.get("required", ()):
+                raise UsageError(f"{name} needs {key}")
+            if key in known and (
+                type(known[key]) is not _TYPES[wanted["type"]]
+                or known[key] not in wanted.get("enum", [known[key]])
+            ):
+                raise UsageError(
+                    f"{key} must be {' or '.join(wanted.get('enum', ())) or 'of type ' + wanted['type']}"
+                )
+        ignored = ", ".join(sorted(arguments.keys() - schema["properties"].keys()))
+        answer: str = getattr(self, name)(**known)
+        return masked_text(answer) + (ignored and f"\n(Not arguments, and ignored: {ignored})")
+
+    def _do(self, intent: Intent) -> str:
+        plan = self._curator.plan(intent)
+        if plan.existing:
+            advice = "Nothing was written. Record a use of it, or propose an edit; or add again with anyway."
+            return f"exists: {plan.existing.id}\n{advice}\n\n{plan.existing.text}"
+        plan = self._curator.apply(plan).plan
+        return "\n".join([f"id: {plan.created}", plan.change.summary, *map(str, plan.warnings)])
+
+    def context(self, workstream: str = "", topic: str = "", max_tokens: int = 0) -> str:
+        snapshot = self._curator.refresh()
+        profile = questions.reader_profile(snapshot, "", workstream, self._agent)
+        return questions.context_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
+
+    def search(self, query: str) -> str:
+        snapshot = self._curator.refresh()
+        found = sorted(
+            questions.search(snapshot.memories, query), key=lambda memory: memory.status is not Status.ACTIVE
+        )
+        lineage = questions.lineage_of(snapshot)
+
+        def row(memory: Memory) -> str:
+            successors = ", ".join(later.id for later in lineage.latest(memory))
+            state = memory.caution(snapshot.setting.today) or memory.status + (
+                successors and f" by {successors}"
+            )
+            return one_line(
+                f"{memory.id} [{memory.layer}, {state}] "
+                f"{memory.title}{memory.description and ': '}{memory.description}"
+            )
+
+        more = [f"and {len(found) - _FOUND} more; add a word"] * (len(found) > _FOUND)
+        return "\n".join([*map(row, found[:_FOUND]), *more]) or "Nothing matches."
+
+    def read(self, id: str) -> str:
+        snapshot = self._curator.refresh()
+        item = questions.find_anything(snapshot, id)
+        if not isinstance(item, Memory):
+            return item.text
+        caution = item.caution(snapshot.setting.today)
+        return (
+            f"[{item.layer}, {item.status}{caution and f', {caution}: verify first'}] "
+            f"{item.path}\n{item.text}"
+        )
+
+    def add(
+        self,
+        title: str,
+        body: str,
+        workstream: str = "",
+        kind: str = "",
+        source: str = "",
+        anyway: bool = False,
+    ) -> str:
+        return self._do(
+            Add(
+                title,
+                body,
+                workstream,
+                kind.removeprefix("note"),
+                _some(source),
+                "",
+                anyway,
+                held=bool(workstream),
+            )
+        )
+
+    def set_state(self, workstream: str, body: str) -> str:
+        return self._do(SetState(workstream, body))
+
+    def append_log(self, text: str, workstream: str = "") -> str:
+        return self._do(AppendLog(text, workstream))
+
+    def propose(
+        self,
+        id: str,
+        why: str,
+        to: str = "",
+        text: str = "",
+        supersedes: str = "",
+        workstream: str = "",
+        source: str = "",
+        enforced_by: str = "",
+    ) -> str:
+        grounds = Grounds(workstream, _some(source), why, enforced_by, _some(supersedes))
+        return self._do(Propose(id, Layer(to) if to else None, grounds, text=text))
+
+    def proposals(self) -> str:
+        return (
+            "\n".join(map(str, questions.outcomes(self._curator.refresh(), self._agent)[: 3 * _FOUND]))
+            or "You have made none."
+        )
+
+    def used(self, id: str, workstream: str = "", failed: bool = False, note: str = "") -> str:
+        return self._do(RecordUse(id, failed, workstream, note=note))
+
+    def send(
+        self,
+        text: str,
+        priority: str = "normal",
+        to: str = "",
+        need: str = "",
+        evidence: str = "",
+        re: str = "",
+    ) -> str:
+        return self._do(Send(text, Priority(priority), to, need, _some(evidence), _some(re)))
+
+    def inbox(self) -> str:
+        rows = (
+            f"{m.id} [{m.priority}] {m.author or 'unsigned'}: {one_line(m.body)}"
+            + (m.need and f"; need: {one_line(m.need)}")
+            for m in questions.unread_by(self._curator.refresh(), self._agent)[: 3 * _FOUND]
+        )
+        return "\n".join(rows) or "Nothing is unread."
+
+    def open_incident(self, title: str, what: str, cause: str = "", source: str = "") -> str:
+        return self._do(OpenIncident(title, "", {Section.WHAT: what, Section.CAUSE: cause}, _some(source)))
+
+    def tasks(self, workstream: str = "", role: str = "") -> str:
+        tasks = questions.list_tasks(self._curator.refresh(), False, role, workstream)[: 3 * _FOUND]
+        return (
+            "\n".join(
+                f"{t.id} [{t.priority}, {t.status}{t.claimed_by and ' by '}{t.claimed_by}] {t.title}"
+                for t in tasks
+            )
+            or "No task is open."
+        )
+
+    def set_task(self, id: str, status: str, note: str = "") -> str:
+        return self._do(SetTask(id, TaskStatus(status), note))
+
+
+def _some(value: str) -> tuple[str, ...]:
+    return (value.strip(),) if value.strip() else ()
