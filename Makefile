@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test safety lint snapshots
+# Many tests start the program, which is slow without bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test safety lint snapshots screenshots docs bench wheel
 
 demo: .venv/installed
 	$(BIN)/memtui demo
@@ -20,6 +23,20 @@ lint: .venv/installed-dev
 
 snapshots: .venv/installed-dev
 	$(BIN)/pytest tests/app/test_snapshots.py --snapshot-update
+
+screenshots: .venv/installed-dev
+	cd tests && ../$(BIN)/python -m support.screenshots ../screenshots
+
+docs: .venv/installed-dev
+	cd tests && ../$(BIN)/python -m support.reference ../docs
+
+bench: .venv/installed
+	@test -n "$(STORE)" || { echo 'usage: make bench STORE=PATH [LARGER=PATH]'; exit 2; }
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
+	$(BIN)/python tests/benchmarks/speed.py "$(STORE)" $(if $(LARGER),--larger "$(LARGER)")
+
+wheel: .venv/pyvenv.cfg
+	.ci/check-wheel $(BIN)/python
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "memtui needs Python 3.11 or later; try make PYTHON=python3.11")'

@@ -60,7 +60,7 @@ def seconds(text):
         start = time.process_time()
         curator = Curator(Path(folder), Actor("Pat"))
         snapshot = curator.snapshot
-        questions.search(snapshot.memories, "word")
+        questions.Searcher(snapshot.memories).find("word")
         questions.make_brief(snapshot, curator.actor).parts()
         questions.compare(text, text + " more")
         curator.queue()

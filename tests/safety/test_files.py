@@ -2,12 +2,13 @@
 
 import os
 import stat
+import time
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 import yaml
 
-from memtui.store.cache import cache_path
 from support.store import LEDGER
 
 DECISIONS = ".squad/decisions.md"
@@ -223,11 +224,13 @@ def test_a_misspelt_config_key_names_the_nearest_real_one(native, config, neares
     [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"Ship", b"Shop")],
 )
 def test_a_damaged_cache_is_rebuilt_silently(squad, damage):
+    time.sleep(0.05)  # a file that was written this instant is not cached
     expected = squad.run("list", "--json")
-    cache = cache_path(squad.root.resolve())
+    [cache] = Path.home().glob("**/memtui/*.readings")
     sound = cache.read_bytes()
     cache.write_bytes(damage(sound))
-    assert squad.run("list", "--json") == expected and cache.read_bytes() == sound
+    assert squad.run("list", "--json") == expected
+    assert cache.read_bytes() != damage(sound)
 
 
 def test_the_cache_gives_what_parsing_does_and_notices_an_edit_of_the_same_size(empty):
@@ -235,7 +238,8 @@ def test_the_cache_gives_what_parsing_does_and_notices_an_edit_of_the_same_size(
     verbs = [("list",), ("queue",), ("inbox",), ("incident", "list"), ("task", "list"), ("brief",)]
     cached = [empty.ask(*verb) for verb in verbs]
     for verb, answer in zip(verbs, cached, strict=True):
-        cache_path(empty.root.resolve()).unlink()
+        for cache in Path.home().glob("**/memtui/*.readings"):
+            cache.unlink()
         assert empty.ask(*verb) == answer
     empty.write(DECISIONS, empty.read(DECISIONS).replace("oldest", "newest"))
     assert "Answer tickets newest first" in empty.titles()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.actions import gates
 from memtui.actions.move import unspelt_grounds
 from memtui.actions.origin import origin_of
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.actions.use import RecordUse
 from memtui.insight.duplicates import saying_the_same
@@ -15,7 +15,7 @@ from memtui.model.change import Check, Verdict
 from memtui.model.errors import UsageError
 from memtui.model.memory import Grounds, Layer
 from memtui.model.ports import OWN_REF
-from memtui.model.text import one_line, with_lf
+from memtui.model.text import one_line, quoted, with_lf
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from memtui.actions import cautions, gates
 from memtui.actions.batch import find_memories, label, titles
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals, close_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.lineage import lineage_of
@@ -14,6 +14,7 @@ from memtui.model.change import NO_MARK, Check, Mark, Verdict
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Memory
 from memtui.model.standing import days_after
+from memtui.model.text import quoted
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from memtui.actions import cautions, gates
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
@@ -14,6 +14,7 @@ from memtui.model.desk import Message, Paper
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused
 from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.text import quoted
 
 
 def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:

@@ -5,14 +5,14 @@ from textwrap import dedent
 
 from memtui.actions.batch import find_memories
 from memtui.actions.move import Ruling, settle_grounds, stage_new
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft
 from memtui.markdown.outline import Outline
 from memtui.model.errors import UsageError
 from memtui.model.machine import is_outside
 from memtui.model.memory import Grounds, Layer, Load, Memory
-from memtui.model.text import one_line, shorten, split_lines, with_lf
+from memtui.model.text import one_line, quoted, shorten, split_lines, with_lf
 
 _TITLE_LENGTH = 70
 

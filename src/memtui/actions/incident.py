@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from memtui.actions import gates
 from memtui.actions.origin import origin_of
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.propose import new_proposal_id, stage_proposal
 from memtui.actions.staging import Staging
 from memtui.insight.incidents import Standing, resembles, rule_of
@@ -22,7 +22,7 @@ from memtui.model.desk import Incident, IncidentStatus, Section
 from memtui.model.errors import Refused
 from memtui.model.memory import Grounds, Layer
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import line_end, one_line, shorten
+from memtui.model.text import line_end, one_line, quoted, shorten
 
 _LONGEST_QUOTE = 2000
 

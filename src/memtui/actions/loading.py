@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from memtui.actions import gates
 from memtui.actions.archive import record_arrival
 from memtui.actions.batch import find_memories, label, titles
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_memory
 from memtui.layouts.protocol import SEE, Place, Shelf
 from memtui.model.errors import UsageError
 from memtui.model.memory import Layer, Load, Memory
-from memtui.model.text import Text, line_end, split_lines, with_line_end
+from memtui.model.text import Text, line_end, quoted, split_lines, with_line_end
 
 
 @dataclass(frozen=True)

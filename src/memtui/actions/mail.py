@@ -4,15 +4,15 @@ import secrets
 from dataclasses import dataclass, field
 
 from memtui.actions import gates
-from memtui.actions.plan import Intent, Outcome, named, quoted
+from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.staging import Staging
 from memtui.insight.inbox import Mail, read_mail, tampering_mark
 from memtui.insight.lookup import find_paper
-from memtui.layouts.native.messages import INBOX, message_path, spell_message
+from memtui.layouts.native.new_message import INBOX, message_id, message_path, spell_message
 from memtui.model.change import Mark
-from memtui.model.desk import ACK, Message, Priority, title_of
+from memtui.model.desk import ACK, Priority, title_of
 from memtui.model.errors import Refused
-from memtui.model.text import one_line, with_lf
+from memtui.model.text import quoted
 
 
 @dataclass(frozen=True)
@@ -36,25 +36,20 @@ class Send(Intent):
         """Returns its id."""
         now = staging.setting.now
         path = message_path(staging.setting.folder_for(INBOX), now, self.nonce)
-        message = Message(
-            id=path.rpartition("/")[2].removesuffix(".md"),
-            title="",
-            path=path,
-            text="",
-            time=now,
-            author=staging.actor.name,
-            body=with_lf(self.text).strip("\n"),
-            priority=self.priority,
-            to=one_line(self.to),
-            need=self.need.strip(),
-            evidence=tuple(filter(None, map(str.strip, self.evidence))),
-            replies_to=self.replies_to,
-            says_ack=says_ack,
+        text = spell_message(
+            staging.actor.name,
+            now,
+            self.text,
+            self.priority,
+            self.to,
+            self.need,
+            self.evidence,
+            self.replies_to,
+            says_ack,
         )
-        text = spell_message(message)
         staging.check(gates.secret_gate(text, "the message, line "))
         staging.workspace.write(path, text)
-        return message.id
+        return message_id(path)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, one_line, shorten
+from memtui.model.text import counted, quoted
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,3 @@ def _finish(staging: Staging, action: str) -> tuple[BudgetShift, ...]:
 
 def named(titles: Sequence[str], noun: str, plural: str = "") -> str:
     return quoted(titles[0]) if len(titles) == 1 else counted(len(titles), noun, plural)
-
-
-def quoted(title: str) -> str:
-    return f'"{shorten(one_line(title), 80)}"'

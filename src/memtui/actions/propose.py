@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field, replace
 
 from memtui.actions import gates
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.actions.supersede import highest_layer
 from memtui.insight.lineage import lineage_of
@@ -15,7 +15,7 @@ from memtui.markdown.outline import Outline
 from memtui.model.config import PROPOSALS
 from memtui.model.errors import Refused, UsageError
 from memtui.model.memory import Grounds, Layer, Memory
-from memtui.model.text import Text, with_lf
+from memtui.model.text import Text, quoted, with_lf
 
 
 def new_proposal_id() -> str:

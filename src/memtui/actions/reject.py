@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from memtui.actions import gates
 from memtui.actions.accept import stage_put_back
 from memtui.actions.approve import find_proposals
-from memtui.actions.plan import Intent, Outcome, named, quoted
+from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
 from memtui.markdown.frontmatter import set_keys
 from memtui.model.change import Check, Mark, Verdict
 from memtui.model.memory import Proposal, ProposalKind
-from memtui.model.text import line_end
+from memtui.model.text import line_end, quoted
 
 
 @dataclass(frozen=True)

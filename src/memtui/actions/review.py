@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from memtui.actions import gates
 from memtui.actions.archive import stage_archive, stage_restore
 from memtui.actions.edit import Rewrite
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.differences import Difference, Event
 from memtui.insight.lookup import find_memory
 from memtui.insight.review import MARK, review_of
 from memtui.model.errors import NotFound, Refused
 from memtui.model.memory import Layer
-from memtui.model.text import counted
+from memtui.model.text import counted, quoted
 
 
 @dataclass(frozen=True)

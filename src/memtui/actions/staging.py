@@ -71,7 +71,7 @@ class Staging:
             parents=log.heads,
         )
         setting = replace(self.setting, audit=AuditLog([*log.entries, pending]))
-        self._last_read = read_store(setting, self._last_read)
+        self._last_read = read_store(setting, self._last_read, changed=self.workspace.touched)
         return self._last_read
 
     def layout(self, name: str) -> Layout:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 
 from memtui.actions import gates
 from memtui.actions.origin import origin_of
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_paper
 from memtui.layouts.native.tasks import TASKS, with_log_line
 from memtui.markdown.frontmatter import render_header, set_keys
 from memtui.markdown.splice import append_block, slug
 from memtui.model.desk import Priority, TaskStatus
-from memtui.model.text import line_end, one_line, with_lf
+from memtui.model.text import line_end, one_line, quoted, with_lf
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from datetime import UTC
 
 from memtui.actions import gates
-from memtui.actions.plan import Intent, Outcome, quoted
+from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_memory
 from memtui.layouts.native.uses import spell_use
 from memtui.model.change import Check, Verdict
 from memtui.model.config import USES
 from memtui.model.memory import Memory, Use
-from memtui.model.text import one_line
+from memtui.model.text import one_line, quoted
 
 
 @dataclass(frozen=True)

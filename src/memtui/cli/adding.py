@@ -4,15 +4,8 @@ from typing import Any
 
 import click
 
-from memtui.cli.options import (
-    choice_of,
-    grounds_options,
-    open_store,
-    take_grounds,
-    text_or_stdin,
-    to_option,
-    writing_options,
-)
+from memtui.cli.flags import choice_of, text_or_stdin, writing_options
+from memtui.cli.options import grounds_options, open_store, take_grounds, to_option
 from memtui.cli.perform import Manner, perform
 from memtui.curator.intents import Add, AddNote, AppendLog, Propose, RecordUse, SetState
 from memtui.model.memory import KINDS, Layer

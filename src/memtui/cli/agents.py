@@ -9,7 +9,8 @@ from typing import Any
 
 import click
 
-from memtui.cli.options import choice_of, json_option, open_store, person_options
+from memtui.cli.flags import choice_of, json_option
+from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import environment, questions

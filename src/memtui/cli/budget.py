@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from memtui.cli import shapes
-from memtui.cli.options import choice_of, ids_argument, json_option, open_store, person_options
+from memtui.cli.flags import choice_of, json_option
+from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import environment, questions

@@ -7,7 +7,8 @@ from itertools import zip_longest
 
 import click
 
-from memtui.cli.options import json_option, open_store
+from memtui.cli.flags import json_option
+from memtui.cli.options import open_store
 from memtui.cli.output import print_json, print_table, say
 from memtui.cli.shapes import comparison_shape, version_shape
 from memtui.curator.questions import (

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from memtui.cli.comparing import print_comparison
-from memtui.cli.options import ids_argument, json_option, open_store, person_options, text_or_stdin
+from memtui.cli.flags import json_option, text_or_stdin
+from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import comparison_shape

@@ -9,7 +9,8 @@ from typing import Any
 
 import click
 
-from memtui.cli.options import choice_of, json_option, open_store, person_options
+from memtui.cli.flags import choice_of, json_option
+from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform
 from memtui.curator import questions
@@ -52,7 +53,7 @@ def check_verb(
     """Find what is broken, stale or said twice. Only an error makes it fail."""
     curator = open_store()
     snapshot = curator.snapshot
-    findings = questions.findings_of(snapshot, rules, dismissed)
+    findings = curator.findings(rules, dismissed)
     if base is not None and not dismissed:
         findings = questions.with_branch(
             snapshot, findings, [f for f in curator.check_branch(base) if not rules or f.rule in rules]

@@ -5,15 +5,8 @@ from typing import Any
 import click
 
 from memtui.cli.desk_shapes import incident_shape
-from memtui.cli.options import (
-    choice_of,
-    json_option,
-    open_store,
-    person_options,
-    text_or_stdin,
-    together,
-    writing_options,
-)
+from memtui.cli.flags import choice_of, json_option, text_or_stdin, together, writing_options
+from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import questions

@@ -1,39 +1,18 @@
-"""Open the app, and make a store to open it on."""
+"""Make a store, or find one, to open the app on."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from memtui.cli.options import json_option, open_store, writing_options
+from memtui.cli.flags import json_option, writing_options
+from memtui.cli.opening import run_app
 from memtui.cli.output import is_terminal, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Init, Intent, KeepStateApart, SetUpCi
 from memtui.curator.stores import known_stores
-from memtui.model.errors import UsageError, WriteFailed
-
-
-def _run_app(start: Path | None) -> None:
-    from memtui.ui.app import MemtuiApp  # late: the verbs have no use for Textual
-
-    environment.now()  # a bad MEMTUI_NOW is best reported before the screen is taken over
-    app = MemtuiApp(start)
-    app.run()
-    click.get_current_context().exit(app.return_code or 0)
-
-
-@click.command("open")
-@click.argument("path", default=".", type=click.Path(path_type=Path))
-@click.pass_context
-def open_verb(context: click.Context, path: Path) -> None:
-    """Open the app on the store at PATH, or the nearest one above it."""
-    context.obj = context.obj / path
-    if not is_terminal() or not context.obj.exists():
-        open_store()
-        raise UsageError("the app needs a terminal; `memtui --help` lists the verbs for scripts")
-    _run_app(context.obj)
+from memtui.model.errors import WriteFailed
 
 
 @click.command("init")
@@ -86,7 +65,7 @@ def demo_verb(start: Path, folder: Path | None, as_json: bool) -> None:
         return
     say(f"The sample store is in {root}")
     if is_terminal():
-        _run_app(root)
+        run_app(root)
 
 
 @click.command("stores")
@@ -94,7 +73,7 @@ def demo_verb(start: Path, folder: Path | None, as_json: bool) -> None:
 def stores_verb(as_json: bool, picks: bool = False) -> None:
     """List the stores on this machine that Claude Code and OpenClaw know of, with their budgets."""
     if picks and is_terminal() and not as_json:
-        _run_app(None)
+        run_app(None)
     rows = [
         {
             "path": store.name,

@@ -1,14 +1,15 @@
 """The entry point: find the verb, run it, and turn failures into messages and exit codes."""
 
+import gc
 import os
 import sys
-from difflib import get_close_matches
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
+from memtui.cli.examples import with_examples
 from memtui.cli.output import print_json, warn
 from memtui.model.errors import MemtuiError, NoStore, UsageError
 
@@ -31,6 +32,7 @@ _MODULES = {
     "governing": ("accept", "restore", "drift", "redact"),
     "sweeping": ("review", "revert", "close", "tidy", "import"),
     "health": ("check", "fix", "dismiss"),
+    "personal": ("theme", "keys", "completion"),
 }
 VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
 
@@ -45,19 +47,23 @@ class _Verbs(click.Group):
         return list(VERBS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _command(VERBS[cmd_name], cmd_name) if cmd_name in VERBS else None
+        return with_examples(_command(VERBS[cmd_name], cmd_name), cmd_name) if cmd_name in VERBS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """What is not a verb is a PATH to open."""
+        if args[:2] == ["inbox", "send"] and not ctx.resilient_parsing:
+            return "inbox send", with_examples(_command("sending", "send"), "inbox send"), args[2:]
         if args[0] in VERBS or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
         if not (ctx.params["start"] / args[0]).exists():
+            from difflib import get_close_matches
+
             nearest = get_close_matches(args[0], VERBS, n=1)
             mend = f"did you mean {nearest[0]}?" if nearest else "`memtui --help` lists the verbs"
             raise NoStore(f"there is no verb or folder called {args[0]}; {mend}")
-        return "open", _command("launch", "open"), args
+        return "open", _command("opening", "open"), args
 
 
 @click.group(
@@ -89,7 +95,7 @@ def cli(context: click.Context, start: Path, everywhere: bool, as_json: bool) ->
     elif everywhere:
         context.invoke(_command("launch", "stores"), as_json=as_json, picks=True)
     else:
-        context.invoke(_command("launch", "open"))
+        context.invoke(_command("opening", "open"))
 
 
 def run(arguments: list[str]) -> int:
@@ -110,6 +116,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(200_000, 50, 100)  # a store is very many objects, and almost no cycles
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a narrow code page must not turn a title into a traceback
             stream.reconfigure(errors="backslashreplace")
@@ -119,4 +126,5 @@ def main() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
+    gc.freeze()  # or every object is looked at once more, on the way out
     sys.exit(status)

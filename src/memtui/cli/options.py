@@ -1,35 +1,17 @@
 """The options that several verbs share, and opening the store."""
 
-import sys
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
+from memtui.cli.flags import Verb, choice_of, json_option, together, writing_options
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Ruling
-from memtui.model.desk import Priority
 from memtui.model.errors import NoStore, UsageError
 from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing
-from memtui.model.text import Text
-
-Verb = TypeVar("Verb", bound=Callable[..., Any])
-Decorator = Callable[[Verb], Verb]
 
 OFFER = "Start one here with `memtui init`, or look around a sample with `memtui demo`."
-
-
-def choice_of(*values: str) -> click.Choice[str]:
-    return click.Choice([str(value) for value in values], case_sensitive=False)
-
-
-def together(*options: Decorator[Any]) -> Callable[[Verb], Verb]:
-    def decorate(verb: Verb) -> Verb:
-        for option in reversed(options):
-            verb = option(verb)
-        return verb
-
-    return decorate
 
 
 def to_option(required: bool, help: str) -> Callable[[Verb], Verb]:
@@ -39,21 +21,12 @@ def to_option(required: bool, help: str) -> Callable[[Verb], Verb]:
     return click.option("--to", type=choice_of(*LADDER), required=required, callback=as_layer, help=help)
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 format_options = together(
     json_option,
     click.option("--markdown", is_flag=True, help="Print Markdown."),
     click.option(
         "--format", "form", type=choice_of("text", "markdown", "md", "json"), help="The same, by name."
     ),
-)
-priority_option = click.option(
-    "--priority", type=choice_of(*Priority), callback=lambda _context, _option, name: name and Priority(name)
-)
-writing_options = together(
-    json_option,
-    click.option("--dry-run", is_flag=True, help="Print the diff, and write nothing."),
-    click.option("--yes", "-y", is_flag=True, help="Do not ask first."),
 )
 reason_option = click.option("--reason", default="", help="Kept in the audit entry.")
 grounds_options = together(
@@ -123,7 +96,3 @@ def open_store() -> Curator:
         return context.with_resource(Curator.open(context.obj))
     except NoStore as error:
         raise NoStore(f"{error}\n{OFFER}") from None
-
-
-def text_or_stdin(value: str) -> str:
-    return Text.decode(sys.stdin.buffer.read()).content if value == "-" else value

@@ -5,8 +5,9 @@ import click
 from memtui.cli import shapes
 from memtui.cli.comparing import print_comparison
 from memtui.cli.desk_shapes import mail_shape, task_shape
+from memtui.cli.flags import choice_of, json_option
 from memtui.cli.incidents import print_incident
-from memtui.cli.options import choice_of, json_option, open_store
+from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.curator import questions
 from memtui.curator.questions import Filter
@@ -40,7 +41,7 @@ def list_verb(
         Load(load) if load else None,
     )
     admitted = questions.in_reading_order(filter(wanted.admits, snapshot.memories))
-    found = questions.search(admitted, " ".join(query)) if query else admitted
+    found = questions.Searcher(admitted).find(" ".join(query)) if query else admitted
     print_findings(snapshot.findings)
     if as_json:
         print_json([shapes.memory_shape(snapshot, memory) for memory in found])

@@ -4,16 +4,8 @@ from typing import Any
 
 import click
 
-from memtui.cli.options import (
-    expect_option,
-    ids_argument,
-    one_each,
-    open_store,
-    ruling_options,
-    take_ruling,
-    text_or_stdin,
-    together,
-)
+from memtui.cli.flags import text_or_stdin, together
+from memtui.cli.options import expect_option, ids_argument, one_each, open_store, ruling_options, take_ruling
 from memtui.cli.perform import Manner, perform, perform_edit
 from memtui.curator.intents import Supersede
 from memtui.curator.questions import find_memory, starting_text

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from memtui.cli.flags import text_or_stdin, writing_options
 from memtui.cli.options import (
     expect_option,
     ids_argument,
@@ -13,9 +14,7 @@ from memtui.cli.options import (
     person_options,
     ruling_options,
     take_ruling,
-    text_or_stdin,
     to_option,
-    writing_options,
 )
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform, perform_edit

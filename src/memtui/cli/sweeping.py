@@ -7,15 +7,8 @@ from typing import Any
 import click
 
 from memtui.cli.comparing import print_comparison
-from memtui.cli.options import (
-    Verb,
-    open_store,
-    person_options,
-    ruling_options,
-    take_ruling,
-    to_option,
-    together,
-)
+from memtui.cli.flags import Verb, together
+from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option
 from memtui.cli.output import print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import chore_shape, comparison_shape

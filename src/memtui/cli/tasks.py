@@ -5,14 +5,8 @@ from typing import Any
 import click
 
 from memtui.cli.desk_shapes import task_shape
-from memtui.cli.options import (
-    choice_of,
-    json_option,
-    open_store,
-    priority_option,
-    text_or_stdin,
-    writing_options,
-)
+from memtui.cli.flags import choice_of, json_option, priority_option, text_or_stdin, writing_options
+from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator import questions

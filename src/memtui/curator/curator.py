@@ -1,7 +1,8 @@
 """An open store. Use one from one thread at a time; its Snapshots can be shared freely."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -14,34 +15,29 @@ from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit
+from memtui.curator.locating import locate
+from memtui.curator.reader import StoreReader
 from memtui.insight.health.branch import branch_findings
 from memtui.layouts.registry import (
     Progress,
     detect_layouts,
     is_protected,
-    read_named,
-    read_store,
-    with_live_files,
 )
-from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.config import HOME, STATE
+from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.memory import Finding, Proposal, Severity
-from memtui.model.ports import OWN_REF, Commit
-from memtui.model.snapshot import Setting, Snapshot
+from memtui.model.ports import Commit
+from memtui.model.snapshot import Snapshot
 from memtui.store import journal
-from memtui.store.audit_files import AuditReader
-from memtui.store.cache import ReadingCache
-from memtui.store.config_file import load_config
-from memtui.store.disk import DiskFiles
+from memtui.store.audit_files import AuditReader, private_path
 from memtui.store.repositories import Repositories
-from memtui.store.surroundings import describe_machine
-from memtui.store.trust import DiskTrust
 from memtui.store.watch import watch
 from memtui.store.writer import MovedOn, Writer
 
 _ATTEMPTS = 8
+_FRESH_SECONDS = 10
 _COMMITS_SHOWN = 5
 
 
@@ -62,17 +58,15 @@ class Curator:
         self._actor = actor
         self._clock = clock
         self._git = Repositories(self.root)
-        self._machine = describe_machine(self.root)
+        self._reader = StoreReader(self.root, self._git, clock)
         self._writer = Writer(self.root)
-        self._audit = AuditReader()
-        self._files: DiskFiles | None = None
-        self._snapshot: Snapshot | None = None
-        self._is_stale = False
+        self._is_watched = False
+        self._last_planned: tuple[Plan, Snapshot, float] | None = None
 
     @classmethod
     def open(cls, start: str | Path = ".") -> Self:
         """The store at `start`, or the nearest one above it."""
-        return cls(environment.locate(Path(start)))
+        return cls(locate(Path(start)))
 
     def __enter__(self) -> Self:
         return self
@@ -90,11 +84,11 @@ class Curator:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._snapshot if self._snapshot and not self._is_stale else self.refresh()
+        return self.refresh() if self._reader.is_stale or not self._reader.snapshot else self._reader.snapshot
 
-    def refresh(self, progress: Progress | None = None) -> Snapshot:
-        """Read whatever has changed on disk."""
-        return self._read(self._settle(self._writer.settle), progress)
+    def refresh(self, progress: Progress | None = None, changed: Collection[str] | None = None) -> Snapshot:
+        """Read whatever has changed on disk. `changed`, from a watcher, spares a look at the rest."""
+        return self._reader.read(self._settle(self._writer.settle), progress, changed)
 
     def _settle(self, settle: Callable[[], None]) -> Sequence[Finding]:
         """A store that cannot be written to can still be read."""
@@ -104,51 +98,9 @@ class Curator:
             return [Finding("interrupted", journal.PATH, 1, str(error), Severity.ERROR)]
         return ()
 
-    def _read(self, findings: Sequence[Finding] = (), progress: Progress | None = None) -> Snapshot:
-        files = self._files = DiskFiles(self.root, self._files)
-        loaded = load_config(files)
-        findings = (*findings, *loaded.findings, *journal.rescued(files))
-        setting = Setting(
-            files,
-            self._git,
-            loaded.config,
-            self._audit.read(files),
-            self._clock(),
-            self._machine,
-            DiskTrust(),
-            findings,
-            loaded.read_only,
-        )
-        cache = None if self._snapshot else ReadingCache(self.root)
-        self._snapshot, self._is_stale = (
-            read_store(with_live_files(setting), self._snapshot, progress, recall=cache),
-            False,
-        )
-        if cache:
-            cache.save(self._snapshot)
-        return self._snapshot
-
-    def _glance(self, names: Sequence[str] | None) -> Snapshot:
-        """For an agent's append, whose cost must not grow with the store."""
-        files = DiskFiles(self.root)
-        loaded = load_config(files, place_only=True)
-        setting = Setting(
-            files,
-            self._git,
-            loaded.config,
-            AuditLog(),
-            self._clock(),
-            self._machine,
-            DiskTrust(),
-            (),
-            loaded.read_only,
-        )
-        setting = setting if names == () else with_live_files(setting)
-        return (
-            read_store(setting, recall=ReadingCache(self.root))
-            if names is None
-            else read_named(setting, names)
-        )
+    def save_cache(self) -> None:
+        """After a refresh that reported its progress."""
+        self._reader.save_cache()
 
     def queue(self) -> list[QueueItem]:
         return build_queue(self.snapshot, self.actor)
@@ -164,9 +116,10 @@ class Curator:
 
     def protects(self, file: Path) -> bool:
         """Whether only a person may change that file, by its name or by where its links lead."""
-        layouts = detect_layouts(self._glance(()).setting)
+        layouts = detect_layouts(self._reader.glance(()).setting)
         names = {
-            self._machine.spell(Path(form(file)).as_posix()) for form in (os.path.abspath, os.path.realpath)
+            self._reader.machine.spell(Path(form(file)).as_posix())
+            for form in (os.path.abspath, os.path.realpath)
         }
         return any(is_protected(layouts, name) for name in names)
 
@@ -182,35 +135,16 @@ class Curator:
     def commits(self, path: str) -> Sequence[Commit]:
         return self._git.commits(path, _COMMITS_SHOWN)
 
-    def watch(self, stop: Event) -> Iterator[None]:
-        """Yields when the store may have changed. Unlike the rest, it may run on a thread of its own."""
-
-        known: tuple[Snapshot | None, tuple[list[str], list[str]]] = (None, ([], []))
-
-        def places() -> tuple[list[str], list[str]]:
-            nonlocal known
-            if (snapshot := self._snapshot) and snapshot is not known[0]:
-                layouts = detect_layouts(snapshot.setting)
-                folders = sorted({HOME, *(folder for layout in layouts for folder in layout.folders)})
-                unwatched = {
-                    path for path in snapshot.readings if not path.startswith(tuple(f + "/" for f in folders))
-                }
-                unwatched.add(f".git/refs/notes/{OWN_REF}")
-                known = (
-                    snapshot,
-                    (folders, sorted(unwatched.union(*(layout.single_files for layout in layouts)))),
-                )
-            return known[1]
-
-        return watch(self.root, places, stop)
+    def watch(self, stop: Event) -> Iterator[set[str] | None]:
+        """Yields the files that changed, if known. Unlike the rest, it may run on its own thread."""
+        self._is_watched = True
+        return watch(self.root, self._reader.places, stop)
 
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""
-        return make_plan(
-            intent,
-            self._glance(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot,
-            self.actor,
-        )
+        snapshot = self._reader.glance(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot
+        self._last_planned = (make_plan(intent, snapshot, self.actor), snapshot, time.monotonic())
+        return self._last_planned[0]
 
     def apply(self, shown: Plan) -> Applied:
         """Plan again from the disk, and write if what was ruled on is still what is there."""
@@ -219,7 +153,7 @@ class Curator:
             try:
                 return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
             except MovedOn:
-                self._files = None  # a rewrite within one tick of the clock leaves the same stat
+                self._reader.distrust_times()
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
 
     def _replan(self, shown: Plan) -> Plan:
@@ -243,20 +177,27 @@ class Curator:
         else:
             plan = self._replan(shown)
             self._writer.append(plan.change)
-        self._is_stale = True
+        self._reader.is_stale = True
         return Applied(plan, None)
 
     def _apply(self, shown: Plan) -> Applied:
         with self._writer.locked():
             if shown.change.worktree and not (self.root / STATE).exists():
                 self._git.check_out_state(shown.change.worktree, self.actor)
-            setting = self._read().setting
-            plan = self._replan(shown)
+            plan = self._up_to_date(shown)
+            setting = self.snapshot.setting
             if plan.is_empty and shown.change.worktree:
                 return Applied(plan, None)
             signer = partial(self._sign, plan.change.signers) if plan.change.signers else None
-            written = self._writer.apply(plan.change, self.actor, setting.now, setting.audit.heads, signer)
-            setting = self._read().setting
+            written = self._writer.apply(plan.change, self.actor, self._clock(), setting.audit.heads, signer)
+            written_paths = [
+                *(edit.path for edit in plan.change.edits),
+                written.path,
+                private_path(written.path),
+            ]
+            setting = self._reader.read(
+                changed=None if plan.change.purges or plan.change.worktree else written_paths
+            ).setting
         entry = setting.audit.by_id.get(written.id, written)
         try:
             if setting.config.commit and self._git.is_repository:
@@ -264,6 +205,39 @@ class Curator:
         except GitFailed as error:
             return Applied(plan, entry, str(error))
         return Applied(plan, entry)
+
+    def _up_to_date(self, shown: Plan) -> Plan:
+        """A plan that was made a moment ago, from what is still on disk, need not be made again."""
+        is_undisturbed = self._is_undisturbed(shown)
+        if is_undisturbed and self._last_planned:
+            plan, snapshot, made = self._last_planned
+            is_fresh = (
+                time.monotonic() - made < _FRESH_SECONDS and snapshot.setting.today == self._clock().date()
+            )
+            if plan is shown and snapshot is self._reader.snapshot and is_fresh:
+                return shown
+        self._reader.read(changed=() if is_undisturbed else None)
+        return self._replan(shown)
+
+    def _is_undisturbed(self, shown: Plan) -> bool:
+        """While a watcher reports the rest, only the log and what the plan is about must be as they were."""
+        if not self._is_watched or shown.change.worktree:
+            return False
+        paths = {CONFIG_PATH, *CODEOWNERS, *(edit.path for edit in (*shown.change.edits, *shown.change.kept))}
+        paths |= {
+            path
+            for subject in (*shown.change.subjects, *shown.change.vouches)
+            for path in (subject.path, subject.old_path)
+            if path
+        }
+        return self.knows([*paths, AUDIT, PROPOSALS])
+
+    def knows(self, paths: Collection[str]) -> bool:
+        """Whether the Snapshot has these files and folders as they are on disk."""
+        return self._reader.knows(paths)
+
+    def findings(self, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
+        return self._reader.findings(self.snapshot, rules, dismissed)
 
     def _sign(self, keys: tuple[str, ...], digest: str) -> str:
         from memtui.store.signing import sign  # late: most stores have no signers

@@ -91,7 +91,7 @@ from memtui.insight.review import (
     review_of as review_of,
     unreviewed_count as unreviewed_count,
 )
-from memtui.insight.search import Filter as Filter, in_reading_order as in_reading_order, search as search
+from memtui.insight.search import Filter as Filter, Searcher as Searcher, in_reading_order as in_reading_order
 from memtui.insight.similarity import by_likeness as by_likeness
 from memtui.insight.tasks import list_tasks as list_tasks
 from memtui.insight.trail import (

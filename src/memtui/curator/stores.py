@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memtui.curator import environment
 from memtui.curator.curator import Curator
+from memtui.curator.locating import locate
 from memtui.layouts.claude.places import INDEX, project_name
 from memtui.model.errors import MemtuiError
 from memtui.model.profile import Profile
@@ -34,7 +35,7 @@ def known_stores() -> list[KnownStore]:
     roots = []
     for folder in (*_claude_folders(home, claude), *_openclaw_folders(home)):
         with suppress(MemtuiError, OSError):
-            roots.append(environment.locate(folder))
+            roots.append(locate(folder))
     stores = []
     for root in dict.fromkeys(roots):
         snapshot = Curator(root).snapshot

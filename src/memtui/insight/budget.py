@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtui.insight.weights import loaded_memories, name_of_cut
+from memtui.insight.weights import memories_in, name_of_cut
 from memtui.model.errors import NotFound
 from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, Profile
@@ -36,7 +36,17 @@ def budget_shifts(
     for name, either in (old | new).items():
         was, now = (side.get(name) or replace(either, files=(), cut=()) for side in (old, new))
         if (was.files, was.cut) != (now.files, now.cut):
-            gone = _gone(loaded_memories(before, was), loaded_memories(after, now), moves)
+            same = {file.path for file in set(was.files) & set(now.files)}
+            had, has = (
+                [
+                    m
+                    for file in profile.files
+                    if file.path not in same
+                    for m in memories_in(side, profile, file)
+                ]
+                for side, profile in ((before, was), (after, now))
+            )
+            gone = _gone(had, has, moves)
             lost = tuple(dict.fromkeys([*gone, *newly_cut(after, was, now)]))
             if lost or was.tokens != now.tokens:
                 shifts.append(BudgetShift(name, was.tokens, now.tokens, either.limit, lost))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from enum import StrEnum
 
-from memtui.layouts.native.messages import INBOX
+from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.start_up import Reader, unread_messages
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.model.audit import AuditEntry

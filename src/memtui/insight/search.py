@@ -49,30 +49,43 @@ def in_reading_order(memories: Iterable[Memory]) -> list[Memory]:
     return sorted(memories, key=key)
 
 
-def search(memories: Sequence[Memory], query: str) -> list[Memory]:
-    """Every word must match. Higher layers rank first, then what is in use, then the better match."""
-    titles = [folded(memory.title) for memory in memories]
-    vocabulary = list(set(_WORD.findall(" ".join(titles))))
-    scores = dict.fromkeys(range(len(memories)), 0)
-    for word in folded(query).split():
-        near = _near_words(word, vocabulary)
-        # The last word is still being typed, so a word matches at its start. CJK has no word starts.
-        in_body = re.compile((r"(?<![^\W_])" if word[0] < "\u2e80" else "") + re.escape(word))
-        for position in list(scores):
-            title, text = titles[position], memories[position].folded_text
-            if word in title:
-                scores[position] += _IN_TITLE
-            elif near and not near.isdisjoint(_WORD.findall(title)):
-                scores[position] += _NEAR_TITLE
-            elif (first := text.find(word)) >= 0 and in_body.search(text, first):
-                scores[position] += _IN_BODY
-            else:
-                del scores[position]
+class Searcher:
+    """For many queries over the same memories, as when each key extends the last."""
 
-    def rank(position: int) -> tuple[int, bool, int]:
-        return (-memories[position].layer.rank, memories[position].status.is_retired, -scores[position])
+    def __init__(self, memories: Sequence[Memory]) -> None:
+        self._memories = memories
+        self._titles = [folded(memory.title) for memory in memories]
+        self._texts = [memory.folded_text for memory in memories]
+        self._ranks = [2 * -memory.layer.rank + memory.status.is_retired for memory in memories]
+        self._titled: dict[str, list[int]] = {}
+        for position, title in enumerate(self._titles):
+            for word in _WORD.findall(title):
+                self._titled.setdefault(word, []).append(position)
+        self._in_body: dict[str, Sequence[int]] = {"": range(len(memories))}
 
-    return [memories[position] for position in sorted(scores, key=rank)]
+    def find(self, query: str) -> list[Memory]:
+        """Every word must match. Higher layers rank first, then what is in use, then the better match."""
+        scores = dict.fromkeys(range(len(self._memories)), 0)
+        for own in map(self._scores, folded(query).split()):
+            scores = {
+                position: score + own[position] for position, score in scores.items() if position in own
+            }
+        by_score = sorted(scores, key=scores.__getitem__, reverse=True)
+        return [self._memories[position] for position in sorted(by_score, key=self._ranks.__getitem__)]
+
+    def _scores(self, word: str) -> dict[int, int]:
+        if word not in self._in_body:
+            # The last word is still being typed, so a word matches at its start. CJK has no word starts.
+            literal, texts = re.escape(word), self._texts
+            starts = re.compile(literal + rf"(?<![^\W_]{literal})" * (word[0] < "\u2e80")).search
+            candidates = self._in_body.get(word[:-1], self._in_body[""])
+            self._in_body[word] = [position for position in candidates if starts(texts[position])]
+        near = (position for one in _near_words(word, list(self._titled)) for position in self._titled[one])
+        return (
+            dict.fromkeys(self._in_body[word], _IN_BODY)
+            | dict.fromkeys(near, _NEAR_TITLE)
+            | {position: _IN_TITLE for position, title in enumerate(self._titles) if word in title}
+        )
 
 
 def _near_words(word: str, vocabulary: list[str]) -> set[str]:

@@ -1,9 +1,10 @@
 """Sentences, reduced so that two which say the same, or the opposite, can be matched."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -15,6 +16,11 @@ from memtui.markdown.outline import Outline
 from memtui.model.memory import Layer, Load, Memory, Status
 from memtui.model.snapshot import Snapshot
 
+
+def _set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|\s[—–]\s")
 _TOKEN = re.compile(r"v?\d+(?:[.,]\d+)*|[^\W\d_][^\W_]*(?:['’]t)?")
 _LABEL = re.compile(
@@ -25,63 +31,10 @@ _LABEL = re.compile(
 _NOT_A_STATEMENT = re.compile(
     r"\s*(?:#|\||[-* ]*\*\*(?:by|author|date|status|issue|pr|branch|requested by)\b)", re.I
 )
-_NEGATIONS = frozenset(
-    [
-        "never",
-        "not",
-        "no",
-        "don't",
-        "doesn't",
-        "cannot",
-        "can't",
-        "mustn't",
-        "shouldn't",
-        "isn't",
-        "avoid",
-        "without",
-    ]
-)
-_SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "to",
-        "of",
-        "in",
-        "on",
-        "for",
-        "and",
-        "or",
-        "is",
-        "are",
-        "be",
-        "it",
-        "its",
-        "this",
-        "that",
-        "we",
-        "you",
-        "our",
-        "your",
-        "with",
-        "as",
-        "at",
-        "by",
-        "via",
-        "do",
-        "does",
-        "always",
-        "must",
-        "may",
-        "can",
-        "should",
-        "will",
-        "shall",
-        "please",
-        "all",
-        "any",
-    ]
+_NEGATIONS = _set_of("never not no don't doesn't cannot can't mustn't shouldn't isn't avoid without ")
+_SMALL_WORDS = _set_of(
+    "a an the to of in on for and or is are be it its this that we you our your with as at by via do does "
+    "always must may can should will shall please all any "
 )
 _REPORT = re.compile(
     r"^\W*(?:\w+ed\b|[\w ]{1,24}:)|\b(?:run|phase|cycle|step|wave|sprint|round|batch|option) \d|\d of \d|://|#\d|\d{4}-\d\d|\b(?:pass(?:ed|es|ing)|failed|added|created|wrote|fixed|merged|updated|was|were|total|tests)\b",
@@ -177,45 +130,48 @@ def said_in(memory: Memory) -> Iterator[Said]:
     return (Said(memory, first + line, statement(text)) for line, text in sentences(memory.body))
 
 
+@lru_cache(maxsize=2**17)
+def _keys(own: Statement) -> tuple[frozenset[str], ...]:
+    """Two statements match if they share one: the same stems, or all but a name or a stray word."""
+    is_choice = len(own.stems) > _FEWEST_STEMS and own.names and _CHOICE.search(own.text)
+    nameless = (own.stems - {name} | {"@"} for name in (own.names if is_choice else ()))
+    return (own.stems, *nameless) if len(own.stems) >= _FEWEST_STEMS else ()
+
+
 class Statements:
     """All that some memories say, each wording once, in the first of them that says it."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
         self._said: dict[str, Said] = {}
         self._by_key: dict[frozenset[str], list[Said]] = {}
-        self._by_stem: dict[str, list[Said]] = {}
         for memory in memories:
             first = first_line_of_body(memory)
             for line, text in sentences(memory.body):
                 if text not in self._said:
                     said = self._said[text] = Said(memory, first + line, statement(text))
-                    for key in self._keys(said.statement):
+                    for key in _keys(said.statement):
                         self._by_key.setdefault(key, []).append(said)
 
     def __iter__(self) -> Iterator[Said]:
         return iter(self._said.values())
 
-    @staticmethod
-    def _keys(own: Statement) -> Iterator[frozenset[str]]:
-        """Two statements match if they share one: the same stems, or all but a name or a stray word."""
-        if len(own.stems) >= _FEWEST_STEMS:
-            yield own.stems
-        if len(own.stems) > _FEWEST_STEMS and own.names and _CHOICE.search(own.text):
-            yield from (own.stems - {name} | {"@"} for name in own.names)
-
     def clashes(self, own: Statement) -> Iterator[tuple[Said, str]]:
         strays = (own.stems - {stem} for stem in own.stems) if len(own.stems) >= _ROOM_FOR_A_STRAY else ()
-        for key in chain(self._keys(own), strays):
+        for key in chain(_keys(own), strays):
             for said in self._by_key.get(key, ())[:20]:
                 if kind := own.clash(said.statement):
                     yield said, kind
 
+    @cached_property
+    def _by_stem(self) -> dict[str, list[Said]]:
+        by_stem: defaultdict[str, list[Said]] = defaultdict(list)
+        for said in self:
+            for stem in said.statement.stems:
+                by_stem[stem].append(said)
+        return by_stem
+
     def repeat_of(self, sentence: str) -> Iterator[Said]:
         """The sentences that have all the words of this one."""
-        if not self._by_stem:
-            for said in self:
-                for stem in said.statement.stems:
-                    self._by_stem.setdefault(stem, []).append(said)
         own, words = statement(sentence), default_process(sentence)
         if len(set(words.split())) < _FEWEST_WORDS or len(own.stems) <= _FEWEST_STEMS:
             return

@@ -33,7 +33,7 @@ def memories_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> list[
     if file.role is not Delivery.FILE or file.layer is Layer.INDEX:
         return []
     held = snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
-    lost = {cut.line for cut in profile.cut if cut.path == file.path}
+    lost = profile.lost_lines.get(file.path, ())
     return [memory for memory in held if not memory.is_shelved and memory.line not in lost]
 
 

@@ -62,8 +62,10 @@ class Document:
 
     def choice(self, key: str, default: Choice, synonyms: Mapping[str, Choice] = {}) -> Choice:
         written = self.header.text(key).lower().replace("_", "-").replace(" ", "-").rstrip(".")
+        if not written:
+            return default
         known = {choice.value: choice for choice in type(default)}
-        if written and written not in known and written not in synonyms:
+        if written not in known and written not in synonyms:
             self.fault("bad-frontmatter", key, f"{written} is not one of {', '.join(known)}")
         return known.get(written) or synonyms.get(written, default)
 

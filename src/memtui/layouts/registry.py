@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial, reduce
-from typing import Protocol
+from functools import reduce
 
 from memtui.layouts.adr.layout import AdrLayout
 from memtui.layouts.claude.layout import ClaudeLayout
@@ -49,9 +48,8 @@ MARKERS = tuple(marker for layout in LAYOUTS for marker in layout.markers)
 Progress = Callable[[int, int], None]
 
 
-class Recall(Protocol):
-    def recall(self, context: object, path: str, text: Text) -> Reading | None:
-        """What an earlier run found in this very text."""
+Recall = Callable[[object], Mapping[str, Reading]]
+"""What an earlier run found, in this context."""
 
 
 def with_live_files(setting: Setting) -> Setting:
@@ -70,38 +68,34 @@ def read_store(
     progress: Progress | None = None,
     only: Collection[str] | None = None,
     recall: Recall | None = None,
+    changed: Collection[str] | None = None,
 ) -> Snapshot:
-    """Files that have not changed since `previous` are not parsed again. `only` limits it to those paths."""
-    layouts = detect_layouts(setting)
-    claimed: dict[str, Layout] = {}
-    for layout in layouts:
-        for path in filter(layout.claims, layout.paths() if only is None else only):
-            claimed.setdefault(path, layout)
-    claimed = _once_each(claimed, setting.files)
-    context = (setting.config, setting.today, [(layout.name, layout.context) for layout in layouts])
-    known = previous.readings if previous and previous.context == context else {}
-    recalled = partial(recall.recall, context) if recall else None
-    readings = {}
-    for done, (path, layout) in enumerate(claimed.items()):
-        readings[path] = read_path(layout, path, known.get(path), recalled)
-        if progress:
-            progress(done + 1, len(claimed))
-    memories = tuple(
-        with_standing(
-            (memory for reading in readings.values() for memory in reading.memories),
-            (use for reading in readings.values() for use in reading.uses),
-            setting,
-            {layout.name for layout in layouts if layout.shelf.spells_dates},
-        )
+    """`only` limits it to those paths. With `changed`, no other file of `previous` is looked at again."""
+    layouts, config = detect_layouts(setting), setting.config
+    reading_config = (config.folder, config.globs, config.home_files, config.lifecycle.scratch_days)
+    context = (reading_config, setting.today, [(layout.name, layout.context) for layout in layouts])
+    if previous and previous.context != context:
+        previous = None
+    if previous and changed is not None:
+        readings, links = _read_changed(layouts, previous, {*changed, *previous.links}), previous.links
+    else:
+        known = previous.readings if previous else recall(context) if recall else {}
+        readings, links = _read_all(layouts, setting.files, known, only, progress)
+    rare = [r for r in readings.values() if r.uses or r.papers or r.findings or r.proposals]
+    memories = with_standing(
+        [memory for reading in readings.values() for memory in reading.memories],
+        (use for reading in rare for use in reading.uses),
+        setting,
+        {layout.name for layout in layouts if layout.shelf.spells_dates},
     )
+    papers = tuple(paper for reading in rare for paper in reading.papers)
     if only is not None:
-        return Snapshot(setting, context, readings, memories, (), (), ())
-    papers = [paper for reading in readings.values() for paper in reading.papers]
+        return Snapshot(setting, context, readings, memories, (), (), (), papers)
     profiles = [
         profile
         for layout in layouts
         for profile in layout.profiles(
-            [memory for memory in memories if memory.layout == layout.name], papers
+            [m for m in memories if m.layout == layout.name] if layout.weighs_memories else (), papers
         )
     ]
     findings = [*setting.findings, *setting.audit.unreadable, *missing_tools(setting)]
@@ -109,8 +103,8 @@ def read_store(
     findings += [
         Finding("unreadable", path, 1, why, Severity.ERROR) for path, why in setting.files.skipped().items()
     ]
-    findings += [finding for reading in readings.values() for finding in reading.findings]
-    written = list(_proposals(readings, memories))
+    findings += [finding for reading in rare for finding in reading.findings]
+    written = list(_proposals(rare, memories))
     proposed = {proposal.subject.ref for proposal in written if proposal.subject}
     snapshot = Snapshot(
         setting,
@@ -120,20 +114,51 @@ def read_store(
         (*written, *suggestions(memories, proposed, setting)),
         tuple(sorted(profiles, key=lambda profile: -profile.tokens)),
         (*findings, *_duplicate_ids(memories)),
+        papers,
+        links,
     )
     if not setting.approvals.is_watching:
         return snapshot
     return replace(snapshot, proposals=(*unreviewed(snapshot, setting.approvals), *snapshot.proposals))
 
 
-def _once_each(claimed: dict[str, Layout], files: Files) -> dict[str, Layout]:
-    """A file that links lead to is one memory, under its own name if a layout claims that."""
+def _read_all(
+    layouts: Sequence[Layout],
+    files: Files,
+    known: Mapping[str, Reading],
+    only: Collection[str] | None,
+    progress: Progress | None,
+) -> tuple[dict[str, Reading], frozenset[str]]:
+    claimed: dict[str, Layout] = {}
+    for layout in layouts:
+        for path in filter(layout.claims, layout.paths() if only is None else only):
+            claimed.setdefault(path, layout)
+    links = {path: real for path in claimed if (real := files.real(path)) != path}
     names: dict[str, str] = {}
-    for path in claimed:
-        real = files.real(path)
-        names.setdefault(real, real if real in claimed else path)
-    kept = set(names.values())
-    return {path: layout for path, layout in claimed.items() if path in kept}
+    for (
+        path,
+        real,
+    ) in links.items():  # a file that links lead to is one memory, under its own name if it can be
+        if real in claimed or names.setdefault(real, path) != path:
+            del claimed[path]
+    readings = {}
+    for done, (path, layout) in enumerate(claimed.items(), 1):
+        readings[path] = read_path(layout, path, known.get(path))
+        if progress:
+            progress(done, len(claimed))
+    return readings, frozenset(names.values())
+
+
+def _read_changed(
+    layouts: Sequence[Layout], previous: Snapshot, changed: Collection[str]
+) -> dict[str, Reading]:
+    """In the order of a whole reading."""
+    fresh = {path: next((layout for layout in layouts if layout.claims(path)), None) for path in changed}
+    known = {
+        **previous.readings,
+        **{path: read_path(one, path, previous.readings.get(path)) for path, one in fresh.items() if one},
+    }
+    return {path: known[path] for layout in layouts for path in layout.paths() if path in known}
 
 
 def read_profiles(setting: Setting, name: str) -> Iterable[Profile]:
@@ -172,7 +197,6 @@ def read_path(
     layout: Layout,
     path: str,
     known: Reading | None = None,
-    recall: Callable[[str, Text], Reading | None] | None = None,
 ) -> Reading:
     try:
         text = layout.setting.files.read(path)
@@ -182,8 +206,6 @@ def read_path(
         return Reading(None)
     if known and known.source is text:
         return known
-    if recall and (recalled := recall(path, text)):
-        return recalled
     if is_binary(text.content):
         finding = Finding(
             "unreadable", path, 1, "this is not a text file; move it out of the store", Severity.ERROR
@@ -201,12 +223,15 @@ def read_path(
     return replace(reading, findings=(*reading.findings, *found)) if found else reading
 
 
-def _proposals(readings: Mapping[str, Reading], memories: Sequence[Memory]) -> Iterator[Proposal]:
+def _proposals(readings: Sequence[Reading], memories: Sequence[Memory]) -> Iterator[Proposal]:
     named: dict[str, list[Memory]] = {}
-    for memory in memories:
+    wanted = {proposal.subject_name for reading in readings for proposal in reading.proposals}
+    for memory in (
+        [memory for memory in memories if memory.id in wanted or memory.path in wanted] if wanted else ()
+    ):
         for name in {memory.id, memory.ref}:
             named.setdefault(name, []).append(memory)
-    for reading in readings.values():
+    for reading in readings:
         for proposal in reading.proposals:
             is_unlinked = proposal.kind is ProposalKind.MOVE and proposal.subject_name
             yield _with_subject(proposal, named.get(proposal.subject_name, [])) if is_unlinked else proposal
@@ -230,7 +255,7 @@ def _with_subject(proposal: Proposal, candidates: Sequence[Memory]) -> Proposal:
 
 def _duplicate_ids(memories: Sequence[Memory]) -> Iterator[Finding]:
     first: dict[str, Memory] = {}
-    for memory in memories:
+    for memory in memories if len({memory.id for memory in memories}) < len(memories) else ():
         if not memory.status.is_retired and (other := first.setdefault(memory.id, memory)) is not memory:
             message = f"the id {memory.id} is also that of {other.path}; give one of them another `id`"
             yield Finding("duplicate-id", memory.path, 1, message)

@@ -1,6 +1,6 @@
 """The store's files as a plan would leave them. Nothing reaches the disk from here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from memtui.markdown.outline import Outline
@@ -27,6 +27,10 @@ class Workspace:
             return self._pending[key]
         return self._base.read(path)
 
+    @property
+    def touched(self) -> Collection[str]:
+        return self._pending.keys()
+
     def _key(self, path: str) -> str:
         """A file that is written through a link is one edit, under its real name."""
         return path if path in self._pending else self._base.real(path)
@@ -48,9 +52,8 @@ class Workspace:
         }
         if not touched:
             return self._base.walk(folder)
-        return sorted(
-            {*self._base.walk(folder)} - touched.keys() | {path for path in touched if touched[path]}
-        )
+        untouched = [path for path in self._base.walk(folder) if path not in touched]
+        return sorted(untouched + [path for path in touched if touched[path]])
 
     def exists(self, path: str) -> bool:
         if self._pending and (key := self._key(path)) in self._pending:

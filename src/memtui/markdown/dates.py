@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 ISO_DATE = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
 
@@ -16,6 +17,7 @@ _MINUTES = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _LONGEST_SPAN = 50 * 365 * 24 * 60
 
 
+@lru_cache(maxsize=4096)
 def parse_date(written: str) -> date:
     """Raises ValueError, with the mend, rather than guess."""
     text = " ".join(written.lower().split())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from memtui.markdown import plain_yaml
 from memtui.markdown.plain_yaml import Value, YamlError
@@ -43,7 +44,8 @@ class Header:
 
     def items(self, key: str) -> tuple[str, ...]:
         """A list, whether it was written as one or as `a, b`."""
-        value = self.values.get(key, "")
+        if not (value := self.values.get(key)):
+            return ()
         parts = self.text(key).split(",") if isinstance(value, str) else _flatten(value)
         return tuple(part.strip() for part in parts if part.strip())
 
@@ -56,8 +58,9 @@ def _flatten(value: Value) -> list[str]:
     return [part for inner in value for part in _flatten(inner)]
 
 
+@lru_cache(maxsize=1024)
 def _canonical(key: str) -> str:
-    return re.sub(r"[- ]", "_", key.strip().lower())
+    return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_header(content: str, may_be_doubled: bool = True) -> Header:
@@ -174,7 +177,7 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
         given = {key: value for key, value in values.items() if value}
         changed = render_header(given, end) + content if given else content
     else:
-        keys = _with_keys(content[header.keys_start : header.keys_end], values, end)
+        keys = with_keys(content[header.keys_start : header.keys_end], values, end)
         changed = content[: header.keys_start] + keys + content[header.keys_end :]
     after = read_header(changed)
     others = [{key: value for key, value in h.values.items() if key not in values} for h in (header, after)]
@@ -186,11 +189,14 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
     return changed
 
 
-def _with_keys(keys: str, values: Mapping[str, str | list[str] | None], end: str) -> str:
+def with_keys(keys: str, values: Mapping[str, str | list[str] | None], end: str = "\n") -> str:
+    """`keys` are lines of YAML, each with its end."""
     keys = _unindented(keys)
     for name, value in values.items():
         spelt = "" if value is None else f"{name}: {plain_yaml.spell(value)}"
-        items = [i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == name]
+        items = [
+            i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == _canonical(name)
+        ]
         for item in reversed(items):
             comment = _TRAILING_COMMENT.search(item[1])
             line = ((spelt if item is items[0] else "") + (comment[0] if comment else "")).lstrip()

@@ -31,7 +31,8 @@ class Outline:
         self.fenced: set[int] = set()
         self.unclosed_fences: list[tuple[int, str]] = []
         """The line on which each opens, and its marker."""
-        self._find_fences(distrust=False)
+        if "```" in content or "~~~" in content:
+            self._find_fences(distrust=False)
         if self.unclosed_fences:  # the one that was forgotten may be an earlier one
             self._find_fences(distrust=True)
         self.headings = [

@@ -3,14 +3,14 @@
 import re
 from typing import TypeAlias
 
-import yaml
-
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 MAX_DEPTH = 20
 
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_SIMPLE_LINE = re.compile(
+    r"""([A-Za-z_][A-Za-z0-9_-]{0,60}): (?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! ))\n"""
+)
 _SAFE_UNQUOTED = re.compile(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
 _TYPED_WORDS = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 
@@ -23,15 +23,27 @@ class YamlError(ValueError):
 
 
 def parse(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value:
-    """`lines`, if given, is filled with the line of each key.
+    """`lines`, if given, is filled with the line of each key."""
+    if not source:
+        return ""
+    simple = _SIMPLE_LINE.findall(source)
+    values: dict[str, Value] = {key: quoted or bare for key, quoted, bare in simple}
+    if not values or len(values) != len(simple) or _SIMPLE_LINE.sub("", source):
+        return parse_in_full(source, lines)
+    if lines is not None:
+        lines.update({(key,): number for number, key in enumerate(values, 1)})
+    return values
 
-    Built from events rather than loaded, so that aliases and deep nesting cannot run away.
-    """
+
+def parse_in_full(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value:
+    """Built from events rather than loaded, so that aliases and deep nesting cannot run away."""
+    import yaml  # late: most headers are simple lines
+
     top: list[Value] = []
     open_nodes: list[list[Value] | dict[str, Value]] = [top]
     keys: list[str | None] = [None]
     try:
-        for event in yaml.parse(source, Loader=_Loader):
+        for event in yaml.parse(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.AliasEvent):
                 raise YamlError(line, "a value starts with *, which YAML takes for an alias")

@@ -72,7 +72,8 @@ class Tools:
     def search(self, query: str) -> str:
         snapshot = self._curator.refresh()
         found = sorted(
-            questions.search(snapshot.memories, query), key=lambda memory: memory.status is not Status.ACTIVE
+            questions.Searcher(snapshot.memories).find(query),
+            key=lambda memory: memory.status is not Status.ACTIVE,
         )
         lineage = questions.lineage_of(snapshot)
 

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from memtui.model.text import split_lines
+
 
 class Unit(StrEnum):
     LINES = "lines"
@@ -23,7 +25,9 @@ class Unit(StrEnum):
 
     def fitting(self, text: str, amount: int) -> int:
         """How many characters from the start of `text` fit."""
-        low, high = 0, len(text)
+        if self is Unit.LINES:
+            return sum(len(line) for line in split_lines(text)[: max(0, amount)])
+        low, high = 0, min(len(text), max(0, amount))
         while low < high:
             middle = (low + high + 1) // 2
             low, high = (middle, high) if self.measure(text[:middle]) <= amount else (low, middle - 1)

@@ -33,6 +33,7 @@ _KINDS = {
         r"(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[A-Za-z])([\w+/-]{20,200})(?![\w.(])",
     ),
 }
+_LONG_VALUE = re.compile(r"[=:] ?[\"']?[\w+/-]{20}")
 _KEY_LINE = r"(?m)^([-+ ]?)(?=\S*[g-z])(?=\S*[A-Z])[A-Za-z0-9+/]{60,76}={0,2}(?=\r?$)"
 
 
@@ -44,8 +45,9 @@ class Secret(NamedTuple):
 
 def secrets_in(text: str) -> Iterator[Secret]:
     lowered = text.lower()
+    has_long_value = _LONG_VALUE.search(text)
     for kind, (signs, pattern) in _KINDS.items():
-        if any(sign in lowered for sign in signs):
+        if (has_long_value or kind != "a credential") and any(sign in lowered for sign in signs):
             yield from (Secret(kind, found.start(1), found[1]) for found in re.finditer(pattern, text))
 
 

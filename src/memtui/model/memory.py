@@ -21,12 +21,13 @@ class Layer(StrEnum):
     @property
     def rank(self) -> int:
         """Higher wins. The index is outside the ladder, and ranks last."""
-        return LADDER.index(self) if self in LADDER else -1
+        return _RANKS[self]
 
 
 LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
 
 
+_RANKS = {Layer.INDEX: -1, **{layer: rank for rank, layer in enumerate(LADDER)}}
 BY_REVIEW = "review"
 KINDS = ("note", "fact", "state", "log", "lesson", "rule")
 
@@ -46,7 +47,10 @@ class Status(StrEnum):
 
     @property
     def is_retired(self) -> bool:
-        return self in (Status.SUPERSEDED, Status.ARCHIVED)
+        return self in _RETIRED
+
+
+_RETIRED = (Status.SUPERSEDED, Status.ARCHIVED)
 
 
 @dataclass(frozen=True)
@@ -147,7 +151,7 @@ class Memory:
     @property
     def is_shelved(self) -> bool:
         """In an archive. An entry that is only marked as superseded still loads."""
-        return self.status.is_retired and self.load is Load.ARCHIVE
+        return self.status in _RETIRED and self.load is Load.ARCHIVE
 
     @property
     def is_essential(self) -> bool:

@@ -1,10 +1,11 @@
 """One reader, and what it gets at start-up."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import groupby
 from typing import Any
 
 from memtui.model.caps import Cap
@@ -14,6 +15,10 @@ from memtui.model.text import Text, shorten
 from memtui.model.tokens import estimate_tokens
 
 _NAMED = 4
+
+
+tokens_of = lru_cache(maxsize=256)(estimate_tokens)
+"""For the texts that are weighed again at every reading."""
 
 
 class Delivery(StrEnum):
@@ -43,7 +48,7 @@ class LoadedFile:
 
     @classmethod
     def of(cls, path: str, layer: Layer, text: str, **rest: Any) -> "LoadedFile":
-        return cls(path, layer, Text(text).size, estimate_tokens(text), text, **rest)
+        return cls(path, layer, Text(text).size, tokens_of(text), text, **rest)
 
 
 @dataclass(frozen=True)
@@ -86,6 +91,10 @@ class Profile:
 
     def loads(self, path: str) -> bool:
         return path in self._paths
+
+    @cached_property
+    def lost_lines(self) -> Mapping[str, set[int]]:
+        return {path: {cut.line for cut in cuts} for path, cuts in groupby(self.cut, lambda cut: cut.path)}
 
     @cached_property
     def _paths(self) -> frozenset[str]:

@@ -1,6 +1,6 @@
 """Everything known about a store at one moment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -82,6 +82,23 @@ class Setting:
         return self.approvals.authority.over(self.written_authority)
 
 
+class _ByPath(Mapping[str, Sequence[Memory]]):
+    """A file's memories lie together, so the end of each run is all that need be noted."""
+
+    def __init__(self, memories: Sequence[Memory], readings: Mapping[str, Reading]) -> None:
+        self._memories, self._readings = memories, readings
+        self._ends = {memory.path: position for position, memory in enumerate(memories, 1)}
+
+    def __getitem__(self, path: str) -> Sequence[Memory]:
+        return self._memories[self._ends[path] - len(self._readings[path].memories) : self._ends[path]]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ends)
+
+    def __len__(self) -> int:
+        return len(self._ends)
+
+
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     setting: Setting
@@ -94,20 +111,17 @@ class Snapshot:
     """Heaviest first."""
     findings: tuple[Finding, ...]
 
+    papers: tuple[Paper, ...] = ()
+    links: frozenset[str] = frozenset()
+    """The files that were read through a link."""
+
     @cached_property
     def by_ref(self) -> Mapping[str, Memory]:
-        return {memory.ref: memory for memory in self.memories}
+        return {m.path if m.line_count is None else m.id: m for m in self.memories}
 
     @cached_property
     def by_path(self) -> Mapping[str, Sequence[Memory]]:
-        held: dict[str, list[Memory]] = {}
-        for memory in self.memories:
-            held.setdefault(memory.path, []).append(memory)
-        return held
-
-    @cached_property
-    def papers(self) -> tuple[Paper, ...]:
-        return tuple(paper for reading in self.readings.values() for paper in reading.papers)
+        return _ByPath(self.memories, self.readings)
 
     @property
     def messages(self) -> list[Message]:

@@ -1,6 +1,6 @@
 """How a memory stands, given what lies outside its own file: the audit log, its uses and the clock."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
@@ -24,15 +24,16 @@ def lasting_dates(memory: Memory) -> dict[Mark, str]:
 
 def with_standing(
     memories: Iterable[Memory], uses: Iterable[Use], setting: Setting, spell_dates: Collection[str]
-) -> Iterator[Memory]:
+) -> tuple[Memory, ...]:
     """`spell_dates` are the layouts whose files hold their own dates."""
     uses_by_id: dict[str, list[Use]] = {}
     for use in uses:
         uses_by_id.setdefault(use.memory, []).append(use)
-    agreed = setting.audit.agreed_always
-    for memory in memories:
+    recorded = {path for path, _ in setting.audit.records}
+
+    def standing(memory: Memory) -> Memory:
         record = setting.audit.record_of(memory)
-        if memory.asks_always and (memory.path, memory.id) in agreed:
+        if memory.asks_always and (memory.path, memory.id) in setting.audit.agreed_always:
             memory = replace(memory, load=Load.ALWAYS)
         if record and record.marks and memory.layout not in spell_dates:
             memory = _with_marks(memory, record, setting.today)
@@ -44,7 +45,14 @@ def with_standing(
         if own:
             memory = replace(memory, uses=tuple(sorted(own, key=lambda use: use.id)))
             memory = replace(memory, doubted=_is_doubted(memory, record, setting))
-        yield memory
+        return memory
+
+    return tuple(
+        [
+            standing(m) if m.path in recorded or m.id in uses_by_id or m.review or m.kind == "state" else m
+            for m in memories
+        ]
+    )
 
 
 def _with_marks(memory: Memory, record: Record, today: date) -> Memory:

@@ -29,8 +29,9 @@ def suggestions(
         for s in e.subjects
         if e.action in ("approve", "reject")
     }
-    yield from (proposal for proposal in _repeated_facts(memories) if proposal.id not in ruled)
-    for memory in memories:
+    candidates = [memory for memory in memories if memory.kind or memory.uses or memory.asks_always]
+    yield from (proposal for proposal in _repeated_facts(candidates, memories) if proposal.id not in ruled)
+    for memory in candidates:
         if memory.asks_always and memory.load is not Load.ALWAYS:
             yield _derived(ProposalKind.LOAD, memory, memory.layer)
         if memory.uses and memory.ref not in proposed and (earned := _earned(memory, setting)):
@@ -84,9 +85,9 @@ def _statements(text: str, skipped: int) -> dict[str, tuple[int, str]]:
     }
 
 
-def _repeated_facts(memories: Sequence[Memory]) -> Iterator[Proposal]:
+def _repeated_facts(logs: Sequence[Memory], memories: Sequence[Memory]) -> Iterator[Proposal]:
     sightings: dict[str, dict[date, tuple[Memory, int, str]]] = {}
-    for log in memories:
+    for log in logs:
         if (
             log.kind == "log"
             and log.created
@@ -98,7 +99,9 @@ def _repeated_facts(memories: Sequence[Memory]) -> Iterator[Proposal]:
             ).items():
                 sightings.setdefault(key, {})[log.created] = (log, number, line)
     repeated = {key: days for key, days in sightings.items() if len(days) >= _DAYS_REPEATED}
-    lasting = (m for m in memories if repeated and m.layer.rank > Layer.WORKSTREAM.rank and not m.is_shelved)
+    lasting = (
+        m for m in (memories if repeated else ()) if m.layer.rank > Layer.WORKSTREAM.rank and not m.is_shelved
+    )
     known = {key for memory in lasting for key in _statements(memory.text, 0)}
     for key in sorted(repeated.keys() - known):
         log, number, line = repeated[key][max(repeated[key])]

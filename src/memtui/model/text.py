@@ -119,7 +119,8 @@ def folded(content: str) -> str:
 
 
 def one_line(content: str) -> str:
-    return re.sub(r"[ \t\r\n]+", " ", content).strip(" ")
+    is_plain = content.isprintable() and "  " not in content
+    return (content if is_plain else re.sub(r"[ \t\r\n]+", " ", content)).strip(" ")
 
 
 def visible_line(content: str) -> str:
@@ -137,6 +138,10 @@ def unescape(content: str) -> str:
 
 def shorten(content: str, length: int) -> str:
     return content if len(content) <= length else content[: length - 1].rstrip() + "…"
+
+
+def quoted(content: str, length: int = 80) -> str:
+    return f'"{shorten(one_line(content), length)}"'
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

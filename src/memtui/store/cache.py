@@ -1,25 +1,25 @@
 """What each file was found to hold, kept between runs in the user's cache folder.
 
-It is only ever a short cut. An entry counts if the file's text is still the same, and a cache that is
-damaged, or was written by other code, is as good as none. Long texts are kept as offsets, not as copies.
+It is only ever a short cut. An entry counts while its file's times, size and inode are the same. A cache
+that is damaged, or was written by other code, is as good as none. It holds plain values, and never code.
 """
 
 import hashlib
-import json
-import os
-import zlib
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from memtui.model import desk, memory
+from memtui.model.memory import Finding
 from memtui.model.snapshot import Reading, Snapshot
 from memtui.model.text import Text
-from memtui.store import atomic
+from memtui.store import cache_files
+from memtui.store.disk import DiskFiles, Signature
 
 _TYPES: dict[str, Any] = {
     name: kind
@@ -28,120 +28,152 @@ _TYPES: dict[str, Any] = {
     if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum))
 }
 _PARTS = ("memories", "proposals", "findings", "uses", "papers")
+_PLAIN = (str, int, bool, type(None))
 _LONGEST_COPIED = 200
-
-
-def cache_path(root: Path) -> Path:
-    from platformdirs import user_cache_path
-
-    return (
-        user_cache_path("memtui", appauthor=False)
-        / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.json"
-    )
-
-
-@cache
-def _code_stamp() -> str:
-    package = Path(__file__).parents[1]
-    sources = (
-        file for part in ("model", "markdown", "layouts", "store") for file in (package / part).rglob("*.py")
-    )
-    return repr(sorted((file.name, (status := file.stat()).st_mtime_ns, status.st_size) for file in sources))
-
-
-def _fingerprint(text: Text) -> str:
-    data = text.content.encode("utf-8", "surrogatepass")
-    return f"{hashlib.blake2b(data, digest_size=12).hexdigest()} {text.modified}"
+_STALE_SHARE = 50
+"""It is written again once one file in so many has changed."""
 
 
 class ReadingCache:
     def __init__(self, root: Path) -> None:
-        self._path = cache_path(root)
-        self._entries: dict[str, Any] | None = None
-        self._used: set[str] = set()
+        self._root = root
+        self._context: bytes | None = None
+        self._entries: dict[str, Any] = {}
+        self._recalled = 0
+        self.seen: dict[str, tuple[Signature, Text]] = {}
+        """The texts, for `DiskFiles` to check against the disk."""
+        with suppress(ValueError, TypeError):
+            self._context, self._entries = cache_files.load(root, "readings")
+            self.seen = {
+                path: (entry[0], Text(entry[1], entry[2], _decoded(entry[3])))
+                for path, entry in self._entries.items()
+            }
 
-    def _stamp(self, context: object) -> bytes:
-        return hashlib.sha256(ascii((_code_stamp(), context)).encode()).hexdigest().encode()
+    def recall(self, context: object) -> Mapping[str, Reading]:
+        """Each is of the text in `seen`."""
+        entries, self._entries = self._entries if self._context == _stamp(context) else {}, {}
+        readings = {}
+        for path, (_, content, _, _, parts) in entries.items():
+            reading = readings[path] = object.__new__(Reading)
+            reading.__dict__["source"] = self.seen[path][1]
+            for part, items in parts:
+                reading.__dict__[part] = tuple([_instance(item, content) for item in items])
+        self._recalled = len(readings)
+        return readings
 
-    def _load(self, context: object) -> dict[str, Any]:
-        with suppress(OSError, ValueError):
-            stamp, checksum, data = self._path.read_bytes().split(b"\n", 2)
-            if stamp == self._stamp(context) and int(checksum) == zlib.crc32(data):
-                return dict(json.loads(data))
-        return {}
-
-    def recall(self, context: object, path: str, text: Text) -> Reading | None:
-        if self._entries is None:
-            self._entries = self._load(context)
-        fingerprint, parts = self._entries.get(path, ("", None))
-        if not parts or fingerprint != _fingerprint(text):
-            return None
-        self._used.add(path)
-        return Reading(text, *(_decoded(part, text.content) for part in parts))
-
-    def save(self, snapshot: Snapshot) -> None:
-        known = self._entries or {}
-        read = {path: reading for path, reading in snapshot.readings.items() if reading.source}
-        if read.keys() == self._used == known.keys():
-            return
-        entries = {
-            path: known[path] if path in self._used else _entry(reading) for path, reading in read.items()
+    def save(self, snapshot: Snapshot, files: DiskFiles) -> None:
+        settled = files.settled()
+        read = {
+            path: r
+            for path, r in snapshot.readings.items()
+            if path in settled and r.source is settled[path][1]
         }
-        data = json.dumps(entries, separators=(",", ":")).encode()
-        with suppress(OSError):
-            content = b"\n".join([self._stamp(snapshot.context), str(zlib.crc32(data)).encode(), data])
-            os.replace(atomic.write_temporary(self._path, content, 0o600), self._path)
+        fresh = (
+            sum(self.seen.get(path) is not settled[path] for path in read) if self._recalled else len(read)
+        )
+        if _STALE_SHARE * (fresh + max(0, self._recalled - len(read))) > len(read):
+            entries = {path: _entry(settled[path], reading) for path, reading in read.items()}
+            cache_files.save(self._root, "readings", (_stamp(snapshot.context), entries))
 
 
-def _entry(reading: Reading) -> list[Any]:
-    assert reading.source
-    encoder = _Encoder(reading.source.content)
-    return [_fingerprint(reading.source), [encoder.encode(getattr(reading, part)) for part in _PARTS]]
+def _stamp(context: object) -> bytes:
+    return hashlib.sha256(ascii(context).encode()).digest()
+
+
+def _entry(seen: tuple[Signature, Text], reading: Reading) -> tuple[Any, ...]:
+    signature, text = seen
+    encoder = _Encoder(text.content)
+    parts = [
+        (part, list(map(encoder.instance, items))) for part in _PARTS if (items := getattr(reading, part))
+    ]
+    return (signature, text.content, text.encoding, encoder.value(text.modified), parts)
+
+
+@cache
+def _defaults(kind: str) -> dict[str, object]:
+    return {field.name: field.default for field in fields(_TYPES[kind])}
 
 
 class _Encoder:
-    """Anything but a plain JSON value becomes a list whose first item says what it is."""
+    """Anything but a plain value becomes a tuple whose first item says what it is."""
 
     def __init__(self, content: str) -> None:
         self._content, self._start = content, 0
 
-    def encode(self, value: Any) -> Any:
-        if isinstance(value, Enum):
-            return [type(value).__name__, value.value]
-        if isinstance(value, str):
-            return self._text(value) if len(value) > _LONGEST_COPIED else value
-        if isinstance(value, tuple):
-            return ["tuple", *map(self.encode, value)]
-        if isinstance(value, dict):
-            return ["dict", *([self.encode(key), self.encode(item)] for key, item in value.items())]
-        if isinstance(value, date):
-            return [type(value).__name__, value.isoformat()]
-        if is_dataclass(value):
-            own = ((field, getattr(value, field.name)) for field in fields(value))
-            return [type(value).__name__, {f.name: self.encode(item) for f, item in own if item != f.default}]
-        return value
+    def instance(self, item: Any) -> tuple[Any, ...]:
+        """Its type; its plain fields; those that are spans of the file; and the rest."""
+        plain, spans, rest, values = {}, [], [], vars(item)
+        for name, default in _defaults(type(item).__name__).items():
+            value = values.get(name, default)
+            if value is default:
+                continue
+            if type(value) is str and len(value) > _LONGEST_COPIED and (start := self._find(value)) >= 0:
+                spans.append((name, start, start + len(value)))
+            elif type(value) in _PLAIN or value in ((), {}):
+                plain[name] = value
+            else:
+                rest.append((name, self.value(value)))
+        return (type(item).__name__, plain, spans, rest)
 
-    def _text(self, value: str) -> Any:
+    def _find(self, value: str) -> int:
         """Entries come in the file's order, so each is looked for just past the one before."""
+        if self._content.endswith(value):
+            return len(self._content) - len(value)
         start = self._content.find(value, self._start, self._start + 4 * len(value) + 65_536)
-        if start < 0:
-            return value
-        self._start = start
-        return ["span", start, start + len(value)]
+        self._start = max(self._start, start)
+        return start
+
+    def value(self, value: Any) -> Any:
+        if isinstance(value, Enum):
+            return (type(value).__name__, value.value)
+        if isinstance(value, date):
+            return (type(value).__name__, value.isoformat())
+        if isinstance(value, tuple):
+            return ("tuple", list(map(self.value, value)))
+        if isinstance(value, dict):
+            return ("dict", [(self.value(key), self.value(item)) for key, item in value.items()])
+        return ("instance", self.instance(value)) if is_dataclass(value) else value
 
 
-def _decoded(value: Any, content: str) -> Any:
-    if type(value) is not list:
+def _instance(encoded: tuple[Any, ...], content: str) -> Any:
+    """A field that is left out has its default, which the class holds."""
+    kind, values, spans, rest = encoded
+    for name, start, end in spans:
+        values[name] = content[start:end]
+    for name, value in rest:
+        values[name] = _simple(*value) if type(value[1]) is str else _decoded(value, content)
+    item = object.__new__(_TYPES[kind])
+    item.__dict__.update(values)
+    return item
+
+
+@lru_cache(maxsize=8192)
+def _simple(kind: str, text: str) -> Any:
+    return (
+        _TYPES[kind](text) if kind in _TYPES else (date if kind == "date" else datetime).fromisoformat(text)
+    )
+
+
+def _decoded(value: Any, content: str = "") -> Any:
+    if type(value) is not tuple:
         return value
-    kind, *rest = value
+    kind, inner = value
     if kind == "tuple":
-        return tuple([_decoded(item, content) for item in rest])
-    if kind == "span":
-        return content[rest[0] : rest[1]]
+        return tuple([_decoded(item, content) for item in inner])
     if kind == "dict":
-        return {_decoded(key, content): _decoded(item, content) for key, item in rest}
-    if kind in ("date", "datetime"):
-        return (date if kind == "date" else datetime).fromisoformat(rest[0])
-    if type(rest[0]) is dict:
-        return _TYPES[kind](**{name: _decoded(item, content) for name, item in rest[0].items()})
-    return _TYPES[kind](rest[0])
+        return {_decoded(key, content): _decoded(item, content) for key, item in inner}
+    return _instance(inner, content) if kind == "instance" else _simple(kind, inner)
+
+
+def recall_findings(root: Path, state: object) -> dict[str, list[Finding]]:
+    """By finder, if the store is exactly as it was."""
+    with suppress(ValueError, TypeError):
+        stamp, found = cache_files.load(root, "findings")
+        if stamp == _stamp(state):
+            return {name: [_instance(item, "") for item in items] for name, items in found.items()}
+    return {}
+
+
+def save_findings(root: Path, state: object, found: Mapping[str, Sequence[Finding]]) -> None:
+    encoded = {name: list(map(_Encoder("").instance, items)) for name, items in found.items()}
+    cache_files.save(root, "findings", (_stamp(state), encoded))

@@ -1,15 +1,20 @@
 """Read a store's files, and remember those that have not changed."""
 
 import errno
+import operator
 import os
 import stat
+import time
+from bisect import bisect_left
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from datetime import date
 from pathlib import Path
 
 from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
+from memtui.model.machine import is_outside
 from memtui.model.ports import Unreadable
 from memtui.model.text import Text
 from memtui.store.mounts import other_repository
@@ -28,33 +33,95 @@ _NOT_THE_PROJECTS = {
     "third_party",
     "__pycache__",
 }
-_Signature = tuple[int, int, int, int]
+Signature = tuple[int, int, int, int]
 
 
 class DiskFiles:
     """One look at the disk: each file and folder is asked for once, so answers stay the same."""
 
-    def __init__(self, root: Path, earlier: "DiskFiles | None" = None) -> None:
-        self._root, self._home = str(root), os.path.expanduser("~")
+    def __init__(self, root: Path, earlier: Mapping[str, tuple[Signature, Text]] = {}) -> None:
+        """A file in `earlier` is not read again unless it has changed."""
+        self._root, self._home = os.path.join(root, ""), os.path.expanduser("~")
         self._other = other_repository(root)
+        self._started = time.time_ns()
         self._real_folders: dict[str, str] = {}
         self._reals: dict[str, str] = {}
         self._subfolders: list[str] | None = None
-        self._earlier: dict[str, tuple[_Signature, Text]] = earlier._seen if earlier else {}
-        self._seen: dict[str, tuple[_Signature, Text]] = {}
+        self._earlier = earlier
+        self.seen: dict[str, tuple[Signature, Text]] = {}
         self._listings: dict[str, list[str]] = {}
         self._skipped: dict[str, str] = {}
         self._room = MAX_FILES
 
+    def after(self, changed: Collection[str]) -> "DiskFiles":
+        """A new look, on the word that only these files can have changed."""
+        later = copy(self)
+        later._earlier, later.seen, later._reals = self.seen, dict(self.seen), dict(self._reals)
+        later._listings = dict(self._listings)
+        for path in changed:
+            later.seen.pop(path, None)
+            later._reals.pop(path, None)
+            is_there = os.path.lexists(self._full(path))
+            for folder, listing in later._listings.items():
+                position = bisect_left(listing, path)
+                is_listed = listing[position : position + 1] == [path]
+                if is_listed != is_there and (
+                    path.startswith(folder + "/") or not (folder or path.startswith((HOME, "~/", "/")))
+                ):
+                    later._listings[folder] = (
+                        listing[:position] + [path] * is_there + listing[position + is_listed :]
+                    )
+        return later
+
+    def are_files(self, paths: Iterable[str]) -> bool:
+        """Whether `after` can follow a change to these: none is or was a folder, or lies behind a link."""
+        links = map(operator.ne, self._reals, self._reals.values())
+        folders = (f"{path}/" for path in paths)
+        return not any(links) and not any(
+            os.path.isdir(self._full(folder))
+            or any(_below(folder, listing) for listing in self._listings.values())
+            for folder in folders
+        )
+
+    def is_current(self, paths: Iterable[str]) -> bool:
+        """Whether a new look would find these files, and the names in these folders, the same."""
+        now = DiskFiles(Path(self._root), self.seen)
+
+        def is_same(path: str) -> bool:
+            listed = {name for listing in self._listings.values() for name in _below(f"{path}/", listing)}
+            if listed or os.path.isdir(self._full(path)):
+                return listed == set(now.walk(path))
+            return now.read(path) is self.seen.get(path, (None, None))[1] or path.endswith("/.gitkeep")
+
+        try:
+            return all(map(is_same, paths))
+        except Unreadable:
+            return False
+
+    def settled(self) -> dict[str, tuple[Signature, Text]]:
+        """Those whose next edit is sure to change their signature: the clock has ticked since their last."""
+        coarse, fine = self._started - 2 * 10**9, self._started - 2 * 10**7
+        return {
+            path: seen
+            for path, seen in self.seen.items()
+            if seen[0][1] < (fine if seen[0][1] % 10**9 else coarse)
+        }
+
     def _full(self, path: str) -> str:
         if self._other and f"{path}/".startswith(STATE + "/"):
             return os.path.join(self._other, path[len(STATE) + 1 :])
-        return os.path.join(self._home, path[2:]) if path.startswith("~/") else os.path.join(self._root, path)
+        return (
+            os.path.join(self._home, path[2:])
+            if path.startswith("~/")
+            else path
+            if is_outside(path)
+            else self._root + path
+        )
 
     def read(self, path: str) -> Text | None:
-        if path not in self._seen:
+        if path not in self.seen:
             try:
-                self._seen[path] = self._load(path)
+                self.seen[path] = self._load(path)
             except (FileNotFoundError, NotADirectoryError):
                 if os.path.islink(self._full(path)):
                     raise Unreadable(f"{path} is a link to nothing; mend or remove the link") from None
@@ -64,9 +131,9 @@ class DiskFiles:
                     raise Unreadable(f"{path} is a link that leads back to itself; remove it") from None
                 cause = getattr(error, "strerror", None) or error
                 raise Unreadable(f"{path} cannot be read ({cause}); check its permissions") from None
-        return self._seen[path][1]
+        return self.seen[path][1]
 
-    def _load(self, path: str) -> tuple[_Signature, Text]:
+    def _load(self, path: str) -> tuple[Signature, Text]:
         status = os.stat(self._full(path))
         signature = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
         if (known := self._earlier.get(path)) and known[0] == signature:
@@ -77,7 +144,7 @@ class DiskFiles:
         limit = MAX_FILE_SIZE * (8 if path.startswith((AUDIT, BOOKMARKS, f"{LOCAL}/private")) else 1)
         if status.st_size > limit:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
-        with open(self._full(path), "rb") as file:
+        with open(self._full(path), "rb", buffering=0) as file:
             return signature, Text.decode(file.read(), _day_of(status.st_mtime))
 
     def walk(self, folder: str) -> Sequence[str]:
@@ -96,10 +163,8 @@ class DiskFiles:
                 if os.path.islink(full)
                 else os.path.join(self._real_folders[folder], name)
             )
-            is_inside = real.startswith(os.path.join(self._root, ""))
-            self._reals[path] = (
-                real[len(os.path.join(self._root, "")) :].replace(os.sep, "/") if is_inside else path
-            )
+            is_inside = real.startswith(self._root)
+            self._reals[path] = real[len(self._root) :].replace(os.sep, "/") if is_inside else path
         return self._reals[path]
 
     def find(self, name: str) -> Sequence[str]:
@@ -123,6 +188,7 @@ class DiskFiles:
             ):
                 self._skipped[folder] = "this link leads to a folder that is read already; remove the link"
                 continue
+            is_plain = real == os.path.normpath(self._full(folder))
             try:
                 with os.scandir(real) as listing:
                     for entry in listing:
@@ -131,6 +197,8 @@ class DiskFiles:
                             continue
                         if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
                             found.append(path)
+                            if is_plain and not entry.is_symlink():
+                                self._reals[path] = path
                         else:
                             waiting.append(path) if entry.is_symlink() else waiting.appendleft(path)
                         self._room -= 1
@@ -149,6 +217,11 @@ class DiskFiles:
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._full(path))
+
+
+def _below(folder: str, listing: Sequence[str]) -> Sequence[str]:
+    """`folder` ends with a slash, which sorts just before 0."""
+    return listing[bisect_left(listing, folder) : bisect_left(listing, folder[:-1] + "0")]
 
 
 def _is_above(folder: str, inner: str) -> bool:

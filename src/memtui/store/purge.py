@@ -7,8 +7,7 @@ from pathlib import Path
 from memtui.model.config import BOOKMARKS, LOCAL, PRIVATE_HELD, PRIVATE_SHELF
 from memtui.model.credentials import REDACTED
 from memtui.model.text import escape
-from memtui.store import atomic
-from memtui.store.cache import cache_path
+from memtui.store import atomic, cache_files
 from memtui.store.journal import RESCUED
 
 _HOLD_MEMORY = (PRIVATE_HELD, PRIVATE_SHELF, BOOKMARKS)
@@ -33,5 +32,4 @@ def purge_local(root: Path, secrets: Collection[str]) -> None:
         if data != original:
             is_memory = path.relative_to(root).as_posix().startswith((*_HOLD_MEMORY, RESCUED))
             atomic.replace(path, data) if is_memory else path.unlink()
-    for path in cache_path(root).parent.glob(f"{cache_path(root).stem}*"):
-        path.unlink(missing_ok=True)
+    cache_files.clear(root)

@@ -16,7 +16,7 @@ _TICK_MS = 400
 
 def watch(
     root: Path, places: Callable[[], tuple[Sequence[str], Sequence[str]]], stop: Event
-) -> Iterator[None]:
+) -> Iterator[set[str] | None]:
     """Yields after each burst of changes, until `stop` is set. `places` gives folders, and single files.
 
     Only the memory's own folders are watched, since the project around them may be huge. The single files
@@ -42,7 +42,7 @@ def watch(
         watched, is_new = present(), True
         if not watched:
             if files_changed():
-                yield
+                yield None
             stop.wait(_TICK_MS / 1000)
             continue
         try:
@@ -58,8 +58,10 @@ def watch(
                 ignore_permission_denied=True,
             ):
                 # The first time, for what was written while the watch was being set.
-                if files_changed() | bool(changes) | is_new:
-                    yield
+                if files_changed() | is_new | any(not Path(path).is_relative_to(root) for _, path in changes):
+                    yield None
+                elif changes:
+                    yield {Path(path).relative_to(root).as_posix() for _, path in changes}
                 is_new = False
                 if present() != watched:
                     break

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from textual.keys import key_to_character
+
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
@@ -13,7 +15,7 @@ INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
 HEALTH, BUDGET, WEIGHTS, FIT = "Health", "Budget", "Weights", "Fit"
 TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
 EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT, DRIFT)
-_KEY_NAMES = {
+KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
     "exclamation_mark": "!",
@@ -21,6 +23,8 @@ _KEY_NAMES = {
     "asterisk": "*",
     "number_sign": "#",
     "comma": ",",
+    "percent_sign": "%",
+    "equals_sign": "=",
     "circumflex_accent": "^",
     "colon": ":",
     "left_square_bracket": "[",
@@ -45,9 +49,16 @@ class Action:
     """Its word in the footer, if it has a place there. As many as fit are shown, in the table's order."""
     why_not: Callable[["MainScreen"], str] = lambda screen: ""
     while_typing: bool = False
-    needs_store: bool = True
     group: str = ""
 
     @property
+    def scope(self) -> str:
+        return {EVERYWHERE: "everywhere", TABS: "every tab"}.get(self.views) or ", ".join(self.views)
+
+    @property
     def key_names(self) -> list[str]:
-        return [_KEY_NAMES.get(key, key) for key in self.keys.split(",")]
+        return list(map(_shown, self.keys.split(",")))
+
+
+def _shown(key: str) -> str:
+    return KEY_NAMES.get(key) or (key_to_character(key) or "").strip() * ("+" not in key) or key

@@ -54,6 +54,7 @@ from memtui.ui.flows import (
     help,
     history,
     navigation,
+    personal,
     replacing,
     rulings,
     walks,
@@ -130,7 +131,7 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("ended", "f", "Show or hide those that have ended", lambda s: s.tasks_view.toggle_ended(),
                (TASKS,), "ended"),
         Action("mark-read", "a", "Mark the brief read", walks.mark_read, (BRIEF,), "mark read"),
-        Action("export", "x", "Export these entries as Markdown", browsing.export_audit, (AUDIT,), "export",
+        Action("export", "M", "Export these entries as Markdown", browsing.export_audit, (AUDIT,), "export",
                needs_row),
     ],
     "Rule": [
@@ -229,8 +230,8 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("open", "enter", "Go into it", navigation.go_in, while_typing=True),
         Action("back", "escape", "Back: leave the detail, selection, search or filter", navigation.back,
                while_typing=True),
-        *(Action(label.lower(), str(position + 1), f"Go to {label}", navigation.go_to(position),
-                 needs_store=False) for position, label in enumerate(TABS)),
+        *(Action(label.lower(), str(position + 1), f"Go to {label}", navigation.go_to(position)) for position,
+               label in enumerate(TABS)),
         Action("next-tab", "right_square_bracket", "Next tab", lambda s: s.turn_view(1)),
         Action("previous-tab", "left_square_bracket", "Previous tab", lambda s: s.turn_view(-1)),
     ],
@@ -238,17 +239,14 @@ _GROUPS: dict[str, Sequence[Action]] = {
         Action("import", "ctrl+t", "Import a table of keys and Markdown", writing.import_table, (LAYERS,)),
         Action("redo", "Z", "Redo", history.redo),
         Action("commit", "c", "Commit the audited changes to git", history.commit, TABS, "commit"),
+        Action("theme", "percent_sign", "Choose a theme", personal.choose_theme),
+        Action("rebind", "equals_sign", "Give an action another key", personal.choose_keys),
         Action("palette", "ctrl+p,colon", "Find an action by name", help.palette, while_typing=True),
-        Action("help", "question_mark,f1", "Show the keys", help.show_help, while_typing=True,
-               needs_store=False),
-        Action("quit", "q,ctrl+c", "Quit", lambda s: s.app.exit(), needs_store=False),
+        Action("help", "question_mark,f1", "Show the keys", help.show_help, while_typing=True),
+        Action("quit", "q,ctrl+c", "Quit", lambda s: s.app.exit()),
     ],
 }
 # fmt: on
 ACTIONS = {
     action.name: replace(action, group=group) for group, actions in _GROUPS.items() for action in actions
 }
-
-
-def actions_in(view: str) -> list[Action]:
-    return [action for action in ACTIONS.values() if view in action.views]

@@ -1,19 +1,28 @@
 """The app: it finds the store and opens the right screen."""
 
+import asyncio
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.segment import Segments
-from rich.traceback import Traceback
 from textual import events
-from textual.app import App
+from textual.app import App, ComposeResult
 
-from memtui.curator.curator import Curator
+from memtui.curator.glimpse import recall_rows
+from memtui.curator.preferences import chosen_theme
 from memtui.model.errors import NoStore
-from memtui.ui.main_screen import MainScreen
-from memtui.ui.stores import StoresScreen
+from memtui.ui.opening import Opening
+from memtui.ui.theming import wear
+
+if TYPE_CHECKING:
+    from memtui.curator.curator import Curator
+    from memtui.ui.backend import Backend
+    from memtui.ui.main_screen import MainScreen
 
 
 class MemtuiApp(App[None]):
+    """Nearly all else is imported late, after the first frame."""
+
     TITLE = "memtui"
     CSS_PATH = "memtui.tcss"
     ENABLE_COMMAND_PALETTE = False  # the action table has its own
@@ -23,30 +32,88 @@ class MemtuiApp(App[None]):
         """With no `start`, the person picks a store."""
         super().__init__()
         self._start = start
-        self.theme = "tokyo-night"
+        self._opening = Opening()
+        self._opening.rows = recall_rows(start) if start else ()
+        self._backend: Backend | None = None
+        self._main: MainScreen | None = None
+        self._typed_ahead: list[events.Key] | None = []
+        palette, self._theme_fault = chosen_theme()
+        wear(self, palette)
         self.animation_level = "none"
 
-    def on_mount(self) -> None:
-        if self._start is None:
-            self.push_screen(StoresScreen(), self._open)
-            return
-        try:
-            self._open(Curator.open(self._start))
-        except NoStore as error:
-            from memtui.ui.welcome import WelcomeScreen  # late: it brings in the demo
+    def compose(self) -> ComposeResult:
+        yield self._opening
 
-            self.push_screen(WelcomeScreen(self._start, str(error)), self._open)
+    def on_mount(self) -> None:
+        self.run_worker(self._find_store(), group="load")
+
+    def on_unmount(self) -> None:
+        if self._backend:
+            self._backend.close()
+
+    async def _find_store(self) -> None:
+        await self._opening.wait_for_refresh()
+        try:
+            curator = await asyncio.to_thread(self._locate)
+        except NoStore as error:
+            from memtui.ui.welcome import WelcomeScreen
+
+            await self.push_screen(WelcomeScreen(self._start or Path(), str(error)), self._open)
+        else:
+            if curator:
+                self._open(curator)
+                return
+            from memtui.ui.stores import StoresScreen
+
+            await self.push_screen(StoresScreen(), self._open)
+        self._pass_on_keys()
+
+    def _locate(self) -> "Curator | None":
+        from memtui.curator.curator import Curator
+
+        return Curator.open(self._start) if self._start else None
+
+    def _open(self, curator: "Curator | None") -> None:
+        if curator:
+            self._typed_ahead = self._typed_ahead or []
+            self.run_worker(self._load(curator), group="load")
+
+    async def _load(self, curator: "Curator") -> None:
+        from memtui.ui.backend import Backend
+
+        self._backend = Backend(curator)
+        loaded = await self._backend.open(self._opening.note_progress)
+        from memtui.ui.main_screen import MainScreen
+
+        self._opening.ticker.stop()
+        self._main = MainScreen(self._backend, loaded, self._theme_fault)
+        await self.push_screen(self._main)
+        await self._main.wait_for_refresh()
+        self._pass_on_keys()
+        await self._backend.run(lambda opened: opened.save_cache())
+
+    def _pass_on_keys(self) -> None:
+        keys, self._typed_ahead = self._typed_ahead or [], None
+        for event in keys:
+            self.post_message(events.Key(event.key, event.character))
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded and isinstance(self.screen, MainScreen):
-            await self.screen.finish_flow()
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            if self._typed_ahead is not None:
+                self._hold(event, self._typed_ahead)
+                return
+            if self._main and self.screen is self._main:
+                await self._main.finish_flow()
         await super().on_event(event)
 
-    def _open(self, curator: Curator | None) -> None:
-        if curator:
-            self.push_screen(MainScreen(curator))
+    def _hold(self, event: events.Key, held: list[events.Key]) -> None:
+        if event.key in ("ctrl+c", "ctrl+q") or (event.key == "q" and not held):
+            self.exit()
+        held.append(event)
 
     def _fatal_error(self) -> None:
         """Textual's own report prints local variables, which here hold people's memory."""
+        from rich.traceback import Traceback
+
         self._exit_renderables.append(Segments(self.console.render(Traceback(), self.console.options)))
         self._close_messages_no_wait()

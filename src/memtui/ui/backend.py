@@ -1,8 +1,8 @@
 """The curator, on a thread of its own, so that no key waits for the disk."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Awaitable, Callable, Collection
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from threading import Event, Thread
@@ -26,13 +26,16 @@ class Loaded:
     mails: list[Mail]
 
 
+def _loaded(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
+    return Loaded(snapshot, curator.queue(), curator.branch(), read_mail(snapshot, asks_git))
+
+
 class Backend:
     """Jobs run one at a time and in order, so a write is never cancelled or overtaken."""
 
     def __init__(self, curator: Curator) -> None:
         self.curator = curator
         self.pending = 0
-        self.progress = (0, 0)
         self._executor = ThreadPoolExecutor(1, "curator")
         self._stop = Event()
         self._watcher: Thread | None = None
@@ -48,22 +51,31 @@ class Backend:
         """For while the app is suspended."""
         return self._executor.submit(job, self.curator).result()
 
-    async def load(self, refresh: bool, asks_git: bool) -> Loaded:
-        def note_progress(done: int, total: int) -> None:
-            self.progress = (done, total)
+    async def open(self, progress: Callable[[int, int], None]) -> Loaded:
+        def report(done: int, total: int) -> None:
+            if self._stop.is_set():  # the person has quit
+                raise CancelledError
+            progress(done, total)
 
-        def job(curator: Curator) -> Loaded:
-            snapshot = curator.refresh(note_progress) if refresh else curator.snapshot
-            return Loaded(snapshot, curator.queue(), curator.branch(), read_mail(snapshot, asks_git))
+        # Git can be slow to say which messages were rewritten, so the first rows do not wait for it.
+        return await self.run(lambda curator: _loaded(curator, curator.refresh(report), asks_git=False))
+
+    async def load(self, refresh: bool, changed: Collection[str] | None = None) -> Loaded | None:
+        """None if what the watcher reported is known already, as it is after one's own write."""
+
+        def job(curator: Curator) -> Loaded | None:
+            if changed is not None and curator.knows(changed):
+                return None
+            return _loaded(curator, curator.refresh(None, changed) if refresh else curator.snapshot)
 
         return await self.run(job)
 
-    def watch(self, on_change: Callable[[], object]) -> None:
+    def watch(self, on_change: Callable[[set[str] | None], object]) -> None:
         """`on_change` is called on the watcher's thread."""
 
         def listen() -> None:
-            for _ in self.curator.watch(self._stop):
-                on_change()
+            for changed in self.curator.watch(self._stop):
+                on_change(changed)
 
         self._watcher = Thread(target=listen, name="watcher", daemon=True)
         self._watcher.start()

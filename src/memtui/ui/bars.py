@@ -6,7 +6,6 @@ from rich.text import Text
 
 from memtui.curator.questions import is_unwatched
 from memtui.model.text import counted, shorten
-from memtui.ui.actions import ACTIONS
 from memtui.ui.ink import line
 from memtui.ui.pages.profile import meter
 from memtui.ui.widgets.bar import Part, hint
@@ -14,8 +13,6 @@ from memtui.ui.widgets.bar import Part, hint
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
     from memtui.ui.views.view import View
-
-_PROGRESS_WIDTH = 24
 
 
 def _width(parts: list[Part]) -> int:
@@ -34,7 +31,7 @@ def header_parts(screen: "MainScreen", width: int) -> list[Part]:
         room = width - _width(tabs) - alert.cell_len
         if room >= 0:
             break
-    branch = screen.loaded.branch if screen.loaded else ""
+    branch = screen.loaded.branch
     place = " · ".join(filter(None, [screen.backend.curator.root.name, branch]))
     name = (Text.assemble(line(shorten(place, max(1, room - 11)), "muted"), "  "), "")
     parts = [*([brand, name] if room >= 18 else [brand] if room >= 8 else []), *tabs]
@@ -43,7 +40,7 @@ def header_parts(screen: "MainScreen", width: int) -> list[Part]:
 
 def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
     name = view.label.lower()
-    key, badge = ACTIONS[name].key_names[0], view.badge
+    key, badge = screen.key_of(name), view.badge
     if view is screen.view:
         return Text(f" {key} {view.label}{badge and ' '}{badge} ", "tab"), name
     label = f" {view.label}" if is_named else ""
@@ -52,7 +49,7 @@ def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
 
 
 def _alert(screen: "MainScreen") -> Text:
-    findings = screen.snapshot.grave_findings if screen.loaded else ()
+    findings = screen.snapshot.grave_findings
     if not findings:
         return Text()
     words = counted(len(findings), "problem")
@@ -62,11 +59,6 @@ def _alert(screen: "MainScreen") -> Text:
 
 
 def meter_parts(screen: "MainScreen", width: int) -> list[Part]:
-    if not screen.loaded:
-        done, total = screen.backend.progress
-        filled = _PROGRESS_WIDTH * done // max(1, total)
-        bar = Text.assemble(("█" * filled, "workstream"), ("·" * (_PROGRESS_WIDTH - filled), "faint"))
-        return [(Text.assemble(" Reading ", bar, f" {done:,} of {total:,} files" if total else ""), "")]
     if profile := screen.profile:
         return [(meter(profile, screen.snapshot.setting.config.budgets, width), "meter")]
     return [(Text(" Nothing loads at start-up yet.", "muted"), "")]
@@ -79,11 +71,11 @@ def footer_parts(screen: "MainScreen", width: int) -> list[Part]:
             hint("↑↓", "move"),
             hint("esc", "end search", "back"),
         ]
-    parts, last = [], hint(ACTIONS["help"].key_names[0], "help", "help")
+    parts, last = [], hint(screen.key_of("help"), "help", "help")
     for action in (action for action in screen.actions if action.footer):
-        parts.append(hint(action.key_names[0], action.footer, action.name, not screen.why_not(action)))
-    if screen.view in screen.tabs and screen.loaded and is_unwatched(screen.snapshot):
-        parts.insert(0, hint(ACTIONS["accept"].key_names[0], "accept the rules", "accept"))
+        parts.append(hint(action.key_names[0], action.footer, action.name, not action.why_not(screen)))
+    if screen.view in screen.tabs and is_unwatched(screen.snapshot):
+        parts.insert(0, hint(screen.key_of("accept"), "accept the rules", "accept"))
     if screen.view not in screen.tabs:
         parts.insert(0, hint("esc", "back", "back"))
     while parts and _width([*parts, last]) > width:

@@ -2,17 +2,19 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding, BindingsMap
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widgets import Input
 
-from memtui.curator.curator import Applied, Curator
+from memtui.curator.curator import Applied
+from memtui.curator.glimpse import remember_rows
 from memtui.curator.intents import Intent, Plan
 from memtui.curator.questions import is_unwatched
 from memtui.model.errors import MemtuiError
@@ -21,12 +23,12 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible
 from memtui.ui import bars
 from memtui.ui.action import Action
-from memtui.ui.actions import ACTIONS, actions_in
 from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.flows import desk
 from memtui.ui.ink import veil
+from memtui.ui.keymap import action_table
 from memtui.ui.pages.parts import source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
@@ -51,17 +53,15 @@ _LONGEST_TOAST = 240
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    # With priority, keys are taken strictly in order, so that what is typed ahead reaches the right place.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(action.keys, f"do('{name}')", priority=True, id=name) for name, action in ACTIONS.items()
-    ]
 
+    @dataclass
     class DiskChanged(Message):
-        pass
+        paths: set[str] | None
 
-    def __init__(self, curator: Curator) -> None:
+    def __init__(self, backend: Backend, loaded: Loaded, theme_fault: str) -> None:
         super().__init__()
-        self.backend = Backend(curator)
+        self.backend, self.loaded = backend, loaded
+        self._faults = [*filter(None, [theme_fault]), *self.bind_keys()]
         veil.is_lifted = False
         self.drift_view: DriftView = DriftView(self.backend)
         self.layers_view: LayersView = LayersView(self.backend)
@@ -102,12 +102,12 @@ class MainScreen(Screen[None]):
         ]
         self.view: View = self.layers_view
         self._way_back: list[View] = []
-        self.loaded: Loaded | None = None
         self.drafts: dict[str, str] = {}
         self.after_flow: Action | None = None
         self._in_flow = False
         self._takes_keys = asyncio.Event()
-        self._refresh_from_disk = Latest(self, self.reload)
+        self._refresh_from_disk = Latest(self, self._reload_changed)
+        self._changed: set[str] | None = set()
 
     def compose(self) -> ComposeResult:
         yield Bar(partial(bars.header_parts, self), id="header")
@@ -117,29 +117,42 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.open_view(self.layers_view)
-        self.run_worker(self._first_load(), group="load")
+        for view in self.views:
+            view.show(self.loaded, by_others=False)
+        self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
+        remember_rows(self.backend.curator.root, self.layers_view.first_rows())
+        if self._faults:
+            self.alarm("\n".join(self._faults))
+        elif is_unwatched(self.snapshot) and not self.snapshot.setting.audit.entries:
+            self.tell(
+                f"{self.key_of('accept')} accepts the rules as they are; later edits then wait in the queue."
+            )
 
-    def on_unmount(self) -> None:
-        self.backend.close()
+    def bind_keys(self) -> list[str]:
+        """Returns what is wrong with the person's own."""
+        self.table, faults = action_table()
+        # With priority, keys are taken strictly in order, so what is typed ahead reaches the right place.
+        self._bindings = BindingsMap(
+            Binding(action.keys, f"do('{name}')", priority=True) for name, action in self.table.items()
+        )
+        return faults
 
-    async def _first_load(self) -> None:
-        ticker = self.set_interval(0.1, self._redraw_bars)
-        await self.reload()
-        ticker.stop()
-        if is_unwatched(self.snapshot) and not self.snapshot.setting.audit.entries:
-            self.tell("B accepts the rules as they are; later edits then wait in the queue.")
-        self.backend.watch(lambda: self.post_message(self.DiskChanged()))
+    def key_of(self, name: str) -> str:
+        return self.table[name].key_names[0]
 
-    def on_main_screen_disk_changed(self) -> None:
+    def on_main_screen_disk_changed(self, event: DiskChanged) -> None:
+        self._changed = None if self._changed is None or event.paths is None else self._changed | event.paths
         self._refresh_from_disk.request()
 
-    async def reload(self, by_others: bool = True) -> None:
-        # Git can be slow to say which messages were rewritten, so the first rows do not wait for it.
-        before, self.loaded = (
-            self.loaded,
-            await self.backend.load(by_others, asks_git=self.loaded is not None),
-        )
-        if before and by_others:
+    async def _reload_changed(self) -> None:
+        changed, self._changed = self._changed, set()
+        await self.reload(changed=changed)
+
+    async def reload(self, by_others: bool = True, changed: set[str] | None = None) -> None:
+        if not (loaded := await self.backend.load(by_others, changed)):
+            return
+        before, self.loaded = self.loaded, loaded
+        if by_others:
             desk.announce_alarms(self, before.mails, self.loaded.mails)
         for view in self.views:
             view.show(self.loaded, by_others)
@@ -147,7 +160,6 @@ class MainScreen(Screen[None]):
 
     @property
     def snapshot(self) -> Snapshot:
-        assert self.loaded
         return self.loaded.snapshot
 
     @property
@@ -183,7 +195,7 @@ class MainScreen(Screen[None]):
 
     @property
     def actions(self) -> list[Action]:
-        return actions_in(self.view.label)
+        return [action for action in self.table.values() if self.view.label in action.views]
 
     def _redraw_bars(self) -> None:
         for bar in self.query_children(Bar):
@@ -197,20 +209,15 @@ class MainScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action != "do":
             return True
-        wanted = ACTIONS[str(parameters[0])]
+        wanted = self.table[str(parameters[0])]
         return self.view.label in wanted.views and (wanted.while_typing or not self.is_typing)
-
-    def why_not(self, action: Action) -> str:
-        if not self.loaded:
-            return "the store is still being read" if action.needs_store else ""
-        return action.why_not(self)
 
     async def action_do(self, name: str) -> None:
         """Holds back further keys until the action has finished, or has a dialog ready for them."""
-        action = ACTIONS[name]
+        action = self.table[name]
         if self._in_flow and name != "quit":
             return
-        if reason := self.why_not(action):
+        if reason := action.why_not(self):
             self.tell(f"{action.description}: {reason}.", is_warning=True)
         elif flow := action.run(self):
             self._in_flow = True
@@ -276,7 +283,11 @@ class MainScreen(Screen[None]):
         self.view.rows.marked.clear()
         await self.reload(by_others=False)
         change = applied.plan.change
-        self.tell(change.summary if change.undoes or not applied.entry else f"{change.summary}. z undoes it.")
+        self.tell(
+            change.summary
+            if change.undoes or not applied.entry
+            else f"{change.summary}. {self.key_of('undo')} undoes it."
+        )
         if applied.commit_failure:
             await self.ask(
                 TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memtui.insight.health.rules import worst_first
-from memtui.insight.health.survey import quoted
 from memtui.insight.health.trust import about_change
 from memtui.insight.inbox import is_intact, is_redacted
 from memtui.insight.oversight import shared_texts, snapshot_at
@@ -16,6 +15,7 @@ from memtui.model.errors import UsageError
 from memtui.model.memory import Finding, Layer, ProposalKind, Severity
 from memtui.model.ports import Files
 from memtui.model.snapshot import Snapshot
+from memtui.model.text import quoted
 
 
 def branch_findings(snapshot: Snapshot, ref: str, read_log: Callable[[Files], AuditLog]) -> list[Finding]:

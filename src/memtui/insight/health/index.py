@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from memtui.insight.health.survey import IndexLine, Survey, about, quoted
+from memtui.insight.health.survey import IndexLine, Survey, about
 from memtui.insight.statements import lead_of, sentences, statement
 from memtui.markdown.outline import Outline, plain
 from memtui.model.memory import Finding, Memory, Severity
-from memtui.model.text import counted, shorten
+from memtui.model.text import counted, quoted, shorten
 
 _RULE = re.compile(
     r"^[\W\d]*(?:always|never|do not|don't|avoid|use|prefer|"

@@ -5,10 +5,10 @@ from datetime import date
 
 from memtui.insight.chores import Fate, tidy_chores
 from memtui.insight.health.repeats import place_of
-from memtui.insight.health.survey import Survey, about, quoted
+from memtui.insight.health.survey import Survey, about
 from memtui.insight.lineage import lineage_of
 from memtui.model.memory import Finding, Layer, Memory, Severity, Status
-from memtui.model.text import counted
+from memtui.model.text import counted, quoted
 
 RETIRE = "retire"
 """The mend of a chain whose old end is still in use."""

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import quote
 
-from memtui.insight.health.survey import Survey, about, quoted
+from memtui.insight.health.survey import Survey, about
 from memtui.insight.statements import first_line_of_body
 from memtui.markdown.links import Pointer, links_in, prose_of, resolved
 from memtui.model.machine import is_outside
 from memtui.model.memory import Finding, Layer, Memory, Severity
+from memtui.model.text import quoted
 
 _FILE_NAME = re.compile(r"[\w.-]{1,100}\.md\b")
 _PATH = re.compile(r"(?<![\w/.:@-])(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w@-][\w.@-]{0,80}\.\w{1,8})(?![\w/])")
@@ -44,8 +45,8 @@ def orphans(survey: Survey) -> Iterator[Finding]:
             yield about(memory, "orphan", message, severity=severity, is_fixable=True, other=index)
 
 
-def broken_links(survey: Survey) -> Iterator[Finding]:
-    for line in survey.index_lines:
+def dead_links(survey: Survey) -> Iterator[Finding]:
+    for line in survey.index_lines if any(map(survey.may_point_elsewhere, survey.indexes)) else ():
         for link in line.links:
             if not survey.target_of(link, line.index.path):
                 finding = _broken(survey, link, line.index.path, line.number)

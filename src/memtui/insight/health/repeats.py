@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from memtui.insight.ceilings import word_count
 from memtui.insight.duplicates import TITLE_MATTERS, twins
-from memtui.insight.health.survey import Survey, about, quoted
+from memtui.insight.health.survey import Survey, about
 from memtui.insight.statements import Statements, lead_of, rulings_of, said_in, sentences
 from memtui.model.memory import Finding, Layer, Load, Memory, Status
+from memtui.model.text import quoted
 
 _SHORT_NOTE = 3
 

@@ -73,7 +73,7 @@ RULES = {
     "broken-chain": HealthRule("A reader of the old text cannot tell that it was replaced.",
         "Write the missing link, and archive the old end", (lifecycle.broken_chains,)),
     "broken-link": HealthRule("The agent is promised something that it cannot read.",
-        "Point to where the file is now, or drop the index line", (links.broken_links,)),
+        "Point to where the file is now, or drop the index line", (links.dead_links,)),
     "orphan": HealthRule("No agent will ever find it.", "Add its line to the index", (_in_files,
         links.orphans)),
     "over-budget": HealthRule("What always loads crowds out the work, in every session.", "",
@@ -98,7 +98,27 @@ RULES = {
 }
 # fmt: on
 
-_FOUND: WeakKeyDictionary[Snapshot, dict[Finder, list[Finding]]] = WeakKeyDictionary()
+_FOUND: WeakKeyDictionary[Snapshot, dict[str, list[Finding]]] = WeakKeyDictionary()
+# These look at more than the memory's own files: at git, at the code, or at keys.
+_LOOK_OUTSIDE = (
+    _in_files,
+    _in_the_log,
+    links.dead_links,
+    links.stale_references,
+    content.unenforced,
+    trust.unreviewed_changes,
+)
+
+
+def known_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
+    """By finder, those that have been run."""
+    return _FOUND.setdefault(snapshot, {})
+
+
+def lasting_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
+    """Those that hold for as long as the memory's files, the config and the date stay the same."""
+    fleeting = {finder.__name__ for finder in _LOOK_OUTSIDE}
+    return {name: found for name, found in known_findings(snapshot).items() if name not in fleeting}
 
 
 def require_rules(names: Iterable[str]) -> None:
@@ -112,11 +132,12 @@ def require_rules(names: Iterable[str]) -> None:
 def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
     """Grouped by rule, worst first. With `dismissed`, only those that were."""
     require_rules(rules)
-    known, survey = _FOUND.setdefault(snapshot, {}), Survey(snapshot)
+    known, survey = known_findings(snapshot), Survey(snapshot)
     finders = dict.fromkeys(finder for name in rules or RULES for finder in RULES[name].finders)
-    for finder in finders.keys() - known.keys():
-        known[finder] = list(finder(survey))
-    found = [f for finder in finders for f in known[finder] if not rules or f.rule in rules]
+    for finder in finders:
+        if finder.__name__ not in known:
+            known[finder.__name__] = list(finder(survey))
+    found = [f for finder in finders for f in known[finder.__name__] if not rules or f.rule in rules]
     if dismissals(snapshot) or dismissed:
         names = dismissals(snapshot)
         found = [

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from memtui.insight.ceilings import Usage, is_topic, usages, word_count
-from memtui.insight.health.survey import Survey, about, quoted
+from memtui.insight.health.survey import Survey, about
 from memtui.insight.weights import name_of_cut
 from memtui.model.config import CONFIG_PATH
 from memtui.model.memory import Finding, Layer, Severity
 from memtui.model.profile import Delivery, Profile
-from memtui.model.text import counted
+from memtui.model.text import counted, quoted
 
 
 def over_budget(survey: Survey) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """What several rules need to know, worked out once."""
 
 import posixpath
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,6 @@ from memtui.markdown.links import Pointer, links_in, resolved
 from memtui.model.memory import Finding, Layer, Load, Memory, Status
 from memtui.model.ports import Departure
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import one_line, shorten
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,11 @@ class Survey:
             ]
         return lines
 
+    def may_point_elsewhere(self, index: Memory) -> bool:
+        """False if, at a glance, its every link is to a file beside it that has been read."""
+        folder, targets = index.path[: index.path.rfind("/") + 1], re.findall(r"\]\(([^)\n]*)", index.text)
+        return "[[" in index.text or any(folder + target not in self.snapshot.readings for target in targets)
+
     @cached_property
     def _by_name(self) -> Mapping[str, list[Memory]]:
         named: dict[str, list[Memory]] = {}
@@ -137,7 +142,3 @@ def _spelling(name: str) -> str:
 def about(memory: Memory, rule: str, message: str, offset: int = 0, **rest: Any) -> Finding:
     """`offset` is in lines, from the memory's first."""
     return Finding(rule, memory.path, memory.line + offset, message, subject=memory.ref, **rest)
-
-
-def quoted(text: str, length: int = 70) -> str:
-    return f'"{shorten(one_line(text), length)}"'

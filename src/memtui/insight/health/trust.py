@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from memtui.insight.hazards import find_loosening
-from memtui.insight.health.survey import Survey, about, quoted
+from memtui.insight.health.survey import Survey, about
 from memtui.markdown.outline import Outline
 from memtui.model.credentials import secrets_in
 from memtui.model.machine import is_outside
 from memtui.model.memory import Finding, Layer, Proposal, ProposalKind, Severity
-from memtui.model.text import visible
+from memtui.model.text import quoted, visible
 
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
 _ORDER = re.compile(

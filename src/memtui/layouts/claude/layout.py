@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 from memtui.layouts.claude import places
@@ -45,6 +45,11 @@ class _ClaudeShelf(PlainShelf):
         """A rule loads on demand only by naming files, so that way needs an edit."""
         is_scoped = memory.topics and load is Load.ALWAYS
         return set_keys(memory.text, {"paths": None}, line_end(memory.text)) if is_scoped else None
+
+
+@cache
+def _topic_role(workstream: str) -> Role:
+    return Role(Layer.WORKSTREAM, Load.ON_DEMAND, workstream=workstream)
 
 
 class ClaudeLayout(PlainLayout):
@@ -146,11 +151,10 @@ class ClaudeLayout(PlainLayout):
             return None
         for folder in self._memory_folders:
             if folder.holds(path):
-                is_index = path == folder.file(INDEX)
                 return (
                     Role(Layer.INDEX, Load.ALWAYS)
-                    if is_index
-                    else Role(Layer.WORKSTREAM, Load.ON_DEMAND, workstream=folder.workstream)
+                    if path == folder.file(INDEX)
+                    else _topic_role(folder.workstream)
                 )
         if self._reads_home and (path == self._user_file or path.startswith(self._user_rules + "/")):
             return (

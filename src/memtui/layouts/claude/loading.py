@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
@@ -33,7 +34,8 @@ def loaded_text(content: str) -> str:
     return "".join(line for _, line in loaded_lines(content))
 
 
-def capped_index(path: str, content: str, caps: Sequence[Cap]) -> tuple[str, list[Cut], int]:
+@lru_cache(maxsize=16)
+def capped_index(path: str, content: str, caps: tuple[Cap, ...]) -> tuple[str, list[Cut], int]:
     """What loads, the whole lines that are lost, and how many lines it has."""
     lines = loaded_lines(content)
     while lines and not lines[0][1].strip():

@@ -1,9 +1,12 @@
 """`index.md`: one-line pointers, grouped by load, and capped."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property, lru_cache
+from itertools import groupby
 from urllib.parse import quote, unquote
 
 from memtui.layouts.native.memories import base_of
@@ -18,6 +21,7 @@ _START, _END = "<!-- memtui:index (generated) -->", "<!-- /memtui:index -->"
 _GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?", re.DOTALL | re.MULTILINE)
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:\./)?([^)#\s]+)")
 _HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
+_APART = STATE + "/"
 _PART_LENGTH = 110
 TOP = ("index", "top")
 """The key and the value that list a memory first in its group, and by name even past the cap."""
@@ -44,7 +48,7 @@ def is_indexed(memory: Memory) -> bool:
 
 def is_in_index_file(memory: Memory) -> bool:
     """What is on the state branch would make the file change with every note."""
-    return is_indexed(memory) and not memory.path.startswith(STATE + "/")
+    return is_indexed(memory) and not memory.path.startswith(_APART)
 
 
 def _from_index(folder: str, path: str) -> str:
@@ -58,7 +62,7 @@ def is_at_top(memory: Memory) -> bool:
 
 
 def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
-    """By path, all that the index says."""
+    """By path, all that the index file says."""
     return {
         m.path: (m.title, m.description, m.load, m.doubted, is_at_top(m))
         for m in memories
@@ -66,29 +70,53 @@ def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
     }
 
 
-def build_index(folder: str, memories: Iterable[Memory], cap: int, today: date = date.min) -> Index:
-    """Past the cap, the largest groups shrink to one line each. What is due by `today` is marked."""
-    groups: dict[tuple[Load, int, str], list[Memory]] = {}
-    for memory in sorted(memories, key=lambda memory: not is_at_top(memory)):
-        groups.setdefault((memory.load, -memory.layer.rank, memory.workstream), []).append(memory)
-    needed = sum(map(len, groups.values())) + len({load for load, _, _ in groups})
+class Group:
+    """The memories of one load, layer and workstream. Every index that lists them shares their lines."""
+
+    def __init__(self, folder: str, members: Sequence[Memory], today: date) -> None:
+        self._folder, self._today, self.members = folder, today, members
+        self.load, self.workstream = members[0].load, members[0].workstream
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [
+            _pointer(self._folder, m, self._today)
+            for m in sorted(self.members, key=lambda m: not is_at_top(m))
+        ]
+
+    @cached_property
+    def folded_lines(self) -> list[str]:
+        kept = [m for m in self.members if m.doubted or (m.other_keys and is_at_top(m))]
+        return [
+            _group_line(self._folder, self.members),
+            *(_pointer(self._folder, m, self._today) for m in kept),
+        ]
+
+
+def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[Group]:
+    """Those that are indexed, in the index's order. What is due by `today` is marked."""
+    members: defaultdict[tuple[Load, Layer, str], list[Memory]] = defaultdict(list)
+    for memory in memories:
+        members[memory.load, memory.layer, memory.workstream].append(memory)
+    keys = sorted(members, key=lambda key: (key[0], -key[1].rank, key[2]))
+    return [Group(folder, members[key], today) for key in keys if is_indexed(members[key][0])]
+
+
+def build_index(groups: Sequence[Group], cap: int) -> Index:
+    """Past the cap, the largest groups shrink to one line each."""
+    needed = sum(len(group.members) for group in groups) + len({group.load for group in groups})
     excess, to_fold = needed - (cap or needed), set()
-    for key in sorted(groups, key=lambda key: (key[0] is Load.ALWAYS, -len(groups[key]))):
-        if excess > 0 and len(groups[key]) > 1:
-            to_fold.add(key)
-            excess -= len(groups[key]) - 1
+    for group in sorted(groups, key=lambda group: (group.load is Load.ALWAYS, -len(group.members))):
+        if excess > 0 and len(group.members) > 1:
+            to_fold.add(group)
+            excess -= len(group.members) - 1
     lines: list[str] = []
     folded: list[int] = []
-    heading = ""
-    for key in sorted(groups):
-        if heading != _HEADINGS[key[0]]:
-            lines.append(heading := _HEADINGS[key[0]])
-        if key in to_fold:
-            folded.append(len(lines))
-            lines.append(_group_line(folder, groups[key]))
-            lines += [_pointer(folder, m, today) for m in groups[key] if m.doubted or is_at_top(m)]
-        else:
-            lines += [_pointer(folder, memory, today) for memory in groups[key]]
+    for load, same_load in groupby(groups, lambda group: group.load):
+        lines.append(_HEADINGS[load])
+        for group in same_load:
+            folded += [len(lines)] * (group in to_fold)
+            lines += group.folded_lines if group in to_fold else group.lines
     return Index(tuple(lines), needed, tuple(folded))
 
 
@@ -102,10 +130,13 @@ def _target(path: str) -> str:
 
 
 def _pointer(folder: str, memory: Memory, today: date) -> str:
-    hook = shorten(visible_line(memory.description), _PART_LENGTH)
-    link = _link(memory.title, _from_index(folder, memory.path))
-    caution = memory.caution(today)
-    return f"- {link}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
+    return _line(memory.title, _from_index(folder, memory.path), memory.caution(today), memory.description)
+
+
+@lru_cache(maxsize=4096)
+def _line(title: str, target: str, caution: str, description: str) -> str:
+    hook = shorten(visible_line(description), _PART_LENGTH)
+    return f"- {_link(title, target)}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
 
 
 def _group_line(folder: str, group: Sequence[Memory]) -> str:
@@ -129,7 +160,8 @@ def rewrite_index(
     )
     above, below = (_follow_moves(part, folder, moves) for part in parts)
     linked = {f"{folder}/{unquote(target)}" for target in _LINK_TARGET.findall(above + below)}
-    index = build_index(folder, (m for m in memories if m.path not in linked or m.doubted), cap)
+    listed = [m for m in memories if (m.path not in linked or m.doubted) and not m.path.startswith(_APART)]
+    index = build_index(grouped(folder, listed), cap)
     block, end = f"{_START}\n{index.text}{_END}\n", line_end(existing)
     if found:
         return above + with_line_end(block, end) + below

@@ -1,16 +1,15 @@
 """The native layout: what loads, and where a memory goes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 from typing import Self
 
 from memtui.layouts.native.incidents import INCIDENTS, read_incident
 from memtui.layouts.native.index import (
     INDEX_TITLE,
     TOP,
-    build_index,
     is_at_top,
     is_in_index_file,
     is_indexed,
@@ -18,10 +17,11 @@ from memtui.layouts.native.index import (
     rewrite_index,
 )
 from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, base_of, read_memory
-from memtui.layouts.native.messages import INBOX, read_inbox_file
+from memtui.layouts.native.messages import read_inbox_file
+from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.shelf import Keys, NativeShelf
-from memtui.layouts.native.start_up import Reader, start_up_files
+from memtui.layouts.native.start_up import StartUp
 from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place, carried_keys
@@ -135,34 +135,21 @@ class NativeLayout(Layout):
             yield from (Finding("orphan", path, 1, message) for path in left if path.endswith(".md"))
 
     def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
-        if self.is_fallback and not any(map(is_indexed, memories)):
-            return
-        by_workstream = _by_workstream(memories)
-        for workstream in by_workstream:
-            yield self._profile(by_workstream, papers, workstream)
+        start_up = StartUp(self.setting, memories, papers, self._index_cap)
+        if start_up.groups or not self.is_fallback:
+            yield from (self._profile(start_up, workstream) for workstream in ("", *start_up.workstreams))
 
     def profile_for(
         self, memories: Sequence[Memory], papers: Sequence[Paper], workstream: str, agent: str
     ) -> Profile:
         """The workstream need have no memory yet."""
-        return self._profile(_by_workstream(memories), papers, workstream, agent)
+        return self._profile(StartUp(self.setting, memories, papers, self._index_cap), workstream, agent)
 
-    def _profile(
-        self,
-        by_workstream: Mapping[str, list[Memory]],
-        papers: Sequence[Paper],
-        workstream: str,
-        agent: str = "",
-    ) -> Profile:
-        own = by_workstream[""] + (by_workstream.get(workstream, []) if workstream else [])
-        listed = own if workstream else chain(*by_workstream.values())
-        index = build_index(self.folder, filter(is_indexed, listed), self._index_cap, self.setting.today)
-        reader = Reader(workstream, agent, by_workstream.keys() - {workstream} if workstream else ())
+    def _profile(self, start_up: StartUp, workstream: str, agent: str = "") -> Profile:
+        index = start_up.index(workstream)
         cut = (Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded)
         profile = self.profile(
-            NAME + (workstream and f":{workstream}"),
-            start_up_files(self.setting, index, own, papers, reader),
-            cut,
+            NAME + (workstream and f":{workstream}"), start_up.files(index, workstream, agent), cut
         )
         return replace(
             profile, index_lines=index.needed, workstreams=frozenset({workstream}) if workstream else None
@@ -277,22 +264,28 @@ class NativeLayout(Layout):
         for folder in sorted({path.rpartition("/")[0] for path in removed}):
             if not workspace.walk(folder):
                 workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
-        if pointer_facts(after) != pointer_facts(before):
+        same = set(map(id, before)) & set(map(id, after))
+        old, new = ([memory for memory in side if id(memory) not in same] for side in (before, after))
+        if pointer_facts(old) != pointer_facts(new):
             self.regenerate(after, workspace)
 
     def _removed(self, workspace: Workspace) -> list[str]:
         return [edit.path for edit in workspace.edits() if edit.after is None and self.claims(edit.path)]
 
     def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:
-        pointers = pointer_facts(memories)
         # Until `init`, no agent reads an index file, and one would only make merges conflict in .memtui/.
-        if workspace.exists(self.index_path) or (pointers and not self.is_fallback):
-            moved = ((old, workspace.moves.get(old)) for old in self._removed(workspace))
-            moves = {old: new if new in pointers else None for old, new in moved}
-            indexed = [memory for memory in memories if memory.path in pointers]
+        if workspace.exists(self.index_path) or (
+            not self.is_fallback and any(map(is_in_index_file, memories))
+        ):
+            arrived = set(workspace.moves.values())
+            listed = pointer_facts([memory for memory in memories if memory.path in arrived])
+            moves = {
+                old: new if (new := workspace.moves.get(old)) in listed else None
+                for old in self._removed(workspace)
+            }
             existing = workspace.content(self.index_path)
             workspace.write(
-                self.index_path, rewrite_index(existing, self.folder, indexed, moves, self._index_cap)
+                self.index_path, rewrite_index(existing, self.folder, memories, moves, self._index_cap)
             )
 
     def scaffold(self, workspace: Workspace) -> None:
@@ -311,12 +304,3 @@ class NativeLayout(Layout):
 
     def is_generated(self, path: str) -> bool:
         return path == self.index_path or path.endswith("/" + KEEP_FILE)
-
-
-def _by_workstream(memories: Sequence[Memory]) -> dict[str, list[Memory]]:
-    """What may load. The shared memories are under no name."""
-    groups: dict[str, list[Memory]] = {"": []}
-    for memory in memories:
-        if is_indexed(memory) or (memory.kind == "log" and memory.load is Load.ON_DEMAND):
-            groups.setdefault(memory.workstream, []).append(memory)
-    return groups

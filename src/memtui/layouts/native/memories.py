@@ -103,7 +103,9 @@ def _creation(document: Document, modified: date | None, today: date) -> date | 
     """None, with a finding, if the date is in doubt: nothing may expire on such a one."""
     stated, named = document.date("created"), find_date(document.stem)
     created = stated if "created" in document.header.values else named
-    if doubt := date_doubt(document.stem, today, [stated, find_date(document.title), modified]):
+    if ISO_DATE.search(document.stem) and (
+        doubt := date_doubt(document.stem, today, [stated, find_date(document.title), modified])
+    ):
         document.findings.append(
             Finding("bad-date", document.path, 1, f"the date in its name {doubt}; rename it")
         )

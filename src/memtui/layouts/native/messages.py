@@ -8,12 +8,10 @@ from datetime import UTC, date, datetime
 
 from memtui.layouts.document import Document
 from memtui.markdown.dates import find_date, parse_time
-from memtui.markdown.frontmatter import render_header
 from memtui.model.desk import Message, Priority, title_of
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text, one_line, split_lines, text_sha256, with_lf
 
-INBOX = "inbox"
 PRIORITY_SYNONYMS = {
     **dict.fromkeys(("crit", "urgent", "emergency", "p0"), Priority.CRITICAL),
     **dict.fromkeys(("warn", "warning", "error", "p1"), Priority.HIGH),
@@ -154,21 +152,3 @@ def _stamped(stamp: re.Match[str] | None, day: date | None) -> datetime | None:
     except ValueError:
         pass
     return _moment(day)
-
-
-def message_path(folder: str, now: datetime, nonce: str) -> str:
-    return f"{folder}/{INBOX}/{now.astimezone(UTC):%Y-%m-%d/%H%M%SZ}-{nonce}.md"
-
-
-def spell_message(message: Message) -> str:
-    keys: dict[str, str | list[str]] = {
-        "from": message.author,
-        "time": message.time.isoformat() if message.time else "",
-        "priority": message.priority.value,
-        "to": message.to,
-        "need": message.need,
-        "evidence": list(message.evidence),
-        "re": message.replies_to[0] if len(message.replies_to) == 1 else list(message.replies_to),
-        "ack": "true" * message.says_ack,
-    }
-    return render_header(keys) + (message.body and message.body + "\n")

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from enum import IntEnum, auto
 
 from memtui.layouts.native.incidents import INCIDENTS
-from memtui.layouts.native.index import Index
+from memtui.layouts.native.index import Index, build_index, grouped
 from memtui.layouts.native.memories import INDEX
-from memtui.layouts.native.messages import INBOX
+from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.tasks import TASKS
 from memtui.markdown.dates import find_date
 from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Paper, Section, Task
@@ -56,39 +56,79 @@ def loaded(memory: Memory, today: date, importance: int = Importance.LESSON) -> 
     return LoadedFile(memory.path, memory.layer, size, memory.tokens, memory.text, importance=importance)
 
 
-def start_up_files(
-    setting: Setting, index: Index, memories: Sequence[Memory], papers: Sequence[Paper], reader: Reader
-) -> Iterator[LoadedFile]:
-    """`memories` are the shared ones and the reader's own."""
-    today, folder = setting.today, setting.config.folder
-    always = sorted((m for m in memories if m.loads_at_start), key=lambda memory: -memory.layer.rank)
-    yield from (loaded(m, today) for m in always if m.layer is Layer.POLICY)
-    yield LoadedFile.of(f"{folder}/{INDEX}", Layer.INDEX, index.text, importance=Importance.INDEX)
-    rest = [memory for memory in always if memory.layer is not Layer.POLICY]
-    yield from (loaded(m, today) for m in rest if m.kind != "state")
-    yield from (loaded(m, today, Importance.STATE) for m in rest if m.kind == "state")
-    logs = [m for m in memories if m.kind == "log" and m.load is Load.ON_DEMAND]
-    for back, importance in ((0, Importance.LOG), (1, Importance.OLD_LOG)):
-        day = today - timedelta(days=back)
-        yield from (loaded(m, today, importance) for m in logs if (find_date(m.path) or m.created) == day)
-    lists = (
-        ("Open tasks", TASKS, Importance.TASKS, _tasks(papers, reader)),
-        ("Unread messages", INBOX, Importance.MESSAGES, _messages(setting, papers, reader)),
-        ("Rules from incidents", INCIDENTS, Importance.RULES, _rules(papers, always)),
-    )
-    for title, name, importance, lines in lists:
-        if lines:
-            folder = setting.folder_for(name)
-            more = [f"and {len(lines) - _LISTED} more in {folder}/{name}/"] * (len(lines) > _LISTED)
-            text = f"## {title}\n" + "".join(f"- {visible_line(one)}\n" for one in lines[:_LISTED] + more)
-            yield LoadedFile.of(
-                f"{folder}/{name}/",
-                Layer.SCRATCH,
-                text,
-                note=title.lower(),
-                role=Delivery.SUMMARY,
-                importance=importance,
+class StartUp:
+    """What all native profiles have in common is worked out once."""
+
+    def __init__(
+        self, setting: Setting, memories: Sequence[Memory], papers: Sequence[Paper], cap: int
+    ) -> None:
+        self._setting, self._papers, self._cap = setting, papers, cap
+        self.groups = grouped(setting.config.folder, memories, setting.today)
+        always, today = Load.ALWAYS, setting.today
+        candidates = sorted(
+            [m for m in memories if m.kind or m.load is always], key=lambda memory: -memory.layer.rank
+        )
+        self._always = [
+            (
+                m,
+                loaded(
+                    m,
+                    today,
+                    Importance.STATE
+                    if m.kind == "state" and m.layer is not Layer.POLICY
+                    else Importance.LESSON,
+                ),
             )
+            for m in candidates
+            if m.loads_at_start and m.layer is not Layer.INDEX
+        ]
+        self._logs = [m for m in candidates if m.kind == "log" and m.load is Load.ON_DEMAND]
+        self.workstreams = sorted({group.workstream for group in self.groups} - {""})
+
+    def index(self, workstream: str) -> Index:
+        return build_index(
+            [g for g in self.groups if not workstream or g.workstream in ("", workstream)], self._cap
+        )
+
+    def files(self, index: Index, workstream: str, agent: str) -> Iterator[LoadedFile]:
+        setting, today, own = self._setting, self._setting.today, ("", workstream)
+        reader = Reader(workstream, agent, {*self.workstreams} - {workstream} if workstream else ())
+        always = [(memory, file) for memory, file in self._always if memory.workstream in own]
+        yield from (file for _, file in always if file.layer is Layer.POLICY)
+        yield LoadedFile.of(
+            f"{setting.config.folder}/{INDEX}", Layer.INDEX, index.text, importance=Importance.INDEX
+        )
+        yield from sorted(
+            (f for _, f in always if f.layer is not Layer.POLICY),
+            key=lambda f: f.importance == Importance.STATE,
+        )
+        logs = [memory for memory in self._logs if memory.workstream in own]
+        for back, importance in ((0, Importance.LOG), (1, Importance.OLD_LOG)):
+            day = today - timedelta(days=back)
+            yield from (loaded(m, today, importance) for m in logs if (find_date(m.path) or m.created) == day)
+        lists = (
+            ("Open tasks", TASKS, Importance.TASKS, _tasks(self._papers, reader)),
+            ("Unread messages", INBOX, Importance.MESSAGES, _messages(setting, self._papers, reader)),
+            (
+                "Rules from incidents",
+                INCIDENTS,
+                Importance.RULES,
+                _rules(self._papers, [memory for memory, _ in always]),
+            ),
+        )
+        for title, name, importance, lines in lists:
+            if lines:
+                folder = setting.folder_for(name)
+                more = [f"and {len(lines) - _LISTED} more in {folder}/{name}/"] * (len(lines) > _LISTED)
+                text = f"## {title}\n" + "".join(f"- {visible_line(one)}\n" for one in lines[:_LISTED] + more)
+                yield LoadedFile.of(
+                    f"{folder}/{name}/",
+                    Layer.SCRATCH,
+                    text,
+                    note=title.lower(),
+                    role=Delivery.SUMMARY,
+                    importance=importance,
+                )
 
 
 def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import ClassVar
 
 from memtui.layouts.document import Document
@@ -15,12 +15,9 @@ from memtui.model.caps import Cap, cap_named
 from memtui.model.config import ON_DEMAND
 from memtui.model.machine import is_outside
 from memtui.model.memory import Layer, Load
-from memtui.model.profile import Cut, LoadedFile
+from memtui.model.profile import Cut, LoadedFile, tokens_of
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text
-from memtui.model.tokens import estimate_tokens
-
-_tokens = lru_cache(maxsize=256)(estimate_tokens)
 
 
 class PlainLayout(Layout):
@@ -84,7 +81,7 @@ class PlainLayout(Layout):
 
     def loaded(self, path: str, layer: Layer, text: str, note: str = "") -> LoadedFile:
         return LoadedFile(
-            path, layer, Text(text).size, _tokens(text), text, self.setting.files.real(path), note
+            path, layer, Text(text).size, tokens_of(text), text, self.setting.files.real(path), note
         )
 
     def whole_files(self, paths: Iterable[str], layer: Layer) -> list[LoadedFile]:

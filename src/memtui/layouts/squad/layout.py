@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Self
 
 from memtui.layouts.overlay import Elsewhere
@@ -22,10 +22,9 @@ from memtui.model.config import HELD, PRIVATE_HELD, Ceilings
 from memtui.model.desk import Paper
 from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Severity
 from memtui.model.ports import Unreadable
-from memtui.model.profile import LoadedFile, Profile
+from memtui.model.profile import LoadedFile, Profile, tokens_of
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text, line_end, one_line, with_line_end
-from memtui.model.tokens import estimate_tokens
 
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
 DECISIONS_ARCHIVED_AT = 20_480
@@ -35,7 +34,6 @@ _NEAR = 0.8
 _COORDINATOR_PROMPT = ".github/agents/squad.agent.md"
 _INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
 _HELD_IN = (HELD, PRIVATE_HELD)
-_tokens = lru_cache(maxsize=256)(estimate_tokens)
 
 
 class SquadLayout(Layout):
@@ -162,7 +160,8 @@ class SquadLayout(Layout):
     def _profile(self, reader: str, layers: dict[str, Layer]) -> Profile:
         texts = {path: text for path in layers if (text := self._text(path))}
         files = (
-            LoadedFile(path, layers[path], t.size, _tokens(t.content), t.content) for path, t in texts.items()
+            LoadedFile(path, layers[path], t.size, tokens_of(t.content), t.content)
+            for path, t in texts.items()
         )
         return replace(self.profile(f"{NAME}:{reader}", files), workstreams=frozenset({reader, TEAM, SKILLS}))
 

@@ -47,7 +47,7 @@ async def show_help(screen: "MainScreen") -> None:
 
 async def palette(screen: "MainScreen") -> None:
     options = [
-        Option(action.description, action, action.key_names[0], not screen.why_not(action))
+        Option(action.description, action, action.key_names[0], not action.why_not(screen))
         for action in screen.actions
         if action.run is not palette
     ]

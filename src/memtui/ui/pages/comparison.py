@@ -10,7 +10,7 @@ from rich.text import Text
 from memtui.curator.questions import Comparison, Fold, Row, Words, compare
 from memtui.model.text import counted
 from memtui.ui.ink import block, joined, veil
-from memtui.ui.pages.parts import Divider, Hanging, marked
+from memtui.ui.pages.parts import Divider, Hanging, marked, slow_if_long
 
 
 def _words(words: Words, style: str) -> Text:
@@ -42,7 +42,10 @@ class _SideBySide:
 def comparison_page(
     old: str, new: str, has_sides: bool, unfolded: bool, is_policy: bool = False
 ) -> Iterator[RenderableType]:
-    return compared_lines(compare(veil(old), veil(new), is_policy), has_sides and bool(old and new), unfolded)
+    yield from slow_if_long(old, new)
+    yield from compared_lines(
+        compare(veil(old), veil(new), is_policy), has_sides and bool(old and new), unfolded
+    )
 
 
 def compared_lines(

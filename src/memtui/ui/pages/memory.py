@@ -15,7 +15,7 @@ from memtui.model.suggestions import describe_use
 from memtui.model.text import counted, shorten
 from memtui.ui.ink import joined, line
 from memtui.ui.pages.markdown import Rendered
-from memtui.ui.pages.parts import Divider, age, finding_lines, labelled, marked, source_lines
+from memtui.ui.pages.parts import Divider, age, finding_lines, labelled, marked, slow_if_long, source_lines
 
 LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
 
@@ -49,6 +49,7 @@ def memory_row(memory: Memory, today: date) -> tuple[Text, Text]:
 def memory_page(
     snapshot: Snapshot, memory: Memory, as_source: bool, commits: Sequence[Commit]
 ) -> Iterator[RenderableType]:
+    yield from slow_if_long(memory.text)
     yield from _facts(snapshot, memory)
     yield from finding_lines(snapshot.findings_on(memory))
     yield Divider("source" if as_source else "")

@@ -11,7 +11,9 @@ from memtui.model.diff import FileDiff, moved_lines, paired_moves
 from memtui.model.memory import Finding, Severity
 from memtui.model.text import split_end, split_lines
 from memtui.ui.ink import block, line, veil
+from memtui.ui.widgets.text_view import SLOW
 
+LONG = 20_000
 _SHORT_MARK, _NARROWEST_COLUMN = 8, 40
 SEVERITY_MARKS = {Severity.ERROR: "✗", Severity.WARNING: "⚠", Severity.NOTE: "·"}
 _DIFF_STYLES = {"+": "added", "-": "removed", " ": ""}
@@ -68,8 +70,14 @@ def labelled(label: str, value: str) -> Hanging:
     return Hanging(Text(f"{label} ", "muted"), block(value))
 
 
+def slow_if_long(*texts: str) -> Iterator[RenderableType]:
+    if sum(map(len, texts)) > LONG:
+        yield SLOW
+
+
 def source_lines(text: str) -> Iterator[RenderableType]:
-    return (block(split_end(one)[0]) for one in split_lines(veil(text)))
+    yield from slow_if_long(text)
+    yield from (block(split_end(one)[0]) for one in split_lines(veil(text)))
 
 
 def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:

@@ -16,7 +16,16 @@ from memtui.model.profile import describe_shifts
 from memtui.model.text import shorten
 from memtui.ui.ink import block, joined, line, veil
 from memtui.ui.pages.comparison import compared_lines
-from memtui.ui.pages.parts import Clipped, Divider, age, diff_lines, labelled, marked, source_lines
+from memtui.ui.pages.parts import (
+    Clipped,
+    Divider,
+    age,
+    diff_lines,
+    labelled,
+    marked,
+    slow_if_long,
+    source_lines,
+)
 
 _FILES_AT_A_GLANCE = 4
 _ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
@@ -111,6 +120,7 @@ def change_page(change: Proposal, preview: Plan | str, notice: str) -> Iterator[
 
 def _edit_lines(old: str, new: str) -> Iterator[RenderableType]:
     """What it loosens is in the checklist already."""
+    yield from slow_if_long(old, new)
     comparison = replace(compare(veil(old), veil(new)), loosens=())
     if comparison.verdict:
         yield Text(comparison.verdict, "muted")

@@ -5,7 +5,7 @@ from textual.app import ComposeResult
 
 from memtui.curator.questions import TrailFilter, trail
 from memtui.model.audit import AuditEntry
-from memtui.ui.backend import Backend
+from memtui.ui.backend import Backend, Loaded
 from memtui.ui.pages.audit import entry_page, entry_row
 from memtui.ui.views.view import View
 from memtui.ui.widgets.row_list import RowList
@@ -33,6 +33,16 @@ class AuditView(View):
         assert self.loaded
         return entry_row(self.loaded.snapshot.setting.audit, entry, self._list.size.width >= _WIDE)
 
+    def show(self, loaded: Loaded, by_others: bool) -> None:
+        self.loaded = loaded
+        if self.display:
+            self.rebuild()
+
+    def opened(self) -> None:
+        """The cursor starts on the newest entry, which is what one comes here to see."""
+        self._list.set_rows([])
+        self.rebuild()
+
     def set_filter(self, wanted: TrailFilter) -> None:
         self.filter = wanted
         self.rebuild()
@@ -50,8 +60,7 @@ class AuditView(View):
             self._list.empty_text = (
                 "No changes yet. Each one that you make is recorded here, and can be undone."
             )
-        # Out of sight, the cursor goes back to the newest entry, which is what one comes here to see.
-        self._list.set_rows(entries, keep_cursor=self.display)
+        self._list.set_rows(entries)
         self._list.set_title(f"Audit {len(entries)}" + (chosen and f" · only {chosen}"))
         self.describe()
 

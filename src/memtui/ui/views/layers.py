@@ -13,10 +13,10 @@ from textual.widgets import Input
 
 from memtui.curator.questions import (
     Filter,
+    Searcher,
     in_reading_order,
     lineage_of,
     list_tasks,
-    search,
     unreviewed_count,
 )
 from memtui.model.desk import Task
@@ -36,6 +36,7 @@ from memtui.ui.widgets.row_list import Group, RowList
 
 Row = Memory | Profile | Task
 
+_ROWS_REMEMBERED = 50
 _TITLES = {
     Layer.POLICY: "Policy",
     Layer.DECISION: "Decisions",
@@ -79,10 +80,11 @@ def _with_groups(
 
 
 def _with_successors(snapshot: Snapshot, memories: Sequence[Memory]) -> Iterator[Row | Group]:
-    lineage = lineage_of(snapshot)
+    superseded = Status.SUPERSEDED
     for memory in memories:
         yield memory
-        if memory.status is Status.SUPERSEDED:
+        if memory.status is superseded:
+            lineage = lineage_of(snapshot)
             names = [later.title for later in lineage.latest(memory)] or [
                 step.gap for step in lineage.after(memory)
             ]
@@ -103,7 +105,8 @@ class LayersView(View):
         self.as_source = False
         self.profile_name = ""
         """Empty for whichever is heaviest."""
-        self._admitted: list[Memory] = []
+        self._is_behind = False
+        self._searcher = Searcher(())
         self._commits: dict[str, Sequence[Commit]] = {}
         self._fetch_commits = Latest(self, self._fetch_current_commits)
 
@@ -147,20 +150,28 @@ class LayersView(View):
     def show(self, loaded: Loaded, by_others: bool) -> None:
         is_first = self.loaded is None
         self._commits = {}
-        super().show(loaded, by_others)
+        self.loaded, self._is_behind = loaded, True
+        if self.display or is_first:
+            self.rebuild()
         if is_first:
             self.open_pane(next((layer for layer, pane in self.panes.items() if pane.rows), Layer.SCRATCH))
+
+    def opened(self) -> None:
+        if self._is_behind:
+            self.rebuild()
 
     def rebuild(self) -> None:
         if not self.loaded:
             return
+        self._is_behind = False
         snapshot, is_filtered = self.loaded.snapshot, self.filter != Filter()
-        self._admitted = in_reading_order(filter(self.filter.admits, snapshot.memories))
+        admitted = in_reading_order(filter(self.filter.admits, snapshot.memories))
         self._filter_bar.display = is_filtered
         self._filter_bar.refresh()
         if self.is_searching:
+            self._searcher = Searcher(admitted)
             self._fill_results(keep_cursor=True)
-        in_use = [m for m in self._admitted if self.filter.wants_retired or not m.is_shelved]
+        in_use = [m for m in admitted if self.filter.wants_retired or not m.is_shelved]
         shows_tasks = self.filter == Filter(workstream=self.filter.workstream)
         tasks = [
             t for t in list_tasks(snapshot, workstream=self.filter.workstream) if t.workstream and shows_tasks
@@ -177,6 +188,13 @@ class LayersView(View):
         self.describe()
         self.post_message(self.Changed())
 
+    def first_rows(self) -> list[str]:
+        return [
+            self._draw(row)[0].plain
+            for row in self.rows.rows[:_ROWS_REMEMBERED]
+            if not isinstance(row, Group)
+        ]
+
     def _pane_title(self, layer: Layer, count: str) -> Content:
         """With the layer's share of the meter, so that the panes are its legend."""
         tokens = self.profile.tokens_in(layer) if self.profile else 0
@@ -185,7 +203,7 @@ class LayersView(View):
 
     def _fill_results(self, keep_cursor: bool) -> None:
         assert self.loaded
-        found = search(self._admitted, self.query_box.value)
+        found = self._searcher.find(self.query_box.value)
         rows: list[Row | Group] = []
         for layer, members in groupby(found, lambda memory: memory.layer):
             group = list(members)

@@ -65,7 +65,12 @@ class RowList(LineView, Generic[Item]):
     def set_rows(self, rows: Sequence[Item | Group], keep_cursor: bool = True) -> None:
         was, offset = self.current, self.cursor - self.scroll_offset.y
         self.rows = rows
-        positions = {self._key(row): i for i, row in enumerate(rows) if not isinstance(row, Group)}
+        is_remembered = self.marked or (keep_cursor and was is not None)
+        positions = {
+            self._key(row): i
+            for i, row in enumerate(rows if is_remembered else ())
+            if not isinstance(row, Group)
+        }
         self.marked &= positions.keys()
         self.virtual_size = Size(0, len(rows))
         if not keep_cursor or was is None:

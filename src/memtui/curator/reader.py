@@ -1,0 +1,133 @@
+"""Keeps a store's Snapshot up with the disk, reading no more than has changed."""
+
+import hashlib
+import marshal
+from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from memtui.insight.health.rules import findings_of, known_findings, lasting_findings
+from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
+from memtui.model.audit import AuditLog
+from memtui.model.config import AUDIT, HOME
+from memtui.model.memory import Finding
+from memtui.model.ports import OWN_REF, History
+from memtui.model.snapshot import Setting, Snapshot
+from memtui.store import journal
+from memtui.store.audit_files import AuditReader
+from memtui.store.cache import ReadingCache, recall_findings, save_findings
+from memtui.store.config_file import load_config
+from memtui.store.disk import DiskFiles
+from memtui.store.surroundings import describe_machine
+from memtui.store.trust import DiskTrust
+
+
+class StoreReader:
+    def __init__(self, root: Path, history: History, clock: Callable[[], datetime]) -> None:
+        self._root, self._history, self._clock = root, history, clock
+        self.machine = describe_machine(root)
+        self.snapshot: Snapshot | None = None
+        self.is_stale = False
+        self._audit = AuditReader()
+        self._files: DiskFiles | None = None
+        self._unsaved: list[Callable[[], None]] = []
+        self._places: tuple[Snapshot | None, tuple[list[str], list[str]]] = (None, ([], []))
+
+    def read(
+        self,
+        findings: Sequence[Finding] = (),
+        progress: Progress | None = None,
+        changed: Collection[str] | None = None,
+    ) -> Snapshot:
+        """With `progress`, someone is waiting, so the cache is left for `save_cache`."""
+        cache, earlier = None if self.snapshot else ReadingCache(self._root), self._files
+        if earlier and changed is not None and not self.is_stale and earlier.are_files(changed):
+            files = earlier.after(changed)
+        else:
+            changed, files = (
+                None,
+                DiskFiles(self._root, earlier.seen if earlier else cache.seen if cache else {}),
+            )
+        loaded = load_config(files)
+        findings = (*findings, *loaded.findings, *journal.rescued(files))
+        setting = Setting(
+            files,
+            self._history,
+            loaded.config,
+            self._audit.read(files),
+            self._clock(),
+            self.machine,
+            DiskTrust(),
+            findings,
+            loaded.read_only,
+        )
+        recall = cache.recall if cache else None
+        self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
+        self._files, self.is_stale = files, False
+        self._unsaved = [partial(cache.save, self.snapshot, files)] if cache else []
+        if not progress:
+            self.save_cache()
+        return self.snapshot
+
+    def save_cache(self) -> None:
+        while self._unsaved:
+            self._unsaved.pop()()
+
+    def distrust_times(self) -> None:
+        """A rewrite within one tick of the clock leaves the same stat."""
+        self._files = None
+
+    def glance(self, names: Sequence[str] | None) -> Snapshot:
+        """For an agent's append, whose cost must not grow with the store."""
+        cache = ReadingCache(self._root) if names is None else None
+        files = DiskFiles(self._root, cache.seen if cache else {})
+        loaded = load_config(files, place_only=True)
+        setting = Setting(
+            files,
+            self._history,
+            loaded.config,
+            AuditLog(),
+            self._clock(),
+            self.machine,
+            DiskTrust(),
+            (),
+            loaded.read_only,
+        )
+        setting = setting if names == () else with_live_files(setting)
+        if not cache:
+            return read_named(setting, names or ())
+        snapshot = read_store(setting, recall=cache.recall)
+        cache.save(snapshot, files)
+        return snapshot
+
+    def knows(self, paths: Collection[str]) -> bool:
+        return self._files is not None and not self.is_stale and self._files.is_current(paths)
+
+    def places(self) -> tuple[list[str], list[str]]:
+        """The folders to watch, and the files outside them. It may be asked from any thread."""
+        if (snapshot := self.snapshot) and snapshot is not self._places[0]:
+            layouts = detect_layouts(snapshot.setting)
+            folders = sorted({HOME, *(folder for layout in layouts for folder in layout.folders)})
+            inside = tuple(folder + "/" for folder in folders)
+            files = {path for path in snapshot.readings if not path.startswith(inside)}
+            files.update([f".git/refs/notes/{OWN_REF}"], *(layout.single_files for layout in layouts))
+            self._places = (snapshot, (folders, sorted(files)))
+        return self._places[1]
+
+    def findings(self, snapshot: Snapshot, rules: Collection[str], dismissed: bool) -> list[Finding]:
+        """What was found in the same files before is taken from the cache."""
+        files = self._files
+        assert files
+        settled = files.settled()
+        if any(r.source is not settled.get(path, (None, None))[1] for path, r in snapshot.readings.items()):
+            return findings_of(snapshot, rules, dismissed)
+        paths = [path for path in (*snapshot.readings, *files.walk(AUDIT)) if path in settled]
+        signatures = hashlib.sha256(marshal.dumps([(path, settled[path][0]) for path in paths], 2)).digest()
+        weights = [(profile.name, profile.bytes) for profile in snapshot.profiles]
+        state = (signatures, snapshot.setting.config, snapshot.context, weights)
+        known_findings(snapshot).update(recalled := recall_findings(self._root, state))
+        found = findings_of(snapshot, rules, dismissed)
+        if lasting_findings(snapshot).keys() - recalled.keys():
+            save_findings(self._root, state, lasting_findings(snapshot))
+        return found

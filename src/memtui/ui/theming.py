@@ -1,0 +1,16 @@
+"""Put a theme on the app."""
+
+from typing import Any
+
+from textual.app import App
+from textual.theme import Theme
+
+from memtui.curator.preferences import Palette
+
+
+def wear(app: App[Any], palette: Palette) -> None:
+    colours: dict[str, Any] = dict(palette.colours)
+    app.register_theme(Theme(palette.name, dark=palette.is_dark, panel=colours["surface"], **colours))
+    if app.theme == palette.name:  # its file may have changed
+        app.mutate_reactive(App.theme)
+    app.theme = palette.name
