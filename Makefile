@@ -10,7 +10,7 @@ demo: .venv/installed
 	$(BIN)/memtui demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 safety: .venv/installed-dev
 	THOROUGH=1 $(BIN)/pytest -n auto tests/safety

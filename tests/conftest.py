@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 from unittest import mock
@@ -7,6 +8,8 @@ import pytest
 from memtui.demo.build import build_demo
 from support.driver import Driver
 from support.store import NOW, REAL_STORES, Store
+
+gc.set_threshold(50_000, 20, 100)  # much as the program does
 
 
 @pytest.fixture(autouse=True)

@@ -15,6 +15,13 @@ from support.store import Store
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+_FIRST = {
+    "undo": ["memtui pin banner-copy"],
+    "redo": ["memtui pin banner-copy", "memtui undo"],
+    "incident propose": [
+        'memtui incident set charged-twice-again --cause "No lock." --rule "Lock a renewal."'
+    ],
+}
 _ASKING = {name for name, command in commands() if any("--yes" in p.opts for p in command.params)}
 
 
@@ -43,15 +50,14 @@ def test_every_link_leads_to_a_page_and_a_heading():
             assert anchor in ["", *(re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings)]
 
 
-def test_every_verbs_help_has_an_example_that_works(demo, tmp_path):
+def test_every_verbs_help_has_an_example_that_works(demo, tmp_path, monkeypatch):
+    monkeypatch.chdir(demo.root)
     demo.write("notes.csv", "name,text\nfirst,A first note\n")
     for name, _ in commands():
         assert example_of(name) in demo.run(*name.split(), "--help").out
         if name not in ("mcp", "hook guard"):  # they answer an agent's tool; see test_mcp.py
             store = Store.copy_of(demo.root, tmp_path / name)
-            for line in ["memtui pin banner-copy", "memtui undo"] * (name == "redo") + [
-                "memtui pin banner-copy"
-            ] * (name == "undo"):
+            for line in _FIRST.get(name, ()):
                 run_line(store, line)
             run_line(store, example_of(name))
 

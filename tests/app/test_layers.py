@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from memtui.ui.action import EVERYWHERE
-from memtui.ui.actions import ACTIONS, actions_in
+from memtui.ui.actions import ACTIONS
 
 AWKWARD = "[/x] [TODO] [@click=app.quit]y \x1b]52;c;A\x07 \u202e"
 
@@ -129,13 +129,19 @@ def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, laun
 
 def test_help_and_the_palette_come_from_the_action_table(squad, launch):
     app = launch(squad, (120, 100)).press("question_mark")
-    app.sees(*(action.description for action in actions_in("Layers"))).lacks(ACTIONS["reject"].description)
+    app.sees(
+        *(action.description for action in [one for one in ACTIONS.values() if "Layers" in one.views])
+    ).lacks(ACTIONS["reject"].description)
     app.press("escape", "ctrl+p").type("go to queue\n").sees("inbox → decision")
 
 
 @pytest.mark.parametrize("view", EVERYWHERE)
 def test_no_key_has_two_meanings_in_one_view(view):
-    keys = [key for action in actions_in(view) for key in action.keys.split(",")]
+    keys = [
+        key
+        for action in [one for one in ACTIONS.values() if view in one.views]
+        for key in action.keys.split(",")
+    ]
     assert len(keys) == len(set(keys))
 
 

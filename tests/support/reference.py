@@ -38,7 +38,7 @@ def commands():
 
 def verbs_page():
     intro = (
-        "Each example works in the demo store. `memtui VERB --help` "
+        "The ids are those of the demo store. `memtui VERB --help` "
         "explains the flags, and [Command line](cli.md) the JSON."
     )
     lines = [_NOTICE, "# Verbs", "", intro, "", "| Example | Does | Flags |", "|---|---|---|"]

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from memtui.actions.accept import Accept
 from memtui.actions.add import AddNote
+from memtui.actions.fix import Fix
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.intents import (
@@ -42,6 +43,8 @@ _OMAR = Actor("Omar Sample", "omar@example.com")
 _ADA, _BRAM, _CLEO = (Actor(name, is_agent=True) for name in ("ada", "bram", "cleo"))
 
 
+_NOTES = ("memory/scratch/", "memory/workstreams/")
+"""These appear on the day that they were written."""
 _DIGITS = """\
 Log the last four digits, the card's brand and the provider's token, and nothing else. That goes for test
 cards too, so that the habit holds.
@@ -122,9 +125,17 @@ def build_demo(folder: Path | None) -> Path:
     for days_ago in (36, 29, 26):
         _write(root, _as_of(days_ago), now.date())
         _commit(root, _DANA, now - timedelta(days=days_ago), "Add to the sample shop's memory")
-    _write(root, {path: text for path, text in FILES.items() if path not in LATE_FILES}, now.date())
+    waiting = {path: text for path, text in FILES.items() if path not in LATE_FILES}
     for position, (days_ago, actor, intent) in enumerate(_events()):
-        _play(root, actor, intent, now - timedelta(days=days_ago, minutes=300 - 7 * position))
+        by_then = _as_of(days_ago)
+        due = [path for path in waiting if path in by_then or not path.startswith(_NOTES)]
+        _write(root, {path: waiting.pop(path) for path in due}, now.date())
+        when = now - timedelta(days=days_ago, minutes=300 - 7 * position)
+        _play(root, actor, intent, when)
+        if isinstance(intent, Accept | Approve | MarkReviewed):
+            _commit(root, actor, when, "Curate the sample shop's memory")
+    _write(root, waiting, now.date())
+    _play(root, _DANA, Fix(("orphan",)), now - timedelta(hours=25))
     _commit(root, _DANA, now - timedelta(hours=25), "Add the sample shop's memory")
     late = {path: FILES[path].replace(*change) for path, change in LATE_EDITS.items()}
     _write(root, late | {path: FILES[path] for path in LATE_FILES}, now.date())

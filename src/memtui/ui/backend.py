@@ -9,6 +9,7 @@ from threading import Event, Thread
 from typing import TypeVar
 
 from textual.dom import DOMNode
+from textual.worker import Worker
 
 from memtui.curator.curator import Curator
 from memtui.curator.questions import Mail, QueueItem, read_mail
@@ -107,7 +108,7 @@ class Latest:
         self._is_wanted = True
         if self.at_rest.is_set():
             self.at_rest.clear()
-            self._owner.run_worker(self._drain(), group="latest")
+            _: Worker[None] = self._owner.run_worker(self._drain, group="latest")
 
     async def _drain(self) -> None:
         try:

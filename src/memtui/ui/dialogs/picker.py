@@ -17,6 +17,9 @@ from memtui.ui.widgets.row_list import RowList
 Value = TypeVar("Value")
 
 
+_AROUND_THE_LIST = 5
+
+
 @dataclass(frozen=True)
 class Option(Generic[Value]):
     label: str
@@ -45,6 +48,7 @@ class Picker(Dialog[Option[Value]]):
         self._list.can_focus = False
         self._list.empty_text = "Nothing matches."
         self._query: str | None = None
+        self.frame.styles.height = len(options) + _AROUND_THE_LIST
 
     def body(self) -> ComposeResult:
         yield self._box

@@ -11,6 +11,7 @@ from rich.text import Text
 from memtui.curator.intents import Plan
 from memtui.curator.questions import QueueItem, compare
 from memtui.model.change import Check, Verdict
+from memtui.model.config import PROPOSALS
 from memtui.model.memory import Proposal, ProposalKind
 from memtui.model.profile import describe_shifts
 from memtui.model.text import shorten
@@ -94,7 +95,8 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
         yield marked(
             "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
         )
-    yield from diff_lines(edit.diff for edit in plan.change.edits)
+    memory_first = sorted(plan.change.edits, key=lambda edit: edit.path.startswith(PROPOSALS + "/"))
+    yield from diff_lines(edit.diff for edit in memory_first)
     if (plan.change.subjects or plan.change.vouches) and not plan.change.edits and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
 

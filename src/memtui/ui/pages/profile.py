@@ -83,8 +83,9 @@ def profile_page(
     budgets = snapshot.setting.config.budgets
     yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), _context(profile, budgets)[0]])
     yield _legend(profile)
-    yield Divider("ceilings")
-    yield from map(_usage_line, usages(snapshot, profile))
+    if ceilings := list(usages(snapshot, profile)):
+        yield Divider("ceilings")
+        yield from map(_usage_line, ceilings)
     yield from growth
     yield Divider("loads at start-up, in this order")
     for file in profile.files:

@@ -20,7 +20,7 @@ from memtui.curator.questions import (
     unreviewed_count,
 )
 from memtui.model.desk import Task
-from memtui.model.memory import Layer, Memory, Status
+from memtui.model.memory import LADDER, Layer, Memory, Status
 from memtui.model.ports import Commit
 from memtui.model.profile import Profile, rounded
 from memtui.model.snapshot import Snapshot
@@ -154,7 +154,7 @@ class LayersView(View):
         if self.display or is_first:
             self.rebuild()
         if is_first:
-            self.open_pane(next((layer for layer, pane in self.panes.items() if pane.rows), Layer.SCRATCH))
+            self.open_pane(next((layer for layer in LADDER[::-1] if self.panes[layer].rows), Layer.SCRATCH))
 
     def opened(self) -> None:
         if self._is_behind:

@@ -103,7 +103,8 @@ class QueueView(View):
         days = [item.proposal.created for item in self.loaded.queue if item.proposal.created]
         oldest = f" · oldest {age(min(days), self.loaded.snapshot.setting.today)}" if days else ""
         selected = f" · {len(self._list.marked)} selected" if self._list.marked else ""
-        self._list.set_title(f"Queue {len(self.loaded.queue)}{selected or oldest}")
+        held = sum(item.proposal.held for item in self.loaded.queue)
+        self._list.set_title(f"Queue {self.badge or 0}{f' + {held} held' * bool(held)}{selected or oldest}")
         self._preview.request()
 
     async def _plan_current(self) -> None:
