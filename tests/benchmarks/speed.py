@@ -89,7 +89,7 @@ class Bench:
     def opened(self, root, *patterns):
         with self.app(root) as app:
             times = [app.until(pattern) for pattern in patterns]
-            return *times, app.rest(2).peak_megabytes
+            return *times, app.settle().peak_megabytes
 
     def launches(self, root, runs):
         """The medians of the empty app, and of cold and warm launches, taken in turn."""
@@ -104,15 +104,15 @@ class Bench:
     def cursor(self, root):
         with self.app(root) as app:
             app.until(READY)
-            app.rest(1).press("\t\t").rest(0.5)
-            return p95([app.rest(0.05).press("jjjjjkkkkk"[n % 10]).until(READY) for n in range(KEYS)])
+            app.settle().press("\t\t").rest(0.5)
+            return p95([app.rest(0.05).press("jk"[n // 30]).until(READY) for n in range(KEYS)])
 
     def search(self, root):
         times = []
         with self.app(root) as app:
             app.until(READY)
             for query in ("agent review", "configuraton", "the test", "merge branch"):
-                app.rest(1).press("/").rest(0.5)
+                app.settle().press("/").rest(0.5)
                 times += [app.rest(0.05).press(key).until(r"\d match") for key in query]
                 app.rest().press("\x1b").rest()
         return p95(times)
@@ -127,7 +127,7 @@ class Bench:
             )
         with self.app(root) as app:
             app.until(READY)
-            app.rest(1).press("2").until("because")
+            app.settle().press("2").until("because")
             # The toast follows the new list, and `because` is a line of the next item's preview.
             times = []
             for left in range(len(lower) - 1, 0, -1):
@@ -138,7 +138,7 @@ class Bench:
     def idle(self, root):
         with self.app(root) as app:
             app.until(READY)
-            before = app.rest(5).cpu_seconds
+            before = app.settle().cpu_seconds
             time.sleep(10)
             return 10 * (app.cpu_seconds - before)
 
@@ -159,7 +159,7 @@ class Bench:
             app.until(READY)
             times = []
             for before, key, drawn in (("", "j", "─ Long"), ("j", "d", "History")):
-                app.rest(1).press(before).rest(1)
+                app.settle().press(before).rest(1)
                 first = app.press(key).until(drawn)
                 # `y` answers with a toast, which tells its paint from those of the text as it arrives.
                 times.append(max(first, *(app.pause(0.1).press("y").until("clipboard") for _ in range(10))))

@@ -43,6 +43,14 @@ class Terminal:
             os.read(self._fd, 1 << 20)
         return self
 
+    def settle(self):
+        """Until it has nothing left to do, on screen or off."""
+        before = -1
+        while self.cpu_seconds - before > 0.05:
+            before = self.cpu_seconds
+            self.pause(0.5)
+        return self
+
     def pause(self, seconds):
         """Unlike `rest`, it does not wait for the drawing to stop."""
         end = time.perf_counter() + seconds

@@ -20,7 +20,8 @@ from memtui.model.change import NO_MARK, Check, Subject, Verdict
 from memtui.model.config import CONFIG_PATH
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import NotFound, Refused
-from memtui.model.memory import Approved, Layer, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, counted, line_end, split_lines, with_lf, with_line_end
 

@@ -13,8 +13,9 @@ from memtui.layouts.notes import remark_count, spell_note
 from memtui.layouts.protocol import Draft
 from memtui.model.change import Check, Verdict
 from memtui.model.errors import UsageError
-from memtui.model.memory import Grounds, Layer
+from memtui.model.layer import Layer
 from memtui.model.ports import OWN_REF
+from memtui.model.proposal import Grounds
 from memtui.model.text import one_line, quoted, with_lf
 
 

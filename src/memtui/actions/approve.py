@@ -15,7 +15,9 @@ from memtui.insight.lineage import lineage_of
 from memtui.insight.lookup import find_memory, find_proposal
 from memtui.model.change import Check, Verdict
 from memtui.model.diff import keep_line_ends
-from memtui.model.memory import Grounds, Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 
 

@@ -11,8 +11,9 @@ from memtui.actions.staging import Staging
 from memtui.insight.lineage import lineage_of
 from memtui.layouts.protocol import Place
 from memtui.model.change import NO_MARK, Check, Mark, Verdict
+from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.model.memory import Layer, Memory
+from memtui.model.memory import Memory
 from memtui.model.standing import days_after
 from memtui.model.text import quoted
 

@@ -13,8 +13,9 @@ from memtui.insight.statements import lead_of, rulings_of, said_in
 from memtui.markdown.frontmatter import read_header
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
+from memtui.model.layer import Layer, Status
 from memtui.model.machine import is_outside
-from memtui.model.memory import Layer, Memory, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, one_line, shorten

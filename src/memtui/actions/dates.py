@@ -14,7 +14,8 @@ from memtui.actions.staging import Staging
 from memtui.markdown.dates import parse_date
 from memtui.model.change import NEVER, NO_MARK, Mark
 from memtui.model.errors import UsageError
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Setting
 from memtui.model.standing import days_after
 

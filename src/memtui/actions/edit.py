@@ -13,7 +13,9 @@ from memtui.layouts.registry import read_path
 from memtui.model.desk import Message, Paper
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused
-from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import quoted
 
 

@@ -10,8 +10,10 @@ from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft
 from memtui.markdown.outline import Outline
 from memtui.model.errors import UsageError
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Grounds, Layer, Load, Memory
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds
 from memtui.model.text import one_line, quoted, shorten, split_lines, with_lf
 
 _TITLE_LENGTH = 70

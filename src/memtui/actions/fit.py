@@ -11,7 +11,7 @@ from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.budget import find_profile
 from memtui.insight.fit import Moves, Way
-from memtui.model.memory import Load
+from memtui.model.layer import Load
 
 
 @dataclass(frozen=True)

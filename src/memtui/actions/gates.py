@@ -14,20 +14,11 @@ from memtui.model.authority import Authority, is_among
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.credentials import MASK
 from memtui.model.desk import Incident, Section, Task, TaskStatus
+from memtui.model.finding import Finding
+from memtui.model.layer import BY_REVIEW, LADDER, Layer, Load, Status
 from memtui.model.machine import is_outside
-from memtui.model.memory import (
-    BY_REVIEW,
-    LADDER,
-    Finding,
-    Grounds,
-    Layer,
-    Load,
-    Memory,
-    Proposal,
-    ProposalKind,
-    Status,
-    enforcement_path,
-)
+from memtui.model.memory import Memory, enforcement_path
+from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.snapshot import Setting, Snapshot
 from memtui.model.text import one_line, shorten
 

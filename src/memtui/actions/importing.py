@@ -11,7 +11,8 @@ from memtui.layouts.protocol import Place
 from memtui.markdown.frontmatter import UnsafeEdit, read_header, set_keys
 from memtui.markdown.splice import slug
 from memtui.model.change import Check, Verdict
-from memtui.model.memory import Grounds, Layer
+from memtui.model.layer import Layer
+from memtui.model.proposal import Grounds
 from memtui.model.table import Row, Table
 from memtui.model.text import counted, line_end, one_line, text_sha256
 

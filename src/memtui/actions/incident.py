@@ -20,7 +20,8 @@ from memtui.markdown.splice import slug
 from memtui.model.change import Check, Verdict
 from memtui.model.desk import Incident, IncidentStatus, Section
 from memtui.model.errors import Refused
-from memtui.model.memory import Grounds, Layer
+from memtui.model.layer import Layer
+from memtui.model.proposal import Grounds
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import line_end, one_line, quoted, shorten
 

@@ -11,7 +11,8 @@ from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_memory
 from memtui.layouts.protocol import SEE, Place, Shelf
 from memtui.model.errors import UsageError
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.text import Text, line_end, quoted, split_lines, with_line_end
 
 

@@ -25,7 +25,10 @@ from memtui.markdown.outline import Outline, plain
 from memtui.markdown.repair import repaired
 from memtui.markdown.splice import append_block
 from memtui.model.change import Check, Mark, Verdict
-from memtui.model.memory import BY_REVIEW, Finding, Grounds, Layer, Memory
+from memtui.model.finding import Finding
+from memtui.model.layer import BY_REVIEW, Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds
 from memtui.model.text import (
     line_end,
     one_line,

@@ -10,8 +10,10 @@ from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.markdown.outline import Outline
 from memtui.model.change import Check, Mark
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Grounds, Layer, Load, Memory, Placing, Proposal, ProposalKind
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds, Placing, Proposal, ProposalKind
 from memtui.model.standing import lasting_dates
 from memtui.model.text import one_line, shorten
 

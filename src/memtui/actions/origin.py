@@ -6,7 +6,8 @@ from memtui.actions.move import body_less_title
 from memtui.insight.lookup import find_anything
 from memtui.model.desk import Message, Paper, Priority
 from memtui.model.errors import UsageError
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten
 

@@ -8,7 +8,7 @@ from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.actions.supersede import stage_rise
 from memtui.model.errors import UsageError
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,9 @@ from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
 from memtui.model.config import PROPOSALS
 from memtui.model.errors import Refused, UsageError
-from memtui.model.memory import Grounds, Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds
 from memtui.model.text import Text, quoted, with_lf
 
 

@@ -11,7 +11,8 @@ from memtui.actions.move import body_less_title
 from memtui.actions.staging import Staging
 from memtui.insight.duplicates import rewordings
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.memory import Layer, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 
 

@@ -14,8 +14,9 @@ from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import CONFIG_PATH
 from memtui.model.credentials import REDACTED, secrets_in
 from memtui.model.errors import NotFound, Refused
-from memtui.model.memory import Layer, Proposal
+from memtui.model.layer import Layer
 from memtui.model.profile import some_of
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, counted, text_sha256
 

@@ -10,7 +10,7 @@ from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
 from memtui.markdown.frontmatter import set_keys
 from memtui.model.change import Check, Mark, Verdict
-from memtui.model.memory import Proposal, ProposalKind
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import line_end, quoted
 
 

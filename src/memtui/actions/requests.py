@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from memtui.actions.staging import Staging
 from memtui.markdown.frontmatter import set_keys
-from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import line_end
 
 

@@ -11,7 +11,7 @@ from memtui.insight.differences import Difference, Event
 from memtui.insight.lookup import find_memory
 from memtui.insight.review import MARK, review_of
 from memtui.model.errors import NotFound, Refused
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.text import counted, quoted
 
 

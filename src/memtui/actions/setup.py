@@ -12,7 +12,7 @@ from memtui.markdown import plain_yaml
 from memtui.model.change import Check, Verdict
 from memtui.model.config import CODEOWNERS, CONFIG_PATH, FORMAT, HOME, STATE, STATE_FOLDER, STATE_PARTS, State
 from memtui.model.errors import Refused, UsageError
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 
 WORKFLOW = ".github/workflows/memtui.yml"
 STATE_BRANCH = "memtui-state"

@@ -12,7 +12,9 @@ from memtui.model.change import Actor, Check, Edit, Mark, Subject, Verdict
 from memtui.model.config import Config
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
-from memtui.model.memory import Load, Memory, Proposal
+from memtui.model.layer import Load
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Reading, Snapshot
 from memtui.model.text import Text
 

@@ -8,7 +8,7 @@ from memtui.actions.staging import Staging
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Place
 from memtui.markdown.frontmatter import read_header, set_keys
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.text import line_end, one_line, with_lf, with_line_end
 
 

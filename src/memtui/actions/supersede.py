@@ -18,8 +18,10 @@ from memtui.markdown.outline import Outline, demote_headings
 from memtui.model.change import Check, Mark, Verdict
 from memtui.model.diff import keep_line_ends
 from memtui.model.errors import Refused, UsageError
+from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import LADDER, Grounds, Layer, Load, Memory, Proposal, ProposalKind
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.text import counted, with_lf
 
 _INHERITED_KEYS = ("when",)

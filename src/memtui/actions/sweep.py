@@ -14,7 +14,9 @@ from memtui.insight.chores import Chore, Fate, closing_chores, day_of_log, find_
 from memtui.insight.lookup import find_memory
 from memtui.layouts.protocol import Place
 from memtui.model.errors import UsageError
-from memtui.model.memory import Grounds, Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds
 from memtui.model.text import line_end
 
 _DATED = {Fate.CONFIRM: dates.confirmation, Fate.EXTEND: dates.extension, Fate.PIN: dates.pinning}

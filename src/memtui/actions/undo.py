@@ -12,8 +12,8 @@ from memtui.model.config import LOCAL
 from memtui.model.desk import ACK
 from memtui.model.diff import FileDiff, apply_diff
 from memtui.model.errors import Conflict, Refused
+from memtui.model.layer import LADDER
 from memtui.model.machine import is_outside
-from memtui.model.memory import LADDER
 from memtui.model.text import text_sha256
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from memtui.model.memory import BY_REVIEW, Layer, Memory
+from memtui.model.layer import BY_REVIEW, Layer
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.model.suggestions import is_feedback
 

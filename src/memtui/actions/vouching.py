@@ -9,8 +9,10 @@ from memtui.insight.drift import weakenings
 from memtui.layouts.governed import as_approved, changes_between, governed
 from memtui.model.approvals import CARRIED, EVERYTHING, FOLLOWS, WAS, Key, inverted, key_of
 from memtui.model.change import Check, Subject, Verdict
+from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.model.memory import Approved, Layer, Memory, ProposalKind
+from memtui.model.memory import Memory
+from memtui.model.proposal import Approved, ProposalKind
 from memtui.model.snapshot import Snapshot
 
 _FREE_ACTIONS = ("add", "propose", "used", "incident", "task", "import", "dismiss", "undo", "redo")

@@ -8,7 +8,7 @@ from memtui.cli.flags import choice_of, text_or_stdin, writing_options
 from memtui.cli.options import grounds_options, open_store, take_grounds, to_option
 from memtui.cli.perform import Manner, perform
 from memtui.curator.intents import Add, AddNote, AppendLog, Propose, RecordUse, SetState
-from memtui.model.memory import KINDS, Layer
+from memtui.model.layer import KINDS, Layer
 
 
 @click.command("add")

@@ -15,7 +15,7 @@ from memtui.curator.intents import Fit, RaiseLine, SetLoad
 from memtui.curator.questions import Way
 from memtui.model.caps import CAPS, cap_named
 from memtui.model.errors import UsageError
-from memtui.model.memory import Load
+from memtui.model.layer import Load
 from memtui.model.profile import Profile, amount_of, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line

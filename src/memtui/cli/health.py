@@ -17,7 +17,7 @@ from memtui.curator import questions
 from memtui.curator.intents import Dismiss, Fix
 from memtui.curator.questions import RULES
 from memtui.model.errors import UsageError
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, visible_line
 

@@ -12,7 +12,7 @@ from memtui.curator import questions
 from memtui.curator.questions import TrailFilter
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.errors import NotFound
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, visible_line
 

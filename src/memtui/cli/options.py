@@ -9,7 +9,8 @@ from memtui.cli.flags import Verb, choice_of, json_option, together, writing_opt
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Ruling
 from memtui.model.errors import NoStore, UsageError
-from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing
+from memtui.model.layer import LADDER, Layer, Load
+from memtui.model.proposal import Grounds, Placing
 
 OFFER = "Start one here with `memtui init`, or look around a sample with `memtui demo`."
 

@@ -4,12 +4,15 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from memtui.model.credentials import masked_text
-from memtui.model.memory import Finding
 from memtui.model.text import visible, visible_line
+
+if TYPE_CHECKING:
+    from memtui.model.finding import Finding
 
 _SHORTEST_SECRET = 10
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -27,7 +30,7 @@ def warn(text: str) -> None:
     say(text, err=True)
 
 
-def print_findings(findings: Iterable[Finding]) -> None:
+def print_findings(findings: Iterable["Finding"]) -> None:
     for finding in findings:
         warn(f"{finding.severity}: {visible_line(str(finding))}")
 

@@ -13,7 +13,9 @@ from memtui.curator import questions
 from memtui.curator.questions import Filter
 from memtui.model.change import Verdict
 from memtui.model.desk import Incident, Paper, Task
-from memtui.model.memory import Layer, Load, Memory, Proposal, ProposalKind, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line
 

@@ -21,7 +21,7 @@ from memtui.cli.perform import Manner, perform, perform_edit
 from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
 from memtui.curator.questions import find_anything
 from memtui.model.errors import Refused, UsageError
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.text import counted
 
 

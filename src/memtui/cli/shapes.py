@@ -17,8 +17,10 @@ from memtui.curator.questions import (
 )
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Check, Verdict
-from memtui.model.memory import LADDER, Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import LADDER, Layer
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 
 Shape = dict[str, object]

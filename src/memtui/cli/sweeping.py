@@ -16,7 +16,7 @@ from memtui.curator import questions
 from memtui.curator.intents import Close, Import, MarkReviewed, Revert, Ruling, Tidy, read_table
 from memtui.curator.questions import Chore, Event, Fate, Review
 from memtui.model.errors import UsageError
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, visible_line
 

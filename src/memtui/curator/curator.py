@@ -27,8 +27,9 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
-from memtui.model.memory import Finding, Proposal, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.ports import Commit
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader, private_path

@@ -11,7 +11,7 @@ from memtui.insight.health.rules import findings_of, known_findings, lasting_fin
 from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
 from memtui.model.audit import AuditLog
 from memtui.model.config import AUDIT, HOME
-from memtui.model.memory import Finding
+from memtui.model.finding import Finding
 from memtui.model.ports import OWN_REF, History
 from memtui.model.snapshot import Setting, Snapshot
 from memtui.store import journal

@@ -35,7 +35,8 @@ from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
 from memtui.model.change import Actor
 from memtui.model.desk import Priority, TaskStatus
 from memtui.model.errors import GitFailed, MemtuiError, Refused, WriteFailed
-from memtui.model.memory import Grounds, Layer
+from memtui.model.layer import Layer
+from memtui.model.proposal import Grounds
 from memtui.store.git import Git
 
 _DANA = Actor("Dana Sample", "dana@example.com")

@@ -11,8 +11,10 @@ from memtui.insight.news import Item, News, news_for
 from memtui.insight.tasks import list_tasks
 from memtui.model.change import Actor
 from memtui.model.desk import Incident, Priority, Task
-from memtui.model.memory import Memory, Proposal, Status
+from memtui.model.layer import Status
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile, rounded
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.model.standing import days_after
 from memtui.model.text import counted, elapsed, shorten

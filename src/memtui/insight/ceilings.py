@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from heapq import nlargest
 
 from memtui.model.caps import Unit
-from memtui.model.memory import Layer, Memory, Status
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 

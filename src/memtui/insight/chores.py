@@ -8,7 +8,8 @@ from enum import StrEnum
 from memtui.layouts.registry import detect_layouts
 from memtui.markdown.dates import find_date
 from memtui.model.errors import NotFound
-from memtui.model.memory import Layer, Memory, Status
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 
 

@@ -15,7 +15,7 @@ from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.native.start_up import Importance, loaded
 from memtui.layouts.registry import detect_layouts
 from memtui.model.globs import matches
-from memtui.model.memory import Layer, Load, Status
+from memtui.model.layer import Layer, Load, Status
 from memtui.model.profile import Delivery, LoadedFile, Profile, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible_line, with_lf

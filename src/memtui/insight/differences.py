@@ -7,7 +7,8 @@ from enum import StrEnum
 from typing import Self
 
 from memtui.insight.similarity import most_alike
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import with_lf

@@ -11,7 +11,7 @@ from memtui.insight.hazards import find_loosening
 from memtui.insight.statements import sentences, statement
 from memtui.markdown.frontmatter import Header, read_header
 from memtui.model.config import CODEOWNERS, CONFIG_PATH, Config
-from memtui.model.memory import BY_REVIEW
+from memtui.model.layer import BY_REVIEW
 from memtui.model.snapshot import Setting
 from memtui.model.text import shorten
 

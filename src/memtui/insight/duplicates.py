@@ -13,7 +13,8 @@ from zlib import crc32
 from rapidfuzz import fuzz
 
 from memtui.insight.statements import sentences, statement
-from memtui.model.memory import Layer, Memory, Status
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import folded
 

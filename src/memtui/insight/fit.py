@@ -13,7 +13,8 @@ from memtui.insight.lineage import lineage_of
 from memtui.insight.weights import DOCUMENT, Weight, weights_of
 from memtui.layouts.registry import detect_layouts
 from memtui.markdown.links import links_in, resolved
-from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import Delivery, Profile, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, split_lines

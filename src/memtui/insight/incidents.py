@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from memtui.insight.similarity import overlap, says
 from memtui.model.desk import LONG_AGO, Incident, Message, Section
-from memtui.model.memory import Layer, Memory, Status, enforcement_path
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory, enforcement_path
 from memtui.model.snapshot import Snapshot
 
 _RESEMBLES = 40

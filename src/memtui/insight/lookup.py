@@ -7,7 +7,8 @@ from typing import TypeVar
 from memtui.model.audit import AuditEntry
 from memtui.model.desk import Paper
 from memtui.model.errors import Ambiguous, NotFound
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 
 Named = Memory | Proposal | Paper

@@ -8,7 +8,8 @@ from memtui.insight.differences import Attribution, Difference, Event, Seen, dif
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.model.change import Actor
 from memtui.model.config import BOOKMARKS
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import text_sha256

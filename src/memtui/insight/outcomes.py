@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.layouts.native.proposals import read_proposal
 from memtui.model.audit import AuditEntry
 from memtui.model.config import PROPOSALS
-from memtui.model.memory import ProposalKind
+from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text
 

@@ -15,8 +15,10 @@ from memtui.model.audit import AuditLog
 from memtui.model.config import CONFIG_PATH
 from memtui.model.credentials import masked_text
 from memtui.model.errors import NotFound, UsageError
-from memtui.model.memory import Layer, Memory, Proposal
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.ports import Commit
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.text import folded
 
 _WORD = re.compile(r"[^\W_]+")

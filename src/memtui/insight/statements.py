@@ -13,7 +13,8 @@ from rapidfuzz import fuzz
 from rapidfuzz.utils import default_process
 
 from memtui.markdown.outline import Outline
-from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from memtui.markdown.dates import parse_when
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.errors import UsageError
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 
 
 @dataclass(frozen=True)

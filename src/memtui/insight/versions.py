@@ -11,8 +11,10 @@ from memtui.markdown.outline import Outline
 from memtui.model.audit import AuditEntry
 from memtui.model.diff import apply_diff
 from memtui.model.errors import Conflict, NotFound
-from memtui.model.memory import Layer, Memory, Proposal
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text
 

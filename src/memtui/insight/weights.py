@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import one_line, shorten

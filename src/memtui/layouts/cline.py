@@ -9,7 +9,8 @@ from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.desk import Paper
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
 

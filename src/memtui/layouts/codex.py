@@ -12,8 +12,9 @@ from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Ceilings
 from memtui.model.desk import Paper
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
 

@@ -15,7 +15,8 @@ from memtui.layouts.workspace import Workspace
 from memtui.markdown import plain_yaml
 from memtui.markdown.frontmatter import read_header
 from memtui.model.desk import Paper
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import line_end, one_line

@@ -10,7 +10,7 @@ from memtui.markdown.dates import parse_date, parse_time
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
 from memtui.markdown.repair import repaired
-from memtui.model.memory import Finding
+from memtui.model.finding import Finding
 from memtui.model.text import one_line, shorten
 
 FIRST_LINE_TITLE_LENGTH = 80

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from memtui.markdown.conflicts import first_conflict
-from memtui.model.memory import Finding, Memory, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.memory import Memory
 from memtui.model.text import first_undecodable
 
 _SNIFFED = 8000

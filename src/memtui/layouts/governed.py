@@ -7,7 +7,9 @@ from memtui.layouts.document import Document
 from memtui.model.approvals import Approvals, key_of
 from memtui.model.change import NO_MARK
 from memtui.model.config import CODEOWNERS, CONFIG_PATH
-from memtui.model.memory import Approved, Layer, Load, Memory, Proposal, ProposalKind
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
+from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import split_lines
 

@@ -19,7 +19,8 @@ from memtui.markdown.frontmatter import render_header
 from memtui.model.config import NOTES
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.ports import Note
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting

@@ -15,7 +15,8 @@ from memtui.markdown.splice import slug
 from memtui.model.caps import Cap
 from memtui.model.config import Ceilings
 from memtui.model.desk import Paper
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Setting
 

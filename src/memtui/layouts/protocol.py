@@ -16,9 +16,12 @@ from memtui.model.change import Mark
 from memtui.model.config import SHELF, USUAL_CEILINGS, Ceilings
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Finding, Grounds, Layer, Load, Memory, Placing, Proposal
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.proposal import Grounds, Placing, Proposal
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text, one_line, shorten
 

@@ -21,9 +21,12 @@ from memtui.layouts.squad.layout import SquadLayout
 from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.tools import missing_tools
 from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH
-from memtui.model.memory import Finding, Layer, Memory, Proposal, ProposalKind, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.ports import Files, Unreadable
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Reading, Setting, Snapshot
 from memtui.model.standing import with_standing
 from memtui.model.suggestions import suggestions

@@ -11,7 +11,8 @@ from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.splice import slug
 from memtui.model.desk import Paper
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
 

@@ -6,7 +6,8 @@ from functools import cache
 from memtui.layouts.hosts import HOSTS, is_connected
 from memtui.model.agent_tools import definitions
 from memtui.model.config import CONFIG_PATH, EVERY_PROFILE
-from memtui.model.memory import Finding, Layer
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer
 from memtui.model.profile import Delivery, LoadedFile
 from memtui.model.snapshot import Setting
 

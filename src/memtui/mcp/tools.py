@@ -20,7 +20,9 @@ from memtui.model.agent_tools import TOOLS
 from memtui.model.credentials import masked_text
 from memtui.model.desk import Priority, Section, TaskStatus
 from memtui.model.errors import UsageError
-from memtui.model.memory import Grounds, Layer, Memory, Status
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds
 from memtui.model.text import one_line
 
 _FOUND = 10

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from memtui.model.desk import Priority
-from memtui.model.memory import LADDER
+from memtui.model.layer import LADDER
 
 INSTRUCTIONS = """\
 This project keeps its agents' memory in memtui.

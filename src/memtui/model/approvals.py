@@ -11,7 +11,9 @@ from memtui.model.audit import PRIVATE_NAME, AuditEntry
 from memtui.model.authority import Authority, Trust
 from memtui.model.change import Subject
 from memtui.model.config import CODEOWNERS, CONFIG_PATH
-from memtui.model.memory import Approved, Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Approved
 
 WAS, CARRIED, FOLLOWS = "was", "carried", "follows"
 EVERYTHING = "*"

@@ -9,7 +9,8 @@ from functools import cached_property
 from memtui.model.change import NO_MARK, Mark, Subject
 from memtui.model.config import BOOKMARKS
 from memtui.model.diff import FileDiff
-from memtui.model.memory import Finding, Memory
+from memtui.model.finding import Finding
+from memtui.model.memory import Memory
 
 PRIVATE_NAME = "private:"
 """How the name of a private file starts, in a clone that does not have it."""

@@ -10,7 +10,8 @@ from typing import Any
 
 from memtui.model.caps import Cap
 from memtui.model.config import USUAL_CEILINGS, Ceilings
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.text import Text, shorten
 from memtui.model.tokens import estimate_tokens
 

@@ -10,10 +10,13 @@ from memtui.model.audit import AuditLog, Record
 from memtui.model.authority import Authority, Trust
 from memtui.model.config import CODEOWNERS, CONFIG_PATH, STATE, STATE_FOLDER, STATE_PARTS, Config, State
 from memtui.model.desk import Incident, Message, Paper, Task
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
-from memtui.model.memory import Finding, Layer, Memory, Proposal, Severity, Status, Use
+from memtui.model.memory import Memory, Use
 from memtui.model.ports import Files, History, Unreadable
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal
 from memtui.model.text import Text, text_sha256
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from memtui.model.audit import Record
 from memtui.model.change import NEVER, Mark
-from memtui.model.memory import Layer, Load, Memory, Status, Use
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory, Use
 from memtui.model.snapshot import Setting
 
 

@@ -8,7 +8,9 @@ from datetime import date
 from functools import lru_cache
 
 from memtui.model.change import Mark
-from memtui.model.memory import BY_REVIEW, Grounds, Layer, Load, Memory, Proposal, ProposalKind, Status
+from memtui.model.layer import BY_REVIEW, Layer, Load, Status
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.snapshot import Setting
 from memtui.model.text import counted, folded, one_line, shorten, split_lines, text_sha256
 

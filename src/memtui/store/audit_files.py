@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.config import AUDIT, LOCAL
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.ports import Files, Unreadable
 from memtui.model.text import Text
 from memtui.store.audit_format import parse_entry

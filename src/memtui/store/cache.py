@@ -14,8 +14,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from memtui.model import desk, memory
-from memtui.model.memory import Finding
+from memtui.model import desk, finding, layer, memory, proposal
+from memtui.model.finding import Finding
 from memtui.model.snapshot import Reading, Snapshot
 from memtui.model.text import Text
 from memtui.store import cache_files
@@ -23,7 +23,7 @@ from memtui.store.disk import DiskFiles, Signature
 
 _TYPES: dict[str, Any] = {
     name: kind
-    for module in (memory, desk)
+    for module in (desk, finding, layer, memory, proposal)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum))
 }

@@ -22,15 +22,15 @@ def _path(root: Path, name: str) -> Path:
 
 @cache
 def _code_stamp() -> int:
-    package = Path(__file__).parents[1]
-    sources = (
-        file
-        for part in ("model", "markdown", "layouts", "insight", "store")
-        for file in (package / part).rglob("*.py")
-    )
-    return zlib.crc32(
-        repr((sys.version, sorted((file.name, file.stat().st_mtime_ns) for file in sources))).encode()
-    )
+    package, parts = Path(__file__).parents[1], ("model", "markdown", "layouts", "insight", "store")
+    times = [
+        os.stat(f"{folder}/{name}").st_mtime_ns
+        for part in parts
+        for folder, _, names in os.walk(package / part)
+        for name in names
+        if name.endswith(".py")
+    ]
+    return zlib.crc32(repr((sys.version, sorted(times))).encode())
 
 
 def _checksum(data: bytes | memoryview) -> bytes:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from memtui.markdown import plain_yaml
 from memtui.markdown.plain_yaml import Value, YamlError
 from memtui.model.config import CONFIG_PATH, FORMAT, Config, State, folder_fault
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.ports import Files, Unreadable
 from memtui.store.config_globs import read_globs
 

@@ -6,8 +6,8 @@ from difflib import get_close_matches
 
 from memtui.markdown.plain_yaml import Value
 from memtui.model.config import HOME, Glob
+from memtui.model.layer import LADDER, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import LADDER, Load
 
 _CHOICES = {"layer": [*map(str, LADDER)], "load": [*map(str, Load)], "entries": ["file", "sections", "items"]}
 _KEYS = [field.name for field in fields(Glob)][1:]

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from memtui.markdown.plain_yaml import Value
 from memtui.model.caps import CAPS, Unit, overridden
 from memtui.model.config import EVERY_PROFILE, Budgets, Ceilings, Config, Evidence, Lifecycle, Owners, State
-from memtui.model.memory import Finding
+from memtui.model.finding import Finding
 from memtui.model.profile import amount_of
 from memtui.store.config_file import fault
 

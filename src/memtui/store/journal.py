@@ -16,8 +16,8 @@ from pathlib import Path
 from memtui.model.config import LOCAL
 from memtui.model.diff import FileDiff, apply_diff, diff_file
 from memtui.model.errors import Conflict, Refused, WriteFailed
+from memtui.model.finding import Finding, Severity
 from memtui.model.machine import is_outside
-from memtui.model.memory import Finding, Severity
 from memtui.model.ports import Files
 from memtui.model.text import Text
 from memtui.store import atomic, late_lines

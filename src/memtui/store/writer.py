@@ -7,18 +7,17 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Change, Edit
 from memtui.model.config import LOCAL
 from memtui.model.errors import Refused, WriteFailed
 from memtui.store import atomic, journal, late_lines
-from memtui.store.audit_files import new_entry_name, private_path
-from memtui.store.audit_format import render_entry
 from memtui.store.journal import Step
 from memtui.store.mounts import located
-from memtui.store.purge import purge_local
+
+if TYPE_CHECKING:
+    from memtui.model.audit import AuditEntry
 
 LOCK_TIMEOUT = 15
 
@@ -71,8 +70,14 @@ class Writer:
         now: datetime,
         parents: Sequence[str],
         sign: Callable[[str], str] | None = None,
-    ) -> AuditEntry:
+    ) -> "AuditEntry":
         """A person's Change, whole or not at all. The caller holds the lock."""
+        # Late: an agent's append is its own record.
+        from memtui.model.audit import AuditEntry
+        from memtui.store.audit_files import new_entry_name, private_path
+        from memtui.store.audit_format import render_entry
+        from memtui.store.purge import purge_local
+
         steps = [self._step(edit) for edit in change.edits]
         if not all(map(self._is_as_planned, steps)):
             raise MovedOn

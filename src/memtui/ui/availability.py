@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.questions import Event, unreviewed_changes, why_rule_not_proposable, why_unmovable
 from memtui.model.desk import Paper, Task
-from memtui.model.memory import Memory, ProposalKind
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut
+from memtui.model.proposal import ProposalKind
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen

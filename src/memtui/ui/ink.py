@@ -10,7 +10,7 @@ from textual.app import App
 from textual.color import Color
 
 from memtui.model.credentials import MASK, masked_text
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.text import visible, visible_line
 
 # Each layer has a shade as well as a colour, so that the meter reads without colour.

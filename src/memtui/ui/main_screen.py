@@ -199,7 +199,7 @@ class MainScreen(Screen[None]):
 
     def _redraw_bars(self) -> None:
         for bar in self.query_children(Bar):
-            bar.refresh()
+            bar.keep_up()
 
     on_view_changed = on_descendant_focus = _redraw_bars
 

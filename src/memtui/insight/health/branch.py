@@ -12,8 +12,10 @@ from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.config import CONFIG_PATH
 from memtui.model.errors import UsageError
-from memtui.model.memory import Finding, Layer, ProposalKind, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
 from memtui.model.ports import Files
+from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import quoted
 

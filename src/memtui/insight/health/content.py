@@ -8,7 +8,9 @@ from memtui.insight.health.survey import Survey, about
 from memtui.insight.weights import DOCUMENT
 from memtui.layouts.protocol import SEE
 from memtui.markdown.outline import Outline
-from memtui.model.memory import Finding, Layer, Memory, Severity, enforcement_path
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory, enforcement_path
 from memtui.model.text import counted
 
 OPEN_ITEM = re.compile(r"\s*[-*+] \[ \] +(\S.*)")

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from memtui.insight.health.survey import IndexLine, Survey, about
 from memtui.insight.statements import lead_of, sentences, statement
 from memtui.markdown.outline import Outline, plain
-from memtui.model.memory import Finding, Memory, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.memory import Memory
 from memtui.model.text import counted, quoted, shorten
 
 _RULE = re.compile(

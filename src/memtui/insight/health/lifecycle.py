@@ -7,7 +7,9 @@ from memtui.insight.chores import Fate, tidy_chores
 from memtui.insight.health.repeats import place_of
 from memtui.insight.health.survey import Survey, about
 from memtui.insight.lineage import lineage_of
-from memtui.model.memory import Finding, Layer, Memory, Severity, Status
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.text import counted, quoted
 
 RETIRE = "retire"

@@ -9,8 +9,10 @@ from urllib.parse import quote
 from memtui.insight.health.survey import Survey, about
 from memtui.insight.statements import first_line_of_body
 from memtui.markdown.links import Pointer, links_in, prose_of, resolved
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.model.memory import Finding, Layer, Memory, Severity
+from memtui.model.memory import Memory
 from memtui.model.text import quoted
 
 _FILE_NAME = re.compile(r"[\w.-]{1,100}\.md\b")

@@ -6,7 +6,9 @@ from memtui.insight.ceilings import word_count
 from memtui.insight.duplicates import TITLE_MATTERS, twins
 from memtui.insight.health.survey import Survey, about
 from memtui.insight.statements import Statements, lead_of, rulings_of, said_in, sentences
-from memtui.model.memory import Finding, Layer, Load, Memory, Status
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.text import quoted
 
 _SHORT_NOTE = 3

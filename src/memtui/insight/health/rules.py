@@ -12,7 +12,7 @@ from memtui.insight.health.survey import Survey
 from memtui.insight.trail import verify
 from memtui.model.audit import AuditEntry
 from memtui.model.errors import UsageError
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import text_sha256
 

@@ -7,7 +7,8 @@ from memtui.insight.ceilings import Usage, is_topic, usages, word_count
 from memtui.insight.health.survey import Survey, about
 from memtui.insight.weights import name_of_cut
 from memtui.model.config import CONFIG_PATH
-from memtui.model.memory import Finding, Layer, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
 from memtui.model.profile import Delivery, Profile
 from memtui.model.text import counted, quoted
 

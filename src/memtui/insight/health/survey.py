@@ -12,7 +12,9 @@ from memtui.layouts.claude.loading import loaded_lines
 from memtui.layouts.native.index import generated_lines
 from memtui.layouts.registry import detect_layouts
 from memtui.markdown.links import Pointer, links_in, resolved
-from memtui.model.memory import Finding, Layer, Load, Memory, Status
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.ports import Departure
 from memtui.model.snapshot import Snapshot
 

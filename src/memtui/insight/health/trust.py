@@ -7,8 +7,10 @@ from memtui.insight.hazards import find_loosening
 from memtui.insight.health.survey import Survey, about
 from memtui.markdown.outline import Outline
 from memtui.model.credentials import secrets_in
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.model.memory import Finding, Layer, Proposal, ProposalKind, Severity
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import quoted, visible
 
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)

@@ -15,8 +15,10 @@ from memtui.layouts.workspace import Workspace
 from memtui.markdown.dates import parse_date
 from memtui.model.config import folder_fault
 from memtui.model.desk import Paper
-from memtui.model.memory import Layer, Load, Memory, Proposal, ProposalKind, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text, one_line
 
@@ -26,7 +28,7 @@ _USUAL_FOLDERS = [
     for top in ("doc/", "docs/")
     for name in ("adr", "adrs", "decisions", "architecture/decisions")
 ] + ["adr"]
-_WAITING, _RETIRED = ("proposed", "pending"), ("deprecated", "rejected", "withdrawn", "obsolete")
+_WAITING, RETIRED = ("proposed", "pending"), ("deprecated", "rejected", "withdrawn", "obsolete")
 
 
 class AdrLayout(Layout):
@@ -83,9 +85,7 @@ class AdrLayout(Layout):
         assert number
         word = next(iter(re.findall(r"[a-z]+", record.status.lower())), "")
         is_superseded = any(not link.in_part for link in record.successors)
-        status = (
-            Status.SUPERSEDED if is_superseded else Status.ARCHIVED if word in _RETIRED else Status.ACTIVE
-        )
+        status = Status.SUPERSEDED if is_superseded else Status.ARCHIVED if word in RETIRED else Status.ACTIVE
         created = None
         with suppress(ValueError):
             created = parse_date(record.field("date") or number[1])

@@ -30,8 +30,9 @@ from memtui.markdown.dates import find_date
 from memtui.markdown.frontmatter import read_header, set_keys
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import line_end

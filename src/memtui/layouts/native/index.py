@@ -13,7 +13,8 @@ from memtui.layouts.native.memories import base_of
 from memtui.markdown.conflicts import first_conflict, resolved
 from memtui.markdown.splice import append_block
 from memtui.model.config import STATE
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.text import line_end, shorten, split_lines, visible_line, with_line_end
 
 INDEX_TITLE = "# Memory index\n"

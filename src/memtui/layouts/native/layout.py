@@ -41,8 +41,11 @@ from memtui.model.config import (
 )
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
-from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Status
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.standing import days_after, lasting_dates
 from memtui.model.text import Text, line_end, one_line

@@ -7,7 +7,9 @@ from memtui.layouts.document import Document
 from memtui.markdown.dates import ISO_DATE, date_doubt, find_date
 from memtui.model.change import NEVER
 from memtui.model.config import STATE_FOLDER
-from memtui.model.memory import Finding, Layer, Link, Load, Memory, Severity, Status
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Link, Memory
 from memtui.model.snapshot import Reading
 from memtui.model.standing import days_after
 from memtui.model.text import Text, one_line

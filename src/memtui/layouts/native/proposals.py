@@ -5,7 +5,9 @@ from datetime import date
 from memtui.layouts.document import Document
 from memtui.layouts.native.memories import LAYER_FOLDERS, NAME
 from memtui.markdown.frontmatter import render_header
-from memtui.model.memory import LADDER, Grounds, Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import LADDER, Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text, one_line, with_lf
 

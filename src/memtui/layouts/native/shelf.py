@@ -7,7 +7,8 @@ from memtui.layouts.protocol import Place, Shelf
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.model.change import Mark
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.text import line_end
 
 Keys = dict[str, str | list[str] | None]

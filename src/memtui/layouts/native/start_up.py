@@ -13,7 +13,8 @@ from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.tasks import TASKS
 from memtui.markdown.dates import find_date
 from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Paper, Section, Task
-from memtui.model.memory import Layer, Load, Memory
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Delivery, LoadedFile
 from memtui.model.snapshot import Setting
 from memtui.model.text import Text, shorten, visible_line

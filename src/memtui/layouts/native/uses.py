@@ -4,7 +4,8 @@ from datetime import datetime
 
 from memtui.layouts.document import Document
 from memtui.markdown.frontmatter import render_header
-from memtui.model.memory import Finding, Use
+from memtui.model.finding import Finding
+from memtui.model.memory import Use
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text, one_line
 

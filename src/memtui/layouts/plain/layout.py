@@ -13,8 +13,8 @@ from memtui.layouts.protocol import Layout
 from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.model.caps import Cap, cap_named
 from memtui.model.config import ON_DEMAND
+from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
-from memtui.model.memory import Layer, Load
 from memtui.model.profile import Cut, LoadedFile, tokens_of
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text

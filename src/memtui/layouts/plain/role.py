@@ -11,7 +11,9 @@ from memtui.markdown import sections
 from memtui.markdown.dates import date_doubt, find_date
 from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
-from memtui.model.memory import Finding, Layer, Load, Memory, Status
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Reading
 from memtui.model.suggestions import FEEDBACK
 from memtui.model.text import Text, one_line, shorten, split_lines

@@ -20,9 +20,12 @@ from memtui.markdown.outline import Outline
 from memtui.markdown.splice import slug
 from memtui.model.config import HELD, PRIVATE_HELD, Ceilings
 from memtui.model.desk import Paper
-from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.profile import LoadedFile, Profile, tokens_of
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Reading, Setting
 from memtui.model.text import Text, line_end, one_line, with_line_end
 

@@ -13,7 +13,10 @@ from memtui.layouts.squad.roles import Role, Shape
 from memtui.layouts.squad.supersession import read_links
 from memtui.markdown.dates import date_doubt, find_date
 from memtui.markdown.outline import Outline, plain
-from memtui.model.memory import Finding, Layer, Load, Memory, Proposal, ProposalKind, Status
+from memtui.model.finding import Finding
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Reading
 from memtui.model.text import Text, one_line, shorten, split_lines
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from memtui.model.memory import Layer, Load
+from memtui.model.layer import Layer, Load
 
 TEAM = "team"
 SKILLS = "skills"

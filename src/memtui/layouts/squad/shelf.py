@@ -10,7 +10,8 @@ from memtui.layouts.squad.roles import Shape, role_of
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.splice import slug
 from memtui.model.errors import Refused
-from memtui.model.memory import Layer, Memory
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Setting
 from memtui.model.text import line_end, one_line, shorten, split_end, split_lines, with_lf, with_line_end
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from memtui.curator.intents import Fit, RaiseLine, SetLoad
 from memtui.curator.questions import Fitting
 from memtui.model.errors import UsageError
-from memtui.model.memory import Load
+from memtui.model.layer import Load
 from memtui.model.profile import Cut, Profile, amount_of
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.flows.rulings import REASON

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.questions import Line, Thread
 from memtui.model.desk import Incident, Task
-from memtui.model.memory import Memory, Proposal
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal
 from memtui.ui.flows import budget
 from memtui.ui.views.view import View
 from memtui.ui.widgets.line_view import LineView

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.intents import Approve, Excerpt, Supersede
 from memtui.curator.questions import by_likeness, passage_of, starting_text, why_not_archivable
-from memtui.model.memory import LADDER, Layer, Memory, Status
+from memtui.model.layer import LADDER, Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.text import shorten
 from memtui.ui.dialogs.passage import PassageDialog
 from memtui.ui.dialogs.picker import Option, Picker

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from memtui.curator.intents import Approve, Hold, Move, PutBack, Reject, Ruling
 from memtui.curator.questions import destinations, usual_promotion
 from memtui.model.errors import Stale
-from memtui.model.memory import LADDER, Grounds, Layer, Load, Placing, ProposalKind
+from memtui.model.layer import LADDER, Layer, Load
+from memtui.model.proposal import Grounds, Placing, ProposalKind
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.ink import line
 

@@ -8,7 +8,9 @@ from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.intents import Add, AddNote, AppendLog, Import, Intent, Rewrite, editable, read_table
 from memtui.model.desk import Paper
 from memtui.model.errors import MemtuiError, Refused
-from memtui.model.memory import KINDS, Layer, Memory, Proposal
+from memtui.model.layer import KINDS, Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal
 from memtui.model.table import Table
 from memtui.model.text import with_lf
 from memtui.ui.dialogs.editor import EditorDialog

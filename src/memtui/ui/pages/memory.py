@@ -7,7 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.curator.questions import lineage_of, readers_of
-from memtui.model.memory import Layer, Load, Memory, Status
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.model.profile import rounded
 from memtui.model.snapshot import Snapshot

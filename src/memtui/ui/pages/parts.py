@@ -8,7 +8,7 @@ from rich.console import Console, ConsoleOptions, OverflowMethod, RenderableType
 from rich.text import Text
 
 from memtui.model.diff import FileDiff, moved_lines, paired_moves
-from memtui.model.memory import Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.text import split_end, split_lines
 from memtui.ui.ink import block, line, veil
 from memtui.ui.widgets.text_view import SLOW

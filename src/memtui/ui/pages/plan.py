@@ -12,8 +12,8 @@ from memtui.curator.intents import Plan
 from memtui.curator.questions import QueueItem, compare
 from memtui.model.change import Check, Verdict
 from memtui.model.config import PROPOSALS
-from memtui.model.memory import Proposal, ProposalKind
 from memtui.model.profile import describe_shifts
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import shorten
 from memtui.ui.ink import block, joined, line, veil
 from memtui.ui.pages.comparison import compared_lines

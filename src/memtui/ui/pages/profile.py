@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memtui.curator.questions import Usage, context_of, index_limit, name_of_cut, usages
 from memtui.model.config import Budgets
-from memtui.model.memory import Layer
+from memtui.model.layer import Layer
 from memtui.model.profile import Cut, Profile, rounded, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten

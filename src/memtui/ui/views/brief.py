@@ -8,8 +8,10 @@ from textual.app import ComposeResult
 
 from memtui.curator.questions import Brief, Item, Line, Thread, make_brief
 from memtui.model.desk import Incident, Task
-from memtui.model.memory import Layer, Memory, Proposal
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.ui.backend import Backend, Latest
 from memtui.ui.ink import block, line

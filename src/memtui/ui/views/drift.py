@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.curator.questions import Drift, comparison_of
-from memtui.model.memory import Proposal
+from memtui.model.proposal import Proposal
 from memtui.ui.ink import line
 from memtui.ui.pages.comparison import compared_lines
 from memtui.ui.pages.parts import Divider, marked

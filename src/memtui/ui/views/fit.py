@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.curator.questions import Candidate, Fitting, Way, obstacles
-from memtui.model.memory import Load, Memory
+from memtui.model.layer import Load
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile, rounded
 from memtui.model.text import shorten
 from memtui.ui.backend import Backend

@@ -10,7 +10,8 @@ from rich.text import Text
 from memtui.curator.intents import Fix, Plan
 from memtui.curator.questions import RULES, dismissals, finding_id, findings_of
 from memtui.model.errors import MemtuiError
-from memtui.model.memory import Finding, Memory, Severity
+from memtui.model.finding import Finding, Severity
+from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten, split_end, split_lines

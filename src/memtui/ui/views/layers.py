@@ -20,7 +20,8 @@ from memtui.curator.questions import (
     unreviewed_count,
 )
 from memtui.model.desk import Task
-from memtui.model.memory import LADDER, Layer, Memory, Status
+from memtui.model.layer import LADDER, Layer, Status
+from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.model.profile import Profile, rounded
 from memtui.model.snapshot import Snapshot

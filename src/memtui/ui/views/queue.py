@@ -8,7 +8,9 @@ from textual.app import ComposeResult
 from memtui.curator.intents import Approve, Plan
 from memtui.curator.questions import QueueItem
 from memtui.model.errors import MemtuiError
-from memtui.model.memory import Layer, Memory, Proposal, ProposalKind
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.pages.parts import age
 from memtui.ui.pages.plan import destination, proposal_page, queue_row, route

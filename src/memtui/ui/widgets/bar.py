@@ -15,6 +15,10 @@ Part = tuple[Text, str]
 """What is drawn, and the name of what a click on it does, if anything."""
 
 
+def _looks(parts: Sequence[Part]) -> list[object]:
+    return [(text, text.style) for text, _ in parts]  # two Texts that differ in their own style are equal
+
+
 class Bar(Widget):
     ALLOW_SELECT = False
 
@@ -26,9 +30,16 @@ class Bar(Widget):
         """`parts` is given the width."""
         super().__init__(id=id)
         self._parts = parts
+        self._drawn: Sequence[Part] = ()
+
+    def keep_up(self) -> None:
+        """It is painted again only if it has something else to say."""
+        if _looks(self._parts(self.size.width)) != _looks(self._drawn):
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        text = Text.assemble(*(text for text, _ in self._parts(self.size.width)))
+        self._drawn = self._parts(self.size.width)
+        text = Text.assemble(*(text for text, _ in self._drawn))
         text.truncate(self.size.width, overflow="ellipsis", pad=True)
         return Strip(text.render(console_for(self.app))).apply_style(self.rich_style)
 

@@ -3,6 +3,7 @@
 from rich.console import Console
 from rich.segment import Segment
 from rich.text import Text
+from textual.cache import LRUCache
 from textual.content import Content
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -15,6 +16,10 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     """Its keys come from the action table, which calls `step` and `jump`."""
 
     ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._drawn: LRUCache[object, Strip] = LRUCache(256)
 
     @property
     def console(self) -> Console:
@@ -35,10 +40,13 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         self.border_title = Content(visible_line(veil(title))) if isinstance(title, str) else title
 
     def strip_of(self, text: Text, style: str = "") -> Strip:
-        segments = Text.assemble(text, style=style).render(self.console)
-        if style:
-            segments = Segment.apply_style(segments, self.console.get_style(style))
-        return self.fitted(Strip(segments))
+        key = (text.plain, text.style, *text.spans, style, self.size.width, self.console, self.rich_style)
+        if key not in self._drawn:
+            segments = Text.assemble(text, style=style).render(self.console)
+            if style:
+                segments = Segment.apply_style(segments, self.console.get_style(style))
+            self._drawn[key] = self.fitted(Strip(segments))
+        return self._drawn[key]
 
     def fitted(self, strip: Strip) -> Strip:
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)

@@ -79,7 +79,8 @@ class TextView(LineView):
 
     def _add(self, strips: list[Strip | None]) -> None:
         self._strips += [strip for strip in strips if strip is not None]
-        self.virtual_size = Size(0, len(self._strips))
+        # Every change of size lays the whole screen out again, so all pages that fit have the same.
+        self.virtual_size = Size(0, len(self._strips) if len(self._strips) > self.size.height else 1)
         if self._wanted_y:
             self.scroll_to(
                 y=min(self._wanted_y, self.max_scroll_y), animate=False, immediate=True, force=True
@@ -102,3 +103,5 @@ class TextView(LineView):
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._width:
             self._lay_out()
+        else:
+            self._add([])

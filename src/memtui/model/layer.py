@@ -1,0 +1,45 @@
+"""Where a memory stands: its layer, how it loads, and its status."""
+
+from enum import StrEnum
+
+
+class Layer(StrEnum):
+    POLICY = "policy"
+    DECISION = "decision"
+    WORKSTREAM = "workstream"
+    SCRATCH = "scratch"
+    INDEX = "index"
+
+    @property
+    def rank(self) -> int:
+        """Higher wins. The index is outside the ladder, and ranks last."""
+        return _RANKS[self]
+
+
+LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
+
+
+_RANKS = {Layer.INDEX: -1, **{layer: rank for rank, layer in enumerate(LADDER)}}
+BY_REVIEW = "review"
+KINDS = ("note", "fact", "state", "log", "lesson", "rule")
+
+
+class Load(StrEnum):
+    ALWAYS = "always"
+    ON_DEMAND = "on-demand"
+    ARCHIVE = "archive"
+    NEVER = "never"
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    EXPIRED = "expired"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+
+    @property
+    def is_retired(self) -> bool:
+        return self in RETIRED
+
+
+RETIRED = (Status.SUPERSEDED, Status.ARCHIVED)

@@ -1,0 +1,122 @@
+"""A move that waits for a person, and what is supplied for it."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.text import text_sha256
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a proposer or a reviewer supplies for the gates."""
+
+    workstream: str = ""
+    sources: tuple[str, ...] = ()
+    why: str = ""
+    enforced_by: str = ""
+    supersedes: tuple[str, ...] = ()
+
+    def over(self, earlier: "Grounds") -> "Grounds":
+        return Grounds(
+            self.workstream or earlier.workstream,
+            tuple(dict.fromkeys(earlier.sources + self.sources)),
+            self.why or earlier.why,
+            self.enforced_by or earlier.enforced_by,
+            tuple(dict.fromkeys(earlier.supersedes + self.supersedes)),
+        )
+
+
+@dataclass(frozen=True)
+class Placing:
+    """Where in a layer a memory goes, if more than one place fits."""
+
+    into: str = ""
+    section: str = ""
+    paths: tuple[str, ...] = ()
+    """The files to which a rule applies."""
+    line: str = ""
+    """Only this goes. The memory stays where it is, as its detail."""
+
+
+class ProposalKind(StrEnum):
+    MOVE = "move"
+    """A file that asks for an existing memory to move."""
+    SUBMISSION = "submission"
+    """A file in another tool's inbox, which is itself the text to be filed."""
+    LOAD = "load"
+    """Derived from a memory that asks to be loaded always."""
+    EARNED = "earned"
+    """Derived from a memory's record of use."""
+    SUGGESTED = "suggested"
+    """Derived from what a memory says."""
+    UNREVIEWED = "unreviewed"
+    """Derived from a policy or a decision that was added, edited or removed outside memtui."""
+    STATUS = "status"
+    """A record that says of itself that it is only proposed."""
+
+    @property
+    def is_derived(self) -> bool:
+        return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
+
+
+@dataclass(frozen=True)
+class Approved:
+    """A policy or a decision as a person last stood behind it."""
+
+    id: str
+    path: str
+    layer: str
+    hash: str
+    text: str | None
+    """None if it is not at hand."""
+    follows: str | None = None
+    """For an entry, the hash of the one above it, or `none`."""
+    entry: str = ""
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return (self.path, self.layer, self.hash)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    id: str
+    kind: ProposalKind
+    title: str
+    layout: str
+    path: str
+    text: str
+    to: Layer | None
+    subject: Memory | None = None
+    subject_name: str = ""
+    subject_sha256: str = ""
+    author: str = ""
+    created: date | None = None
+    grounds: Grounds = Grounds()
+    evidence: str = ""
+    held: bool = False
+    fault: str = ""
+    """Why it cannot be approved as it stands, with the mend."""
+    new_text: str = ""
+    """Set if it asks for an edit, and no move."""
+    approved: Approved | None = None
+    """For an unreviewed change, what it replaces. With no `subject`, that was removed."""
+
+    @property
+    def event(self) -> str:
+        """For an unreviewed change."""
+        return "added" if not self.approved else "edited" if self.subject else "removed"
+
+    @cached_property
+    def hash(self) -> str:
+        """Pins all that a reviewer reads: the request, and the memory that it moves."""
+        own = text_sha256(self.text)
+        if self.approved:
+            return text_sha256(own + self.approved.hash)
+        if self.kind is ProposalKind.MOVE and self.subject:
+            return text_sha256(own + self.subject.hash)
+        return own
