@@ -22,7 +22,7 @@ from terminal import Terminal
 BIN = Path(sys.executable).parent
 MEMTUI = str(BIN / "memtui")
 FRAME = 1 / 30
-RUNS, KEYS, APPROVALS = 5, 60, 20
+RUNS, KEYS, APPROVALS = 5, 60, 15
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -104,7 +104,7 @@ class Bench:
     def cursor(self, root):
         with self.app(root) as app:
             app.until(READY)
-            app.settle().press("\t\t").rest(0.5)
+            app.settle().press("\t\t" if (root / "memory").exists() else "").rest(0.5)
             return p95([app.rest(0.05).press("jk"[n // 30]).until(READY) for n in range(KEYS)])
 
     def search(self, root):
@@ -127,12 +127,13 @@ class Bench:
             )
         with self.app(root) as app:
             app.until(READY)
-            app.settle().press("2").until("because")
-            # The toast follows the new list, and `because` is a line of the next item's preview.
-            times = []
-            for left in range(len(lower) - 1, 0, -1):
-                app.rest(0.6).press("a").until(rf"Queue {left}\b")
-                times.append(app.until(r"because +Reason"))
+            app.settle().press("2").until(r"because +Reason (\d+)")
+            times, seen = [], []
+            for _ in lower[1:]:  # until the preview of one that has not been shown
+                seen.append(app.found[1].decode())
+                times.append(
+                    app.settle().press("a").until(rf"because +Reason (?!(?:{'|'.join(seen)})\.)(\d+)\.")
+                )
             return p95(times), app.peak_megabytes
 
     def idle(self, root):

@@ -33,9 +33,10 @@ class Terminal:
 
     def until(self, pattern):
         """Seconds from the start, or the last key, until that has been drawn."""
-        while not re.search(pattern.encode(), _STYLE.sub(b"", self._drawn)):
+        while not (found := re.search(pattern.encode(), _STYLE.sub(b"", self._drawn))):
             assert select.select([self._fd], [], [], _PATIENCE)[0], f"{pattern} was never drawn"
             self._drawn += os.read(self._fd, 1 << 20)
+        self.found = found
         return time.perf_counter() - self.started
 
     def rest(self, quiet=0.15):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memtui.insight.weights import memories_in, name_of_cut
 from memtui.model.errors import NotFound
 from memtui.model.memory import Memory
-from memtui.model.profile import BudgetShift, Profile
+from memtui.model.profile import BudgetShift, Cut, Profile
 from memtui.model.snapshot import Snapshot
 
 
@@ -68,8 +68,12 @@ def _gone(had: Sequence[Memory], has: Sequence[Memory], moves: Sequence[tuple[Me
 
 def newly_cut(after: Snapshot, was: Profile, now: Profile) -> list[str]:
     """What a cap keeps from the reader now, and did not before."""
-    known = {(cut.path, re.sub(r"\d+ memories", "", cut.text)) for cut in was.cut}
-    fresh = (cut for cut in now.cut if (cut.path, re.sub(r"\d+ memories", "", cut.text)) not in known)
+
+    def key(cut: Cut) -> tuple[str, str]:
+        return cut.path, re.sub(r"\d+ memories", "", cut.text) if " memories" in cut.text else cut.text
+
+    known = set(map(key, was.cut))
+    fresh = (cut for cut in now.cut if key(cut) not in known)
     return list(dict.fromkeys(name_of_cut(after, cut) for cut in fresh))
 
 

@@ -282,6 +282,12 @@ def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Fi
     ]
 
 
+def differing(before: Sequence[Memory], after: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:
+    """Less those that were not even read again."""
+    same = set(map(id, before)) & set(map(id, after))
+    return [m for m in before if id(m) not in same], [m for m in after if id(m) not in same]
+
+
 def carried_keys(memory: Memory) -> Mapping[str, str]:
     """The header keys that go with it to another layout. A private file's own bookkeeping does not."""
     return {} if is_outside(memory.path) else memory.other_keys

@@ -23,7 +23,7 @@ from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
 from memtui.layouts.plain.shelf import PlainShelf
 from memtui.layouts.plain.spelling import write_file, write_section
-from memtui.layouts.protocol import Draft, Place
+from memtui.layouts.protocol import Draft, Place, differing
 from memtui.layouts.workspace import Workspace
 from memtui.markdown import plain_yaml
 from memtui.markdown.dates import find_date
@@ -313,6 +313,7 @@ class ClaudeLayout(PlainLayout):
         return workspace.write(path, raised(index, line, lost[0].line if lost else None))
 
     def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+        before, after = differing(before, after)
         for folder in self._memory_folders:
             old, new = (
                 [m for m in side if m.layer is Layer.WORKSTREAM and folder.holds(m.path) and not m.is_shelved]

@@ -34,7 +34,7 @@ def loaded_text(content: str) -> str:
     return "".join(line for _, line in loaded_lines(content))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=3)
 def capped_index(path: str, content: str, caps: tuple[Cap, ...]) -> tuple[str, list[Cut], int]:
     """What loads, the whole lines that are lost, and how many lines it has."""
     lines = loaded_lines(content)

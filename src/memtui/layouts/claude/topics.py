@@ -18,6 +18,7 @@ from memtui.model.text import line_end, one_line, shorten, split_lines, visible_
 
 KINDS = {"feedback": "lesson", "project": "note", "user": "fact", "reference": "fact"}
 _LINK = re.compile(r"\[([^\]\n]{0,300})\]\((?:\./)?([^)#\s]{1,300})[^)\n]{0,100}\)")
+_FEW = 20
 _LINE_LENGTH = 150
 
 
@@ -59,7 +60,11 @@ def updated_index(index: str, folder: MemoryFolder, before: Sequence[Memory], af
     gone, end = old.keys() - new.keys(), line_end(index)
     lines: list[str] = []
     vacated = None
+    names = old.keys() | new.keys()
     for line in split_lines(index):
+        if len(names) < _FEW and "%" not in line and not any(name in line for name in names):
+            lines.append(line)
+            continue
         targets = {unquote(link[2]) for link in _LINK.finditer(line)}
         if targets and targets <= gone:
             vacated = len(lines)
@@ -72,7 +77,7 @@ def updated_index(index: str, folder: MemoryFolder, before: Sequence[Memory], af
             ):
                 line = new[name].description.join(line.rsplit(old[name].description, 1))
         lines.append(_LINK.sub(lambda link: link[1] if unquote(link[2]) in gone else link[0], line))
-    linked = {unquote(link[2]) for link in _LINK.finditer(index)}
+    linked = {unquote(link[2]) for link in _LINK.finditer(index if new.keys() - old.keys() else "")}
     for name in sorted(new.keys() - old.keys() - linked, reverse=True):
         kin = [i + 1 for i, line in enumerate(lines) if f"]({name.partition('_')[0]}_" in line]
         position = vacated if vacated is not None else kin[-1] if kin else len(lines)

@@ -24,7 +24,7 @@ from memtui.layouts.native.shelf import Keys, NativeShelf
 from memtui.layouts.native.start_up import StartUp
 from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
-from memtui.layouts.protocol import Draft, Layout, Place, carried_keys
+from memtui.layouts.protocol import Draft, Layout, Place, carried_keys, differing
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
@@ -267,8 +267,7 @@ class NativeLayout(Layout):
         for folder in sorted({path.rpartition("/")[0] for path in removed}):
             if not workspace.walk(folder):
                 workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
-        same = set(map(id, before)) & set(map(id, after))
-        old, new = ([memory for memory in side if id(memory) not in same] for side in (before, after))
+        old, new = differing(before, after)
         if pointer_facts(old) != pointer_facts(new):
             self.regenerate(after, workspace)
 

@@ -129,6 +129,12 @@ def _edit_lines(old: str, new: str) -> Iterator[RenderableType]:
     yield from compared_lines(comparison, False, bool(comparison.verdict), hint="")
 
 
+def unplanned_page(proposal: Proposal) -> Iterator[RenderableType]:
+    yield line(shorten(proposal.title, 300), "strong")
+    yield Text("Working out the change…", "muted")
+    yield from source_lines(shorten((proposal.subject or proposal).text, 2000))
+
+
 def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
     """`preview` is the plan of its approval, or why there is none."""
     proposal = item.proposal

@@ -13,8 +13,10 @@ from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, shorten
 from memtui.ui.ink import LAYER_SHADES, block, joined, line
 from memtui.ui.pages.parts import Clipped, Divider, Hanging, marked, source_lines
+from memtui.ui.widgets.text_view import SLOW
 
 _NARROWEST_GAUGE, _WIDEST_GAUGE = 16, 44
+_WEIGHED_AT_ONCE = 1000
 
 
 def gauge(profile: Profile, width: int, full: int = 0) -> Text:
@@ -81,6 +83,8 @@ def profile_page(
     snapshot: Snapshot, profile: Profile, growth: Iterable[RenderableType] = ()
 ) -> Iterator[RenderableType]:
     budgets = snapshot.setting.config.budgets
+    if len(snapshot.memories) > _WEIGHED_AT_ONCE:
+        yield SLOW
     yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), _context(profile, budgets)[0]])
     yield _legend(profile)
     if ceilings := list(usages(snapshot, profile)):

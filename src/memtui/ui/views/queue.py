@@ -13,10 +13,11 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.ui.backend import Backend, Latest, Loaded
 from memtui.ui.pages.parts import age
-from memtui.ui.pages.plan import destination, proposal_page, queue_row, route
+from memtui.ui.pages.plan import destination, proposal_page, queue_row, route, unplanned_page
 from memtui.ui.views.view import View
 from memtui.ui.widgets.row_list import Group, RowList
 
+_PATIENCE = 0.1
 _WHEN_EMPTY = "Nothing is waiting. Proposals arrive here from `memtui propose` and from agents' own inboxes."
 
 
@@ -116,14 +117,23 @@ class QueueView(View):
             self.detail.show("", tuple)
             return
         intent = Approve((item.proposal.id,), expect=(item.proposal.hash,))
+        stand_in = self.set_timer(_PATIENCE, self._show_unplanned)
         try:
             preview: Plan | str = await self.backend.run(lambda curator: curator.plan(intent))
         except MemtuiError as error:
             preview = str(error)
+        stand_in.stop()
         if item is self._list.current:
             self._previewed = (item, preview)
             proposal = item.proposal
             self.detail.show(route(proposal), lambda: proposal_page(item, preview, self.notice), proposal.id)
+
+    def _show_unplanned(self) -> None:
+        """Or the last item's preview would stand beside the cursor of the next."""
+        if (proposal := self.proposal) and not (
+            self._previewed and self._previewed[0].proposal.id == proposal.id
+        ):
+            self.detail.show(route(proposal), lambda: unplanned_page(proposal), proposal.id)
 
     def select_group(self) -> None:
         group = self._list.current.group if self._list.current else ""
