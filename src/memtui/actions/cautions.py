@@ -18,7 +18,7 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, some_of
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, first_undecodable, one_line, shorten
+from memtui.model.text import counted, first_undecodable, quoted, shorten
 
 ABOUT_GIT = ("ignored", "private")
 RISKS = ("secret", "loosens", "conflict", "hidden-text")
@@ -50,8 +50,8 @@ def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] =
     rulings = rulings_of(snapshot)
     clashes = (other for own in said_in(memory) for other, _ in rulings.clashes(own.statement))
     if rule := next((other for other in clashes if other.memory.ref not in known), None):
-        place, text = f"{rule.memory.path}:{rule.line}", shorten(one_line(rule.statement.text), 90)
-        yield _warning("conflict", f'{place} is {rule.memory.layer}, and says "{text}"')
+        place, text = f"{rule.memory.path}:{rule.line}", quoted(rule.statement.text, 90)
+        yield _warning("conflict", f"{place} is {rule.memory.layer}, and says {text}")
 
 
 def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
@@ -66,8 +66,8 @@ def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memor
     elif said := next(
         (s for s in rulings_of(snapshot).repeat_of(lead_of(memory)) if s.memory.ref not in known), None
     ):
-        text = shorten(one_line(said.statement.text), 90)
-        yield _warning("duplicate", f'{said.memory.path}:{said.line} already says it: "{text}"')
+        text = quoted(said.statement.text, 90)
+        yield _warning("duplicate", f"{said.memory.path}:{said.line} already says it: {text}")
     lineage = lineage_of(snapshot)
     superseded = [other for other in others if other.status is Status.SUPERSEDED]
     if found := nearest_duplicate(memory, superseded):

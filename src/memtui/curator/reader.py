@@ -17,7 +17,7 @@ from memtui.model.snapshot import Setting, Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader
 from memtui.store.cache import ReadingCache, recall_findings, save_findings
-from memtui.store.config_file import load_config
+from memtui.store.config_file import LoadedConfig, load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.surroundings import describe_machine
 from memtui.store.trust import DiskTrust
@@ -31,7 +31,7 @@ class StoreReader:
         self.is_stale = False
         self._audit = AuditReader()
         self._files: DiskFiles | None = None
-        self._unsaved: list[Callable[[], None]] = []
+        self._unsaved: Callable[[], None] | None = None
         self._places: tuple[Snapshot | None, tuple[list[str], list[str]]] = (None, ([], []))
 
     def read(
@@ -45,34 +45,38 @@ class StoreReader:
         if earlier and changed is not None and not self.is_stale and earlier.are_files(changed):
             files = earlier.after(changed)
         else:
-            changed, files = (
-                None,
-                DiskFiles(self._root, earlier.seen if earlier else cache.seen if cache else {}),
-            )
+            seen = earlier.seen if earlier else cache.seen if cache else {}
+            changed, files = None, DiskFiles(self._root, seen)
         loaded = load_config(files)
         findings = (*findings, *loaded.findings, *journal.rescued(files))
-        setting = Setting(
+        setting = self._setting(files, loaded, self._audit.read(files), findings)
+        recall = cache.recall if cache else None
+        self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
+        self._files, self.is_stale = files, False
+        self._unsaved = partial(cache.save, self.snapshot, files) if cache else None
+        if not progress:
+            self.save_cache()
+        return self.snapshot
+
+    def save_cache(self) -> None:
+        save, self._unsaved = self._unsaved, None
+        if save:
+            save()
+
+    def _setting(
+        self, files: DiskFiles, loaded: LoadedConfig, audit: AuditLog, findings: tuple[Finding, ...] = ()
+    ) -> Setting:
+        return Setting(
             files,
             self._history,
             loaded.config,
-            self._audit.read(files),
+            audit,
             self._clock(),
             self.machine,
             DiskTrust(),
             findings,
             loaded.read_only,
         )
-        recall = cache.recall if cache else None
-        self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
-        self._files, self.is_stale = files, False
-        self._unsaved = [partial(cache.save, self.snapshot, files)] if cache else []
-        if not progress:
-            self.save_cache()
-        return self.snapshot
-
-    def save_cache(self) -> None:
-        while self._unsaved:
-            self._unsaved.pop()()
 
     def distrust_times(self) -> None:
         """A rewrite within one tick of the clock leaves the same stat."""
@@ -82,18 +86,7 @@ class StoreReader:
         """For an agent's append, whose cost must not grow with the store."""
         cache = ReadingCache(self._root) if names is None else None
         files = DiskFiles(self._root, cache.seen if cache else {})
-        loaded = load_config(files, place_only=True)
-        setting = Setting(
-            files,
-            self._history,
-            loaded.config,
-            AuditLog(),
-            self._clock(),
-            self.machine,
-            DiskTrust(),
-            (),
-            loaded.read_only,
-        )
+        setting = self._setting(files, load_config(files, place_only=True), AuditLog())
         setting = setting if names == () else with_live_files(setting)
         if not cache:
             return read_named(setting, names or ())

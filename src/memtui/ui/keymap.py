@@ -31,10 +31,13 @@ def _key(written: str) -> str:
     return name
 
 
-def _rebound(name: str, written: str) -> Action:
+def _rebound(name: str, written: str | None) -> Action:
+    """With None, its usual keys."""
     if name not in ACTIONS:
         nearest = get_close_matches(name, ACTIONS, 1, 0)[0]
         raise UsageError(f"there is no action called {name}; did you mean {nearest}?")
+    if written is None:
+        return ACTIONS[name]
     keys = [","] if written.strip() == "," else written.replace(",", " ").split()
     if not keys:
         raise UsageError(f'give {name} a key, and put a mark in quotes, as in "#"')
@@ -74,7 +77,7 @@ def action_table() -> tuple[dict[str, Action], list[str]]:
 
 def rebind(name: str, keys: str | None) -> Action:
     """It is remembered. None gives it back its usual keys."""
-    action = _rebound(name, ACTIONS.get(name, ACTIONS["quit"]).keys if keys is None else keys)
+    action = _rebound(name, keys)
     if clash := clash_of(action, action_table()[0]):
         raise UsageError(clash)
     preferences.choose_keys(
