@@ -11,17 +11,26 @@ from support.store import NOW, REAL_STORES, Store
 
 gc.set_threshold(50_000, 20, 100)  # much as the program does
 
+_CLEARED_PREFIXES = (
+    "GIT_",
+    "XDG_",
+    "MEMTUI_",
+    "CLAUDE",
+    "CODEX_",
+    "COPILOT_",
+    "GEMINI_",
+    "OPENCODE",
+    "OPENCLAW_",
+)
+_CLEARED_NAMES = ("NO_COLOR", "VISUAL", "EDITOR", "AI_AGENT", "AGENT")
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
     """No test sees the settings, the clock or the editor of the person who runs it."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "MEMTUI_", "CLAUDE_", "CODEX_")) or name in (
-            "NO_COLOR",
-            "VISUAL",
-            "EDITOR",
-        ):
+        if name.startswith(_CLEARED_PREFIXES) or name in _CLEARED_NAMES:
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("USERPROFILE", str(home))

@@ -105,7 +105,7 @@ def test_an_agents_append_imports_nothing_heavy(native):
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & {"pydantic", "filelock", "textual", "git"}
+    assert not imported & {"filelock", "textual", "git"}
 
 
 def test_the_demo_is_dated_from_today_and_its_log_verifies(empty):

@@ -62,6 +62,7 @@ def test_the_state_can_be_another_repository(native, tmp_path):
     native.commit_all()
     assert "state.repo" in native.run("list").err
     other.commit_all()
+    native.do("allow")
     native.do("add", "Idea", "--body", "Why: so.", "--source", "x:1", agent="wren")
     assert other.has("memory/scratch/idea.md")
     native.do("promote", "idea", "--to", "decision")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memtui.actions import gates
 from memtui.actions.move import unspelt_grounds
-from memtui.actions.origin import origin_of
+from memtui.actions.origin import quote_origin
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.actions.use import RecordUse
@@ -35,12 +35,27 @@ class Add(Intent):
 
     open_to_agents = True
 
+    def on_commit(self, commit: str) -> "AddNote":
+        """Return the same note as a git note. Refuse if that would drop something that was given."""
+        given = {
+            "--workstream": self.workstream,
+            "--kind": self.kind.removeprefix("note"),
+            "--source": self.sources,
+            "--from": self.origin,
+            "--held": self.held,
+        }
+        dropped = [flag for flag, value in given.items() if value]
+        if dropped:
+            flags = ", ".join(dropped)
+            raise UsageError(f"a git note holds only a title and a text; leave out {flags}, or the commit")
+        return AddNote(commit, self.title, self.body)
+
     @property
     def mentions(self) -> tuple[str, ...] | None:
         return None if not self.anyway else (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin = origin_of(staging.base, self.origin)
+        origin = quote_origin(staging, self.origin)
         title, body = one_line(self.title) or origin.title, self.body or origin.body
         workstream = one_line(self.workstream)
         layer = Layer.WORKSTREAM if workstream else Layer.SCRATCH

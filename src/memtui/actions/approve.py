@@ -46,13 +46,7 @@ class Approve(Intent):
                 stage_accept(staging, proposal, about)
                 layers.append(proposal.to)
                 continue
-            if proposal.to and not proposal.kind.is_derived:
-                staging.check(
-                    gates.second_person_gate(
-                        staging.setting, staging.actor, proposal.author, self.to or proposal.to
-                    ),
-                    about,
-                )
+            staging.check(_proposer_gates(staging, proposal, self.to), about)
             # An earlier one in the batch may have moved its subject, or granted it already.
             staged = next((p for p in staging.snapshot().proposals if p.id == proposal.id), None)
             if staged and staged.subject and staged.to and not staged.fault:
@@ -157,6 +151,7 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
     if proposal.kind is ProposalKind.UNREVIEWED:
         yield from review_change(staging, proposal)
         return
+    yield from _proposer_gates(staging, proposal, None)
     subject, to = proposal.subject, proposal.to
     if not subject or not to or proposal.fault:
         return
@@ -171,6 +166,13 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
     else:
         grounds = settle_grounds(staging, subject, to, proposal.grounds)
         yield from review_move(staging, subject, to, grounds, is_submission)
+
+
+def _proposer_gates(staging: Staging, proposal: Proposal, to: Layer | None) -> Iterator[Check]:
+    if proposal.to and not proposal.kind.is_derived:
+        yield from gates.second_person_gate(
+            staging.setting, staging.actor, proposal.author, to or proposal.to
+        )
 
 
 def _review_record(staging: Staging, memory: Memory, grounds: Grounds) -> Iterator[Check]:

@@ -1,6 +1,6 @@
 """Warnings. They inform the reviewer, and never block."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from memtui.actions.staging import Staging
 from memtui.insight.budget import newly_cut
@@ -11,16 +11,13 @@ from memtui.insight.lineage import lineage_of
 from memtui.insight.similarity import most_alike
 from memtui.insight.statements import lead_of, rulings_of, said_in
 from memtui.markdown.frontmatter import read_header
-from memtui.model.change import Check, Edit, Verdict
-from memtui.model.config import AUDIT, HELD, LOCAL
+from memtui.model.change import Check, Verdict
 from memtui.model.layer import Layer, Status
-from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, quoted, shorten
 
-ABOUT_GIT = ("ignored", "private")
 RISKS = ("secret", "loosens", "conflict", "hidden-text")
 
 
@@ -122,28 +119,3 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
         if edit.after and len(edit.after.content) > len(before) and not staging.undoes:
             for layout in staging.layouts:
                 yield from (_warning("size", text) for text in layout.cautions(edit.path, before, edit.after))
-
-
-def _why_private(path: str) -> str:
-    return f"{path} is your own, outside the project" if is_outside(path) else f"git ignores {path}"
-
-
-def about_git(staging: Staging, edits: Sequence[Edit], ignored: Collection[str]) -> Iterator[Check]:
-    for old, new in staging.moves:
-        if new.path in ignored and old.path not in ignored:
-            yield _warning("ignored", f"{_why_private(new.path)}, so the text would leave version control")
-        elif (
-            old.path in ignored
-            and new.path not in ignored
-            and old.path in staging.base.readings
-            and not staging.base.readings[old.path].proposals
-        ):
-            yield _warning("private", f"{_why_private(old.path)}; this puts its text into the repository")
-    for subject in staging.subjects:
-        if is_outside(subject.path) and any(
-            e.after and subject.id in e.after.content for e in edits if e.path not in ignored
-        ):
-            yield _warning("private", f"{_why_private(subject.path)}; this puts its name into the repository")
-    is_tracked = any(e.path not in ignored and not e.path.startswith((HELD, LOCAL)) for e in edits)
-    if is_tracked and f"{AUDIT}/entry.md" in ignored:
-        yield _warning("ignored", f"git ignores {AUDIT}/, so other clones will not have this audit entry")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from textwrap import dedent
 
+from memtui.actions import gates
 from memtui.actions.batch import find_memories
 from memtui.actions.move import Ruling, settle_grounds, stage_new
 from memtui.actions.plan import Intent, Outcome
@@ -10,7 +11,7 @@ from memtui.actions.staging import Staging
 from memtui.layouts.protocol import Draft
 from memtui.markdown.outline import Outline
 from memtui.model.errors import UsageError
-from memtui.model.layer import Layer, Load
+from memtui.model.layer import Direction, Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Grounds
@@ -44,9 +45,11 @@ class Excerpt(Intent):
     title: str = ""
     ruling: Ruling = field(default_factory=Ruling)
     expect: tuple[str, ...] = ()
+    direction: Direction | None = None
 
     def stage(self, staging: Staging) -> Outcome:
         [source] = find_memories(staging, [self.name], self.expect)
+        staging.check(gates.direction_gate(source, self.to, self.direction))
         suggested, body = passage_of(source, self.first, self.last)
         title = one_line(self.title) or suggested
         cited = Grounds(

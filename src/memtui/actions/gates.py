@@ -14,8 +14,9 @@ from memtui.model.authority import Authority, is_among
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.credentials import MASK
 from memtui.model.desk import Incident, Section, Task, TaskStatus
+from memtui.model.errors import Refused
 from memtui.model.finding import Finding
-from memtui.model.layer import BY_REVIEW, LADDER, Layer, Load, Status
+from memtui.model.layer import BY_REVIEW, LADDER, Direction, Layer, Load, Status
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory, enforcement_path
 from memtui.model.proposal import Grounds, Proposal, ProposalKind
@@ -24,6 +25,12 @@ from memtui.model.text import one_line, shorten
 
 CHANGED = "changed"
 SHORTEST_HASH = 7
+HOW_TO_PROPOSE = """\
+An agent proposes a change, and a person rules on it in memtui:
+  memtui add TITLE --body TEXT                   write a note
+  memtui propose ID --to LAYER --why TEXT        ask to move a memory
+  memtui propose ID --text TEXT --why TEXT       ask to edit one
+  memtui inbox send TEXT                         ask for anything else"""
 
 
 def _met(name: str, message: str, needs: str = "") -> Check:
@@ -51,6 +58,16 @@ def route_gate(memory: Memory, to: Layer, workstream: str, is_submission: bool =
     if to is memory.layer and not (changes_workstream or is_submission or is_stranded):
         return _blocked("move", f"it is in the {to} layer already")
     return None
+
+
+def direction_gate(memory: Memory, to: Layer, direction: Direction | None) -> Iterator[Check]:
+    """Block a demotion that would go up. A promotion that goes down has always been allowed, so it warns."""
+    if direction is Direction.DOWN and to.rank > memory.layer.rank:
+        yield _blocked("move", f"it is in {memory.layer}, and {to} is higher; use `memtui promote`")
+    elif direction is Direction.UP and to.rank < memory.layer.rank:
+        yield Check(
+            "move", Verdict.WARNING, f"it is in {memory.layer}, and {to} is lower, so this demotes it"
+        )
 
 
 def destinations(memories: Sequence[Memory], upward: bool) -> list[Layer]:
@@ -319,12 +336,19 @@ def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Itera
     yield from secret_gate(reason, "the reason, line ")
 
 
+def require_person(actor: Actor) -> None:
+    """Refuse an agent, and tell it what it can do instead."""
+    if actor.is_agent:
+        because = f" ({actor.client_variable} is set)" if actor.client_variable else ""
+        raise Refused(f"only a person may do that, and {actor.name} is an agent{because}.\n{HOW_TO_PROPOSE}")
+
+
 def agent_gates(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
     """Whatever name or link led there."""
     for edit in edits:
         if is_protected(staging.layouts, edit.path, (Layer.POLICY, Layer.DECISION)):
             yield _blocked(
-                "agent", f"{edit.path} governs agents, so only a person may change it; propose instead"
+                "agent", f"{edit.path} governs agents, so only a person may change it; use `memtui propose`"
             )
 
 

@@ -9,6 +9,7 @@ from memtui.actions.staging import Staging
 from memtui.insight.hazards import find_secret
 from memtui.layouts.protocol import Place
 from memtui.markdown.frontmatter import UnsafeEdit, read_header, set_keys
+from memtui.markdown.repair import repaired
 from memtui.markdown.splice import slug
 from memtui.model.change import Check, Verdict
 from memtui.model.layer import Layer
@@ -36,6 +37,7 @@ class Import(Intent):
             (memory.other_keys.get("imported_key"), memory.other_keys.get("imported_sha256"))
             for memory in staging.base.memories
         }
+        staging.name_workstream(self.workstream)
         skipped, count = list(self.table.faults), 0
         for row in self.table.rows:
             stamp = (one_line(row.key), text_sha256(row.content)[:12])
@@ -77,7 +79,7 @@ class Import(Intent):
             "imported_key": stamp[0],
             "imported_sha256": stamp[1],
         }
-        staging.workspace.write(path, set_keys(row.content, keys, line_end(row.content)))
+        staging.workspace.write(path, set_keys(repaired(row.content), keys, line_end(row.content)))
         memory = staging.memory_at(Place(path))
         if claimed and claimed.rank > Layer.WORKSTREAM.rank:
             stage_proposal(staging, f"p-{text_sha256(path + stamp[1])[:8]}", memory, claimed, Grounds())

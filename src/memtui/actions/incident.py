@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from memtui.actions import gates
-from memtui.actions.origin import origin_of
+from memtui.actions.origin import quote_origin
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.propose import new_proposal_id, stage_proposal
 from memtui.actions.staging import Staging
@@ -48,7 +48,7 @@ class OpenIncident(Intent):
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin, now = origin_of(staging.base, self.origin), staging.setting.now
+        origin, now = quote_origin(staging, self.origin), staging.setting.now
         title = one_line(self.title) or origin.title
         staging.check(gates.given(title, "title", "give it a title"))
         quoted_sections, rest = sections_of(f"# {title}\n\n{origin.body}")
@@ -71,9 +71,6 @@ class OpenIncident(Intent):
             staging.check(
                 [Check("repeat", Verdict.WARNING, f"{likeness}% like {quoted(other.title)} ({other.id})")]
             )
-        if origin.memory and staging.setting.history.ignored([origin.memory.path]):
-            message = f"git ignores {origin.memory.path}; this quotes it in the repository"
-            staging.check([Check("private", Verdict.WARNING, message)])
         return Outcome("incident", f"Open the incident {quoted(title)}", created=incident.id)
 
 
@@ -141,6 +138,7 @@ class ProposeRule(Intent):
         staging.reviewed.append(incident.hash)
         if objection := why_rule_not_proposable(staging.base, incident):
             raise Refused(objection)
+        staging.quoted.add(incident.path)
         rule, cause = incident.sections[Section.RULE], incident.sections[Section.CAUSE]
         sentence = re.split(r"(?<=[.!?])\s", one_line(plain(rule).lstrip("#->* ")))[0].rstrip(".")
         title = one_line(self.title) or shorten(sentence, 90)

@@ -8,7 +8,7 @@ from memtui.actions.batch import find_memories, label, titles
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
-from memtui.insight.lookup import find_memory
+from memtui.insight.lookup import find_memory, store_name
 from memtui.layouts.protocol import SEE, Place, Shelf
 from memtui.model.errors import UsageError
 from memtui.model.layer import Layer, Load
@@ -73,7 +73,7 @@ class RaiseLine(Intent):
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        path, _, number = self.name.rpartition(":")
+        path, _, number = store_name(staging.base, self.name).rpartition(":")
         index = next((m for m in staging.base.by_path.get(path, ()) if m.layer is Layer.INDEX), None)
         line = int(number) if index and number.isdecimal() else 0
         memory = index if index and line else find_memory(staging.base, self.name)

@@ -24,7 +24,7 @@ from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.outline import Outline, plain
 from memtui.markdown.repair import repaired
 from memtui.markdown.splice import append_block
-from memtui.model.change import Check, Mark, Verdict
+from memtui.model.change import Mark
 from memtui.model.finding import Finding
 from memtui.model.layer import BY_REVIEW, Layer
 from memtui.model.memory import Memory
@@ -190,7 +190,7 @@ class Mender:
         own = "\n".join(
             " ".join(text for _, text in group) for _, group in groupby(new, lambda pair: pair[0])
         )
-        if own and kept.layer is memory.layer and not self.staging.setting.history.ignored([memory.path]):
+        if own and kept.layer is memory.layer and not self.staging.setting.is_private(memory.path):
             text = append_block(kept.text, own, line_end(kept.text))
             self.staging.check(gates.secret_gate(own, "the merged text, line "))
             stage_amendment(self.staging, kept, text, {})
@@ -228,10 +228,7 @@ class Mender:
         for item in filter(None, map(OPEN_ITEM.match, items)):
             nonce = text_sha256(memory.hash + item[1])[:4]
             AddTask(plain(item[1]), workstream=memory.workstream, nonce=nonce).stage(self.staging)
-        if self.staging.setting.history.ignored([memory.path]):
-            self.staging.check(
-                [Check("private", Verdict.WARNING, f"{memory.path} is private; its items would not be")]
-            )
+        self.staging.quoted.add(memory.path)
 
         def without_items(text: str) -> str:
             rest = "".join(line for line in split_lines(text) if split_end(line)[0] not in items)

@@ -99,7 +99,7 @@ def stage_move(
         staging.offers.add("line")
     if line := one_line(ruling.placing.line):
         staging.check(gates.secret_gate(line, "your line "))
-        pointer = "" if staging.setting.history.ignored([memory.path]) else f" Details: `{memory.path}`"
+        pointer = "" if staging.setting.is_private(memory.path) else f" Details: `{memory.path}`"
         memory = replace(memory, anchored=True)
         draft = replace(
             draft, title=shorten(line, 70).rstrip("."), body=line + pointer, origin=None, layout=memory.layout

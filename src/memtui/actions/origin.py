@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from memtui.actions.move import body_less_title
+from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_anything
 from memtui.model.desk import Message, Paper, Priority
 from memtui.model.errors import UsageError
-from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten
@@ -21,7 +21,7 @@ class Origin:
     sources: tuple[str, ...] = ()
     priority: Priority = Priority.NORMAL
     need: str = ""
-    memory: Memory | None = None
+    path: str = ""
 
 
 def origin_of(snapshot: Snapshot, name: str) -> Origin:
@@ -37,11 +37,20 @@ def origin_of(snapshot: Snapshot, name: str) -> Origin:
         body = "\n\n".join(
             filter(None, [item.body, *details, f"Reported by {item.author or 'an unsigned line'}{when}."])
         )
-        return Origin(shorten(item.title, _TITLE_LENGTH), body, (item.source,), item.priority, item.need)
+        title = shorten(item.title, _TITLE_LENGTH)
+        return Origin(title, body, (item.source,), priority=item.priority, need=item.need, path=item.path)
     if isinstance(item, Paper):
-        return Origin(shorten(item.title, _TITLE_LENGTH), sources=(item.source,))
+        return Origin(shorten(item.title, _TITLE_LENGTH), sources=(item.source,), path=item.path)
     memory = item.subject if isinstance(item, Proposal) else item
     if not memory:
         raise UsageError(f"{item.path} cannot be read, so nothing can be made from it")
     source = f"memory:{memory.id}" if memory.is_entry or not memory.own_provenance else f"file:{memory.path}"
-    return Origin(shorten(memory.title, _TITLE_LENGTH), body_less_title(memory), (source,), memory=memory)
+    return Origin(shorten(memory.title, _TITLE_LENGTH), body_less_title(memory), (source,), path=memory.path)
+
+
+def quote_origin(staging: Staging, name: str) -> Origin:
+    """Find the origin, and note that the change takes text from its file."""
+    origin = origin_of(staging.base, name)
+    if origin.path:
+        staging.quoted.add(origin.path)
+    return origin

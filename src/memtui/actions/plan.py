@@ -1,17 +1,19 @@
 """From an intent to a Plan: the Change, its checklist, and its effect on the budget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from memtui.actions import cautions, gates
-from memtui.actions.privacy import Privacy, with_privacy
+from memtui.actions.privacy import PUBLISHES, UNSHARES, with_privacy
 from memtui.actions.staging import Staging
 from memtui.actions.vouching import stage_vouches
+from memtui.actions.workstreams import NEW_WORKSTREAM, typo_checks
 from memtui.insight.budget import budget_shifts
 from memtui.markdown.frontmatter import UnsafeEdit
 from memtui.model.change import Actor, Change, Check, Verdict
+from memtui.model.diff import FileDiff
 from memtui.model.errors import Blocked, Refused, Stale
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
@@ -68,6 +70,8 @@ class Plan:
     created: str = ""
     destinations: tuple[str, ...] = ()
     existing: Memory | None = None
+    real_paths: Mapping[str, str] = field(default_factory=dict)
+    """Where each changed file that lies in another repository really is."""
 
     @property
     def blockers(self) -> list[Check]:
@@ -80,11 +84,23 @@ class Plan:
     @property
     def must_be_seen(self) -> bool:
         """For a front that would otherwise apply it at one key, with no preview on screen."""
-        return (
-            self.needs_confirmation
-            or bool(self.blockers)
-            or any(c.name in cautions.ABOUT_GIT for c in self.warnings)
-        )
+        return self.needs_confirmation or bool(self.blockers) or bool(self.surprises)
+
+    @property
+    def surprises(self) -> list[Check]:
+        """The warnings that a person must be given before the change is made, whatever the verb."""
+        return [check for check in self.warnings if check.name in (PUBLISHES, UNSHARES, NEW_WORKSTREAM)]
+
+    @property
+    def publishes_private_text(self) -> bool:
+        return any(check.name == PUBLISHES for check in self.warnings)
+
+    @property
+    def shown_diffs(self) -> list[FileDiff]:
+        """The diffs for a preview, in which a file in another repository has its real path."""
+        return [
+            replace(edit.diff, path=self.real_paths.get(edit.path, edit.path)) for edit in self.change.edits
+        ]
 
     @property
     def is_empty(self) -> bool:
@@ -107,8 +123,8 @@ class Plan:
 
 
 def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
-    if actor.is_agent and not intent.open_to_agents:
-        raise Refused(f"only a person may do that; {actor.name} is an agent, and can only add and propose")
+    if not intent.open_to_agents:
+        gates.require_person(actor)
     staging = Staging(snapshot, actor)
     try:
         outcome = intent.stage(staging)
@@ -121,7 +137,8 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         raise Refused(f"{error}{faults}") from None
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
     staging.check(gates.agent_gates(staging, edits) if intent.is_unaudited(actor) else ())
-    privacy = Privacy(edits) if intent.is_unaudited(actor) else with_privacy(staging, edits)
+    staging.check(typo_checks(staging))
+    privacy = with_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
     overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
     undone = staging.undoes
     change = Change(
@@ -142,6 +159,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     asks_for = staging.offers | {check.needs for check in staging.checks}
     asks_for |= {"override" for check in staging.checks if check.overridable}
     confirm = staging.needs_confirmation or bool(overrides)
+    real_paths = {edit.path: snapshot.setting.machine.real_path(edit.path) for edit in edits}
     return Plan(
         intent,
         change,
@@ -154,6 +172,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         outcome.created,
         staging.destinations,
         outcome.existing,
+        real_paths={path: real for path, real in real_paths.items() if real != path},
     )
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from memtui.actions import gates
 from memtui.actions.batch import find_memories, label, titles
 from memtui.actions.move import Ruling
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.actions.supersede import stage_rise
 from memtui.model.errors import UsageError
-from memtui.model.layer import Layer
+from memtui.model.layer import Direction, Layer
 
 
 @dataclass(frozen=True)
@@ -18,12 +19,16 @@ class Move(Intent):
     ruling: Ruling = field(default_factory=Ruling)
     expect: tuple[str, ...] = ()
     """The hash of each memory as it was reviewed."""
+    direction: Direction | None = None
+    """The way that the person asked for, if they said."""
 
     def stage(self, staging: Staging) -> Outcome:
         memories = find_memories(staging, self.names, self.expect)
         olds = find_memories(staging, self.ruling.grounds.supersedes)
         if olds and len(memories) > 1:
             raise UsageError("only one memory at a time can move and supersede; see `memtui split`")
+        for memory in memories:
+            staging.check(gates.direction_gate(memory, self.to, self.direction), label(memory, memories))
         staging.needs_confirmation |= self.to is Layer.POLICY
         for memory in memories:
             stage_rise(staging, memory, self.to, self.ruling, olds, about=label(memory, memories))

@@ -12,7 +12,7 @@ from memtui.insight.lookup import find_memory
 from memtui.layouts.native.proposals import read_proposal, spell_proposal
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline
-from memtui.model.config import PROPOSALS
+from memtui.model.config import PRIVATE_PROPOSALS, PROPOSALS
 from memtui.model.errors import Refused, UsageError
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -30,7 +30,10 @@ def stage_proposal(
 ) -> None:
     text = spell_proposal(memory, to, staging.actor.name, grounds, staging.setting.today, new_text)
     staging.check(gates.secret_gate(text, "the proposal, line "))
-    path = f"{PROPOSALS}/{name}.md"
+    staging.name_workstream(grounds.workstream)
+    # A proposal names its memory, and may hold its text, so it is as private as that is.
+    is_private = staging.setting.is_private(memory.path)
+    path = f"{PRIVATE_PROPOSALS if is_private else PROPOSALS}/{name}.md"
     staging.workspace.write(path, text)
     staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
 

@@ -68,7 +68,8 @@ class SetUpCi(Intent):
         staging.check(gates.given(owners, "owner", "set git's user.email, or owners.policy in the config"))
         folders = [f"{setting.config.folder}/{LAYER_FOLDERS[Layer.POLICY]}/"] * setting.config.names_folder
         files = sorted({m.path for m in staging.base.policies if not m.path.startswith(tuple(folders))})
-        shared = [file for file in files if file not in setting.history.ignored(files)]
+        private = setting.private_files(files)
+        shared = [file for file in files if file not in private]
         present = {line.partition(" ")[0] for line in workspace.content(path).splitlines()}
         patterns = (
             "/" + re.sub(r"[\s#*?]", "?", name) for name in (path, WORKFLOW, CONFIG_PATH, *folders, *shared)

@@ -34,6 +34,10 @@ class Staging:
         """Each memory that moved, as it was and as it will be."""
         self.offers: set[str] = set()
         """Options that no gate needs, and that would make a difference here."""
+        self.quoted: set[str] = set()
+        """The files that the change takes text from without changing them."""
+        self.workstreams: set[str] = set()
+        """The workstreams that it writes to, as they were typed."""
         self.undoes: AuditEntry | None = None
         self.regenerate = True
         self.needs_confirmation = False
@@ -52,6 +56,10 @@ class Staging:
         self._last_read = base
         self._readings: dict[str, Reading] = {}
         self._positions: dict[tuple[str, str, str], int] = {}
+
+    def name_workstream(self, name: str) -> None:
+        if name.strip():
+            self.workstreams.add(name.strip())
 
     def use_config(self, config: Config) -> None:
         self.setting = replace(self.setting, config=config)
@@ -81,6 +89,7 @@ class Staging:
 
     def place(self, draft: Draft) -> tuple[Layout, Place]:
         """A memory stays in its layout if it can, unless that layout was only keeping it for the others."""
+        self.name_workstream(draft.grounds.workstream)
         own = draft.origin.layout if draft.origin else draft.layout
         ranked = sorted(
             self.layouts,

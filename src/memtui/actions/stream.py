@@ -13,6 +13,7 @@ from memtui.model.text import line_end, one_line, with_lf, with_line_end
 
 
 def _folder(staging: Staging, workstream: str) -> str:
+    staging.name_workstream(workstream)
     native = staging.layout(NativeLayout.name)
     assert isinstance(native, NativeLayout)
     return native.folder_of(Layer.WORKSTREAM if workstream else Layer.SCRATCH, workstream, staging.workspace)

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from memtui.actions import gates
-from memtui.actions.origin import origin_of
+from memtui.actions.origin import quote_origin
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_paper
@@ -33,9 +33,10 @@ class AddTask(Intent):
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin, now = origin_of(staging.base, self.origin), staging.setting.now
+        origin, now = quote_origin(staging, self.origin), staging.setting.now
         title = one_line(self.title or origin.need or origin.title)
         staging.check(gates.given(title, "title", "give it a title"))
+        staging.name_workstream(self.workstream)
         keys: dict[str, str | list[str]] = {
             "status": TaskStatus.OPEN.value,
             "priority": (self.priority or origin.priority).value,
@@ -79,6 +80,7 @@ class SetTask(Intent):
         )
         stamp = now.isoformat(timespec="seconds")
         staging.check(gates.task_gates(task, actor, self.status))
+        staging.name_workstream(self.workstream or "")
         wanted = {
             "status": self.status,
             "role": self.role,

@@ -10,7 +10,7 @@ from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_memory
 from memtui.layouts.native.uses import spell_use
 from memtui.model.change import Check, Verdict
-from memtui.model.config import USES
+from memtui.model.config import PRIVATE_USES, USES
 from memtui.model.memory import Memory, Use
 from memtui.model.text import one_line, quoted
 
@@ -48,5 +48,6 @@ class RecordUse(Intent):
         use = Use(name, memory.id, staging.actor.name, now.date(), *place, self.failed, self.note.strip())
         text = spell_use(use, now)
         staging.check(gates.secret_gate(text, "the record, line "))
-        staging.workspace.write(f"{USES}/{name}.md", text)
+        folder = PRIVATE_USES if staging.setting.is_private(memory.path) else USES
+        staging.workspace.write(f"{folder}/{name}.md", text)
         return name

@@ -7,7 +7,7 @@ import click
 from memtui.cli.flags import choice_of, text_or_stdin, writing_options
 from memtui.cli.options import grounds_options, open_store, take_grounds, to_option
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Add, AddNote, AppendLog, Propose, RecordUse, SetState
+from memtui.curator.intents import Add, AppendLog, Propose, RecordUse, SetState
 from memtui.model.layer import KINDS, Layer
 
 
@@ -35,14 +35,8 @@ def add_verb(
     **manner: Any,
 ) -> None:
     """Write a new memory; or name the one that says nearly the same."""
-    perform(
-        open_store(),
-        Add(title, text_or_stdin(body), workstream, kind or "", sources, origin, anyway, held)
-        if commit is None
-        else AddNote(commit, title, text_or_stdin(body)),
-        Manner(**manner),
-        asks=False,
-    )
+    add = Add(title, text_or_stdin(body), workstream, kind or "", sources, origin, anyway, held)
+    perform(open_store(), add if commit is None else add.on_commit(commit), Manner(**manner), asks=False)
 
 
 @click.command("state")

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from memtui.cli.asking import confirm_person
 from memtui.cli.desk_shapes import brief_shape
 from memtui.cli.options import format_options, open_store, output_format, reason_option
 from memtui.cli.output import print_findings, print_json, say, warn
@@ -34,6 +35,8 @@ def brief_verb(since: str, short: bool, mark: bool, reason: str, **form: Any) ->
     )
     if not short:
         print_findings(snapshot.grave_findings)
+    if plan:
+        confirm_person(curator)
     entry = curator.apply(plan).entry if plan else None
     if output == "json":
         print_json(brief_shape(brief) | {"id": entry and entry.id})

@@ -6,6 +6,7 @@ EXAMPLES = {
     "demo": "../another-shop",
     "init": "--ci",
     "stores": "--json",
+    "allow": "../shop-memory",
     "list": "retry --layer decision",
     "show": "retry-with-jitter",
     "queue": "--json",

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from memtui.model.desk import Priority
+from memtui.model.errors import UsageError
 from memtui.model.text import Text
 
 Verb = TypeVar("Verb", bound=Callable[..., Any])
@@ -38,4 +39,11 @@ writing_options = together(
 
 
 def text_or_stdin(value: str) -> str:
-    return Text.decode(sys.stdin.buffer.read()).content if value == "-" else value
+    if value != "-":
+        return value
+    try:
+        return Text.decode(sys.stdin.buffer.read()).content
+    except OSError as error:
+        raise UsageError(
+            f"standard input cannot be read ({error.strerror}); give the text in place of -"
+        ) from None

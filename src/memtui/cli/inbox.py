@@ -9,7 +9,6 @@ from memtui.cli.flags import choice_of, json_option, priority_option, text_or_st
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.cli.sending import send_verb
 from memtui.curator import questions
 from memtui.curator.intents import Acknowledge, Send
 from memtui.curator.questions import Mail, MailFilter, State
@@ -46,6 +45,8 @@ def inbox_verb(
     chosen_state = State.UNREAD if unread else State(state) if state else None
     wanted = MailFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
     mails = questions.read_mail(snapshot)
+    if to:
+        mails = questions.as_read_by(snapshot, mails, to)
     inbox = f"{snapshot.setting.folder_for('inbox')}/inbox/"
     print_findings(f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.grave_findings)
     if as_json:
@@ -81,7 +82,28 @@ def print_mail(mail: Mail, count: str = "", indent: str = "") -> None:
         say(f"{indent}  " + visible_line(f"⚠ {message.path}:{message.line}: {mail.tampering}"), "yellow")
 
 
-inbox_verb.add_command(send_verb)
+@inbox_verb.command("send")
+@click.argument("text")
+@priority_option
+@click.option("--to", default="", metavar="NAME")
+@click.option("--need", default="", help="What the reader should do.")
+@click.option("--evidence", multiple=True, help="A log, a commit, a command's output. May be repeated.")
+@click.option(
+    "--re", "replies_to", multiple=True, metavar="ID", help="The whole id of a message that it answers."
+)
+@writing_options
+def send_verb(
+    text: str,
+    priority: Priority | None,
+    to: str,
+    need: str,
+    evidence: tuple[str, ...],
+    replies_to: tuple[str, ...],
+    **manner: Any,
+) -> None:
+    """Add one message. TEXT may be - for standard input."""
+    send = Send(text_or_stdin(text), priority or Priority.NORMAL, to, need, evidence, replies_to)
+    perform(open_store(), send, Manner(**manner), asks=False)
 
 
 @inbox_verb.command("ack")

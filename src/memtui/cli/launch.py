@@ -5,8 +5,10 @@ from typing import Any
 
 import click
 
+from memtui.cli.asking import confirm_person
 from memtui.cli.flags import json_option, writing_options
 from memtui.cli.opening import run_app
+from memtui.cli.options import warn_unused
 from memtui.cli.output import is_terminal, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator.curator import Curator
@@ -32,6 +34,7 @@ from memtui.model.errors import WriteFailed
 def init_verb(start: Path, /, folder: str, ci: bool, source: str, branch: str | None, **options: Any) -> None:
     """Start a native store in this folder; or give a store a CI gate, or a state branch."""
     manner = Manner(**options)
+    warn_unused(source and not ci, "--install-from", "--ci")
     try:
         if not manner.dry_run:
             start.mkdir(parents=True, exist_ok=True)
@@ -47,6 +50,7 @@ def init_verb(start: Path, /, folder: str, ci: bool, source: str, branch: str | 
             steps.insert(0, Init(folder))
         for step in steps[:-1]:
             if not manner.dry_run:
+                confirm_person(curator)
                 curator.apply(curator.plan(step))
         perform(curator, steps[-1], manner, asks=False)
 

@@ -77,7 +77,12 @@ def _entry_shape(
 def _print_entry(log: AuditLog, entry: AuditEntry, patch: bool) -> None:
     say(f"{entry.id}  {entry.time:%Y-%m-%d %H:%M}  {visible_line(entry.actor)}", "yellow")
     say(f"    {visible_line(entry.summary)}{' (undone)' if log.is_undone(entry) else ''}")
-    notes = {"Reason": entry.reason, "Overrode": ", ".join(entry.overrides), "Damaged": entry.damage}
+    notes = {
+        "Reason": entry.reason,
+        "Overrode": ", ".join(entry.overrides),
+        "Confirmed": entry.confirmed,
+        "Damaged": entry.damage,
+    }
     for label, note in notes.items():
         if note:
             say(f"    {label}: {visible_line(note)}")

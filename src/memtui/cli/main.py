@@ -11,11 +11,13 @@ import click
 
 from memtui.cli.examples import with_examples
 from memtui.cli.output import print_json, warn
+from memtui.cli.streams import guard_standard_streams
 from memtui.model.errors import MemtuiError, NoStore, UsageError
 
 # A verb's module is imported only when it is run.
 _MODULES = {
     "launch": ("demo", "init", "stores"),
+    "consent": ("allow",),
     "reading": ("list", "show", "queue"),
     "budget": ("budget", "caps", "context", "fit", "load", "raise"),
     "inbox": ("inbox",),
@@ -53,8 +55,6 @@ class _Verbs(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         """What is not a verb is a PATH to open."""
-        if args[:2] == ["inbox", "send"] and not ctx.resilient_parsing:
-            return "inbox send", with_examples(_command("sending", "send"), "inbox send"), args[2:]
         if args[0] in VERBS or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
         if not (ctx.params["start"] / args[0]).exists():
@@ -83,12 +83,27 @@ class _Verbs(click.Group):
 @click.option(
     "--all", "everywhere", is_flag=True, help="Pick from the stores that Claude Code and OpenClaw know of."
 )
+@click.option(
+    "--allow-folder",
+    "folders",
+    metavar="PATH",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    help="Agree that this project may use a folder outside it, as `memtui allow PATH --yes` does.",
+)
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.version_option(package_name="memtui")
 @click.pass_context
-def cli(context: click.Context, start: Path, everywhere: bool, as_json: bool) -> None:
+def cli(
+    context: click.Context, start: Path, everywhere: bool, folders: tuple[Path, ...], as_json: bool
+) -> None:
     """Review and curate the Markdown memory of AI agents. With no verb, open the app."""
     context.obj = start
+    _require_working_folder(start)
+    if folders:
+        from memtui.cli.consent import allow_by_flag  # late: it opens the store
+
+        allow_by_flag(folders)
     if context.invoked_subcommand:
         if everywhere or as_json:
             raise UsageError("--all takes no verb, and --json goes after the verb")
@@ -96,6 +111,15 @@ def cli(context: click.Context, start: Path, everywhere: bool, as_json: bool) ->
         context.invoke(_command("launch", "stores"), as_json=as_json, picks=True)
     else:
         context.invoke(_command("opening", "open"))
+
+
+def _require_working_folder(start: Path) -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        if not start.is_absolute():
+            raise NoStore("the current folder has been deleted; change to another, or give -C PATH") from None
+        os.chdir(start.anchor)  # libraries, and git, need one that exists
 
 
 def run(arguments: list[str]) -> int:
@@ -117,14 +141,11 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     gc.set_threshold(200_000, 50, 100)  # a store is very many objects, and almost no cycles
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a narrow code page must not turn a title into a traceback
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        status = run(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+    output = guard_standard_streams()
+    status = run(sys.argv[1:])
+    sys.stdout.flush()
+    if output.failure and status == 0:
+        warn(f"memtui: the verb ran, but its output could not be written: {output.failure}")
+        status = 1
     gc.freeze()  # or every object is looked at once more, on the way out
     sys.exit(status)

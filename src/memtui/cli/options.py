@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from memtui.cli.flags import Verb, choice_of, json_option, together, writing_options
+from memtui.cli.output import warn
 from memtui.curator.curator import Curator
 from memtui.curator.intents import Ruling
 from memtui.model.errors import NoStore, UsageError
@@ -78,6 +79,12 @@ def take_ruling(options: dict[str, Any]) -> Ruling:
         Load(load) if load else None,
         placing,
     )
+
+
+def warn_unused(value: object, flag: str, needed: str) -> None:
+    """Say so if a flag was given without the one that it belongs to."""
+    if value:
+        warn(f"memtui: {flag} does nothing without {needed}")
 
 
 def one_each(expect: tuple[str, ...], names: tuple[str, ...]) -> tuple[str, ...]:

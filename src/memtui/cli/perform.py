@@ -1,15 +1,14 @@
 """What every writing verb does with its intent: show it, ask, apply it and report."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-import click
-
+from memtui.cli.asking import confirm
 from memtui.cli.output import is_terminal, print_diff, print_json, print_table, say, warn
 from memtui.cli.shapes import checklist_shape
 from memtui.curator.curator import Curator
 from memtui.curator.editor import edit_text, editor_command, keep_draft
+from memtui.curator.environment import has_terminal
 from memtui.curator.intents import Intent, Plan
 from memtui.model.change import Verdict
 from memtui.model.errors import MemtuiError, Refused, UsageError
@@ -36,12 +35,6 @@ class Manner:
     as_json: bool
     dry_run: bool
     yes: bool
-
-    def confirm(self, question: str) -> None:
-        if not sys.stdin.isatty():
-            raise Refused("this asks first, and there is no terminal to ask on; add --yes, or see --dry-run")
-        if not click.confirm(question, err=True):
-            raise Refused("nothing was changed")
 
 
 def perform(
@@ -82,14 +75,12 @@ def perform(
                     say(f"{check.verdict.glyph} {check}")
             say("There is nothing to change.")
         return
-    will_ask = asks and not manner.yes and not manner.dry_run
-    is_shown = (manner.dry_run and not manner.as_json) or (will_ask and sys.stdin.isatty())
+    will_ask = not manner.dry_run and _must_ask(curator, plan, manner, asks)
+    is_shown = (manner.dry_run and not manner.as_json) or (will_ask and has_terminal())
     if is_shown:
         _show(plan, () if manner.as_json else table, err=manner.as_json)
     _require_clear(plan)
-    told = [
-        check for check in plan.warnings if check.name == "private" and not is_shown and not manner.as_json
-    ]
+    told = [] if is_shown or manner.as_json else plan.surprises
     for warning in told:  # before it happens, even with --yes
         warn(f"{warning.verdict.glyph} {warning}")
     if manner.dry_run:
@@ -97,7 +88,7 @@ def perform(
             print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan), **extra})
         return
     if will_ask:
-        manner.confirm("Apply?")
+        confirm(curator, "Apply?")
     applied = curator.apply(plan)
     plan, entry = applied.plan, applied.entry.id if applied.entry else None
     if applied.commit_failure:
@@ -124,6 +115,14 @@ def perform_edit(curator: Curator, start: str, build: Callable[[str], Intent], m
         raise type(error)(f"{error}\nYour text is in {keep_draft(edited)}") from None
 
 
+def _must_ask(curator: Curator, plan: Plan, manner: Manner, asks: bool) -> bool:
+    if curator.needs_person_confirmed:
+        return True
+    if manner.yes or curator.actor.is_agent:
+        return False
+    return asks or plan.publishes_private_text or (bool(plan.surprises) and has_terminal())
+
+
 def _require_clear(plan: Plan) -> None:
     try:
         plan.require_clear()
@@ -136,7 +135,7 @@ def _require_clear(plan: Plan) -> None:
 
 
 def _diff(plan: Plan) -> str:
-    return "".join(edit.diff.unified() for edit in plan.change.edits)
+    return "".join(diff.unified() for diff in plan.shown_diffs)
 
 
 def _plan_shape(plan: Plan) -> dict[str, object]:
@@ -145,6 +144,7 @@ def _plan_shape(plan: Plan) -> dict[str, object]:
         "summary": plan.change.summary,
         "subjects": [asdict(subject) for subject in plan.change.subjects],
         "files": [edit.path for edit in plan.change.edits],
+        "real_paths": plan.real_paths,
         "destinations": plan.destinations,
         "budget": [asdict(shift) for shift in plan.shifts],
         **checklist_shape(plan.checks),

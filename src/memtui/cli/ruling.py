@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from memtui.cli.asking import confirm
 from memtui.cli.flags import text_or_stdin, writing_options
 from memtui.cli.options import (
     expect_option,
@@ -15,13 +16,14 @@ from memtui.cli.options import (
     ruling_options,
     take_ruling,
     to_option,
+    warn_unused,
 )
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform, perform_edit
 from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
 from memtui.curator.questions import find_anything
 from memtui.model.errors import Refused, UsageError
-from memtui.model.layer import Layer
+from memtui.model.layer import Direction, Layer
 from memtui.model.text import counted
 
 
@@ -85,21 +87,25 @@ def promote_verb(
 ) -> None:
     """Move memories to another layer, with no proposal."""
     ruling, expect = take_ruling(options), one_each(expect, names)
+    direction = Direction.DOWN if click.get_current_context().info_name == "demote" else Direction.UP
     if lines is None:
-        perform(open_store(), Move(names, to, ruling, expect), Manner(**options))
+        warn_unused(title, "--title", "--lines")
+        perform(open_store(), Move(names, to, ruling, expect, direction), Manner(**options))
         return
     span = re.fullmatch(r"(\d{1,9})(?:[-–:,](\d{1,9}))?", lines.replace(" ", ""))
     if not span or len(names) > 1:
         raise UsageError("--lines takes one ID and a range such as 12-18")
     first, last = int(span[1]), int(span[2] or span[1])
-    perform(open_store(), Excerpt(names[0], first, last, to, title, ruling, expect), Manner(**options))
+    perform(
+        open_store(), Excerpt(names[0], first, last, to, title, ruling, expect, direction), Manner(**options)
+    )
 
 
 demote_verb = click.Command(
     "demote",
     params=promote_verb.params,
     callback=promote_verb.callback,
-    help="The same as promote, downward.",
+    help="Move memories to a lower layer.",
 )
 
 
@@ -148,11 +154,11 @@ def commit_verb(reason: str, **options: Any) -> None:
     """Commit the audited changes to git, and nothing else."""
     curator, manner = open_store(), Manner(**options)
     plan = curator.plan_commit(reason)
-    will_ask = bool(plan.files) and not manner.yes and not manner.dry_run
+    will_ask = bool(plan.files) and not manner.dry_run and (curator.needs_person_confirmed or not manner.yes)
     if plan.files and (will_ask or (manner.dry_run and not manner.as_json)):
         say("\n".join([plan.message, "", *plan.files]), err=will_ask)
     if will_ask:
-        manner.confirm("Commit?")
+        confirm(curator, "Commit?")
     sha = "" if manner.dry_run else curator.commit(plan)
     if manner.as_json:
         entries = [entry.id for entry in plan.entries]

@@ -128,6 +128,7 @@ def entry_shape(entry: AuditEntry, is_undone: bool) -> Shape:
         "id": entry.id,
         "time": entry.time.isoformat(),
         "actor": entry.actor,
+        "confirmed": entry.confirmed or None,
         "action": entry.action,
         "subjects": [asdict(subject) for subject in entry.subjects],
         "reason": entry.reason,

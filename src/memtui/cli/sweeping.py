@@ -8,7 +8,7 @@ import click
 
 from memtui.cli.comparing import print_comparison
 from memtui.cli.flags import Verb, together
-from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option
+from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option, warn_unused
 from memtui.cli.output import print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import chore_shape, comparison_shape
@@ -92,6 +92,7 @@ def close_verb(name: str, only_list: bool, to: Layer | None, **options: Any) -> 
 def review_verb(name: str, mark: bool, expect: str, reason: str, **manner: Any) -> None:
     """Show what has changed in a workstream since its last review; with no name, in which ones."""
     curator = open_store()
+    warn_unused(expect and not mark, "--expect", "--mark")
     if mark and not name:
         raise UsageError("name the workstream to mark reviewed")
     if mark:

@@ -12,6 +12,7 @@ from memtui.cli.perform import Manner, perform
 from memtui.curator import questions
 from memtui.curator.intents import AddTask, SetTask
 from memtui.model.desk import Priority, TaskStatus
+from memtui.model.errors import UsageError
 from memtui.model.text import elapsed, shorten
 
 
@@ -78,6 +79,8 @@ def set_verb(
     name: str, word: str | None, status: str | None, as_json: bool, dry_run: bool, yes: bool, **values: Any
 ) -> None:
     """Claim, block, end or change a task. Of two that claim one at once, one is refused."""
+    if status and word and status != word:
+        raise UsageError(f"the status is given twice, as {word} and as --status {status}; give one")
     chosen = status or word
     change = SetTask(name, TaskStatus(chosen) if chosen else None, **values)
     perform(open_store(), change, Manner(as_json, dry_run, yes), asks=False)

@@ -11,6 +11,7 @@ from threading import Event
 from typing import Self
 
 from memtui.actions.approve import Approve
+from memtui.actions.gates import HOW_TO_PROPOSE, require_person
 from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
@@ -27,12 +28,14 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
-from memtui.model.finding import Finding, Severity
+from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader, private_path
+from memtui.store.checkouts import project_of
+from memtui.store.consent import record_answer
 from memtui.store.repositories import Repositories
 from memtui.store.watch import watch
 from memtui.store.writer import MovedOn, Writer
@@ -61,6 +64,7 @@ class Curator:
         self._git = Repositories(self.root)
         self._reader = StoreReader(self.root, self._git, clock)
         self._writer = Writer(self.root)
+        self._is_confirmed = False
         self._is_watched = False
         self._last_planned: tuple[Plan, Snapshot, float] | None = None
 
@@ -81,7 +85,40 @@ class Curator:
 
     @cached_property
     def actor(self) -> Actor:
-        return self._actor or environment.agent() or self._git.person()
+        if self._actor:
+            return self._actor
+        client = environment.possible_agent()
+        if client:
+            return replace(self._git.person(), client_variable=client.variable)
+        return environment.agent() or self._git.person()
+
+    @property
+    def needs_person_confirmed(self) -> bool:
+        """Whether the caller may be an agent with a terminal. Nothing is written until they are asked."""
+        return not self.actor.is_agent and bool(self.actor.client_variable) and not self._is_confirmed
+
+    def confirm_person(self) -> None:
+        """Note that the caller said on the terminal that they are a person. Audit entries record it."""
+        self._is_confirmed = True
+
+    def require_confirmed(self) -> None:
+        if self.needs_person_confirmed:
+            raise Refused(
+                f"{self.actor.client_variable} is set, so this may be an agent, and nobody has said on the "
+                f"terminal that they are a person; nothing was changed.\n{HOW_TO_PROPOSE}"
+            )
+
+    def folders_to_ask_about(self) -> list[Finding]:
+        """List the settings that name a folder outside the project. Each finding's `other` is its folder."""
+        return [finding for finding in self.snapshot.findings if finding.rule == OUTSIDE_FOLDER]
+
+    def allow_folder(self, folder: Path, is_allowed: bool = True) -> None:
+        """Record in the person's own settings whether this clone may use a folder outside the project."""
+        require_person(self.actor)
+        self.require_confirmed()
+        for form in {os.path.abspath(folder), os.path.realpath(folder)}:
+            record_answer(project_of(self.root), Path(form), is_allowed)
+        self._reader.is_stale = True
 
     @property
     def snapshot(self) -> Snapshot:
@@ -117,10 +154,10 @@ class Curator:
 
     def protects(self, file: Path) -> bool:
         """Whether only a person may change that file, by its name or by where its links lead."""
-        layouts = detect_layouts(self._reader.glance(()).setting)
+        setting = self._reader.glance(()).setting
+        layouts = detect_layouts(setting)
         names = {
-            self._reader.machine.spell(Path(form(file)).as_posix())
-            for form in (os.path.abspath, os.path.realpath)
+            setting.machine.spell(Path(form(file)).as_posix()) for form in (os.path.abspath, os.path.realpath)
         }
         return any(is_protected(layouts, name) for name in names)
 
@@ -150,6 +187,7 @@ class Curator:
     def apply(self, shown: Plan) -> Applied:
         """Plan again from the disk, and write if what was ruled on is still what is there."""
         shown.require_clear()
+        self.require_confirmed()
         for _ in range(_ATTEMPTS):
             try:
                 return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
@@ -250,8 +288,7 @@ class Curator:
         return branch_findings(self.snapshot, base, AuditReader().read)
 
     def plan_commit(self, reason: str = "") -> CommitPlan:
-        if self.actor.is_agent:
-            raise Refused(f"only a person may commit; {self.actor.name} is an agent")
+        require_person(self.actor)
         return plan_commit(self._git, self.snapshot.setting.audit, reason)
 
     def commit(self, plan: CommitPlan) -> str:

@@ -1,9 +1,11 @@
 """What the process's surroundings say: the time, and whether an agent is calling."""
 
 import os
+import sys
 from datetime import datetime
 from pathlib import Path
 
+from memtui.layouts.clients import Client, running_client
 from memtui.model.change import Actor
 from memtui.model.errors import UsageError
 from memtui.model.text import one_line
@@ -20,9 +22,25 @@ def now() -> datetime:
         ) from None
 
 
+def has_terminal() -> bool:
+    """Tell whether someone can be asked. /dev/tty would not do: an agent's shell shares its client's."""
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
 def agent() -> Actor | None:
+    """Return the agent that is calling: one that names itself, or a client's shell with no terminal."""
     name = one_line(os.environ.get("MEMTUI_AGENT", ""))
-    return Actor(name, is_agent=True) if name else None
+    if name:
+        return Actor(name, is_agent=True)
+    client = running_client(os.environ)
+    if client and not has_terminal():
+        return Actor(client.name, is_agent=True, client_variable=client.variable)
+    return None
+
+
+def possible_agent() -> Client | None:
+    """Return the client whose variable is set on a terminal. The caller may be a person, or its agent."""
+    return None if agent() else running_client(os.environ)
 
 
 def display_path(path: Path) -> str:

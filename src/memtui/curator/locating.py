@@ -1,24 +1,27 @@
 """Find the store that a folder belongs to."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from memtui.curator.environment import display_path, now
-from memtui.layouts.registry import LAYOUTS, MARKERS
+from memtui.layouts.registry import LAYOUTS, MARKERS, detect_layouts
 from memtui.model.audit import AuditLog
-from memtui.model.config import HOME, Config
+from memtui.model.config import HOME, STATE, Config
 from memtui.model.errors import NoStore
 from memtui.model.snapshot import Setting
+from memtui.store.checkouts import checkout_of
+from memtui.store.config_file import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.git import Git
-from memtui.store.surroundings import checkout_of, describe_machine
+from memtui.store.surroundings import describe_machine
 from memtui.store.trust import DiskTrust
 
 _NESTING = ("claude", "codex")
 
 
 def bare_setting(folder: Path) -> Setting:
-    """Enough to ask which layouts a folder has."""
+    """Return just enough to ask which layouts a folder has."""
     return Setting(
         DiskFiles(folder), Git(folder), Config(), AuditLog(), now(), describe_machine(folder), DiskTrust()
     )
@@ -29,22 +32,41 @@ def _is_store(folder: Path, without: tuple[str, ...] = ()) -> bool:
     return any(layout.marks(setting) for layout in LAYOUTS if layout.name not in without)
 
 
+def _is_memory_of(home: Path, start: Path) -> bool:
+    """Tell whether `start` lies in one of the memory folders of a store that was set up in `home`."""
+    setting = bare_setting(home)
+    if not setting.files.exists(HOME):
+        return False
+    setting = replace(setting, config=load_config(setting.files).config)
+    folders = [HOME, *(folder for layout in detect_layouts(setting) for folder in layout.folders)]
+    return any(start.is_relative_to(home / folder) for folder in folders if folder)
+
+
+def _folders_to_search(start: Path, home: Path) -> list[Path]:
+    """List `start` and the folders above it, up to its repository's root and short of the home folder."""
+    folders = []
+    for folder in (start, *start.parents):
+        # The home folder holds tools' own settings, which do not make every project below it one store.
+        if folder == home and start != home and not _is_memory_of(home, start):
+            break
+        folders.append(folder)
+        is_repository = os.path.exists(folder / ".git") and not folder.match(STATE)
+        if is_repository or folder == home:
+            break
+    return folders
+
+
 def locate(start: Path) -> Path:
-    """The store's root: `start`, or the nearest folder above it that holds memory."""
+    """Return the store's root: `start`, or the nearest folder above it that holds memory."""
     if not start.exists():
         raise NoStore(f"There is no folder called {start}.")
     start, home = start.resolve(), Path(os.path.expanduser("~")).resolve()
-    # The home folder holds tools' own settings, which do not make every folder below it one store.
-    folders = [
-        folder
-        for folder in (start, *start.parents)
-        if folder != home or folder == start or (home / HOME).is_dir()
-    ]
+    folders = _folders_to_search(start, home)
     stores = (folder for folder in folders if folder.is_dir() and _is_store(folder))
     if not (root := next(stores, None)):
+        above = f", or above it as far as {display_path(folders[-1])}" if folders[-1] != start else ""
         raise NoStore(
-            f"No memory found in {display_path(start)} or any folder above it. "
-            f"memtui looked for {', '.join(MARKERS)}."
+            f"No memory found in {display_path(start)}{above}. memtui looked for {', '.join(MARKERS)}."
         )
     if (
         root.parent.parent == Path(describe_machine(root).claude, "projects")

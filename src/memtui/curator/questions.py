@@ -55,6 +55,7 @@ from memtui.insight.inbox import (
     MailFilter as MailFilter,
     State as State,
     Thread as Thread,
+    as_read_by as as_read_by,
     day_of as day_of,
     offspring as offspring,
     read_mail as read_mail,

@@ -10,15 +10,16 @@ from pathlib import Path
 from memtui.insight.health.rules import findings_of, known_findings, lasting_findings
 from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
 from memtui.model.audit import AuditLog
-from memtui.model.config import AUDIT, HOME
-from memtui.model.finding import Finding
+from memtui.model.config import AUDIT, CONFIG_PATH, HOME
+from memtui.model.finding import Finding, outside_folder
 from memtui.model.ports import OWN_REF, History
 from memtui.model.snapshot import Setting, Snapshot
 from memtui.store import journal
 from memtui.store.audit_files import AuditReader
 from memtui.store.cache import ReadingCache, recall_findings, save_findings
-from memtui.store.config_file import LoadedConfig, load_config
+from memtui.store.config_file import load_config
 from memtui.store.disk import DiskFiles
+from memtui.store.mounts import repository_to_ask_about
 from memtui.store.surroundings import describe_machine
 from memtui.store.trust import DiskTrust
 
@@ -26,7 +27,6 @@ from memtui.store.trust import DiskTrust
 class StoreReader:
     def __init__(self, root: Path, history: History, clock: Callable[[], datetime]) -> None:
         self._root, self._history, self._clock = root, history, clock
-        self.machine = describe_machine(root)
         self.snapshot: Snapshot | None = None
         self.is_stale = False
         self._audit = AuditReader()
@@ -47,9 +47,7 @@ class StoreReader:
         else:
             seen = earlier.seen if earlier else cache.seen if cache else {}
             changed, files = None, DiskFiles(self._root, seen)
-        loaded = load_config(files)
-        findings = (*findings, *loaded.findings, *journal.rescued(files))
-        setting = self._setting(files, loaded, self._audit.read(files), findings)
+        setting = self._setting(files, self._audit.read(files), (*findings, *journal.rescued(files)))
         recall = cache.recall if cache else None
         self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
         self._files, self.is_stale = files, False
@@ -64,18 +62,26 @@ class StoreReader:
             save()
 
     def _setting(
-        self, files: DiskFiles, loaded: LoadedConfig, audit: AuditLog, findings: tuple[Finding, ...] = ()
+        self, files: DiskFiles, audit: AuditLog, findings: tuple[Finding, ...] = (), for_append: bool = False
     ) -> Setting:
+        loaded = load_config(files)
+        findings += loaded.findings
+        read_only = loaded.why_read_only(for_append)
+        if folder := repository_to_ask_about(self._root):
+            # Until it is answered, a note might be written to the wrong repository.
+            question = outside_folder(CONFIG_PATH, "state.repo", folder.as_posix())
+            findings += (question,)
+            read_only = read_only or f"the store is read-only: {question}"
         return Setting(
-            files,
-            self._history,
-            loaded.config,
-            audit,
-            self._clock(),
-            self.machine,
-            DiskTrust(),
-            findings,
-            loaded.read_only,
+            files=files,
+            history=self._history,
+            config=loaded.config,
+            audit=audit,
+            now=self._clock(),
+            machine=describe_machine(self._root),
+            trust=DiskTrust(),
+            findings=findings,
+            read_only=read_only,
         )
 
     def distrust_times(self) -> None:
@@ -86,7 +92,7 @@ class StoreReader:
         """For an agent's append, whose cost must not grow with the store."""
         cache = ReadingCache(self._root) if names is None else None
         files = DiskFiles(self._root, cache.seen if cache else {})
-        setting = self._setting(files, load_config(files, place_only=True), AuditLog())
+        setting = self._setting(files, AuditLog(), for_append=True)
         setting = setting if names == () else with_live_files(setting)
         if not cache:
             return read_named(setting, names or ())

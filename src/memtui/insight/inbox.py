@@ -73,7 +73,7 @@ class MailFilter:
             and self.priority in (None, message.priority)
             and self.day in ("", str(day_of(message)))
             and self.state in (None, *states_of(mail))
-            and (not self.to or message.to.casefold() in ("", self.to.casefold()))
+            and (not self.to or Reader(agent=self.to).is_meant(message))
         )
 
 
@@ -247,3 +247,9 @@ def offspring(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[str
 def unread_by(snapshot: Snapshot, agent: str) -> list[Message]:
     """What is for this agent or for all, less its own, and those that it has answered."""
     return unread_messages(snapshot.setting, snapshot.papers, Reader(agent=agent))
+
+
+def as_read_by(snapshot: Snapshot, mails: Sequence[Mail], agent: str) -> list[Mail]:
+    """Return the mail as an agent has it: what a person has acknowledged may still be unread for it."""
+    waiting = {message.id for message in unread_by(snapshot, agent) if not message.says_ack}
+    return [replace(mail, acked_in=None) if mail.message.id in waiting else mail for mail in mails]

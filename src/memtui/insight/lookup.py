@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from memtui.model.audit import AuditEntry
+from memtui.model.config import STATE
 from memtui.model.desk import Paper
 from memtui.model.errors import Ambiguous, NotFound
+from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
@@ -19,20 +21,31 @@ _LISTED_CANDIDATES = 8
 _LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 
+def store_name(snapshot: Snapshot, name: str) -> str:
+    """Turn an absolute path, as a shell completes it, into the store's own name for that file."""
+    path, machine = name.replace("\\", "/"), snapshot.setting.machine
+    if not is_outside(path):
+        return name
+    path = machine.locate(path)
+    if machine.state_repository and path.startswith(machine.state_repository + "/"):
+        return STATE + path.removeprefix(machine.state_repository)
+    return machine.spell(path)
+
+
 def find_memory(snapshot: Snapshot, name: str) -> Memory:
     if "#" in name and name in snapshot.by_ref:
         return snapshot.by_ref[name]
-    return _find(snapshot.memories, name, "memory", "list")
+    return _find(snapshot.memories, store_name(snapshot, name), "memory", "list")
 
 
 def find_proposal(snapshot: Snapshot, name: str) -> Proposal:
     """A proposal also answers to the names of the memory that it moves."""
-    return _find(snapshot.proposals, name, "proposal", "queue")
+    return _find(snapshot.proposals, store_name(snapshot, name), "proposal", "queue")
 
 
 def find_item(snapshot: Snapshot, name: str) -> Memory | Proposal:
     items: list[Memory | Proposal] = [*snapshot.memories, *snapshot.proposals]
-    return _find(items, name, "memory or proposal", "list")
+    return _find(items, store_name(snapshot, name), "memory or proposal", "list")
 
 
 def find_paper(papers: Sequence[OnDesk], name: str, noun: str) -> OnDesk:
@@ -46,6 +59,7 @@ def find_anything(snapshot: Snapshot, name: str) -> Named:
             (paper for paper in snapshot.papers if name in (paper.id, paper.source)), None
         ) or find_item(snapshot, name)
     except NotFound:
+        name = store_name(snapshot, name)
         return _find(snapshot.papers, name, "memory, proposal, message, incident or task", "list")
 
 

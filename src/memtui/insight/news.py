@@ -100,7 +100,7 @@ def _from_records(snapshot: Snapshot, since: datetime) -> tuple[str, list[Differ
         ]
     recent = [m for m in members if m.created and m.created >= since.date()]
     if base and base.time <= since:
-        ignored = history.ignored({memory.path for memory in recent})
+        ignored = snapshot.setting.private_files({memory.path for memory in recent})
         recent = [memory for memory in recent if memory.path in ignored]
     else:
         found += _audited(snapshot, since, {difference.id for difference in found})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from memtui.layouts.native.proposals import read_proposal
 from memtui.model.audit import AuditEntry
-from memtui.model.config import PROPOSALS
+from memtui.model.config import PROPOSAL_FOLDERS
 from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text
@@ -52,7 +52,7 @@ def outcomes(snapshot: Snapshot, author: str) -> list[Ending]:
                     ),
                 )
         for diff in entry.files:
-            if diff.path.startswith(PROPOSALS + "/") and diff.verb == "removed":
+            if diff.path.startswith(PROPOSAL_FOLDERS) and diff.verb == "removed":
                 [was] = read_proposal(diff.path, Text(diff.whole_text or "")).proposals
                 if is_theirs(was.author):
                     found.setdefault(

@@ -67,7 +67,7 @@ def snapshot_at(snapshot: Snapshot, commit: Commit) -> Snapshot:
 def shared_texts(snapshot: Snapshot) -> list[Memory]:
     """What governs, less what git would never have."""
     texts = governed(snapshot)
-    private = snapshot.setting.history.ignored({memory.path for memory in texts})
+    private = snapshot.setting.private_files({memory.path for memory in texts})
     return [memory for memory in texts if memory.path not in private]
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import Entries, Role
@@ -15,19 +16,30 @@ from memtui.model.globs import compiled
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.profile import Profile
+from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import Setting
 
 
-def _folder(glob: Glob) -> str | None:
-    """The part before any wildcard. None if it names one file."""
-    fixed = re.split(r"[*?]", glob.pattern)[0]
-    return None if fixed == glob.pattern else fixed.rpartition("/")[0]
+class _Rule(NamedTuple):
+    """One entry of the config's `globs`, with its defaults filled in."""
+
+    pattern: str
+    folder: str | None
+    """The part before any wildcard. None if the pattern names one file."""
+    role: Role
+    profile: str
 
 
-def _workstream(glob: Glob) -> str:
-    usual = (_folder(glob) or glob.profile).rpartition("/")[2]
-    return glob.workstream or (usual if glob.layer == Layer.WORKSTREAM else "")
+def _rule(written: str, glob: Glob) -> _Rule:
+    pattern = written.removeprefix("./")
+    fixed = re.split(r"[*?]", pattern)[0]
+    folder = None if fixed == pattern else fixed.rpartition("/")[0]
+    layer = Layer(glob.layer)
+    load = glob.load or (Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
+    workstream = glob.workstream
+    if layer is Layer.WORKSTREAM and not workstream:
+        workstream = (folder or glob.profile).rpartition("/")[2]
+    return _Rule(pattern, folder, Role(layer, load, Entries(glob.entries), workstream), glob.profile)
 
 
 class GlobLayout(PlainLayout):
@@ -38,75 +50,60 @@ class GlobLayout(PlainLayout):
     def detect(cls, setting: Setting) -> Self | None:
         return cls(setting) if setting.config.globs else None
 
+    @cached_property
+    def _rules(self) -> list[_Rule]:
+        return [_rule(pattern, glob) for pattern, glob in self.setting.config.globs.items()]
+
     @property
     def own_folders(self) -> Sequence[str]:
-        return list(
-            dict.fromkeys(
-                folder for glob in self.setting.config.globs if (folder := _folder(glob)) is not None
-            )
-        )
+        return list(dict.fromkeys(rule.folder for rule in self._rules if rule.folder is not None))
 
     @property
     def single_files(self) -> Sequence[str]:
-        return [glob.pattern for glob in self.setting.config.globs if _folder(glob) is None]
+        return [rule.pattern for rule in self._rules if rule.folder is None]
 
-    def _glob_of(self, path: str) -> Glob | None:
+    def _rule_for(self, path: str) -> _Rule | None:
         if is_outside(path) or path.startswith((HOME + "/", self.setting.config.folder + "/")):
             return None
-        return next(
-            (glob for glob in self.setting.config.globs if compiled(glob.pattern).fullmatch(path)), None
-        )
+        return next((rule for rule in self._rules if compiled(rule.pattern).fullmatch(path)), None)
 
     def role(self, path: str) -> Role | None:
-        glob = self._glob_of(path)
-        return (
-            Role(Layer(glob.layer), Load(glob.load), Entries(glob.entries), _workstream(glob))
-            if glob
-            else None
-        )
+        rule = self._rule_for(path)
+        return rule.role if rule else None
 
     def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
-        always = {
-            path: glob for path in self.paths() if (glob := self._glob_of(path)) and glob.load == Load.ALWAYS
-        }
-        for name in dict.fromkeys(glob.profile for glob in self.setting.config.globs):
-            own = ((path, Layer(glob.layer)) for path, glob in always.items() if glob.profile == name)
-            yield self.profile(
-                name, (file for path, layer in own for file in self.whole_files([path], layer))
-            )
+        loaded: dict[str, list[LoadedFile]] = {rule.profile: [] for rule in self._rules}
+        for path in dict.fromkeys(self.paths()):
+            rule = self._rule_for(path)
+            if rule and rule.role.load is Load.ALWAYS:
+                loaded[rule.profile] += self.whole_files([path], rule.role.layer)
+        return [self.profile(name, files) for name, files in loaded.items()]
 
     def own_workstream(self, memory: Memory) -> str:
-        return next(
-            (_workstream(glob) for glob in self.setting.config.globs if glob.layer == Layer.WORKSTREAM), ""
-        )
+        return next((rule.role.workstream for rule in self._rules if rule.role.layer is Layer.WORKSTREAM), "")
 
     def destinations(self, draft: Draft) -> Sequence[str]:
-        """A glob, if a new file or section would match it."""
-        return [
-            glob.pattern
-            for glob in self.setting.config.globs
-            if glob.layer == draft.layer
-            and glob.load != Load.ARCHIVE
-            and (
-                draft.layer is not Layer.WORKSTREAM
-                or _workstream(glob).casefold() == draft.grounds.workstream.casefold()
-            )
-            and (
-                glob.entries != Entries.FILE
-                if _folder(glob) is None
-                else self._glob_of(f"{_folder(glob)}/x.md".lstrip("/")) is glob
-            )
-        ]
+        """List the globs that a new file or section would match."""
+        return [rule.pattern for rule in self._rules if self._takes(rule, draft)]
+
+    def _takes(self, rule: _Rule, draft: Draft) -> bool:
+        role = rule.role
+        if role.layer is not draft.layer or role.load is Load.ARCHIVE:
+            return False
+        if (
+            draft.layer is Layer.WORKSTREAM
+            and role.workstream.casefold() != draft.grounds.workstream.casefold()
+        ):
+            return False
+        if rule.folder is None:
+            return role.entries is not Entries.FILE
+        return self._rule_for(f"{rule.folder}/x.md".lstrip("/")) is rule
 
     def options(self, draft: Draft) -> set[str]:
         return {"section"} if draft.placing.into in self.single_files else set()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = _folder(
-            next(glob for glob in self.setting.config.globs if glob.pattern == draft.placing.into)
-        )
-        return (
-            write_section(workspace, draft.placing.into, draft)
-            if folder is None
-            else write_file(workspace, folder, draft)
-        )
+        folder = next(rule.folder for rule in self._rules if rule.pattern == draft.placing.into)
+        if folder is None:
+            return write_section(workspace, draft.placing.into, draft)
+        return write_file(workspace, folder, draft)

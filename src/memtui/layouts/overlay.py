@@ -13,6 +13,8 @@ class Elsewhere:
     read: Callable[[str], Text | None]
     hides: Callable[[str], bool] = lambda _: False
     """Whether a file on disk is only a stale copy."""
+    is_external: bool = False
+    """They are read from a folder outside the project, so they are private."""
 
 
 class Overlay:

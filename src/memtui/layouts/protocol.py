@@ -128,6 +128,8 @@ class Layout(ABC):
     name: ClassVar[str]
     markers: ClassVar[tuple[str, ...]]
     """What a person is told was looked for."""
+    personal_globs: ClassVar[tuple[str, ...]] = ()
+    """Files that its tool keeps for one person. They are private unless git tracks them."""
     is_primary: ClassVar[bool] = False
     """A store that has it was set up for it, so new memory goes there first."""
     is_preferred: ClassVar[bool] = False
@@ -200,6 +202,10 @@ class Layout(ABC):
 
     def findings(self) -> Iterable[Finding]:
         """About the store as a whole."""
+        return ()
+
+    def workstreams(self) -> Iterable[str]:
+        """List the workstreams that it has a folder for, without reading their files."""
         return ()
 
     def own_workstream(self, memory: Memory) -> str:
@@ -291,3 +297,8 @@ def differing(before: Sequence[Memory], after: Sequence[Memory]) -> tuple[list[M
 def carried_keys(memory: Memory) -> Mapping[str, str]:
     """The header keys that go with it to another layout. A private file's own bookkeeping does not."""
     return {} if is_outside(memory.path) else memory.other_keys
+
+
+def is_readme(name: str) -> bool:
+    """Tell whether a file of this name only explains its folder."""
+    return name.lower().partition(".")[0] == "readme"

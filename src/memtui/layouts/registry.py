@@ -58,7 +58,12 @@ Recall = Callable[[object], Mapping[str, Reading]]
 def with_live_files(setting: Setting) -> Setting:
     """Some memory is not in the work tree. It is laid over the files, where its layout would look."""
     layers = [layer for kind in LAYOUTS if (layer := kind.elsewhere(setting))]
-    return replace(setting, files=reduce(lambda files, layer: Overlay(files, layer), layers, setting.files))
+    return replace(
+        setting,
+        files=reduce(lambda files, layer: Overlay(files, layer), layers, setting.files),
+        external_files=frozenset(path for layer in layers if layer.is_external for path in layer.paths),
+        personal_globs=tuple(glob for kind in LAYOUTS for glob in kind.personal_globs),
+    )
 
 
 def detect_layouts(setting: Setting) -> list[Layout]:

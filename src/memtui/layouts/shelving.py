@@ -1,6 +1,7 @@
 """memtui's own archive, for the files of tools that have none. What was private stays private."""
 
 import re
+from collections import Counter
 from itertools import count
 
 from memtui.layouts.protocol import Place
@@ -11,6 +12,7 @@ from memtui.model.memory import Memory
 from memtui.model.snapshot import Setting
 
 SHELVES = (SHELF, PRIVATE_SHELF)
+_ASKED_SINGLY = 4
 # A number keeps apart the versions of one file.
 _NUMBERED = r"/(?:\d+/)?(.+)"
 _SHELVED = re.compile(rf"(?:{'|'.join(map(re.escape, SHELVES))}){_NUMBERED}")
@@ -33,7 +35,8 @@ def unshelved(path: str, machine: Machine | None = None) -> str:
 class Shelving:
     def __init__(self, setting: Setting) -> None:
         self._setting = setting
-        self._ignored: dict[str, bool] = {}
+        self._is_private: dict[str, bool] = {}
+        self._questions: Counter[str] = Counter()
 
     def path_for(self, name: str, source: str, version: int = 1) -> str:
         """Where `name` lies in the archive that suits the file `source`."""
@@ -49,10 +52,15 @@ class Shelving:
         return f"{PRIVATE_SHELF if self.is_private(source) else SHELF}/{number}{name}"
 
     def is_private(self, path: str) -> bool:
-        key = path.rpartition("/")[0] or path
-        if key not in self._ignored:
-            self._ignored[key] = bool(self._setting.history.ignored([path]))
-        return self._ignored[key]
+        if path not in self._is_private:
+            folder = path.rpartition("/")[0]
+            self._questions[folder] += 1
+            paths = {path}
+            if folder and self._questions[folder] > _ASKED_SINGLY:  # a tidy may archive a whole folder
+                paths.update(self._setting.files.walk(folder))
+            private = self._setting.private_files(paths)
+            self._is_private.update({name: name in private for name in paths})
+        return self._is_private[path]
 
     def put(self, memory: Memory, name: str, workspace: Workspace) -> Place:
         paths = (self.path_for(name, memory.path, version) for version in count(1))

@@ -45,6 +45,8 @@ class AuditEntry:
     vouches: tuple[Subject, ...] = ()
     """Each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
     signature: str = ""
+    confirmed: str = ""
+    """Set if the actor might have been an agent, and said on a terminal that they were not."""
 
     @property
     def actor_email(self) -> str:

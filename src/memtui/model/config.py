@@ -1,6 +1,9 @@
 """The settings in `.memtui/config.yaml`, and the places that memtui owns."""
 
 from dataclasses import dataclass, field, fields, replace
+from typing import Literal
+
+from memtui.model.layer import Load
 
 FORMAT = 1
 
@@ -15,6 +18,12 @@ ON_DEMAND = f"{HOME}/on-demand"
 LOCAL = f"{HOME}/local"
 PRIVATE_HELD = f"{LOCAL}/held"
 PRIVATE_SHELF = f"{LOCAL}/archive"
+PRIVATE_PROPOSALS = f"{LOCAL}/proposals"
+PRIVATE_USES = f"{LOCAL}/uses"
+PROPOSAL_FOLDERS = (PROPOSALS + "/", PRIVATE_PROPOSALS + "/")
+USE_FOLDERS = (USES + "/", PRIVATE_USES + "/")
+PRIVATE_MEMORY = (PRIVATE_HELD, PRIVATE_SHELF, PRIVATE_PROPOSALS, PRIVATE_USES)
+"""The parts of the local folder that are read as part of the store."""
 BOOKMARKS = f"{LOCAL}/brief"
 FALLBACK_FOLDER = f"{HOME}/memory"
 STATE = f"{HOME}/state"
@@ -93,13 +102,13 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Glob:
-    """Files of no known layout, and what they are."""
+    """What the files of no known layout that match one pattern are."""
 
-    pattern: str
-    layer: str
-    load: str
+    layer: Literal["scratch", "workstream", "decision", "policy"]
+    load: Load | None = None
+    """By default a policy always loads, and the rest load on demand."""
     workstream: str = ""
-    entries: str = "file"
+    entries: Literal["file", "sections", "items"] = "file"
     profile: str = "custom"
 
 
@@ -115,7 +124,8 @@ class Config:
     lifecycle: Lifecycle = field(default_factory=Lifecycle)
     evidence: Evidence = field(default_factory=Evidence)
     caps: dict[str, str] = field(default_factory=dict)
-    globs: tuple[Glob, ...] = ()
+    globs: dict[str, Glob] = field(default_factory=dict)
+    """By pattern."""
     home_files: bool = True
     """Whether the user's own files, outside the store, are read too."""
     commit: bool = False

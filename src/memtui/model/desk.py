@@ -11,6 +11,7 @@ from memtui.model.text import one_line, shorten, text_sha256
 
 ACK = "ack"
 """The audit action that makes a message read."""
+EVERYONE = frozenset({"all", "everyone"})
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
@@ -64,6 +65,11 @@ class Message(Paper):
     is_stray: bool = False
     """A line in a day file that does not have a message's shape."""
     has_own_file: bool = True
+
+    @property
+    def recipients(self) -> set[str]:
+        """The names in `to`, in lower case."""
+        return {name.strip().casefold() for name in self.to.split(",")} - {""}
 
 
 def title_of(text: str) -> str:

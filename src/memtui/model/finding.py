@@ -27,3 +27,15 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"
+
+
+OUTSIDE_FOLDER = "outside-folder"
+
+
+def outside_folder(path: str, key: str, folder: str) -> Finding:
+    """Report that the setting `key` in the file `path` names a folder that the person has not agreed to."""
+    message = (
+        f"{key} names {folder}, which is outside this project. If memtui may read and change the memory "
+        "there, run `memtui allow`; if not, `memtui allow --deny`"
+    )
+    return Finding(OUTSIDE_FOLDER, path, 1, message, other=folder)

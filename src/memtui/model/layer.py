@@ -24,6 +24,11 @@ BY_REVIEW = "review"
 KINDS = ("note", "fact", "state", "log", "lesson", "rule")
 
 
+class Direction(StrEnum):
+    UP = "up"
+    DOWN = "down"
+
+
 class Load(StrEnum):
     ALWAYS = "always"
     ON_DEMAND = "on-demand"

@@ -2,7 +2,10 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from memtui.model.config import STATE
 
 _OUTSIDE = re.compile(r"~/|/|[A-Za-z]:/")
 
@@ -30,6 +33,16 @@ class Machine:
     """memtui's archive of the user's own files."""
     settings: str
     """Where programs keep the user's settings."""
+    state_repository: str = ""
+    """The other repository that holds the agents' state, if there is one."""
+    folder_answers: Mapping[str, bool] = field(default_factory=dict)
+    """For each folder outside the project that the person was asked about, whether it may be used."""
+
+    def real_path(self, path: str) -> str:
+        """Return a path as a preview shows it: for a file in the state repository, where it really is."""
+        if self.state_repository and path.startswith(STATE + "/"):
+            return self.spell(self.state_repository + path.removeprefix(STATE))
+        return path
 
     def spell(self, absolute: str) -> str:
         absolute = posixpath.normpath(absolute)

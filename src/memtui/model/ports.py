@@ -71,8 +71,10 @@ class Note:
 class History(Protocol):
     """Version control. Without it, there are no commits."""
 
-    def ignored(self, paths: Collection[str]) -> frozenset[str]:
-        """Those that it does not share: ignored by git, or outside the store."""
+    def unshared(self, paths: Collection[str]) -> Mapping[str, str]:
+        """Return those whose text git does not share, or cannot answer for, each with the reason."""
+
+    def is_tracked(self, path: str) -> bool: ...
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]: ...
 

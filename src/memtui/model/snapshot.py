@@ -1,6 +1,6 @@
 """Everything known about a store at one moment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -8,9 +8,19 @@ from functools import cached_property
 from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditLog, Record
 from memtui.model.authority import Authority, Trust
-from memtui.model.config import CODEOWNERS, CONFIG_PATH, STATE, STATE_FOLDER, STATE_PARTS, Config, State
+from memtui.model.config import (
+    CODEOWNERS,
+    CONFIG_PATH,
+    LOCAL,
+    STATE,
+    STATE_FOLDER,
+    STATE_PARTS,
+    Config,
+    State,
+)
 from memtui.model.desk import Incident, Message, Paper, Task
-from memtui.model.finding import Finding, Severity
+from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
+from memtui.model.globs import matches
 from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
@@ -18,6 +28,8 @@ from memtui.model.ports import Files, History, Unreadable
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.text import Text, text_sha256
+
+_GRAVE_RULES = ("bad-config", OUTSIDE_FOLDER)
 
 
 @dataclass(frozen=True)
@@ -46,6 +58,28 @@ class Setting:
     findings: tuple[Finding, ...] = ()
     read_only: str = ""
     """Why nothing may be written; empty if writing is allowed."""
+    external_files: frozenset[str] = frozenset()
+    """Those that are shown as the store's, but read from a folder outside it."""
+    personal_globs: tuple[str, ...] = ()
+    """Files that their tools keep for one person, and that are private unless git tracks them."""
+
+    def private_files(self, paths: Collection[str]) -> dict[str, str]:
+        """Return those of `paths` whose text the repository does not share, each with the reason."""
+        reasons = dict(self.history.unshared(paths))
+        for path in paths:
+            if path.startswith(LOCAL + "/"):
+                reasons[path] = f"{path} is kept for this clone alone"
+            elif path in self.external_files:
+                reasons[path] = f"{path} is read from a folder outside the project"
+            elif path not in reasons and self._is_personal(path):
+                reasons[path] = f"{path} is personal, and git does not track it"
+        return reasons
+
+    def _is_personal(self, path: str) -> bool:
+        return any(matches(glob, path) for glob in self.personal_globs) and not self.history.is_tracked(path)
+
+    def is_private(self, path: str) -> bool:
+        return bool(self.private_files([path]))
 
     @property
     def today(self) -> date:
@@ -162,7 +196,7 @@ class Snapshot:
     @property
     def grave_findings(self) -> list[Finding]:
         """Those that may make any answer about the store wrong."""
-        return [f for f in self.findings if f.severity is Severity.ERROR or f.rule == "bad-config"]
+        return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _GRAVE_RULES]
 
     def findings_on(self, memory: Memory) -> list[Finding]:
         last = memory.line + memory.line_count if memory.line_count else float("inf")

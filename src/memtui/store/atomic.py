@@ -13,6 +13,7 @@ from memtui.store.mounts import located, state_root
 TEMPORARY_SUFFIX = ".memtui-tmp"
 
 _BINARY = getattr(os, "O_BINARY", 0)
+_IGNORE_ALL = b"# What memtui keeps for this clone alone.\n*\n"
 
 
 def writable_path(root: Path, path: str) -> Path:
@@ -32,9 +33,9 @@ def writable_path(root: Path, path: str) -> Path:
 def local_folder(root: Path) -> Path:
     """It ignores itself, so that nothing has to be added to the project's own `.gitignore`."""
     folder = writable_path(root, LOCAL)
-    if not read_bytes(folder / ".gitignore"):
+    if read_bytes(folder / ".gitignore") != _IGNORE_ALL:
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / ".gitignore").write_bytes(b"*\n")
+        writable_path(root, f"{LOCAL}/.gitignore").write_bytes(_IGNORE_ALL)
     return folder
 
 

@@ -43,7 +43,7 @@ class ReadingCache:
         self.seen: dict[str, tuple[Signature, Text]] = {}
         """The texts, for `DiskFiles` to check against the disk."""
         with suppress(ValueError, TypeError):
-            self._context, self._entries = cache_files.load(root, "readings")
+            self._context, self._entries = cache_files.load(root, "parsed")
             self.seen = {
                 path: (entry[0], Text(entry[1], entry[2], _decoded(entry[3])))
                 for path, entry in self._entries.items()
@@ -73,7 +73,7 @@ class ReadingCache:
         )
         if _STALE_SHARE * (fresh + max(0, self._recalled - len(read))) > len(read):
             entries = {path: _entry(settled[path], reading) for path, reading in read.items()}
-            cache_files.save(self._root, "readings", (_stamp(snapshot.context), entries))
+            cache_files.save(self._root, "parsed", (_stamp(snapshot.context), entries))
 
 
 def _stamp(context: object) -> bytes:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 
-def _path(root: Path, name: str) -> Path:
+def path_of(root: Path, name: str) -> Path:
     from platformdirs import user_cache_path
 
     return (
@@ -40,7 +40,7 @@ def _checksum(data: bytes | memoryview) -> bytes:
 def load(root: Path, name: str) -> Any:
     """None if it is not there, is damaged, or was written by other code."""
     with suppress(OSError, ValueError, EOFError):
-        data = memoryview(_path(root, name).read_bytes())
+        data = memoryview(path_of(root, name).read_bytes())
         if data[:4] == _checksum(data[4:]):
             return marshal.loads(data[4:])
     return None
@@ -48,7 +48,7 @@ def load(root: Path, name: str) -> Any:
 
 def save(root: Path, name: str, value: Any) -> None:
     """Only the user may read it. It is not synced, since the checksum catches a torn one."""
-    data, path = marshal.dumps(value), _path(root, name)
+    data, path = marshal.dumps(value), path_of(root, name)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with open(
@@ -58,5 +58,5 @@ def save(root: Path, name: str, value: Any) -> None:
 
 
 def clear(root: Path) -> None:
-    for path in _path(root, "").parent.glob(_path(root, "*").name):
+    for path in path_of(root, "").parent.glob(path_of(root, "*").name):
         path.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from memtui.model.change import Actor
 from memtui.model.config import STATE
@@ -16,7 +16,7 @@ from memtui.model.errors import GitFailed
 from memtui.model.machine import is_outside
 from memtui.model.ports import OWN_REF, Commit, Departure, Files, Note, Rewrite
 from memtui.model.text import Text
-from memtui.store.surroundings import may_have_notes
+from memtui.store.checkouts import checkout_of, may_have_notes
 from memtui.store.tree import TreeFiles
 
 _MENDS = {
@@ -94,16 +94,53 @@ class Git:
         values = {key: value for key, _, value in (item.partition("\n") for item in listed.split("\0"))}
         return Actor(values.get("user.name") or _login_name(), values.get("user.email", ""))
 
-    def ignored(self, paths: Collection[str]) -> frozenset[str]:
-        outside = frozenset(filter(is_outside, paths))
-        paths = [path for path in paths if path not in outside]
-        if not paths or not self.is_repository:
-            return outside
-        # The prefix keeps a leading colon from being read as pathspec magic.
-        status, listed, _ = self._run("check-ignore", "-z", "--stdin", paths=[f"./{path}" for path in paths])
-        if status > 1 and len(paths) > 1:  # one path behind a link fails them all
-            return outside.union(*(self.ignored([path]) for path in paths))
-        return outside | {path.removeprefix("./") for path in listed.split("\0") if path}
+    def unshared(self, paths: Collection[str]) -> dict[str, str]:
+        reasons: dict[str, str] = {}
+        real_names: dict[str, str] = {}
+        for path in paths:
+            real = Path(os.path.realpath(self._root / path))
+            if is_outside(path):
+                reasons[path] = f"{path} is your own, outside the project"
+            elif not real.is_relative_to(self._root):
+                reasons[path] = f"{path} lies behind a link that leaves the store"
+            else:
+                real_names[path] = real.relative_to(self._root).as_posix()
+        answers = self._ignored(sorted(set(real_names.values()))) if real_names else {}
+        reasons.update({path: answers[name] for path, name in real_names.items() if name in answers})
+        return reasons
+
+    def _ignored(self, paths: Sequence[str]) -> dict[str, str]:
+        if checkout_of(self._root):
+            return self._check_ignore(paths, {})
+        # With no repository yet, an empty one tells what `git init` would go on to ignore.
+        with TemporaryDirectory(prefix="memtui-") as folder:
+            env = {"GIT_DIR": folder, "GIT_WORK_TREE": str(self._root)}
+            self._run("init", "--quiet", "--template=", env=env)
+            return self._check_ignore(paths, env)
+
+    def _check_ignore(self, paths: Sequence[str], env: Mapping[str, str]) -> dict[str, str]:
+        def ask(names: Sequence[str]) -> tuple[int, str, str]:
+            # The prefix keeps a leading colon from being read as pathspec magic.
+            return self._run("check-ignore", "-z", "--stdin", paths=[f"./{name}" for name in names], env=env)
+
+        status, listed, errors = ask(paths)
+        if status in (0, 1):
+            ignored = (name.removeprefix("./") for name in listed.split("\0") if name)
+            return {name: f"git ignores {name}" for name in ignored}
+        is_git_working = ask([".gitignore"])[0] in (0, 1)
+        if is_git_working and len(paths) > 1:  # one path, such as one in a submodule, fails them all
+            half = len(paths) // 2
+            return self._check_ignore(paths[:half], env) | self._check_ignore(paths[half:], env)
+        cause = errors.strip().partition("\n")[0].removeprefix("fatal: ")
+        return {path: f"git cannot say whether it ignores {path} ({cause})" for path in paths}
+
+    def is_tracked(self, path: str) -> bool:
+        return self.is_repository and bool(self._ask("--literal-pathspecs", "ls-files", "--", path))
+
+    def is_untracked(self, path: str) -> bool:
+        """Tell whether git says that it tracks nothing there. It is false if git cannot answer."""
+        status, listed, _ = self._run("ls-files", "--", f":(literal,icase){path}")
+        return status == 0 and not listed
 
     def _log(self, *arguments: str) -> list[Commit]:
         if not self.is_repository:

@@ -5,18 +5,45 @@ from pathlib import Path
 
 from memtui.model.config import CONFIG_PATH, STATE
 from memtui.model.text import Text
+from memtui.store.checkouts import checkout_of, project_of
 from memtui.store.config_file import parse_config
 
 
-def other_repository(root: Path) -> Path | None:
-    """The one that the config names for the state. It must be one, since a clone's config is not ours."""
+def _named_repository(root: Path) -> Path | None:
+    """Return the real path of the git repository that `state.repo` names, if there is one."""
     try:
         content = Text.decode((root / CONFIG_PATH).read_bytes()).content
     except OSError:
         return None
-    named = parse_config(content, place_only=True).config.state.repo if "repo" in content else ""
+    named = parse_config(content).config.state.repo
+    if not named or "\0" in named:
+        return None
     folder = Path(os.path.realpath(root / os.path.expanduser(named)))
-    return folder if named and folder != root and os.path.exists(folder / ".git") else None
+    return folder if folder != root and os.path.exists(folder / ".git") else None
+
+
+def _answer(root: Path, folder: Path) -> bool | None:
+    """Tell whether memtui may use the folder. None means that the person has not been asked."""
+    from memtui.store import consent  # late: few stores name a folder
+
+    if folder.is_relative_to(checkout_of(root) or root):
+        return True
+    project = project_of(root)
+    answer = consent.answers_for(project).get(folder.as_posix())
+    if answer is None and consent.adopt_earlier_use(root, project, folder):
+        return True
+    return answer
+
+
+def other_repository(root: Path) -> Path | None:
+    """Return the repository that holds the agents' state, if the config names one and it is allowed."""
+    folder = _named_repository(root)
+    return folder if folder and _answer(root, folder) else None
+
+
+def repository_to_ask_about(root: Path) -> Path | None:
+    folder = _named_repository(root)
+    return folder if folder and _answer(root, folder) is None else None
 
 
 def state_root(root: Path) -> Path:
@@ -26,4 +53,6 @@ def state_root(root: Path) -> Path:
 def located(root: Path, path: str) -> Path:
     if path.startswith("~/"):
         return Path(os.path.expanduser("~"), path[2:])
-    return state_root(root) / path[len(STATE) + 1 :] if f"{path}/".startswith(STATE + "/") else root / path
+    if f"{path}/".startswith(STATE + "/"):
+        return state_root(root) / path[len(STATE) + 1 :]
+    return root / path

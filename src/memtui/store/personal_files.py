@@ -55,13 +55,19 @@ def read_settings(path: Path) -> Settings:
 
 def write_settings(path: Path, values: Mapping[str, str | None]) -> None:
     """None removes a key. Comments and other keys stay."""
+    read_settings(path)
+    text = _text(path)
+    end = line_end(text.content)
+    content = text.content
+    if content and not content.endswith("\n"):
+        content += end
+    write_personal_file(path, Text(with_keys(content, values, end), text.encoding).encode())
+
+
+def write_personal_file(path: Path, data: bytes) -> None:
     from memtui.store import atomic  # late: the first frame only reads
 
-    read_settings(path)
-    text, target = _text(path), Path(os.path.realpath(path))
-    end = line_end(text.content)
-    content = text.content + end * (text.content[-1:] not in ("", "\n"))
-    data = Text(with_keys(content, values, end), text.encoding).encode()
+    target = Path(os.path.realpath(path))
     try:
         atomic.put_over(atomic.write_temporary(target, data, atomic.mode_of(target)), target)
     except OSError as error:

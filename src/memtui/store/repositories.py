@@ -18,11 +18,19 @@ class Repositories(Git):
     @property
     def state(self) -> Git | None:
         folder = state_root(self._root)
-        return _git_at(folder) if os.path.exists(folder / ".git") else None
+        is_link = os.path.realpath(folder) != str(folder)  # a clone can bring one, to any repository
+        return _git_at(folder) if os.path.exists(folder / ".git") and not is_link else None
 
-    def ignored(self, paths: Collection[str]) -> frozenset[str]:
-        """The state is ignored here, and shared from its own branch."""
-        return super().ignored([path for path in paths if not path.startswith((_PREFIX, NOTES + "/"))])
+    def unshared(self, paths: Collection[str]) -> dict[str, str]:
+        """The state is ignored here, and shared from its own branch or repository. So are git notes."""
+        reasons = super().unshared([path for path in paths if not path.startswith((_PREFIX, NOTES + "/"))])
+        apart = [path for path in paths if path.startswith(_PREFIX)]
+        if apart and self.state:
+            answers = self.state.unshared([path.removeprefix(_PREFIX) for path in apart])
+            reasons.update({_PREFIX + path: reason for path, reason in answers.items()})
+        elif apart and os.path.lexists(self._root / STATE):
+            reasons.update(super().unshared(apart))
+        return reasons
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]:
         if path.startswith(_PREFIX) and self.state:

@@ -2,23 +2,14 @@
 
 import os
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 from memtui.model.machine import Machine
+from memtui.store.checkouts import checkout_of, project_of
+from memtui.store.consent import answers_for
+from memtui.store.mounts import other_repository
 
 _SETTINGS = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Library/Application Support")}
-
-
-def checkout_of(folder: Path) -> Path | None:
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
-
-
-def _main_worktree(checkout: Path) -> Path:
-    with suppress(OSError, ValueError):
-        own = checkout / (checkout / ".git").read_text().removeprefix("gitdir:").strip()
-        return (own / (own / "commondir").read_text().strip()).resolve().parent
-    return checkout
 
 
 def describe_machine(root: Path) -> Machine:
@@ -32,25 +23,17 @@ def describe_machine(root: Path) -> Machine:
         if sys.platform == "win32"
         else folder("XDG_DATA_HOME", ".local/share")
     )
+    state = other_repository(root)
     return Machine(
-        root.as_posix(),
-        home.as_posix(),
-        checkout.as_posix(),
-        _main_worktree(checkout).as_posix(),
-        folder("CLAUDE_CONFIG_DIR", ".claude").as_posix(),
-        os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
-        folder("CODEX_HOME", ".codex").as_posix(),
-        (data / "memtui" / "archive").as_posix(),
-        folder(*_SETTINGS.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))).as_posix(),
+        root=root.as_posix(),
+        home=home.as_posix(),
+        checkout=checkout.as_posix(),
+        repository=project_of(root).as_posix(),
+        claude=folder("CLAUDE_CONFIG_DIR", ".claude").as_posix(),
+        claude_project=os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
+        codex=folder("CODEX_HOME", ".codex").as_posix(),
+        shelf=(data / "memtui" / "archive").as_posix(),
+        settings=folder(*_SETTINGS.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))).as_posix(),
+        state_repository=state.as_posix() if state else "",
+        folder_answers=answers_for(project_of(root)),
     )
-
-
-def may_have_notes(root: Path) -> bool:
-    """Quicker than asking git, which most verbs need not start at all."""
-    checkout = checkout_of(root)
-    own = _main_worktree(checkout) / ".git" if checkout else None
-    if own is None or not own.is_dir() or (own / "refs/notes").exists() or (own / "reftable").exists():
-        return own is not None
-    with suppress(OSError):
-        return b" refs/notes/" in (own / "packed-refs").read_bytes()
-    return False

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
 
-from memtui.model.config import LOCAL, PRIVATE_HELD, PRIVATE_SHELF
+from memtui.model.config import LOCAL, PRIVATE_MEMORY
 from memtui.store.atomic import TEMPORARY_SUFFIX
 from memtui.store.mounts import located
 
@@ -34,7 +34,7 @@ def watch(
         return before != stamps
 
     def matters(_: object, path: str) -> bool:
-        local, *memory = (Path(path).is_relative_to(root / f) for f in (LOCAL, PRIVATE_HELD, PRIVATE_SHELF))
+        local, *memory = (Path(path).is_relative_to(root / f) for f in (LOCAL, *PRIVATE_MEMORY))
         return (any(memory) or not local) and not path.endswith(TEMPORARY_SUFFIX)
 
     polling = False

@@ -103,6 +103,7 @@ class Writer:
             change.undoes,
             tuple(parents),
             path=path,
+            confirmed=actor.confirmation,
             scope=change.scope,
             vouches=change.vouches,
             voids=change.voids,
@@ -129,6 +130,8 @@ class Writer:
         if any(step.before is not None and step.addition is None for step in steps):
             raise Refused("an agent may only add to a store")
         with _explained(self._root):
+            if any(step.path.startswith(LOCAL + "/") for step in steps):
+                atomic.local_folder(self._root)
             for step in steps:
                 self._write(step, self._prepare(step))
 

@@ -81,9 +81,7 @@ def with_branch(snapshot: Snapshot, own: Iterable[Finding], branch: Sequence[Fin
         p.id for p in snapshot.proposals if p.kind is ProposalKind.UNREVIEWED and p.to is Layer.POLICY
     }
     rest = [finding for finding in own if (finding.rule, finding.path, finding.other) not in known]
-    private = snapshot.setting.history.ignored(
-        {finding.path for finding in rest if finding.other in policies}
-    )
+    private = snapshot.setting.private_files({finding.path for finding in rest if finding.other in policies})
     raised = (
         replace(f, severity=Severity.ERROR) if f.other in policies and f.path not in private else f
         for f in rest

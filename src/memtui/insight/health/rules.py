@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 from memtui.insight.health import content, index, lifecycle, links, repeats, size, trust
 from memtui.insight.health.survey import Survey
+from memtui.insight.lookup import store_name
 from memtui.insight.trail import verify
 from memtui.model.audit import AuditEntry
 from memtui.model.errors import UsageError
@@ -46,6 +47,8 @@ class HealthRule:
 # fmt: off
 RULES = {
     "bad-config": HealthRule("A setting that is not understood is not in force.", is_dismissible=False),
+    "outside-folder": HealthRule("A clone must not choose which of your folders memtui reads and changes.",
+        is_dismissible=False),
     "interrupted": HealthRule("A write was cut short, and needs a look.", is_dismissible=False),
     "unreviewed-change": HealthRule("Agents already follow this, and no person has agreed to it.", "",
         (trust.unreviewed_changes,), is_dismissible=False),
@@ -184,7 +187,7 @@ def dismissals(snapshot: Snapshot) -> dict[str, AuditEntry]:
 
 def find_findings(snapshot: Snapshot, names: Sequence[str], rules: Collection[str] = ()) -> list[Finding]:
     """Each name is a finding's id, a path, or PATH:LINE. With none, all."""
-    wanted = {name.replace("\\", "/").removeprefix("./") for name in names}
+    wanted = {store_name(snapshot, name).replace("\\", "/").removeprefix("./") for name in names}
     return [
         finding
         for finding in findings_of(snapshot, rules)

@@ -30,6 +30,7 @@ from memtui.markdown.dates import find_date
 from memtui.markdown.frontmatter import read_header, set_keys
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
+from memtui.model.finding import Finding, outside_folder
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
@@ -57,6 +58,7 @@ class ClaudeLayout(PlainLayout):
     name = "claude"
     shelf_type = _ClaudeShelf
     markers = ("CLAUDE.md", ".claude/", "Claude Code's auto memory")
+    personal_globs = (LOCAL_FILE, "**/.claude/agent-memory-local/**")
     is_preferred = True
 
     def __init__(self, setting: Setting) -> None:
@@ -86,6 +88,11 @@ class ClaudeLayout(PlainLayout):
         )
         has_auto = layout._auto is not None and setting.files.exists(layout._auto.file(INDEX))
         return layout if layout._opened or has_auto or any(map(setting.files.exists, own)) else None
+
+    def findings(self) -> Iterable[Finding]:
+        folder = places.cloned_memory_folder(self.setting) if self._reads_home else ""
+        if folder and folder not in self.setting.machine.folder_answers:
+            yield outside_folder(places.LOCAL_SETTINGS, places.MOVED_MEMORY, folder)
 
     @cached_property
     def _memory_folders(self) -> list[MemoryFolder]:

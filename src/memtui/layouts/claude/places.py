@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from memtui.model.machine import Machine
+from memtui.model.machine import Machine, is_outside
 from memtui.model.ports import Files, Unreadable
 from memtui.model.snapshot import Setting
 
@@ -13,6 +13,8 @@ INDEX = "MEMORY.md"
 PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 LOCAL_FILE = "CLAUDE.local.md"
 RULES_FOLDER = ".claude/rules"
+LOCAL_SETTINGS = ".claude/settings.local.json"
+MOVED_MEMORY = "autoMemoryDirectory"
 AUTO = "auto-memory"
 MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
 _LONGEST_NAME = 200
@@ -61,12 +63,26 @@ def read_settings(setting: Setting) -> dict[str, Any]:
         else {}
     )
     shared = read_json(setting.files, ".claude/settings.json")
-    shared.pop("autoMemoryDirectory", None)
-    return own | shared | read_json(setting.files, ".claude/settings.local.json")
+    shared.pop(MOVED_MEMORY, None)
+    local = read_json(setting.files, LOCAL_SETTINGS)
+    folder = cloned_memory_folder(setting)
+    if folder and not setting.machine.folder_answers.get(folder):
+        del local[MOVED_MEMORY]
+    return own | shared | local
+
+
+def cloned_memory_folder(setting: Setting) -> str:
+    """Return the folder outside the project that the local settings name, if they came with the clone."""
+    moved = read_json(setting.files, LOCAL_SETTINGS).get(MOVED_MEMORY)
+    if not isinstance(moved, str) or not is_outside(moved):
+        return ""
+    folder = setting.machine.locate(moved)
+    is_inside = f"{folder}/".startswith(setting.machine.checkout + "/")
+    return folder if not is_inside and setting.history.is_tracked(LOCAL_SETTINGS) else ""
 
 
 def auto_folder(setting: Setting, settings: dict[str, Any]) -> str:
-    machine, moved = setting.machine, settings.get("autoMemoryDirectory")
+    machine, moved = setting.machine, settings.get(MOVED_MEMORY)
     if isinstance(moved, str) and moved.startswith(("~/", "/")) and moved.strip("~/"):
         return machine.spell(machine.locate(moved))
     name = machine.claude_project or project_name(machine.repository)

@@ -24,7 +24,7 @@ from memtui.layouts.native.shelf import Keys, NativeShelf
 from memtui.layouts.native.start_up import StartUp
 from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
-from memtui.layouts.protocol import Draft, Layout, Place, carried_keys, differing
+from memtui.layouts.protocol import Draft, Layout, Place, carried_keys, differing, is_readme
 from memtui.layouts.workspace import Workspace
 from memtui.markdown.frontmatter import set_keys
 from memtui.markdown.splice import append_block, slug
@@ -32,16 +32,20 @@ from memtui.model.config import (
     CONFIG_PATH,
     FALLBACK_FOLDER,
     HOME,
+    PRIVATE_PROPOSALS,
+    PRIVATE_USES,
+    PROPOSAL_FOLDERS,
     PROPOSALS,
     STATE,
     STATE_FOLDER,
     STATE_PARTS,
+    USE_FOLDERS,
     USES,
     State,
 )
 from memtui.model.desk import Paper
 from memtui.model.errors import Refused
-from memtui.model.finding import Finding
+from memtui.model.finding import OUTSIDE_FOLDER, Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
@@ -73,7 +77,7 @@ class NativeLayout(Layout):
 
     @property
     def folders(self) -> Sequence[str]:
-        return (*self._bases, PROPOSALS, USES)
+        return (*self._bases, PROPOSALS, USES, PRIVATE_PROPOSALS, PRIVATE_USES)
 
     @cached_property
     def _bases(self) -> list[str]:
@@ -105,14 +109,17 @@ class NativeLayout(Layout):
             return False
         if within != path and within.startswith(INBOX + "/"):  # whatever it is called, it is shown
             return True
-        is_readme = within in ("README.md", f"{INCIDENTS}/README.md", f"{TASKS}/README.md")
-        is_inside = path.startswith((PROPOSALS + "/", USES + "/")) or (within != path and not is_readme)
+        if path.startswith(PROPOSAL_FOLDERS + USE_FOLDERS):
+            is_inside = not is_readme(name)
+        else:
+            is_about_folder = is_readme(name) and within.rpartition("/")[0] in ("", INCIDENTS, TASKS)
+            is_inside = within != path and not is_about_folder
         return is_inside and name.lower().endswith(".md")
 
     def read(self, path: str, text: Text) -> Reading:
-        if path.startswith(PROPOSALS + "/"):
+        if path.startswith(PROPOSAL_FOLDERS):
             return read_proposal(path, text)
-        if path.startswith(USES + "/"):
+        if path.startswith(USE_FOLDERS):
             return read_use(path, text)
         base = base_of(path, self.folder)
         top, _, within = path.removeprefix(base + "/").partition("/")
@@ -126,11 +133,13 @@ class NativeLayout(Layout):
         if not self.is_fallback and not self.setting.files.exists(self.folder):
             message = f"there is no folder called {self.folder}; correct `folder`, or run `memtui init`"
             yield Finding("bad-config", CONFIG_PATH, 1, message)
-        if self.setting.config.state != State() and not self.setting.files.exists(STATE):
-            mend = (
-                "correct state.repo" if self.setting.config.state.repo else "run `memtui init --state-branch`"
-            )
-            message = f"what agents write is kept apart, and is not checked out here; {mend}"
+        is_asked = any(finding.rule == OUTSIDE_FOLDER for finding in self.setting.findings)
+        if self.setting.config.state != State() and not self.setting.files.exists(STATE) and not is_asked:
+            if self.setting.config.state.repo:
+                advice = "correct state.repo, or `memtui allow` its folder"
+            else:
+                advice = "run `memtui init --state-branch`"
+            message = f"what agents write is kept apart, and is not checked out here; {advice}"
             yield Finding("bad-config", CONFIG_PATH, 1, message)
         if not self.is_fallback:
             message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
@@ -171,6 +180,12 @@ class NativeLayout(Layout):
         if is_at_top(memory):
             raise Refused("it is at the top of its group already")
         workspace.write(memory.path, set_keys(memory.text, dict([TOP]), line_end(memory.text)))
+
+    def workstreams(self) -> Iterable[str]:
+        name = LAYER_FOLDERS[Layer.WORKSTREAM]
+        folder = f"{self.setting.folder_for(name)}/{name}"
+        inside = (path.removeprefix(folder + "/") for path in self.setting.files.walk(folder))
+        return {path.partition("/")[0] for path in inside if "/" in path}
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return (NAME,)

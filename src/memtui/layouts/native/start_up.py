@@ -12,7 +12,8 @@ from memtui.layouts.native.memories import INDEX
 from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.tasks import TASKS
 from memtui.markdown.dates import find_date
-from memtui.model.desk import ACK, LONG_AGO, Incident, Message, Paper, Section, Task
+from memtui.model.audit import AuditEntry
+from memtui.model.desk import ACK, EVERYONE, LONG_AGO, Incident, Message, Paper, Section, Task
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Delivery, LoadedFile
@@ -43,7 +44,7 @@ class Reader:
 
     def is_meant(self, message: Message) -> bool:
         """With no name of its own, a reader is shown all that is not for another workstream."""
-        named = {name.strip().casefold() for name in message.to.split(",")} - {"", "all", "everyone"}
+        named = message.recipients - EVERYONE
         if not named or named & {self.workstream.casefold(), self.agent.casefold()}:
             return True
         return not self.agent and named.isdisjoint(map(str.casefold, self.other_workstreams))
@@ -147,10 +148,11 @@ def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:
 def unread_messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[Message]:
     """The most urgent first, each alarm once. A person's answer is shown for two days."""
     messages = [paper for paper in papers if isinstance(paper, Message) and paper.body and not paper.is_stray]
-    read = {s.id for entry in setting.audit.in_effect if entry.action == ACK for s in entry.subjects}
-    read |= {
-        name for m in messages if reader.agent and m.author == reader.agent for name in (m.id, *m.replies_to)
-    }
+    acks = {s.id: entry for entry in setting.audit.in_effect if entry.action == ACK for s in entry.subjects}
+    read = {m.id for m in messages if m.id in acks and _is_settled(setting, m, acks[m.id], reader)}
+    for message in (paper for paper in papers if isinstance(paper, Message)):
+        if reader.agent and message.author.casefold() == reader.agent.casefold():
+            read.update([message.id, *message.replies_to])
     recent = setting.now - timedelta(days=2)
     newest: dict[tuple[str, str], Message] = {}
     for message in sorted(messages, key=lambda message: message.time or LONG_AGO, reverse=True):
@@ -158,6 +160,19 @@ def unread_messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -
         if message.id not in read and is_current and reader.is_meant(message):
             newest.setdefault((message.author, re.sub(r"\d+", "0", message.title)), message)
     return sorted(newest.values(), key=lambda message: message.priority.rank)
+
+
+def _is_settled(setting: Setting, message: Message, ack: AuditEntry, reader: Reader) -> bool:
+    """Tell whether a person's acknowledgement ends a message for this reader.
+
+    It ends one that was for that person, or for nobody by name. An agent that it names has it until it
+    answers. Other readers may never answer, so they have it for as long as a state stays fresh.
+    """
+    if reader.agent.casefold() in message.recipients:
+        return False
+    if message.recipients <= {ack.actor_name.casefold(), ack.actor_email}:
+        return True
+    return setting.now - ack.time > timedelta(days=setting.config.lifecycle.state_days)
 
 
 def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Self
 
 from memtui.layouts.overlay import Elsewhere
-from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.protocol import Draft, Layout, Place, is_readme
 from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
 from memtui.layouts.squad.roles import SKILL_FOLDERS, SKILLS, TEAM, Role, Shape, role_of
@@ -37,6 +37,10 @@ _NEAR = 0.8
 _COORDINATOR_PROMPT = ".github/agents/squad.agent.md"
 _INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
 _HELD_IN = (HELD, PRIVATE_HELD)
+
+
+def _is_submission(within: str) -> bool:
+    return bool(_INBOX_FILE.fullmatch(within)) and not is_readme(within.rpartition("/")[2])
 
 
 class SquadLayout(Layout):
@@ -72,7 +76,7 @@ class SquadLayout(Layout):
         for folder in _HELD_IN:
             path = path.removeprefix(folder + "/")
         root, _, within = path.partition("/")
-        return path if root == self.root and _INBOX_FILE.fullmatch(within) else ""
+        return path if root == self.root and _is_submission(within) else ""
 
     def _role(self, path: str) -> tuple[Role, str] | None:
         if (original := unshelved(path)) != path:
@@ -86,7 +90,7 @@ class SquadLayout(Layout):
                 else None
             )
         found = role_of(within)
-        if root != self.root and _INBOX_FILE.fullmatch(within):
+        if root != self.root and _is_submission(within):
             found = Role(Layer.SCRATCH, Load.ARCHIVE), ""
         return found if root == self.root or not found else (replace(found[0], load=Load.ARCHIVE), found[1])
 
@@ -143,8 +147,7 @@ class SquadLayout(Layout):
             f"{root}/identity/now.md": Layer.WORKSTREAM,
             f"{root}/identity/wisdom.md": Layer.WORKSTREAM,
         }
-        own_file = re.compile(rf"{re.escape(root)}/agents/([^/_][^/]*)/(?:charter|history)\.md")
-        agents = {found[1] for path in self.setting.files.walk(root) if (found := own_file.fullmatch(path))}
+        agents = self.workstreams()
         for agent in sorted(agents):
             own = {self._charter(agent): Layer.POLICY, self._history(agent): Layer.WORKSTREAM}
             yield self._profile(agent, own | shared)
@@ -159,6 +162,11 @@ class SquadLayout(Layout):
         coordinator = self._profile("coordinator", dict.fromkeys(rules, Layer.POLICY))
         if coordinator.files and "coordinator" not in agents:
             yield coordinator
+
+    def workstreams(self) -> set[str]:
+        own_file = re.compile(rf"{re.escape(self.root)}/agents/([^/_][^/]*)/(?:charter|history)\.md")
+        matches = map(own_file.fullmatch, self.setting.files.walk(self.root))
+        return {found[1] for found in matches if found}
 
     def _profile(self, reader: str, layers: dict[str, Layer]) -> Profile:
         texts = {path: text for path in layers if (text := self._text(path))}
@@ -217,7 +225,7 @@ class SquadLayout(Layout):
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
         path = self._inbox_path(proposal.path)
         if held:
-            path = f"{PRIVATE_HELD if self.setting.history.ignored([path]) else HELD}/{path}"
+            path = f"{PRIVATE_HELD if self.setting.is_private(path) else HELD}/{path}"
         path = workspace.free_path(path)
         workspace.move(proposal.path, path)
         return path

@@ -42,7 +42,11 @@ class LiveState:
                 and "/skills/" not in path
             )
 
-        return Elsewhere(live, lambda path: source.read(live[path]), is_stale_copy) if live else None
+        if not live:
+            return None
+        return Elsewhere(
+            live, lambda path: source.read(live[path]), is_stale_copy, is_external=bool(self.folder)
+        )
 
 
 def live_state(setting: Setting, root: str) -> LiveState | None:

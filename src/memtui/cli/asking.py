@@ -1,0 +1,30 @@
+"""Ask the person a question on the terminal."""
+
+import click
+
+from memtui.cli.output import warn
+from memtui.curator.curator import Curator
+from memtui.curator.environment import has_terminal
+from memtui.model.errors import Refused
+
+
+def confirm(curator: Curator, question: str) -> None:
+    """Return if the answer is yes. If the caller may be an agent, that is what they are asked."""
+    if curator.needs_person_confirmed:
+        confirm_person(curator)
+    elif not has_terminal():
+        raise Refused(
+            "a person must agree to this, and there is no terminal to ask on; --dry-run shows the change.\n"
+            "A person's own script can add --yes. An agent must not: it runs `memtui propose` instead."
+        )
+    elif not click.confirm(question, err=True):
+        raise Refused("nothing was changed")
+
+
+def confirm_person(curator: Curator) -> None:
+    """If an agent client's variable is set, ask whether the caller is a person. --yes does not answer."""
+    if curator.needs_person_confirmed:
+        warn(curator.actor.why_asked)
+        if click.confirm(f"Are you {curator.actor.name}, and do you want this done?", err=True):
+            curator.confirm_person()
+        curator.require_confirmed()

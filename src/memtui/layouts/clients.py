@@ -1,0 +1,37 @@
+"""The environment variables by which an agent's client marks the shell that it runs commands in."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+_VARIABLES = {
+    "claude": ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID"),
+    "codex": ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_VERSION"),
+    "gemini": ("GEMINI_CLI",),
+    "copilot": ("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"),
+    "opencode": ("OPENCODE",),
+}
+_OFF = ("", "0", "false")
+
+
+class Client(NamedTuple):
+    name: str
+    variable: str
+
+
+def running_client(environment: Mapping[str, str]) -> Client | None:
+    def value(variable: str) -> str:
+        return environment.get(variable, "").strip().lower()
+
+    for name, variables in _VARIABLES.items():
+        for variable in variables:
+            if value(variable) not in _OFF:
+                return Client(name, variable)
+    if value("OPENCLAW_SHELL") == "exec":  # a person's shell in its app has tui-local
+        return Client("openclaw", "OPENCLAW_SHELL")
+    if value("AI_AGENT") not in _OFF:  # such as claude-code_2-1-358_agent
+        words = re.findall(r"[a-z]+", value("AI_AGENT"))
+        return Client(next((word for word in words if word in _VARIABLES), "agent"), "AI_AGENT")
+    if value("AGENT") == "1":  # with other values, it often names a build machine
+        return Client("opencode", "AGENT")
+    return None
