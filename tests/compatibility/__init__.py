@@ -1,0 +1,1 @@
+"""What each release wrote and offered, and the tests that hold the program to it."""
