@@ -23,6 +23,7 @@ REPEATED = [
     *("1", "1.", "é", '"', ":", "```\n", "```a\n", "---\n", "k: v\n", "# Decisions\n", "## Context\n"),
     *("### 2030-01-01: a\n", "**By:** a\n", "**Why:**\n", "📌 ", "📌 a\n", "superseded ", "(superseded "),
     *("**Supersedes:** a\n", "://a:", "token=", "never do 1. ", "- 01:00Z a: b\n", "  need: a\n", "## Fix\n"),
+    *("key ", "password: a1", "|key|\n|--|\n", "-eyJ", "sk-", "://a:b@", "mysql ", "token: ab1…"),
     *(
         "<<<<<<< a\n>>>>>>> b\n",
         "skip a ",

@@ -12,8 +12,7 @@ from memtui.actions.vouching import stage_vouches
 from memtui.actions.workstreams import NEW_WORKSTREAM, typo_checks
 from memtui.insight.budget import budget_shifts
 from memtui.markdown.frontmatter import UnsafeEdit
-from memtui.model.change import Actor, Change, Check, Verdict
-from memtui.model.diff import FileDiff
+from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.errors import Blocked, Refused, Stale
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
@@ -96,10 +95,11 @@ class Plan:
         return any(check.name == PUBLISHES for check in self.warnings)
 
     @property
-    def shown_diffs(self) -> list[FileDiff]:
-        """The diffs for a preview, in which a file in another repository has its real path."""
+    def shown_edits(self) -> list[Edit]:
+        """The edits for a preview, in which a file in another repository has its real path."""
         return [
-            replace(edit.diff, path=self.real_paths.get(edit.path, edit.path)) for edit in self.change.edits
+            replace(edit, path=self.real_paths[edit.path]) if edit.path in self.real_paths else edit
+            for edit in self.change.edits
         ]
 
     @property

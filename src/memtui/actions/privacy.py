@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.actions.staging import Staging
-from memtui.insight.hazards import find_secret
 from memtui.model.change import Check, Edit, Verdict
 from memtui.model.config import AUDIT, HELD, LOCAL
+from memtui.model.credentials import shows_secret
 from memtui.model.machine import is_outside
 from memtui.model.proposal import ProposalKind
 from memtui.model.text import folded, one_line
@@ -63,9 +63,10 @@ def with_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> P
     def marked(edit: Edit) -> Edit:
         earlier = undone.get(edit.path)
         is_private = edit.path in private or edit.path in quoting or bool(earlier and earlier.private)
-        if not is_private:
+        if outside and not is_private:
             text = edit.diff.unified()
-            is_private = any(path in text for path in outside) or bool(find_secret(text))
+            is_private = any(path in text for path in outside)
+        is_private = is_private or shows_secret(edit)
         return replace(edit, mode=earlier.mode if earlier else None, private=is_private)
 
     return Privacy(list(map(marked, edits)), list(map(marked, kept)), private)

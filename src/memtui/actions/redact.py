@@ -1,6 +1,5 @@
 """Take a secret out of every copy that memtui holds."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,13 +9,17 @@ from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_anything, find_entry
 from memtui.layouts.registry import read_text
+from memtui.markdown.splice import slug
 from memtui.model.change import Check, Edit, Verdict
-from memtui.model.config import CONFIG_PATH
-from memtui.model.credentials import REDACTED, secrets_in
+from memtui.model.config import CONFIG_PATH, LOCAL
+from memtui.model.credentials import secrets_in
 from memtui.model.errors import NotFound, Refused
 from memtui.model.layer import Layer
+from memtui.model.ports import Unreadable
 from memtui.model.profile import some_of
 from memtui.model.proposal import Proposal
+from memtui.model.redaction import Redaction, keeps_rest
+from memtui.model.secret_values import is_ordinary
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, counted, text_sha256
 
@@ -31,89 +34,136 @@ class Redact(Intent):
     """Secrets that no pattern finds."""
     reason: str = ""
 
-    def _text(self, snapshot: Snapshot) -> str:
-        with suppress(NotFound):
-            return (
-                snapshot.setting.content(
-                    self.name if self.name in snapshot.readings else find_entry(snapshot, self.name).path
-                )
-                or ""
-            )
-        item = find_anything(snapshot, self.name)
-        return item.text + (item.subject.text if isinstance(item, Proposal) and item.subject else "")
-
     def stage(self, staging: Staging) -> Outcome:
-        base, workspace, setting = staging.base, staging.workspace, staging.base.setting
-        found = [*(secret.value for secret in secrets_in(self._text(base))), *self.values]
-        lines = {
-            line.strip() for value in found for line in value.splitlines() if not line.startswith("-----END")
-        }
-        values = sorted(
-            (line for line in lines if len(line) >= _SHORTEST), key=lambda value: (-len(value), value)
-        )
+        text = self._text(staging.base)
+        redaction = Redaction.pointed_out(text, self._values(text))
+        if redaction.is_in(self.reason):
+            raise Refused("the reason holds the secret; leave it out")
+        _clear_files(staging, redaction)
+        voids = _void_entries(staging, redaction)
+        _keep_approved_texts(staging, redaction)
+        _list_local_copies(staging, redaction)
+        _list_what_stays(staging, redaction)
+        _list_names(staging, redaction)
+        _warn_of_history(staging, redaction, text)
+        _warn(staging, "final", "this cannot be undone, nor can the changes that held the secret")
+        changed = [edit.path for edit in staging.workspace.edits()]
+        staging.needs_confirmation = True
+        # A copy that turns up after the preview must be seen before it goes.
+        staging.reviewed.append(text_sha256("\n".join(sorted(redaction.values) + changed)))
+        staging.extras |= {"voids": tuple(voids), "purges": redaction}
+        return Outcome("redact", f"Redact a secret from {counted(len(changed), 'file')}", self.reason)
+
+    def _text(self, snapshot: Snapshot) -> str:
+        if self.name in snapshot.readings:
+            return snapshot.setting.content(self.name) or ""
+        with suppress(NotFound):
+            return snapshot.setting.content(find_entry(snapshot, self.name).path) or ""
+        item = find_anything(snapshot, self.name)
+        if isinstance(item, Proposal) and item.subject:
+            return f"{item.text}\n{item.subject.text}"
+        return item.text
+
+    def _values(self, text: str) -> set[str]:
+        values = {secret.value for secret in secrets_in(text)}
+        typed = [line.strip() for value in self.values for line in value.splitlines()]
+        # The first and last lines of a pasted key are the same for every key.
+        values |= {line for line in typed if len(line) >= _SHORTEST and not line.startswith("-----")}
+        if not values and any(typed):
+            raise Refused(f"the text to redact must have at least {_SHORTEST} characters; give more of it")
         if not values:
             raise Refused(f"no secret was found in {self.name}; give its text with --text")
-        staging.needs_confirmation = True
-        staging.reviewed.append(text_sha256("\n".join(values)))
-        if any(value in self.reason for value in values):
-            raise Refused("the reason holds the secret; leave it out")
-        for path, reading in base.readings.items():
-            if reading.source and any(value in reading.source.content for value in values):
-                if locked := next(filter(None, (layout.why_locked(path) for layout in staging.layouts)), ""):
-                    staging.check([Check("copy", Verdict.WARNING, f"{path} keeps its copy: {locked}")])
-                else:
-                    self._clear(staging, path, reading.source.content, values)
-        voids: list[str] = []
-        for entry in setting.audit.entries:
-            text, digests = setting.trust.voided(workspace.content(entry.path), values)
-            if digests:
-                workspace.write(entry.path, text)
-                staging.check(gates.owner_gate(setting, staging.actor, Layer.POLICY, path=CONFIG_PATH))
-            if any(value in text for value in values):
-                staging.check(
-                    [Check("copy", Verdict.WARNING, f"the header of {entry.path} has it, and cannot change")]
-                )
-            voids += digests
-        self._keep_approved_texts(staging, values)
-        commits = list(
-            dict.fromkeys(commit.sha for value in values for commit in setting.history.holding(value))
-        )
-        if commits:
-            message = (
-                f"git history still has it, in {some_of(commits)}; "
-                f"revoke the secret, and rewrite or accept that"
-            )
-            staging.check([Check("history", Verdict.WARNING, message)])
-        staging.check(
-            [
-                Check(
-                    "final",
-                    Verdict.WARNING,
-                    "this cannot be undone, nor can the changes that held the secret",
-                )
-            ]
-        )
-        staging.extras |= {"voids": tuple(voids), "purges": tuple(values)}
-        return Outcome(
-            "redact", f"Redact a secret from {counted(len(workspace.edits()), 'file')}", self.reason
-        )
+        return values
 
-    def _clear(self, staging: Staging, path: str, content: str, values: Sequence[str]) -> None:
-        for value in values:
-            content = content.replace(value, REDACTED)
-        staging.workspace.write(path, content)
-        news = read_text(staging.layouts, path, Text(content)).memories
-        for old, new in zip(staging.base.by_path.get(path, ()), news, strict=False):
+
+def _warn(staging: Staging, name: str, message: str) -> None:
+    staging.check([Check(name, Verdict.WARNING, message)])
+
+
+def _contents(snapshot: Snapshot) -> dict[str, str]:
+    return {path: reading.source.content for path, reading in snapshot.readings.items() if reading.source}
+
+
+def _clear_files(staging: Staging, redaction: Redaction) -> None:
+    for path, content in _contents(staging.base).items():
+        cleared = redaction.apply(content)
+        if cleared == content:
+            continue
+        locks = [layout.why_locked(path) for layout in staging.layouts if layout.why_locked(path)]
+        if locks:
+            _warn(staging, "copy", f"{path} keeps its copy: {locks[0]}")
+            continue
+        staging.workspace.write(path, cleared)
+        new_memories = read_text(staging.layouts, path, Text(cleared)).memories
+        for old, new in zip(staging.base.by_path.get(path, ()), new_memories, strict=False):
             if old.text != new.text:
                 staging.check(gates.keeper_gates(staging, old))
                 staging.record(new, old if old.id == new.id else None)
                 carry_proposals(staging, old, new)
 
-    def _keep_approved_texts(self, staging: Staging, values: Sequence[str]) -> None:
-        """Those whose only copy is in a body that is about to go."""
-        voided = {edit.path for edit in staging.workspace.edits()}
-        entries = (entry for entry in staging.base.setting.audit.entries if entry.path in voided)
-        lost = {diff.after_sha256 for entry in entries for diff in entry.files + entry.kept}
-        for text in staging.base.setting.approvals.texts.values():
-            if text.hash in lost and text.text and not any(value in text.text for value in values):
-                staging.kept[text.hash] = Edit(text.path, None, Text(text.text))
+
+def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
+    """Remove the parts of audit entries that hold the secret. Return the digests of those parts."""
+    setting = staging.base.setting
+    voids: list[str] = []
+    for entry in setting.audit.entries:
+        text, digests = setting.trust.voided(staging.workspace.content(entry.path), redaction)
+        if digests:
+            staging.workspace.write(entry.path, text)
+            staging.check(gates.owner_gate(setting, staging.actor, Layer.POLICY, path=CONFIG_PATH))
+        if redaction.is_in(text):
+            _warn(staging, "copy", f"the header of {entry.path} has it, and cannot change")
+        voids += digests
+    return voids
+
+
+def _keep_approved_texts(staging: Staging, redaction: Redaction) -> None:
+    """Keep each approved text whose only copy is in an entry that is voided."""
+    voided = {edit.path for edit in staging.workspace.edits()}
+    entries = [entry for entry in staging.base.setting.audit.entries if entry.path in voided]
+    lost = {diff.after_sha256 for entry in entries for diff in entry.files + entry.kept}
+    for text in staging.base.setting.approvals.texts.values():
+        if text.hash in lost and text.text and not redaction.is_in(text.text):
+            staging.kept[text.hash] = Edit(text.path, None, Text(text.text))
+
+
+def _list_local_copies(staging: Staging, redaction: Redaction) -> None:
+    """Name the files that the writer will purge. They are in no diff, since no edit is made to them."""
+    for path in staging.workspace.walk(LOCAL):
+        with suppress(Unreadable):
+            if redaction.is_in(staging.workspace.content(path)):
+                fate = "loses the secret" if keeps_rest(path) else "holds the secret, and is deleted"
+                _warn(staging, "local", f"{path} {fate}")
+
+
+def _list_what_stays(staging: Staging, redaction: Redaction) -> None:
+    """Say where the same letters are left alone, since only the person knows if they are the secret."""
+    paths = [*_contents(staging.base), *(entry.path for entry in staging.base.setting.audit.entries)]
+    left = [path for path in paths if redaction.is_left_in(staging.workspace.content(path))]
+    if left:
+        _warn(
+            staging,
+            "word",
+            f"the same text stays as an ordinary word, or as part of one, in {some_of(left)}; "
+            "if it is the secret there, redact that file with --text",
+        )
+
+
+def _list_names(staging: Staging, redaction: Redaction) -> None:
+    """Warn of a file that was named after a title with the secret in it."""
+    slugs = [slug(value)[:24] for value in redaction.values if not is_ordinary(value)]
+    for path in staging.base.readings:
+        if any(len(part) >= 8 and part in path.lower() for part in slugs):
+            _warn(staging, "copy", f"the name of {path} has it; rename the file")
+
+
+def _warn_of_history(staging: Staging, redaction: Redaction, text: str) -> None:
+    wanted = redaction.search_texts(text)
+    for edit in staging.workspace.edits():
+        if edit.before:
+            wanted |= redaction.search_texts(edit.before.content)
+    history = staging.base.setting.history
+    commits = list(dict.fromkeys(commit.sha for one in sorted(wanted) for commit in history.holding(one)))
+    if commits:
+        advice = "revoke the secret, and rewrite or accept that"
+        _warn(staging, "history", f"git history still has it, in {some_of(commits)}; {advice}")

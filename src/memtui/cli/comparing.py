@@ -65,13 +65,18 @@ def diff_verb(first: str, second: str | None, side_by_side: bool, full: bool, as
     snapshot = open_store().snapshot
     old = find_version(snapshot, first)
     old, new = (old, find_version(snapshot, second)) if second else _neighbours(snapshot, old)
-    comparison = compare(masked_text(old.text or ""), masked_text(new.text or ""), old.is_policy)
+    comparison = masked_comparison(old.text or "", new.text or "", old.is_policy)
     if as_json:
         print_json({"old": version_shape(old), "new": version_shape(new), **comparison_shape(comparison)})
         return
     for mark, version in (("---", old), ("+++", new)):
         say(f"{mark} {visible_line(version.memory.id if version.memory else version.name)}")
     print_comparison(comparison, side_by_side, full)
+
+
+def masked_comparison(old: str, new: str, is_policy: bool = False) -> Comparison:
+    """Mask first: the marks of a word diff would split a secret from its label."""
+    return compare(masked_text(old), masked_text(new), is_policy)
 
 
 def _neighbours(snapshot: Snapshot, version: Version) -> tuple[Version, Version]:

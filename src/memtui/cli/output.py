@@ -3,18 +3,17 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from memtui.model.credentials import masked_text
+from memtui.model.credentials import masked_pairs, masked_text
 from memtui.model.text import visible, visible_line
 
 if TYPE_CHECKING:
     from memtui.model.finding import Finding
 
-_SHORTEST_SECRET = 10
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -40,15 +39,31 @@ def print_json(value: object, reveals: bool = False) -> None:
 
 
 def _masked(value: object) -> object:
+    """Mask the strings of a JSON value together, each with its key as its label."""
+    return _with_strings(value, iter(masked_pairs(list(_strings(value, "")))))
+
+
+def _strings(value: object, key: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
-        return {key: _masked(item) for key, item in value.items()}
+        for inner_key, item in value.items():
+            yield from _strings(item, str(inner_key))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _strings(item, key)
+    elif isinstance(value, str):
+        yield key, value
+
+
+def _with_strings(value: object, strings: Iterator[str]) -> object:
+    if isinstance(value, dict):
+        return {key: _with_strings(item, strings) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return list(map(_masked, value))
-    return masked_text(value) if isinstance(value, str) and len(value) > _SHORTEST_SECRET else value
+        return [_with_strings(item, strings) for item in value]
+    return next(strings) if isinstance(value, str) else value
 
 
 def print_diff(diff: str, err: bool = False) -> None:
-    for line in diff.removesuffix("\n").split("\n") if diff else ():
+    for line in masked_text(diff).removesuffix("\n").split("\n") if diff else ():
         say(line, _DIFF_COLOURS.get(line[:1]), err)
 
 

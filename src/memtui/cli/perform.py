@@ -11,6 +11,7 @@ from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.environment import has_terminal
 from memtui.curator.intents import Intent, Plan
 from memtui.model.change import Verdict
+from memtui.model.credentials import masked_diff
 from memtui.model.errors import MemtuiError, Refused, UsageError
 from memtui.model.profile import describe_shifts
 from memtui.model.text import visible_line
@@ -135,7 +136,7 @@ def _require_clear(plan: Plan) -> None:
 
 
 def _diff(plan: Plan) -> str:
-    return "".join(diff.unified() for diff in plan.shown_diffs)
+    return "".join(masked_diff(edit).unified() for edit in plan.shown_edits)
 
 
 def _plan_shape(plan: Plan) -> dict[str, object]:

@@ -3,7 +3,7 @@
 import click
 
 from memtui.cli import shapes
-from memtui.cli.comparing import print_comparison
+from memtui.cli.comparing import masked_comparison, print_comparison
 from memtui.cli.desk_shapes import mail_shape, task_shape
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.incidents import print_incident
@@ -93,9 +93,8 @@ def show_verb(name: str, reveal: bool, as_json: bool) -> None:
         say(f"{check.verdict.glyph} {check}")
     print_findings(curator.snapshot.findings_on(memory) if memory else ())
     if isinstance(item, Proposal) and item.approved:
-        print_comparison(
-            questions.compare(item.approved.text or "", item.subject.text if item.subject else "")
-        )
+        old, new = item.approved.text or "", item.subject.text if item.subject else ""
+        print_comparison(masked_comparison(old, new))
     else:
         say("\n" + text.rstrip("\r\n"), reveals=reveal)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from memtui.cli.comparing import print_comparison
+from memtui.cli.comparing import masked_comparison, print_comparison
 from memtui.cli.flags import Verb, together
 from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option, warn_unused
 from memtui.cli.output import print_json, print_table, say, warn
@@ -135,7 +135,7 @@ def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
             "event": change.event,
             "by": attribution.describe(change),
             "path": change.path,
-            **comparison_shape(questions.compare(change.before or "", change.after)),
+            **comparison_shape(masked_comparison(change.before or "", change.after)),
         }
         for change in review.changes
     ]
@@ -155,7 +155,7 @@ def _print_review(snapshot: Snapshot, review: Review) -> None:
             + visible_line(f"{'state' if is_state else change.event} {change.id}" + (who and f", by {who}")),
             "yellow",
         )
-        print_comparison(questions.compare(change.before or "", change.after), full=change.kind == "state")
+        print_comparison(masked_comparison(change.before or "", change.after), full=change.kind == "state")
 
 
 @click.command("revert")

@@ -1,13 +1,21 @@
-"""Which files a commit takes, and what its message says."""
+"""Which files a commit takes, what its message says, and the check that it holds no new secret."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.config import AUDIT, STATE_FOLDER
-from memtui.model.errors import GitFailed
+from memtui.model.config import AUDIT, STATE, STATE_FOLDER
+from memtui.model.credentials import first_secrets_by_line, secrets_in
+from memtui.model.errors import Blocked, GitFailed
+from memtui.model.ports import Files, Unreadable
+from memtui.model.redaction import Redaction
+from memtui.model.secret_forms import Slot
 from memtui.model.text import counted, shorten, visible_line
 from memtui.store.git import Git
+from memtui.store.repositories import Repositories
+
+_PROBLEMS_SHOWN = 10
+_SecretsByPath = dict[str, list[Slot]]
 
 
 @dataclass(frozen=True)
@@ -31,9 +39,58 @@ def plan_commit(git: Git, log: AuditLog, reason: str) -> CommitPlan:
     state = {path for path in uncommitted if path.startswith(STATE_FOLDER + "/")}
     files = {path: uncommitted[path] for path in sorted(state.union(*map(paths, entries)))}
     lines = [visible_line(entry.public_summary) for entry in entries]
-    subject = (
-        visible_line(reason)
-        or f"memtui: {lines[0] if len(lines) == 1 else counted(len(lines), 'change') if lines else 'state'}"
-    )
+    subject = visible_line(reason) or shorten(f"memtui: {_summary(lines)}", 72)
     details = "".join(f"\n- {line} ({entry.id})" for line, entry in zip(lines, entries, strict=True))
-    return CommitPlan(entries, files, f"{subject if reason else shorten(subject, 72)}\n{details}")
+    return CommitPlan(entries, files, f"{subject}\n{details}")
+
+
+def _summary(lines: list[str]) -> str:
+    if len(lines) == 1:
+        return lines[0]
+    return counted(len(lines), "change") if lines else "state"
+
+
+def refuse_secrets(plan: CommitPlan, git: Repositories, disk: Files) -> None:
+    """Raise `Blocked` if the commit would give git a secret that it does not have there yet."""
+    texts = {path: _read(disk, path) for path in plan.files}
+    secrets = {path: list(secrets_in(text)) for path, text in texts.items()}
+    state = {path: found for path, found in secrets.items() if path.startswith(STATE + "/")}
+    own = {path: found for path, found in secrets.items() if path not in state}
+    new = _new_secrets(own, git, git) | _new_secrets(state, git.state, git)
+    problems = [
+        f"{path}:{line} holds {secret.kind}; run `memtui redact {path}` or edit it out, then commit again"
+        for path, found in new.items()
+        for line, secret in first_secrets_by_line(texts[path], found).items()
+    ]
+    if len(problems) > _PROBLEMS_SHOWN:
+        problems[_PROBLEMS_SHOWN:] = [f"and {len(problems) - _PROBLEMS_SHOWN:,} more"]
+    values = frozenset(secret.value for found in secrets.values() for secret in found)
+    if plan.files and (any(secrets_in(plan.message)) or Redaction(values).is_in(plan.message)):
+        problems.append("the commit message would hold a secret; leave it out of the reason")
+    if problems:
+        raise Blocked("nothing was committed:\n" + "\n".join(problems))
+
+
+def _read(disk: Files, path: str) -> str:
+    try:
+        text = disk.read(path)
+    except Unreadable as error:
+        raise Blocked(f"nothing was committed, as a file cannot be checked for secrets: {error}") from None
+    return text.content if text else ""
+
+
+def _new_secrets(secrets: _SecretsByPath, branch: Git | None, git: Repositories) -> _SecretsByPath:
+    """Leave out what the branch's HEAD has in the same file, and what only moves between these files."""
+    head = branch.resolve("HEAD") if branch and any(secrets.values()) else None
+    if not head:
+        return secrets
+    committed: dict[str, set[str]] = {}
+    moved: set[str] = set()
+    for path, found in secrets.items():
+        before = git.text_at(head, path)
+        committed[path] = {secret.value for secret in secrets_in(before.content if before else "")}
+        moved |= committed[path] - {secret.value for secret in found}
+    return {
+        path: [secret for secret in found if secret.value not in committed[path] | moved]
+        for path, found in secrets.items()
+    }

@@ -15,7 +15,7 @@ from memtui.actions.gates import HOW_TO_PROPOSE, require_person
 from memtui.actions.plan import Intent, Plan, make_plan
 from memtui.actions.queue import QueueItem, build_queue
 from memtui.curator import environment
-from memtui.curator.commit import CommitPlan, plan_commit
+from memtui.curator.commit import CommitPlan, plan_commit, refuse_secrets
 from memtui.curator.locating import locate
 from memtui.curator.reader import StoreReader
 from memtui.insight.health.branch import branch_findings
@@ -27,7 +27,7 @@ from memtui.layouts.registry import (
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
-from memtui.model.errors import GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
+from memtui.model.errors import Blocked, GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
@@ -36,6 +36,7 @@ from memtui.store import journal
 from memtui.store.audit_files import AuditReader, private_path
 from memtui.store.checkouts import project_of
 from memtui.store.consent import record_answer
+from memtui.store.disk import DiskFiles
 from memtui.store.repositories import Repositories
 from memtui.store.watch import watch
 from memtui.store.writer import MovedOn, Writer
@@ -51,7 +52,7 @@ class Applied:
     entry: AuditEntry | None
     """None for what an agent adds, which is its own record."""
     commit_failure: str = ""
-    """Set if the config asks for a commit, and git refused it. The change stands."""
+    """Set if the config asks for a commit, and it was refused. The change stands."""
 
 
 class Curator:
@@ -241,7 +242,7 @@ class Curator:
         try:
             if setting.config.commit and self._git.is_repository:
                 self.commit(self.plan_commit())
-        except GitFailed as error:
+        except (Blocked, GitFailed) as error:
             return Applied(plan, entry, str(error))
         return Applied(plan, entry)
 
@@ -289,8 +290,12 @@ class Curator:
 
     def plan_commit(self, reason: str = "") -> CommitPlan:
         require_person(self.actor)
-        return plan_commit(self._git, self.snapshot.setting.audit, reason)
+        plan = plan_commit(self._git, self.snapshot.setting.audit, reason)
+        refuse_secrets(plan, self._git, DiskFiles(self.root))
+        return plan
 
     def commit(self, plan: CommitPlan) -> str:
         """The new commit's hash; empty if there was nothing to commit."""
+        # A file may have gained a secret since the plan was shown.
+        refuse_secrets(plan, self._git, DiskFiles(self.root))
         return self._git.commit(plan.files, plan.message) if plan.files else ""

@@ -1,7 +1,7 @@
 """Who may rule on what: the owners in the config and in CODEOWNERS, and the keys that prove it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
@@ -11,6 +11,7 @@ from memtui.model.config import Config, Owners
 from memtui.model.globs import compiled
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
+from memtui.model.redaction import Redaction
 
 _NO_REPLY = re.compile(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com")
 
@@ -22,7 +23,7 @@ class Trust(Protocol):
 
     def is_signed(self, entry: AuditEntry, keys: Sequence[str]) -> bool: ...
 
-    def voided(self, entry_text: str, secrets: Collection[str]) -> tuple[str, tuple[str, ...]]:
+    def voided(self, entry_text: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
         """An audit entry less the parts that hold a secret, and the digests of those parts."""
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from memtui.model.diff import FileDiff, diff_file
+from memtui.model.redaction import Redaction
 from memtui.model.text import Text
 
 
@@ -113,7 +114,7 @@ class Change:
     signers: tuple[str, ...] = ()
     """Public keys. The entry must be signed with one of them."""
     voids: tuple[str, ...] = ()
-    purges: tuple[str, ...] = field(default=(), repr=False)
+    purges: Redaction = field(default_factory=Redaction, repr=False)
     """Secrets of which no copy may stay."""
     worktree: str = ""
     """A state branch to check out first."""

@@ -25,6 +25,7 @@ USE_FOLDERS = (USES + "/", PRIVATE_USES + "/")
 PRIVATE_MEMORY = (PRIVATE_HELD, PRIVATE_SHELF, PRIVATE_PROPOSALS, PRIVATE_USES)
 """The parts of the local folder that are read as part of the store."""
 BOOKMARKS = f"{LOCAL}/brief"
+RESCUED = f"{LOCAL}/rescued"
 FALLBACK_FOLDER = f"{HOME}/memory"
 STATE = f"{HOME}/state"
 """The state branch's worktree; or the name by which another repository is known."""

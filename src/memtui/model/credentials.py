@@ -1,58 +1,134 @@
-"""Keys, tokens and passwords in a text."""
+"""Find the keys, tokens and passwords in a text, and mask them for display."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from memtui.model.change import Edit
+from memtui.model.diff import FileDiff
+from memtui.model.redaction import REDACTED as REDACTED, Redaction, Span, replaced
+from memtui.model.secret_forms import KEYWORD, Slot, slots_in
+from memtui.model.secret_values import is_ordinary, looks_like_key
+from memtui.model.text import split_lines
 
 MASK = "•••secret•••"
-REDACTED = "<redacted>"
-# Each has words of which one must be in the text, and a pattern whose group is the secret itself.
-_KINDS = {
-    "a private key": (
-        ("private key",),
-        r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s{1,12}[\w+/=:,-]{1,200}(?=\s|"
-        r"\Z)(?![ \t]+\S))*(?:\s{0,12}-----END [A-Z ]{0,20}PRIVATE KEY-----)?)",
-    ),
-    "a password in a URL": (
-        ("://",),
-        r"://[^\s:/@]{1,80}:(?![$<{*%•]|(?:password|pass|token|secret|\w*xxx|[A-Z_]*_[A-Z_]*)@)([^\s/@]{4,200})@\w",
-    ),
-    "an AWS key": (("akia", "asia"), r"\b((?:AKIA|ASIA)[0-9A-Z]{16})\b"),
-    "a GitHub token": (
-        ("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"),
-        r"\b(gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\w{40,255})",
-    ),
-    "a Slack token": (("xox",), r"\b(xox[abprs]-[0-9A-Za-z-]{20,255})"),
-    "an API key": (
-        ("sk-", "k_live_", "aiza"),
-        r"\b(sk-(?=[\w-]{0,80}\d)[\w-]{32,255}|[sr]k_live_\w{16,255}|AIza[\w-]{35,255})",
-    ),
-    "a credential": (
-        ("passw", "secret", "key", "token"),
-        r"(?i:password|passwd|secret|api[_-]?key|token)[\"']? ?[=:] ?[\"']?"
-        r"(?=[\w+/-]{0,40}\d)(?=[\w+/-]{0,40}[A-Za-z])([\w+/-]{20,200})(?![\w.(])",
-    ),
-}
-_LONG_VALUE = re.compile(r"[=:] ?[\"']?[\w+/-]{20}")
-_KEY_LINE = r"(?m)^([-+ ]?)(?=\S*[g-z])(?=\S*[A-Z])[A-Za-z0-9+/]{60,76}={0,2}(?=\r?$)"
+
+_SHORTEST_TEXT = 10
+# The search for bare copies reads the text once for each value. Each is masked where it stands anyway.
+_MOST_VALUES = 200
+# A key that is alone on its line or in its cell. What says that it is one may be in a line that is not shown.
+_LONE_VALUE = r"(?m)(?:^[-+]?|\||value:)[ \t>]{0,40}[`\"']?([\w+/=-]{20,}+)[`\"']?[ \t]*(?=\||\r?$)"
+_LONG_RUN = re.compile(r"[\w+/=-]{20}", re.ASCII)
+# The start of a secret, where a title is cut off.
+_CUT_VALUE = (
+    r"(?:://[^\s:/@]{0,80}:(?!\d+[/…])|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk-|sk_live_|AKIA|AIza|eyJ)"
+    r"|(?i:password|secret|token|[_ ]key|bearer)[*`\"']{0,3}[ :=][ =*`\"']{0,5}(?=[^\s…]{0,40}\d))"
+    r"([^\s…@]{3,200})(?:@[^\s…]{0,80})?…"
+)
 
 
-class Secret(NamedTuple):
-    kind: str
-    start: int
-    value: str
+def secrets_in(text: str) -> Iterator[Slot]:
+    """Yield each secret once, from the top of the text down."""
+    if len(text) < _SHORTEST_TEXT:
+        return
+    found = [slot for slot in slots_in(text) if slot.is_secret]
+    end = 0
+    for secret in sorted(found, key=lambda slot: slot.start):
+        if secret.end > end:
+            yield secret
+            end = secret.end
 
 
-def secrets_in(text: str) -> Iterator[Secret]:
-    lowered = text.lower()
-    has_long_value = _LONG_VALUE.search(text)
-    for kind, (signs, pattern) in _KINDS.items():
-        if (has_long_value or kind != "a credential") and any(sign in lowered for sign in signs):
-            yield from (Secret(kind, found.start(1), found[1]) for found in re.finditer(pattern, text))
+def first_secrets_by_line(text: str, secrets: Sequence[Slot]) -> dict[int, Slot]:
+    """Map the number of each line on which one of `secrets` starts to that secret."""
+    lines: dict[int, Slot] = {}
+    line, position = 1, 0
+    for secret in secrets:
+        line += text.count("\n", position, secret.start)
+        position = secret.start
+        if not (secret.continues and lines):
+            lines.setdefault(line, secret)
+    return lines
 
 
 def masked_text(text: str) -> str:
-    """For display, line for line. A diff shows a key's lines without its first, so those go too."""
-    for secret in sorted(secrets_in(text), key=lambda secret: -len(secret.value)):
-        text = text.replace(secret.value, "\n".join([MASK] * (secret.value.count("\n") + 1)))
-    return re.sub(_KEY_LINE, rf"\1{MASK}", text) if len(text) >= 60 else text
+    """Return the text with its secrets masked. It keeps its number of lines."""
+    secrets = list(secrets_in(text))
+    return _masked(text, secrets, _redaction_of(secrets))
+
+
+def masked_pairs(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    """Mask the texts of (label, text) pairs that are shown together, such as the fields of one memory.
+
+    A secret that is found in one text is masked in the others too.
+    """
+    found = {text: list(secrets_in(text)) for _, text in pairs}
+    secrets = [secret for own in found.values() for secret in own]
+    whole = set()
+    for label, text in dict.fromkeys(pairs):
+        if KEYWORD.search(label.lower()):
+            labelled = [secret for secret in secrets_in(f"{label}: {text}") if secret.value == text]
+            secrets += labelled
+            if labelled:
+                whole.add((label, text))
+    redaction = _redaction_of(secrets)
+    masked = {text: _masked(text, own, redaction) for text, own in found.items()}
+    return [MASK if pair in whole else masked[pair[1]] for pair in pairs]
+
+
+def masked_diff(edit: Edit) -> FileDiff:
+    """Mask what only the rest of the file shows to be a secret. `masked_text` finds the others."""
+    hunks = edit.diff.hunks or ()
+    # Only a table's heading can be further from its secret than a hunk reaches.
+    first_lines = [next(hunk.marked_lines())[1] for hunk in hunks]
+    if not any("|" in line for line in first_lines):
+        return edit.diff
+    old, new = (split_lines(masked_text(text.content)) if text else [] for text in (edit.before, edit.after))
+    masked = []
+    for hunk in hunks:
+        old_end = hunk.old_start + len(hunk.removed)
+        masked.append(
+            replace(
+                hunk,
+                above=tuple(old[hunk.old_start - len(hunk.above) : hunk.old_start]),
+                removed=tuple(old[hunk.old_start : old_end]),
+                added=tuple(new[hunk.new_start : hunk.new_start + len(hunk.added)]),
+                below=tuple(old[old_end : old_end + len(hunk.below)]),
+            )
+        )
+    return replace(edit.diff, hunks=tuple(masked))
+
+
+def shows_secret(edit: Edit) -> bool:
+    """Whether the edit's diff holds a secret, or what may be part of one."""
+    return masked_text(masked_diff(edit).unified()) != edit.diff.unified()
+
+
+def _redaction_of(secrets: Sequence[Slot]) -> Redaction:
+    values = dict.fromkeys(secret.value for secret in secrets)
+    return Redaction(frozenset(islice(values, _MOST_VALUES)))
+
+
+def _masked(text: str, secrets: Sequence[Slot], redaction: Redaction) -> str:
+    spans = [(secret.start, secret.end) for secret in secrets]
+    spans += _fragments(text)
+    if redaction:
+        spans += redaction.places(text)
+    return replaced(text, spans, MASK) if spans else text
+
+
+def _fragments(text: str) -> Iterator[Span]:
+    """Find what may be part of a secret, in a text that is itself only a part, such as a diff or a title."""
+    if _LONG_RUN.search(text):
+        # A table that is shown with its heading has been judged by that.
+        has_headings = re.search(r"\|[ :]*--", text) and "\n@@ " not in text
+        for found in re.finditer(_LONE_VALUE, text):
+            is_judged = has_headings and found[0].startswith("|")
+            if not is_judged and looks_like_key(found[1]):
+                yield found.span(1)
+    if "…" in text:
+        for found in re.finditer(_CUT_VALUE, text):
+            is_in_url = found[0].startswith("://")
+            if is_in_url or not is_ordinary(found[1]):
+                yield found.span(1)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import secrets
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, fields, replace
 from datetime import datetime
 from typing import Any
@@ -14,6 +14,7 @@ from memtui.model.audit import PRIVATE_NAME, AuditEntry
 from memtui.model.change import Subject
 from memtui.model.config import FORMAT
 from memtui.model.diff import FileDiff
+from memtui.model.redaction import Redaction
 from memtui.model.text import ENCODINGS, escape, one_line, unescape, with_lf
 from memtui.store.diff_text import parse_diffs, render_diffs
 from memtui.store.masking import masked, unmasked
@@ -79,15 +80,16 @@ def render_entry(entry: AuditEntry, sign: Callable[[str], str] | None = None) ->
     return shared, texts.get("private", "")
 
 
-def voided(content: str, secrets: Collection[str]) -> tuple[str, tuple[str, ...]]:
+def voided(content: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
     """The entry less each text that holds a secret, with its salt; and the digests of those texts."""
-    spellings = [*secrets, *map(escape, secrets)]
     parts = _PARTS.match(with_lf(content))
-    if not parts or not any(secret in content for secret in spellings):
+    if not parts:
         return content, ()
     header: Any = plain_yaml.parse(parts[1])
     texts = {name: header.get(name, "") for name in _FREE_TEXT} | {"body": parts[2]}
-    names = [name for name, text in texts.items() if any(secret in text for secret in spellings)]
+    names = [name for name, text in texts.items() if redaction.is_in(text)]
+    if not names:
+        return content, ()
     for name in names:
         header.pop(name, None)
         header["salts"].pop(name, None)

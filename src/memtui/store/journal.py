@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from memtui.model.config import LOCAL
+from memtui.model.config import LOCAL, RESCUED
 from memtui.model.diff import FileDiff, apply_diff, diff_file
 from memtui.model.errors import Conflict, Refused, WriteFailed
 from memtui.model.finding import Finding, Severity
@@ -24,7 +24,6 @@ from memtui.store import atomic, late_lines
 from memtui.store.seal import is_sealed, seal
 
 PATH = f"{LOCAL}/journal.json"
-RESCUED = f"{LOCAL}/rescued"
 
 
 @dataclass(frozen=True)

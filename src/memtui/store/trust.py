@@ -1,9 +1,10 @@
 """The `Trust` of the model. Its parts are imported late, since an agent's append uses none."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from memtui.model.audit import AuditEntry
 from memtui.model.config import Config
+from memtui.model.redaction import Redaction
 from memtui.store.config_file import parse_config
 
 
@@ -16,7 +17,7 @@ class DiskTrust:
 
         return is_signed(entry.hash, entry.signature, tuple(keys))
 
-    def voided(self, entry_text: str, secrets: Collection[str]) -> tuple[str, tuple[str, ...]]:
+    def voided(self, entry_text: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
         from memtui.store.audit_format import voided
 
-        return voided(entry_text, secrets)
+        return voided(entry_text, redaction)

@@ -1,5 +1,6 @@
 """Named styles for the current theme, and the one way in which a file's text gets on screen."""
 
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -9,9 +10,11 @@ from rich.theme import Theme
 from textual.app import App
 from textual.color import Color
 
-from memtui.model.credentials import MASK, masked_text
+from memtui.model.change import Edit
+from memtui.model.credentials import MASK, masked_diff, masked_pairs, masked_text
+from memtui.model.diff import FileDiff
 from memtui.model.layer import Layer
-from memtui.model.text import visible, visible_line
+from memtui.model.text import split_end, visible, visible_line
 
 # Each layer has a shade as well as a colour, so that the meter reads without colour.
 LAYER_SHADES = {
@@ -32,6 +35,21 @@ class Veil:
 
     def __call__(self, text: str) -> str:
         return text if self.is_lifted else masked_text(text)
+
+    def edit(self, edit: Edit) -> FileDiff:
+        return edit.diff if self.is_lifted else masked_diff(edit)
+
+    def diff(self, lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Mask the (mark, line) pairs of a diff as one text, since a secret may span lines."""
+        pairs = list(lines)
+        texts = self("\n".join(split_end(text)[0] for _, text in pairs)).split("\n")
+        return [(mark, text) for (mark, _), text in zip(pairs, texts, strict=False)]
+
+    def fields(self, fields: Mapping[str, str]) -> dict[str, str]:
+        """Mask values whose labels, such as "password", are shown apart from them."""
+        if self.is_lifted:
+            return dict(fields)
+        return dict(zip(fields, masked_pairs(list(fields.items())), strict=True))
 
 
 veil = Veil()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memtui.insight.hazards import find_loosening
 from memtui.insight.health.survey import Survey, about
 from memtui.markdown.outline import Outline
-from memtui.model.credentials import secrets_in
+from memtui.model.credentials import first_secrets_by_line, secrets_in
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
@@ -46,15 +46,9 @@ def secrets(survey: Survey) -> Iterator[Finding]:
     """Archives and logs too: a secret does not become history."""
     for path, reading in survey.snapshot.readings.items():
         content = reading.source.content if reading.source else ""
-        lines = {content.count("\n", 0, secret.start) + 1: secret.kind for secret in secrets_in(content)}
-        for line, kind in lines.items():
-            yield Finding(
-                "secret",
-                path,
-                line,
-                f"this is {kind}; revoke it, then run `memtui redact {path}`",
-                Severity.ERROR,
-            )
+        for line, secret in first_secrets_by_line(content, list(secrets_in(content))).items():
+            message = f"this is {secret.kind}; revoke it, then run `memtui redact {path}`"
+            yield Finding("secret", path, line, message, Severity.ERROR)
 
 
 def hidden_text(survey: Survey) -> Iterator[Finding]:

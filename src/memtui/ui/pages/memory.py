@@ -14,7 +14,7 @@ from memtui.model.profile import rounded
 from memtui.model.snapshot import Snapshot
 from memtui.model.suggestions import describe_use
 from memtui.model.text import counted, shorten
-from memtui.ui.ink import joined, line
+from memtui.ui.ink import joined, line, veil
 from memtui.ui.pages.markdown import Rendered
 from memtui.ui.pages.parts import Divider, age, finding_lines, labelled, marked, slow_if_long, source_lines
 
@@ -101,7 +101,7 @@ def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
         "so far": describe_use(memory),
         "last failure": next((use.note for use in reversed(memory.uses) if use.failed), ""),
         "approved by": _approver(snapshot, memory),
-        **{key: shorten(value, 120) for key, value in memory.other_keys.items()},
+        **{key: shorten(value, 120) for key, value in veil.fields(memory.other_keys).items()},
     }
     yield from (labelled(line(label).plain, value) for label, value in facts.items() if value)
 

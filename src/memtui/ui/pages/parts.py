@@ -84,7 +84,7 @@ def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
     for diff, source in paired_moves(list(diffs)):
         if source:
             yield Divider(f"{source.path} → {diff.path.rpartition('/')[0]}/")
-            yield from (_changed_line(mark, text) for mark, text in moved_lines(source, diff))
+            yield from (_changed_line(mark, text) for mark, text in veil.diff(moved_lines(source, diff)))
             continue
         yield Divider(diff.path + {"created": " (new)", "removed": " (removed)"}.get(diff.verb, ""))
         if diff.hunks is None:
@@ -92,7 +92,7 @@ def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
         for hunk in diff.hunks or ():
             if diff.verb == "changed":
                 yield Text(hunk.header, "faint")
-            for mark, text in hunk.marked_lines():
+            for mark, text in veil.diff(hunk.marked_lines()):
                 is_context = mark == " "
                 yield (
                     Clipped(block(f"  {split_end(text)[0]}", "muted"))

@@ -11,7 +11,7 @@ from rich.text import Text
 from memtui.curator.intents import Plan
 from memtui.curator.questions import QueueItem, compare
 from memtui.model.change import Check, Verdict
-from memtui.model.config import PROPOSALS
+from memtui.model.config import PROPOSAL_FOLDERS
 from memtui.model.profile import describe_shifts
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.text import shorten
@@ -95,8 +95,8 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
         yield marked(
             "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
         )
-    memory_first = sorted(plan.change.edits, key=lambda edit: edit.path.startswith(PROPOSALS + "/"))
-    yield from diff_lines(edit.diff for edit in memory_first)
+    memory_first = sorted(plan.shown_edits, key=lambda edit: edit.path.startswith(PROPOSAL_FOLDERS))
+    yield from diff_lines(map(veil.edit, memory_first))
     if (plan.change.subjects or plan.change.vouches) and not plan.change.edits and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
 
