@@ -58,7 +58,7 @@ def refuse_secrets(plan: CommitPlan, git: Repositories, disk: Files) -> None:
     own = {path: found for path, found in secrets.items() if path not in state}
     new = _new_secrets(own, git, git) | _new_secrets(state, git.state, git)
     problems = [
-        f"{path}:{line} holds {secret.kind}; run `memtui redact {path}` or edit it out, then commit again"
+        f"{path}:{line} holds {secret.kind}; {_fix(path)}, then commit again"
         for path, found in new.items()
         for line, secret in first_secrets_by_line(texts[path], found).items()
     ]
@@ -69,6 +69,12 @@ def refuse_secrets(plan: CommitPlan, git: Repositories, disk: Files) -> None:
         problems.append("the commit message would hold a secret; leave it out of the reason")
     if problems:
         raise Blocked("nothing was committed:\n" + "\n".join(problems))
+
+
+def _fix(path: str) -> str:
+    command = f"run `memtui redact {path}`"
+    # An audit entry that is edited by hand no longer verifies.
+    return command if path.startswith(AUDIT + "/") else f"{command} or edit it out"
 
 
 def _read(disk: Files, path: str) -> str:

@@ -17,10 +17,9 @@ MASK = "•••secret•••"
 _SHORTEST_TEXT = 10
 # The search for bare copies reads the text once for each value. Each is masked where it stands anyway.
 _MOST_VALUES = 200
-# A key that is alone on its line or in its cell. What says that it is one may be in a line that is not shown.
-_LONE_VALUE = r"(?m)(?:^[-+]?|\||value:)[ \t>]{0,40}[`\"']?([\w+/=-]{20,}+)[`\"']?[ \t]*(?=\||\r?$)"
-_LONG_RUN = re.compile(r"[\w+/=-]{20}", re.ASCII)
-# The start of a secret, where a title is cut off.
+_LONG_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
+_BEFORE_LONE_VALUE = r"(?:(?:^|\n)[-+]?|(?P<cell>\|)|value:)[ \t>]*[`\"']?\Z"
+_AFTER_LONE_VALUE = re.compile(r"[`\"']?[ \t]*(?:[|\r\n]|\Z)")
 _CUT_VALUE = (
     r"(?:://[^\s:/@]{0,80}:(?!\d+[/…])|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk-|sk_live_|AKIA|AIza|eyJ)"
     r"|(?i:password|secret|token|[_ ]key|bearer)[*`\"']{0,3}[ :=][ =*`\"']{0,5}(?=[^\s…]{0,40}\d))"
@@ -112,23 +111,35 @@ def _redaction_of(secrets: Sequence[Slot]) -> Redaction:
 
 def _masked(text: str, secrets: Sequence[Slot], redaction: Redaction) -> str:
     spans = [(secret.start, secret.end) for secret in secrets]
-    spans += _fragments(text)
+    spans += _lone_keys(text)
+    spans += _cut_secrets(text)
     if redaction:
         spans += redaction.places(text)
     return replaced(text, spans, MASK) if spans else text
 
 
-def _fragments(text: str) -> Iterator[Span]:
-    """Find what may be part of a secret, in a text that is itself only a part, such as a diff or a title."""
-    if _LONG_RUN.search(text):
-        # A table that is shown with its heading has been judged by that.
-        has_headings = re.search(r"\|[ :]*--", text) and "\n@@ " not in text
-        for found in re.finditer(_LONE_VALUE, text):
-            is_judged = has_headings and found[0].startswith("|")
-            if not is_judged and looks_like_key(found[1]):
-                yield found.span(1)
-    if "…" in text:
-        for found in re.finditer(_CUT_VALUE, text):
-            is_in_url = found[0].startswith("://")
-            if is_in_url or not is_ordinary(found[1]):
-                yield found.span(1)
+def _cut_secrets(text: str) -> Iterator[Span]:
+    """Find the start of a secret where a title is cut off with an ellipsis."""
+    start = 0
+    for part in text.split("…")[:-1]:
+        end = start + len(part) + 1
+        found = re.compile(_CUT_VALUE).search(text, max(start, end - 200), end)
+        if found and (found[0].startswith("://") or not is_ordinary(found[1])):
+            yield found.span(1)
+        start = end
+
+
+def _lone_keys(text: str) -> Iterator[Span]:
+    """Find a key that is alone on its line or in its cell. Its label may be in a line that is not shown."""
+    runs = [run for run in _LONG_RUN.finditer(text) if _AFTER_LONE_VALUE.match(text, run.end())]
+    # A table that is shown with its heading has been judged by that.
+    has_headings = runs and re.search(r"\|[ :]*--", text) and "\n@@ " not in text
+    for run in runs:
+        start, end = run.span()
+        before = re.search(_BEFORE_LONE_VALUE, text[max(0, start - 40) : start])
+        if not before or (before["cell"] and has_headings):
+            continue
+        if run[0].startswith(("+", "-")):  # the mark of a diff
+            start += 1
+        if looks_like_key(text[start:end]):
+            yield start, end

@@ -133,14 +133,16 @@ _PREFIXED = {
 }  # fmt: skip
 # A token starts a word, but may follow the mark of a diff, of emphasis, or a written \n.
 _WORD_START = r"(?:(?<![A-Za-z0-9])(?<![A-Za-z0-9]-)|(?<=\\n))"
-_ANY_PREFIXED = _WORD_START + "(?:" + "|".join(f"({pattern})" for pattern in _PREFIXED.values()) + ")"
+_ANY_PREFIXED = (
+    "(?a)" + _WORD_START + "(?:" + "|".join(f"({pattern})" for pattern in _PREFIXED.values()) + ")"
+)
 _ONLY_WORDS = r"(?:[A-Za-z]{0,14}+\d{0,4}+[_.-])++[A-Za-z]{0,14}\d{0,4}"
 _LONG_RUN = re.compile(r"[\w.~+/=:-]{20,}", re.ASCII)
 
 
 def _prefixed_tokens(text: str) -> Iterator[Slot]:
     for run in _LONG_RUN.finditer(text):
-        for found in re.compile(_ANY_PREFIXED, re.ASCII).finditer(text, run.start(), run.end()):
+        for found in re.compile(_ANY_PREFIXED).finditer(text, run.start(), run.end()):
             assert found.lastindex
             kind = list(_PREFIXED)[found.lastindex - 1]
             is_words = re.fullmatch(_ONLY_WORDS, found[0])
