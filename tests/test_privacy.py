@@ -79,6 +79,13 @@ def test_accept_keeps_a_private_rule_out_of_the_log_and_still_watches_it(project
     assert is_shared(project, "before you push")
 
 
+def test_commit_leaves_a_personal_file_untracked(project):
+    project.write("CLAUDE.local.md", MINE + "\n## Other\n\nText.\n")
+    project.do("archive", "other")
+    project.do("commit")
+    assert project.git("status", "--porcelain") == "?? CLAUDE.local.md\n"
+
+
 def test_before_git_init_what_it_would_ignore_is_private(empty):
     empty.write("CLAUDE.md", "## Tests\n\nRun them.\n")
     empty.write(".claude/rules/mine.md", MINE)

@@ -7,7 +7,7 @@ from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
-from memtui.insight.lookup import find_anything, find_entry
+from memtui.insight.lookup import find_anything, find_entry, store_name
 from memtui.layouts.registry import read_text
 from memtui.markdown.splice import slug
 from memtui.model.change import Check, Edit, Verdict
@@ -55,8 +55,9 @@ class Redact(Intent):
         return Outcome("redact", f"Redact a secret from {counted(len(changed), 'file')}", self.reason)
 
     def _text(self, snapshot: Snapshot) -> str:
-        if self.name in snapshot.readings:
-            return snapshot.setting.content(self.name) or ""
+        path = store_name(snapshot, self.name)
+        if path in snapshot.readings:
+            return snapshot.setting.content(path) or ""
         with suppress(NotFound):
             return snapshot.setting.content(find_entry(snapshot, self.name).path) or ""
         item = find_anything(snapshot, self.name)

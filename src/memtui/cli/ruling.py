@@ -156,7 +156,7 @@ def commit_verb(reason: str, **options: Any) -> None:
     plan = curator.plan_commit(reason)
     will_ask = bool(plan.files) and not manner.dry_run and (curator.needs_person_confirmed or not manner.yes)
     if plan.files and (will_ask or (manner.dry_run and not manner.as_json)):
-        say("\n".join([plan.message, "", *plan.files]), err=will_ask)
+        say("\n".join([plan.message, "", *plan.real_paths]), err=will_ask)
     if will_ask:
         confirm(curator, "Commit?")
     sha = "" if manner.dry_run else curator.commit(plan)

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit import AuditEntry
 from memtui.model.config import AUDIT, STATE, STATE_FOLDER
 from memtui.model.credentials import first_secrets_by_line, secrets_in
 from memtui.model.errors import Blocked, GitFailed
 from memtui.model.ports import Files, Unreadable
 from memtui.model.redaction import Redaction
 from memtui.model.secret_forms import Slot
+from memtui.model.snapshot import Setting
 from memtui.model.text import counted, shorten, visible_line
 from memtui.store.git import Git
 from memtui.store.repositories import Repositories
@@ -24,24 +25,29 @@ class CommitPlan:
     files: Mapping[str, bool]
     """Each path, and whether git tracks it already."""
     message: str
+    real_paths: tuple[str, ...] = ()
+    """The files as a preview lists them."""
 
 
-def plan_commit(git: Git, log: AuditLog, reason: str) -> CommitPlan:
+def plan_commit(git: Git, setting: Setting, reason: str) -> CommitPlan:
     """The audit entries that HEAD lacks, their files, and of what agents wrote, only the state branch."""
     if not git.is_repository:
         raise GitFailed("this store is not in a git repository; every change is on disk and audited already")
     committed, uncommitted = git.committed(AUDIT), git.uncommitted()
 
     def paths(entry: AuditEntry) -> set[str]:
-        return {entry.path, *(file.path for file in entry.files)} & uncommitted.keys()
+        changed = {entry.path, *(file.path for file in entry.files)} & uncommitted.keys()
+        # A personal file that git neither ignores nor tracks is not for memtui to add.
+        return {path for path in changed if uncommitted[path] or path not in entry.private_paths}
 
-    entries = tuple(entry for entry in log.entries if entry.path not in committed and paths(entry))
+    entries = tuple(entry for entry in setting.audit.entries if entry.path not in committed and paths(entry))
     state = {path for path in uncommitted if path.startswith(STATE_FOLDER + "/")}
     files = {path: uncommitted[path] for path in sorted(state.union(*map(paths, entries)))}
     lines = [visible_line(entry.public_summary) for entry in entries]
     subject = visible_line(reason) or shorten(f"memtui: {_summary(lines)}", 72)
     details = "".join(f"\n- {line} ({entry.id})" for line, entry in zip(lines, entries, strict=True))
-    return CommitPlan(entries, files, f"{subject}\n{details}")
+    shown = tuple(map(setting.machine.real_path, files))
+    return CommitPlan(entries, files, f"{subject}\n{details}", shown)
 
 
 def _summary(lines: list[str]) -> str:

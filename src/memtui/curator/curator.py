@@ -290,12 +290,13 @@ class Curator:
 
     def plan_commit(self, reason: str = "") -> CommitPlan:
         require_person(self.actor)
-        plan = plan_commit(self._git, self.snapshot.setting.audit, reason)
+        plan = plan_commit(self._git, self.snapshot.setting, reason)
         refuse_secrets(plan, self._git, DiskFiles(self.root))
         return plan
 
     def commit(self, plan: CommitPlan) -> str:
         """The new commit's hash; empty if there was nothing to commit."""
+        self.require_confirmed()
         # A file may have gained a secret since the plan was shown.
         refuse_secrets(plan, self._git, DiskFiles(self.root))
         return self._git.commit(plan.files, plan.message) if plan.files else ""

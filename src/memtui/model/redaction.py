@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import quote, unquote
 
-from memtui.model.config import BOOKMARKS, PRIVATE_HELD, PRIVATE_SHELF, RESCUED
+from memtui.model.config import BOOKMARKS, PRIVATE_MEMORY, RESCUED
 from memtui.model.secret_forms import slots_in
 from memtui.model.secret_values import is_ordinary
 from memtui.model.text import escape
@@ -104,7 +104,7 @@ class Redaction:
 
 def keeps_rest(local_path: str) -> bool:
     """Whether a file of the local folder loses only the secret. Any other is a copy, and is deleted."""
-    return local_path.startswith((PRIVATE_HELD, PRIVATE_SHELF, BOOKMARKS, RESCUED))
+    return local_path.startswith((*PRIVATE_MEMORY, BOOKMARKS, RESCUED))
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:

@@ -37,7 +37,7 @@ async def commit(screen: "MainScreen") -> None:
     def page() -> Iterator[RenderableType]:
         yield from source_lines(plan.message)
         yield Divider(counted(len(plan.files), "file"))
-        yield from source_lines("\n".join(plan.files))
+        yield from source_lines("\n".join(plan.real_paths))
 
     if await screen.ask(TextDialog("Commit to git", page, "commit")):
         # A hook or a signing key may ask for something.
