@@ -217,7 +217,7 @@ settings:
   - config: "signers: {lee@example.com: ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA}"
     run: approve bees --dry-run
   - {config: "state: {branch: notes}", run: list, write: {.memtui/state/memory/scratch/far.md: "# Far\n"}}
-  - {config: "state: {repo: ../far}", run: list, write: {../far/.git/HEAD: "", ../far/memory/scratch/far.md: "# Far\n"}}
+  - {config: "state: {repo: ../far}", allow: ../far, run: list, write: {../far/.git/HEAD: "", ../far/memory/scratch/far.md: "# Far\n"}}
   - {config: "lifecycle: {scratch_days: 9}", run: show cider}
   - {config: "lifecycle: {state_days: 9}", run: show pears/state}
   - {config: "lifecycle: {review_days: 9}", run: extend pears/state --dry-run}

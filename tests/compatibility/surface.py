@@ -87,6 +87,8 @@ def run_call(store, call, now):
 def takes_effect(store, setting, now):
     """Say whether a setting changes what its command line gives."""
     write_files(store, setting.get("write", {}))
+    if "allow" in setting:  # a folder outside the project needs consent
+        store.run("allow", str(store.root / setting["allow"]), "--yes")
     answers = []
     for config in (setting.get("without", ""), setting["config"]):
         values = {"format": 1, "folder": "memory"} | (yaml.safe_load(config) or {})
