@@ -1,8 +1,9 @@
 """Replace the text of a memory, or of what a proposal would file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtui.actions import cautions, gates
+from memtui.actions.concurrent import find_again, merge_edit
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
@@ -12,10 +13,11 @@ from memtui.layouts.protocol import Place
 from memtui.layouts.registry import read_path
 from memtui.model.desk import Message, Paper
 from memtui.model.diff import keep_line_ends
-from memtui.model.errors import Refused
+from memtui.model.errors import Conflict, Refused
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot
 from memtui.model.text import quoted
 
 
@@ -28,16 +30,38 @@ def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
     )
 
 
+def _as_it_is_now(
+    staging: Staging, item: Memory | Proposal | Paper, since: Snapshot
+) -> Memory | Proposal | Paper:
+    """Find an item of `since` in the store as it is now."""
+    if isinstance(item, Memory):
+        return find_again(staging, item, since)
+    others: list[Proposal | Paper] = [*staging.base.proposals, *staging.base.papers]
+    for other in others:
+        is_same = (other.id, other.path) == (item.id, item.path)
+        if is_same and type(editable(other)) is type(editable(item)):
+            return other
+    # Its proposal has gone or has a new name, but the memory may still be there.
+    edited = editable(item)
+    if isinstance(edited, Memory) and edited.ref in since.by_ref:
+        return find_again(staging, edited, since)
+    raise Conflict(f"{item.path} was moved, removed or ruled on while you were editing it")
+
+
 @dataclass(frozen=True)
 class Rewrite(Intent):
     name: str
     text: str
     expect: str = ""
-    """The hash of the text that the edit started from."""
+    """The hash that the text must still have. With it, nothing is merged."""
     reason: str = ""
+    since: Snapshot | None = field(default=None, repr=False)
+    """The store as it was when the edit began. What others have changed since then is merged in."""
 
     def stage(self, staging: Staging) -> Outcome:
-        item = find_anything(staging.base, self.name)
+        since = None if self.expect else self.since
+        started_from = find_anything(since or staging.base, self.name)
+        item = _as_it_is_now(staging, started_from, since) if since else started_from
         if isinstance(item, Message):
             raise Refused("a message is never rewritten; reply to it instead")
         old = editable(item)
@@ -45,9 +69,10 @@ class Rewrite(Intent):
             raise Refused(f"accept or restore it, or edit {item.path} yourself")
         staging.reviewed.append(old.hash)
         staging.check(gates.pin_gate(old.hash, self.expect))
-        text = keep_line_ends(old.text, self.text)
-        if not text.strip():
+        if not self.text.strip():
             raise Refused("the text is empty, and memtui deletes nothing; nothing was changed")
+        merged = merge_edit(staging, old.path, editable(started_from).text, self.text, old.text)
+        text = keep_line_ends(old.text, merged)
         if text == old.text:
             raise Refused("the text is as it was; nothing was changed")
         if not find_secret(old.text):

@@ -7,11 +7,13 @@ from itertools import pairwise
 from memtui.actions import cautions, gates
 from memtui.actions.archive import record_arrival, shelve
 from memtui.actions.batch import find_memories, label, titles
+from memtui.actions.concurrent import find_again, merge_edit
 from memtui.actions.move import Ruling, body_less_title, stage_move, stage_new
 from memtui.actions.plan import Intent, Outcome, named
 from memtui.actions.requests import carry_proposals
 from memtui.actions.staging import Staging
 from memtui.insight.lineage import lineage_of
+from memtui.insight.lookup import find_memory
 from memtui.layouts.protocol import Draft
 from memtui.markdown.frontmatter import read_header
 from memtui.markdown.outline import Outline, demote_headings
@@ -22,6 +24,7 @@ from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Grounds, Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, with_lf
 
 _INHERITED_KEYS = ("when",)
@@ -36,8 +39,12 @@ class Supersede(Intent):
     """In place of `successors`: new ones, each starting at a `# Title`."""
     ruling: Ruling = field(default_factory=Ruling)
     expect: tuple[str, ...] = ()
+    since: Snapshot | None = field(default=None, repr=False)
+    """The store as it was when `text` was begun. Later changes are merged in, unless `expect` is given."""
 
     def stage(self, staging: Staging) -> Outcome:
+        if self.since and self.text.strip() and not self.expect:
+            return self._brought_up_to_date(staging, self.since).stage(staging)
         olds = find_memories(staging, self.olds, self.expect)
         staging.needs_confirmation = True
         if bool(self.successors) == bool(self.text.strip()):
@@ -64,6 +71,14 @@ class Supersede(Intent):
         is_rewrite = [draft.title for draft in drafts] == [old.title for old in olds]
         new_title = "a new version" if is_rewrite else named([draft.title for draft in drafts], "memory")
         return Outcome("supersede", _summary(olds, len(drafts), new_title), self.ruling.reason)
+
+    def _brought_up_to_date(self, staging: Staging, since: Snapshot) -> "Supersede":
+        """Return this intent with what others have changed in the old memories merged into its text."""
+        then = [find_memory(since, name) for name in self.olds]
+        now = [find_again(staging, memory, since) for memory in then]
+        paths = ", ".join(dict.fromkeys(memory.path for memory in now))
+        text = merge_edit(staging, paths, starting_text(then), self.text, starting_text(now))
+        return replace(self, olds=tuple(memory.ref for memory in now), text=text, since=None)
 
     def _hand_over(self, staging: Staging, olds: Sequence[Memory], news: Sequence[Memory]) -> None:
         layers = {new.ref: highest_layer([*olds, new]) for new in news}

@@ -1,19 +1,21 @@
 """What a Change does to the policies and decisions, for its audit entry to vouch for; and who may do that."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.actions import gates
 from memtui.actions.staging import Staging
+from memtui.actions.unreviewed import Changes, carry_over
 from memtui.insight.drift import weakenings
 from memtui.layouts.governed import as_approved, changes_between, governed
-from memtui.model.approvals import CARRIED, EVERYTHING, FOLLOWS, WAS, Key, inverted, key_of
+from memtui.model.approvals import CARRIED, EVERYTHING, FOLLOWS, MADE_FROM, WAS, inverted, key_of
 from memtui.model.change import Check, Subject, Verdict
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.proposal import Approved, ProposalKind
+from memtui.model.proposal import Approved
 from memtui.model.snapshot import Snapshot
+from memtui.model.text import text_sha256
 
 _FREE_ACTIONS = ("add", "propose", "used", "incident", "task", "import", "dismiss", "undo", "redo")
 
@@ -41,9 +43,7 @@ def stage_vouches(staging: Staging, after: Snapshot, action: str) -> None:
     if staging.undoes:
         staging.vouches += map(inverted, reversed(staging.undoes.vouches))
     else:
-        staging.vouches += _steps(
-            staging, changes, {key_of(m): a for m, a in zip(news, as_approved(news), strict=True)}
-        )
+        _stage_steps(staging, changes, news, action)
     texts = {new.hash for new in news} & {step.text_sha256 for step in staging.vouches}
     for memory in news if setting.approvals.is_watching else ():
         if memory.hash in texts:
@@ -84,32 +84,54 @@ def stage_vouches(staging: Staging, after: Snapshot, action: str) -> None:
         staging.extras["signers"] = setting.authority.keys_of(staging.actor.email)
 
 
-def _steps(
-    staging: Staging,
-    changes: Sequence[tuple[Approved | None, Memory | None]],
-    described: Mapping[Key, Approved],
-) -> Iterator[Subject]:
-    """To pin or to mend a text is not to review it, so a change that nobody approved stays unreviewed."""
+def _stage_steps(staging: Staging, changes: Changes, news: Sequence[Memory], action: str) -> None:
+    """Add a step for each text that changes. No step approves a change that nobody has reviewed."""
     approvals = staging.base.setting.approvals
-    waiting = {
-        key_of(p.subject): p
-        for p in staging.base.proposals
-        if p.kind is ProposalKind.UNREVIEWED and p.subject
-    }
-    named = {(subject.path, subject.text_sha256) for subject in staging.subjects}
-    unsettled = {old.path for old, _ in changes if old and old.key in waiting}
+    carryover = carry_over(staging, changes, action)
+    described = {text.key: text for text in as_approved(news)}
     for old, memory in changes:
-        new = described[key_of(memory)] if memory else None
-        if new and new.key in approvals.texts and approvals.is_watching:  # it is back as it was approved
+        was = carryover.approved.get(old.key, old) if old else None
+        if memory is None:
+            is_in_use = was is not None and was.key in described
+            if old and was and not is_in_use and old.key not in carryover.unsettled:
+                staging.vouches.append(step_for(was, None))
             continue
-        is_own = new and (
-            new.hash in staging.vouched
-            or (
-                (not old or old.layer != new.layer)
-                and ((new.path, new.hash) in named or new.path not in unsettled)
-            )
-        )
-        if old and old.key in waiting:
-            old = waiting[old.key].approved if is_own or not new else None
-        if old or is_own:
-            yield step_for(old, new, is_carried=bool(new and not is_own))
+        new = described[key_of(memory)]
+        if approvals.is_watching and new.key in approvals.texts:  # it is back as it was approved
+            continue
+        text = carryover.approvable.get(new.key, memory.text)
+        if text is None:
+            continue
+        if text_sha256(text) != new.hash:
+            new = replace(new, hash=text_sha256(text), text=text)
+            staging.keep(replace(memory, text=text))
+        is_carried = was is not None and not _stands_alone(staging, was, memory)
+        step = step_for(was, new, is_carried)
+        if not approvals.is_watching:
+            step = _with_sources(staging, step, memory, changes)
+        staging.vouches.append(step)
+
+
+def _stands_alone(staging: Staging, old: Approved, new: Memory) -> bool:
+    """Tell whether `new` is approved even if `old` was not."""
+    has_passed_gates = old.layer != new.layer
+    # Before the watch starts, only `check --base` can tell whether the old text had been changed.
+    is_known = staging.base.setting.approvals.is_watching
+    return has_passed_gates or (is_known and new.hash in staging.vouched)
+
+
+def _with_sources(staging: Staging, step: Subject, new: Memory, changes: Changes) -> Subject:
+    """Name the policies that `new` is made from, so that `check --base` can ask if they were approved."""
+    origins = {key_of(old) for old, moved in staging.moves if (moved.path, moved.id) == (new.path, new.id)}
+    sources = []
+    for old, its_new in changes:
+        if not old or old.layer != Layer.POLICY:
+            continue
+        # A heading that is removed or added moves lines from one section of a file to another.
+        may_share_lines = old.path == new.path and (its_new is None or WAS not in step.marks)
+        if its_new is new or old.key in origins or may_share_lines:
+            sources.append(old.hash)
+    is_said_already = CARRIED in step.marks and sources == [step.marks[WAS]]
+    if not sources or is_said_already:
+        return step
+    return replace(step, marks={**step.marks, MADE_FROM: " ".join(sources)})

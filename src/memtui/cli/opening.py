@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from memtui.cli.output import is_terminal
+from memtui.cli.output import is_terminal, warn
 from memtui.curator import environment
 from memtui.model.errors import UsageError
 
@@ -17,6 +17,8 @@ def run_app(start: Path | None) -> None:
     sys.setswitchinterval(0.001)  # so that a key does not wait long for a busy thread
     app = MemtuiApp(start)
     app.run()
+    for path in app.unapplied_drafts:
+        warn(f"A draft was not applied. Your text is kept in this file:\n{path}")
     click.get_current_context().exit(app.return_code or 0)
 
 

@@ -1,18 +1,17 @@
 """What every writing verb does with its intent: show it, ask, apply it and report."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 from memtui.cli.asking import confirm
-from memtui.cli.output import is_terminal, print_diff, print_json, print_table, say, warn
+from memtui.cli.output import print_diff, print_json, print_table, say, warn
 from memtui.cli.shapes import checklist_shape
 from memtui.curator.curator import Curator
-from memtui.curator.editor import edit_text, editor_command, keep_draft
 from memtui.curator.environment import has_terminal
 from memtui.curator.intents import Intent, Plan
 from memtui.model.change import Verdict
 from memtui.model.credentials import masked_diff
-from memtui.model.errors import MemtuiError, Refused, UsageError
+from memtui.model.errors import Refused
 from memtui.model.profile import describe_shifts
 from memtui.model.text import visible_line
 
@@ -101,19 +100,6 @@ def perform(
         warn(f"{warning.verdict.glyph} {warning}")
     print_table(() if is_shown else table)
     say(f"{plan.created or entry}  {plan.change.summary}")
-
-
-def perform_edit(curator: Curator, start: str, build: Callable[[str], Intent], manner: Manner) -> None:
-    """`build` is given what the person makes of `start` in their editor."""
-    if not is_terminal() or not (command := editor_command()):
-        raise UsageError("give --text, or set $VISUAL or $EDITOR and run this on a terminal")
-    edited = edit_text(command, start)
-    if edited == start:
-        raise Refused("the text is as it was; nothing was changed")
-    try:
-        perform(curator, build(edited), manner)
-    except MemtuiError as error:
-        raise type(error)(f"{error}\nYour text is in {keep_draft(edited)}") from None
 
 
 def _must_ask(curator: Curator, plan: Plan, manner: Manner, asks: bool) -> bool:

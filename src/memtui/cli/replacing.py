@@ -4,9 +4,10 @@ from typing import Any
 
 import click
 
+from memtui.cli.editing import perform_edit
 from memtui.cli.flags import text_or_stdin, together
 from memtui.cli.options import expect_option, ids_argument, one_each, open_store, ruling_options, take_ruling
-from memtui.cli.perform import Manner, perform, perform_edit
+from memtui.cli.perform import Manner, perform
 from memtui.curator.intents import Supersede
 from memtui.curator.questions import find_memory, starting_text
 
@@ -29,9 +30,12 @@ def _replace(olds: tuple[str, ...], news: tuple[str, ...], options: dict[str, An
         perform(curator, Supersede(olds, news, text_or_stdin(text or ""), ruling, expect), manner)
         return
     memories = [find_memory(curator.snapshot, name) for name in olds]
-    pins = expect or tuple(memory.hash for memory in memories)
     perform_edit(
-        curator, starting_text(memories), lambda edited: Supersede(olds, (), edited, ruling, pins), manner
+        curator,
+        memories[0].title,
+        starting_text(memories),
+        lambda draft: Supersede(olds, text=draft.text, ruling=ruling, expect=expect, since=draft.since),
+        manner,
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from memtui.cli.asking import confirm
+from memtui.cli.editing import perform_edit
 from memtui.cli.flags import text_or_stdin, writing_options
 from memtui.cli.options import (
     expect_option,
@@ -19,7 +20,7 @@ from memtui.cli.options import (
     warn_unused,
 )
 from memtui.cli.output import print_json, say
-from memtui.cli.perform import Manner, perform, perform_edit
+from memtui.cli.perform import Manner, perform
 from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
 from memtui.curator.questions import find_anything
 from memtui.model.errors import Refused, UsageError
@@ -125,8 +126,9 @@ def edit_verb(name: str, text: str | None, expect: str, reason: str, **manner: A
     original = editable(find_anything(curator.snapshot, name))
     perform_edit(
         curator,
+        original.title,
         original.text,
-        lambda edited: Rewrite(name, edited, expect or original.hash, reason),
+        lambda draft: Rewrite(name, draft.text, expect, reason, since=draft.since),
         Manner(**manner),
     )
 

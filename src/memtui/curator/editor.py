@@ -1,13 +1,20 @@
-"""The person's own editor."""
+"""The person's own editor, and the drafts that keep what they write until it is applied."""
 
 import os
+import re
 import shlex
 import subprocess
 import tempfile
 from pathlib import Path
 
-from memtui.model.errors import Refused
-from memtui.model.text import Text
+from platformdirs import user_state_path
+
+from memtui.model.errors import Refused, WriteFailed
+from memtui.model.snapshot import Snapshot
+from memtui.model.text import Text, with_lf
+from memtui.store import atomic
+
+_PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 
 
 def editor_command() -> list[str]:
@@ -19,24 +26,78 @@ def editor_command() -> list[str]:
         raise Refused(f"$VISUAL or $EDITOR has an unclosed quote: {named}") from None
 
 
-def edit_text(command: list[str], text: str) -> str:
-    """A copy is edited, so that the result goes through the gates and the audit log like any change."""
-    with tempfile.TemporaryDirectory(prefix="memtui-") as folder:
-        path = Path(folder, "memory.md")
-        path.write_bytes(Text(text).encode())
+class DraftFile:
+    """A copy of a text to edit, so that the result passes the gates and is audited like any change.
+
+    It is in the person's state folder from the start, so it outlasts a crash or a closed terminal.
+    """
+
+    def __init__(self, title: str, start: str, since: Snapshot) -> None:
+        self.start = start
+        self.since = since
+        """The store as it was when the edit began."""
+        self.text = start
+        folder = user_state_path("memtui", appauthor=False) / "drafts"
+        name = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:24].strip("-") or "draft"
         try:
-            status = subprocess.run([*command, str(path)], check=False).returncode
-            edited = path.read_bytes()
+            folder.mkdir(mode=_PRIVATE_FOLDER, parents=True, exist_ok=True)
+            self.path = _write_new_file(start, f"{name}-", folder)
+        except OSError as error:
+            raise WriteFailed(
+                f"cannot keep a draft in {folder} ({error.strerror}); check permissions and free space"
+            ) from None
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether it holds anything that the person wrote."""
+        return bool(self.text.strip()) and with_lf(self.text) != with_lf(self.start)
+
+    @property
+    def whereabouts(self) -> str:
+        """Say where it is. The path has a line to itself, so that it is easy to copy."""
+        return f"Your text is kept in this file:\n{self.path}"
+
+    def save(self, text: str) -> None:
+        if text == self.text:
+            return
+        self.text = text
+        try:
+            atomic.put_over(atomic.write_temporary(self.path, Text(text).encode(), _PRIVATE_FILE), self.path)
+        except OSError as error:
+            raise WriteFailed(f"cannot write {self.path} ({error.strerror}); check the free space") from None
+
+    def edit(self, command: list[str]) -> None:
+        """Run an editor on it. What the editor saved is kept even if it then fails."""
+        try:
+            status = subprocess.run([*command, str(self.path)], check=False).returncode
         except OSError as error:
             raise Refused(f"cannot run {command[0]} ({error.strerror}); check $VISUAL and $EDITOR") from None
-    if status:
-        raise Refused(f"{command[0]} ended with status {status}; nothing was changed")
-    return Text.decode(edited).content
+        finally:
+            self._read()
+        if status:
+            raise Refused(f"{command[0]} ended with status {status}; nothing was changed")
+
+    def discard(self) -> None:
+        self.text = self.start
+        self.path.unlink(missing_ok=True)
+
+    def _read(self) -> None:
+        try:
+            self.path.chmod(_PRIVATE_FILE)  # some editors replace the file with one that others can read
+            self.text = Text.decode(self.path.read_bytes()).content
+        except OSError as error:
+            self.text = self.start
+            raise Refused(f"cannot read the draft {self.path} ({error.strerror}); edit it again") from None
 
 
-def keep_draft(text: str, name: str = "draft") -> str:
-    """Save a text that has no place in the store, such as an edit that was refused. Returns its path."""
-    descriptor, path = tempfile.mkstemp(prefix=f"memtui-{name}-", suffix=".md")
+def save_export(text: str, name: str) -> str:
+    """Write a report to the temporary folder, and return its path."""
+    return str(_write_new_file(text, f"memtui-{name}-"))
+
+
+def _write_new_file(text: str, prefix: str, folder: Path | None = None) -> Path:
+    """Write a file with a name of its own, which only this user can read."""
+    descriptor, path = tempfile.mkstemp(prefix=prefix, suffix=".md", dir=folder)
     with os.fdopen(descriptor, "wb") as file:
         file.write(Text(text).encode())
-    return path
+    return Path(path)

@@ -5,6 +5,7 @@ from memtui.actions.add import Add as Add, AddNote as AddNote
 from memtui.actions.approve import Approve as Approve
 from memtui.actions.archive import Archive as Archive, Restore as Restore
 from memtui.actions.bookmark import MarkRead as MarkRead
+from memtui.actions.concurrent import MERGED as MERGED
 from memtui.actions.connect import Connect as Connect
 from memtui.actions.dates import Confirm as Confirm, Extend as Extend, Pin as Pin, Schedule as Schedule
 from memtui.actions.edit import Rewrite as Rewrite, editable as editable

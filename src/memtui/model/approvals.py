@@ -1,7 +1,8 @@
 """Which texts of policies and decisions a person stands behind, going by the audit log.
 
 An entry `vouches` for what it does to each: a subject whose `text_sha256` is the new text, if any, and whose
-mark `was` is the old. One marked `carried` is approved only if the old text was.
+mark `was` is the old. One marked `carried` is approved only if the old text was, and one marked `made_from`
+only if all the texts with those hashes were.
 """
 
 from collections.abc import Callable, Iterable
@@ -15,7 +16,10 @@ from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Approved
 
-WAS, CARRIED, FOLLOWS = "was", "carried", "follows"
+WAS, CARRIED, FOLLOWS, MADE_FROM = "was", "carried", "follows", "made_from"
+UNREVIEWED, APPROVED = "unreviewed", "approved"
+"""Marks on a memory that is archived with an unreviewed change: its hash with and without that change."""
+_BRING_BACK = ("undo", "redo", "restore")
 EVERYTHING = "*"
 """The id of the step that starts the watch, with all that its entry lists; or with no text, ends it."""
 Key = tuple[str, str, str]
@@ -46,13 +50,17 @@ class Approvals:
         self.texts: dict[Key, Approved] = {text.key: text for text in start}
         self.refusals: dict[str, str] = {}
         """By a text's hash, why an entry's word on it did not count."""
+        self._left_unapproved: set[Key] = set()
+        """Texts that were not approved when a step replaced them. To bring one back does not approve it."""
 
     def replay(self, entries: Iterable[AuditEntry], text_of: Callable[[str, str], str | None]) -> Self:
         """`text_of` is given a path and a hash."""
         for entry in entries:
             if not entry.damage and entry.vouches:
-                for step in entry.vouches:
-                    self._take(entry, step, text_of)
+                # Judged first, because an earlier step of the entry may retire a later one's source.
+                verdicts = [self._has_approved_sources(entry, step) for step in entry.vouches]
+                for step, has_approved_sources in zip(entry.vouches, verdicts, strict=True):
+                    self._take(entry, step, text_of, has_approved_sources)
                 is_about_owners = any(
                     {step.path, step.old_path} & {CONFIG_PATH, *CODEOWNERS} for step in entry.vouches
                 )
@@ -60,7 +68,20 @@ class Approvals:
                     self._follow_settings(entry)
         return self
 
-    def _take(self, entry: AuditEntry, step: Subject, text_of: Callable[[str, str], str | None]) -> None:
+    def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
+        """Tell whether nothing that the step's text comes from is known to be unapproved."""
+        if entry.action in _BRING_BACK:
+            return (step.path, step.layer, step.text_sha256) not in self._left_unapproved
+        sources = set(step.marks.get(MADE_FROM, "").split())
+        return not sources or sources <= {text.hash for text in self.texts.values()}
+
+    def _take(
+        self,
+        entry: AuditEntry,
+        step: Subject,
+        text_of: Callable[[str, str], str | None],
+        has_approved_sources: bool,
+    ) -> None:
         old = (step.old_path or step.path, step.old_layer or step.layer, step.marks.get(WAS, ""))
         places = [(step.layer, step.path), *[(old[1], old[0])] * bool(old[2])]
         why = next(
@@ -70,12 +91,18 @@ class Approvals:
             if not self.authority.objection(entry, Layer.POLICY, CONFIG_PATH, self._trust):
                 self.is_watching = bool(step.text_sha256)
                 self.texts = {} if self.is_watching else self.texts
+                self._left_unapproved.clear()
         elif why:
             self.refusals[step.text_sha256 or old[2]] = why
         else:
             had = self.texts.pop(old, None)
+            if had:
+                self._left_unapproved.discard(old)
+            elif not self.is_watching:  # while it is watched, no step names an unapproved text as the old one
+                self._left_unapproved.add(old)
             is_another_clones = step.path.startswith(PRIVATE_NAME)
-            if step.text_sha256 and (had or CARRIED not in step.marks) and not is_another_clones:
+            is_approved = has_approved_sources and (had or CARRIED not in step.marks)
+            if step.text_sha256 and is_approved and not is_another_clones:
                 text = text_of(step.path, step.text_sha256)
                 approved = Approved(
                     step.id, step.path, step.layer, step.text_sha256, text, step.marks.get(FOLLOWS), entry.id

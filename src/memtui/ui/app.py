@@ -41,6 +41,11 @@ class MemtuiApp(App[None]):
         wear(self, palette)
         self.animation_level = "none"
 
+    @property
+    def unapplied_drafts(self) -> list[Path]:
+        drafts = self._main.draft_files.values() if self._main else ()
+        return [draft.path for draft in drafts if draft.has_changes]
+
     def compose(self) -> ComposeResult:
         yield self._opening
 

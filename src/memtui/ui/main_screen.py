@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile
 from memtui.curator.glimpse import remember_rows
 from memtui.curator.intents import Intent, Plan
 from memtui.curator.questions import is_unwatched
@@ -102,6 +103,7 @@ class MainScreen(Screen[None]):
         ]
         self.view: View = self.layers_view
         self._way_back: list[View] = []
+        self.draft_files: dict[str, DraftFile] = {}
         self.drafts: dict[str, str] = {}
         self.after_flow: Action | None = None
         self._in_flow = False

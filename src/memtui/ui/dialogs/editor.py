@@ -7,9 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
-from memtui.model.text import escape, unescape, with_lf
+from memtui.curator.editor import DraftFile
+from memtui.model.errors import WriteFailed
+from memtui.model.text import escape, unescape, visible, with_lf
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.widgets.bar import Part, hint
+
+_SAVE_EVERY_SECONDS = 1
 
 
 class EditorDialog(Dialog[str]):
@@ -17,9 +21,10 @@ class EditorDialog(Dialog[str]):
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save")]
 
-    def __init__(self, title: str, text: str) -> None:
+    def __init__(self, title: str, draft: DraftFile) -> None:
         super().__init__(title)
-        self._area = TextArea(escape(with_lf(text)), compact=True, show_line_numbers=True)
+        self._draft = draft
+        self._area = TextArea(escape(with_lf(draft.text)), compact=True, show_line_numbers=True)
 
     @property
     def edited(self) -> str:
@@ -30,6 +35,13 @@ class EditorDialog(Dialog[str]):
 
     def on_mount(self) -> None:
         self.set_focus(self._area)
+        self.set_interval(_SAVE_EVERY_SECONDS, self.save_draft)
+
+    def save_draft(self) -> None:
+        try:
+            self._draft.save(self.edited)
+        except WriteFailed as error:  # the text is still in memory, and can still be applied
+            self.notify(visible(str(error)), severity="warning", markup=False)
 
     def hints(self) -> Sequence[Part]:
         return [hint("ctrl+s", "save", "save"), hint("esc", "close, and keep the draft", "cancel")]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from memtui.curator.editor import keep_draft
+from memtui.curator.editor import save_export
 from memtui.curator.questions import Filter, MailFilter, Thread, TrailFilter, day_of, log_markdown, states_of
 from memtui.model.profile import rounded
 from memtui.model.text import counted
@@ -61,7 +61,7 @@ async def _filter_inbox(screen: "MainScreen") -> None:
 def export_audit(screen: "MainScreen") -> None:
     view = screen.audit_view
     report = log_markdown(screen.snapshot.setting.audit, view.rows.items, view.filter, with_diffs=True)
-    path = keep_draft(report, "audit")
+    path = save_export(report, "audit")
     copy(screen.app, path)
     screen.tell(f"Exported {counted(len(view.rows.items), 'entry', 'entries')} to {path}")
 

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from memtui.curator.curator import Applied
 from memtui.curator.intents import Approve, Excerpt, Supersede
-from memtui.curator.questions import by_likeness, passage_of, starting_text, why_not_archivable
+from memtui.curator.questions import by_likeness, find_memory, passage_of, starting_text, why_not_archivable
 from memtui.model.layer import LADDER, Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.text import shorten
 from memtui.ui.dialogs.passage import PassageDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.flows.drafting import compose
 from memtui.ui.flows.rulings import ruling_fields, ruling_of
-from memtui.ui.flows.writing import compose, reveal_result
+from memtui.ui.flows.writing import reveal_result
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -55,17 +57,24 @@ async def supersede(screen: "MainScreen") -> None:
     chosen = await screen.ask(Picker(f"What replaces {'them' if olds[1:] else 'it'}?", options))
     if not chosen:
         return
-    key, intent = f"successor {pins}", Supersede(names, expect=pins)
+
+    async def review(intent: Supersede) -> Applied | None:
+        fields = ruling_fields(screen)
+        return await screen.review("supersede", lambda v: replace(intent, ruling=ruling_of(v)), fields)
+
     if isinstance(chosen.value, Memory):
-        intent = replace(intent, successors=(chosen.value.ref,))
-    elif text := await compose(screen, key, chosen.value, starting_text(olds)):
-        intent = replace(intent, text=text)
+        applied = await review(Supersede(names, successors=(chosen.value.ref,), expect=pins))
     else:
-        return
-    if applied := await screen.review(
-        "supersede", lambda v: replace(intent, ruling=ruling_of(v)), ruling_fields(screen)
-    ):
-        screen.drafts.pop(key, None)
+        # The store may have changed while the picker was open.
+        start = starting_text([find_memory(screen.snapshot, name) for name in names])
+        applied = await compose(
+            screen,
+            f"successor {names}",
+            chosen.value,
+            start,
+            lambda draft: review(Supersede(names, text=draft.text, since=draft.since)),
+        )
+    if applied:
         reveal_result(screen, applied)
 
 

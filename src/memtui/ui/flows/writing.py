@@ -4,18 +4,18 @@ import os
 from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
-from memtui.curator.editor import edit_text, editor_command, keep_draft
+from memtui.curator.editor import DraftFile
 from memtui.curator.intents import Add, AddNote, AppendLog, Import, Intent, Rewrite, editable, read_table
+from memtui.curator.questions import find_anything
 from memtui.model.desk import Paper
-from memtui.model.errors import MemtuiError, Refused
+from memtui.model.errors import Stale
 from memtui.model.layer import KINDS, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.model.table import Table
 from memtui.model.text import with_lf
-from memtui.ui.dialogs.editor import EditorDialog
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.terminal import with_terminal
+from memtui.ui.flows.drafting import compose, keep_form_text
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -51,9 +51,14 @@ async def write_new(screen: "MainScreen") -> None:
             anyway=True,
         )
 
-    if applied := await screen.review("save", build, fields):
-        del drafts["new title"], drafts["new body"]
-        reveal_result(screen, applied)
+    try:
+        applied = await screen.review("save", build, fields)
+        if applied:
+            drafts.clear()
+            reveal_result(screen, applied)
+    finally:  # also when the app quits with the form open
+        parts = (drafts.get("new title", ""), drafts.get("new body", ""))
+        keep_form_text(screen, "new memory", "\n\n".join(parts).strip())
 
 
 def reveal_result(screen: "MainScreen", applied: Applied) -> None:
@@ -66,37 +71,25 @@ def reveal_result(screen: "MainScreen", applied: Applied) -> None:
         screen.layers_view.reveal(memory)
 
 
-async def compose(screen: "MainScreen", key: str, title: str, text: str) -> str | None:
-    """None if it was not saved. What is not applied is offered again, so closing the editor loses nothing."""
-    start = screen.drafts.get(key, text)
-    if command := editor_command():
-        edited, is_saved = with_terminal(screen.app, lambda: edit_text(command, start)), True
-    else:
-        dialog = EditorDialog(title, start)
-        is_saved = await screen.ask(dialog) is not None
-        edited = dialog.edited
-    screen.drafts[key] = edited
-    return edited if is_saved else None
-
-
 async def edit(screen: "MainScreen") -> None:
     row = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.rows.current
     item = row if isinstance(row, Proposal | Paper) else screen.view.memory
     assert item
-    original = editable(item)
-    edited = await compose(screen, original.hash, original.path, original.text)
-    if edited is None or with_lf(edited) == with_lf(original.text):
-        return
     name = item.ref if isinstance(item, Memory) else item.id
-    try:
-        plan = await screen.backend.run(lambda curator: curator.plan(Rewrite(name, edited, original.hash)))
+    original = editable(find_anything(screen.snapshot, name))
+
+    async def save(draft: DraftFile) -> Applied | None:
+        if with_lf(draft.text) == with_lf(draft.start):
+            return None
+        intent = Rewrite(name, draft.text, since=draft.since)
+        plan = await screen.backend.run(lambda curator: curator.plan(intent))
         plan.require_clear()
-        if await screen.perform("save", plan.intent):
-            del screen.drafts[original.hash]
-    except MemtuiError as error:
-        raise Refused(
-            f"{error}\nYour text is in {keep_draft(edited)}" if edited.strip() else str(error)
-        ) from None
+        try:
+            return await screen.perform("save", intent)
+        except Stale:  # it changed just before the write
+            return await screen.review("save", lambda _: intent)
+
+    await compose(screen, f"edit {name}", original.path, original.text, save)
 
 
 async def import_table(screen: "MainScreen") -> None:

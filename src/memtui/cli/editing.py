@@ -1,0 +1,60 @@
+"""Open the person's editor for a verb, and apply what they write."""
+
+from collections.abc import Callable
+
+import click
+
+from memtui.cli.output import is_terminal, print_diff, warn
+from memtui.cli.perform import Manner, perform
+from memtui.curator.curator import Curator
+from memtui.curator.editor import DraftFile, editor_command
+from memtui.curator.intents import MERGED, Intent
+from memtui.model.errors import MemtuiError, Refused, Stale, UsageError
+
+
+def perform_edit(
+    curator: Curator, title: str, start: str, build: Callable[[DraftFile], Intent], manner: Manner
+) -> None:
+    """Let the person edit `start`, then perform the intent that `build` makes of their draft."""
+    command = editor_command() if is_terminal() else []
+    if not command:
+        raise UsageError("give --text, or set $VISUAL or $EDITOR and run this on a terminal")
+    draft = DraftFile(title, start, curator.snapshot)
+    try:
+        draft.edit(command)
+        if draft.text == start:
+            raise Refused("the text is as it was; nothing was changed")
+        _perform_on_present_text(curator, build(draft), manner)
+    except MemtuiError as error:
+        raise type(error)(_with_whereabouts(str(error), draft)) from None
+    except (click.Abort, KeyboardInterrupt):
+        raise MemtuiError(_with_whereabouts("interrupted", draft)) from None
+    else:
+        if manner.dry_run and draft.has_changes:
+            warn(draft.whereabouts)
+        else:
+            draft.discard()
+    finally:
+        if not draft.has_changes:
+            draft.discard()
+
+
+def _perform_on_present_text(curator: Curator, intent: Intent, manner: Manner) -> None:
+    """Perform it, and start again if the text changes while the person reads the preview."""
+    curator.refresh()
+    while True:
+        plan = curator.plan(intent)
+        is_merged = any(check.name == MERGED for check in plan.checks)
+        if is_merged and manner.yes and not manner.dry_run:  # nothing else would show the result
+            print_diff("".join(edit.diff.unified() for edit in plan.change.edits), err=True)
+        try:
+            perform(curator, intent, manner)
+            return
+        except Stale:
+            if plan.blockers or curator.plan(intent).reviewed == plan.reviewed:
+                raise
+            warn("It changed after it was shown. Nothing was written; here it is as it is now.")
+
+
+def _with_whereabouts(message: str, draft: DraftFile) -> str:
+    return f"{message}\n{draft.whereabouts}" if draft.has_changes else message

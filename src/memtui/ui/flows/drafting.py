@@ -1,0 +1,82 @@
+"""Let the person write a text in an editor, and keep it until it is applied."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile, editor_command
+from memtui.model.errors import Conflict, MemtuiError, Refused
+from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.dialogs.editor import EditorDialog
+from memtui.ui.pages.parts import source_lines
+from memtui.ui.terminal import with_terminal
+
+if TYPE_CHECKING:
+    from memtui.ui.main_screen import MainScreen
+
+
+async def compose(
+    screen: "MainScreen",
+    key: str,
+    title: str,
+    start: str,
+    apply: Callable[[DraftFile], Awaitable[Applied | None]],
+) -> Applied | None:
+    """Open an editor on `start`, and hand the saved draft to `apply`.
+
+    A draft that is not applied stays on disk. The next call with the same `key` opens it again.
+    """
+    draft = screen.draft_files.get(key)
+    if draft is None or not draft.path.exists():
+        draft = screen.draft_files[key] = DraftFile(title, start, screen.snapshot)
+    try:
+        if not await _edit(screen, title, draft):
+            if draft.has_changes:
+                screen.tell(
+                    "Your draft is kept. Open it again to go on; memtui names its file when you quit."
+                )
+            return None
+        await screen.reload()  # an agent may have written while the editor was open
+        applied = await apply(draft)
+        if applied:
+            draft.discard()
+        elif draft.has_changes:
+            message = f"{draft.whereabouts}\n\nOpen the editor again to go on with it."
+            await screen.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
+        return applied
+    except MemtuiError as error:
+        if not draft.has_changes:
+            raise
+        message = f"{error}\n\n{draft.whereabouts}"
+        if isinstance(error, Conflict):
+            # It can never be applied as it is, so the next edit starts from the present text.
+            screen.draft_files[str(draft.path)] = screen.draft_files.pop(key)
+            message += "\n\nThe next edit starts from the present text. Copy your lines from that file."
+        raise Refused(message) from None
+    finally:
+        if not draft.has_changes:
+            draft.discard()
+            del screen.draft_files[key]
+
+
+def keep_form_text(screen: "MainScreen", title: str, text: str) -> None:
+    """Keep what was typed in a form as a draft. An empty text removes the draft."""
+    if text:
+        if title not in screen.draft_files:
+            screen.draft_files[title] = DraftFile(title, "", screen.snapshot)
+        screen.draft_files[title].save(text + "\n")
+    elif title in screen.draft_files:
+        screen.draft_files.pop(title).discard()
+
+
+async def _edit(screen: "MainScreen", title: str, draft: DraftFile) -> bool:
+    """Run the person's editor or the built-in one. Returns False if they closed it without saving."""
+    command = editor_command()
+    if command:
+        with_terminal(screen.app, lambda: draft.edit(command))
+        return True
+    dialog = EditorDialog(title, draft)
+    try:
+        return await screen.ask(dialog) is not None
+    finally:  # also when the app quits with the dialog open
+        dialog.save_draft()
