@@ -134,7 +134,7 @@ def test_a_change_during_the_question_is_merged_and_asked_about_again(native, ed
         questions.append(question)
         native.write("CLAUDE.md", RULES.replace("dusk", "noon"))
 
-    monkeypatch.setattr("memtui.cli.perform.Manner.confirm", confirm)
+    monkeypatch.setattr("memtui.cli.perform.confirm", confirm)
     editor({})
     assert (native.run("edit", NAME).code, len(questions)) == (0, 2)
     assert native.read("CLAUDE.md") == RULES.replace("dusk", "noon").replace("swep", "sweep")
@@ -144,7 +144,7 @@ def test_an_interrupt_or_a_dry_run_keeps_the_draft(native, editor, monkeypatch):
     def confirm(_, question):
         raise click.Abort
 
-    monkeypatch.setattr("memtui.cli.perform.Manner.confirm", confirm)
+    monkeypatch.setattr("memtui.cli.perform.confirm", confirm)
     editor({})
     for options in ([], ["--dry-run"]):
         said = native.run("edit", NAME, *options).err

@@ -1,6 +1,7 @@
 """Drive the app as a person would. Each step returns once the app is idle."""
 
 import asyncio
+import re
 import time
 
 from textual import events
@@ -23,16 +24,24 @@ async def until_idle(pilot):
         working = [
             w for w in app.workers if not w.is_finished and not (w.group == "flow" and waits_for_person)
         ]
-        calm = 0 if working or (main and main.backend.pending) else calm + 1
+        is_busy = working or (main and main.backend.pending) or not _has_been_seen(app)
+        calm = 0 if is_busy else calm + 1
+
+
+def _has_been_seen(app):
+    """Whether a person has had time to see the screen, so that a key may write."""
+    if getattr(app.screen, "subject", None) is None or not app.is_running:
+        return True
+    return app.was_seen(app.screen, events.Key("a", "a").time)
 
 
 class Driver:
-    def __init__(self, root, size):
+    def __init__(self, root, size, typed_at_start=""):
         self._runner = asyncio.Runner()
         self.app = MemtuiApp(root)
         self._session = self.app.run_test(size=size, notifications=True, tooltips=True)
         self._pilot = self._runner.run(self._session.__aenter__())
-        self._runner.run(until_idle(self._pilot))
+        self._do(_send(self.app, typed_at_start))
 
     def close(self):
         try:
@@ -51,13 +60,25 @@ class Driver:
         return self
 
     def type(self, text):
-        """Sent at once, as by a fast typist."""
+        """As by a fast typist, who looks at the screen before each enter."""
+        for keys in re.split(r"(?=\n)", text):
+            if keys:
+                self.type_ahead(keys)
+        return self
 
-        async def send():
-            for character in text:
-                self.app.post_message(_key_event(character))
+    def type_ahead(self, text):
+        """Sent at once, with no look at the screen."""
+        return self._do(_send(self.app, text))
 
-        return self._do(send())
+    def type_after_refresh(self, text):
+        """Sent just after the app has read and painted what another process wrote."""
+
+        async def refresh_and_send():
+            await self.app.screen.reload()
+            await self.app.screen.wait_for_refresh()
+            await _send(self.app, text)
+
+        return self._do(refresh_and_send())
 
     def click(self, text, times=1):
         y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)
@@ -96,6 +117,11 @@ class Driver:
     def lacks(self, text):
         assert text not in self.text, f"{text!r} is in\n{self.text}"
         return self
+
+
+async def _send(app, text):
+    for character in text:
+        app.post_message(_key_event(character))
 
 
 def _key_event(character):

@@ -38,13 +38,13 @@ class Add(Intent):
     def on_commit(self, commit: str) -> "AddNote":
         """Return the same note as a git note. Refuse if that would drop something that was given."""
         given = {
-            "--workstream": self.workstream,
-            "--kind": self.kind.removeprefix("note"),
-            "--source": self.sources,
-            "--from": self.origin,
-            "--held": self.held,
+            "workstream": self.workstream,
+            "kind": self.kind.removeprefix("note"),
+            "source": self.sources,
+            "from": self.origin,
+            "held": self.held,
         }
-        dropped = [flag for flag, value in given.items() if value]
+        dropped = [f"--{name}" for name, value in given.items() if value]
         if dropped:
             flags = ", ".join(dropped)
             raise UsageError(f"a git note holds only a title and a text; leave out {flags}, or the commit")

@@ -133,7 +133,7 @@ def _may_combine(staging: Staging, memory: Memory, heirs: Sequence[Memory], acti
     if memory.kind in (SETTINGS, REMAINDER):  # these are not restored line for line
         return False
     leaves_its_file = any(heir.path != memory.path for heir in heirs)
-    return not (leaves_its_file and staging.setting.history.ignored([memory.path]))
+    return not (leaves_its_file and staging.setting.is_private(memory.path))
 
 
 def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryover: Carryover) -> None:

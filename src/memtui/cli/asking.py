@@ -5,6 +5,7 @@ import click
 from memtui.cli.output import warn
 from memtui.curator.curator import Curator
 from memtui.curator.environment import has_terminal
+from memtui.model.change import why_asked
 from memtui.model.errors import Refused
 
 
@@ -24,7 +25,7 @@ def confirm(curator: Curator, question: str) -> None:
 def confirm_person(curator: Curator) -> None:
     """If an agent client's variable is set, ask whether the caller is a person. --yes does not answer."""
     if curator.needs_person_confirmed:
-        warn(curator.actor.why_asked)
+        warn(why_asked(curator.actor.client_variable))
         if click.confirm(f"Are you {curator.actor.name}, and do you want this done?", err=True):
             curator.confirm_person()
         curator.require_confirmed()

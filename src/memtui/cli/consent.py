@@ -23,7 +23,8 @@ def allow_verb(folder: Path | None, deny: bool, as_json: bool, dry_run: bool, ye
     With no FOLDER, answer for those that its settings name. The answer is kept in your own settings.
     """
     curator = open_store()
-    folders = [folder.resolve()] if folder else [Path(one.other) for one in curator.folders_to_ask_about()]
+    waiting = [Path(question.other) for question in curator.snapshot.folders_to_ask_about]
+    folders = [folder.resolve()] if folder else waiting
     if not folders:
         raise UsageError("no folder is waiting for an answer; name one to change its answer")
     names = visible_line(", ".join(map(str, folders)))

@@ -9,6 +9,7 @@ from memtui.cli.perform import Manner, perform
 from memtui.curator.curator import Curator
 from memtui.curator.editor import DraftFile, editor_command
 from memtui.curator.intents import MERGED, Intent
+from memtui.model.credentials import masked_diff
 from memtui.model.errors import MemtuiError, Refused, Stale, UsageError
 
 
@@ -46,7 +47,7 @@ def _perform_on_present_text(curator: Curator, intent: Intent, manner: Manner) -
         plan = curator.plan(intent)
         is_merged = any(check.name == MERGED for check in plan.checks)
         if is_merged and manner.yes and not manner.dry_run:  # nothing else would show the result
-            print_diff("".join(edit.diff.unified() for edit in plan.change.edits), err=True)
+            print_diff("".join(masked_diff(edit).unified() for edit in plan.shown_edits), err=True)
         try:
             perform(curator, intent, manner)
             return

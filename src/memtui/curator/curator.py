@@ -28,7 +28,7 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.errors import Blocked, GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
-from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
+from memtui.model.finding import Finding, Severity
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
@@ -108,10 +108,6 @@ class Curator:
                 f"{self.actor.client_variable} is set, so this may be an agent, and nobody has said on the "
                 f"terminal that they are a person; nothing was changed.\n{HOW_TO_PROPOSE}"
             )
-
-    def folders_to_ask_about(self) -> list[Finding]:
-        """List the settings that name a folder outside the project. Each finding's `other` is its folder."""
-        return [finding for finding in self.snapshot.findings if finding.rule == OUTSIDE_FOLDER]
 
     def allow_folder(self, folder: Path, is_allowed: bool = True) -> None:
         """Record in the person's own settings whether this clone may use a folder outside the project."""

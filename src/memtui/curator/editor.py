@@ -3,12 +3,12 @@
 import os
 import re
 import shlex
-import subprocess
 import tempfile
 from pathlib import Path
 
 from platformdirs import user_state_path
 
+from memtui.curator.foreground import STOPPED, run_foreground
 from memtui.model.errors import Refused, WriteFailed
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import Text, with_lf
@@ -69,11 +69,13 @@ class DraftFile:
     def edit(self, command: list[str]) -> None:
         """Run an editor on it. What the editor saved is kept even if it then fails."""
         try:
-            status = subprocess.run([*command, str(self.path)], check=False).returncode
+            status = run_foreground([*command, str(self.path)])
         except OSError as error:
             raise Refused(f"cannot run {command[0]} ({error.strerror}); check $VISUAL and $EDITOR") from None
         finally:
             self._read()
+        if status == STOPPED:
+            raise Refused(f"{command[0]} was stopped; nothing was changed")
         if status:
             raise Refused(f"{command[0]} ended with status {status}; nothing was changed")
 

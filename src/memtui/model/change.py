@@ -19,20 +19,20 @@ class Actor:
     """An agent client's variable that was set: why it is taken for an agent, or why a person was asked."""
 
     @property
-    def why_asked(self) -> str:
-        """What a caller who may be an agent is told before they are asked."""
-        return (
-            f"{self.client_variable} is set, so this may be an agent's terminal. An agent must answer no. "
-            "The audit log records a yes."
-        )
-
-    @property
     def confirmation(self) -> str:
         """What the audit entry records of a person who had to say that they are one."""
         return f"on a terminal, with {self.client_variable} set" if self.client_variable else ""
 
     def __str__(self) -> str:
         return f"{self.name} <{self.email}>" if self.email else self.name
+
+
+def why_asked(client_variable: str) -> str:
+    """Say why a caller on a terminal is asked whether they are a person."""
+    return (
+        f"{client_variable} is set, so this may be an agent's terminal. An agent must answer no. "
+        "The audit log records a yes."
+    )
 
 
 @dataclass(frozen=True)

@@ -198,6 +198,11 @@ class Snapshot:
         """Those that may make any answer about the store wrong."""
         return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _GRAVE_RULES]
 
+    @property
+    def folders_to_ask_about(self) -> list[Finding]:
+        """The settings that name a folder outside the project. Each finding's `other` is its folder."""
+        return [finding for finding in self.findings if finding.rule == OUTSIDE_FOLDER]
+
     def findings_on(self, memory: Memory) -> list[Finding]:
         last = memory.line + memory.line_count if memory.line_count else float("inf")
         return [f for f in self.findings if f.path == memory.path and memory.line <= f.line < last]

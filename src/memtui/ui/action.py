@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from textual.keys import key_to_character
@@ -37,6 +38,14 @@ KEY_NAMES = {
 }
 
 
+class Target(Enum):
+    """The rows that an action acts on. With nothing selected, that is the row under the cursor."""
+
+    NO_ROW = auto()
+    ONE_ROW = auto()
+    SELECTION = auto()
+
+
 @dataclass(frozen=True)
 class Action:
     name: str
@@ -48,6 +57,9 @@ class Action:
     footer: str = ""
     """Its word in the footer, if it has a place there. As many as fit are shown, in the table's order."""
     why_not: Callable[["MainScreen"], str] = lambda screen: ""
+    target: Target = Target.NO_ROW
+    writes: Callable[["MainScreen"], bool] = lambda screen: False
+    """Whether it may write with no dialog first. Its key must then pass `guard.py`."""
     while_typing: bool = False
     group: str = ""
 

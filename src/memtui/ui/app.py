@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from rich.segment import Segments
 from textual import events
-from textual.app import App, ComposeResult
+from textual.app import ComposeResult
 
 from memtui.curator.glimpse import recall_rows
 from memtui.curator.preferences import chosen_theme
 from memtui.model.errors import NoStore
+from memtui.ui.guard import GuardedApp
 from memtui.ui.opening import Opening
 from memtui.ui.theming import wear
 
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
 
-class MemtuiApp(App[None]):
+class MemtuiApp(GuardedApp):
     """Nearly all else is imported late, after the first frame."""
 
     TITLE = "memtui"
@@ -28,15 +29,18 @@ class MemtuiApp(App[None]):
     ENABLE_COMMAND_PALETTE = False  # the action table has its own
     VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]  # noqa: RUF012
 
-    def __init__(self, start: Path | None) -> None:
-        """With no `start`, the person picks a store."""
+    def __init__(self, start: Path | None, is_person_confirmed: bool = False) -> None:
+        """With no `start`, the person picks a store. See `Curator.confirm_person` for the second argument."""
         super().__init__()
+        self._is_person_confirmed = is_person_confirmed
         self._start = start
         self._opening = Opening()
         self._opening.rows = recall_rows(start) if start else ()
         self._backend: Backend | None = None
         self._main: MainScreen | None = None
-        self._typed_ahead: list[events.Key] | None = []
+        self._typed_ahead: list[events.Key | events.Paste] | None = []
+        self.signal_status = 0
+        """The exit status, once a signal has told the app to stop."""
         palette, self._theme_fault = chosen_theme()
         wear(self, palette)
         self.animation_level = "none"
@@ -63,7 +67,8 @@ class MemtuiApp(App[None]):
         except NoStore as error:
             from memtui.ui.welcome import WelcomeScreen
 
-            await self.push_screen(WelcomeScreen(self._start or Path(), str(error)), self._open)
+            welcome = WelcomeScreen(self._start or Path(), str(error), self._is_person_confirmed)
+            await self.push_screen(welcome, self._open)
         else:
             if curator:
                 self._open(curator)
@@ -80,6 +85,8 @@ class MemtuiApp(App[None]):
 
     def _open(self, curator: "Curator | None") -> None:
         if curator:
+            if self._is_person_confirmed:
+                curator.confirm_person()
             self._typed_ahead = self._typed_ahead or []
             self.run_worker(self._load(curator), group="load")
 
@@ -94,25 +101,29 @@ class MemtuiApp(App[None]):
         self._main = MainScreen(self._backend, loaded, self._theme_fault)
         await self.push_screen(self._main)
         await self._main.wait_for_refresh()
+        await self._main.ask_opening_questions()
         self._pass_on_keys()
         await self._backend.run(lambda opened: opened.save_cache())
 
     def _pass_on_keys(self) -> None:
         keys, self._typed_ahead = self._typed_ahead or [], None
         for event in keys:
-            self.post_message(events.Key(event.key, event.character))
+            self.post_message(event)  # the same event, so that it keeps the time at which it was typed
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and not event.is_forwarded:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            if self.signal_status:
+                return
             if self._typed_ahead is not None:
                 self._hold(event, self._typed_ahead)
                 return
-            if self._main and self.screen is self._main:
-                await self._main.finish_flow()
+            if self._main:
+                await self._main.until_ready_for_keys()
         await super().on_event(event)
 
-    def _hold(self, event: events.Key, held: list[events.Key]) -> None:
-        if event.key in ("ctrl+c", "ctrl+q") or (event.key == "q" and not held):
+    def _hold(self, event: events.Key | events.Paste, held: list[events.Key | events.Paste]) -> None:
+        key = event.key if isinstance(event, events.Key) else ""
+        if key in ("ctrl+c", "ctrl+q") or (key == "q" and not held):
             self.exit()
         held.append(event)
 

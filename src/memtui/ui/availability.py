@@ -8,9 +8,21 @@ from memtui.model.desk import Paper, Task
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut
 from memtui.model.proposal import ProposalKind
+from memtui.model.text import counted
+from memtui.ui.action import Action, Target
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
+
+
+def why_unavailable(action: Action, screen: "MainScreen") -> str:
+    """Check the selection, then the action's own condition."""
+    rows = screen.view.rows
+    if action.target is not Target.NO_ROW and (hidden := screen.view.hidden_selection):
+        return f"{counted(hidden, 'selected row is', 'selected rows are')} not in this list; esc unselects"
+    if action.target is Target.ONE_ROW and len(rows.marked) > 1:
+        return f"it takes one row, and {len(rows.marked)} are selected; esc unselects"
+    return action.why_not(screen)
 
 
 def needs_row(screen: "MainScreen") -> str:
@@ -19,6 +31,12 @@ def needs_row(screen: "MainScreen") -> str:
 
 def needs_memory(screen: "MainScreen") -> str:
     return "" if screen.view.memory else "there is no memory under the cursor"
+
+
+def needs_memories(screen: "MainScreen") -> str:
+    if screen.view.rows.marked:
+        return "" if screen.view.memories else "no selected row is a memory"
+    return needs_memory(screen)
 
 
 def needs_text(screen: "MainScreen") -> str:
@@ -55,11 +73,13 @@ def can_propose_rule(screen: "MainScreen") -> str:
 
 
 def unless(objection: Callable[[Memory], str]) -> Callable[["MainScreen"], str]:
-    return lambda screen: needs_memory(screen) or next(filter(None, map(objection, screen.view.memories)), "")
+    return lambda screen: (
+        needs_memories(screen) or next(filter(None, map(objection, screen.view.memories)), "")
+    )
 
 
 def can_move(upward: bool) -> Callable[["MainScreen"], str]:
-    return lambda screen: needs_memory(screen) or why_unmovable(screen.view.memories, upward)
+    return lambda screen: needs_memories(screen) or why_unmovable(screen.view.memories, upward)
 
 
 def can_file_lower(screen: "MainScreen") -> str:

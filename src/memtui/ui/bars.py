@@ -6,6 +6,7 @@ from rich.text import Text
 
 from memtui.curator.questions import is_unwatched
 from memtui.model.text import counted, shorten
+from memtui.ui.availability import why_unavailable
 from memtui.ui.ink import line
 from memtui.ui.pages.profile import meter
 from memtui.ui.widgets.bar import Part, hint
@@ -73,7 +74,9 @@ def footer_parts(screen: "MainScreen", width: int) -> list[Part]:
         ]
     parts, last = [], hint(screen.key_of("help"), "help", "help")
     for action in (action for action in screen.actions if action.footer):
-        parts.append(hint(action.key_names[0], action.footer, action.name, not action.why_not(screen)))
+        parts.append(
+            hint(action.key_names[0], action.footer, action.name, not why_unavailable(action, screen))
+        )
     if screen.view in screen.tabs and is_unwatched(screen.snapshot):
         parts.insert(0, hint(screen.key_of("accept"), "accept the rules", "accept"))
     if screen.view not in screen.tabs:

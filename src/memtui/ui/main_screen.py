@@ -23,11 +23,13 @@ from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import shorten, visible
 from memtui.ui import bars
-from memtui.ui.action import Action
+from memtui.ui.action import Action, Target
+from memtui.ui.availability import why_unavailable
 from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
-from memtui.ui.flows import desk
+from memtui.ui.flows import consent, desk
+from memtui.ui.guard import guard_of
 from memtui.ui.ink import veil
 from memtui.ui.keymap import action_table
 from memtui.ui.pages.parts import source_lines
@@ -50,6 +52,7 @@ from memtui.ui.widgets.bar import Bar
 Answer = TypeVar("Answer")
 
 _LONGEST_TOAST = 240
+_ROW_CHANGED = "The row changed just before your key. Check that this is the one you meant."
 
 
 class MainScreen(Screen[None]):
@@ -107,6 +110,7 @@ class MainScreen(Screen[None]):
         self.drafts: dict[str, str] = {}
         self.after_flow: Action | None = None
         self._in_flow = False
+        self._form_notice = ""
         self._takes_keys = asyncio.Event()
         self._refresh_from_disk = Latest(self, self._reload_changed)
         self._changed: set[str] | None = set()
@@ -155,7 +159,10 @@ class MainScreen(Screen[None]):
             return
         before, self.loaded = self.loaded, loaded
         if by_others:
+            guard_of(self).note_outside_change(self)
             desk.announce_alarms(self, before.mails, self.loaded.mails)
+        else:
+            guard_of(self).note_own_write(self)
         for view in self.views:
             view.show(self.loaded, by_others)
         self._redraw_bars()
@@ -163,6 +170,12 @@ class MainScreen(Screen[None]):
     @property
     def snapshot(self) -> Snapshot:
         return self.loaded.snapshot
+
+    @property
+    def subject(self) -> object:
+        """What a key that writes would act on. See `guard.py`."""
+        subject = self.view.subject
+        return None if subject is None else (self.view.label, subject)
 
     @property
     def profile(self) -> Profile | None:
@@ -206,6 +219,7 @@ class MainScreen(Screen[None]):
     on_view_changed = on_descendant_focus = _redraw_bars
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        guard_of(self).note_input(event.clicked_at)
         await self.action_do(event.name)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -218,34 +232,57 @@ class MainScreen(Screen[None]):
         """Holds back further keys until the action has finished, or has a dialog ready for them."""
         action = self.table[name]
         if self._in_flow and name != "quit":
-            return
-        if reason := action.why_not(self):
-            self.tell(f"{action.description}: {reason}.", is_warning=True)
-        elif flow := action.run(self):
-            self._in_flow = True
-            self.run_worker(self._follow(flow), group="flow")
-            await self._hold_keys()
+            guard_of(self).drop_key(self)
+        elif flow := self._start(action):
+            await self._begin(flow)
 
-    async def finish_flow(self) -> None:
-        """After its dialog has closed, a flow may still change the view, and with it what the keys mean."""
-        if self._in_flow:
-            await self._hold_keys()
+    async def ask_opening_questions(self) -> None:
+        if self.snapshot.folders_to_ask_about:
+            await self._begin(consent.ask_about_folders(self))
 
-    async def _hold_keys(self) -> None:
+    async def _begin(self, flow: Awaitable[None]) -> None:
+        self._in_flow = True
+        self.run_worker(self._follow(flow), group="flow")
         self._takes_keys.clear()
         await hold_keys_until(self._takes_keys)
+
+    def _start(self, action: Action) -> Awaitable[None] | None:
+        """Run an action, or say why it cannot run. Returns the rest of it, if it has to wait."""
+        guard, rows = guard_of(self), self.view.rows
+        if action.target is Target.ONE_ROW and len(rows.marked) == 1:
+            rows.select(*rows.marked)
+        if reason := why_unavailable(action, self):
+            self.tell(f"{action.description}: {reason}.", is_warning=True)
+            guard.distrust_next_keys()
+            return None
+        if action.writes(self) and not guard.may_write(self):
+            return None
+        is_in_doubt = action.target is not Target.NO_ROW and guard.changed_just_now(self)
+        self._form_notice = _ROW_CHANGED if is_in_doubt else ""
+        return action.run(self)
+
+    async def until_ready_for_keys(self) -> None:
+        """Wait for a flow that is between dialogs. It may open another, or change what the keys mean."""
+        if not self._in_flow:
+            return
+        if self.app.screen is self:
+            self._takes_keys.clear()
+        if not self._takes_keys.is_set():
+            await hold_keys_until(self._takes_keys)
 
     async def _follow(self, flow: Awaitable[None]) -> None:
         try:
             await flow
+            # The palette's choice is part of this flow, so that keys also wait for its form.
+            action, self.after_flow = self.after_flow, None
+            if action and (rest := self._start(action)):
+                await rest
         except MemtuiError as error:
+            guard_of(self).distrust_next_keys()
             await self._explain(str(error))
         finally:
             self._in_flow = False
             self._takes_keys.set()
-        action, self.after_flow = self.after_flow, None
-        if action:
-            await self.action_do(action.name)
 
     async def _explain(self, message: str) -> None:
         message = message[:1].upper() + message[1:] if message.partition(" ")[0].isalpha() else message
@@ -270,6 +307,7 @@ class MainScreen(Screen[None]):
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         answer: asyncio.Future[Answer | None] = asyncio.Future()
         self.app.clear_notifications()
+        self._takes_keys.clear()
         await self.app.push_screen(dialog, answer.set_result)
         self._takes_keys.set()
         return await answer
@@ -282,7 +320,7 @@ class MainScreen(Screen[None]):
         return await self.backend.run(lambda curator: curator.apply(plan))
 
     async def report(self, applied: Applied) -> None:
-        self.view.rows.marked.clear()
+        self.view.rows.clear_marks()
         await self.reload(by_others=False)
         change = applied.plan.change
         self.tell(
@@ -299,7 +337,7 @@ class MainScreen(Screen[None]):
         self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
     ) -> Applied | None:
         dialog = ReviewDialog(self.backend, self.apply, verb, build, fields)
-        dialog.notice = notice
+        dialog.notice = notice or self._form_notice
         await dialog.prepare()
         if applied := await self.ask(dialog):
             await self.report(applied)

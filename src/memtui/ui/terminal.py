@@ -2,13 +2,18 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from threading import Event
 from typing import Any, TypeVar
 
 from textual.app import App, SuspendNotSupported
 
-from memtui.model.errors import Refused
-
 Result = TypeVar("Result")
+
+_lent = Event()
+
+
+def is_terminal_lent() -> bool:
+    return _lent.is_set()
 
 
 def with_terminal(app: App[Any], job: Callable[[], Result]) -> Result:
@@ -16,9 +21,9 @@ def with_terminal(app: App[Any], job: Callable[[], Result]) -> Result:
     stack = ExitStack()
     with suppress(SuspendNotSupported):
         stack.enter_context(app.suspend())
+    _lent.set()
     try:
         return job()
-    except KeyboardInterrupt:
-        raise Refused("interrupted") from None
     finally:
+        _lent.clear()
         stack.close()

@@ -15,6 +15,7 @@ from memtui.curator.intents import Init
 from memtui.demo.build import build_demo
 from memtui.model.errors import MemtuiError
 from memtui.model.text import visible
+from memtui.ui.guard import guard_of
 from memtui.ui.ink import block
 from memtui.ui.pages.parts import Hanging
 from memtui.ui.widgets.bar import Bar, hint
@@ -30,11 +31,16 @@ _OFFERS = (
 class WelcomeScreen(Screen[Curator]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding(key, name) for key, name, _ in _OFFERS]
 
-    def __init__(self, start: Path, looked_for: str) -> None:
+    def __init__(self, start: Path, looked_for: str, is_person_confirmed: bool) -> None:
         super().__init__()
+        self._is_person_confirmed = is_person_confirmed
         self._start = start if start.is_dir() else start.parent
         self._looked_for = looked_for
         self._text = TextView()
+
+    @property
+    def subject(self) -> object:
+        return self._start
 
     def compose(self) -> ComposeResult:
         yield self._text
@@ -50,6 +56,7 @@ class WelcomeScreen(Screen[Curator]):
             yield Hanging(Text.assemble((f"{key}  ", "key"), (f"{name}  ", "strong")), Text(description))
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        guard_of(self).note_input(event.clicked_at)
         await self.run_action(event.name)
 
     def _open(self, make: Callable[[], Curator]) -> None:
@@ -62,10 +69,13 @@ class WelcomeScreen(Screen[Curator]):
     def action_init(self) -> None:
         def initialised() -> Curator:
             curator = Curator(self._start)
+            if self._is_person_confirmed:
+                curator.confirm_person()
             curator.apply(curator.plan(Init()))
             return curator
 
-        self._open(initialised)
+        if guard_of(self).may_write(self):
+            self._open(initialised)
 
     def action_demo(self) -> None:
         self._open(lambda: Curator(build_demo(None)))

@@ -12,6 +12,7 @@ from textual.screen import ModalScreen
 
 from memtui.model.text import visible_line
 from memtui.ui.backend import hold_keys_until
+from memtui.ui.guard import guard_of
 from memtui.ui.widgets.bar import Bar, Part, hint
 from memtui.ui.widgets.text_view import Page, TextView
 
@@ -25,12 +26,19 @@ class Dialog(ModalScreen[Answer | None]):
         Binding("pageup,ctrl+u", "scroll_text(-1)", priority=True),
     ]
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, writes: bool = True) -> None:
+        """`writes` says that an answer leads to a write with no further preview, so it must be seen first."""
         super().__init__()
+        self._writes = writes
         self.frame = Vertical(classes="frame")
         self.frame.border_title = Content(visible_line(title))
         self.key_bar = Bar(lambda _width: self.hints(), id="keys")
         self.text: TextView | None = None
+
+    @property
+    def subject(self) -> object:
+        """What the person agrees to. See `guard.py`."""
+        return self.frame.border_title
 
     def compose(self) -> ComposeResult:
         with self.frame:
@@ -45,7 +53,9 @@ class Dialog(ModalScreen[Answer | None]):
         return [hint("esc", "close", "cancel")]
 
     def answer(self, result: Answer | None) -> None:
-        if self.is_active:
+        if not self.is_active:
+            return
+        if result is None or not self._writes or guard_of(self).may_write(self):
             self.dismiss(result)
 
     async def catch_up(self) -> None:
@@ -66,6 +76,7 @@ class Dialog(ModalScreen[Answer | None]):
 
     def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.stop()
+        self.app.call_later(guard_of(self).note_input, event.clicked_at)
         self.app.call_later(self.run_action, event.name)
 
 
@@ -80,7 +91,7 @@ class TextDialog(Dialog[bool]):
     ]
 
     def __init__(self, title: str, page: Page, verb: str = "") -> None:
-        super().__init__(title)
+        super().__init__(title, writes=bool(verb))
         self._page, self._verb = page, verb
         self.text = TextView()
 

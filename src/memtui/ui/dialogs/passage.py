@@ -32,7 +32,7 @@ class PassageDialog(Dialog[tuple[int, int]]):
     ]
 
     def __init__(self, memory: Memory) -> None:
-        super().__init__(f"Choose a passage of {memory.path}")
+        super().__init__(f"Choose a passage of {memory.path}", writes=False)
         self._first_line = memory.line
         self._lines = [split_end(one)[0] for one in split_lines(memory.text)] or [""]
         self._header_lines = memory.text.count("\n") - memory.body.count("\n")

@@ -40,8 +40,8 @@ class Picker(Dialog[Option[Value]]):
         Binding("up,shift+tab", "step(-1)", priority=True),
     ]
 
-    def __init__(self, title: str, options: Sequence[Option[Value]]) -> None:
-        super().__init__(title)
+    def __init__(self, title: str, options: Sequence[Option[Value]], writes: bool = False) -> None:
+        super().__init__(title, writes)
         self._options = options
         self._box = Input(placeholder="Type to narrow", compact=True)
         self._list: RowList[Option[Value]] = RowList(lambda option: option.label, _draw)
@@ -49,6 +49,10 @@ class Picker(Dialog[Option[Value]]):
         self._list.empty_text = "Nothing matches."
         self._query: str | None = None
         self.frame.styles.height = len(options) + _AROUND_THE_LIST
+
+    @property
+    def subject(self) -> object:
+        return self._list.current
 
     def body(self) -> ComposeResult:
         yield self._box
@@ -74,7 +78,8 @@ class Picker(Dialog[Option[Value]]):
         self._narrow()
 
     def on_row_list_opened(self) -> None:
-        self.answer(self._list.current)
+        if self.is_active:
+            self.dismiss(self._list.current)  # a row that was clicked has been seen
 
     async def action_step(self, lines: int) -> None:
         await self.catch_up()

@@ -14,8 +14,8 @@ from memtui.ui.widgets.bar import Part, hint
 class Prompt(Dialog[str]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "agree", priority=True)]
 
-    def __init__(self, title: str, value: str = "", placeholder: str = "") -> None:
-        super().__init__(title)
+    def __init__(self, title: str, value: str = "", placeholder: str = "", writes: bool = False) -> None:
+        super().__init__(title, writes)
         self._box = Input(value, placeholder, compact=True)
 
     def body(self) -> ComposeResult:

@@ -19,6 +19,7 @@ from memtui.model.errors import MemtuiError, Stale
 from memtui.model.text import visible_line
 from memtui.ui.backend import Backend, Latest, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
+from memtui.ui.guard import guard_of
 from memtui.ui.pages.parts import marked
 from memtui.ui.pages.plan import plan_page
 from memtui.ui.widgets.bar import Part, hint
@@ -70,7 +71,8 @@ class ReviewDialog(Dialog[Applied]):
         build: Callable[[Values], Intent],
         fields: Sequence[Field] = (),
     ) -> None:
-        super().__init__(verb.capitalize())
+        # It writes before it answers, so it asks the guard itself.
+        super().__init__(verb.capitalize(), writes=False)
         self._backend, self._apply, self._verb, self._build = backend, apply, verb, build
         self._fields = fields
         self._controls = {field.name: field.control() for field in fields}
@@ -79,6 +81,7 @@ class ReviewDialog(Dialog[Applied]):
         self.notice = ""
         self._plan: Plan | None = None
         self._planned_for: Values | None = None
+        self._previewed: object = None
         self._is_submitted = False
         self._usual_place: tuple[str | None, str] = ("", "")
         self._update = Latest(self, self._replan_and_submit)
@@ -90,6 +93,18 @@ class ReviewDialog(Dialog[Applied]):
             layer, usual = self._usual_place
             values["into"] = values["into"] if layer == values.get("to") and values["into"] != usual else ""
         return values
+
+    @property
+    def subject(self) -> object:
+        return self._previewed
+
+    def _describe_preview(self) -> object:
+        """What the preview stands for. More words in the reason are no news to the person who types them."""
+        if self._plan is None or self._planned_for is None:
+            return self.notice
+        values = {name: value for name, value in self._planned_for.items() if name != "reason"}
+        paths = [edit.path for edit in self._plan.change.edits]
+        return values, paths, self._plan.checks, self._plan.reviewed, self.notice
 
     async def prepare(self) -> None:
         """Plan before it opens, so that it opens whole. Raises if there is nothing to review."""
@@ -146,6 +161,7 @@ class ReviewDialog(Dialog[Applied]):
             self.frame.border_title = Content(visible_line(plan.change.summary))
         assert self.text
         self.text.show("", self._page, self)
+        self._previewed = self._describe_preview()
         self.key_bar.refresh()
 
     def _page(self) -> Iterator[RenderableType]:
@@ -187,7 +203,8 @@ class ReviewDialog(Dialog[Applied]):
         if self._is_submitted and self.values == self._planned_for:
             self._is_submitted = False
             if self._plan and not self._plan.blockers and not self._plan.is_empty and self.is_active:
-                await self._submit(self._plan)
+                if guard_of(self).may_write(self):
+                    await self._submit(self._plan)
             elif not self._focus_missing():
                 self.app.bell()
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def open_weights(screen: "MainScreen", profile: Profile) -> None:
     screen.weights_view.profile_name = profile.name
+    screen.weights_view.rows.clear_marks()
     screen.weights_view.rows.set_rows([])
     screen.open_view(screen.weights_view)
     screen.weights_view.rebuild()

@@ -8,6 +8,7 @@ from memtui.model.audit import AuditEntry
 from memtui.model.credentials import secrets_in
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
+from memtui.ui.flows.consent import ask_about_folders
 from memtui.ui.flows.rulings import REASON
 from memtui.ui.ink import veil
 
@@ -54,5 +55,11 @@ async def set_up(screen: "MainScreen") -> None:
         "Keep what agents write on a state branch": KeepStateApart(),
         "Give memtui's own memory a folder": Init(),
     }
-    if chosen := await screen.ask(Picker("Set up what?", [Option(*step) for step in steps.items()])):
-        await screen.review("set up", lambda _: chosen.value)
+    options: list[Option[Intent | None]] = [Option(label, step) for label, step in steps.items()]
+    if screen.snapshot.folders_to_ask_about:
+        options.insert(0, Option("Allow or refuse a folder outside the project", None))
+    chosen = await screen.ask(Picker("Set up what?", options))
+    if chosen and (step := chosen.value):
+        await screen.review("set up", lambda _: step)
+    elif chosen:
+        await ask_about_folders(screen)

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.ui.action import BUDGET, FIT, HEALTH, HISTORY, INBOX, INCIDENTS, LAYERS, QUEUE, REVIEW, Action
+from memtui.ui.availability import why_unavailable
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.pages.memory import LOAD_GLYPHS
@@ -47,7 +48,7 @@ async def show_help(screen: "MainScreen") -> None:
 
 async def palette(screen: "MainScreen") -> None:
     options = [
-        Option(action.description, action, action.key_names[0], not action.why_not(screen))
+        Option(action.description, action, action.key_names[0], not why_unavailable(action, screen))
         for action in screen.actions
         if action.run is not palette
     ]

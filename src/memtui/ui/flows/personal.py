@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 async def choose_theme(screen: "MainScreen") -> None:
     options = [Option(name, name, "✓ on" * (name == screen.app.theme)) for name in preferences.theme_names()]
-    if chosen := await screen.ask(Picker("Which theme?", options)):
+    if chosen := await screen.ask(Picker("Which theme?", options, writes=True)):
         wear(screen.app, preferences.choose_theme(chosen.value))
         screen.view.rebuild()
 
@@ -24,7 +24,7 @@ async def choose_keys(screen: "MainScreen") -> None:
     options = [Option(action.description, action, " ".join(action.key_names)) for action in screen.actions]
     if chosen := await screen.ask(Picker("Give which action another key?", options)):
         keys = await screen.ask(
-            Prompt(chosen.label, placeholder="such as a, ctrl+a or f2; empty for its usual keys")
+            Prompt(chosen.label, placeholder="such as a, ctrl+a or f2; empty for its usual keys", writes=True)
         )
         if keys is not None:
             action = rebind(chosen.value.name, keys.strip() or None)

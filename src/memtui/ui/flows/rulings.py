@@ -109,9 +109,14 @@ async def file_lower(screen: "MainScreen") -> None:
     await screen.review("file it", build, ruling_fields(screen, LADDER[:asked][::-1]))
 
 
+def reject_restores(screen: "MainScreen") -> bool:
+    """Whether `reject` would put back the approved text, which needs no form."""
+    return all(proposal.kind is ProposalKind.UNREVIEWED for proposal in screen.queue_view.proposals)
+
+
 async def reject(screen: "MainScreen") -> None:
     names = _chosen_ids(screen)
-    if all(proposal.kind is ProposalKind.UNREVIEWED for proposal in screen.queue_view.proposals):
+    if reject_restores(screen):
         if screen.queue_view.notice:
             await screen.review("restore", lambda _: PutBack(names), notice=screen.queue_view.notice)
         else:

@@ -78,6 +78,7 @@ async def mark_reviewed(screen: "MainScreen") -> None:
 
 
 def open_tidy(screen: "MainScreen") -> None:
+    screen.tidy_view.rows.clear_marks()
     screen.tidy_view.rebuild()
     screen.open_view(screen.tidy_view)
 
@@ -85,6 +86,7 @@ def open_tidy(screen: "MainScreen") -> None:
 async def open_close(screen: "MainScreen") -> None:
     if name := await _choose_workstream(screen, "Close which workstream?"):
         screen.close_view.workstream = name
+        screen.close_view.rows.clear_marks()
         screen.close_view.rebuild()
         screen.open_view(screen.close_view)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
-from memtui.curator.intents import Add, AddNote, AppendLog, Import, Intent, Rewrite, editable, read_table
+from memtui.curator.intents import Add, AppendLog, Import, Intent, Rewrite, editable, read_table
 from memtui.curator.questions import find_anything
 from memtui.model.desk import Paper
 from memtui.model.errors import Stale
@@ -41,15 +41,10 @@ async def write_new(screen: "MainScreen") -> None:
 
     def build(values: Values) -> Intent:
         drafts.update({"new title": values["title"], "new body": values["body"]})
-        if values["commit"].strip():
-            return AddNote(values["commit"].strip(), values["title"], values["body"])
-        return Add(
-            values["title"],
-            values["body"],
-            values["workstream"],
-            values["kind"].removeprefix(KINDS[0]),
-            anyway=True,
-        )
+        kind = values["kind"].removeprefix(KINDS[0])
+        add = Add(values["title"], values["body"], values["workstream"], kind, anyway=True)
+        commit = values["commit"].strip()
+        return add.on_commit(commit) if commit else add
 
     try:
         applied = await screen.review("save", build, fields)

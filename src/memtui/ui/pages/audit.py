@@ -36,6 +36,7 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
     undoer = log.latest(entry) if log.is_undone(entry) else None
     facts = {
         "reason": entry.reason,
+        "confirmed": entry.confirmed,
         "overrode": ", ".join(entry.overrides),
         "proposed by": ", ".join(
             dict.fromkeys(subject.author for subject in entry.subjects if subject.author)

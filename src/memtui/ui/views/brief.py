@@ -59,6 +59,11 @@ class BriefView(Walk):
             else None
         )
 
+    @property
+    def subject(self) -> object:
+        """Every line, since the brief is marked read as a whole."""
+        return [row.text for row in self._list.items] if self.brief else None
+
     def rebuild(self) -> None:
         self._fill.request()
 

@@ -27,6 +27,10 @@ class InboxView(Listing[Thread]):
         unread = sum(mail.is_unread for mail in self.mails)
         return str(unread or "") + "!" * any(mail.is_alarm for mail in self.mails)
 
+    @property
+    def subject(self) -> object:
+        return [[mail.message.id for mail in thread.mails] for thread in self.rows.chosen]
+
     def key(self, item: Thread) -> str:
         """Its first message, which stays the same as repeats arrive."""
         first = item.copies[-1].message
@@ -78,6 +82,10 @@ class IncidentsView(Listing[Incident]):
     @property
     def badge(self) -> str:
         return str(sum(incident.is_open for incident in self.rows.items) or "")
+
+    @property
+    def subject(self) -> object:
+        return self.rows.chosen
 
     def key(self, item: Incident) -> str:
         return item.path

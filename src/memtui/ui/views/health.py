@@ -48,9 +48,26 @@ class HealthView(Listing[Finding]):
 
     @property
     def memory(self) -> Memory | None:
-        finding = self.rows.current
-        if not finding:
+        return self._memory_of(self.rows.current) if self.rows.current else None
+
+    @property
+    def memories(self) -> list[Memory]:
+        found = filter(None, map(self._memory_of, self.rows.chosen))
+        return list({memory.ref: memory for memory in found}.values())
+
+    @property
+    def subject(self) -> object:
+        """None while the findings are older than the store, or the fix is not previewed yet."""
+        if self._checked != (self.snapshot, self.shows_dismissed):
             return None
+        finding = self.rows.current
+        needs_preview = finding and finding.is_fixable and not self.shows_dismissed and not self.rows.marked
+        has_preview = self._previewed and self._previewed[0] is finding
+        if needs_preview and not has_preview:
+            return None
+        return super().subject
+
+    def _memory_of(self, finding: Finding) -> Memory | None:
         above = [
             memory for memory in self.snapshot.by_path.get(finding.path, ()) if memory.line <= finding.line
         ]

@@ -132,6 +132,20 @@ class LayersView(View):
         return [row for row in self.rows.chosen if isinstance(row, Memory)]
 
     @property
+    def _other_panes(self) -> list[RowList[Row]]:
+        return [pane for pane in self.panes.values() if pane is not self.rows]
+
+    @property
+    def hidden_selection(self) -> int:
+        elsewhere = sum(len(pane.marked | pane.hidden_marks) for pane in self._other_panes)
+        return super().hidden_selection + elsewhere
+
+    def unselect_hidden(self) -> None:
+        super().unselect_hidden()
+        for pane in self._other_panes:
+            pane.clear_marks()
+
+    @property
     def profile(self) -> Profile | None:
         profiles = self.loaded.snapshot.profiles if self.loaded else ()
         return next((p for p in profiles if p.name == self.profile_name), profiles[0] if profiles else None)
@@ -282,8 +296,15 @@ class LayersView(View):
 
     def _end_search(self) -> None:
         self.remove_class("searching")
+        self.results.clear_marks()
         self.query_box.value = ""
         self.screen.set_focus(self.rows)
+
+    def back(self) -> None:
+        if self.query_box.has_focus:
+            self.clear_filters()
+        else:
+            super().back()
 
     def clear_filters(self) -> None:
         if not self.is_searching:

@@ -71,6 +71,18 @@ class QueueView(View):
         return preview if is_current and isinstance(preview, Plan) else None
 
     @property
+    def subject(self) -> object:
+        chosen = [(proposal.id, proposal.hash) for proposal in self.proposals]
+        if self._list.marked or not chosen:
+            return chosen
+        if self._previewed is None:
+            return None
+        item, preview = self._previewed
+        if (item.proposal.id, item.proposal.hash) != self._identity:
+            return None
+        return chosen, preview.reviewed if isinstance(preview, Plan) else preview
+
+    @property
     def _identity(self) -> tuple[str, str] | None:
         return (self.proposal.id, self.proposal.hash) if self.proposal else None
 

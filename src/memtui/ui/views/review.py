@@ -60,6 +60,10 @@ class ReviewView(Walk):
         return current.memory if current and current.event is not Event.REMOVED else None
 
     @property
+    def subject(self) -> object:
+        return [_seen_as(difference) for difference in self._list.chosen]
+
+    @property
     def badge(self) -> str:
         return shorten(self.workstream, 16)
 

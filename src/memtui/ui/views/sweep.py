@@ -64,6 +64,10 @@ class TidyView(Walk):
     def memory(self) -> Memory | None:
         return self._list.current.memory if self._list.current else None
 
+    @property
+    def memories(self) -> list[Memory]:
+        return [chore.memory for chore in self._list.chosen]
+
     def _chores(self, snapshot: Snapshot) -> list[Chore]:
         return tidy_chores(snapshot)
 

@@ -42,6 +42,19 @@ class View(Horizontal):
         return [self.memory] if self.memory else []
 
     @property
+    def subject(self) -> object:
+        """What a key that writes would act on; None while its preview is not ready. See `guard.py`."""
+        return self.rows.chosen_keys, [memory.hash for memory in self.memories]
+
+    @property
+    def hidden_selection(self) -> int:
+        """How many selected rows are not in the list that the keys act on."""
+        return len(self.rows.hidden_marks)
+
+    def unselect_hidden(self) -> None:
+        self.rows.hidden_marks.clear()
+
+    @property
     def profile(self) -> Profile | None:
         """The one that the meter should show while this view is open."""
         return None
@@ -70,13 +83,17 @@ class View(Horizontal):
 
     @property
     def has_inner_state(self) -> bool:
-        return self.has_class("zoomed") or self.detail.has_focus or bool(self.rows.marked)
+        has_selection = bool(self.rows.marked or self.hidden_selection)
+        return self.has_class("zoomed") or self.detail.has_focus or has_selection
 
     def back(self) -> None:
         """Leave the innermost temporary state."""
         if self.has_class("zoomed") or self.detail.has_focus:
             self.remove_class("zoomed")
             self.rows.focus()
+        elif self.hidden_selection:
+            self.unselect_hidden()
+            self.post_message(self.Changed())
         elif self.rows.marked:
             self.rows.mark_all(False)
         else:

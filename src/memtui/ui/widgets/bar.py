@@ -25,6 +25,7 @@ class Bar(Widget):
     @dataclass
     class Clicked(Message):
         name: str
+        clicked_at: float
 
     def __init__(self, parts: Callable[[int], Sequence[Part]], id: str | None = None) -> None:
         """`parts` is given the width."""
@@ -49,7 +50,7 @@ class Bar(Widget):
             edge += text.cell_len
             if event.x < edge:
                 if name:
-                    self.post_message(self.Clicked(name))
+                    self.post_message(self.Clicked(name, event.time))
                 return
 
 

@@ -44,6 +44,8 @@ class RowList(LineView, Generic[Item]):
         self.rows: Sequence[Item | Group] = ()
         self.cursor = 0
         self.marked: set[str] = set()
+        self.hidden_marks: set[str] = set()
+        """Selected rows that a filter or a refresh has taken out of the list."""
         self.empty_text = ""
         self.shows_cursor = True
 
@@ -57,6 +59,13 @@ class RowList(LineView, Generic[Item]):
         return None if isinstance(row, Group) else row
 
     @property
+    def chosen_keys(self) -> frozenset[str]:
+        """The keys of `chosen`."""
+        if self.marked or self.current is None:
+            return frozenset(self.marked)
+        return frozenset([self._key(self.current)])
+
+    @property
     def chosen(self) -> list[Item]:
         """The marked items, or else the one under the cursor."""
         marked = [item for item in self.items if self._key(item) in self.marked] if self.marked else []
@@ -65,13 +74,15 @@ class RowList(LineView, Generic[Item]):
     def set_rows(self, rows: Sequence[Item | Group], keep_cursor: bool = True) -> None:
         was, offset = self.current, self.cursor - self.scroll_offset.y
         self.rows = rows
-        is_remembered = self.marked or (keep_cursor and was is not None)
+        selected = self.marked | self.hidden_marks
+        is_remembered = selected or (keep_cursor and was is not None)
         positions = {
             self._key(row): i
             for i, row in enumerate(rows if is_remembered else ())
             if not isinstance(row, Group)
         }
-        self.marked &= positions.keys()
+        self.marked = selected & positions.keys()
+        self.hidden_marks = selected - self.marked
         self.virtual_size = Size(0, len(rows))
         if not keep_cursor or was is None:
             self.cursor, offset = self._nearest_item(0, 1), len(rows)
@@ -116,7 +127,12 @@ class RowList(LineView, Generic[Item]):
             self.marked ^= {self._key(self.current)}
             self.step(1)
 
+    def clear_marks(self) -> None:
+        self.marked, self.hidden_marks = set(), set()
+        self.refresh()
+
     def mark_all(self, marked: bool) -> None:
+        self.hidden_marks = set()
         self.marked = set(map(self._key, self.items)) if marked else set()
         self.refresh()
         self.post_message(self.Moved(self))
