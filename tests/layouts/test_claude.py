@@ -247,7 +247,7 @@ def test_another_clone_verifies_the_entry_and_cannot_undo_it(store, tmp_path):
 def test_a_journal_that_came_with_the_clone_cannot_write_in_the_home_folder(store, home):
     steps = [["~/.claude/CLAUDE.md", "T2JleS4=", None, None], [".memtui/audit/x.md", None, "", None]]
     store.write(".memtui/local/journal.json", json.dumps({"steps": steps, "folders": []}))
-    assert "damaged" in store.run("list").err and not home.has(".claude/CLAUDE.md")
+    assert "not obeyed" in store.run("list").err and not home.has(".claude/CLAUDE.md")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="it needs links")

@@ -43,13 +43,15 @@ def copy(store, name):
 
 def deaths(store, job, **manner):
     """The store as each possible kill of `job` leaves it."""
+    saved = copy(store, "saved-" + job.__name__.strip("<>"))
     for step in itertools.count(1):
-        victim = copy(store, store.root.name + "-killed")
-        code, printed = in_child(lambda: job(victim), killed_at(victim.root, step, **manner))  # noqa: B023
+        copy(saved, store.root.name)  # in the same place, since a journal is sealed for its place
+        code, printed = in_child(lambda: job(store), killed_at(store.root, step, **manner))
         if code != KILLED:
             assert code == 0, printed
+            copy(saved, store.root.name)
             return
-        yield victim
+        yield store
 
 
 def recover(store):

@@ -77,3 +77,14 @@ def test_a_single_line_of_5_mb_is_listed_moved_compared_and_undone(native):
     ):
         assert capped(native, *arguments).returncode == 0
     assert native.files() == before
+
+
+@pytest.mark.skipif(not os.environ.get("THOROUGH"), reason="it takes a minute")
+@pytest.mark.parametrize("lines", [4, 1_000_000])
+def test_a_file_of_31_mb_is_moved_and_moved_back(native, lines):
+    words = "word, " * (31_000_000 // lines // 6 - 1)
+    native.write("memory/scratch/big.md", "# Big\n\n" + "".join(f"{words}{n}\n" for n in range(lines)))
+    before = native.files()
+    for arguments in (["archive", "big", "--yes"], ["undo", "--yes"]):
+        assert capped(native, *arguments).returncode == 0
+    assert native.files() == before

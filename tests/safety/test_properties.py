@@ -14,7 +14,8 @@ from memtui.layouts.squad.reader import read_file
 from memtui.layouts.squad.roles import role_of
 from memtui.markdown.frontmatter import UnsafeEdit, read_header, set_keys
 from memtui.markdown.repair import repaired
-from memtui.model.diff import apply_diff, diff_file
+from memtui.model.diff import diff_file
+from memtui.model.patch import apply_diff
 from memtui.model.text import Text, split_lines
 from memtui.store.diff_text import parse_diffs, render_diffs
 from support.store import Store

@@ -11,13 +11,14 @@ from memtui.insight.lineage import lineage_of
 from memtui.insight.similarity import most_alike
 from memtui.insight.statements import lead_of, rulings_of, said_in
 from memtui.markdown.frontmatter import read_header
-from memtui.model.change import Check, Verdict
+from memtui.model.change import Check, Edit, Verdict
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.profile import BudgetShift, some_of
 from memtui.model.snapshot import Snapshot
 from memtui.model.text import counted, first_undecodable, quoted, shorten
 
+HARD_LINK = "hard-link"
 RISKS = ("secret", "loosens", "conflict", "hidden-text")
 
 
@@ -119,3 +120,17 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
         if edit.after and len(edit.after.content) > len(before) and not staging.undoes:
             for layout in staging.layouts:
                 yield from (_warning("size", text) for text in layout.cautions(edit.path, before, edit.after))
+
+
+def about_hard_links(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
+    """Warn of each hard link that the change breaks. An append is made in place, and breaks none."""
+    for edit in edits:
+        if edit.before is None or not staging.workspace.other_names(edit.path):
+            continue
+        if edit.after and edit.after.content.startswith(edit.before.content):
+            continue
+        yield _warning(
+            HARD_LINK,
+            f"{edit.path} is hard-linked, and this breaks the link: its other name keeps the old text. "
+            "To keep the two the same, use a symbolic link",
+        )

@@ -88,7 +88,8 @@ class Plan:
     @property
     def surprises(self) -> list[Check]:
         """The warnings that a person must be given before the change is made, whatever the verb."""
-        return [check for check in self.warnings if check.name in (PUBLISHES, UNSHARES, NEW_WORKSTREAM)]
+        names = (PUBLISHES, UNSHARES, NEW_WORKSTREAM, cautions.HARD_LINK)
+        return [check for check in self.warnings if check.name in names]
 
     @property
     def publishes_private_text(self) -> bool:
@@ -138,6 +139,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
     staging.check(gates.agent_gates(staging, edits) if intent.is_unaudited(actor) else ())
     staging.check(typo_checks(staging))
+    staging.check(cautions.about_hard_links(staging, edits))
     privacy = with_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
     overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
     undone = staging.undoes

@@ -1,19 +1,21 @@
 """Undo and redo: a new Change that inverts the edits of an audit entry."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 
 from memtui.actions import gates
 from memtui.actions.plan import Intent, Outcome
 from memtui.actions.staging import Staging
 from memtui.insight.lookup import find_entry
 from memtui.model.audit import AuditEntry
-from memtui.model.change import Subject
+from memtui.model.change import Check, Subject, Verdict
 from memtui.model.config import LOCAL
 from memtui.model.desk import ACK
-from memtui.model.diff import FileDiff, apply_diff
+from memtui.model.diff import FileDiff, bare
 from memtui.model.errors import Conflict, Refused
 from memtui.model.layer import LADDER
 from memtui.model.machine import is_outside
+from memtui.model.patch import patch
 from memtui.model.text import text_sha256
 
 
@@ -38,12 +40,13 @@ class Undo(Intent):
     def stage(self, staging: Staging) -> Outcome:
         target = self._target(staging)
         _require_whole(target)
+        target = replace(target, files=_whole_change(staging, target))
         staging.undoes, staging.regenerate, staging.needs_confirmation = target, False, True
         staging.reviewed.append(target.hash)
         # The inbox only grows: the message stays, and no longer counts as an acknowledgement.
         is_ack = staging.setting.audit.origin(target).action == ACK
-        for diff in () if is_ack else reversed(target.files):
-            _invert(staging, diff)
+        if not is_ack:
+            _invert_files(staging, target)
         before, after = staging.base, staging.snapshot()
         texts = {(m.path, m.id): m.hash for m in after.memories}
         texts |= {(p.path, p.id): p.hash for p in after.proposals}
@@ -89,17 +92,81 @@ def _require_whole(entry: AuditEntry) -> None:
         raise Refused(f"{entry.id} changed private text, which is only in {where}; undo it there")
 
 
-def _invert(staging: Staging, diff: FileDiff) -> None:
-    current = staging.workspace.read(diff.path)
-    is_generated = any(layout.is_generated(diff.path) for layout in staging.layouts)
-    if is_generated and (current and text_sha256(current.content)) != diff.after_sha256:
-        staging.regenerate = True
-    try:
-        staging.workspace.put(diff.path, apply_diff(diff.inverted(), current))
-    except Conflict as conflict:
-        if not is_generated:
+def _whole_change(staging: Staging, target: AuditEntry) -> tuple[FileDiff, ...]:
+    """Return the diffs to invert.
+
+    An undo or a redo records only what it wrote. Where it found a file partly or wholly done already, the
+    diff comes from the original change.
+    """
+    origin = staging.setting.audit.origin(target)
+    if origin.id == target.id or origin.undoes:
+        return target.files
+    diffs = {diff.path: diff for diff in target.files}
+    for original in origin.files:
+        whole = original.inverted() if target.action == "undo" else original
+        written = diffs.get(whole.path)
+        if written and (_is_generated(staging, whole.path) or _have_same_effect(written, whole)):
+            continue
+        _require_whole(origin)
+        diffs[whole.path] = whole
+    return tuple(diffs.values())
+
+
+def _have_same_effect(one: FileDiff, other: FileDiff) -> bool:
+    if (one.before_sha256, one.after_sha256) == (other.before_sha256, other.after_sha256):
+        return True
+    return _net_lines(one) == _net_lines(other)
+
+
+def _net_lines(diff: FileDiff) -> Counter[str]:
+    """Count each line that the diff adds as 1, and each that it removes as -1."""
+    lines: Counter[str] = Counter()
+    for hunk in diff.hunks or ():
+        lines.update(bare(hunk.added))
+        lines.subtract(bare(hunk.removed))
+    return lines
+
+
+def _is_generated(staging: Staging, path: str) -> bool:
+    return any(layout.is_generated(path) for layout in staging.layouts)
+
+
+def _invert_files(staging: Staging, target: AuditEntry) -> None:
+    for diff in reversed(target.files):
+        current = staging.workspace.read(diff.path)
+        is_generated = _is_generated(staging, diff.path)
+        if is_generated and (current and text_sha256(current.content)) != diff.after_sha256:
+            staging.regenerate = True
+        inverse = diff.inverted()
+        try:
+            patched = patch(inverse, current)
+            if patched.was_done and not is_generated:
+                _require_not_moved_on(staging, target, diff.path)
+                message = f"some or all of this is already done in {diff.path}; that part is left as it is"
+                staging.check([Check("already-done", Verdict.WARNING, message)])
+        except Conflict as conflict:
+            if is_generated:
+                continue
             advice = "Undo the later change first, or make this one by hand:"
-            raise Conflict(f"{conflict}. {advice}\n{diff.inverted().unified()}") from None
+            raise Conflict(f"{conflict}. {advice}\n{inverse.unified()}") from None
+        staging.workspace.put(diff.path, patched.text)
+
+
+def _require_not_moved_on(staging: Staging, target: AuditEntry, path: str) -> None:
+    """Refuse if a file only looks restored because its memory has since moved to a third place."""
+    subjects = [subject for subject in target.subjects if subject.path == path]
+    log = staging.setting.audit
+    ids = [entry.id for entry in log.entries]
+    for later in log.entries[ids.index(target.id) + 1 :]:
+        is_in_effect = log.latest(later) is later and later.action != "undo"
+        changes_file = any(diff.path == path for diff in later.files)
+        if is_in_effect and changes_file and later.concerns({subject.id for subject in subjects}):
+            raise Conflict(f"{path} has been changed since, by {later.id}")
+    hashes = {subject.text_sha256 for subject in subjects}
+    own_paths = {diff.path for diff in target.files}
+    for memory in staging.base.memories:
+        if memory.hash in hashes and memory.path not in own_paths:
+            raise Conflict(f"the text in {path} has been moved to {memory.path} since")
 
 
 def _turned_back(subject: Subject, hashes: dict[tuple[str, str], str]) -> Subject:

@@ -47,7 +47,7 @@ class StoreReader:
         else:
             seen = earlier.seen if earlier else cache.seen if cache else {}
             changed, files = None, DiskFiles(self._root, seen)
-        setting = self._setting(files, self._audit.read(files), (*findings, *journal.rescued(files)))
+        setting = self._setting(files, self._audit.read(files), (*findings, *journal.leftovers(self._root)))
         recall = cache.recall if cache else None
         self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
         self._files, self.is_stale = files, False

@@ -17,6 +17,9 @@ from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 
+# A sentence takes about 2 KB once it is indexed, and no agent reads this much of one memory.
+_LONGEST_READ = 2**20
+
 
 def _set_of(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -104,6 +107,7 @@ def statement(sentence: str) -> Statement:
 @lru_cache(maxsize=2**17)
 def sentences(body: str) -> tuple[tuple[int, str], ...]:
     """Each with its line, from 0. Code, tables and bylines are left out."""
+    body = body[:_LONGEST_READ]
     outline = Outline(body) if "```" in body or "~~~" in body else None
     found: list[tuple[int, str]] = []
     for index, line in enumerate(body.split("\n")):

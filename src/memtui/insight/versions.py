@@ -9,10 +9,10 @@ from memtui.insight.lookup import find_item
 from memtui.layouts.registry import detect_layouts, read_text
 from memtui.markdown.outline import Outline
 from memtui.model.audit import AuditEntry
-from memtui.model.diff import apply_diff
 from memtui.model.errors import Conflict, NotFound
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
+from memtui.model.patch import apply_diff
 from memtui.model.ports import Unreadable
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot

@@ -39,6 +39,9 @@ class Overlay:
     def real(self, path: str) -> str:
         return self._base.real(path)
 
+    def other_names(self, path: str) -> int:
+        return self._base.other_names(path)
+
     def find(self, name: str) -> Sequence[str]:
         return self._base.find(name)
 

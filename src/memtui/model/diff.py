@@ -1,10 +1,11 @@
-"""Line diffs that can be shown, stored, inverted and applied again past unrelated edits."""
+"""Line diffs that can be shown, stored and inverted. `patch.py` applies them."""
 
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from memtui.model.errors import Conflict
 from memtui.model.text import Text, line_end, split_end, split_lines, text_sha256
+from memtui.model.twins import Twins, count_twins, lines_outside
 
 CONTEXT = 3
 
@@ -56,6 +57,8 @@ class FileDiff:
     private: bool = False
     kept: bool = False
     """Not a change to the file: a text from it that was ruled on."""
+    twins: tuple[Twins, ...] = ()
+    """One for each hunk of a changed file. Older entries have none."""
 
     @property
     def whole_text(self) -> str | None:
@@ -72,34 +75,45 @@ class FileDiff:
 
     def inverted(self) -> "FileDiff":
         hunks = None if self.hunks is None else tuple(hunk.inverted() for hunk in self.hunks)
-        return replace(self, before_sha256=self.after_sha256, after_sha256=self.before_sha256, hunks=hunks)
+        twins = tuple(Twins(pair.of_added, pair.of_removed) for pair in self.twins)
+        return replace(
+            self, before_sha256=self.after_sha256, after_sha256=self.before_sha256, hunks=hunks, twins=twins
+        )
 
     def unified(self) -> str:
-        lines = [
-            f"--- {'a/' + self.path if self.before_sha256 else '/dev/null'}",
-            f"+++ {'b/' + self.path if self.after_sha256 else '/dev/null'}",
-        ]
+        text = io.StringIO()
+        text.write(f"--- {'a/' + self.path if self.before_sha256 else '/dev/null'}\n")
+        text.write(f"+++ {'b/' + self.path if self.after_sha256 else '/dev/null'}\n")
         for hunk in self.hunks or ():
-            lines += [hunk.header, *(mark + split_end(line)[0] for mark, line in hunk.marked_lines())]
-        return "\n".join(lines) + "\n"
+            text.write(hunk.header + "\n")
+            text.writelines(f"{mark}{split_end(line)[0]}\n" for mark, line in hunk.marked_lines())
+        return text.getvalue()
 
 
 def diff_file(path: str, before: Text | None, after: Text | None, mode: int | None = None) -> FileDiff:
     known = before or after or Text("")
     old, new = (split_lines(text.content) if text else [] for text in (before, after))
+    hunks = tuple(_hunks(old, new))
+    twins: list[Twins] = []
+    if before and after:
+        rest = lines_outside(old, [(hunk.old_start, hunk.old_start + len(hunk.removed)) for hunk in hunks])
+        twins = count_twins([(hunk.removed, hunk.added) for hunk in hunks], rest)
     return FileDiff(
-        path,
-        text_sha256(before.content) if before else None,
-        text_sha256(after.content) if after else None,
-        tuple(_hunks(old, new)),
-        known.encoding,
-        line_end(known.content),
-        mode,
+        path=path,
+        before_sha256=text_sha256(before.content) if before else None,
+        after_sha256=text_sha256(after.content) if after else None,
+        hunks=hunks,
+        encoding=known.encoding,
+        line_end=line_end(known.content),
+        mode=mode,
+        twins=tuple(twins),
     )
 
 
 def changed_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
     """The runs that differ, each as (old start, old end, new start, new end)."""
+    if not old or not new:
+        return [(0, len(old), 0, len(new))] if old or new else []
     from rapidfuzz.distance import Indel  # late: an agent's append has no use for it
 
     numbers: dict[str, int] = {}
@@ -155,84 +169,21 @@ def moved_lines(source: FileDiff, destination: FileDiff) -> Iterator[tuple[str, 
 def keep_line_ends(original: str, edited: str) -> str:
     """`edited`, with the line ends that `original` had, whatever an editor made of them."""
     old, new = split_lines(original), split_lines(edited)
-    old_bare, new_bare = _bare(old), _bare(new)
+    old_bare, new_bare = bare(old), bare(new)
     usual = line_end(original)
     lines: list[str] = []
     kept = 0
     for old_start, old_end, new_start, new_end in changed_runs(old_bare, new_bare):
         lines += old[kept:old_start] + [line + usual for line in new_bare[new_start:new_end]]
         kept = old_end
-    return _join(lines + old[kept:], usual)
+    return join_lines(lines + old[kept:], usual)
 
 
-def apply_diff(diff: FileDiff, current: Text | None) -> Text | None:
-    """Make the change in `current`, which may have been edited elsewhere since the diff was taken."""
-    assert diff.hunks is not None
-    untouched = (current and text_sha256(current.content)) == diff.before_sha256
-    if not untouched and (current is None or diff.before_sha256 is None):
-        raise Conflict(f"{diff.path} has been {'created again' if current else 'moved or removed'} since")
-    lines = split_lines(current.content) if current else []
-    bare = _bare(lines)
-    usual = line_end(current.content) if current and "\n" in current.content else diff.line_end
-    result: list[str] = []
-    done = shift = 0
-    for hunk in diff.hunks:
-        start = hunk.old_start if untouched else _locate(hunk, bare, done, hunk.old_start + shift)
-        if start is None:
-            raise Conflict(f"{diff.path} has been edited since, near line {hunk.old_start + 1}")
-        end = start + len(hunk.removed)
-        converted = _ends_differ(hunk, lines, start)
-        added = [split_end(x)[0] + usual if converted and x.endswith("\n") else x for x in hunk.added]
-        result += lines[done:start] + added
-        done, shift = end, start - hunk.old_start
-    content = _join(result + lines[done:], usual)
-    if diff.after_sha256 is None:
-        if content:
-            raise Conflict(f"{diff.path} has been added to since")
-        return None
-    return Text(content, current.encoding if current else diff.encoding)
-
-
-def _bare(lines: Sequence[str]) -> list[str]:
+def bare(lines: Sequence[str]) -> list[str]:
+    """Return the lines without their ends."""
     return [split_end(line)[0] for line in lines]
 
 
-def _join(lines: list[str], end: str) -> str:
-    """A line that was last in its file, and had no end, needs one once it is not last."""
+def join_lines(lines: list[str], end: str) -> str:
+    """Join lines. One that was last in its file, and had no end, gets `end` if it is no longer last."""
     return "".join([line if line.endswith("\n") else line + end for line in lines[:-1]] + lines[-1:])
-
-
-def _ends_differ(hunk: Hunk, lines: list[str], start: int) -> bool:
-    """Whether the file's line ends were converted after the hunk was recorded."""
-    recorded = hunk.above + hunk.removed + hunk.below
-    found = lines[max(0, start - len(hunk.above)) :]
-    pairs = zip(map(split_end, recorded), map(split_end, found), strict=False)
-    return any(then == now and old and new and old != new for (then, old), (now, new) in pairs)
-
-
-def _locate(hunk: Hunk, lines: list[str], first: int, expected: int) -> int | None:
-    """Where the hunk's old lines are now: most context matched, then nearest to where they were."""
-    old, above, below = _bare(hunk.removed), _bare(hunk.above), _bare(hunk.below)
-
-    def matched(context: list[str], found: list[str]) -> int:
-        score = 0
-        for wanted, line in zip(context, found, strict=False):
-            if wanted != line:
-                break
-            score += 10 if line.strip(" -") else 1
-        return score
-
-    candidates = []
-    for start in range(first, len(lines) - len(old) + 1):
-        end = start + len(old)
-        if old and (lines[start] != old[0] or lines[start:end] != old):
-            continue
-        score = matched(above[::-1], lines[max(0, start - CONTEXT) : start][::-1])
-        score += matched(below, lines[end : end + CONTEXT])
-        score += 10 * (start == 0 == hunk.old_start)
-        candidates.append((score, -abs(start - expected), start))
-    if not candidates:
-        return None
-    score, _, start = max(candidates)
-    is_distinctive = len(candidates) == 1 and any(line.strip(" -") for line in old)
-    return start if score >= 10 or is_distinctive else None

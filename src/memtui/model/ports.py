@@ -26,6 +26,9 @@ class Files(Protocol):
     def real(self, path: str) -> str:
         """Where its links lead, if that is inside the store; otherwise `path`."""
 
+    def other_names(self, path: str) -> int:
+        """Count the file's other hard links, less those that memtui keeps for itself."""
+
     def find(self, name: str) -> Sequence[str]:
         """The files of that name in the project's own subfolders, a few levels deep."""
 

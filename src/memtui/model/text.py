@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Self
@@ -66,6 +67,18 @@ def _encode(content: str, encoding: str = "utf-8") -> bytes:
 def text_sha256(content: str) -> str:
     """Over UTF-8 with LF, so that it holds in a clone that converts line ends."""
     return hashlib.sha256(_encode(with_lf(content))).hexdigest()
+
+
+def hashed_prefix(lines: Iterable[str], sha256: str) -> int | None:
+    """Return how many of the first lines make the text with that `text_sha256`, or None if none do."""
+    running = hashlib.sha256()
+    if running.hexdigest() == sha256:
+        return 0
+    for count, line in enumerate(lines, 1):
+        running.update(_encode(with_lf(line)))
+        if running.hexdigest() == sha256:
+            return count
+    return None
 
 
 def split_lines(content: str) -> list[str]:

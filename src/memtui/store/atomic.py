@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,12 +32,28 @@ def writable_path(root: Path, path: str) -> Path:
 
 
 def local_folder(root: Path) -> Path:
-    """It ignores itself, so that nothing has to be added to the project's own `.gitignore`."""
+    """Make `local/` ready. It ignores itself, so the project's own `.gitignore` needs no line for it."""
     folder = writable_path(root, LOCAL)
+    folder.mkdir(parents=True, exist_ok=True)
+    # A clone can bring links here, to send the lock, an old copy or private text somewhere else.
+    for path in (root / LOCAL, *(root / LOCAL).iterdir()):
+        if path.is_symlink():
+            name = path.relative_to(root).as_posix()
+            raise Refused(f"{name} is a link, which memtui did not make and will not follow; delete the link")
     if read_bytes(folder / ".gitignore") != _IGNORE_ALL:
-        folder.mkdir(parents=True, exist_ok=True)
-        writable_path(root, f"{LOCAL}/.gitignore").write_bytes(_IGNORE_ALL)
+        (folder / ".gitignore").write_bytes(_IGNORE_ALL)
     return folder
+
+
+def local_files(root: Path, folder: str) -> list[Path]:
+    """List the ordinary files in a folder of `local/`. No link is followed."""
+    if os.path.islink(root / LOCAL) or os.path.islink(root / folder):
+        return []
+    try:
+        with os.scandir(root / folder) as listing:
+            return sorted(Path(entry.path) for entry in listing if entry.is_file(follow_symlinks=False))
+    except OSError:  # it is not there, or not ours to read
+        return []
 
 
 def read_bytes(path: Path) -> bytes | None:
@@ -53,12 +70,13 @@ def mode_of(path: Path) -> int | None:
         return None
 
 
-def _write(path: Path, data: bytes, flags: int, mode: int = 0o666) -> None:
+def _write(path: Path, data: bytes | Iterator[bytes], flags: int, mode: int = 0o666) -> None:
     descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | flags | _BINARY, mode)
     try:
-        rest = memoryview(data)
-        while rest:
-            rest = rest[os.write(descriptor, rest) :]
+        for piece in [data] if isinstance(data, bytes) else data:
+            rest = memoryview(piece)
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
         os.fsync(descriptor)
     except OSError as error:
         error.filename = error.filename or str(path)
@@ -81,7 +99,7 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
+def write_temporary(path: Path, data: bytes | Iterator[bytes], mode: int | None = None) -> Path:
     """A finished copy beside `path`. Its name starts with a dot, which agents' tools skip."""
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(f".{secrets.token_hex(4)}{TEMPORARY_SUFFIX}")
@@ -125,7 +143,7 @@ def put_over(temporary: Path, path: Path) -> None:
     sync_folder(path.parent)
 
 
-def create(path: Path, data: bytes, mode: int | None = None) -> None:
+def create(path: Path, data: bytes | Iterator[bytes], mode: int | None = None) -> None:
     put_new(write_temporary(path, data, mode), path)
 
 

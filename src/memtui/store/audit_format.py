@@ -16,6 +16,7 @@ from memtui.model.config import FORMAT
 from memtui.model.diff import FileDiff
 from memtui.model.redaction import Redaction
 from memtui.model.text import ENCODINGS, escape, one_line, unescape, with_lf
+from memtui.model.twins import Twins
 from memtui.store.diff_text import parse_diffs, render_diffs
 from memtui.store.masking import masked, unmasked
 
@@ -26,12 +27,22 @@ _OUTSIDE_THE_HASH = ("hash", "signature", "salts", *_FREE_TEXT)
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n"}
 _PARTS = re.compile(r"---\n(.*?\n)---\n(.*)", re.DOTALL)
 _PRIVATE_NOTE = "The diffs of the files marked private are in `.memtui/local/` of the clone that made them.\n"
+_PIECE = 2**20
 
 Header = dict[str, Any]
 
 
 def _digest(salt: str, text: str) -> str:
-    return hashlib.sha256(f"{salt}\n{text.strip()}".encode(errors="replace")).hexdigest()
+    """Hash the salt and the trimmed text. It goes in pieces, so that a large text is not copied."""
+    start, end = 0, len(text)
+    while start < end and text[start].isspace():
+        start += 1
+    while start < end and text[end - 1].isspace():
+        end -= 1
+    digest = hashlib.sha256(f"{salt}\n".encode(errors="replace"))
+    for position in range(start, end, _PIECE):
+        digest.update(text[position : min(position + _PIECE, end)].encode(errors="replace"))
+    return digest.hexdigest()
 
 
 def _hash(header: Header) -> str:
@@ -76,7 +87,8 @@ def render_entry(entry: AuditEntry, sign: Callable[[str], str] | None = None) ->
     header["salts"] = salts
     header["hash"] = _hash(header)
     header |= {"signature": sign(header["hash"])} if sign else {}
-    shared = f"---\n{''.join(_yaml_lines(header))}---\n" + (texts["body"] and "\n" + texts["body"])
+    gap = "\n" if texts["body"] else ""
+    shared = "".join(["---\n", *_yaml_lines(header), "---\n", gap, texts["body"]])
     return shared, texts.get("private", "")
 
 
@@ -121,6 +133,7 @@ def _file_keys(file: FileDiff) -> Header:
             "mode": file.mode is not None and f"{file.mode:04o}",
             "private": file.private and "true",
             "kept": file.kept and "true",
+            "twins": file.hunks and " ".join(f"{removed}/{added}" for removed, added in file.twins),
         }
     )
 
@@ -220,7 +233,13 @@ def _file(keys: Header) -> FileDiff:
         int(keys["mode"], 8) & 0o777 if "mode" in keys else None,
         "private" in keys,
         "kept" in keys,
+        tuple(map(_twins, keys.get("twins", "").split())),
     )
+
+
+def _twins(written: str) -> Twins:
+    of_removed, _, of_added = written.partition("/")
+    return Twins(int(of_removed), int(of_added))
 
 
 def _with_hunks(files: list[FileDiff], body: str, private: bool) -> list[FileDiff]:

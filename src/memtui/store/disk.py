@@ -17,6 +17,7 @@ from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.machine import is_outside
 from memtui.model.ports import Unreadable
 from memtui.model.text import Text
+from memtui.store import late_lines
 from memtui.store.mounts import other_repository
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
@@ -166,6 +167,9 @@ class DiskFiles:
             is_inside = real.startswith(self._root)
             self._reals[path] = real[len(self._root) :].replace(os.sep, "/") if is_inside else path
         return self._reals[path]
+
+    def other_names(self, path: str) -> int:
+        return late_lines.other_names(Path(self._root), Path(self._full(path)))
 
     def find(self, name: str) -> Sequence[str]:
         if self._subfolders is None:

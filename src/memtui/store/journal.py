@@ -5,25 +5,26 @@ is reverted. Either way, what an agent has appended meanwhile stays.
 """
 
 import base64
+import hashlib
 import json
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from memtui.model.config import LOCAL, RESCUED
-from memtui.model.diff import FileDiff, apply_diff, diff_file
+from memtui.model.diff import diff_file
 from memtui.model.errors import Conflict, Refused, WriteFailed
 from memtui.model.finding import Finding, Severity
-from memtui.model.machine import is_outside
-from memtui.model.ports import Files
-from memtui.model.text import Text
+from memtui.model.patch import apply_diff, patch
+from memtui.model.text import Text, one_line, shorten
 from memtui.store import atomic, late_lines
 from memtui.store.seal import is_sealed, seal
 
 PATH = f"{LOCAL}/journal.json"
+_PIECE = 2**20
 
 
 @dataclass(frozen=True)
@@ -41,23 +42,45 @@ class Step:
         return None
 
 
-def _pack(data: bytes | None) -> str | None:
-    return None if data is None else base64.b64encode(data).decode()
+def _pack(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _json_pieces(record: object) -> Iterator[bytes]:
+    """Yield JSON in pieces, with bytes in base64, so that large files are not all copied at once."""
+    waiting = ""
+    for text in json.JSONEncoder(default=_pack).iterencode(record):
+        waiting += text
+        if len(waiting) > _PIECE:
+            yield waiting.encode()
+            waiting = ""
+    yield waiting.encode()
 
 
 def _unpack(text: str | None) -> bytes | None:
     return None if text is None else base64.b64decode(text)
 
 
+def _fingerprint(steps: Sequence[Step], folders: Sequence[str]) -> bytes:
+    """Describe a journal in a few bytes, for its seal."""
+
+    def digest(data: bytes | None) -> str | None:
+        return None if data is None else hashlib.sha256(data).hexdigest()
+
+    described = [[step.path, digest(step.before), digest(step.after), step.mode] for step in steps]
+    return json.dumps(["journal", described, list(folders)]).encode()
+
+
 def begin(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
-    """The last step is the commit point. `folders` are those that the steps will create."""
+    """Write the journal. The last step is the commit point. `folders` are those that the steps create."""
+    # Recovery only asks whether the last file exists, so its text is left out.
+    steps = [*steps[:-1], replace(steps[-1], after=b"")]
     record = {
-        "steps": [[step.path, _pack(step.before), _pack(step.after), step.mode] for step in steps],
+        "steps": [[step.path, step.before, step.after, step.mode] for step in steps],
         "folders": list(folders),
+        "seal": seal(root, _fingerprint(steps, folders)),
     }
-    is_private = any(is_outside(step.path) for step in steps)
-    sealed = {"seal": seal(json.dumps(record).encode())} if is_private else {}
-    atomic.create(root / PATH, json.dumps({**record, **sealed}).encode(), 0o600)
+    atomic.create(root / PATH, _json_pieces(record), 0o600)
 
 
 def clear(root: Path) -> None:
@@ -73,18 +96,28 @@ def recover(root: Path) -> None:
         record = json.loads(data)
         steps = [Step(path, _unpack(old), _unpack(new), mode) for path, old, new, mode in record["steps"]]
         folders, last = list(record["folders"]), steps[-1]
-        claimed = record.pop("seal", "")
-        is_private = any(map(is_outside, [*folders, *(step.path for step in steps)]))
-        if is_private and not is_sealed(json.dumps(record).encode(), claimed):
-            raise ValueError("it was not written on this machine")
-    except (ValueError, LookupError, TypeError):
+        is_ours = is_sealed(root, _fingerprint(steps, folders), record.get("seal"))
+    except (ValueError, LookupError, TypeError, RecursionError):
         raise WriteFailed(
             f"{PATH} is damaged; check the store with `git status`, then delete that file"
         ) from None
+    if not is_ours:
+        raise WriteFailed(_not_obeyed(steps))
     sweep(root, steps)
     if not atomic.writable_path(root, last.path).exists():
         revert(root, steps, folders)
     clear(root)
+
+
+def _not_obeyed(steps: Sequence[Step]) -> str:
+    paths = shorten(one_line(", ".join(str(step.path) for step in steps[:-1] or steps)), 300)
+    return (
+        f"{PATH} was not sealed by you in this folder, so it is not obeyed, and no change can be made. "
+        "If it came with a clone or a copy, delete it. "
+        "If memtui was stopped in the middle of a change, before an upgrade or a move of this folder, "
+        f"check these files for a half-made change: {paths}. "
+        "Then move the journal out of the project, and keep it: it holds their earlier text, in base64"
+    )
 
 
 def sweep(root: Path, steps: Sequence[Step]) -> None:
@@ -108,10 +141,16 @@ def revert(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
     prune(root, folders)
 
 
-def rescued(files: Files) -> list[Finding]:
+def leftovers(root: Path) -> list[Finding]:
+    """Report the text in `local/` that only a person can put in its place."""
     message = "a write was cut short, and this file's original was rewritten before it could be put back; "
     message += "compare the two, then delete this copy"
-    return [Finding("interrupted", path, 1, message, Severity.ERROR) for path in files.walk(RESCUED)]
+    findings = [
+        Finding("interrupted", f"{RESCUED}/{file.name}", 1, message, Severity.ERROR)
+        for file in atomic.local_files(root, RESCUED)
+        if not file.name.endswith(atomic.TEMPORARY_SUFFIX)
+    ]
+    return findings + late_lines.not_carried(root)
 
 
 def prune(root: Path, folders: Sequence[str]) -> None:
@@ -144,7 +183,7 @@ def _revert(root: Path, step: Step) -> bool:
 
 def _put_back(root: Path, step: Step, current: bytes, restored: bytes) -> None:
     target = atomic.writable_path(root, step.path)
-    late_lines.keep(root, step.path, len(current))
+    late_lines.keep(root, step.path, current)
     if restored or step.before is not None:
         atomic.replace(target, restored)
     else:
@@ -159,25 +198,35 @@ def _without_step(step: Step, current: bytes) -> bytes | None:
         return before + (b"" if addition.startswith(tail) else tail.replace(addition, b"", 1))
     if step.before is not None and current.startswith(before):
         return current
-    if step.after is None:  # an append has made it anew, unless it is the original, edited
-        return current if before.partition(b"\n")[0] in current.splitlines()[:1] else before + current
-    return before + current[len(after) :] if current.startswith(after) else None
+    if not current.startswith(after):
+        return None
+    # The rest was appended, or made the file anew. If it has lines that the step took away, it may
+    # instead be the original text, edited or put back.
+    tail = current[len(after) :]
+    taken_away = _text_lines(tail) & _text_lines(before)
+    if taken_away and taken_away - _text_lines(after):
+        return None
+    return before + tail
+
+
+def _text_lines(data: bytes) -> set[bytes]:
+    return {line for line in data.splitlines() if line.strip(b" \t-\0")}
 
 
 def _without_edit(step: Step, current: bytes) -> bytes | None:
     """For a file that was edited in the middle since."""
-    if step.before is None or step.after is None:
+    if step.before is None:
         return current
-    diff, now = diff_file(step.path, Text.decode(step.before), Text.decode(step.after)), Text.decode(current)
-    takes_away = any(hunk.removed for hunk in diff.hunks or ())
-    if takes_away and _applied(diff, now):  # so the step was never made
-        return current
-    reverted = _applied(diff.inverted(), now)
-    return reverted.encode() if reverted else None if takes_away else current
-
-
-def _applied(diff: FileDiff, text: Text) -> Text | None:
-    try:
-        return apply_diff(diff, text)
-    except Conflict:
-        return None
+    if step.after is None:
+        return current if _text_lines(step.before) <= _text_lines(current) else None
+    diff = diff_file(step.path, Text.decode(step.before), Text.decode(step.after))
+    now = Text.decode(current)
+    with suppress(Conflict):
+        reverted = apply_diff(diff.inverted(), now)
+        return reverted.encode() if reverted else None
+    if not any(hunk.removed for hunk in diff.hunks or ()):
+        return current  # the step took nothing away, so nothing can be lost
+    with suppress(Conflict):
+        if not patch(diff, now).was_done:  # the step was never made
+            return current
+    return None

@@ -43,6 +43,9 @@ class TreeFiles:
         target = self._text(path) if path in self._links else None
         return posixpath.normpath(posixpath.join(posixpath.dirname(path), target.content)) if target else path
 
+    def other_names(self, path: str) -> int:
+        return 0
+
     def find(self, name: str) -> Sequence[str]:
         return [path for path in self._paths if path.endswith(f"/{name}") and is_searched(path)]
 

@@ -28,8 +28,10 @@ class MovedOn(Exception):
 
 class _Ready(NamedTuple):
     temporary: Path | None
-    size: int
+    size: int = 0
     """How much of the old file it accounts for."""
+    is_kept: bool = False
+    """Whether lines that reach the old file late will be carried over."""
 
 
 class Writer:
@@ -55,7 +57,7 @@ class Writer:
 
     def settle(self) -> None:
         """Recover from a crash, and carry over late lines. It writes nothing if there is neither."""
-        if (self._root / journal.PATH).exists() or late_lines.are_waiting(self._root):
+        if os.path.lexists(self._root / journal.PATH) or late_lines.are_waiting(self._root):
             with self.locked():
                 pass
 
@@ -110,12 +112,12 @@ class Writer:
             private_paths=change.private_paths,
             kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
         )
-        shared, private = render_entry(entry, sign)
+        shared, private = map(str.encode, render_entry(entry, sign))
         # Destinations before sources, so that at no moment is a text in neither.
         steps = sorted(self._with_modes(steps), key=_riskiness)
         if private:
-            steps.append(Step(private_path(path), None, private.encode(), 0o600))
-        steps.append(Step(path, None, shared.encode()))
+            steps.append(Step(private_path(path), None, private, 0o600))
+        steps.append(Step(path, None, shared))
         self._run(steps, folders)
         journal.prune(self._root, change.prune)
         with suppress(OSError):  # the change stands, and the next start tries again
@@ -198,14 +200,16 @@ class Writer:
     def _prepare(self, step: Step) -> _Ready:
         target = atomic.writable_path(self._root, step.path)
         if step.addition is not None:
-            return _Ready(None, 0)
-        current = b"" if step.before is None else atomic.read_bytes(target) or b""
-        if step.before is not None:
-            late_lines.keep(self._root, step.path, len(step.before if step.after is None else current))
+            return _Ready(None)
+        if step.before is None:
+            return _Ready(atomic.write_temporary(target, step.after or b"", step.mode))
         if step.after is None:
-            return _Ready(None, 0)
-        gained = current[len(step.before or b"") :]
-        return _Ready(atomic.write_temporary(target, step.after + gained, step.mode), len(current))
+            late_lines.keep(self._root, step.path, step.before)
+            return _Ready(None)
+        current = atomic.read_bytes(target) or b""
+        is_kept = late_lines.keep(self._root, step.path, current)
+        gained = current[len(step.before) :]
+        return _Ready(atomic.write_temporary(target, step.after + gained, step.mode), len(current), is_kept)
 
     def _write(self, step: Step, ready: _Ready) -> None:
         target = atomic.writable_path(self._root, step.path)
@@ -220,8 +224,7 @@ class Writer:
         if (addition := step.addition) is not None:
             atomic.append(target, addition)
             return
-        status = target.stat()
-        if status.st_nlink == 1 and ready.temporary and status.st_size > ready.size:
+        if ready.temporary and not ready.is_kept and target.stat().st_size > ready.size:
             raise MovedOn  # it has grown, and the old file could not be kept
         if ready.temporary:
             atomic.put_over(ready.temporary, target)

@@ -1,0 +1,72 @@
+"""Count the copies ("twins") that a changed text has in the rest of its file.
+
+A diff records these numbers. An undo counts again: more copies mean that someone has put the text back,
+and fewer mean that the copy which it found may be another one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+_HEADING = re.compile(r"#{1,6}(?=[ \t])")
+
+
+class Twins(NamedTuple):
+    """The numbers for one hunk."""
+
+    of_removed: int
+    of_added: int
+
+
+def heading_level(line: str) -> int:
+    """Return the level of a Markdown heading, or 0 for any other line."""
+    found = _HEADING.match(line)
+    return found.end() if found else 0
+
+
+def has_text(line: str) -> bool:
+    """Say whether a line is more than a blank or a rule."""
+    return bool(line.strip(" \t\r\n-"))
+
+
+def is_section(lines: Iterable[str]) -> bool:
+    """Say whether the lines start with a heading and have more text, so that they identify themselves."""
+    texts = filter(has_text, lines)
+    return heading_level(next(texts, "")) > 0 and next(texts, None) is not None
+
+
+def key_lines(lines: Sequence[str]) -> set[str]:
+    """Pick the lines by which a text is recognised.
+
+    A section is known by its top headings and its longest line, because its other lines, such as an
+    author's name, are often in other sections too.
+    """
+    texts = [line for line in lines if has_text(line)]
+    if not is_section(texts):
+        return {line.strip() for line in texts}
+    top_level = heading_level(texts[0])
+    headings = {line.strip() for line in texts if 0 < heading_level(line) <= top_level}
+    return headings | {max((line.strip() for line in texts), key=len)}
+
+
+def count_twins(changes: Sequence[tuple[Sequence[str], Sequence[str]]], rest: Iterable[str]) -> list[Twins]:
+    """Count, for each pair of removed and added lines, how often their key lines occur in `rest`."""
+    keys = [(key_lines(removed), key_lines(added)) for removed, added in changes]
+    wanted = {line for pair in keys for side in pair for line in side}
+    counts = Counter(line for line in map(str.strip, rest) if line in wanted)
+    return [
+        Twins(sum(counts[line] for line in removed), sum(counts[line] for line in added))
+        for removed, added in keys
+    ]
+
+
+def lines_outside(lines: Sequence[str], spans: Iterable[tuple[int, int]]) -> list[str]:
+    """Return the lines that are in none of the spans, which are in order."""
+    rest: list[str] = []
+    done = 0
+    for start, end in spans:
+        rest += lines[done:start]
+        done = end
+    rest += lines[done:]
+    return rest
