@@ -77,10 +77,10 @@ def test_a_broken_header_is_read_reported_and_mended_and_never_doubled(native, h
     native.write(path, header + "Body.\n")
     assert native.ask("show", "n")["author"] == "kim"
     assert f"{path}:{line}:" in problems(native)[0]
-    native.do("pin", "n")
-    assert native.read(path).count("---\n") == header.count("---\n")
+    assert f"{path}:{line}:" in native.refusal("pin", "n")
     assert f"+++ b/{path}" in native.run("fix", "--dry-run").out
     native.do("fix")
+    native.do("pin", "n")
     _, mended, body = native.read(path).split("---\n")
     assert (yaml.safe_load(mended), body.strip()) == ({"author": "kim", "expires": "never", **keys}, "Body.")
     assert problems(native) == []
@@ -226,7 +226,7 @@ def test_a_misspelt_config_key_names_the_nearest_real_one(native, config, neares
 def test_a_damaged_cache_is_rebuilt_silently(squad, damage):
     time.sleep(0.05)  # a file that was written this instant is not cached
     expected = squad.run("list", "--json")
-    [cache] = Path.home().glob("**/memtui/*.readings")
+    [cache] = Path.home().glob("**/memtui/*.parsed")
     sound = cache.read_bytes()
     cache.write_bytes(damage(sound))
     assert squad.run("list", "--json") == expected
@@ -238,7 +238,7 @@ def test_the_cache_gives_what_parsing_does_and_notices_an_edit_of_the_same_size(
     verbs = [("list",), ("queue",), ("inbox",), ("incident", "list"), ("task", "list"), ("brief",)]
     cached = [empty.ask(*verb) for verb in verbs]
     for verb, answer in zip(verbs, cached, strict=True):
-        for cache in Path.home().glob("**/memtui/*.readings"):
+        for cache in Path.home().glob("**/memtui/*.parsed"):
             cache.unlink()
         assert empty.ask(*verb) == answer
     empty.write(DECISIONS, empty.read(DECISIONS).replace("oldest", "newest"))

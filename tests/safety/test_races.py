@@ -14,6 +14,7 @@ from support.store import COMMAND, LEDGER, PROPOSAL
 
 DECISIONS, ARCHIVE = ".squad/decisions.md", ".squad/decisions-archive.md"
 INBOX = ".squad/decisions/inbox"
+ROUNDS = 100 if os.environ.get("THOROUGH") else 25
 APPENDER = """
 n=0
 while [ ! -e stop ]; do
@@ -25,14 +26,14 @@ echo $n
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="it needs a shell")
-def test_four_appenders_lose_no_line_to_200_approvals_and_archive_moves(squad):
+def test_four_appenders_lose_no_line_to_approvals_and_archive_moves(squad):
     agents = {
         name: subprocess.Popen(["sh", "-c", APPENDER, "sh", name], cwd=squad.root, stdout=subprocess.PIPE)
         for name in "abcd"
     }
     try:
         with Curator(squad.root) as curator:
-            for number in range(100):
+            for number in range(ROUNDS):
                 squad.write(f"{INBOX}/otto-{number}.md", f"### Rule {number}\n**By:** Otto\n**Why:** So.\n")
                 curator.refresh()
                 curator.apply(curator.plan(Approve((f"otto-{number}",))))
@@ -41,10 +42,10 @@ def test_four_appenders_lose_no_line_to_200_approvals_and_archive_moves(squad):
     finally:
         squad.write("stop", "")
     written = {name: int(agent.communicate()[0]) for name, agent in agents.items()}
-    assert squad.run("log", "--verify").out == "200 entries checked, 0 problems.\n"
+    assert squad.run("log", "--verify").out == f"{2 * ROUNDS} entries checked, 0 problems.\n"
     found = Counter(re.findall(r"^late \w \d+$", squad.read(DECISIONS) + squad.read(ARCHIVE), re.MULTILINE))
     assert found == Counter(f"late {name} {n + 1}" for name, count in written.items() for n in range(count))
-    assert found.total() > 400
+    assert found.total() > 4 * ROUNDS
 
 
 @pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced there")

@@ -180,7 +180,7 @@ def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: st
         keys = with_keys(content[header.keys_start : header.keys_end], values, end)
         changed = content[: header.keys_start] + keys + content[header.keys_end :]
     if header.faults and changed != content:
-        raise UnsafeEdit("its header is broken, so nothing is written into it; fix the header first")
+        raise UnsafeEdit("its header is broken; repair it first, by hand or with `memtui fix`")
     after = read_header(changed)
     others = [{key: value for key, value in h.values.items() if key not in values} for h in (header, after)]
     is_set = all(key in after.values for key, value in values.items() if value)
