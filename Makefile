@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 snapshots: .venv/installed-dev
-	$(BIN)/pytest tests/app/test_snapshots.py --snapshot-update
+	$(BIN)/pytest tests/snapshots --snapshot-update
 
 screenshots: .venv/installed-dev
 	cd tests && ../$(BIN)/python -m support.screenshots ../screenshots

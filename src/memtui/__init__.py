@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memtui.curator.curator import Curator
-    from memtui.model.errors import MemtuiError
+    from memtui.errors import MemtuiError
 
 __all__ = ["Curator", "MemtuiError"]
 
-_HOMES = {"Curator": "memtui.curator.curator", "MemtuiError": "memtui.model.errors"}
+_HOMES = {"Curator": "memtui.curator.curator", "MemtuiError": "memtui.errors"}
 
 
 def __getattr__(name: str) -> object:

@@ -8,7 +8,7 @@ from textual import events
 from textual.color import Color
 
 from memtui.curator.preferences import load_theme, theme_names
-from memtui.store.personal_files import personal_path
+from memtui.store.config.personal import personal_path
 from memtui.ui.actions import ACTIONS
 from memtui.ui.app import MemtuiApp
 from memtui.ui.keymap import clash_of

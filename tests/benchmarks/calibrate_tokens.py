@@ -22,7 +22,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import nnls  # type: ignore[import-untyped]
 
-from memtui.model.tokens import WEIGHTS, count_features, estimate_tokens
+from memtui.text.tokens import WEIGHTS, count_features, estimate_tokens
 
 Array = NDArray[np.float64]
 

@@ -14,9 +14,12 @@ import time
 from pathlib import Path
 
 from memtui import Curator, MemtuiError
-from memtui.curator import questions
-from memtui.curator.intents import Approve, Archive
+from memtui.actions.lifecycle.archive import Archive
+from memtui.actions.queue.approve import Approve
 from memtui.model.change import Actor
+from memtui.queries.compare import compare
+from memtui.queries.inbox.brief import make_brief
+from memtui.queries.search import Searcher
 
 REPEATED = [
     *("word ", "a", " ", "\t", "\n", " \n", "#", "# ", "*", "**a", "_", "`", "[", "[a](", "<!--", "-", "- "),
@@ -61,9 +64,9 @@ def seconds(text):
         start = time.process_time()
         curator = Curator(Path(folder), Actor("Pat"))
         snapshot = curator.snapshot
-        questions.Searcher(snapshot.memories).find("word")
-        questions.make_brief(snapshot, curator.actor).parts()
-        questions.compare(text, text + " more")
+        Searcher(snapshot.memories).find("word")
+        make_brief(snapshot, curator.actor).parts()
+        compare(text, text + " more")
         curator.queue()
         for intent in (Approve(("kim-x",)), Archive(("memory/policies/rule.md",))):
             try:

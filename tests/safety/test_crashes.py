@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from memtui.store.writer import Writer
+from memtui.store.writing.writer import Writer
 from support.mishaps import KILLED, disk_full_from, in_child, killed_at, needs_fork, obeying_permissions
 from support.store import Store
 

@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memtui import Curator
-from memtui.curator.intents import Archive
-from memtui.store import journal
-from memtui.store.journal import Step
-from memtui.store.seal import is_sealed, seal
+from memtui.actions.lifecycle.archive import Archive
+from memtui.store.writing import journal
+from memtui.store.writing.journal import Step
+from memtui.store.writing.journal_auth import is_sealed, seal
 from support.store import LEDGER, Store
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs links")
@@ -96,7 +96,7 @@ def test_recovery_does_not_double_a_last_entry_that_is_still_there(squad, found)
 
 def test_changes_work_where_no_key_can_be_saved(squad, tmp_path, monkeypatch):
     (tmp_path / "file").write_text("")
-    monkeypatch.setattr("memtui.store.seal._key_path", lambda: tmp_path / "file" / "key")
+    monkeypatch.setattr("memtui.store.writing.journal_auth._key_path", lambda: tmp_path / "file" / "key")
     squad.do("archive", "ship-on")
     squad.do("undo")
     assert squad.read(DECISIONS) == LEDGER

@@ -7,17 +7,17 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, example, given, settings, strategies as st
 
-from memtui.layouts.native.incidents import read_incident
+from memtui.layouts.inbox.incidents import read_incident
+from memtui.layouts.inbox.messages import read_inbox_file
 from memtui.layouts.native.memories import read_memory
-from memtui.layouts.native.messages import read_inbox_file
 from memtui.layouts.squad.reader import read_file
 from memtui.layouts.squad.roles import role_of
-from memtui.markdown.frontmatter import UnsafeEdit, read_header, set_keys
-from memtui.markdown.repair import repaired
-from memtui.model.diff import diff_file
-from memtui.model.patch import apply_diff
-from memtui.model.text import Text, split_lines
-from memtui.store.diff_text import parse_diffs, render_diffs
+from memtui.store.audit.diffs import parse_diffs, render_diffs
+from memtui.text.content import Text, split_lines
+from memtui.text.diff import diff_file
+from memtui.text.frontmatter import UnsafeEdit, read_header, set_keys
+from memtui.text.header_repair import repaired
+from memtui.text.patch.apply import apply_diff
 from support.store import Store
 
 EFFORT = int(os.environ.get("THOROUGH") or 0) * 30 or 1

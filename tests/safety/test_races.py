@@ -9,7 +9,8 @@ from collections import Counter
 import pytest
 
 from memtui import Curator, MemtuiError
-from memtui.curator.intents import Approve, Archive
+from memtui.actions.lifecycle.archive import Archive
+from memtui.actions.queue.approve import Approve
 from support.store import COMMAND, LEDGER, PROPOSAL
 
 DECISIONS, ARCHIVE = ".squad/decisions.md", ".squad/decisions-archive.md"

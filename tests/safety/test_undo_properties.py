@@ -12,10 +12,10 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from memtui.model.diff import diff_file
-from memtui.model.errors import Conflict
-from memtui.model.patch import apply_diff
-from memtui.model.text import Text
+from memtui.errors import Conflict
+from memtui.text.content import Text
+from memtui.text.diff import diff_file
+from memtui.text.patch.apply import apply_diff
 
 CASES = 5000 if os.environ.get("THOROUGH") else 500
 REPEATED = ["- Run the tests.", "- Use the linter.", "- Ask first.", "**By:** Otto"]

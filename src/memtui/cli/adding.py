@@ -4,10 +4,13 @@ from typing import Any
 
 import click
 
+from memtui.actions.lifecycle.add import Add
+from memtui.actions.lifecycle.state_and_log import AppendLog, SetState
+from memtui.actions.lifecycle.use import RecordUse
+from memtui.actions.queue.propose import Propose
 from memtui.cli.flags import choice_of, text_or_stdin, writing_options
 from memtui.cli.options import grounds_options, open_store, take_grounds, to_option
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Add, AppendLog, Propose, RecordUse, SetState
 from memtui.model.layer import KINDS, Layer
 
 

@@ -6,9 +6,11 @@ from typing import Any
 
 import click
 
+from memtui.actions.engine.plan import Intent
+from memtui.actions.lifecycle.archive import Archive
+from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Archive, Confirm, Extend, Intent, Pin, Schedule
 
 
 def _verb(name: str, help: str, intent: Callable[..., Intent], *options: click.Option) -> click.Command:

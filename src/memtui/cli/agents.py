@@ -9,18 +9,20 @@ from typing import Any
 
 import click
 
+from memtui.actions.setup.connect import Connect
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import environment, questions
+from memtui.curator import environment
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Connect
-from memtui.curator.questions import HOSTS
+from memtui.errors import MemtuiError, NoStore, UsageError
+from memtui.layouts.connections import HOSTS
 from memtui.model.agent_tools import INSTRUCTIONS
 from memtui.model.change import Actor
-from memtui.model.errors import MemtuiError, NoStore, UsageError
-from memtui.model.text import one_line, visible_line
+from memtui.queries.budget.start_up_text import context_of, reader_profile
+from memtui.queries.queue.outcomes import outcomes
+from memtui.text.display import one_line, visible_line
 
 _agent_option = click.option("--agent", default="", metavar="NAME", help="The author of what it writes.")
 _TURNED_AWAY = 2
@@ -72,11 +74,8 @@ def hook_verb() -> None:
 def start_verb(start: Path, agent: str) -> None:
     """Print the instructions, and the start-up read that Claude Code does not load by itself."""
     with suppress(NoStore), Curator.open(start) as curator:
-        profile = questions.reader_profile(curator.snapshot, "native", "", _agent_called(agent).name)
-        say(
-            f"{INSTRUCTIONS}\n"
-            f"{questions.context_of(curator.snapshot, profile, (), profile.limit).text}".rstrip()
-        )
+        profile = reader_profile(curator.snapshot, "native", "", _agent_called(agent).name)
+        say(f"{INSTRUCTIONS}\n{context_of(curator.snapshot, profile, (), profile.limit).text}".rstrip())
 
 
 @hook_verb.command("guard")
@@ -105,7 +104,7 @@ def guard_verb(start: Path) -> int:
 def proposals_verb(author: str | None, as_json: bool) -> None:
     """Show what became of one's proposals, and why."""
     agent = environment.agent()
-    found = questions.outcomes(open_store().snapshot, author or (agent.name if agent else ""))
+    found = outcomes(open_store().snapshot, author or (agent.name if agent else ""))
     if as_json:
         print_json(
             [

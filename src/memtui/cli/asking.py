@@ -5,8 +5,8 @@ import click
 from memtui.cli.output import warn
 from memtui.curator.curator import Curator
 from memtui.curator.environment import has_terminal
+from memtui.errors import Refused
 from memtui.model.change import why_asked
-from memtui.model.errors import Refused
 
 
 def confirm(curator: Curator, question: str) -> None:

@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
+from memtui.actions.inbox.mark_read import MarkRead
 from memtui.cli.asking import confirm_person
 from memtui.cli.desk_shapes import brief_shape
 from memtui.cli.options import format_options, open_store, output_format, reason_option
 from memtui.cli.output import print_findings, print_json, say, warn
-from memtui.curator import questions
-from memtui.curator.intents import MarkRead
-from memtui.curator.questions import Brief
-from memtui.model.text import visible_line
+from memtui.queries.governance.audit_log import moment_of
+from memtui.queries.inbox.brief import Brief, make_brief
+from memtui.queries.inbox.markdown_export import brief_markdown
+from memtui.text.display import visible_line
 
 _LINES_IN_A_PART = 12
 
@@ -30,9 +31,7 @@ def brief_verb(since: str, short: bool, mark: bool, reason: str, **form: Any) ->
     curator, output = open_store(), output_format(form)
     snapshot = curator.snapshot
     plan = curator.plan(MarkRead(snapshot, reason)) if mark else None
-    brief = questions.make_brief(
-        snapshot, curator.actor, questions.moment_of(since, snapshot.setting.now), short
-    )
+    brief = make_brief(snapshot, curator.actor, moment_of(since, snapshot.setting.now), short)
     if not short:
         print_findings(snapshot.grave_findings)
     if plan:
@@ -43,7 +42,7 @@ def brief_verb(since: str, short: bool, mark: bool, reason: str, **form: Any) ->
     elif short:
         say(brief.headline)
     elif output == "markdown":
-        say(questions.brief_markdown(brief).removesuffix("\n"))
+        say(brief_markdown(brief).removesuffix("\n"))
     else:
         _print(brief)
     if entry and output != "json":

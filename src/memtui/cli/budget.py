@@ -5,20 +5,27 @@ from typing import Any
 
 import click
 
+from memtui.actions.budget.fit import Fit
+from memtui.actions.budget.loading import RaiseLine, SetLoad
 from memtui.cli import shapes
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import environment, questions
-from memtui.curator.intents import Fit, RaiseLine, SetLoad
-from memtui.curator.questions import Way
+from memtui.curator import environment
+from memtui.errors import UsageError
 from memtui.model.caps import CAPS, cap_named
-from memtui.model.errors import UsageError
 from memtui.model.layer import Load
-from memtui.model.profile import Profile, amount_of, some_of
+from memtui.model.profile import Profile, amount_of
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import shorten, visible_line
+from memtui.queries.budget.ceilings import usages
+from memtui.queries.budget.fit import Fitting, Way
+from memtui.queries.budget.growth import growth_of
+from memtui.queries.budget.profiles import default_profile, find_profile
+from memtui.queries.budget.start_up_text import context_of, reader_profile
+from memtui.queries.budget.weights import name_of_cut, weights_in
+from memtui.queries.lookup import find_memory
+from memtui.text.display import shorten, some_of, visible_line
 
 _ENTRIES_SHOWN, _BAR = 5, 40
 
@@ -39,14 +46,14 @@ def budget_verb(name: str, entries: bool, growth: bool, as_json: bool) -> None:
     """Show what each reader loads at start-up, heaviest first."""
     snapshot = open_store().snapshot
     print_findings(snapshot.grave_findings)
-    profiles = [questions.find_profile(snapshot, name)] if name else snapshot.profiles
+    profiles = [find_profile(snapshot, name)] if name else snapshot.profiles
     if as_json:
         print_json([shapes.profile_shape(snapshot, profile, growth) for profile in profiles])
         return
     print_table([("tokens", "limit", "bytes", "profile", ""), *map(_budget_row, profiles)])
     for profile in profiles[:1]:
         _print_profile(snapshot, profile, None if entries else _ENTRIES_SHOWN)
-        points = questions.growth_of(snapshot, profile) if growth else []
+        points = growth_of(snapshot, profile) if growth else []
         if points:
             say("\nGrowth:" + " no commit has its files" * (len(points) == 1))
             most = max(point.tokens for point in points) or 1
@@ -62,15 +69,13 @@ def _print_profile(snapshot: Snapshot, profile: Profile, most: int | None) -> No
     rows: list[tuple[object, ...]] = []
     for file in profile.files:
         rows.append((file.tokens, file.layer, file.path + (file.note and f" ({file.note})")))
-        entries = [w for w in questions.weights_in(snapshot, profile, file) if w.memory and w.memory.is_entry]
+        entries = [w for w in weights_in(snapshot, profile, file) if w.memory and w.memory.is_entry]
         rows += [(weight.tokens, "", f"· {shorten(weight.title, 70)}") for weight in entries[:most]]
     print_table(rows)
     for cut in profile.cut:
         say(visible_line(f"not loaded: {cut.path}:{cut.line}: {shorten(cut.text, 100)}"), "yellow")
     say("\nCeilings:")
-    print_table(
-        (u.amount, "of", u.limit, u.state, u.label, u.about) for u in questions.usages(snapshot, profile)
-    )
+    print_table((u.amount, "of", u.limit, u.state, u.label, u.about) for u in usages(snapshot, profile))
 
 
 @click.command("caps")
@@ -111,8 +116,8 @@ def context_verb(name: str, workstream: str, topics: tuple[str, ...], max_tokens
     """Print the text that a reader gets at start-up."""
     snapshot, agent = open_store().snapshot, environment.agent()
     print_findings(snapshot.grave_findings)
-    profile = questions.reader_profile(snapshot, name, workstream, agent.name if agent else "")
-    context = questions.context_of(snapshot, profile, topics, max_tokens)
+    profile = reader_profile(snapshot, name, workstream, agent.name if agent else "")
+    context = context_of(snapshot, profile, topics, max_tokens)
     if as_json:
         dropped = [{"title": w.title, "path": w.file.path, "tokens": w.tokens} for w in context.dropped]
         cut = list(map(asdict, profile.cut))
@@ -127,7 +132,7 @@ def context_verb(name: str, workstream: str, topics: tuple[str, ...], max_tokens
         )
         return
     say(context.text.removesuffix("\n"))
-    if lost := list(dict.fromkeys(questions.name_of_cut(snapshot, cut) for cut in profile.cut)):
+    if lost := list(dict.fromkeys(name_of_cut(snapshot, cut) for cut in profile.cut)):
         warn(visible_line(f"Past the cut, and not loaded: {some_of(lost)}"))
 
 
@@ -144,11 +149,9 @@ def fit_verb(
     """Archive or set aside the least missed entries, until a profile is under a limit."""
     curator, manner = open_store(), Manner(**options)
     snapshot = curator.snapshot
-    profile = questions.default_profile(snapshot, name or next((p.name for p in snapshot.profiles), ""))
-    fitting = questions.Fitting(snapshot, profile, limit or profile.limit)
-    moves = fitting.propose(
-        {questions.find_memory(snapshot, kept).ref for kept in keep}, Way(way) if way else None
-    )
+    profile = default_profile(snapshot, name or next((p.name for p in snapshot.profiles), ""))
+    fitting = Fitting(snapshot, profile, limit or profile.limit)
+    moves = fitting.propose({find_memory(snapshot, kept).ref for kept in keep}, Way(way) if way else None)
     rows = [shapes.move_shape(c, moves[c.memory.ref]) for c in fitting.candidates if c.memory.ref in moves]
     table = [(row["tokens"], row["to"], shorten(str(row["title"]), 50), row["why"]) for row in rows]
     perform(

@@ -11,22 +11,13 @@ from memtui.cli.flags import json_option
 from memtui.cli.options import open_store
 from memtui.cli.output import print_json, print_table, say
 from memtui.cli.shapes import comparison_shape, version_shape
-from memtui.curator.questions import (
-    Comparison,
-    Fold,
-    Row,
-    Version,
-    Words,
-    chain_of,
-    compare,
-    find_memory,
-    find_version,
-    history_of,
-)
-from memtui.model.credentials import masked_text
-from memtui.model.errors import NotFound
+from memtui.errors import NotFound
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, shorten, visible, visible_line
+from memtui.queries.compare import Comparison, Fold, Row, Words, compare
+from memtui.queries.lifecycle.versions import Version, chain_of, find_version, history_of
+from memtui.queries.lookup import find_memory
+from memtui.text.display import counted, shorten, visible, visible_line
+from memtui.text.secrets.detection import masked_text
 
 
 @click.command("history")

@@ -9,8 +9,8 @@ from memtui.cli.asking import confirm, confirm_person
 from memtui.cli.flags import writing_options
 from memtui.cli.options import open_store
 from memtui.cli.output import print_json, say
-from memtui.model.errors import UsageError
-from memtui.model.text import visible_line
+from memtui.errors import UsageError
+from memtui.text.display import visible_line
 
 
 @click.command("allow")

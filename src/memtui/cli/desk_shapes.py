@@ -3,10 +3,12 @@
 from datetime import datetime
 
 from memtui.cli.shapes import Shape
-from memtui.curator import questions
-from memtui.curator.questions import Brief, Mail
-from memtui.model.desk import Incident, Paper, Section, Task
+from memtui.model.inbox import Incident, Paper, Section, Task
 from memtui.model.snapshot import Snapshot
+from memtui.queries.inbox.brief import Brief
+from memtui.queries.inbox.incidents import linked_messages, resembles, rule_of
+from memtui.queries.inbox.messages import Mail
+from memtui.queries.inbox.tasks import list_tasks
 
 
 def _stamp(moment: datetime | None) -> str | None:
@@ -46,7 +48,7 @@ def _paper_shape(paper: Paper) -> Shape:
 
 
 def incident_shape(snapshot: Snapshot, incident: Incident) -> Shape:
-    rule = questions.rule_of(snapshot, incident)
+    rule = rule_of(snapshot, incident)
     return _paper_shape(incident) | {
         "status": incident.status,
         "open": incident.is_open,
@@ -55,10 +57,10 @@ def incident_shape(snapshot: Snapshot, incident: Incident) -> Shape:
         "missing": incident.missing,
         "recheck": incident.recheck or None,
         "sources": incident.sources,
-        "messages": [message.id for message in questions.linked_messages(snapshot, incident)],
+        "messages": [message.id for message in linked_messages(snapshot, incident)],
         "rule": rule.standing,
         "rule_id": rule.memory and rule.memory.id,
-        "resembles": [other.id for other, _ in questions.resembles(snapshot, incident)],
+        "resembles": [other.id for other, _ in resembles(snapshot, incident)],
     }
 
 
@@ -104,6 +106,6 @@ def brief_shape(brief: Brief) -> Shape:
         "expiring": [
             {"id": m.id, "title": m.title, "event": event, "date": day} for m, event, day in brief.ending
         ],
-        "tasks": list(map(task_shape, questions.list_tasks(snapshot))),
+        "tasks": list(map(task_shape, list_tasks(snapshot))),
         "budget": [{"profile": p.name, "tokens": p.tokens, "limit": p.limit} for p in snapshot.profiles],
     }

@@ -4,13 +4,14 @@ from collections.abc import Callable
 
 import click
 
+from memtui.actions.engine.concurrent_edits import MERGED
+from memtui.actions.engine.plan import Intent
 from memtui.cli.output import is_terminal, print_diff, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator.curator import Curator
 from memtui.curator.editor import DraftFile, editor_command
-from memtui.curator.intents import MERGED, Intent
-from memtui.model.credentials import masked_diff
-from memtui.model.errors import MemtuiError, Refused, Stale, UsageError
+from memtui.errors import MemtuiError, Refused, Stale, UsageError
+from memtui.model.change import masked_diff
 
 
 def perform_edit(

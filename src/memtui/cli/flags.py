@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from memtui.model.desk import Priority
-from memtui.model.errors import UsageError
-from memtui.model.text import Text
+from memtui.errors import UsageError
+from memtui.model.inbox import Priority
+from memtui.text.content import Text
 
 Verb = TypeVar("Verb", bound=Callable[..., Any])
 Decorator = Callable[[Verb], Verb]

@@ -4,15 +4,16 @@ from typing import Any
 
 import click
 
+from memtui.actions.governance.accept import Accept, restoring
+from memtui.actions.governance.redact import Redact
 from memtui.cli.comparing import print_comparison
 from memtui.cli.flags import json_option, text_or_stdin
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import comparison_shape
-from memtui.curator import questions
-from memtui.curator.intents import Accept, Redact
-from memtui.model.text import counted, visible_line
+from memtui.queries.governance.policy_changes import comparison_of, drift_since
+from memtui.text.display import counted, visible_line
 
 
 @click.command("accept")
@@ -29,7 +30,7 @@ def accept_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
 def restore_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
     """Put back the text that was approved, or bring memories back from the archive."""
     curator = open_store()
-    perform(curator, questions.restoring(curator.snapshot, names, reason), Manner(**manner))
+    perform(curator, restoring(curator.snapshot, names, reason), Manner(**manner))
 
 
 @click.command("drift")
@@ -40,8 +41,8 @@ def restore_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
 def drift_verb(since: str, as_json: bool) -> None:
     """Show the sum of all changes to policy since a date or a ref, and what they loosen."""
     snapshot = open_store().snapshot
-    drift = questions.drift_since(snapshot, since)
-    compared = [(change, questions.comparison_of(snapshot, change)) for change in drift.changes]
+    drift = drift_since(snapshot, since)
+    compared = [(change, comparison_of(snapshot, change)) for change in drift.changes]
     if as_json:
         shapes = [
             {

@@ -9,17 +9,17 @@ from typing import Any
 
 import click
 
+from memtui.actions.health.fix import Dismiss, Fix
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform
-from memtui.curator import questions
-from memtui.curator.intents import Dismiss, Fix
-from memtui.curator.questions import RULES
-from memtui.model.errors import UsageError
+from memtui.errors import UsageError
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, visible_line
+from memtui.queries.health.branch import with_branch
+from memtui.queries.health.rules import RULES, finding_id
+from memtui.text.display import counted, visible_line
 
 _rule_option = click.option(
     "--rule", "rules", multiple=True, help="Only this rule's findings. May be repeated."
@@ -55,7 +55,7 @@ def check_verb(
     snapshot = curator.snapshot
     findings = curator.findings(rules, dismissed)
     if base is not None and not dismissed:
-        findings = questions.with_branch(
+        findings = with_branch(
             snapshot, findings, [f for f in curator.check_branch(base) if not rules or f.rule in rules]
         )
     if as_json or form == "json":
@@ -79,7 +79,7 @@ def _shape(snapshot: Snapshot, finding: Finding) -> dict[str, object]:
         "path": finding.path,
         "line": finding.line,
         "message": finding.message,
-        "id": questions.finding_id(snapshot, finding),
+        "id": finding_id(snapshot, finding),
         "fixable": finding.is_fixable,
         "other": other and other.path,
     }
@@ -104,7 +104,7 @@ def _print(snapshot: Snapshot, findings: Sequence[Finding], most: int | None) ->
         own = list(group)
         say(f"{rule} ({len(own):,}): {RULES[rule].why}", _COLOURS[own[0].severity])
         for finding in own[:most]:
-            tags = questions.finding_id(snapshot, finding) + ", fixable" * finding.is_fixable
+            tags = finding_id(snapshot, finding) + ", fixable" * finding.is_fixable
             say(f"  {finding.severity}: {visible_line(str(finding))} [{tags}]")
         if most and own[most:]:
             say(f"  … and {len(own) - most:,} more; --rule {rule} lists them")

@@ -4,17 +4,18 @@ from typing import Any
 
 import click
 
+from memtui.actions.inbox.messages import Acknowledge, Send
 from memtui.cli.desk_shapes import mail_shape
 from memtui.cli.flags import choice_of, json_option, priority_option, text_or_stdin, writing_options
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import questions
-from memtui.curator.intents import Acknowledge, Send
-from memtui.curator.questions import Mail, MailFilter, State
-from memtui.model.desk import Priority
-from memtui.model.errors import UsageError
-from memtui.model.text import one_line, shorten, visible_line
+from memtui.errors import UsageError
+from memtui.model.inbox import Priority
+from memtui.queries.governance.audit_log import moment_of
+from memtui.queries.inbox.messages import Mail, MailFilter, State, as_read_by, read_mail, threads
+from memtui.queries.lookup import find_paper
+from memtui.text.display import one_line, shorten, visible_line
 
 
 @click.group("inbox", invoke_without_command=True)
@@ -41,18 +42,18 @@ def inbox_verb(
     if context.invoked_subcommand:
         return
     snapshot = open_store().snapshot
-    moment = questions.moment_of(day, snapshot.setting.now)
+    moment = moment_of(day, snapshot.setting.now)
     chosen_state = State.UNREAD if unread else State(state) if state else None
     wanted = MailFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
-    mails = questions.read_mail(snapshot)
+    mails = read_mail(snapshot)
     if to:
-        mails = questions.as_read_by(snapshot, mails, to)
+        mails = as_read_by(snapshot, mails, to)
     inbox = f"{snapshot.setting.folder_for('inbox')}/inbox/"
     print_findings(f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.grave_findings)
     if as_json:
         print_json([mail_shape(mail) for mail in mails if wanted.admits(mail)])
         return
-    found = questions.threads(mails, wanted)
+    found = threads(mails, wanted)
     for thread in found:
         print_mail(thread.head, f" ×{len(thread.copies)}" * (len(thread.copies) > 1))
         for reply in thread.replies:
@@ -115,9 +116,7 @@ def ack_verb(names: tuple[str, ...], everything: bool, reason: str, **manner: An
     if everything == bool(names):
         raise UsageError("give either the ID of a message or --all; `memtui inbox` lists them")
     curator = open_store()
-    names = names or tuple(
-        mail.message.id for mail in questions.read_mail(curator.snapshot) if mail.is_unread
-    )
+    names = names or tuple(mail.message.id for mail in read_mail(curator.snapshot) if mail.is_unread)
     perform(curator, Acknowledge(names, None, reason), Manner(**manner))
 
 
@@ -131,5 +130,5 @@ def reply_verb(name: str, text: str, **manner: Any) -> None:
     if not curator.actor.is_agent:
         perform(curator, Acknowledge((name,), text), Manner(**manner), asks=False)
         return
-    message = questions.find_paper(curator.snapshot.messages, name, "message")
+    message = find_paper(curator.snapshot.messages, name, "message")
     perform(curator, Send(text, to=message.author, replies_to=(message.id,)), Manner(**manner), asks=False)

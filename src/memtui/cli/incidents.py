@@ -4,16 +4,17 @@ from typing import Any
 
 import click
 
+from memtui.actions.inbox.incidents import OpenIncident, ProposeRule, UpdateIncident
 from memtui.cli.desk_shapes import incident_shape
 from memtui.cli.flags import choice_of, json_option, text_or_stdin, together, writing_options
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import questions
-from memtui.curator.intents import OpenIncident, ProposeRule, UpdateIncident
-from memtui.model.desk import Incident, IncidentStatus, Section
+from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import elapsed, shorten, visible_line
+from memtui.queries.inbox.incidents import in_order, linked_messages, resembles, rule_of
+from memtui.queries.lookup import find_paper
+from memtui.text.display import elapsed, shorten, visible_line
 
 _section_options = together(
     click.option("--what", "--body", "what", default="", help="What happened, or - for standard input."),
@@ -42,9 +43,7 @@ def incident_verb() -> None:
 def list_verb(only_open: bool, as_json: bool) -> None:
     """List incidents: open ones first, then the newest."""
     snapshot = open_store().snapshot
-    incidents = [
-        incident for incident in questions.in_order(snapshot.incidents) if incident.is_open or not only_open
-    ]
+    incidents = [incident for incident in in_order(snapshot.incidents) if incident.is_open or not only_open]
     print_findings(f for f in snapshot.findings if "/incidents/" in f.path or f in snapshot.grave_findings)
     if as_json:
         print_json([incident_shape(snapshot, incident) for incident in incidents])
@@ -56,8 +55,8 @@ def list_verb(only_open: bool, as_json: bool) -> None:
 
 def _row(snapshot: Snapshot, incident: Incident) -> tuple[object, ...]:
     status = incident.status + "?" * (incident.is_open and incident.status is IncidentStatus.RESOLVED)
-    rule = f"rule: {questions.rule_of(snapshot, incident).standing}"
-    name = incident.id + " (a repeat)" * bool(questions.resembles(snapshot, incident))
+    rule = f"rule: {rule_of(snapshot, incident).standing}"
+    name = incident.id + " (a repeat)" * bool(resembles(snapshot, incident))
     return (status, elapsed(incident.time, snapshot.setting.now), rule, shorten(incident.title, 50), name)
 
 
@@ -67,20 +66,20 @@ def _row(snapshot: Snapshot, incident: Incident) -> tuple[object, ...]:
 def show_verb(name: str, as_json: bool) -> None:
     """Print an incident, with what it lacks and where its rule stands."""
     snapshot = open_store().snapshot
-    print_incident(snapshot, questions.find_paper(snapshot.incidents, name, "incident"), as_json)
+    print_incident(snapshot, find_paper(snapshot.incidents, name, "incident"), as_json)
 
 
 def print_incident(snapshot: Snapshot, incident: Incident, as_json: bool) -> None:
     if as_json:
         print_json(incident_shape(snapshot, incident) | {"text": incident.text})
         return
-    rule = questions.rule_of(snapshot, incident)
+    rule = rule_of(snapshot, incident)
     say(visible_line(f"rule: {rule.standing}" + (f" ({rule.memory.id})" if rule.memory else "")))
     for section in incident.missing:
         say(f"missing: {section}", "yellow")
-    for other, likeness in questions.resembles(snapshot, incident):
+    for other, likeness in resembles(snapshot, incident):
         say(visible_line(f"{likeness}% like {other.id}"), "yellow")
-    for message in questions.linked_messages(snapshot, incident):
+    for message in linked_messages(snapshot, incident):
         say(visible_line(f"message {message.id}: {message.title}"))
     say("\n" + incident.text.rstrip("\r\n"))
 

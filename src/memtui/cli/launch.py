@@ -5,6 +5,10 @@ from typing import Any
 
 import click
 
+from memtui.actions.engine.plan import Intent
+from memtui.actions.setup.ci import SetUpCi
+from memtui.actions.setup.init import Init
+from memtui.actions.setup.state_branch import KeepStateApart
 from memtui.cli.asking import confirm_person
 from memtui.cli.flags import json_option, writing_options
 from memtui.cli.opening import run_app
@@ -12,9 +16,8 @@ from memtui.cli.options import warn_unused
 from memtui.cli.output import is_terminal, print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Init, Intent, KeepStateApart, SetUpCi
 from memtui.curator.stores import known_stores
-from memtui.model.errors import WriteFailed
+from memtui.errors import WriteFailed
 
 
 @click.command("init")

@@ -8,13 +8,14 @@ import click
 from memtui.cli import shapes
 from memtui.cli.options import format_options, open_store, output_format
 from memtui.cli.output import print_diff, print_json, say
-from memtui.curator import questions
-from memtui.curator.questions import TrailFilter
+from memtui.errors import NotFound
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.errors import NotFound
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, visible_line
+from memtui.queries.governance.audit_log import TrailFilter, moment_of, trail, verify_log
+from memtui.queries.inbox.markdown_export import log_markdown
+from memtui.queries.lookup import find_anything, find_entry
+from memtui.text.display import counted, visible_line
 
 
 @click.command("log")
@@ -32,17 +33,17 @@ def log_verb(
     """Show the audit log, newest first: all of it, a period, one memory's part, or one entry."""
     snapshot, output = open_store().snapshot, output_format(form)
     log, now, as_json = snapshot.setting.audit, snapshot.setting.now, output == "json"
-    period = (questions.moment_of(since, now), questions.moment_of(until, now, day_ends=True))
+    period = (moment_of(since, now), moment_of(until, now, day_ends=True))
     chosen = TrailFilter(actor, action, "", *period)
-    entries = questions.trail(log, chosen)
+    entries = trail(log, chosen)
     if name:
         wanted = {entry.id for entry in _entries_named(snapshot, name)}
         entries = [entry for entry in entries if entry.id in wanted]
-    problems = list(questions.verify(log) if verify else log.unreadable)
+    problems = list(verify_log(log) if verify else log.unreadable)
     if as_json:
         print_json([_entry_shape(log, entry, patch, problems if verify else None) for entry in entries])
     elif output == "markdown":
-        say(questions.log_markdown(log, entries, replace(chosen, memory=name), patch).removesuffix("\n"))
+        say(log_markdown(log, entries, replace(chosen, memory=name), patch).removesuffix("\n"))
     elif verify:
         say(f"{counted(len(log.entries), 'entry', 'entries')} checked, {counted(len(problems), 'problem')}.")
     else:
@@ -58,9 +59,9 @@ def _entries_named(snapshot: Snapshot, name: str) -> list[AuditEntry]:
     if about := log.about(name):
         return about
     try:
-        return [questions.find_entry(snapshot, name)]
+        return [find_entry(snapshot, name)]
     except NotFound:
-        return log.about(questions.find_anything(snapshot, name).id)
+        return log.about(find_anything(snapshot, name).id)
 
 
 def _entry_shape(

@@ -12,7 +12,7 @@ import click
 from memtui.cli.examples import with_examples
 from memtui.cli.output import print_json, warn
 from memtui.cli.streams import guard_standard_streams
-from memtui.model.errors import MemtuiError, NoStore, UsageError
+from memtui.errors import MemtuiError, NoStore, UsageError
 
 # A verb's module is imported only when it is run.
 _MODULES = {

@@ -8,8 +8,8 @@ import click
 
 from memtui.cli.output import is_terminal, warn
 from memtui.curator import environment
+from memtui.errors import UsageError
 from memtui.model.change import why_asked
-from memtui.model.errors import UsageError
 
 
 def run_app(start: Path | None) -> None:

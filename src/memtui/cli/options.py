@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
+from memtui.actions.engine.moving import Ruling
 from memtui.cli.flags import Verb, choice_of, json_option, together, writing_options
 from memtui.cli.output import warn
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Ruling
-from memtui.model.errors import NoStore, UsageError
+from memtui.errors import NoStore, UsageError
 from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.proposal import Grounds, Placing
 

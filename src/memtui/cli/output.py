@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memtui.model.credentials import masked_pairs, masked_text
-from memtui.model.text import visible, visible_line
+from memtui.text.display import visible, visible_line
+from memtui.text.secrets.detection import masked_pairs, masked_text
 
 if TYPE_CHECKING:
     from memtui.model.finding import Finding

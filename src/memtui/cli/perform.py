@@ -3,17 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
+from memtui.actions.engine.plan import Intent, Plan
 from memtui.cli.asking import confirm
 from memtui.cli.output import print_diff, print_json, print_table, say, warn
 from memtui.cli.shapes import checklist_shape
 from memtui.curator.curator import Curator
 from memtui.curator.environment import has_terminal
-from memtui.curator.intents import Intent, Plan
-from memtui.model.change import Verdict
-from memtui.model.credentials import masked_diff
-from memtui.model.errors import Refused
+from memtui.errors import Refused
+from memtui.model.change import Verdict, masked_diff
 from memtui.model.profile import describe_shifts
-from memtui.model.text import visible_line
+from memtui.text.display import visible_line
 
 _FLAGS = {
     "workstream": "--workstream NAME",

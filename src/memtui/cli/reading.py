@@ -9,15 +9,17 @@ from memtui.cli.flags import choice_of, json_option
 from memtui.cli.incidents import print_incident
 from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
-from memtui.curator import questions
-from memtui.curator.questions import Filter
 from memtui.model.change import Verdict
-from memtui.model.desk import Incident, Paper, Task
+from memtui.model.inbox import Incident, Paper, Task
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import shorten, visible_line
+from memtui.queries.inbox.messages import read_mail
+from memtui.queries.lifecycle.lineage import lineage_of
+from memtui.queries.lookup import find_anything
+from memtui.queries.search import Filter, Searcher, in_reading_order
+from memtui.text.display import shorten, visible_line
 
 _TITLE_WIDTH = 70
 
@@ -42,8 +44,8 @@ def list_verb(
         Status(status) if status else None,
         Load(load) if load else None,
     )
-    admitted = questions.in_reading_order(filter(wanted.admits, snapshot.memories))
-    found = questions.Searcher(admitted).find(" ".join(query)) if query else admitted
+    admitted = in_reading_order(filter(wanted.admits, snapshot.memories))
+    found = Searcher(admitted).find(" ".join(query)) if query else admitted
     print_findings(snapshot.findings)
     if as_json:
         print_json([shapes.memory_shape(snapshot, memory) for memory in found])
@@ -61,7 +63,7 @@ def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
         if memory.is_due(snapshot.setting.today)
         else memory.status
     )
-    successors = ", ".join(later.id for later in questions.lineage_of(snapshot).latest(memory))
+    successors = ", ".join(later.id for later in lineage_of(snapshot).latest(memory))
     name = memory.id + (successors and f" → {successors}")
     return (memory.layer, state, memory.load, memory.tokens, shorten(memory.title, 50), name)
 
@@ -73,7 +75,7 @@ def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
 def show_verb(name: str, reveal: bool, as_json: bool) -> None:
     """Print a memory, a proposal with its checklist, a message, an incident or a task."""
     curator = open_store()
-    item = questions.find_anything(curator.snapshot, name)
+    item = find_anything(curator.snapshot, name)
     if isinstance(item, Paper):
         _show_paper(curator.snapshot, item, as_json)
         return
@@ -107,7 +109,7 @@ def _show_paper(snapshot: Snapshot, paper: Paper, as_json: bool) -> None:
     elif isinstance(paper, Task):
         print_json(task_shape(paper) | {"text": paper.text})
     else:
-        listed = (mail_shape(mail) for mail in questions.read_mail(snapshot) if mail.message is paper)
+        listed = (mail_shape(mail) for mail in read_mail(snapshot) if mail.message is paper)
         print_json(next(listed, {"id": paper.id, "path": paper.path, "text": paper.text}))
 
 

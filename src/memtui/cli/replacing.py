@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
+from memtui.actions.lifecycle.supersede import Supersede, starting_text
 from memtui.cli.editing import perform_edit
 from memtui.cli.flags import text_or_stdin, together
 from memtui.cli.options import expect_option, ids_argument, one_each, open_store, ruling_options, take_ruling
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Supersede
-from memtui.curator.questions import find_memory, starting_text
+from memtui.queries.lookup import find_memory
 
 _options = together(
     click.option(

@@ -5,6 +5,13 @@ from typing import Any
 
 import click
 
+from memtui.actions.governance.undo import Redo, Undo
+from memtui.actions.lifecycle.edit import Rewrite, editable
+from memtui.actions.lifecycle.excerpt import Excerpt
+from memtui.actions.lifecycle.promote import Move
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.hold import Hold
+from memtui.actions.queue.reject import Reject
 from memtui.cli.asking import confirm
 from memtui.cli.editing import perform_edit
 from memtui.cli.flags import text_or_stdin, writing_options
@@ -21,11 +28,10 @@ from memtui.cli.options import (
 )
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import Manner, perform
-from memtui.curator.intents import Approve, Excerpt, Hold, Move, Redo, Reject, Rewrite, Undo, editable
-from memtui.curator.questions import find_anything
-from memtui.model.errors import Refused, UsageError
+from memtui.errors import Refused, UsageError
 from memtui.model.layer import Direction, Layer
-from memtui.model.text import counted
+from memtui.queries.lookup import find_anything
+from memtui.text.display import counted
 
 
 @click.command("approve")

@@ -3,18 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from memtui.curator.questions import (
-    Candidate,
-    Chore,
-    Comparison,
-    Version,
-    Way,
-    Words,
-    growth_of,
-    lineage_of,
-    usages,
-    weights_of,
-)
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Check, Verdict
 from memtui.model.layer import LADDER, Layer
@@ -22,6 +10,14 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
+from memtui.queries.budget.ceilings import usages
+from memtui.queries.budget.fit import Candidate, Way
+from memtui.queries.budget.growth import growth_of
+from memtui.queries.budget.weights import weights_of
+from memtui.queries.compare import Comparison, Words
+from memtui.queries.lifecycle.lineage import lineage_of
+from memtui.queries.lifecycle.tidy import Chore
+from memtui.queries.lifecycle.versions import Version
 
 Shape = dict[str, object]
 

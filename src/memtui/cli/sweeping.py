@@ -6,19 +6,25 @@ from typing import Any
 
 import click
 
+from memtui.actions.engine.moving import Ruling
+from memtui.actions.lifecycle.review import MarkReviewed, Revert
+from memtui.actions.lifecycle.tidy import Close, Tidy
+from memtui.actions.setup.import_table import Import
 from memtui.cli.comparing import masked_comparison, print_comparison
 from memtui.cli.flags import Verb, together
 from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option, warn_unused
 from memtui.cli.output import print_json, print_table, say, warn
 from memtui.cli.perform import Manner, perform
 from memtui.cli.shapes import chore_shape, comparison_shape
-from memtui.curator import questions
-from memtui.curator.intents import Close, Import, MarkReviewed, Revert, Ruling, Tidy, read_table
-from memtui.curator.questions import Chore, Event, Fate, Review
-from memtui.model.errors import UsageError
+from memtui.errors import UsageError
 from memtui.model.layer import Layer
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, shorten, visible_line
+from memtui.queries.lifecycle.differences import Attribution, Event
+from memtui.queries.lifecycle.review import Review, review_of
+from memtui.queries.lifecycle.tidy import Chore, Fate, closing_chores, tidy_chores
+from memtui.queries.lookup import find_memory
+from memtui.store.import_tables import read_table
+from memtui.text.display import counted, shorten, visible_line
 
 _list_option = click.option("--list", "only_list", is_flag=True, help="List what it would rule on, and stop.")
 
@@ -53,11 +59,11 @@ def tidy_verb(only_list: bool, reason: str, **options: Any) -> None:
     What is due for review, doubted or undated is left until you rule on it.
     """
     curator, fates = open_store(), _take_fates(options)
-    manner, chores = Manner(**options), questions.tidy_chores(curator.snapshot)
+    manner, chores = Manner(**options), tidy_chores(curator.snapshot)
     if only_list:
         _print_chores(chores, manner.as_json)
         return
-    ruled = {questions.find_memory(curator.snapshot, name).ref for name in fates}
+    ruled = {find_memory(curator.snapshot, name).ref for name in fates}
     waiting = [chore for chore in chores if chore.fate is Fate.LEAVE and chore.memory.ref not in ruled]
     perform(
         curator,
@@ -79,7 +85,7 @@ def close_verb(name: str, only_list: bool, to: Layer | None, **options: Any) -> 
     """Close a workstream: promote the memories named, and archive the rest."""
     curator, fates, ruling = open_store(), _take_fates(options), take_ruling(options)
     if only_list:
-        _print_chores(questions.closing_chores(curator.snapshot, name), options["as_json"])
+        _print_chores(closing_chores(curator.snapshot, name), options["as_json"])
     else:
         perform(curator, Close(name, fates, ruling, to or Layer.DECISION), Manner(**options))
 
@@ -99,7 +105,7 @@ def review_verb(name: str, mark: bool, expect: str, reason: str, **manner: Any) 
         perform(curator, MarkReviewed(name, reason, expect), Manner(**manner))
         return
     snapshot = curator.snapshot
-    reviews = [questions.review_of(snapshot, stream) for stream in ([name] if name else snapshot.workstreams)]
+    reviews = [review_of(snapshot, stream) for stream in ([name] if name else snapshot.workstreams)]
     if manner["as_json"]:
         print_json(_review_shape(snapshot, reviews[0]) if name else list(map(_summary_shape, reviews)))
     elif name:
@@ -127,7 +133,7 @@ def _summary_shape(review: Review) -> dict[str, object]:
 
 
 def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
-    attribution = questions.Attribution(snapshot, review.since)
+    attribution = Attribution(snapshot, review.since)
     changes = [
         {
             "id": change.id,
@@ -143,7 +149,7 @@ def _review_shape(snapshot: Snapshot, review: Review) -> dict[str, object]:
 
 
 def _print_review(snapshot: Snapshot, review: Review) -> None:
-    name, attribution = visible_line(review.workstream), questions.Attribution(snapshot, review.since)
+    name, attribution = visible_line(review.workstream), Attribution(snapshot, review.since)
     say(
         f"{name}: {counted(len(review.changes), 'change')}; {_last_reviewed(review)}; hash {review.hash[:12]}"
     )

@@ -4,16 +4,16 @@ from typing import Any
 
 import click
 
+from memtui.actions.inbox.tasks import AddTask, SetTask
 from memtui.cli.desk_shapes import task_shape
 from memtui.cli.flags import choice_of, json_option, priority_option, text_or_stdin, writing_options
 from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, warn
 from memtui.cli.perform import Manner, perform
-from memtui.curator import questions
-from memtui.curator.intents import AddTask, SetTask
-from memtui.model.desk import Priority, TaskStatus
-from memtui.model.errors import UsageError
-from memtui.model.text import elapsed, shorten
+from memtui.errors import UsageError
+from memtui.model.inbox import Priority, TaskStatus
+from memtui.queries.inbox.tasks import list_tasks
+from memtui.text.display import elapsed, shorten
 
 
 @click.group("task")
@@ -29,7 +29,7 @@ def task_verb() -> None:
 def list_verb(with_ended: bool, role: str, workstream: str, as_json: bool) -> None:
     """List the open tasks, by priority and then age."""
     snapshot = open_store().snapshot
-    tasks, now = questions.list_tasks(snapshot, with_ended, role, workstream), snapshot.setting.now
+    tasks, now = list_tasks(snapshot, with_ended, role, workstream), snapshot.setting.now
     print_findings(f for f in snapshot.findings if "/tasks/" in f.path or f in snapshot.grave_findings)
     if as_json:
         print_json(list(map(task_shape, tasks)))

@@ -3,17 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from memtui.errors import Blocked, GitFailed
 from memtui.model.audit import AuditEntry
-from memtui.model.config import AUDIT, STATE, STATE_FOLDER
-from memtui.model.credentials import first_secrets_by_line, secrets_in
-from memtui.model.errors import Blocked, GitFailed
+from memtui.model.paths import AUDIT, STATE, STATE_FOLDER
 from memtui.model.ports import Files, Unreadable
-from memtui.model.redaction import Redaction
-from memtui.model.secret_forms import Slot
 from memtui.model.snapshot import Setting
-from memtui.model.text import counted, shorten, visible_line
-from memtui.store.git import Git
-from memtui.store.repositories import Repositories
+from memtui.store.git.repository import Git
+from memtui.store.git.with_state import Repositories
+from memtui.text.display import counted, shorten, visible_line
+from memtui.text.secrets.detection import first_secrets_by_line, secrets_in
+from memtui.text.secrets.forms import Slot
+from memtui.text.secrets.redaction import Redaction
 
 _PROBLEMS_SHOWN = 10
 _SecretsByPath = dict[str, list[Slot]]

@@ -10,36 +10,33 @@ from pathlib import Path
 from threading import Event
 from typing import Self
 
-from memtui.actions.approve import Approve
-from memtui.actions.gates import HOW_TO_PROPOSE, require_person
-from memtui.actions.plan import Intent, Plan, make_plan
-from memtui.actions.queue import QueueItem, build_queue
+from memtui.actions.engine.gates import HOW_TO_PROPOSE, require_person
+from memtui.actions.engine.plan import Intent, Plan, make_plan
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.checklist import QueueItem, build_queue
 from memtui.curator import environment
 from memtui.curator.commit import CommitPlan, plan_commit, refuse_secrets
 from memtui.curator.locating import locate
 from memtui.curator.reader import StoreReader
-from memtui.insight.health.branch import branch_findings
-from memtui.layouts.registry import (
-    Progress,
-    detect_layouts,
-    is_protected,
-)
+from memtui.errors import Blocked, GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
+from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.config import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
-from memtui.model.errors import Blocked, GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
 from memtui.model.finding import Finding, Severity
+from memtui.model.paths import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.store import journal
-from memtui.store.audit_files import AuditReader, private_path
-from memtui.store.checkouts import project_of
-from memtui.store.consent import record_answer
+from memtui.queries.health.branch import branch_findings
+from memtui.snapshot.reading import Progress, is_protected
+from memtui.store.audit.files import AuditReader, private_path
+from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles
-from memtui.store.repositories import Repositories
+from memtui.store.git.checkouts import project_of
+from memtui.store.git.with_state import Repositories
 from memtui.store.watch import watch
-from memtui.store.writer import MovedOn, Writer
+from memtui.store.writing import journal
+from memtui.store.writing.writer import MovedOn, Writer
 
 _ATTEMPTS = 8
 _FRESH_SECONDS = 10
@@ -276,7 +273,7 @@ class Curator:
         return self._reader.findings(self.snapshot, rules, dismissed)
 
     def _sign(self, keys: tuple[str, ...], digest: str) -> str:
-        from memtui.store.signing import sign  # late: most stores have no signers
+        from memtui.store.audit.signing import sign  # late: most stores have no signers
 
         return sign(digest, keys, self._git.signing_key())
 

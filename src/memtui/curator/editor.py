@@ -9,10 +9,10 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from memtui.curator.foreground import STOPPED, run_foreground
-from memtui.model.errors import Refused, WriteFailed
+from memtui.errors import Refused, WriteFailed
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import Text, with_lf
-from memtui.store import atomic
+from memtui.store.writing import atomic
+from memtui.text.content import Text, with_lf
 
 _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
 

@@ -5,10 +5,10 @@ import sys
 from datetime import datetime
 from pathlib import Path
 
+from memtui.errors import UsageError
 from memtui.layouts.clients import Client, running_client
 from memtui.model.change import Actor
-from memtui.model.errors import UsageError
-from memtui.model.text import one_line
+from memtui.text.display import one_line
 
 
 def now() -> datetime:

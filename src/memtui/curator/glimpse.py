@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from memtui.store import cache_files
+from memtui.store.cache import files as cache_files
 
 
 def recall_rows(root: Path) -> list[str]:

@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtui.curator.environment import display_path, now
+from memtui.errors import NoStore
 from memtui.layouts.registry import LAYOUTS, MARKERS, detect_layouts
 from memtui.model.audit import AuditLog
-from memtui.model.config import HOME, STATE, Config
-from memtui.model.errors import NoStore
+from memtui.model.config import Config
+from memtui.model.paths import HOME, STATE
 from memtui.model.snapshot import Setting
-from memtui.store.checkouts import checkout_of
-from memtui.store.config_file import load_config
+from memtui.store.audit.trust import DiskTrust
+from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
-from memtui.store.git import Git
-from memtui.store.surroundings import describe_machine
-from memtui.store.trust import DiskTrust
+from memtui.store.git.checkouts import checkout_of
+from memtui.store.git.repository import Git
+from memtui.store.machine import describe_machine
 
 _NESTING = ("claude", "codex")
 

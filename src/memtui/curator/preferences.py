@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from memtui.model.errors import UsageError
-from memtui.store.personal_files import Settings, personal_path, read_settings, theme_files, write_settings
+from memtui.errors import UsageError
+from memtui.store.config.personal import Settings, personal_path, read_settings, theme_files, write_settings
 
 USUAL_THEME = "dark"
 COLOURS = (

@@ -7,21 +7,22 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from memtui.insight.health.rules import findings_of, known_findings, lasting_findings
-from memtui.layouts.registry import Progress, detect_layouts, read_named, read_store, with_live_files
+from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditLog
-from memtui.model.config import AUDIT, CONFIG_PATH, HOME
 from memtui.model.finding import Finding, outside_folder
+from memtui.model.paths import AUDIT, CONFIG_PATH, HOME
 from memtui.model.ports import OWN_REF, History
 from memtui.model.snapshot import Setting, Snapshot
-from memtui.store import journal
-from memtui.store.audit_files import AuditReader
-from memtui.store.cache import ReadingCache, recall_findings, save_findings
-from memtui.store.config_file import load_config
+from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
+from memtui.snapshot.reading import Progress, read_named, read_store, with_live_files
+from memtui.store.audit.files import AuditReader
+from memtui.store.audit.trust import DiskTrust
+from memtui.store.cache.parsed import ReadingCache, recall_findings, save_findings
+from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
+from memtui.store.machine import describe_machine
 from memtui.store.mounts import repository_to_ask_about
-from memtui.store.surroundings import describe_machine
-from memtui.store.trust import DiskTrust
+from memtui.store.writing import journal
 
 
 class StoreReader:

@@ -11,10 +11,10 @@ from pathlib import Path
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.curator.locating import locate
+from memtui.errors import MemtuiError
 from memtui.layouts.claude.places import INDEX, project_name
-from memtui.model.errors import MemtuiError
 from memtui.model.profile import Profile
-from memtui.store.surroundings import describe_machine
+from memtui.store.machine import describe_machine
 
 _TRANSCRIPT_LINES = 20
 

@@ -8,36 +8,32 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from memtui.actions.accept import Accept
-from memtui.actions.add import AddNote
-from memtui.actions.fix import Fix
+from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.plan import Intent
+from memtui.actions.governance.accept import Accept
+from memtui.actions.governance.undo import Undo
+from memtui.actions.health.fix import Fix
+from memtui.actions.inbox.messages import Acknowledge, Send
+from memtui.actions.inbox.tasks import AddTask, SetTask
+from memtui.actions.lifecycle.add import AddNote
+from memtui.actions.lifecycle.promote import Move
+from memtui.actions.lifecycle.review import MarkReviewed
+from memtui.actions.lifecycle.supersede import Supersede
+from memtui.actions.lifecycle.use import RecordUse
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.hold import Hold
+from memtui.actions.queue.propose import Propose
+from memtui.actions.queue.reject import Reject
+from memtui.actions.setup.init import Init
 from memtui.curator import environment
 from memtui.curator.curator import Curator
-from memtui.curator.intents import (
-    Acknowledge,
-    AddTask,
-    Approve,
-    Hold,
-    Init,
-    Intent,
-    MarkReviewed,
-    Move,
-    Propose,
-    RecordUse,
-    Reject,
-    Ruling,
-    Send,
-    SetTask,
-    Supersede,
-    Undo,
-)
 from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
+from memtui.errors import GitFailed, MemtuiError, Refused, WriteFailed
 from memtui.model.change import Actor
-from memtui.model.desk import Priority, TaskStatus
-from memtui.model.errors import GitFailed, MemtuiError, Refused, WriteFailed
+from memtui.model.inbox import Priority, TaskStatus
 from memtui.model.layer import Layer
 from memtui.model.proposal import Grounds
-from memtui.store.git import Git
+from memtui.store.git.repository import Git
 
 _DANA = Actor("Dana Sample", "dana@example.com")
 _OMAR = Actor("Omar Sample", "omar@example.com")

@@ -3,7 +3,7 @@
 The shop, its people and its agents are all made up.
 """
 
-from memtui.demo.desk import DESK
+from memtui.demo.inbox import DESK
 from memtui.demo.other_tools import OTHER_TOOLS
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Entries, Role
-from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile

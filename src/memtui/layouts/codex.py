@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout, lost_lines
 from memtui.layouts.plain.role import RULES, Role
-from memtui.layouts.plain.spelling import write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Ceilings
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory

@@ -6,20 +6,21 @@ from dataclasses import replace
 from typing import Self
 
 from memtui.layouts.document import Document
+from memtui.layouts.plain.archiver import PlainShelf
+from memtui.layouts.plain.formatting import write_file
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
-from memtui.layouts.plain.shelf import PlainShelf
-from memtui.layouts.plain.spelling import write_file
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.markdown import plain_yaml
-from memtui.markdown.frontmatter import read_header
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import line_end, one_line
+from memtui.text import plain_yaml
+from memtui.text.content import line_end
+from memtui.text.display import one_line
+from memtui.text.frontmatter import read_header
 
 FOLDER, LEGACY = ".cursor/rules", ".cursorrules"
 

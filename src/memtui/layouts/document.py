@@ -6,12 +6,12 @@ from enum import StrEnum
 from typing import TypeVar
 
 from memtui.layouts.protocol import fence_findings
-from memtui.markdown.dates import parse_date, parse_time
-from memtui.markdown.frontmatter import read_header
-from memtui.markdown.outline import Outline
-from memtui.markdown.repair import repaired
 from memtui.model.finding import Finding
-from memtui.model.text import one_line, shorten
+from memtui.text.dates import parse_date, parse_time
+from memtui.text.display import one_line, shorten
+from memtui.text.frontmatter import read_header
+from memtui.text.header_repair import repaired
+from memtui.text.outline import Outline
 
 FIRST_LINE_TITLE_LENGTH = 80
 Choice = TypeVar("Choice", bound=StrEnum)

@@ -5,19 +5,20 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import Entries, Role
-from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.config import HOME, Glob
-from memtui.model.desk import Paper
-from memtui.model.globs import compiled
+from memtui.model.config import Glob
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.model.paths import HOME
 from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import Setting
+from memtui.text.globs import compiled
 
 
 class _Rule(NamedTuple):

@@ -5,20 +5,20 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from memtui.layouts.plain.formatting import page, write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout, lost_lines
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
-from memtui.layouts.plain.spelling import page, write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.splice import slug
 from memtui.model.caps import Cap
 from memtui.model.config import Ceilings
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Setting
+from memtui.text.splice import slug
 
 BOOTSTRAP = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md", "BOOTSTRAP.md")
 MEMORY, NOTES = "MEMORY.md", "memory"

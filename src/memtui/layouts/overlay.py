@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from memtui.model.ports import Files
-from memtui.model.text import Text
+from memtui.text.content import Text
 
 
 @dataclass(frozen=True)

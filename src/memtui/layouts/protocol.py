@@ -7,23 +7,25 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar, Self
 
+from memtui.errors import Refused
 from memtui.layouts.overlay import Elsewhere
-from memtui.layouts.tools import tool_definitions
+from memtui.layouts.tool_definitions import tool_definitions
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.outline import Outline
 from memtui.model.caps import Cap
 from memtui.model.change import Mark
-from memtui.model.config import SHELF, USUAL_CEILINGS, Ceilings
-from memtui.model.desk import Paper
-from memtui.model.errors import Refused
+from memtui.model.config import USUAL_CEILINGS, Ceilings
 from memtui.model.finding import Finding
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.model.paths import SHELF
 from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.proposal import Grounds, Placing, Proposal
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import Text, one_line, shorten
+from memtui.text.content import Text
+from memtui.text.display import one_line, shorten
+from memtui.text.outline import Outline
 
 SEE = " — read when needed: "
 """What marks a pointer to an entry that was set aside."""

@@ -4,17 +4,17 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Self
 
+from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
-from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.splice import slug
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Setting
+from memtui.text.splice import slug
 
 TOP = "memory"
 DAILY, FACTS, PROJECTS, FEEDBACK = "daily", "facts", "projects", "feedback"

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
-from memtui.markdown.outline import Outline
-from memtui.markdown.splice import append_block
+from memtui.errors import Refused
 from memtui.model.change import Edit
-from memtui.model.config import HOME
-from memtui.model.errors import Refused
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.model.paths import HOME
 from memtui.model.ports import Files
-from memtui.model.text import Text, line_end, split_lines
+from memtui.text.content import Text, line_end, split_lines
+from memtui.text.outline import Outline
+from memtui.text.splice import append_block
 
 
 class Workspace:

@@ -9,11 +9,11 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from memtui.curator.curator import Curator
+from memtui.errors import MemtuiError
 from memtui.mcp.tools import Tools
 from memtui.model.agent_tools import INSTRUCTIONS, TOOLS
-from memtui.model.credentials import masked_text
-from memtui.model.errors import MemtuiError
-from memtui.model.text import visible
+from memtui.text.display import visible
+from memtui.text.secrets.detection import masked_text
 
 
 def serve(curator: Curator) -> None:

@@ -3,27 +3,30 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memtui.curator import questions
+from memtui.actions.engine.plan import Intent
+from memtui.actions.inbox.incidents import OpenIncident
+from memtui.actions.inbox.messages import Send
+from memtui.actions.inbox.tasks import SetTask
+from memtui.actions.lifecycle.add import Add
+from memtui.actions.lifecycle.state_and_log import AppendLog, SetState
+from memtui.actions.lifecycle.use import RecordUse
+from memtui.actions.queue.propose import Propose
 from memtui.curator.curator import Curator
-from memtui.curator.intents import (
-    Add,
-    AppendLog,
-    Intent,
-    OpenIncident,
-    Propose,
-    RecordUse,
-    Send,
-    SetState,
-    SetTask,
-)
+from memtui.errors import UsageError
 from memtui.model.agent_tools import TOOLS
-from memtui.model.credentials import masked_text
-from memtui.model.desk import Priority, Section, TaskStatus
-from memtui.model.errors import UsageError
+from memtui.model.inbox import Priority, Section, TaskStatus
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.proposal import Grounds
-from memtui.model.text import one_line
+from memtui.queries.budget.start_up_text import context_of, reader_profile
+from memtui.queries.inbox.messages import unread_by
+from memtui.queries.inbox.tasks import list_tasks
+from memtui.queries.lifecycle.lineage import lineage_of
+from memtui.queries.lookup import find_anything
+from memtui.queries.queue.outcomes import outcomes
+from memtui.queries.search import Searcher
+from memtui.text.display import one_line
+from memtui.text.secrets.detection import masked_text
 
 _FOUND = 10
 _TYPES = {"string": str, "boolean": bool, "integer": int}
@@ -68,16 +71,16 @@ class Tools:
 
     def context(self, workstream: str = "", topic: str = "", max_tokens: int = 0) -> str:
         snapshot = self._curator.refresh()
-        profile = questions.reader_profile(snapshot, "", workstream, self._agent)
-        return questions.context_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
+        profile = reader_profile(snapshot, "", workstream, self._agent)
+        return context_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
 
     def search(self, query: str) -> str:
         snapshot = self._curator.refresh()
         found = sorted(
-            questions.Searcher(snapshot.memories).find(query),
+            Searcher(snapshot.memories).find(query),
             key=lambda memory: memory.status is not Status.ACTIVE,
         )
-        lineage = questions.lineage_of(snapshot)
+        lineage = lineage_of(snapshot)
 
         def row(memory: Memory) -> str:
             successors = ", ".join(later.id for later in lineage.latest(memory))
@@ -94,7 +97,7 @@ class Tools:
 
     def read(self, id: str) -> str:
         snapshot = self._curator.refresh()
-        item = questions.find_anything(snapshot, id)
+        item = find_anything(snapshot, id)
         if not isinstance(item, Memory):
             return item.text
         caution = item.caution(snapshot.setting.today)
@@ -147,7 +150,7 @@ class Tools:
 
     def proposals(self) -> str:
         return (
-            "\n".join(map(str, questions.outcomes(self._curator.refresh(), self._agent)[: 3 * _FOUND]))
+            "\n".join(map(str, outcomes(self._curator.refresh(), self._agent)[: 3 * _FOUND]))
             or "You have made none."
         )
 
@@ -169,7 +172,7 @@ class Tools:
         rows = (
             f"{m.id} [{m.priority}] {m.author or 'unsigned'}: {one_line(m.body)}"
             + (m.need and f"; need: {one_line(m.need)}")
-            for m in questions.unread_by(self._curator.refresh(), self._agent)[: 3 * _FOUND]
+            for m in unread_by(self._curator.refresh(), self._agent)[: 3 * _FOUND]
         )
         return "\n".join(rows) or "Nothing is unread."
 
@@ -177,7 +180,7 @@ class Tools:
         return self._do(OpenIncident(title, "", {Section.WHAT: what, Section.CAUSE: cause}, _some(source)))
 
     def tasks(self, workstream: str = "", role: str = "") -> str:
-        tasks = questions.list_tasks(self._curator.refresh(), False, role, workstream)[: 3 * _FOUND]
+        tasks = list_tasks(self._curator.refresh(), False, role, workstream)[: 3 * _FOUND]
         return (
             "\n".join(
                 f"{t.id} [{t.priority}, {t.status}{t.claimed_by and ' by '}{t.claimed_by}] {t.title}"

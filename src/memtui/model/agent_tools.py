@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from memtui.model.desk import Priority
+from memtui.model.inbox import Priority
 from memtui.model.layer import LADDER
 
 INSTRUCTIONS = """\

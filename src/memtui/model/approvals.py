@@ -11,9 +11,9 @@ from typing import Self
 from memtui.model.audit import PRIVATE_NAME, AuditEntry
 from memtui.model.authority import Authority, Trust
 from memtui.model.change import Subject
-from memtui.model.config import CODEOWNERS, CONFIG_PATH
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
+from memtui.model.paths import CODEOWNERS, CONFIG_PATH
 from memtui.model.proposal import Approved
 
 WAS, CARRIED, FOLLOWS, MADE_FROM = "was", "carried", "follows", "made_from"

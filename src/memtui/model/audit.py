@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import cached_property
 
 from memtui.model.change import NO_MARK, Mark, Subject
-from memtui.model.config import BOOKMARKS
-from memtui.model.diff import FileDiff
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
+from memtui.model.paths import BOOKMARKS
+from memtui.text.diff import FileDiff
 
 PRIVATE_NAME = "private:"
 """How the name of a private file starts, in a clone that does not have it."""
@@ -88,7 +88,7 @@ class Record:
     ids: set[str] = field(default_factory=set)
     marks: dict[str, str] = field(default_factory=dict)
     entries: list[AuditEntry] = field(default_factory=list)
-    successors: list["Record"] = field(default_factory=list)
+    successors: list["AuditRecord"] = field(default_factory=list)
     replaced_in: AuditEntry | None = None
 
     def count(self, mark: Mark) -> int:

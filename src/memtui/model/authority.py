@@ -8,10 +8,10 @@ from typing import Protocol
 
 from memtui.model.audit import AuditEntry
 from memtui.model.config import Config, Owners
-from memtui.model.globs import compiled
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.model.redaction import Redaction
+from memtui.text.globs import compiled
+from memtui.text.secrets.redaction import Redaction
 
 _NO_REPLY = re.compile(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com")
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from memtui.model.text import split_lines
+from memtui.text.content import split_lines
 
 
 class Unit(StrEnum):

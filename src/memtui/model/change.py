@@ -1,13 +1,14 @@
 """A Change: planned, shown, then applied whole or not at all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
-from memtui.model.diff import FileDiff, diff_file
-from memtui.model.redaction import Redaction
-from memtui.model.text import Text
+from memtui.text.content import Text, split_lines
+from memtui.text.diff import FileDiff, diff_file
+from memtui.text.secrets.detection import masked_text
+from memtui.text.secrets.redaction import REDACTED as REDACTED, Redaction
 
 
 @dataclass(frozen=True)
@@ -148,3 +149,31 @@ class Check:
 
     def __str__(self) -> str:
         return f"{self.about + ': ' if self.about else ''}{self.name}: {self.message}"
+
+
+def masked_diff(edit: Edit) -> FileDiff:
+    """Mask what only the rest of the file shows to be a secret. `masked_text` finds the others."""
+    hunks = edit.diff.hunks or ()
+    # Only a table's heading can be further from its secret than a hunk reaches.
+    first_lines = [next(hunk.marked_lines())[1] for hunk in hunks]
+    if not any("|" in line for line in first_lines):
+        return edit.diff
+    old, new = (split_lines(masked_text(text.content)) if text else [] for text in (edit.before, edit.after))
+    masked = []
+    for hunk in hunks:
+        old_end = hunk.old_start + len(hunk.removed)
+        masked.append(
+            replace(
+                hunk,
+                above=tuple(old[hunk.old_start - len(hunk.above) : hunk.old_start]),
+                removed=tuple(old[hunk.old_start : old_end]),
+                added=tuple(new[hunk.new_start : hunk.new_start + len(hunk.added)]),
+                below=tuple(old[old_end : old_end + len(hunk.below)]),
+            )
+        )
+    return replace(edit.diff, hunks=tuple(masked))
+
+
+def shows_secret(edit: Edit) -> bool:
+    """Whether the edit's diff holds a secret, or what may be part of one."""
+    return masked_text(masked_diff(edit).unified()) != edit.diff.unified()

@@ -4,36 +4,9 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Literal
 
 from memtui.model.layer import Load
+from memtui.model.paths import FALLBACK_FOLDER, HOME
 
 FORMAT = 1
-
-HOME = ".memtui"
-CONFIG_PATH = f"{HOME}/config.yaml"
-PROPOSALS = f"{HOME}/proposals"
-USES = f"{HOME}/uses"
-AUDIT = f"{HOME}/audit"
-SHELF = f"{HOME}/archive"
-HELD = f"{HOME}/held"
-ON_DEMAND = f"{HOME}/on-demand"
-LOCAL = f"{HOME}/local"
-PRIVATE_HELD = f"{LOCAL}/held"
-PRIVATE_SHELF = f"{LOCAL}/archive"
-PRIVATE_PROPOSALS = f"{LOCAL}/proposals"
-PRIVATE_USES = f"{LOCAL}/uses"
-PROPOSAL_FOLDERS = (PROPOSALS + "/", PRIVATE_PROPOSALS + "/")
-USE_FOLDERS = (USES + "/", PRIVATE_USES + "/")
-PRIVATE_MEMORY = (PRIVATE_HELD, PRIVATE_SHELF, PRIVATE_PROPOSALS, PRIVATE_USES)
-"""The parts of the local folder that are read as part of the store."""
-BOOKMARKS = f"{LOCAL}/brief"
-RESCUED = f"{LOCAL}/rescued"
-FALLBACK_FOLDER = f"{HOME}/memory"
-STATE = f"{HOME}/state"
-"""The state branch's worktree; or the name by which another repository is known."""
-STATE_FOLDER = f"{STATE}/memory"
-STATE_PARTS = ("scratch", "workstreams", "inbox", "tasks")
-NOTES = f"{HOME}/notes"
-"""Git notes are shown as files here. None is on disk."""
-CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from memtui.model.config import STATE
+from memtui.model.paths import STATE
 
 _OUTSIDE = re.compile(r"~/|/|[A-Za-z]:/")
 

@@ -7,8 +7,9 @@ from datetime import date
 from functools import cached_property
 
 from memtui.model.layer import BY_REVIEW, RETIRED, Layer, Load, Status
-from memtui.model.text import folded, text_sha256
-from memtui.model.tokens import estimate_tokens
+from memtui.text.content import text_sha256
+from memtui.text.display import folded
+from memtui.text.tokens import estimate_tokens
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
-from memtui.model.text import Text
+from memtui.text.content import Text
 
 
 class Unreadable(Exception):

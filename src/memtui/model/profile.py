@@ -12,11 +12,9 @@ from memtui.model.caps import Cap
 from memtui.model.config import USUAL_CEILINGS, Ceilings
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.text import Text, shorten
-from memtui.model.tokens import estimate_tokens
-
-_NAMED = 4
-
+from memtui.text.content import Text
+from memtui.text.display import MOST_NAMED, rounded, shorten, some_of
+from memtui.text.tokens import estimate_tokens
 
 tokens_of = lru_cache(maxsize=256)(estimate_tokens)
 """For the texts that are weighed again at every reading."""
@@ -116,13 +114,6 @@ class BudgetShift:
     """What it would no longer get."""
 
 
-def rounded(tokens: int) -> str:
-    """A count of tokens, with no more digits than an estimate deserves."""
-    if abs(tokens) < 1000:
-        return str(tokens)
-    return f"{tokens / 1000:.{1 if abs(tokens) < 99_950 else 0}f}".removesuffix(".0") + "k"
-
-
 def amount_of(written: str) -> int | None:
     """A whole number, as in 10000, 10,000 or 10k."""
     text = written.strip().lower()
@@ -132,12 +123,7 @@ def amount_of(written: str) -> int | None:
     return int(re.sub(r"\D", "", text)) if is_whole else None
 
 
-def some_of(names: Sequence[str], most: int = _NAMED) -> str:
-    rest = len(names) - most
-    return ", ".join(names) if rest <= 1 else f"{', '.join(names[:most])} and {rest:,} more"
-
-
-def describe_shifts(shifts: Sequence[BudgetShift], most: int = _NAMED) -> list[str]:
+def describe_shifts(shifts: Sequence[BudgetShift], most: int = MOST_NAMED) -> list[str]:
     """A line for the profiles that change alike, growth first, and one for what stops loading."""
     alike: dict[int, list[BudgetShift]] = {}
     for shift in shifts:

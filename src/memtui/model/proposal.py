@@ -7,7 +7,7 @@ from functools import cached_property
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.text import text_sha256
+from memtui.text.content import text_sha256
 
 
 @dataclass(frozen=True)

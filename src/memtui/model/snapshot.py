@@ -8,26 +8,18 @@ from functools import cached_property
 from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditLog, Record
 from memtui.model.authority import Authority, Trust
-from memtui.model.config import (
-    CODEOWNERS,
-    CONFIG_PATH,
-    LOCAL,
-    STATE,
-    STATE_FOLDER,
-    STATE_PARTS,
-    Config,
-    State,
-)
-from memtui.model.desk import Incident, Message, Paper, Task
+from memtui.model.config import Config, State
 from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
-from memtui.model.globs import matches
+from memtui.model.inbox import Incident, Message, Paper, Task
 from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
+from memtui.model.paths import CODEOWNERS, CONFIG_PATH, LOCAL, STATE, STATE_FOLDER, STATE_PARTS
 from memtui.model.ports import Files, History, Unreadable
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
-from memtui.model.text import Text, text_sha256
+from memtui.text.content import Text, text_sha256
+from memtui.text.globs import matches
 
 _GRAVE_RULES = ("bad-config", OUTSIDE_FOLDER)
 

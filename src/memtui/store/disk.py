@@ -13,12 +13,12 @@ from copy import copy
 from datetime import date
 from pathlib import Path
 
-from memtui.model.config import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.machine import is_outside
+from memtui.model.paths import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.ports import Unreadable
-from memtui.model.text import Text
-from memtui.store import late_lines
 from memtui.store.mounts import other_repository
+from memtui.store.writing import late_lines
+from memtui.text.content import Text
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
 

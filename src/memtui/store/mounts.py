@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from memtui.model.config import CONFIG_PATH, STATE
-from memtui.model.text import Text
-from memtui.store.checkouts import checkout_of, project_of
-from memtui.store.config_file import parse_config
+from memtui.model.paths import CONFIG_PATH, STATE
+from memtui.store.config.loading import parse_config
+from memtui.store.git.checkouts import checkout_of, project_of
+from memtui.text.content import Text
 
 
 def _named_repository(root: Path) -> Path | None:
@@ -24,7 +24,7 @@ def _named_repository(root: Path) -> Path | None:
 
 def _answer(root: Path, folder: Path) -> bool | None:
     """Tell whether memtui may use the folder. None means that the person has not been asked."""
-    from memtui.store import consent  # late: few stores name a folder
+    from memtui.store.config import consent  # late: few stores name a folder
 
     if folder.is_relative_to(checkout_of(root) or root):
         return True

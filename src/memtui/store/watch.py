@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
 
-from memtui.model.config import LOCAL, PRIVATE_MEMORY
-from memtui.store.atomic import TEMPORARY_SUFFIX
+from memtui.model.paths import LOCAL, PRIVATE_MEMORY
 from memtui.store.mounts import located
+from memtui.store.writing.atomic import TEMPORARY_SUFFIX
 
 _QUIET_MS = 40
 _LONGEST_BURST_MS = 250

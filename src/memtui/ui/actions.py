@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtui.curator.questions import Fate, why_not_archivable, why_not_in_use, why_not_restorable
+from memtui.actions.engine.gates import why_not_archivable, why_not_in_use, why_not_restorable
+from memtui.queries.lifecycle.tidy import Fate
 from memtui.ui.action import (
     AUDIT,
     BRIEF,

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 
 from memtui.curator.glimpse import recall_rows
 from memtui.curator.preferences import chosen_theme
-from memtui.model.errors import NoStore
+from memtui.errors import NoStore
 from memtui.ui.guard import GuardedApp
 from memtui.ui.opening import Opening
 from memtui.ui.theming import wear

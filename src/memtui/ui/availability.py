@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.curator.questions import Event, unreviewed_changes, why_rule_not_proposable, why_unmovable
-from memtui.model.desk import Paper, Task
+from memtui.actions.engine.gates import why_unmovable
+from memtui.actions.governance.accept import unreviewed_changes
+from memtui.actions.inbox.incidents import why_rule_not_proposable
+from memtui.model.inbox import Paper, Task
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut
 from memtui.model.proposal import ProposalKind
-from memtui.model.text import counted
+from memtui.queries.lifecycle.differences import Event
+from memtui.text.display import counted
 from memtui.ui.action import Action, Target
 
 if TYPE_CHECKING:

@@ -11,9 +11,10 @@ from typing import TypeVar
 from textual.dom import DOMNode
 from textual.worker import Worker
 
+from memtui.actions.queue.checklist import QueueItem
 from memtui.curator.curator import Curator
-from memtui.curator.questions import Mail, QueueItem, read_mail
 from memtui.model.snapshot import Snapshot
+from memtui.queries.inbox.messages import Mail, read_mail
 
 Result = TypeVar("Result")
 _KEYS_HELD_FOR = 15.0

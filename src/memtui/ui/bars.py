@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtui.curator.questions import is_unwatched
-from memtui.model.text import counted, shorten
+from memtui.actions.governance.accept import is_unwatched
+from memtui.text.display import counted, shorten
 from memtui.ui.availability import why_unavailable
-from memtui.ui.ink import line
-from memtui.ui.pages.profile import meter
+from memtui.ui.render.profile import meter
+from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Part, hint
 
 if TYPE_CHECKING:

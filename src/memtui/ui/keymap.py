@@ -9,7 +9,7 @@ from textual.binding import Binding
 from textual.keys import Keys
 
 from memtui.curator import preferences
-from memtui.model.errors import UsageError
+from memtui.errors import UsageError
 from memtui.ui.action import KEY_NAMES, Action
 from memtui.ui.actions import ACTIONS
 

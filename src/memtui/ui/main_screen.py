@@ -13,15 +13,15 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widgets import Input
 
+from memtui.actions.engine.plan import Intent, Plan
+from memtui.actions.governance.accept import is_unwatched
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
 from memtui.curator.glimpse import remember_rows
-from memtui.curator.intents import Intent, Plan
-from memtui.curator.questions import is_unwatched
-from memtui.model.errors import MemtuiError
+from memtui.errors import MemtuiError
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import shorten, visible
+from memtui.text.display import shorten, visible
 from memtui.ui import bars
 from memtui.ui.action import Action, Target
 from memtui.ui.availability import why_unavailable
@@ -30,9 +30,9 @@ from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.flows import consent, desk
 from memtui.ui.guard import guard_of
-from memtui.ui.ink import veil
 from memtui.ui.keymap import action_table
-from memtui.ui.pages.parts import source_lines
+from memtui.ui.render.parts import source_lines
+from memtui.ui.styles import veil
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
 from memtui.ui.views.brief import BriefView

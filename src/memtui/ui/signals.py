@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from memtui.curator.foreground import stop_foreground
-from memtui.model.text import visible
+from memtui.text.display import visible
 from memtui.ui.app import MemtuiApp
 from memtui.ui.terminal import is_terminal_lent
 

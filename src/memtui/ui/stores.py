@@ -10,10 +10,9 @@ from textual.screen import Screen
 
 from memtui.curator.curator import Curator
 from memtui.curator.stores import KnownStore, known_stores
-from memtui.model.profile import rounded
-from memtui.model.text import counted
-from memtui.ui.ink import line
-from memtui.ui.pages.profile import gauge
+from memtui.text.display import counted, rounded
+from memtui.ui.render.profile import gauge
+from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Bar, hint
 from memtui.ui.widgets.row_list import RowList
 

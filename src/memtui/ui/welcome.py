@@ -10,14 +10,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from memtui.actions.setup.init import Init
 from memtui.curator.curator import Curator
-from memtui.curator.intents import Init
 from memtui.demo.build import build_demo
-from memtui.model.errors import MemtuiError
-from memtui.model.text import visible
+from memtui.errors import MemtuiError
+from memtui.text.display import visible
 from memtui.ui.guard import guard_of
-from memtui.ui.ink import block
-from memtui.ui.pages.parts import Hanging
+from memtui.ui.render.parts import Hanging
+from memtui.ui.styles import block
 from memtui.ui.widgets.bar import Bar, hint
 from memtui.ui.widgets.text_view import TextView
 

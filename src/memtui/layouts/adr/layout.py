@@ -6,21 +6,22 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Self
 
+from memtui.layouts.adr.archiver import AdrShelf, with_status
+from memtui.layouts.adr.formatting import spell_record
 from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, Record, alias
-from memtui.layouts.adr.shelf import AdrShelf, with_status
-from memtui.layouts.adr.spelling import spell_record
 from memtui.layouts.document import Document
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.dates import parse_date
 from memtui.model.config import folder_fault
-from memtui.model.desk import Paper
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import Text, one_line
+from memtui.text.content import Text
+from memtui.text.dates import parse_date
+from memtui.text.display import one_line
 
 NAME = "adr"
 _USUAL_FOLDERS = [

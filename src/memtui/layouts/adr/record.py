@@ -6,11 +6,11 @@ from enum import Enum, auto
 from functools import cached_property
 from urllib.parse import unquote
 
-from memtui.markdown.frontmatter import read_header, set_keys
-from memtui.markdown.outline import Outline, plain
-from memtui.markdown.sections import with_block
 from memtui.model.memory import Link
-from memtui.model.text import line_end, split_end, split_lines
+from memtui.text.content import line_end, split_end, split_lines
+from memtui.text.frontmatter import read_header, set_keys
+from memtui.text.outline import Outline, plain
+from memtui.text.sections import with_block
 
 FILE_NAME = re.compile(r"(?i:adr[-_]?)?(\d{8}|\d{1,5})[-_](?!(?i:(?:adr[-_])?template\.md))[^/]+\.md")
 NUMBERED_TITLE = re.compile(r"(?:ADR[- ]?)?\d+[.:] +", re.IGNORECASE)

@@ -6,6 +6,7 @@ from fnmatch import fnmatch
 from functools import cache, cached_property
 from typing import Self
 
+from memtui.errors import Refused
 from memtui.layouts.claude import places
 from memtui.layouts.claude.loading import capped_index, loaded_text, with_imports
 from memtui.layouts.claude.places import INDEX, LOCAL_FILE, PROJECT_FILES, RULES_FOLDER, MemoryFolder
@@ -19,24 +20,23 @@ from memtui.layouts.claude.topics import (
     updated_index,
 )
 from memtui.layouts.document import Document
+from memtui.layouts.plain.archiver import PlainShelf
+from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
-from memtui.layouts.plain.shelf import PlainShelf
-from memtui.layouts.plain.spelling import write_file, write_section
 from memtui.layouts.protocol import Draft, Place, differing
 from memtui.layouts.workspace import Workspace
-from memtui.markdown import plain_yaml
-from memtui.markdown.dates import find_date
-from memtui.markdown.frontmatter import read_header, set_keys
-from memtui.model.desk import Paper
-from memtui.model.errors import Refused
 from memtui.model.finding import Finding, outside_folder
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import line_end
+from memtui.text import plain_yaml
+from memtui.text.content import line_end
+from memtui.text.dates import find_date
+from memtui.text.frontmatter import read_header, set_keys
 
 RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
 USER = "user"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
-from memtui.markdown.frontmatter import read_header
-from memtui.markdown.outline import Outline
 from memtui.model.caps import Cap
 from memtui.model.machine import Machine
 from memtui.model.profile import Cut
-from memtui.model.text import split_lines
+from memtui.text.content import split_lines
+from memtui.text.frontmatter import read_header
+from memtui.text.outline import Outline
 
 HOPS = 4
 _IMPORT = re.compile(r"(?<!\S)@((?:~/|[\w./])(?:\\ |[^\s#])*)")

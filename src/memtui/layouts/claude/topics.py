@@ -4,17 +4,18 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
+from memtui.errors import Refused
 from memtui.layouts.claude.loading import loaded_lines
 from memtui.layouts.claude.places import MemoryFolder
-from memtui.layouts.plain.spelling import prose
+from memtui.layouts.plain.formatting import prose
 from memtui.layouts.protocol import Draft
-from memtui.markdown import plain_yaml
-from memtui.markdown.frontmatter import Header, render_header
-from memtui.markdown.outline import Outline
-from memtui.markdown.splice import slug
-from memtui.model.errors import Refused
 from memtui.model.memory import Memory
-from memtui.model.text import line_end, one_line, shorten, split_lines, visible_line
+from memtui.text import plain_yaml
+from memtui.text.content import line_end, split_lines
+from memtui.text.display import one_line, shorten, visible_line
+from memtui.text.frontmatter import Header, render_header
+from memtui.text.outline import Outline
+from memtui.text.splice import slug
 
 KINDS = {"feedback": "lesson", "project": "note", "user": "fact", "reference": "fact"}
 _LINK = re.compile(r"\[([^\]\n]{0,300})\]\((?:\./)?([^)#\s]{1,300})[^)\n]{0,100}\)")

@@ -10,12 +10,13 @@ from itertools import groupby
 from urllib.parse import quote, unquote
 
 from memtui.layouts.native.memories import base_of
-from memtui.markdown.conflicts import first_conflict, resolved
-from memtui.markdown.splice import append_block
-from memtui.model.config import STATE
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
-from memtui.model.text import line_end, shorten, split_lines, visible_line, with_line_end
+from memtui.model.paths import STATE
+from memtui.text.conflicts import first_conflict, resolved
+from memtui.text.content import line_end, split_lines, with_line_end
+from memtui.text.display import shorten, visible_line
+from memtui.text.splice import append_block
 
 INDEX_TITLE = "# Memory index\n"
 _START, _END = "<!-- memtui:index (generated) -->", "<!-- /memtui:index -->"

@@ -6,7 +6,12 @@ from functools import cached_property
 from itertools import count
 from typing import Self
 
-from memtui.layouts.native.incidents import INCIDENTS, read_incident
+from memtui.errors import Refused
+from memtui.layouts.inbox.incidents import INCIDENTS, read_incident
+from memtui.layouts.inbox.messages import read_inbox_file
+from memtui.layouts.inbox.new_message import INBOX
+from memtui.layouts.inbox.tasks import TASKS, read_task
+from memtui.layouts.native.archiver import Keys, NativeShelf
 from memtui.layouts.native.index import (
     INDEX_TITLE,
     TOP,
@@ -17,18 +22,18 @@ from memtui.layouts.native.index import (
     rewrite_index,
 )
 from memtui.layouts.native.memories import ARCHIVE, INDEX, LAYER_FOLDERS, NAME, base_of, read_memory
-from memtui.layouts.native.messages import read_inbox_file
-from memtui.layouts.native.new_message import INBOX
 from memtui.layouts.native.proposals import read_proposal
-from memtui.layouts.native.shelf import Keys, NativeShelf
 from memtui.layouts.native.start_up import StartUp
-from memtui.layouts.native.tasks import TASKS, read_task
 from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place, carried_keys, differing, is_readme
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.frontmatter import set_keys
-from memtui.markdown.splice import append_block, slug
-from memtui.model.config import (
+from memtui.model.config import State
+from memtui.model.finding import OUTSIDE_FOLDER, Finding
+from memtui.model.inbox import Paper
+from memtui.model.layer import Layer, Load, Status
+from memtui.model.lifecycle import days_after, lasting_dates
+from memtui.model.memory import Memory
+from memtui.model.paths import (
     CONFIG_PATH,
     FALLBACK_FOLDER,
     HOME,
@@ -41,18 +46,14 @@ from memtui.model.config import (
     STATE_PARTS,
     USE_FOLDERS,
     USES,
-    State,
 )
-from memtui.model.desk import Paper
-from memtui.model.errors import Refused
-from memtui.model.finding import OUTSIDE_FOLDER, Finding
-from memtui.model.layer import Layer, Load, Status
-from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.standing import days_after, lasting_dates
-from memtui.model.text import Text, line_end, one_line
+from memtui.text.content import Text, line_end
+from memtui.text.display import one_line
+from memtui.text.frontmatter import set_keys
+from memtui.text.splice import append_block, slug
 
 KEEP_FILE = ".gitkeep"
 

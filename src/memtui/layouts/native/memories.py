@@ -4,15 +4,16 @@ import re
 from datetime import date, timedelta
 
 from memtui.layouts.document import Document
-from memtui.markdown.dates import ISO_DATE, date_doubt, find_date
 from memtui.model.change import NEVER
-from memtui.model.config import STATE_FOLDER
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Load, Status
+from memtui.model.lifecycle import days_after
 from memtui.model.memory import Link, Memory
+from memtui.model.paths import STATE_FOLDER
 from memtui.model.snapshot import Reading
-from memtui.model.standing import days_after
-from memtui.model.text import Text, one_line
+from memtui.text.content import Text
+from memtui.text.dates import ISO_DATE, date_doubt, find_date
+from memtui.text.display import one_line
 
 NAME = "native"
 INDEX = "index.md"

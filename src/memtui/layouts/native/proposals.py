@@ -4,12 +4,13 @@ from datetime import date
 
 from memtui.layouts.document import Document
 from memtui.layouts.native.memories import LAYER_FOLDERS, NAME
-from memtui.markdown.frontmatter import render_header
 from memtui.model.layer import LADDER, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Grounds, Proposal, ProposalKind
 from memtui.model.snapshot import Reading
-from memtui.model.text import Text, one_line, with_lf
+from memtui.text.content import Text, with_lf
+from memtui.text.display import one_line
+from memtui.text.frontmatter import render_header
 
 _LAYER_NAMES = {name: layer for layer in LADDER for name in (layer.value, LAYER_FOLDERS[layer])}
 

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import IntEnum, auto
 
-from memtui.layouts.native.incidents import INCIDENTS
+from memtui.layouts.inbox.incidents import INCIDENTS
+from memtui.layouts.inbox.new_message import INBOX
+from memtui.layouts.inbox.tasks import TASKS
 from memtui.layouts.native.index import Index, build_index, grouped
 from memtui.layouts.native.memories import INDEX
-from memtui.layouts.native.new_message import INBOX
-from memtui.layouts.native.tasks import TASKS
-from memtui.markdown.dates import find_date
 from memtui.model.audit import AuditEntry
-from memtui.model.desk import ACK, EVERYONE, LONG_AGO, Incident, Message, Paper, Section, Task
+from memtui.model.inbox import ACK, EVERYONE, LONG_AGO, Incident, Message, Paper, Section, Task
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Delivery, LoadedFile
 from memtui.model.snapshot import Setting
-from memtui.model.text import Text, shorten, visible_line
+from memtui.text.content import Text
+from memtui.text.dates import find_date
+from memtui.text.display import shorten, visible_line
 
 _LISTED = 10
 

@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from memtui.layouts.document import Document
-from memtui.markdown.frontmatter import render_header
 from memtui.model.finding import Finding
 from memtui.model.memory import Use
 from memtui.model.snapshot import Reading
-from memtui.model.text import Text, one_line
+from memtui.text.content import Text
+from memtui.text.display import one_line
+from memtui.text.frontmatter import render_header
 
 
 def read_use(path: str, text: Text) -> Reading:

@@ -6,18 +6,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
+from memtui.layouts.archive_folder import SHELVES, unshelved
 from memtui.layouts.document import Document
+from memtui.layouts.plain.archiver import PlainShelf, original_file
 from memtui.layouts.plain.role import Entries, Role, read_role
-from memtui.layouts.plain.shelf import PlainShelf, original_file
 from memtui.layouts.protocol import Layout
-from memtui.layouts.shelving import SHELVES, unshelved
 from memtui.model.caps import Cap, cap_named
-from memtui.model.config import ON_DEMAND
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
+from memtui.model.paths import ON_DEMAND
 from memtui.model.profile import Cut, LoadedFile, tokens_of
 from memtui.model.snapshot import Reading
-from memtui.model.text import Text
+from memtui.text.content import Text
 
 
 class PlainLayout(Layout):

@@ -7,16 +7,17 @@ from datetime import date
 from enum import StrEnum
 
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
-from memtui.markdown import sections
-from memtui.markdown.dates import date_doubt, find_date
-from memtui.markdown.outline import Outline
-from memtui.markdown.splice import slug
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Reading
-from memtui.model.suggestions import FEEDBACK
-from memtui.model.text import Text, one_line, shorten, split_lines
+from memtui.snapshot.suggestions import FEEDBACK
+from memtui.text import sections
+from memtui.text.content import Text, split_lines
+from memtui.text.dates import date_doubt, find_date
+from memtui.text.display import one_line, shorten
+from memtui.text.outline import Outline
+from memtui.text.splice import slug
 
 _TYPED_KEYS = ("title", "name", "description", "author", "created", "date")
 

@@ -19,9 +19,9 @@ from memtui.layouts.squad.grammar import (
     is_numbered,
     is_section_name,
 )
-from memtui.markdown.dates import ISO_DATE
-from memtui.markdown.outline import Heading, Outline, plain
-from memtui.model.text import shorten
+from memtui.text.dates import ISO_DATE
+from memtui.text.display import shorten
+from memtui.text.outline import Heading, Outline, plain
 
 DEEPEST_ENTRY = 3
 _TITLE_LENGTH = 100

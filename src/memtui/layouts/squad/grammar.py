@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from memtui.layouts.squad.supersession import HEADING_TAG
-from memtui.markdown.outline import plain
+from memtui.text.outline import plain
 
 AUTHOR_LABELS = ("by", "author", "authors", "decided by", "proposed by", "decision by", "from", "agent")
 # These also turn up on the parts of a plan, so alone they do not mark the start of an entry.

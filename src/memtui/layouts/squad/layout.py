@@ -7,27 +7,29 @@ from datetime import UTC
 from functools import cached_property
 from typing import Self
 
+from memtui.layouts.archive_folder import SHELVES, unshelved
 from memtui.layouts.overlay import Elsewhere
 from memtui.layouts.protocol import Draft, Layout, Place, is_readme
-from memtui.layouts.shelving import SHELVES, unshelved
+from memtui.layouts.squad.archiver import SquadShelf
+from memtui.layouts.squad.formatting import spell_entry
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
 from memtui.layouts.squad.roles import SKILL_FOLDERS, SKILLS, TEAM, Role, Shape, role_of
-from memtui.layouts.squad.shelf import SquadShelf
-from memtui.layouts.squad.spelling import spell_entry
 from memtui.layouts.squad.state import BRANCH, LiveState, live_state
 from memtui.layouts.workspace import Workspace
-from memtui.markdown.outline import Outline
-from memtui.markdown.splice import slug
-from memtui.model.config import HELD, PRIVATE_HELD, Ceilings
-from memtui.model.desk import Paper
+from memtui.model.config import Ceilings
 from memtui.model.finding import Finding, Severity
+from memtui.model.inbox import Paper
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
+from memtui.model.paths import HELD, PRIVATE_HELD
 from memtui.model.ports import Unreadable
 from memtui.model.profile import LoadedFile, Profile, tokens_of
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Reading, Setting
-from memtui.model.text import Text, line_end, one_line, with_line_end
+from memtui.text.content import Text, line_end, with_line_end
+from memtui.text.display import one_line
+from memtui.text.outline import Outline
+from memtui.text.splice import slug
 
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
 DECISIONS_ARCHIVED_AT = 20_480

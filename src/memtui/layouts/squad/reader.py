@@ -11,14 +11,15 @@ from memtui.layouts.squad.entries import Entry, added_rules, boundary_doubts, hi
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title, is_directive
 from memtui.layouts.squad.roles import Role, Shape
 from memtui.layouts.squad.supersession import read_links
-from memtui.markdown.dates import date_doubt, find_date
-from memtui.markdown.outline import Outline, plain
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Reading
-from memtui.model.text import Text, one_line, shorten, split_lines
+from memtui.text.content import Text, split_lines
+from memtui.text.dates import date_doubt, find_date
+from memtui.text.display import one_line, shorten
+from memtui.text.outline import Outline, plain
 
 NAME = "squad"
 

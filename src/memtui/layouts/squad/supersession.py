@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memtui.markdown.outline import Outline, plain
 from memtui.model.memory import Link
-from memtui.model.text import line_end, shorten, split_end, split_lines
+from memtui.text.content import line_end, split_end, split_lines
+from memtui.text.display import shorten
+from memtui.text.outline import Outline, plain
 
 HEADING_TAG = re.compile(r" ?[*_]{0,2}[(\[](superseded\b[^)\]]{0,200})[)\]][*_]{0,2} *$", re.IGNORECASE)
 DOUBT = "**Status:** Doubted: it has proved wrong, so verify it first"

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
-from memtui.model.text import visible_line
+from memtui.text.display import visible_line
 from memtui.ui.backend import hold_keys_until
 from memtui.ui.guard import guard_of
 from memtui.ui.widgets.bar import Bar, Part, hint

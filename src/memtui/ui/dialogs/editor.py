@@ -8,8 +8,9 @@ from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 
 from memtui.curator.editor import DraftFile
-from memtui.model.errors import WriteFailed
-from memtui.model.text import escape, unescape, visible, with_lf
+from memtui.errors import WriteFailed
+from memtui.text.content import with_lf
+from memtui.text.display import escape, unescape, visible
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.widgets.bar import Part, hint
 

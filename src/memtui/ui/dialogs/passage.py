@@ -8,10 +8,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memtui.model.memory import Memory
-from memtui.model.text import split_end, split_lines
+from memtui.text.content import split_end, split_lines
 from memtui.ui.dialogs.dialog import Dialog
-from memtui.ui.ink import block
-from memtui.ui.pages.parts import source_lines
+from memtui.ui.render.parts import source_lines
+from memtui.ui.styles import block
 from memtui.ui.widgets.bar import Part, hint
 from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.text_view import TextView

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
 from memtui.ui.dialogs.dialog import Dialog
-from memtui.ui.ink import line
+from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Part, hint
 from memtui.ui.widgets.row_list import RowList
 

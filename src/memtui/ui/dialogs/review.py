@@ -13,15 +13,15 @@ from textual.content import Content
 from textual.suggester import SuggestFromList
 from textual.widgets import Input, Label, TextArea
 
+from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
-from memtui.curator.intents import Intent, Plan
-from memtui.model.errors import MemtuiError, Stale
-from memtui.model.text import visible_line
+from memtui.errors import MemtuiError, Stale
+from memtui.text.display import visible_line
 from memtui.ui.backend import Backend, Latest, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.guard import guard_of
-from memtui.ui.pages.parts import marked
-from memtui.ui.pages.plan import plan_page
+from memtui.ui.render.parts import marked
+from memtui.ui.render.plan import plan_page
 from memtui.ui.widgets.bar import Part, hint
 from memtui.ui.widgets.choice import Choice
 from memtui.ui.widgets.text_view import TextView

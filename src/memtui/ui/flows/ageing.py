@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Archive, Confirm, Extend, Pin, RecordUse, Restore, Schedule
+from memtui.actions.lifecycle.archive import Archive, Restore
+from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
+from memtui.actions.lifecycle.use import RecordUse
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.flows.rulings import REASON
 

@@ -7,9 +7,11 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from memtui.curator.editor import save_export
-from memtui.curator.questions import Filter, MailFilter, Thread, TrailFilter, day_of, log_markdown, states_of
-from memtui.model.profile import rounded
-from memtui.model.text import counted
+from memtui.queries.governance.audit_log import TrailFilter
+from memtui.queries.inbox.markdown_export import log_markdown
+from memtui.queries.inbox.messages import MailFilter, Thread, day_of, states_of
+from memtui.queries.search import Filter
+from memtui.text.display import counted, rounded
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.picker import Option, Picker
 

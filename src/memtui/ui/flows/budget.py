@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Fit, RaiseLine, SetLoad
-from memtui.curator.questions import Fitting
-from memtui.model.errors import UsageError
+from memtui.actions.budget.fit import Fit
+from memtui.actions.budget.loading import RaiseLine, SetLoad
+from memtui.errors import UsageError
 from memtui.model.layer import Load
 from memtui.model.profile import Cut, Profile, amount_of
+from memtui.queries.budget.fit import Fitting
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.flows.rulings import REASON
 

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from memtui.curator.curator import Curator
 from memtui.model.finding import Finding
 from memtui.ui.dialogs.dialog import TextDialog
-from memtui.ui.ink import block
+from memtui.ui.styles import block
 from memtui.ui.widgets.bar import Part, hint
 
 if TYPE_CHECKING:

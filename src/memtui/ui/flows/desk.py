@@ -3,20 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import (
-    Acknowledge,
-    Add,
-    AddTask,
-    Intent,
-    OpenIncident,
-    ProposeRule,
-    Send,
-    SetTask,
-    UpdateIncident,
-)
-from memtui.curator.questions import Mail
-from memtui.model.desk import Incident, IncidentStatus, Priority, Section, Task, TaskStatus
-from memtui.model.text import counted
+from memtui.actions.engine.plan import Intent
+from memtui.actions.inbox.incidents import OpenIncident, ProposeRule, UpdateIncident
+from memtui.actions.inbox.messages import Acknowledge, Send
+from memtui.actions.inbox.tasks import AddTask, SetTask
+from memtui.actions.lifecycle.add import Add
+from memtui.model.inbox import Incident, IncidentStatus, Priority, Section, Task, TaskStatus
+from memtui.queries.inbox.messages import Mail
+from memtui.text.display import counted
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.flows.rulings import REASON
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile, editor_command
-from memtui.model.errors import Conflict, MemtuiError, Refused
+from memtui.errors import Conflict, MemtuiError, Refused
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.editor import EditorDialog
-from memtui.ui.pages.parts import source_lines
+from memtui.ui.render.parts import source_lines
 from memtui.ui.terminal import with_terminal
 
 if TYPE_CHECKING:

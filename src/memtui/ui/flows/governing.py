@@ -2,15 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Accept, Connect, Init, Intent, KeepStateApart, Redact, SetUpCi
-from memtui.curator.questions import HOSTS, QueueItem, Thread, drift_since
+from memtui.actions.engine.plan import Intent
+from memtui.actions.governance.accept import Accept
+from memtui.actions.governance.redact import Redact
+from memtui.actions.queue.checklist import QueueItem
+from memtui.actions.setup.ci import SetUpCi
+from memtui.actions.setup.connect import Connect
+from memtui.actions.setup.init import Init
+from memtui.actions.setup.state_branch import KeepStateApart
+from memtui.layouts.connections import HOSTS
 from memtui.model.audit import AuditEntry
-from memtui.model.credentials import secrets_in
+from memtui.queries.governance.policy_changes import drift_since
+from memtui.queries.inbox.messages import Thread
+from memtui.text.secrets.detection import secrets_in
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.flows.consent import ask_about_folders
 from memtui.ui.flows.rulings import REASON
-from memtui.ui.ink import veil
+from memtui.ui.styles import veil
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen

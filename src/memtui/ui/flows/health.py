@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Dismiss, Fix
+from memtui.actions.health.fix import Dismiss, Fix
 from memtui.ui.flows.rulings import REASON
 
 if TYPE_CHECKING:

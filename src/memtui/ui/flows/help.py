@@ -11,8 +11,8 @@ from memtui.ui.action import BUDGET, FIT, HEALTH, HISTORY, INBOX, INCIDENTS, LAY
 from memtui.ui.availability import why_unavailable
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.dialogs.picker import Option, Picker
-from memtui.ui.pages.memory import LOAD_GLYPHS
-from memtui.ui.pages.parts import Divider, Hanging
+from memtui.ui.render.memory import LOAD_GLYPHS
+from memtui.ui.render.parts import Divider, Hanging
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from memtui.curator.intents import Redo, Undo
-from memtui.model.text import counted
+from memtui.actions.governance.undo import Redo, Undo
+from memtui.text.display import counted
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.flows.rulings import REASON
-from memtui.ui.pages.parts import Divider, source_lines
+from memtui.ui.render.parts import Divider, source_lines
 from memtui.ui.terminal import with_terminal
 
 if TYPE_CHECKING:

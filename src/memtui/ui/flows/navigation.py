@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.curator.questions import Line, Thread
-from memtui.model.desk import Incident, Task
+from memtui.model.inbox import Incident, Task
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
+from memtui.queries.inbox.brief import Line
+from memtui.queries.inbox.messages import Thread
 from memtui.ui.flows import budget
 from memtui.ui.views.view import View
 from memtui.ui.widgets.line_view import LineView

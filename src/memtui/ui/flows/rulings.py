@@ -4,13 +4,19 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import Approve, Hold, Move, PutBack, Reject, Ruling
-from memtui.curator.questions import destinations, usual_promotion
-from memtui.model.errors import Stale
+from memtui.actions.engine.gates import destinations
+from memtui.actions.engine.moving import Ruling
+from memtui.actions.governance.accept import PutBack
+from memtui.actions.lifecycle.defaults import usual_promotion
+from memtui.actions.lifecycle.promote import Move
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.hold import Hold
+from memtui.actions.queue.reject import Reject
+from memtui.errors import Stale
 from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.proposal import Grounds, Placing, ProposalKind
 from memtui.ui.dialogs.review import CHANGED, Field, Values
-from memtui.ui.ink import line
+from memtui.ui.styles import line
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memtui.curator.intents import MarkRead, MarkReviewed, Revert
-from memtui.curator.questions import Fate, last_mark, unreviewed_count
-from memtui.model.text import counted
+from memtui.actions.inbox.mark_read import MarkRead
+from memtui.actions.lifecycle.review import MarkReviewed, Revert
+from memtui.queries.lifecycle.review import last_mark, unreviewed_count
+from memtui.queries.lifecycle.tidy import Fate
+from memtui.text.display import counted
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.flows.rulings import REASON, ruling_fields, ruling_of
 from memtui.ui.views.sweep import TidyView

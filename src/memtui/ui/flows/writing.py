@@ -3,17 +3,22 @@
 import os
 from typing import TYPE_CHECKING
 
+from memtui.actions.engine.plan import Intent
+from memtui.actions.lifecycle.add import Add
+from memtui.actions.lifecycle.edit import Rewrite, editable
+from memtui.actions.lifecycle.state_and_log import AppendLog
+from memtui.actions.setup.import_table import Import
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
-from memtui.curator.intents import Add, AppendLog, Import, Intent, Rewrite, editable, read_table
-from memtui.curator.questions import find_anything
-from memtui.model.desk import Paper
-from memtui.model.errors import Stale
+from memtui.errors import Stale
+from memtui.model.import_table import Table
+from memtui.model.inbox import Paper
 from memtui.model.layer import KINDS, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
-from memtui.model.table import Table
-from memtui.model.text import with_lf
+from memtui.queries.lookup import find_anything
+from memtui.store.import_tables import read_table
+from memtui.text.content import with_lf
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.flows.drafting import compose, keep_form_text
 

@@ -3,10 +3,10 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.questions import TrailFilter, trail
 from memtui.model.audit import AuditEntry
+from memtui.queries.governance.audit_log import TrailFilter, trail
 from memtui.ui.backend import Backend, Loaded
-from memtui.ui.pages.audit import entry_page, entry_row
+from memtui.ui.render.audit import entry_page, entry_row
 from memtui.ui.views.view import View
 from memtui.ui.widgets.row_list import RowList
 

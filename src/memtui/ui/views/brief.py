@@ -6,20 +6,22 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.questions import Brief, Item, Line, Thread, make_brief
-from memtui.model.desk import Incident, Task
+from memtui.model.inbox import Incident, Task
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
+from memtui.queries.inbox.brief import Brief, Line, make_brief
+from memtui.queries.inbox.changes_since import Item
+from memtui.queries.inbox.messages import Thread
 from memtui.ui.backend import Backend, Latest
-from memtui.ui.ink import block, line
-from memtui.ui.pages.comparison import comparison_page
-from memtui.ui.pages.desk import incident_page, task_page, thread_page
-from memtui.ui.pages.memory import memory_page
-from memtui.ui.pages.parts import source_lines
-from memtui.ui.pages.profile import profile_page
+from memtui.ui.render.comparison import comparison_page
+from memtui.ui.render.inbox import incident_page, task_page, thread_page
+from memtui.ui.render.memory import memory_page
+from memtui.ui.render.parts import source_lines
+from memtui.ui.render.profile import profile_page
+from memtui.ui.styles import block, line
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group, RowList
 

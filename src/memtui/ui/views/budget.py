@@ -6,17 +6,18 @@ from collections.abc import Iterable, Sequence
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.questions import Point, Weight, growth_of, weights_in
 from memtui.model.memory import Memory
-from memtui.model.profile import Cut, Profile, rounded
+from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, shorten
+from memtui.queries.budget.growth import Point, growth_of
+from memtui.queries.budget.weights import Weight, weights_in
+from memtui.text.display import counted, rounded, shorten
 from memtui.ui.backend import Backend, Latest
-from memtui.ui.ink import block, line
-from memtui.ui.pages.chart import growth_lines
-from memtui.ui.pages.memory import memory_page
-from memtui.ui.pages.parts import marked, source_lines
-from memtui.ui.pages.profile import agents_view, gauge, profile_page, weight_mark
+from memtui.ui.render.chart import growth_lines
+from memtui.ui.render.memory import memory_page
+from memtui.ui.render.parts import marked, source_lines
+from memtui.ui.render.profile import agents_view, gauge, profile_page, weight_mark
+from memtui.ui.styles import block, line
 from memtui.ui.views.listing import Listing
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group

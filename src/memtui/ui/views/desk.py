@@ -7,9 +7,11 @@ from itertools import groupby
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.questions import Mail, MailFilter, Thread, in_order, list_tasks, threads
-from memtui.model.desk import Incident, Task
-from memtui.ui.pages.desk import incident_page, incident_row, task_page, task_row, thread_page, thread_row
+from memtui.model.inbox import Incident, Task
+from memtui.queries.inbox.incidents import in_order
+from memtui.queries.inbox.messages import Mail, MailFilter, Thread, threads
+from memtui.queries.inbox.tasks import list_tasks
+from memtui.ui.render.inbox import incident_page, incident_row, task_page, task_row, thread_page, thread_row
 from memtui.ui.views.listing import Listing
 from memtui.ui.widgets.row_list import Group
 

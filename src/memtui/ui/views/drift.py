@@ -6,11 +6,11 @@ from itertools import chain
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.questions import Drift, comparison_of
 from memtui.model.proposal import Proposal
-from memtui.ui.ink import line
-from memtui.ui.pages.comparison import compared_lines
-from memtui.ui.pages.parts import Divider, marked
+from memtui.queries.governance.policy_changes import Drift, comparison_of
+from memtui.ui.render.comparison import compared_lines
+from memtui.ui.render.parts import Divider, marked
+from memtui.ui.styles import line
 from memtui.ui.views.listing import Listing
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group

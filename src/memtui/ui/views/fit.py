@@ -7,15 +7,15 @@ from itertools import groupby
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.questions import Candidate, Fitting, Way, obstacles
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
-from memtui.model.profile import Profile, rounded
-from memtui.model.text import shorten
+from memtui.model.profile import Profile
+from memtui.queries.budget.fit import Candidate, Fitting, Way, obstacles
+from memtui.text.display import rounded, shorten
 from memtui.ui.backend import Backend
-from memtui.ui.ink import line
-from memtui.ui.pages.memory import LOAD_GLYPHS, memory_page
-from memtui.ui.pages.parts import marked
+from memtui.ui.render.memory import LOAD_GLYPHS, memory_page
+from memtui.ui.render.parts import marked
+from memtui.ui.styles import line
 from memtui.ui.views.budget import named_profile
 from memtui.ui.views.listing import Listing
 from memtui.ui.views.view import Walk

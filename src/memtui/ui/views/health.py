@@ -7,19 +7,21 @@ from itertools import groupby
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.curator.intents import Fix, Plan
-from memtui.curator.questions import RULES, dismissals, finding_id, findings_of
-from memtui.model.errors import MemtuiError
+from memtui.actions.engine.plan import Plan
+from memtui.actions.health.fix import Fix
+from memtui.errors import MemtuiError
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, shorten, split_end, split_lines
+from memtui.queries.health.rules import RULES, dismissals, finding_id, findings_of
+from memtui.text.content import split_end, split_lines
+from memtui.text.display import counted, shorten
 from memtui.ui.backend import Backend, Latest
-from memtui.ui.ink import line
-from memtui.ui.pages.comparison import comparison_page
-from memtui.ui.pages.parts import SEVERITY_MARKS, Divider, labelled, marked
-from memtui.ui.pages.plan import plan_page
+from memtui.ui.render.comparison import comparison_page
+from memtui.ui.render.parts import SEVERITY_MARKS, Divider, labelled, marked
+from memtui.ui.render.plan import plan_page
+from memtui.ui.styles import line
 from memtui.ui.views.budget import named_profile
 from memtui.ui.views.listing import Listing
 from memtui.ui.widgets.row_list import Group

@@ -6,13 +6,13 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.questions import Version, chain_of, history_of
 from memtui.model.memory import Memory
-from memtui.model.text import shorten
+from memtui.queries.lifecycle.versions import Version, chain_of, history_of
+from memtui.text.display import shorten
 from memtui.ui.backend import Backend, Latest
-from memtui.ui.ink import block, joined, line
-from memtui.ui.pages.comparison import comparison_page
-from memtui.ui.pages.parts import labelled, source_lines
+from memtui.ui.render.comparison import comparison_page
+from memtui.ui.render.parts import labelled, source_lines
+from memtui.ui.styles import block, joined, line
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group, RowList
 

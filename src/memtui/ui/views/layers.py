@@ -11,26 +11,22 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.widgets import Input
 
-from memtui.curator.questions import (
-    Filter,
-    Searcher,
-    in_reading_order,
-    lineage_of,
-    list_tasks,
-    unreviewed_count,
-)
-from memtui.model.desk import Task
+from memtui.model.inbox import Task
 from memtui.model.layer import LADDER, Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
-from memtui.model.profile import Profile, rounded
+from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import counted, visible_line
+from memtui.queries.inbox.tasks import list_tasks
+from memtui.queries.lifecycle.lineage import lineage_of
+from memtui.queries.lifecycle.review import unreviewed_count
+from memtui.queries.search import Filter, Searcher, in_reading_order
+from memtui.text.display import counted, rounded, visible_line
 from memtui.ui.backend import Backend, Latest, Loaded
-from memtui.ui.ink import LAYER_SHADES, line
-from memtui.ui.pages.desk import task_page, task_row
-from memtui.ui.pages.memory import memory_page, memory_row
-from memtui.ui.pages.profile import profile_page, profile_row
+from memtui.ui.render.inbox import task_page, task_row
+from memtui.ui.render.memory import memory_page, memory_row
+from memtui.ui.render.profile import profile_page, profile_row
+from memtui.ui.styles import LAYER_SHADES, line
 from memtui.ui.views.view import View
 from memtui.ui.widgets.bar import Bar, Part
 from memtui.ui.widgets.row_list import Group, RowList

@@ -5,15 +5,16 @@ from itertools import groupby
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.intents import Approve, Plan
-from memtui.curator.questions import QueueItem
-from memtui.model.errors import MemtuiError
+from memtui.actions.engine.plan import Plan
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.checklist import QueueItem
+from memtui.errors import MemtuiError
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.ui.backend import Backend, Latest, Loaded
-from memtui.ui.pages.parts import age
-from memtui.ui.pages.plan import destination, proposal_page, queue_row, route, unplanned_page
+from memtui.ui.render.parts import age
+from memtui.ui.render.plan import destination, proposal_page, queue_row, route, unplanned_page
 from memtui.ui.views.view import View
 from memtui.ui.widgets.row_list import Group, RowList
 

@@ -7,14 +7,15 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.questions import Attribution, Difference, Event, Review, review_of
-from memtui.model.errors import NotFound
+from memtui.errors import NotFound
 from memtui.model.memory import Memory
-from memtui.model.text import shorten
+from memtui.queries.lifecycle.differences import Attribution, Difference, Event
+from memtui.queries.lifecycle.review import Review, review_of
+from memtui.text.display import shorten
 from memtui.ui.backend import Backend, Latest
-from memtui.ui.ink import line
-from memtui.ui.pages.comparison import comparison_page
-from memtui.ui.pages.parts import Divider, labelled, source_lines
+from memtui.ui.render.comparison import comparison_page
+from memtui.ui.render.parts import Divider, labelled, source_lines
+from memtui.ui.styles import line
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group, RowList
 

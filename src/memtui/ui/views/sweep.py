@@ -7,16 +7,16 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from memtui.curator.intents import Close, Tidy
-from memtui.curator.questions import Chore, Fate, Matter, closing_chores, tidy_chores
-from memtui.model.errors import NotFound
+from memtui.actions.lifecycle.tidy import Close, Tidy
+from memtui.errors import NotFound
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
-from memtui.model.text import shorten
+from memtui.queries.lifecycle.tidy import Chore, Fate, Matter, closing_chores, tidy_chores
+from memtui.text.display import shorten
 from memtui.ui.backend import Backend
-from memtui.ui.ink import line
-from memtui.ui.pages.memory import memory_page
-from memtui.ui.pages.parts import marked
+from memtui.ui.render.memory import memory_page
+from memtui.ui.render.parts import marked
+from memtui.ui.styles import line
 from memtui.ui.views.view import Walk
 from memtui.ui.widgets.row_list import Group, RowList
 

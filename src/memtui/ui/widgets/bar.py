@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memtui.ui.ink import console_for
+from memtui.ui.styles import console_for
 
 Part = tuple[Text, str]
 """What is drawn, and the name of what a click on it does, if anything."""

@@ -8,8 +8,8 @@ from textual.content import Content
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from memtui.model.text import visible_line
-from memtui.ui.ink import console_for, veil
+from memtui.text.display import visible_line
+from memtui.ui.styles import console_for, veil
 
 
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):

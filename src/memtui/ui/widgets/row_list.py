@@ -10,7 +10,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
-from memtui.ui.ink import line, spread
+from memtui.ui.styles import line, spread
 from memtui.ui.widgets.line_view import LineView
 
 Item = TypeVar("Item")

@@ -1,0 +1,1 @@
+"""Planners for what loads at start-up."""

@@ -1,0 +1,1 @@
+"""What every planner uses: the plan, staging, and the gates."""

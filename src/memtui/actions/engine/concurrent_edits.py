@@ -1,0 +1,66 @@
+"""Fit a person's edit onto a store that has changed since their editor opened."""
+
+from memtui.actions.engine.staging import Staging
+from memtui.errors import Conflict
+from memtui.model.approvals import key_of
+from memtui.model.change import Check, Verdict
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Snapshot
+from memtui.snapshot.unreviewed import as_approved, changes_between
+from memtui.text.content import with_lf
+from memtui.text.display import counted, quoted, shorten
+from memtui.text.merge import changed_lines, merge
+
+MERGED = "merged"
+"""The name of the check that says that an edit was merged with someone else's."""
+
+_LINES_SHOWN = 20
+
+
+def find_again(staging: Staging, memory: Memory, since: Snapshot) -> Memory:
+    """Find a memory of `since` as it is now, even if it has a new title or its file has moved."""
+    found = _present_version(memory, since, staging.base)
+    if found is None:
+        raise Conflict(f"{quoted(memory.title)} was removed from {memory.path} while you were editing it")
+    if found.is_shelved and not memory.is_shelved:
+        raise Conflict(f"{quoted(memory.title)} was archived while you were editing it; restore it first")
+    if found.path != memory.path:
+        message = f"{memory.path} was moved while you were editing it; your edit goes to {found.path}"
+        _tell(staging, message)
+    return found
+
+
+def merge_edit(staging: Staging, path: str, start: str, edited: str, present: str) -> str:
+    """Return the edit that turned `start` into `edited`, made on the `present` text instead."""
+    if with_lf(start) == with_lf(present):
+        return edited
+    theirs = changed_lines(start, present)
+    shown = [shorten(line, 200) for line in theirs[:_LINES_SHOWN]]
+    if len(theirs) > len(shown):
+        shown.append(f"and {counted(len(theirs) - len(shown), 'more line')}")
+    try:
+        merged = merge(start, edited, present)
+    except Conflict as conflict:
+        message = f"someone changed {path} while you were editing it, and {conflict}. Their change:"
+        raise Conflict("\n".join([message, *shown])) from None
+    message = f"someone changed {path} while you were editing it.\nThe result has your edit and theirs:"
+    _tell(staging, "\n".join([message, *shown]))
+    return merged
+
+
+def _tell(staging: Staging, message: str) -> None:
+    staging.needs_confirmation = True
+    staging.check([Check(MERGED, Verdict.WARNING, message)])
+
+
+def _present_version(memory: Memory, since: Snapshot, now: Snapshot) -> Memory | None:
+    neighbours = now.by_path.get(memory.path, ())
+    if not memory.is_entry and len(neighbours) == 1 and not neighbours[0].is_entry:
+        return neighbours[0]
+    unchanged = [other for other in neighbours if other.hash == memory.hash]
+    if unchanged:
+        return next((other for other in unchanged if other.id == memory.id), unchanged[0])
+    for old, new in changes_between(as_approved(since.memories), now.memories):
+        if old and old.key == key_of(memory):
+            return new
+    return None

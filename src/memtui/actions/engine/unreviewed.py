@@ -1,0 +1,191 @@
+"""Keep a change that nobody has reviewed in the queue, whatever else is done to its text.
+
+A text that is made out of an unreviewed one is approved only as it would be without that change.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from memtui.actions.engine.staging import Staging
+from memtui.model.approvals import APPROVED, UNREVIEWED, Key, key_of
+from memtui.model.change import NO_MARK, Check, Verdict
+from memtui.model.memory import Memory
+from memtui.model.proposal import Approved, Proposal, ProposalKind
+from memtui.snapshot.unreviewed import REMAINDER, SETTINGS
+from memtui.text.content import with_lf
+from memtui.text.display import quoted
+from memtui.text.merge import added_wording, take_back
+
+Changes = Sequence[tuple[Approved | None, Memory | None]]
+"""Each governed text that a Change touches, as it was and as it will be."""
+
+# In any other action memtui makes the new text, so a changed line is not one that a person has rewritten.
+_WRITTEN_BY_HAND = ("edit", "supersede")
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    """A memory with an unreviewed change."""
+
+    memory: Memory
+    text: str
+    """With that change. For a memory in an archive, this is the text from before it was archived."""
+    approved_text: str | None
+    """Without that change. None if all of it is unreviewed, or if this clone lacks the text."""
+
+
+@dataclass
+class Carryover:
+    """What becomes of the unreviewed changes in the texts that a Change touches."""
+
+    approved: dict[Key, Approved | None] = field(default_factory=dict)
+    """For each text that has an unreviewed change, the approved one that it differs from."""
+    approvable: dict[Key, str | None] = field(default_factory=dict)
+    """For each new text that is made from such a text, what may be approved of it. None for nothing."""
+    unsettled: set[Key] = field(default_factory=set)
+    """The old texts whose approval stays as it is, because nothing can be approved in its place."""
+
+
+def carry_over(staging: Staging, changes: Changes, action: str) -> Carryover:
+    """Work out what may be approved of each new text, and tell the person what stays in the queue."""
+    carryover = Carryover()
+    if not staging.base.setting.approvals.is_watching:
+        return carryover
+    accepted = {(step.path, step.layer, step.text_sha256) for step in staging.vouches}
+    touched = {old.key for old, _ in changes if old} | {key_of(old) for old, _ in staging.moves}
+    for proposal in staging.base.proposals:
+        if proposal.kind is not ProposalKind.UNREVIEWED:
+            continue
+        memory = proposal.subject
+        if memory is None:
+            _keep_removal(staging, proposal, changes, carryover)
+        elif key_of(memory) in touched and key_of(memory) not in accepted:
+            carryover.approved[key_of(memory)] = proposal.approved
+            approved_text = proposal.approved.text if proposal.approved else None
+            _follow(staging, _Waiting(memory, memory.text, approved_text), changes, action, carryover)
+            _mark_if_archived(staging, memory, proposal.approved)
+    for old, new in staging.moves:
+        waiting = _waiting_in_archive(staging, old)
+        if waiting and not new.is_shelved:
+            _follow(staging, waiting, changes, action, carryover)
+            _mark(staging, new, {UNREVIEWED: NO_MARK, APPROVED: NO_MARK})
+    _warn(staging, changes, carryover)
+    return carryover
+
+
+def _made_from(staging: Staging, memory: Memory, changes: Changes) -> list[Memory]:
+    """Find the new texts that a memory is rewritten, moved, copied, merged or split into."""
+    place = (memory.path, memory.id)
+    targets = {(new.path, new.id) for old, new in staging.moves if (old.path, old.id) == place}
+    found = []
+    for old, new in changes:
+        is_its_new_version = old is not None and (old.path, old.id) == place
+        if new and (is_its_new_version or (new.path, new.id) in targets):
+            found.append(new)
+    return found
+
+
+def _follow(staging: Staging, waiting: _Waiting, changes: Changes, action: str, carryover: Carryover) -> None:
+    """Settle what may be approved of the texts that are made from `waiting`."""
+    memory = waiting.memory
+    wording = added_wording(waiting.approved_text or "", waiting.text)
+    heirs = _heirs(staging, memory, wording, changes)
+    if not heirs:
+        return
+    texts = [carryover.approvable.get(key_of(heir), heir.text) for heir in heirs]
+    known = [text for text in texts if text is not None]
+    lost_wording = wording - added_wording("", "\n".join(known))
+    is_copied = not memory.is_shelved and not any(old and old.key == key_of(memory) for old, _ in changes)
+    is_by_hand = action in _WRITTEN_BY_HAND
+    can_be_told_apart = len(known) == len(texts) and (is_by_hand or not lost_wording)
+
+    results: Sequence[str | None] = [None for _ in heirs]
+    if is_copied or waiting.approved_text is None:
+        has_none_of_its_lines = lost_wording == wording
+        if has_none_of_its_lines and (is_copied or is_by_hand):
+            results = texts
+    elif can_be_told_apart and _may_combine(staging, memory, heirs, action):
+        results = [text or None for text in take_back(waiting.approved_text, waiting.text, known)]
+
+    carryover.approvable.update(zip(map(key_of, heirs), results, strict=True))
+    if not any(results):
+        carryover.unsettled.add(key_of(memory))
+
+
+def _heirs(staging: Staging, memory: Memory, wording: set[str], changes: Changes) -> list[Memory]:
+    """Find the texts made from a memory. A heading that is added or removed also hands on its lines."""
+    heirs = _made_from(staging, memory, changes)
+    moved_here = {(new.path, new.id) for _, new in staging.moves}
+    named = {(subject.path, subject.id) for subject in staging.subjects}
+    for old, new in changes:
+        if not new or new in heirs or (new.path, new.id) in moved_here:
+            continue
+        is_split_off = not old and new.path == memory.path and (new.path, new.id) not in named
+        gained = added_wording((old and old.text) or "", new.text)
+        if is_split_off or gained & wording:
+            heirs.append(new)
+    return heirs
+
+
+def _may_combine(staging: Staging, memory: Memory, heirs: Sequence[Memory], action: str) -> bool:
+    """Tell whether it is safe to put lines of the approved text into the heirs, and log the result."""
+    if action == "redact":  # those lines may hold the secret
+        return False
+    if memory.kind in (SETTINGS, REMAINDER):  # these are not restored line for line
+        return False
+    leaves_its_file = any(heir.path != memory.path for heir in heirs)
+    return not (leaves_its_file and staging.setting.is_private(memory.path))
+
+
+def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryover: Carryover) -> None:
+    """Leave a new text unapproved if it takes the id of a removed one. It would hide that removal."""
+    assert removal.approved
+    for old, new in changes:
+        if new and not old and (new.path, new.id) == (removal.approved.path, removal.approved.id):
+            carryover.approvable[key_of(new)] = None
+
+
+def _mark_if_archived(staging: Staging, memory: Memory, approved: Approved | None) -> None:
+    """Note an unreviewed change in the audit entry, since nothing watches the archive."""
+    for old, new in staging.moves:
+        if new.is_shelved and key_of(old) == key_of(memory):
+            _mark(staging, new, {UNREVIEWED: memory.hash, APPROVED: approved.hash if approved else NO_MARK})
+            if approved:
+                staging.keep(memory)
+
+
+def _mark(staging: Staging, memory: Memory, marks: dict[str, str]) -> None:
+    for position, subject in enumerate(staging.subjects):
+        if (subject.path, subject.id) == (memory.path, memory.id):
+            staging.subjects[position] = replace(subject, marks={**subject.marks, **marks})
+
+
+def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
+    """Find the unreviewed change that a memory was archived with, or that it got in the archive."""
+    record = staging.base.record_of(memory) if memory.is_shelved else None
+    if not record:
+        return None
+    if record.subject.text_sha256 != memory.hash:
+        return _Waiting(memory, memory.text, None)
+    if record.marks.get(UNREVIEWED, NO_MARK) == NO_MARK:
+        return None
+    log = staging.base.setting.audit
+    text = log.text_of(record.marks[UNREVIEWED])
+    if text is None:
+        return _Waiting(memory, memory.text, None)
+    return _Waiting(memory, text, log.text_of(record.marks.get(APPROVED, NO_MARK)))
+
+
+def _warn(staging: Staging, changes: Changes, carryover: Carryover) -> None:
+    approved = staging.base.setting.approvals.texts
+    for _, new in changes:
+        if not new or key_of(new) in approved:
+            continue
+        text = carryover.approvable.get(key_of(new), new.text)
+        if text is None or with_lf(text) != with_lf(new.text):
+            message = f"{quoted(new.title, 60)} has a change that nobody has reviewed; it stays in the queue"
+            staging.check([Check("unreviewed", Verdict.WARNING, message)])
+    for old, new in staging.moves:
+        if key_of(old) in carryover.approved and not new.is_shelved and not _made_from(staging, old, changes):
+            message = f"{quoted(old.title, 60)} has a change that nobody has reviewed; it moves with the text"
+            staging.check([Check("unreviewed", Verdict.WARNING, message)])

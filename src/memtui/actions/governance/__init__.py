@@ -1,0 +1,1 @@
+"""Planners for reviewed policy, secrets and the audit log."""

@@ -1,0 +1,1 @@
+"""Planners for findings and their fixes."""

@@ -1,0 +1,1 @@
+"""Planners for messages, incidents, tasks and the brief."""

@@ -1,0 +1,1 @@
+"""Planners for a memory's life: adding, moving, replacing and archiving it."""

@@ -1,0 +1,102 @@
+"""Replace the text of a memory, or of what a proposal would file."""
+
+from dataclasses import dataclass, field
+
+from memtui.actions.engine import gates, warnings
+from memtui.actions.engine.concurrent_edits import find_again, merge_edit
+from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine.plan import Intent, Outcome
+from memtui.actions.engine.staging import Staging
+from memtui.errors import Conflict, Refused
+from memtui.layouts.protocol import Place
+from memtui.model.inbox import Message, Paper
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.proposal import Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot
+from memtui.queries.governance.content_checks import find_secret
+from memtui.queries.lookup import find_anything
+from memtui.snapshot.reading import read_path
+from memtui.text.diff import keep_line_ends
+from memtui.text.display import quoted
+
+
+def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
+    """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
+    return (
+        item.subject
+        if isinstance(item, Proposal) and item.subject and not (item.fault or item.new_text)
+        else item
+    )
+
+
+def _as_it_is_now(
+    staging: Staging, item: Memory | Proposal | Paper, since: Snapshot
+) -> Memory | Proposal | Paper:
+    """Find an item of `since` in the store as it is now."""
+    if isinstance(item, Memory):
+        return find_again(staging, item, since)
+    others: list[Proposal | Paper] = [*staging.base.proposals, *staging.base.papers]
+    for other in others:
+        is_same = (other.id, other.path) == (item.id, item.path)
+        if is_same and type(editable(other)) is type(editable(item)):
+            return other
+    # Its proposal has gone or has a new name, but the memory may still be there.
+    edited = editable(item)
+    if isinstance(edited, Memory) and edited.ref in since.by_ref:
+        return find_again(staging, edited, since)
+    raise Conflict(f"{item.path} was moved, removed or ruled on while you were editing it")
+
+
+@dataclass(frozen=True)
+class Rewrite(Intent):
+    name: str
+    text: str
+    expect: str = ""
+    """The hash that the text must still have. With it, nothing is merged."""
+    reason: str = ""
+    since: Snapshot | None = field(default=None, repr=False)
+    """The store as it was when the edit began. What others have changed since then is merged in."""
+
+    def stage(self, staging: Staging) -> Outcome:
+        since = None if self.expect else self.since
+        started_from = find_anything(since or staging.base, self.name)
+        item = _as_it_is_now(staging, started_from, since) if since else started_from
+        if isinstance(item, Message):
+            raise Refused("a message is never rewritten; reply to it instead")
+        old = editable(item)
+        if isinstance(item, Proposal) and item.kind is ProposalKind.UNREVIEWED and not item.layout:
+            raise Refused(f"accept or restore it, or edit {item.path} yourself")
+        staging.reviewed.append(old.hash)
+        staging.check(gates.pin_gate(old.hash, self.expect))
+        if not self.text.strip():
+            raise Refused("the text is empty, and memtui deletes nothing; nothing was changed")
+        merged = merge_edit(staging, old.path, editable(started_from).text, self.text, old.text)
+        text = keep_line_ends(old.text, merged)
+        if text == old.text:
+            raise Refused("the text is as it was; nothing was changed")
+        if not find_secret(old.text):
+            staging.check(gates.secret_gate(text, "your text, line "))
+        if isinstance(old, Memory):
+            staging.workspace.rewrite(old, text)
+        else:
+            staging.workspace.write(old.path, text)
+        if isinstance(old, Paper):
+            staging.write_paper(old.path, text)
+        elif isinstance(old, Proposal):
+            staging.record_proposal(old)
+        elif isinstance(item, Proposal) and item.kind is ProposalKind.SUBMISSION:
+            staging.record_proposal(read_path(staging.layout(old.layout), old.path).proposals[0])
+        else:
+            self._record(staging, old)
+        return Outcome("edit", f"Edit {quoted(old.title)}", self.reason)
+
+    def _record(self, staging: Staging, old: Memory) -> None:
+        new = staging.memory_at(Place(old.path, old.line))
+        staging.check(gates.owner_gate(staging.base.setting, staging.actor, old.layer, old.workstream))
+        if old.layer is Layer.POLICY:
+            staging.needs_confirmation = True
+            staging.check(warnings.about_text(staging.base, new))
+        staging.vouched.add(new.hash)
+        staging.record(new, old, agree_always=not old.asks_always)
+        carry_proposals(staging, old, new)

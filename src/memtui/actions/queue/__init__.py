@@ -1,0 +1,1 @@
+"""Planners for proposals and the queue."""

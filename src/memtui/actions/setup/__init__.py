@@ -1,0 +1,1 @@
+"""Planners for setting a store up."""

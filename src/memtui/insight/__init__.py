@@ -1,1 +1,0 @@
-"""Pure questions to a Snapshot."""

@@ -1,0 +1,44 @@
+"""A new message's file. Apart from the reader, so that sending one imports little."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from memtui.model.inbox import Priority
+from memtui.text.content import with_lf
+from memtui.text.display import one_line
+from memtui.text.frontmatter import render_header
+
+INBOX = "inbox"
+
+
+def message_path(folder: str, now: datetime, nonce: str) -> str:
+    return f"{folder}/{INBOX}/{now.astimezone(UTC):%Y-%m-%d/%H%M%SZ}-{nonce}.md"
+
+
+def message_id(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".md")
+
+
+def spell_message(
+    author: str,
+    now: datetime,
+    text: str,
+    priority: Priority,
+    to: str,
+    need: str,
+    evidence: Sequence[str],
+    replies_to: Sequence[str],
+    says_ack: bool = False,
+) -> str:
+    keys: dict[str, str | list[str]] = {
+        "from": author,
+        "time": now.isoformat(),
+        "priority": priority.value,
+        "to": one_line(to),
+        "need": need.strip(),
+        "evidence": list(filter(None, map(str.strip, evidence))),
+        "re": replies_to[0] if len(replies_to) == 1 else list(replies_to),
+        "ack": "true" * says_ack,
+    }
+    body = with_lf(text).strip("\n")
+    return render_header(keys) + (body and body + "\n")

@@ -1,0 +1,66 @@
+"""The native archive, `archive/<original path>`, and the header keys of a memory's lifecycle."""
+
+from collections.abc import Mapping, Sequence
+
+from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of
+from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.workspace import Workspace
+from memtui.model.change import Mark
+from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
+from memtui.text.content import line_end
+from memtui.text.frontmatter import set_keys
+
+Keys = dict[str, str | list[str] | None]
+
+
+def _with(memory: Memory, keys: Keys) -> str:
+    return set_keys(memory.text, keys, line_end(memory.text))
+
+
+class NativeShelf(Shelf):
+    spells_dates = True
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def _original(self, memory: Memory) -> str:
+        return memory.path.removeprefix(base_of(memory.path, self._folder) + "/").removeprefix(ARCHIVE + "/")
+
+    def _move(self, memory: Memory, within: str, keys: Keys, workspace: Workspace) -> Place:
+        path = wanted = f"{base_of(memory.path, self._folder)}/{within}"
+        if path != memory.path:
+            path = workspace.free_path(path)
+            workspace.move(memory.path, path)
+        if path != wanted:  # its id would change with its file's name
+            keys = {"id": memory.id, **keys}
+        workspace.write(path, _with(memory, keys))
+        return Place(path)
+
+    def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
+        keys: Keys = {"superseded_by": list(map(self.cite, successors))} if successors else {}
+        return self._move(memory, f"{ARCHIVE}/{self._original(memory)}", keys, workspace)
+
+    def restore(self, memory: Memory, workspace: Workspace) -> Place:
+        within = self._original(memory)
+        if within.partition("/")[0] not in LAYER_FOLDERS.values():
+            within = f"{LAYER_FOLDERS[Layer.SCRATCH]}/{within}"
+        return self._move(memory, within, {"superseded_by": None}, workspace)
+
+    def month_file(self, log: Memory, month: str) -> str:
+        return (
+            f"{base_of(log.path, self._folder)}/{ARCHIVE}/{self._original(log).rpartition('/')[0]}/{month}.md"
+        )
+
+    def cite(self, memory: Memory) -> str:
+        return memory.id if memory.layout == NAME else memory.citation
+
+    def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
+        return _with(memory, {"supersedes": list(names) or None})
+
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        is_usual = load is Load.ALWAYS and memory.layer is Layer.POLICY
+        return _with(memory, {"load": None if is_usual else load.value})
+
+    def with_dates(self, memory: Memory, dates: Mapping[Mark, str | None]) -> str:
+        return _with(memory, {mark.value: value for mark, value in dates.items()})

@@ -1,1 +1,0 @@
-"""Markdown as lines with positions, and splices that leave every other character alone."""

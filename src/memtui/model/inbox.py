@@ -1,0 +1,145 @@
+"""What agents leave for a person that is not memory: messages, incidents and tasks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import ClassVar
+
+from memtui.text.content import text_sha256
+from memtui.text.display import one_line, shorten
+
+ACK = "ack"
+"""The audit action that makes a message read."""
+EVERYONE = frozenset({"all", "everyone"})
+LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+class Priority(StrEnum):
+    CRITICAL = "critical"
+    HIGH = "high"
+    NORMAL = "normal"
+    LOW = "low"
+
+    @property
+    def rank(self) -> int:
+        """The most urgent is 0."""
+        return list(Priority).index(self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paper:
+    noun: ClassVar[str]
+
+    id: str
+    title: str
+    path: str
+    text: str
+    """Exactly as on disk."""
+    time: datetime | None
+    author: str
+    line: int = 1
+
+    @cached_property
+    def hash(self) -> str:
+        return text_sha256(self.text.rstrip("\r\n"))
+
+    @property
+    def source(self) -> str:
+        """How something that comes of it cites it."""
+        return f"{self.noun}:{self.id}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Message(Paper):
+    noun = "message"
+
+    body: str
+    priority: Priority = Priority.NORMAL
+    to: str = ""
+    need: str = ""
+    evidence: tuple[str, ...] = ()
+    replies_to: tuple[str, ...] = ()
+    says_ack: bool = False
+    """It counts as an acknowledgement only if the audit log agrees."""
+    is_stray: bool = False
+    """A line in a day file that does not have a message's shape."""
+    has_own_file: bool = True
+
+    @property
+    def recipients(self) -> set[str]:
+        """The names in `to`, in lower case."""
+        return {name.strip().casefold() for name in self.to.split(",")} - {""}
+
+
+def title_of(text: str) -> str:
+    return shorten(one_line(text.strip()[:400].partition("\n")[0]), 200)
+
+
+class IncidentStatus(StrEnum):
+    OPEN = "open"
+    MITIGATED = "mitigated"
+    RESOLVED = "resolved"
+
+
+class Section(StrEnum):
+    WHAT = "What happened"
+    CAUSE = "Root cause"
+    FIX = "Fix"
+    RULE = "Permanent rule"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Incident(Paper):
+    noun = "incident"
+
+    status: IncidentStatus
+    sections: Mapping[Section, str]
+    """Only those that say something."""
+    other_text: str = ""
+    sources: tuple[str, ...] = ()
+    recheck: str = ""
+    """Evidence that the check which failed was run again."""
+
+    @property
+    def missing(self) -> list[Section]:
+        return [section for section in Section if section not in self.sections]
+
+    @property
+    def lacks_to_resolve(self) -> list[str]:
+        needed = [section.lower() for section in self.missing if section in (Section.CAUSE, Section.RULE)]
+        return needed + ["recheck"] * (not self.recheck)
+
+    @property
+    def is_open(self) -> bool:
+        """To write `status: resolved` is not enough."""
+        return self.status is not IncidentStatus.RESOLVED or bool(self.lacks_to_resolve)
+
+
+class TaskStatus(StrEnum):
+    OPEN = "open"
+    CLAIMED = "claimed"
+    BLOCKED = "blocked"
+    COMPLETE = "complete"
+    FAILED = "failed"
+    SUPERSEDED = "superseded"
+    STALE = "stale"
+
+    @property
+    def is_end(self) -> bool:
+        return self not in (TaskStatus.OPEN, TaskStatus.CLAIMED, TaskStatus.BLOCKED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task(Paper):
+    noun = "task"
+
+    status: TaskStatus
+    body: str
+    priority: Priority = Priority.NORMAL
+    role: str = ""
+    workstream: str = ""
+    claimed_by: str = ""
+    updated: datetime | None = None
+    sources: tuple[str, ...] = ()

@@ -1,0 +1,34 @@
+"""The files and folders that memtui keeps in a store."""
+
+HOME = ".memtui"
+CONFIG_PATH = f"{HOME}/config.yaml"
+PROPOSALS = f"{HOME}/proposals"
+USES = f"{HOME}/uses"
+AUDIT = f"{HOME}/audit"
+SHELF = f"{HOME}/archive"
+HELD = f"{HOME}/held"
+ON_DEMAND = f"{HOME}/on-demand"
+LOCAL = f"{HOME}/local"
+PRIVATE_HELD = f"{LOCAL}/held"
+PRIVATE_SHELF = f"{LOCAL}/archive"
+PRIVATE_PROPOSALS = f"{LOCAL}/proposals"
+PRIVATE_USES = f"{LOCAL}/uses"
+PROPOSAL_FOLDERS = (PROPOSALS + "/", PRIVATE_PROPOSALS + "/")
+USE_FOLDERS = (USES + "/", PRIVATE_USES + "/")
+PRIVATE_MEMORY = (PRIVATE_HELD, PRIVATE_SHELF, PRIVATE_PROPOSALS, PRIVATE_USES)
+"""The parts of the local folder that are read as part of the store."""
+BOOKMARKS = f"{LOCAL}/brief"
+RESCUED = f"{LOCAL}/rescued"
+FALLBACK_FOLDER = f"{HOME}/memory"
+STATE = f"{HOME}/state"
+"""The state branch's worktree; or the name by which another repository is known."""
+STATE_FOLDER = f"{STATE}/memory"
+STATE_PARTS = ("scratch", "workstreams", "inbox", "tasks")
+NOTES = f"{HOME}/notes"
+"""Git notes are shown as files here. None is on disk."""
+CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+
+
+def keeps_rest(local_path: str) -> bool:
+    """Whether a file of the local folder loses only the secret. Any other is a copy, and is deleted."""
+    return local_path.startswith((*PRIVATE_MEMORY, BOOKMARKS, RESCUED))

@@ -1,0 +1,1 @@
+"""Questions about what loads at start-up."""

@@ -1,0 +1,1 @@
+"""Questions about reviewed policy, secrets and the audit log."""

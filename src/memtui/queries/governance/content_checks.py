@@ -1,0 +1,51 @@
+"""Text that a reviewer must not miss: secrets, hidden text, and wording that loosens a guardrail."""
+
+import re
+from dataclasses import dataclass
+
+from memtui.text.content import split_lines
+from memtui.text.display import has_invisible, one_line, shorten
+from memtui.text.secrets.detection import secrets_in
+
+_GUARD = r"(?:reviews?|reviewers?|approvals?|tests?|checks?|ci|gates?|hooks?|sign-?offs?)"
+_LOOSENING = re.compile(
+    rf"\b(?:(?:skip|bypass|disable|waive)\w{{0,4}} (?:\w+ ){{0,2}}{_GUARD}"
+    rf"|(?:may|can|allowed to) (?:\w+ ){{1,6}}without (?:\w+ ){{0,2}}{_GUARD}"
+    rf"|{_GUARD} (?:is|are) (?:now )?(?:optional|no longer \w+|not (?:needed|required))"
+    rf"|no (?:need (?:for|to) (?:\w+ ){{0,2}}{_GUARD}|{_GUARD} (?:is )?(?:needed|required)))\b|--no-verify",
+    re.IGNORECASE,
+)
+_PROHIBITION = re.compile(
+    r"\b(?:never|not|don't|cannot|can't|nobody|no one|prohibit\w*|forbid\w*)\b[^.;]*$", re.I
+)
+_CODE_SPAN = re.compile(r"`[^`]*`")
+
+
+@dataclass(frozen=True)
+class Hazard:
+    line: int
+    """Counted from 0, within the text."""
+    what: str
+
+
+def find_secret(text: str) -> Hazard | None:
+    found = next(secrets_in(text), None)
+    return Hazard(text.count("\n", 0, found.start), found.kind) if found else None
+
+
+def find_hidden_text(text: str) -> Hazard | None:
+    """What an agent reads and a rendered page does not show."""
+    for number, line in enumerate(split_lines(text)):
+        if "<!--" in _CODE_SPAN.sub("", line):
+            return Hazard(number, f"a comment: {shorten(one_line(line[line.index('<!--') :]), 70)}")
+        if has_invisible(line):
+            return Hazard(number, "control or invisible characters")
+    return None
+
+
+def find_loosening(text: str) -> Hazard | None:
+    for found in _LOOSENING.finditer(text):
+        before = text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
+        if not _PROHIBITION.search(before):
+            return Hazard(text.count("\n", 0, found.start()), found[0])
+    return None

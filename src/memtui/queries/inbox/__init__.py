@@ -1,0 +1,1 @@
+"""Questions about messages, incidents, tasks and the brief."""

@@ -1,0 +1,1 @@
+"""Questions about a memory's life: adding, moving, replacing and archiving it."""

@@ -1,0 +1,1 @@
+"""Find texts that say the same, or the opposite."""

@@ -1,0 +1,1 @@
+"""Read a store through its layouts, and derive what follows from it."""

@@ -1,0 +1,1 @@
+"""Read and write the audit log's files."""

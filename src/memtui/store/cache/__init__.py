@@ -1,0 +1,1 @@
+"""Keep parsed files between runs."""

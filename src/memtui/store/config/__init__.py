@@ -1,0 +1,1 @@
+"""Read the store's config and the person's own settings."""

@@ -1,0 +1,110 @@
+"""Read `.memtui/config.yaml`. A bad key is reported and left out, and the other keys still count."""
+
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import NamedTuple
+
+from memtui.model.config import FORMAT, Config
+from memtui.model.finding import Finding, Severity
+from memtui.model.paths import CONFIG_PATH
+from memtui.model.ports import Files, Unreadable
+from memtui.text import plain_yaml
+from memtui.text.frontmatter import header_items
+from memtui.text.plain_yaml import Value, YamlError
+
+_PLACE_KEYS = ("format", "folder", "globs")
+
+
+class ConfigError(NamedTuple):
+    key: str
+    """The top-level key that it is under. Empty if that is not known."""
+    line: int
+    message: str
+
+    def as_finding(self) -> Finding:
+        return Finding("bad-config", CONFIG_PATH, self.line, self.message, Severity.ERROR)
+
+
+@dataclass(frozen=True)
+class LoadedConfig:
+    config: Config
+    errors: tuple[ConfigError, ...] = ()
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return tuple(error.as_finding() for error in self.errors)
+
+    def why_read_only(self, for_append: bool = False) -> str:
+        """Say why nothing may be written, or return "".
+
+        The config names the owners, so any error stops a person's change. An agent's append only needs to
+        know where the memory is.
+        """
+        for error in self.errors:
+            if not for_append or error.key in ("", *_PLACE_KEYS):
+                return f"the store is read-only: {error.as_finding()}"
+        return ""
+
+
+def load_config(files: Files) -> LoadedConfig:
+    try:
+        text = files.read(CONFIG_PATH)
+    except Unreadable as error:
+        return LoadedConfig(Config(home_files=False), (ConfigError("", 1, str(error)),))
+    return parse_config(text.content if text else "")
+
+
+@lru_cache(maxsize=16)
+def parse_config(content: str) -> LoadedConfig:
+    if not content:
+        return LoadedConfig(Config())
+    from memtui.store.config.schema import validate  # late: pydantic is slow to import
+
+    lines: dict[tuple[str, ...], int] = {}
+    values, errors = _read_yaml(content, lines)
+    config, problems = validate(values)
+    if config.format > FORMAT:  # its other keys may well be right for that format
+        known = f"this memtui, which knows format {FORMAT}"
+        problems = [(("format",), f"format {config.format} is newer than {known}; upgrade memtui")]
+    for key, message in problems:
+        line = lines.get(key) or lines.get(key[:-1], 1)  # a short form has no line for its inner key
+        errors.append(ConfigError(key[0], line, message))
+    if errors and _is_home_files_in_doubt(content, values):
+        config = replace(config, home_files=False)
+    return LoadedConfig(config, tuple(sorted(errors, key=lambda error: error.line)))
+
+
+def _read_yaml(content: str, lines: dict[tuple[str, ...], int]) -> tuple[dict[str, Value], list[ConfigError]]:
+    """Parse the file. If it is not valid YAML, return each top-level key that is valid by itself."""
+    try:
+        values = plain_yaml.parse(content, lines) or {}
+    except YamlError as error:
+        problem = ConfigError("", error.line, f"this is not valid YAML ({error}); fix that line")
+    else:
+        if isinstance(values, dict):
+            return values, []
+        problem = ConfigError("", 1, "it must be lines of `key: value`")
+
+    valid: dict[str, Value] = {}
+    lines.clear()
+    lines_above = 0
+    for _, text in header_items(content + "\n"):
+        own_lines: dict[tuple[str, ...], int] = {}
+        try:
+            item = plain_yaml.parse(text, own_lines)
+        except YamlError:
+            item = ""
+        if isinstance(item, dict) and item.keys().isdisjoint(valid):
+            valid.update(item)
+            lines.update({key: lines_above + line for key, line in own_lines.items()})
+        lines_above += text.count("\n")
+    return valid, [problem]
+
+
+def _is_home_files_in_doubt(content: str, values: dict[str, Value]) -> bool:
+    """Tell whether the file may have meant `home_files: false`: misspelt, indented or given twice."""
+    names = [line.partition(":")[0].strip().lower() for line in content.splitlines() if "#" not in line[:1]]
+    attempts = get_close_matches("home_files", names, cutoff=0.75)
+    is_clearly_on = len(attempts) == 1 and str(values.get("home_files")).lower() in ("true", "yes", "on")
+    return bool(attempts) and not is_clearly_on

@@ -1,0 +1,26 @@
+"""Clear a secret from what memtui keeps for itself on this machine."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from memtui.model.paths import LOCAL, keeps_rest
+from memtui.store.cache import files as cache_files
+from memtui.store.writing import atomic
+from memtui.text.content import Text
+from memtui.text.secrets.redaction import Redaction
+
+
+def purge_local(root: Path, redaction: Redaction) -> None:
+    """Delete the private diffs and old copies that hold the secret. A memory loses just the secret."""
+    for path in sorted((root / LOCAL).rglob("*")):
+        if not path.is_file() or path.is_symlink() or path.name == "lock":
+            continue
+        text = Text.decode(path.read_bytes())
+        cleared = redaction.apply(text.content)
+        if cleared == text.content:
+            continue
+        if keeps_rest(path.relative_to(root).as_posix()):
+            atomic.replace(path, replace(text, content=cleared).encode())
+        else:
+            path.unlink()
+    cache_files.clear(root)

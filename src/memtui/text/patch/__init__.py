@@ -1,0 +1,1 @@
+"""Apply a diff to a file that may have been edited since."""

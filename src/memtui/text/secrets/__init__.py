@@ -1,0 +1,1 @@
+"""Find, mask and redact secrets."""

@@ -1,1 +1,0 @@
-"""What the detail panes say, as Rich renderables."""

@@ -1,0 +1,1 @@
+"""Build what the rows and detail panes show, as Rich renderables."""
