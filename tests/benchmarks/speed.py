@@ -121,9 +121,17 @@ class Bench:
         listed = subprocess.check_output([MEMTUI, "-C", root, "list", "--json"], env=self.env)
         lower = [m for m in json.loads(listed) if m["layer"] == "workstream"][: APPROVALS + 1]
         for number, memory in enumerate(lower):
-            grounds = ("--source", "commit:4be21c0", "--why", f"Reason {number}.")
+            justification = ("--source", "commit:4be21c0", "--why", f"Reason {number}.")
             self.timed(
-                MEMTUI, "-C", root, "propose", memory["id"], "--to", "decision", *grounds, MEMTUI_AGENT="ada"
+                MEMTUI,
+                "-C",
+                root,
+                "propose",
+                memory["id"],
+                "--to",
+                "decision",
+                *justification,
+                MEMTUI_AGENT="ada",
             )
         with self.app(root) as app:
             app.until(READY)

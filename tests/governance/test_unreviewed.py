@@ -31,7 +31,7 @@ def soften(store, path=RULE):
 
 
 def gate(store):
-    [memory] = [m for m in Curator(store.root).snapshot.memories if m.title == "Gate" and not m.is_shelved]
+    [memory] = [m for m in Curator(store.root).snapshot.memories if m.title == "Gate" and not m.is_archived]
     return memory
 
 
@@ -138,7 +138,7 @@ def test_the_change_follows_its_text(native, path, way):
     elif way == "archive":
         native.do("archive", name)
         assert rows(native) == []
-        [archived] = [m for m in Curator(native.root).snapshot.memories if m.is_shelved]
+        [archived] = [m for m in Curator(native.root).snapshot.memories if m.is_archived]
         native.do("restore", archived.ref)
     elif way == "on-demand" and path != ".squad/decisions.md":
         native.do("load", name, "--as", "on-demand")
@@ -149,7 +149,7 @@ def test_the_change_follows_its_text(native, path, way):
     native.do("undo")
     native.do("redo")
     reject_all(native)
-    in_use = [m.text for m in Curator(native.root).snapshot.memories if not m.is_shelved]
+    in_use = [m.text for m in Curator(native.root).snapshot.memories if not m.is_archived]
     assert any("Never leave" in text for text in in_use)
     assert not any("You may" in text for text in in_use)
 

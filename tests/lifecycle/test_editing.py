@@ -120,8 +120,8 @@ def test_expect_merges_nothing(native, editor):
 def test_a_merged_change_stays_in_the_queue(native, editor, verb):
     native.do("accept")
     editor({"CLAUDE.md": RULES.replace("dusk", "noon")})
-    grounds = ["--enforced-by", "review"] if verb == "shorten" else []
-    assert native.run(verb, NAME, "--yes", *grounds).code == 0
+    justification = ["--enforced-by", "review"] if verb == "shorten" else []
+    assert native.run(verb, NAME, "--yes", *justification).code == 0
     [item] = native.ask("queue")
     native.do("reject", item["id"])
     assert GATE.replace("swep", "sweep") in native.read("CLAUDE.md")

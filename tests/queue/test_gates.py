@@ -27,9 +27,9 @@ def test_a_decision_needs_a_source_and_a_why(store):
 def test_skipping_layers_passes_every_gate_on_the_way(store):
     move = ("promote", "jitter", "--to", "policy", "--enforced-by")
     assert "provenance:" in store.refusal(*move, "tests/test_retry.py")
-    grounds = ("--source", "ticket:1", "--why", "Herds")
-    assert "there is no tests/nope.py" in store.refusal(*move, "tests/nope.py", *grounds)
-    store.do(*move, "tests/test_retry.py::test_it", *grounds)
+    justification = ("--source", "ticket:1", "--why", "Herds")
+    assert "there is no tests/nope.py" in store.refusal(*move, "tests/nope.py", *justification)
+    store.do(*move, "tests/test_retry.py::test_it", *justification)
     assert store.ask("show", "jitter")["layer"] == "policy"
 
 

@@ -10,7 +10,7 @@ import pytest
 from memtui import Curator
 from memtui.actions.lifecycle.archive import Archive
 from memtui.store.writing import journal
-from memtui.store.writing.journal import Step
+from memtui.store.writing.journal import FileWrite
 from memtui.store.writing.journal_auth import is_sealed, seal
 from support.store import LEDGER, Store
 
@@ -21,7 +21,10 @@ REPLACED = ".memtui/local/replaced"
 
 def crash(store, after):
     """Leave the store as a kill does, just after the ledger was replaced."""
-    steps = [Step(DECISIONS, LEDGER.encode(), after.encode()), Step(".memtui/audit/x.md", None, b"")]
+    steps = [
+        FileWrite(DECISIONS, LEDGER.encode(), after.encode()),
+        FileWrite(".memtui/audit/x.md", None, b""),
+    ]
     journal.begin(store.root, steps, [])
     store.write(DECISIONS, after)
 

@@ -118,7 +118,7 @@ def test_entries_are_exact_spans_and_no_line_is_in_two(content, path):
 @tries(300)
 @given(documents)
 def test_each_line_of_a_day_file_is_in_exactly_one_message(content):
-    messages = read_inbox_file("d.md", "2030-06-14.md", Text("first\n" + content)).papers
+    messages = read_inbox_file("d.md", "2030-06-14.md", Text("first\n" + content)).work_items
     in_messages = [line for message in messages for line in split_lines(message.text)]
     assert in_messages == [line for line in split_lines("first\n" + content) if line.strip()]
     assert len({message.id for message in messages}) == len(messages)
@@ -130,8 +130,8 @@ def test_no_file_makes_a_reader_fail_and_a_header_and_body_are_the_whole(data):
     text = Text.decode(data)
     [memory] = read_memory("memory", "memory/scratch/n.md", text, TODAY, 7).memories
     assert text.content[: read_header(text.content).body_start] + memory.body == memory.text == text.content
-    assert read_incident("i.md", text).papers[0].text == text.content
-    assert all(message.id for message in read_inbox_file("m.md", "2030-06-14/m.md", text).papers)
+    assert read_incident("i.md", text).work_items[0].text == text.content
+    assert all(message.id for message in read_inbox_file("m.md", "2030-06-14/m.md", text).work_items)
 
 
 @tries(300)

@@ -10,7 +10,7 @@ from memtui.actions.engine.plan import Intent
 from memtui.actions.lifecycle.archive import Archive
 from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
 from memtui.cli.options import ids_argument, open_store, person_options
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 
 
 def _verb(name: str, help: str, intent: Callable[..., Intent], *options: click.Option) -> click.Command:
@@ -18,7 +18,7 @@ def _verb(name: str, help: str, intent: Callable[..., Intent], *options: click.O
     @ids_argument
     @person_options
     def verb(as_json: bool, dry_run: bool, yes: bool, **values: Any) -> None:
-        perform(open_store(), intent(**values), Manner(as_json, dry_run, yes))
+        perform(open_store(), intent(**values), WriteFlags(as_json, dry_run, yes))
 
     return verb
 

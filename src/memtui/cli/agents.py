@@ -13,11 +13,11 @@ from memtui.actions.setup.connect import Connect
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.errors import MemtuiError, NoStore, UsageError
-from memtui.layouts.connections import HOSTS
+from memtui.layouts.connections import CONNECTIONS
 from memtui.model.agent_tools import INSTRUCTIONS
 from memtui.model.change import Actor
 from memtui.queries.budget.start_up_text import context_of, reader_profile
@@ -52,13 +52,13 @@ def mcp_verb(agent: str) -> None:
 
 
 @click.command("connect")
-@click.argument("host", type=choice_of(*HOSTS))
+@click.argument("host", type=choice_of(*CONNECTIONS))
 @click.option("--guard", is_flag=True, help="For claude: turn away direct edits of policy files.")
 @_agent_option
 @person_options
-def connect_verb(host: str, guard: bool, agent: str, reason: str, **manner: Any) -> None:
+def connect_verb(host: str, guard: bool, agent: str, reason: str, **flags: Any) -> None:
     """Give an agent's tool the MCP server, and tell it how to use the memory."""
-    perform(open_store(), Connect(host, guard, agent, reason), Manner(**manner))
+    perform(open_store(), Connect(host, guard, agent, reason), WriteFlags(**flags))
     if not find_spec("mcp"):
         warn("The server needs the mcp extra, which is not installed here.")
 

@@ -9,7 +9,7 @@ from memtui.cli.asking import confirm_person
 from memtui.cli.desk_shapes import brief_shape
 from memtui.cli.options import format_options, open_store, output_format, reason_option
 from memtui.cli.output import print_findings, print_json, say, warn
-from memtui.queries.governance.audit_log import moment_of
+from memtui.queries.governance.audit_log import parse_moment
 from memtui.queries.inbox.brief import Brief, make_brief
 from memtui.queries.inbox.markdown_export import brief_markdown
 from memtui.text.display import visible_line
@@ -31,9 +31,9 @@ def brief_verb(since: str, short: bool, mark: bool, reason: str, **form: Any) ->
     curator, output = open_store(), output_format(form)
     snapshot = curator.snapshot
     plan = curator.plan(MarkRead(snapshot, reason)) if mark else None
-    brief = make_brief(snapshot, curator.actor, moment_of(since, snapshot.setting.now), short)
+    brief = make_brief(snapshot, curator.actor, parse_moment(since, snapshot.context.now), short)
     if not short:
-        print_findings(snapshot.grave_findings)
+        print_findings(snapshot.blocking_findings)
     if plan:
         confirm_person(curator)
     entry = curator.apply(plan).entry if plan else None

@@ -11,7 +11,7 @@ from memtui.cli import shapes
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.curator import environment
 from memtui.errors import UsageError
 from memtui.model.caps import CAPS, cap_named
@@ -19,7 +19,7 @@ from memtui.model.layer import Load
 from memtui.model.profile import Profile, amount_of
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import usages
-from memtui.queries.budget.fit import Fitting, Way
+from memtui.queries.budget.fit import EvictTo, FitPlan
 from memtui.queries.budget.growth import growth_of
 from memtui.queries.budget.profiles import default_profile, find_profile
 from memtui.queries.budget.start_up_text import context_of, reader_profile
@@ -45,7 +45,7 @@ def _amount(_context: click.Context, option: click.Parameter, written: str | Non
 def budget_verb(name: str, entries: bool, growth: bool, as_json: bool) -> None:
     """Show what each reader loads at start-up, heaviest first."""
     snapshot = open_store().snapshot
-    print_findings(snapshot.grave_findings)
+    print_findings(snapshot.blocking_findings)
     profiles = [find_profile(snapshot, name)] if name else snapshot.profiles
     if as_json:
         print_json([shapes.profile_shape(snapshot, profile, growth) for profile in profiles])
@@ -84,7 +84,7 @@ def caps_verb(as_json: bool) -> None:
     """List how much each tool is taken to load, and on whose word."""
     snapshot = open_store().snapshot
     in_use = {cap.name: cap for profile in snapshot.profiles for cap in profile.caps}
-    caps = [in_use.get(name) or cap_named(name, snapshot.setting.config.caps) for name in CAPS]
+    caps = [in_use.get(name) or cap_named(name, snapshot.context.config.caps) for name in CAPS]
     if as_json:
         print_json(list(map(asdict, caps)))
     else:
@@ -115,7 +115,7 @@ def _budget_row(profile: Profile) -> tuple[object, ...]:
 def context_verb(name: str, workstream: str, topics: tuple[str, ...], max_tokens: int, as_json: bool) -> None:
     """Print the text that a reader gets at start-up."""
     snapshot, agent = open_store().snapshot, environment.agent()
-    print_findings(snapshot.grave_findings)
+    print_findings(snapshot.blocking_findings)
     profile = reader_profile(snapshot, name, workstream, agent.name if agent else "")
     context = context_of(snapshot, profile, topics, max_tokens)
     if as_json:
@@ -140,24 +140,24 @@ def context_verb(name: str, workstream: str, topics: tuple[str, ...], max_tokens
 @click.option("--profile", "name", default="", help="By default the heaviest.")
 @click.option("--tokens", "limit", callback=_amount, metavar="N", help="By default the profile's own limit.")
 @click.option("--keep", multiple=True, metavar="ID", help="Leave this one, and find others. May be repeated.")
-@click.option("--to", "way", type=choice_of(*Way), help="Move everything this way, where it can go.")
+@click.option("--to", "way", type=choice_of(*EvictTo), help="Move everything this way, where it can go.")
 @click.option("--partial", is_flag=True, help="Apply the moves even if they cannot meet the limit.")
 @person_options
 def fit_verb(
     name: str, limit: int, keep: tuple[str, ...], way: str | None, partial: bool, reason: str, **options: Any
 ) -> None:
     """Archive or set aside the least missed entries, until a profile is under a limit."""
-    curator, manner = open_store(), Manner(**options)
+    curator, flags = open_store(), WriteFlags(**options)
     snapshot = curator.snapshot
     profile = default_profile(snapshot, name or next((p.name for p in snapshot.profiles), ""))
-    fitting = Fitting(snapshot, profile, limit or profile.limit)
-    moves = fitting.propose({find_memory(snapshot, kept).ref for kept in keep}, Way(way) if way else None)
+    fitting = FitPlan(snapshot, profile, limit or profile.limit)
+    moves = fitting.propose({find_memory(snapshot, kept).ref for kept in keep}, EvictTo(way) if way else None)
     rows = [shapes.move_shape(c, moves[c.memory.ref]) for c in fitting.candidates if c.memory.ref in moves]
     table = [(row["tokens"], row["to"], shorten(str(row["title"]), 50), row["why"]) for row in rows]
     perform(
         curator,
         Fit(profile.name, fitting.limit, moves, reason, partial),
-        manner,
+        flags,
         extra={"moves": rows},
         table=table,
     )
@@ -167,14 +167,14 @@ def fit_verb(
 @ids_argument
 @click.option("--as", "load", type=choice_of(Load.ALWAYS, Load.ON_DEMAND), required=True)
 @person_options
-def load_verb(names: tuple[str, ...], load: str, reason: str, **manner: Any) -> None:
+def load_verb(names: tuple[str, ...], load: str, reason: str, **flags: Any) -> None:
     """Make memories load at every start, or on demand."""
-    perform(open_store(), SetLoad(names, Load(load), reason), Manner(**manner))
+    perform(open_store(), SetLoad(names, Load(load), reason), WriteFlags(**flags))
 
 
 @click.command("raise")
 @click.argument("name", metavar="ID")
 @person_options
-def raise_verb(name: str, reason: str, **manner: Any) -> None:
+def raise_verb(name: str, reason: str, **flags: Any) -> None:
     """Move a memory's index line up. ID may also be a line of an index, as PATH:LINE."""
-    perform(open_store(), RaiseLine(name, reason), Manner(**manner))
+    perform(open_store(), RaiseLine(name, reason), WriteFlags(**flags))

@@ -13,7 +13,7 @@ from memtui.cli.output import print_json, print_table, say
 from memtui.cli.shapes import comparison_shape, version_shape
 from memtui.errors import NotFound
 from memtui.model.snapshot import Snapshot
-from memtui.queries.compare import Comparison, Fold, Row, Words, compare
+from memtui.queries.compare import Comparison, Fold, ParagraphPair, Words, compare
 from memtui.queries.lifecycle.versions import Version, chain_of, find_version, history_of
 from memtui.queries.lookup import find_memory
 from memtui.text.display import counted, shorten, visible, visible_line
@@ -109,7 +109,7 @@ def _spelt(words: Words | None, form: str) -> str:
     return "".join(form.format(text) if is_changed else text for text, is_changed in words or ())
 
 
-def _print_sides(row: Row) -> None:
+def _print_sides(row: ParagraphPair) -> None:
     width = max(20, (shutil.get_terminal_size((120, 0)).columns - 3) // 2)
     sides = (_spelt(row.old, "[-{}-]"), _spelt(row.new, "{{+{}+}}"))
     mark = " " if row.is_same else ">" if row.old is None else "<" if row.new is None else "|"

@@ -3,11 +3,11 @@
 from datetime import datetime
 
 from memtui.cli.shapes import Shape
-from memtui.model.inbox import Incident, Paper, Section, Task
+from memtui.model.inbox import Incident, Section, Task, WorkItem
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.brief import Brief
 from memtui.queries.inbox.incidents import linked_messages, resembles, rule_of
-from memtui.queries.inbox.messages import Mail
+from memtui.queries.inbox.messages import InboxRow
 from memtui.queries.inbox.tasks import list_tasks
 
 
@@ -15,7 +15,7 @@ def _stamp(moment: datetime | None) -> str | None:
     return moment.isoformat() if moment else None
 
 
-def mail_shape(mail: Mail) -> Shape:
+def message_shape(mail: InboxRow) -> Shape:
     message = mail.message
     return {
         "id": message.id,
@@ -37,13 +37,13 @@ def mail_shape(mail: Mail) -> Shape:
     }
 
 
-def _paper_shape(paper: Paper) -> Shape:
+def _paper_shape(work_item: WorkItem) -> Shape:
     return {
-        "id": paper.id,
-        "title": paper.title,
-        "path": paper.path,
-        "author": paper.author or None,
-        "created": _stamp(paper.time),
+        "id": work_item.id,
+        "title": work_item.title,
+        "path": work_item.path,
+        "author": work_item.author or None,
+        "created": _stamp(work_item.time),
     }
 
 
@@ -52,13 +52,13 @@ def incident_shape(snapshot: Snapshot, incident: Incident) -> Shape:
     return _paper_shape(incident) | {
         "status": incident.status,
         "open": incident.is_open,
-        "age_days": incident.time and (snapshot.setting.now - incident.time).days,
+        "age_days": incident.time and (snapshot.context.now - incident.time).days,
         "sections": {section.name.lower(): incident.sections.get(section) for section in Section},
         "missing": incident.missing,
         "recheck": incident.recheck or None,
         "sources": incident.sources,
         "messages": [message.id for message in linked_messages(snapshot, incident)],
-        "rule": rule.standing,
+        "rule": rule.status,
         "rule_id": rule.memory and rule.memory.id,
         "resembles": [other.id for other, _ in resembles(snapshot, incident)],
     }
@@ -95,7 +95,7 @@ def brief_shape(brief: Brief) -> Shape:
         "headline": brief.headline,
         "since": news and _stamp(news.since),
         "basis": news and news.basis,
-        "unread": list(map(mail_shape, brief.unread)),
+        "unread": list(map(message_shape, brief.unread)),
         "incidents": [incident_shape(snapshot, incident) for incident in brief.incidents],
         "proposals": [
             {"id": p.id, "title": p.title, "to": p.to, "created": p.created, "held": p.held}

@@ -7,7 +7,7 @@ import click
 from memtui.actions.engine.concurrent_edits import MERGED
 from memtui.actions.engine.plan import Intent
 from memtui.cli.output import is_terminal, print_diff, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.curator.curator import Curator
 from memtui.curator.editor import DraftFile, editor_command
 from memtui.errors import MemtuiError, Refused, Stale, UsageError
@@ -15,7 +15,7 @@ from memtui.model.change import masked_diff
 
 
 def perform_edit(
-    curator: Curator, title: str, start: str, build: Callable[[DraftFile], Intent], manner: Manner
+    curator: Curator, title: str, start: str, build: Callable[[DraftFile], Intent], flags: WriteFlags
 ) -> None:
     """Let the person edit `start`, then perform the intent that `build` makes of their draft."""
     command = editor_command() if is_terminal() else []
@@ -26,13 +26,13 @@ def perform_edit(
         draft.edit(command)
         if draft.text == start:
             raise Refused("the text is as it was; nothing was changed")
-        _perform_on_present_text(curator, build(draft), manner)
+        _perform_on_present_text(curator, build(draft), flags)
     except MemtuiError as error:
         raise type(error)(_with_whereabouts(str(error), draft)) from None
     except (click.Abort, KeyboardInterrupt):
         raise MemtuiError(_with_whereabouts("interrupted", draft)) from None
     else:
-        if manner.dry_run and draft.has_changes:
+        if flags.dry_run and draft.has_changes:
             warn(draft.whereabouts)
         else:
             draft.discard()
@@ -41,16 +41,16 @@ def perform_edit(
             draft.discard()
 
 
-def _perform_on_present_text(curator: Curator, intent: Intent, manner: Manner) -> None:
+def _perform_on_present_text(curator: Curator, intent: Intent, flags: WriteFlags) -> None:
     """Perform it, and start again if the text changes while the person reads the preview."""
     curator.refresh()
     while True:
         plan = curator.plan(intent)
         is_merged = any(check.name == MERGED for check in plan.checks)
-        if is_merged and manner.yes and not manner.dry_run:  # nothing else would show the result
+        if is_merged and flags.yes and not flags.dry_run:  # nothing else would show the result
             print_diff("".join(masked_diff(edit).unified() for edit in plan.shown_edits), err=True)
         try:
-            perform(curator, intent, manner)
+            perform(curator, intent, flags)
             return
         except Stale:
             if plan.blockers or curator.plan(intent).reviewed == plan.reviewed:

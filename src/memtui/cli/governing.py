@@ -10,7 +10,7 @@ from memtui.cli.comparing import print_comparison
 from memtui.cli.flags import json_option, text_or_stdin
 from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_json, say
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.cli.shapes import comparison_shape
 from memtui.queries.governance.policy_changes import comparison_of, drift_since
 from memtui.text.display import counted, visible_line
@@ -19,18 +19,18 @@ from memtui.text.display import counted, visible_line
 @click.command("accept")
 @click.argument("names", metavar="[ID]...", nargs=-1)
 @person_options
-def accept_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
+def accept_verb(names: tuple[str, ...], reason: str, **flags: Any) -> None:
     """Record the policies and decisions as reviewed, as they are now; or just those named."""
-    perform(open_store(), Accept(names, reason), Manner(**manner))
+    perform(open_store(), Accept(names, reason), WriteFlags(**flags))
 
 
 @click.command("restore")
 @ids_argument
 @person_options
-def restore_verb(names: tuple[str, ...], reason: str, **manner: Any) -> None:
+def restore_verb(names: tuple[str, ...], reason: str, **flags: Any) -> None:
     """Put back the text that was approved, or bring memories back from the archive."""
     curator = open_store()
-    perform(curator, restoring(curator.snapshot, names, reason), Manner(**manner))
+    perform(curator, restoring(curator.snapshot, names, reason), WriteFlags(**flags))
 
 
 @click.command("drift")
@@ -71,6 +71,6 @@ def drift_verb(since: str, as_json: bool) -> None:
     "--text", "values", multiple=True, help="A secret that no pattern finds, or - for standard input."
 )
 @person_options
-def redact_verb(name: str, values: tuple[str, ...], reason: str, **manner: Any) -> None:
+def redact_verb(name: str, values: tuple[str, ...], reason: str, **flags: Any) -> None:
     """Take the secrets in ID out of every memory, audit entry, private diff and cache."""
-    perform(open_store(), Redact(name, tuple(map(text_or_stdin, values)), reason), Manner(**manner))
+    perform(open_store(), Redact(name, tuple(map(text_or_stdin, values)), reason), WriteFlags(**flags))

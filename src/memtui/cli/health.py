@@ -13,7 +13,7 @@ from memtui.actions.health.fix import Dismiss, Fix
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.errors import UsageError
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
@@ -91,7 +91,7 @@ def _annotation(snapshot: Snapshot, finding: Finding) -> str:
     def escaped(text: str, characters: str) -> str:
         return re.sub(f"[{characters}]", lambda found: f"%{ord(found[0]):02X}", text)
 
-    machine = snapshot.setting.machine
+    machine = snapshot.context.machine
     path = escaped(machine.locate(finding.path).removeprefix(machine.checkout + "/"), "%\r\n:,")
     level = "notice" if finding.severity is Severity.NOTE else finding.severity
     return f"::{level} file={path},line={finding.line},title={finding.rule}::" + escaped(
@@ -122,17 +122,17 @@ def _print(snapshot: Snapshot, findings: Sequence[Finding], most: int | None) ->
 @_names_argument
 @_rule_option
 @person_options
-def fix_verb(names: tuple[str, ...], rules: tuple[str, ...], reason: str, **manner: Any) -> None:
+def fix_verb(names: tuple[str, ...], rules: tuple[str, ...], reason: str, **flags: Any) -> None:
     """Mend the findings that have a safe fix: all, one rule's, or those named."""
-    perform(open_store(), Fix(rules, names, reason), Manner(**manner))
+    perform(open_store(), Fix(rules, names, reason), WriteFlags(**flags))
 
 
 @click.command("dismiss")
 @_names_argument
 @_rule_option
 @person_options
-def dismiss_verb(names: tuple[str, ...], rules: tuple[str, ...], reason: str, **manner: Any) -> None:
+def dismiss_verb(names: tuple[str, ...], rules: tuple[str, ...], reason: str, **flags: Any) -> None:
     """Silence findings, with a --reason, until their text changes."""
     if not names and not rules:
         raise UsageError("name a finding, a path or a --rule; `memtui check` lists them")
-    perform(open_store(), Dismiss(names, reason, rules), Manner(**manner))
+    perform(open_store(), Dismiss(names, reason, rules), WriteFlags(**flags))

@@ -5,16 +5,16 @@ from typing import Any
 import click
 
 from memtui.actions.inbox.messages import Acknowledge, Send
-from memtui.cli.desk_shapes import mail_shape
+from memtui.cli.desk_shapes import message_shape
 from memtui.cli.flags import choice_of, json_option, priority_option, text_or_stdin, writing_options
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, say, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.errors import UsageError
 from memtui.model.inbox import Priority
-from memtui.queries.governance.audit_log import moment_of
-from memtui.queries.inbox.messages import Mail, MailFilter, State, as_read_by, read_mail, threads
-from memtui.queries.lookup import find_paper
+from memtui.queries.governance.audit_log import parse_moment
+from memtui.queries.inbox.messages import InboxFilter, InboxRow, MessageState, as_read_by, read_inbox, threads
+from memtui.queries.lookup import find_work_item
 from memtui.text.display import one_line, shorten, visible_line
 
 
@@ -23,7 +23,7 @@ from memtui.text.display import one_line, shorten, visible_line
 @click.option("--to", default="", metavar="NAME", help="Those for this reader, or for everyone.")
 @priority_option
 @click.option("--day", default="", metavar="DAY", help="In UTC; a date, today or yesterday.")
-@click.option("--state", type=choice_of(*State))
+@click.option("--state", type=choice_of(*MessageState))
 @click.option("--unread", is_flag=True, help="The same as --state unread.")
 @json_option
 @click.pass_context
@@ -42,27 +42,29 @@ def inbox_verb(
     if context.invoked_subcommand:
         return
     snapshot = open_store().snapshot
-    moment = moment_of(day, snapshot.setting.now)
-    chosen_state = State.UNREAD if unread else State(state) if state else None
-    wanted = MailFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
-    mails = read_mail(snapshot)
+    moment = parse_moment(day, snapshot.context.now)
+    chosen_state = MessageState.UNREAD if unread else MessageState(state) if state else None
+    wanted = InboxFilter(sender, priority, str(moment.date()) if moment else "", chosen_state, to)
+    mails = read_inbox(snapshot)
     if to:
         mails = as_read_by(snapshot, mails, to)
-    inbox = f"{snapshot.setting.folder_for('inbox')}/inbox/"
-    print_findings(f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.grave_findings)
+    inbox = f"{snapshot.context.folder_for('inbox')}/inbox/"
+    print_findings(
+        f for f in snapshot.findings if f.path.startswith(inbox) or f in snapshot.blocking_findings
+    )
     if as_json:
-        print_json([mail_shape(mail) for mail in mails if wanted.admits(mail)])
+        print_json([message_shape(mail) for mail in mails if wanted.admits(mail)])
         return
     found = threads(mails, wanted)
     for thread in found:
-        print_mail(thread.head, f" ×{len(thread.copies)}" * (len(thread.copies) > 1))
+        print_message(thread.head, f" ×{len(thread.copies)}" * (len(thread.copies) > 1))
         for reply in thread.replies:
-            print_mail(reply, indent="    ")
+            print_message(reply, indent="    ")
     if not found:
         warn("No message matches." if mails else "The inbox is empty.")
 
 
-def print_mail(mail: Mail, count: str = "", indent: str = "") -> None:
+def print_message(mail: InboxRow, count: str = "", indent: str = "") -> None:
     message = mail.message
     when = f"{message.time:%Y-%m-%d %H:%M}" if message.time else "undated"
     said = f"[{message.priority}] {message.author or 'unsigned'}: {shorten(one_line(message.body), 300)}"
@@ -100,35 +102,35 @@ def send_verb(
     need: str,
     evidence: tuple[str, ...],
     replies_to: tuple[str, ...],
-    **manner: Any,
+    **flags: Any,
 ) -> None:
     """Add one message. TEXT may be - for standard input."""
     send = Send(text_or_stdin(text), priority or Priority.NORMAL, to, need, evidence, replies_to)
-    perform(open_store(), send, Manner(**manner), asks=False)
+    perform(open_store(), send, WriteFlags(**flags), asks=False)
 
 
 @inbox_verb.command("ack")
 @click.argument("names", metavar="ID...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every unread message.")
 @person_options
-def ack_verb(names: tuple[str, ...], everything: bool, reason: str, **manner: Any) -> None:
+def ack_verb(names: tuple[str, ...], everything: bool, reason: str, **flags: Any) -> None:
     """Acknowledge messages, by adding one that says so."""
     if everything == bool(names):
         raise UsageError("give either the ID of a message or --all; `memtui inbox` lists them")
     curator = open_store()
-    names = names or tuple(mail.message.id for mail in read_mail(curator.snapshot) if mail.is_unread)
-    perform(curator, Acknowledge(names, None, reason), Manner(**manner))
+    names = names or tuple(mail.message.id for mail in read_inbox(curator.snapshot) if mail.is_unread)
+    perform(curator, Acknowledge(names, None, reason), WriteFlags(**flags))
 
 
 @inbox_verb.command("reply")
 @click.argument("name", metavar="ID")
 @click.argument("text")
 @writing_options
-def reply_verb(name: str, text: str, **manner: Any) -> None:
+def reply_verb(name: str, text: str, **flags: Any) -> None:
     """Answer a message. A person's answer also acknowledges it."""
     curator, text = open_store(), text_or_stdin(text)
     if not curator.actor.is_agent:
-        perform(curator, Acknowledge((name,), text), Manner(**manner), asks=False)
+        perform(curator, Acknowledge((name,), text), WriteFlags(**flags), asks=False)
         return
-    message = find_paper(curator.snapshot.messages, name, "message")
-    perform(curator, Send(text, to=message.author, replies_to=(message.id,)), Manner(**manner), asks=False)
+    message = find_work_item(curator.snapshot.messages, name, "message")
+    perform(curator, Send(text, to=message.author, replies_to=(message.id,)), WriteFlags(**flags), asks=False)

@@ -9,11 +9,11 @@ from memtui.cli.desk_shapes import incident_shape
 from memtui.cli.flags import choice_of, json_option, text_or_stdin, together, writing_options
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import in_order, linked_messages, resembles, rule_of
-from memtui.queries.lookup import find_paper
+from memtui.queries.lookup import find_work_item
 from memtui.text.display import elapsed, shorten, visible_line
 
 _section_options = together(
@@ -44,7 +44,7 @@ def list_verb(only_open: bool, as_json: bool) -> None:
     """List incidents: open ones first, then the newest."""
     snapshot = open_store().snapshot
     incidents = [incident for incident in in_order(snapshot.incidents) if incident.is_open or not only_open]
-    print_findings(f for f in snapshot.findings if "/incidents/" in f.path or f in snapshot.grave_findings)
+    print_findings(f for f in snapshot.findings if "/incidents/" in f.path or f in snapshot.blocking_findings)
     if as_json:
         print_json([incident_shape(snapshot, incident) for incident in incidents])
     elif incidents:
@@ -55,9 +55,9 @@ def list_verb(only_open: bool, as_json: bool) -> None:
 
 def _row(snapshot: Snapshot, incident: Incident) -> tuple[object, ...]:
     status = incident.status + "?" * (incident.is_open and incident.status is IncidentStatus.RESOLVED)
-    rule = f"rule: {rule_of(snapshot, incident).standing}"
+    rule = f"rule: {rule_of(snapshot, incident).status}"
     name = incident.id + " (a repeat)" * bool(resembles(snapshot, incident))
-    return (status, elapsed(incident.time, snapshot.setting.now), rule, shorten(incident.title, 50), name)
+    return (status, elapsed(incident.time, snapshot.context.now), rule, shorten(incident.title, 50), name)
 
 
 @incident_verb.command("show")
@@ -66,7 +66,7 @@ def _row(snapshot: Snapshot, incident: Incident) -> tuple[object, ...]:
 def show_verb(name: str, as_json: bool) -> None:
     """Print an incident, with what it lacks and where its rule stands."""
     snapshot = open_store().snapshot
-    print_incident(snapshot, find_paper(snapshot.incidents, name, "incident"), as_json)
+    print_incident(snapshot, find_work_item(snapshot.incidents, name, "incident"), as_json)
 
 
 def print_incident(snapshot: Snapshot, incident: Incident, as_json: bool) -> None:
@@ -74,7 +74,7 @@ def print_incident(snapshot: Snapshot, incident: Incident, as_json: bool) -> Non
         print_json(incident_shape(snapshot, incident) | {"text": incident.text})
         return
     rule = rule_of(snapshot, incident)
-    say(visible_line(f"rule: {rule.standing}" + (f" ({rule.memory.id})" if rule.memory else "")))
+    say(visible_line(f"rule: {rule.status}" + (f" ({rule.memory.id})" if rule.memory else "")))
     for section in incident.missing:
         say(f"missing: {section}", "yellow")
     for other, likeness in resembles(snapshot, incident):
@@ -94,7 +94,7 @@ def open_verb(title: str, origin: str, sources: tuple[str, ...], **options: Any)
     perform(
         open_store(),
         OpenIncident(title, origin, _take_sections(options), sources),
-        Manner(**options),
+        WriteFlags(**options),
         asks=False,
     )
 
@@ -112,7 +112,7 @@ def set_verb(
     update = UpdateIncident(
         name, IncidentStatus(status) if status else None, _take_sections(options), recheck, sources, reason
     )
-    perform(open_store(), update, Manner(**options))
+    perform(open_store(), update, WriteFlags(**options))
 
 
 @incident_verb.command("resolve")
@@ -130,6 +130,6 @@ def resolve_verb(context: click.Context, /, **options: Any) -> None:
 @click.argument("name", metavar="ID")
 @click.option("--title", default="", help="By default, the rule's first sentence.")
 @writing_options
-def propose_verb(name: str, title: str, **manner: Any) -> None:
+def propose_verb(name: str, title: str, **flags: Any) -> None:
     """Propose an incident's rule as a lesson, with its root cause as the why."""
-    perform(open_store(), ProposeRule(name, title), Manner(**manner), asks=False)
+    perform(open_store(), ProposeRule(name, title), WriteFlags(**flags), asks=False)

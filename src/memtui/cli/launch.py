@@ -14,7 +14,7 @@ from memtui.cli.flags import json_option, writing_options
 from memtui.cli.opening import run_app
 from memtui.cli.options import warn_unused
 from memtui.cli.output import is_terminal, print_json, print_table, say, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.curator.curator import Curator
 from memtui.curator.stores import known_stores
 from memtui.errors import WriteFailed
@@ -36,10 +36,10 @@ from memtui.errors import WriteFailed
 @click.pass_obj
 def init_verb(start: Path, /, folder: str, ci: bool, source: str, branch: str | None, **options: Any) -> None:
     """Start a native store in this folder; or give a store a CI gate, or a state branch."""
-    manner = Manner(**options)
+    flags = WriteFlags(**options)
     warn_unused(source and not ci, "--install-from", "--ci")
     try:
-        if not manner.dry_run:
+        if not flags.dry_run:
             start.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise WriteFailed(f"cannot create {start}: {error.strerror}") from None
@@ -48,14 +48,14 @@ def init_verb(start: Path, /, folder: str, ci: bool, source: str, branch: str | 
         if (
             folder
             or not steps
-            or not (curator.snapshot.memories or curator.snapshot.setting.config.names_folder)
+            or not (curator.snapshot.memories or curator.snapshot.context.config.names_folder)
         ):
             steps.insert(0, Init(folder))
         for step in steps[:-1]:
-            if not manner.dry_run:
+            if not flags.dry_run:
                 confirm_person(curator)
                 curator.apply(curator.plan(step))
-        perform(curator, steps[-1], manner, asks=False)
+        perform(curator, steps[-1], flags, asks=False)
 
 
 @click.command("demo")

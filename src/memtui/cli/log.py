@@ -12,7 +12,7 @@ from memtui.errors import NotFound
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.audit_log import TrailFilter, moment_of, trail, verify_log
+from memtui.queries.governance.audit_log import AuditFilter, audit_entries, parse_moment, verify_log
 from memtui.queries.inbox.markdown_export import log_markdown
 from memtui.queries.lookup import find_anything, find_entry
 from memtui.text.display import counted, visible_line
@@ -32,10 +32,10 @@ def log_verb(
 ) -> int:
     """Show the audit log, newest first: all of it, a period, one memory's part, or one entry."""
     snapshot, output = open_store().snapshot, output_format(form)
-    log, now, as_json = snapshot.setting.audit, snapshot.setting.now, output == "json"
-    period = (moment_of(since, now), moment_of(until, now, day_ends=True))
-    chosen = TrailFilter(actor, action, "", *period)
-    entries = trail(log, chosen)
+    log, now, as_json = snapshot.context.audit, snapshot.context.now, output == "json"
+    period = (parse_moment(since, now), parse_moment(until, now, day_ends=True))
+    chosen = AuditFilter(actor, action, "", *period)
+    entries = audit_entries(log, chosen)
     if name:
         wanted = {entry.id for entry in _entries_named(snapshot, name)}
         entries = [entry for entry in entries if entry.id in wanted]
@@ -55,7 +55,7 @@ def log_verb(
 
 
 def _entries_named(snapshot: Snapshot, name: str) -> list[AuditEntry]:
-    log = snapshot.setting.audit
+    log = snapshot.context.audit
     if about := log.about(name):
         return about
     try:

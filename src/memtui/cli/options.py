@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.moving import MoveOptions
 from memtui.cli.flags import Verb, choice_of, json_option, together, writing_options
 from memtui.cli.output import warn
 from memtui.curator.curator import Curator
 from memtui.errors import NoStore, UsageError
 from memtui.model.layer import LADDER, Layer, Load
-from memtui.model.proposal import Grounds, Placing
+from memtui.model.proposal import Justification, Placement
 
 OFFER = "Start one here with `memtui init`, or look around a sample with `memtui demo`."
 
@@ -31,7 +31,7 @@ format_options = together(
     ),
 )
 reason_option = click.option("--reason", default="", help="Kept in the audit entry.")
-grounds_options = together(
+justification_options = together(
     click.option("--workstream", default="", help="The workstream that it goes to."),
     click.option("--source", "sources", multiple=True, help="Where it comes from. May be repeated."),
     click.option("--why", default="", help="The reason, if the text gives none."),
@@ -42,8 +42,8 @@ grounds_options = together(
 )
 ids_argument = click.argument("names", metavar="ID...", nargs=-1, required=True)
 person_options = together(reason_option, writing_options)
-ruling_options = together(
-    grounds_options,
+move_options = together(
+    justification_options,
     click.option(
         "--load", type=choice_of(Load.ALWAYS, Load.ON_DEMAND), help="How it loads in its new place."
     ),
@@ -63,21 +63,21 @@ expect_option = click.option(
 )
 
 
-def take_grounds(options: dict[str, Any]) -> Grounds:
-    return Grounds(
+def take_justification(options: dict[str, Any]) -> Justification:
+    return Justification(
         *(options.pop(name) for name in ("workstream", "sources", "why", "enforced_by", "supersedes"))
     )
 
 
-def take_ruling(options: dict[str, Any]) -> Ruling:
+def take_move_options(options: dict[str, Any]) -> MoveOptions:
     load = options.pop("load")
-    placing = Placing(*(options.pop(name) for name in ("into", "section", "paths", "line")))
-    return Ruling(
-        take_grounds(options),
+    placement = Placement(*(options.pop(name) for name in ("into", "section", "paths", "line")))
+    return MoveOptions(
+        take_justification(options),
         options.pop("reason"),
         options.pop("override"),
         Load(load) if load else None,
-        placing,
+        placement,
     )
 
 

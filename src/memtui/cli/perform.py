@@ -30,7 +30,7 @@ _FLAGS = {
 
 
 @dataclass(frozen=True)
-class Manner:
+class WriteFlags:
     as_json: bool
     dry_run: bool
     yes: bool
@@ -39,7 +39,7 @@ class Manner:
 def perform(
     curator: Curator,
     intent: Intent,
-    manner: Manner,
+    flags: WriteFlags,
     asks: bool = True,
     extra: Mapping[str, object] = {},
     table: Sequence[Sequence[object]] = (),
@@ -47,7 +47,7 @@ def perform(
     """`extra` goes into the JSON, and `table` is printed in its place."""
     plan = curator.plan(intent)
     if plan.existing:
-        if manner.as_json:
+        if flags.as_json:
             print_json(
                 {
                     "id": plan.created,
@@ -64,7 +64,7 @@ def perform(
             )
         return
     if plan.is_empty:
-        if manner.as_json:
+        if flags.as_json:
             print_json({"id": None, "entry": None, **_plan_shape(plan), **extra})
         else:
             for warning in plan.warnings:
@@ -74,16 +74,16 @@ def perform(
                     say(f"{check.verdict.glyph} {check}")
             say("There is nothing to change.")
         return
-    will_ask = not manner.dry_run and _must_ask(curator, plan, manner, asks)
-    is_shown = (manner.dry_run and not manner.as_json) or (will_ask and has_terminal())
+    will_ask = not flags.dry_run and _must_ask(curator, plan, flags, asks)
+    is_shown = (flags.dry_run and not flags.as_json) or (will_ask and has_terminal())
     if is_shown:
-        _show(plan, () if manner.as_json else table, err=manner.as_json)
+        _show(plan, () if flags.as_json else table, err=flags.as_json)
     _require_clear(plan)
-    told = [] if is_shown or manner.as_json else plan.surprises
+    told = [] if is_shown or flags.as_json else plan.surprises
     for warning in told:  # before it happens, even with --yes
         warn(f"{warning.verdict.glyph} {warning}")
-    if manner.dry_run:
-        if manner.as_json:
+    if flags.dry_run:
+        if flags.as_json:
             print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan), **extra})
         return
     if will_ask:
@@ -92,7 +92,7 @@ def perform(
     plan, entry = applied.plan, applied.entry.id if applied.entry else None
     if applied.commit_failure:
         warn(f"memtui: the change is written, but not committed. {applied.commit_failure}")
-    if manner.as_json:
+    if flags.as_json:
         print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan), **extra})
         return
     for warning in () if is_shown else (check for check in plan.warnings if check not in told):
@@ -101,10 +101,10 @@ def perform(
     say(f"{plan.created or entry}  {plan.change.summary}")
 
 
-def _must_ask(curator: Curator, plan: Plan, manner: Manner, asks: bool) -> bool:
+def _must_ask(curator: Curator, plan: Plan, flags: WriteFlags, asks: bool) -> bool:
     if curator.needs_person_confirmed:
         return True
-    if manner.yes or curator.actor.is_agent:
+    if flags.yes or curator.actor.is_agent:
         return False
     return asks or plan.publishes_private_text or (bool(plan.surprises) and has_terminal())
 

@@ -4,18 +4,18 @@ import click
 
 from memtui.cli import shapes
 from memtui.cli.comparing import masked_comparison, print_comparison
-from memtui.cli.desk_shapes import mail_shape, task_shape
+from memtui.cli.desk_shapes import message_shape, task_shape
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.incidents import print_incident
 from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, say, warn
 from memtui.model.change import Verdict
-from memtui.model.inbox import Incident, Paper, Task
+from memtui.model.inbox import Incident, Task, WorkItem
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.messages import read_mail
+from memtui.queries.inbox.messages import read_inbox
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_anything
 from memtui.queries.search import Filter, Searcher, in_reading_order
@@ -60,7 +60,7 @@ def _memory_row(snapshot: Snapshot, memory: Memory) -> tuple[object, ...]:
         "doubted"
         if memory.doubted
         else "review due"
-        if memory.is_due(snapshot.setting.today)
+        if memory.is_due(snapshot.context.today)
         else memory.status
     )
     successors = ", ".join(later.id for later in lineage_of(snapshot).latest(memory))
@@ -76,7 +76,7 @@ def show_verb(name: str, reveal: bool, as_json: bool) -> None:
     """Print a memory, a proposal with its checklist, a message, an incident or a task."""
     curator = open_store()
     item = find_anything(curator.snapshot, name)
-    if isinstance(item, Paper):
+    if isinstance(item, WorkItem):
         _show_paper(curator.snapshot, item, as_json)
         return
     memory = item if isinstance(item, Memory) else item.subject
@@ -101,16 +101,16 @@ def show_verb(name: str, reveal: bool, as_json: bool) -> None:
         say("\n" + text.rstrip("\r\n"), reveals=reveal)
 
 
-def _show_paper(snapshot: Snapshot, paper: Paper, as_json: bool) -> None:
-    if isinstance(paper, Incident):
-        print_incident(snapshot, paper, as_json)
+def _show_paper(snapshot: Snapshot, work_item: WorkItem, as_json: bool) -> None:
+    if isinstance(work_item, Incident):
+        print_incident(snapshot, work_item, as_json)
     elif not as_json:
-        say(paper.text.rstrip("\r\n"))
-    elif isinstance(paper, Task):
-        print_json(task_shape(paper) | {"text": paper.text})
+        say(work_item.text.rstrip("\r\n"))
+    elif isinstance(work_item, Task):
+        print_json(task_shape(work_item) | {"text": work_item.text})
     else:
-        listed = (mail_shape(mail) for mail in read_mail(snapshot) if mail.message is paper)
-        print_json(next(listed, {"id": paper.id, "path": paper.path, "text": paper.text}))
+        listed = (message_shape(mail) for mail in read_inbox(snapshot) if mail.message is work_item)
+        print_json(next(listed, {"id": work_item.id, "path": work_item.path, "text": work_item.text}))
 
 
 @click.command("queue")
@@ -118,7 +118,7 @@ def _show_paper(snapshot: Snapshot, paper: Paper, as_json: bool) -> None:
 def queue_verb(as_json: bool) -> None:
     """List the proposals that wait for a person, riskiest first."""
     curator = open_store()
-    print_findings(curator.snapshot.grave_findings)
+    print_findings(curator.snapshot.blocking_findings)
     reviewed = [(item, curator.checklist(item.proposal)) for item in curator.queue()]
     if as_json:
         print_json(

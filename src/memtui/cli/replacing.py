@@ -7,8 +7,15 @@ import click
 from memtui.actions.lifecycle.supersede import Supersede, starting_text
 from memtui.cli.editing import perform_edit
 from memtui.cli.flags import text_or_stdin, together
-from memtui.cli.options import expect_option, ids_argument, one_each, open_store, ruling_options, take_ruling
-from memtui.cli.perform import Manner, perform
+from memtui.cli.options import (
+    expect_option,
+    ids_argument,
+    move_options,
+    one_each,
+    open_store,
+    take_move_options,
+)
+from memtui.cli.perform import WriteFlags, perform
 from memtui.queries.lookup import find_memory
 
 _options = together(
@@ -18,24 +25,28 @@ _options = together(
         "successor, $VISUAL or $EDITOR opens.",
     ),
     expect_option,
-    ruling_options,
+    move_options,
 )
 
 
 def _replace(olds: tuple[str, ...], news: tuple[str, ...], options: dict[str, Any]) -> None:
-    text, expect, ruling = options.pop("text"), one_each(options.pop("expect"), olds), take_ruling(options)
-    curator, manner = open_store(), Manner(**options)
-    olds += ruling.grounds.supersedes
+    text, expect, ruling = (
+        options.pop("text"),
+        one_each(options.pop("expect"), olds),
+        take_move_options(options),
+    )
+    curator, flags = open_store(), WriteFlags(**options)
+    olds += ruling.justification.supersedes
     if news or text is not None:
-        perform(curator, Supersede(olds, news, text_or_stdin(text or ""), ruling, expect), manner)
+        perform(curator, Supersede(olds, news, text_or_stdin(text or ""), ruling, expect), flags)
         return
     memories = [find_memory(curator.snapshot, name) for name in olds]
     perform_edit(
         curator,
         memories[0].title,
         starting_text(memories),
-        lambda draft: Supersede(olds, text=draft.text, ruling=ruling, expect=expect, since=draft.since),
-        manner,
+        lambda draft: Supersede(olds, text=draft.text, options=ruling, expect=expect, since=draft.since),
+        flags,
     )
 
 

@@ -11,12 +11,12 @@ from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import usages
-from memtui.queries.budget.fit import Candidate, Way
+from memtui.queries.budget.fit import Candidate, EvictTo
 from memtui.queries.budget.growth import growth_of
 from memtui.queries.budget.weights import weights_of
 from memtui.queries.compare import Comparison, Words
 from memtui.queries.lifecycle.lineage import lineage_of
-from memtui.queries.lifecycle.tidy import Chore
+from memtui.queries.lifecycle.tidy import TidyItem
 from memtui.queries.lifecycle.versions import Version
 
 Shape = dict[str, object]
@@ -41,7 +41,7 @@ def memory_shape(snapshot: Snapshot, memory: Memory) -> Shape:
         "review": memory.due,
         "expires": memory.expires,
         "pinned": memory.pinned,
-        "due": memory.is_due(snapshot.setting.today),
+        "due": memory.is_due(snapshot.context.today),
         "uses": len(memory.uses) - memory.failures,
         "failures": memory.failures,
         "doubted": memory.doubted,
@@ -77,7 +77,7 @@ def checklist_shape(checks: Sequence[Check]) -> Shape:
     }
 
 
-def move_shape(candidate: Candidate, way: Way) -> Shape:
+def move_shape(candidate: Candidate, way: EvictTo) -> Shape:
     memory = candidate.memory
     return {
         "id": memory.id,
@@ -165,7 +165,13 @@ def comparison_shape(comparison: Comparison) -> Shape:
     }
 
 
-def chore_shape(chore: Chore) -> Shape:
+def tidy_item_shape(chore: TidyItem) -> Shape:
     memory = chore.memory
-    matter = chore.matter.name.lower().replace("_", "-")
-    return {"id": memory.id, "title": memory.title, "path": memory.path, "matter": matter, "fate": chore.fate}
+    matter = chore.reason.name.lower().replace("_", "-")
+    return {
+        "id": memory.id,
+        "title": memory.title,
+        "path": memory.path,
+        "matter": matter,
+        "fate": chore.action,
+    }

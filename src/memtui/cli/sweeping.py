@@ -6,22 +6,29 @@ from typing import Any
 
 import click
 
-from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.lifecycle.review import MarkReviewed, Revert
 from memtui.actions.lifecycle.tidy import Close, Tidy
 from memtui.actions.setup.import_table import Import
 from memtui.cli.comparing import masked_comparison, print_comparison
 from memtui.cli.flags import Verb, together
-from memtui.cli.options import open_store, person_options, ruling_options, take_ruling, to_option, warn_unused
+from memtui.cli.options import (
+    move_options,
+    open_store,
+    person_options,
+    take_move_options,
+    to_option,
+    warn_unused,
+)
 from memtui.cli.output import print_json, print_table, say, warn
-from memtui.cli.perform import Manner, perform
-from memtui.cli.shapes import chore_shape, comparison_shape
+from memtui.cli.perform import WriteFlags, perform
+from memtui.cli.shapes import comparison_shape, tidy_item_shape
 from memtui.errors import UsageError
 from memtui.model.layer import Layer
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.differences import Attribution, Event
 from memtui.queries.lifecycle.review import Review, review_of
-from memtui.queries.lifecycle.tidy import Chore, Fate, closing_chores, tidy_chores
+from memtui.queries.lifecycle.tidy import TidyAction, TidyItem, closing_items, tidy_items
 from memtui.queries.lookup import find_memory
 from memtui.store.import_tables import read_table
 from memtui.text.display import counted, shorten, visible_line
@@ -29,7 +36,7 @@ from memtui.text.display import counted, shorten, visible_line
 _list_option = click.option("--list", "only_list", is_flag=True, help="List what it would rule on, and stop.")
 
 
-def _fate_options(*fates: Fate) -> Callable[[Verb], Verb]:
+def _fate_options(*fates: TidyAction) -> Callable[[Verb], Verb]:
     return together(
         *(
             click.option(f"--{fate}", multiple=True, metavar="ID", help=f"{fate.capitalize()} this one.")
@@ -38,20 +45,20 @@ def _fate_options(*fates: Fate) -> Callable[[Verb], Verb]:
     )
 
 
-def _take_fates(options: dict[str, Any]) -> dict[str, Fate]:
-    return {name: fate for fate in Fate for name in options.pop(fate.value, ())}
+def _take_fates(options: dict[str, Any]) -> dict[str, TidyAction]:
+    return {name: fate for fate in TidyAction for name in options.pop(fate.value, ())}
 
 
-def _print_chores(chores: Sequence[Chore], as_json: bool) -> None:
+def _print_chores(chores: Sequence[TidyItem], as_json: bool) -> None:
     if as_json:
-        print_json(list(map(chore_shape, chores)))
+        print_json(list(map(tidy_item_shape, chores)))
     else:
-        print_table((c.matter, c.fate, shorten(c.memory.title, 50), c.memory.id) for c in chores)
+        print_table((c.reason, c.action, shorten(c.memory.title, 50), c.memory.id) for c in chores)
 
 
 @click.command("tidy")
 @_list_option
-@_fate_options(Fate.ARCHIVE, Fate.CONFIRM, Fate.EXTEND, Fate.PIN, Fate.LEAVE)
+@_fate_options(TidyAction.ARCHIVE, TidyAction.CONFIRM, TidyAction.EXTEND, TidyAction.PIN, TidyAction.LEAVE)
 @person_options
 def tidy_verb(only_list: bool, reason: str, **options: Any) -> None:
     """Archive what has expired, and roll old logs into one file a month.
@@ -59,35 +66,37 @@ def tidy_verb(only_list: bool, reason: str, **options: Any) -> None:
     What is due for review, doubted or undated is left until you rule on it.
     """
     curator, fates = open_store(), _take_fates(options)
-    manner, chores = Manner(**options), tidy_chores(curator.snapshot)
+    flags, chores = WriteFlags(**options), tidy_items(curator.snapshot)
     if only_list:
-        _print_chores(chores, manner.as_json)
+        _print_chores(chores, flags.as_json)
         return
     ruled = {find_memory(curator.snapshot, name).ref for name in fates}
-    waiting = [chore for chore in chores if chore.fate is Fate.LEAVE and chore.memory.ref not in ruled]
+    waiting = [
+        chore for chore in chores if chore.action is TidyAction.LEAVE and chore.memory.ref not in ruled
+    ]
     perform(
         curator,
-        Tidy(fates, Ruling(reason=reason)),
-        manner,
-        extra={"waiting": list(map(chore_shape, waiting))},
+        Tidy(fates, MoveOptions(reason=reason)),
+        flags,
+        extra={"waiting": list(map(tidy_item_shape, waiting))},
     )
-    if waiting and not manner.as_json:
+    if waiting and not flags.as_json:
         warn(f"{counted(len(waiting), 'memory needs', 'memories need')} a ruling; see `memtui tidy --list`.")
 
 
 @click.command("close")
 @click.argument("name", metavar="WORKSTREAM")
 @_list_option
-@_fate_options(Fate.PROMOTE, Fate.LEAVE)
+@_fate_options(TidyAction.PROMOTE, TidyAction.LEAVE)
 @to_option(required=False, help="Where those that rise go. The default is decision.")
-@ruling_options
+@move_options
 def close_verb(name: str, only_list: bool, to: Layer | None, **options: Any) -> None:
     """Close a workstream: promote the memories named, and archive the rest."""
-    curator, fates, ruling = open_store(), _take_fates(options), take_ruling(options)
+    curator, fates, ruling = open_store(), _take_fates(options), take_move_options(options)
     if only_list:
-        _print_chores(closing_chores(curator.snapshot, name), options["as_json"])
+        _print_chores(closing_items(curator.snapshot, name), options["as_json"])
     else:
-        perform(curator, Close(name, fates, ruling, to or Layer.DECISION), Manner(**options))
+        perform(curator, Close(name, fates, ruling, to or Layer.DECISION), WriteFlags(**options))
 
 
 @click.command("review")
@@ -95,18 +104,18 @@ def close_verb(name: str, only_list: bool, to: Layer | None, **options: Any) -> 
 @click.option("--mark", is_flag=True, help="Mark it reviewed, as it is now.")
 @click.option("--expect", default="", metavar="HASH", help="With --mark, the review's hash as it was read.")
 @person_options
-def review_verb(name: str, mark: bool, expect: str, reason: str, **manner: Any) -> None:
+def review_verb(name: str, mark: bool, expect: str, reason: str, **flags: Any) -> None:
     """Show what has changed in a workstream since its last review; with no name, in which ones."""
     curator = open_store()
     warn_unused(expect and not mark, "--expect", "--mark")
     if mark and not name:
         raise UsageError("name the workstream to mark reviewed")
     if mark:
-        perform(curator, MarkReviewed(name, reason, expect), Manner(**manner))
+        perform(curator, MarkReviewed(name, reason, expect), WriteFlags(**flags))
         return
     snapshot = curator.snapshot
     reviews = [review_of(snapshot, stream) for stream in ([name] if name else snapshot.workstreams)]
-    if manner["as_json"]:
+    if flags["as_json"]:
         print_json(_review_shape(snapshot, reviews[0]) if name else list(map(_summary_shape, reviews)))
     elif name:
         _print_review(snapshot, reviews[0])
@@ -168,9 +177,9 @@ def _print_review(snapshot: Snapshot, review: Review) -> None:
 @click.argument("workstream")
 @click.argument("name", metavar="ID")
 @person_options
-def revert_verb(workstream: str, name: str, reason: str, **manner: Any) -> None:
+def revert_verb(workstream: str, name: str, reason: str, **flags: Any) -> None:
     """Make a memory what it was at its workstream's last review."""
-    perform(open_store(), Revert(workstream, name, reason), Manner(**manner))
+    perform(open_store(), Revert(workstream, name, reason), WriteFlags(**flags))
 
 
 @click.command("import")
@@ -183,7 +192,9 @@ def revert_verb(workstream: str, name: str, reason: str, **manner: Any) -> None:
 @click.option("--workstream", default="", help="For the rows whose keys name none. The default is imported.")
 @person_options
 def import_verb(
-    file: Path, table: str, key: str, content: str, workstream: str, reason: str, **manner: Any
+    file: Path, table: str, key: str, content: str, workstream: str, reason: str, **flags: Any
 ) -> None:
     """Read a table of keys and Markdown (SQLite, CSV or JSON Lines) into the native layout."""
-    perform(open_store(), Import(read_table(file, table, key, content), workstream, reason), Manner(**manner))
+    perform(
+        open_store(), Import(read_table(file, table, key, content), workstream, reason), WriteFlags(**flags)
+    )

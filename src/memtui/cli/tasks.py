@@ -9,7 +9,7 @@ from memtui.cli.desk_shapes import task_shape
 from memtui.cli.flags import choice_of, json_option, priority_option, text_or_stdin, writing_options
 from memtui.cli.options import open_store
 from memtui.cli.output import print_findings, print_json, print_table, warn
-from memtui.cli.perform import Manner, perform
+from memtui.cli.perform import WriteFlags, perform
 from memtui.errors import UsageError
 from memtui.model.inbox import Priority, TaskStatus
 from memtui.queries.inbox.tasks import list_tasks
@@ -29,8 +29,8 @@ def task_verb() -> None:
 def list_verb(with_ended: bool, role: str, workstream: str, as_json: bool) -> None:
     """List the open tasks, by priority and then age."""
     snapshot = open_store().snapshot
-    tasks, now = list_tasks(snapshot, with_ended, role, workstream), snapshot.setting.now
-    print_findings(f for f in snapshot.findings if "/tasks/" in f.path or f in snapshot.grave_findings)
+    tasks, now = list_tasks(snapshot, with_ended, role, workstream), snapshot.context.now
+    print_findings(f for f in snapshot.findings if "/tasks/" in f.path or f in snapshot.blocking_findings)
     if as_json:
         print_json(list(map(task_shape, tasks)))
     elif tasks:
@@ -59,11 +59,11 @@ def list_verb(with_ended: bool, role: str, workstream: str, as_json: bool) -> No
 @click.option("--from", "origin", default="", metavar="ID", help="A message or memory to cite and quote.")
 @writing_options
 def add_verb(
-    title: str, body: str, role: str, priority: Priority | None, workstream: str, origin: str, **manner: Any
+    title: str, body: str, role: str, priority: Priority | None, workstream: str, origin: str, **flags: Any
 ) -> None:
     """Add a task."""
     task = AddTask(title, text_or_stdin(body), role, priority, workstream, origin)
-    perform(open_store(), task, Manner(**manner), asks=False)
+    perform(open_store(), task, WriteFlags(**flags), asks=False)
 
 
 @task_verb.command("set")
@@ -83,4 +83,4 @@ def set_verb(
         raise UsageError(f"the status is given twice, as {word} and as --status {status}; give one")
     chosen = status or word
     change = SetTask(name, TaskStatus(chosen) if chosen else None, **values)
-    perform(open_store(), change, Manner(as_json, dry_run, yes), asks=False)
+    perform(open_store(), change, WriteFlags(as_json, dry_run, yes), asks=False)

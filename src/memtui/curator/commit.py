@@ -7,7 +7,7 @@ from memtui.errors import Blocked, GitFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.paths import AUDIT, STATE, STATE_FOLDER
 from memtui.model.ports import Files, Unreadable
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.store.git.repository import Git
 from memtui.store.git.with_state import Repositories
 from memtui.text.display import counted, shorten, visible_line
@@ -29,7 +29,7 @@ class CommitPlan:
     """The files as a preview lists them."""
 
 
-def plan_commit(git: Git, setting: Setting, reason: str) -> CommitPlan:
+def plan_commit(git: Git, context: StoreContext, reason: str) -> CommitPlan:
     """The audit entries that HEAD lacks, their files, and of what agents wrote, only the state branch."""
     if not git.is_repository:
         raise GitFailed("this store is not in a git repository; every change is on disk and audited already")
@@ -40,13 +40,13 @@ def plan_commit(git: Git, setting: Setting, reason: str) -> CommitPlan:
         # A personal file that git neither ignores nor tracks is not for memtui to add.
         return {path for path in changed if uncommitted[path] or path not in entry.private_paths}
 
-    entries = tuple(entry for entry in setting.audit.entries if entry.path not in committed and paths(entry))
+    entries = tuple(entry for entry in context.audit.entries if entry.path not in committed and paths(entry))
     state = {path for path in uncommitted if path.startswith(STATE_FOLDER + "/")}
     files = {path: uncommitted[path] for path in sorted(state.union(*map(paths, entries)))}
     lines = [visible_line(entry.public_summary) for entry in entries]
     subject = visible_line(reason) or shorten(f"memtui: {_summary(lines)}", 72)
     details = "".join(f"\n- {line} ({entry.id})" for line, entry in zip(lines, entries, strict=True))
-    shown = tuple(map(setting.machine.real_path, files))
+    shown = tuple(map(context.machine.real_path, files))
     return CommitPlan(entries, files, f"{subject}\n{details}", shown)
 
 

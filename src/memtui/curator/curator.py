@@ -36,7 +36,7 @@ from memtui.store.git.checkouts import project_of
 from memtui.store.git.with_state import Repositories
 from memtui.store.watch import watch
 from memtui.store.writing import journal
-from memtui.store.writing.writer import MovedOn, Writer
+from memtui.store.writing.writer import ConcurrentWrite, Writer
 
 _ATTEMPTS = 8
 _FRESH_SECONDS = 10
@@ -148,10 +148,11 @@ class Curator:
 
     def protects(self, file: Path) -> bool:
         """Whether only a person may change that file, by its name or by where its links lead."""
-        setting = self._reader.glance(()).setting
-        layouts = detect_layouts(setting)
+        context = self._reader.read_partial(()).context
+        layouts = detect_layouts(context)
         names = {
-            setting.machine.spell(Path(form(file)).as_posix()) for form in (os.path.abspath, os.path.realpath)
+            context.machine.to_store_path(Path(form(file)).as_posix())
+            for form in (os.path.abspath, os.path.realpath)
         }
         return any(is_protected(layouts, name) for name in names)
 
@@ -161,7 +162,7 @@ class Curator:
     def applying_may_prompt(self, plan: Plan) -> bool:
         """Whether `apply` may need the terminal, to ask for a signing key's passphrase."""
         return bool(plan.change.signers) or (
-            self.snapshot.setting.config.commit and self._git.signs_commits()
+            self.snapshot.context.config.commit and self._git.signs_commits()
         )
 
     def commits(self, path: str) -> Sequence[Commit]:
@@ -174,7 +175,9 @@ class Curator:
 
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""
-        snapshot = self._reader.glance(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot
+        snapshot = (
+            self._reader.read_partial(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot
+        )
         self._last_planned = (make_plan(intent, snapshot, self.actor), snapshot, time.monotonic())
         return self._last_planned[0]
 
@@ -185,7 +188,7 @@ class Curator:
         for _ in range(_ATTEMPTS):
             try:
                 return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
-            except MovedOn:
+            except ConcurrentWrite:
                 self._reader.distrust_times()
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
 
@@ -218,22 +221,22 @@ class Curator:
             if shown.change.worktree and not (self.root / STATE).exists():
                 self._git.check_out_state(shown.change.worktree, self.actor)
             plan = self._up_to_date(shown)
-            setting = self.snapshot.setting
+            context = self.snapshot.context
             if plan.is_empty and shown.change.worktree:
                 return Applied(plan, None)
             signer = partial(self._sign, plan.change.signers) if plan.change.signers else None
-            written = self._writer.apply(plan.change, self.actor, self._clock(), setting.audit.heads, signer)
+            written = self._writer.apply(plan.change, self.actor, self._clock(), context.audit.heads, signer)
             written_paths = [
                 *(edit.path for edit in plan.change.edits),
                 written.path,
                 private_path(written.path),
             ]
-            setting = self._reader.read(
+            context = self._reader.read(
                 changed=None if plan.change.purges or plan.change.worktree else written_paths
-            ).setting
-        entry = setting.audit.by_id.get(written.id, written)
+            ).context
+        entry = context.audit.by_id.get(written.id, written)
         try:
-            if setting.config.commit and self._git.is_repository:
+            if context.config.commit and self._git.is_repository:
                 self.commit(self.plan_commit())
         except (Blocked, GitFailed) as error:
             return Applied(plan, entry, str(error))
@@ -245,7 +248,7 @@ class Curator:
         if is_undisturbed and self._last_planned:
             plan, snapshot, made = self._last_planned
             is_fresh = (
-                time.monotonic() - made < _FRESH_SECONDS and snapshot.setting.today == self._clock().date()
+                time.monotonic() - made < _FRESH_SECONDS and snapshot.context.today == self._clock().date()
             )
             if plan is shown and snapshot is self._reader.snapshot and is_fresh:
                 return shown
@@ -259,7 +262,7 @@ class Curator:
         paths = {CONFIG_PATH, *CODEOWNERS, *(edit.path for edit in (*shown.change.edits, *shown.change.kept))}
         paths |= {
             path
-            for subject in (*shown.change.subjects, *shown.change.vouches)
+            for subject in (*shown.change.subjects, *shown.change.attestations)
             for path in (subject.path, subject.old_path)
             if path
         }
@@ -283,7 +286,7 @@ class Curator:
 
     def plan_commit(self, reason: str = "") -> CommitPlan:
         require_person(self.actor)
-        plan = plan_commit(self._git, self.snapshot.setting, reason)
+        plan = plan_commit(self._git, self.snapshot.context, reason)
         refuse_secrets(plan, self._git, DiskFiles(self.root))
         return plan
 

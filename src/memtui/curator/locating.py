@@ -10,7 +10,7 @@ from memtui.layouts.registry import LAYOUTS, MARKERS, detect_layouts
 from memtui.model.audit import AuditLog
 from memtui.model.config import Config
 from memtui.model.paths import HOME, STATE
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.store.audit.trust import DiskTrust
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
@@ -21,25 +21,25 @@ from memtui.store.machine import describe_machine
 _NESTING = ("claude", "codex")
 
 
-def bare_setting(folder: Path) -> Setting:
+def bare_context(folder: Path) -> StoreContext:
     """Return just enough to ask which layouts a folder has."""
-    return Setting(
+    return StoreContext(
         DiskFiles(folder), Git(folder), Config(), AuditLog(), now(), describe_machine(folder), DiskTrust()
     )
 
 
 def _is_store(folder: Path, without: tuple[str, ...] = ()) -> bool:
-    setting = bare_setting(folder)
-    return any(layout.marks(setting) for layout in LAYOUTS if layout.name not in without)
+    context = bare_context(folder)
+    return any(layout.marks(context) for layout in LAYOUTS if layout.name not in without)
 
 
 def _is_memory_of(home: Path, start: Path) -> bool:
     """Tell whether `start` lies in one of the memory folders of a store that was set up in `home`."""
-    setting = bare_setting(home)
-    if not setting.files.exists(HOME):
+    context = bare_context(home)
+    if not context.files.exists(HOME):
         return False
-    setting = replace(setting, config=load_config(setting.files).config)
-    folders = [HOME, *(folder for layout in detect_layouts(setting) for folder in layout.folders)]
+    context = replace(context, config=load_config(context.files).config)
+    folders = [HOME, *(folder for layout in detect_layouts(context) for folder in layout.folders)]
     return any(start.is_relative_to(home / folder) for folder in folders if folder)
 
 

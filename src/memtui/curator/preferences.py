@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memtui.errors import UsageError
 from memtui.store.config.personal import Settings, personal_path, read_settings, theme_files, write_settings
 
-USUAL_THEME = "dark"
+DEFAULT_THEME = "dark"
 COLOURS = (
     "foreground",
     "background",
@@ -45,7 +45,7 @@ def load_theme(name: str) -> Palette:
         raise UsageError(f"{place}: dark must be true or false")
     is_dark = dark.lower() in _YES
     colours = {}
-    for key, (value, place) in (read_settings(files[USUAL_THEME if is_dark else "light"][0]) | own).items():
+    for key, (value, place) in (read_settings(files[DEFAULT_THEME if is_dark else "light"][0]) | own).items():
         if key in COLOURS and (colour := _COLOUR.fullmatch(value.strip())):
             colours[key] = f"#{colour[1]}"
         elif key in COLOURS:
@@ -60,11 +60,11 @@ def chosen_theme() -> tuple[Palette, str]:
     place = ""
     try:
         name, place = read_settings(personal_path("config.yaml")).get("theme", ("", ""))
-        return load_theme(name or USUAL_THEME), ""
+        return load_theme(name or DEFAULT_THEME), ""
     except UsageError as error:
-        shipped = read_settings(theme_files()[USUAL_THEME][0])
+        shipped = read_settings(theme_files()[DEFAULT_THEME][0])
         fault = f"{place}: {error}" if str(error).startswith("there is no") else str(error)
-        return Palette(USUAL_THEME, True, {key: shipped[key][0] for key in COLOURS}), fault
+        return Palette(DEFAULT_THEME, True, {key: shipped[key][0] for key in COLOURS}), fault
 
 
 def choose_theme(name: str) -> Palette:

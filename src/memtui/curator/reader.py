@@ -12,12 +12,12 @@ from memtui.model.audit import AuditLog
 from memtui.model.finding import Finding, outside_folder
 from memtui.model.paths import AUDIT, CONFIG_PATH, HOME
 from memtui.model.ports import OWN_REF, History
-from memtui.model.snapshot import Setting, Snapshot
+from memtui.model.snapshot import Snapshot, StoreContext
 from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
-from memtui.snapshot.reading import Progress, read_named, read_store, with_live_files
+from memtui.snapshot.reading import Progress, read_named, read_store, with_external_files
 from memtui.store.audit.files import AuditReader
 from memtui.store.audit.trust import DiskTrust
-from memtui.store.cache.parsed import ReadingCache, recall_findings, save_findings
+from memtui.store.cache.parsed import ParseCache, recall_findings, save_findings
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.machine import describe_machine
@@ -42,15 +42,17 @@ class StoreReader:
         changed: Collection[str] | None = None,
     ) -> Snapshot:
         """With `progress`, someone is waiting, so the cache is left for `save_cache`."""
-        cache, earlier = None if self.snapshot else ReadingCache(self._root), self._files
+        cache, earlier = None if self.snapshot else ParseCache(self._root), self._files
         if earlier and changed is not None and not self.is_stale and earlier.are_files(changed):
             files = earlier.after(changed)
         else:
             seen = earlier.seen if earlier else cache.seen if cache else {}
             changed, files = None, DiskFiles(self._root, seen)
-        setting = self._setting(files, self._audit.read(files), (*findings, *journal.leftovers(self._root)))
+        context = self._context(files, self._audit.read(files), (*findings, *journal.leftovers(self._root)))
         recall = cache.recall if cache else None
-        self.snapshot = read_store(with_live_files(setting), self.snapshot, progress, None, recall, changed)
+        self.snapshot = read_store(
+            with_external_files(context), self.snapshot, progress, None, recall, changed
+        )
         self._files, self.is_stale = files, False
         self._unsaved = partial(cache.save, self.snapshot, files) if cache else None
         if not progress:
@@ -62,9 +64,9 @@ class StoreReader:
         if save:
             save()
 
-    def _setting(
+    def _context(
         self, files: DiskFiles, audit: AuditLog, findings: tuple[Finding, ...] = (), for_append: bool = False
-    ) -> Setting:
+    ) -> StoreContext:
         loaded = load_config(files)
         findings += loaded.findings
         read_only = loaded.why_read_only(for_append)
@@ -73,7 +75,7 @@ class StoreReader:
             question = outside_folder(CONFIG_PATH, "state.repo", folder.as_posix())
             findings += (question,)
             read_only = read_only or f"the store is read-only: {question}"
-        return Setting(
+        return StoreContext(
             files=files,
             history=self._history,
             config=loaded.config,
@@ -89,15 +91,15 @@ class StoreReader:
         """A rewrite within one tick of the clock leaves the same stat."""
         self._files = None
 
-    def glance(self, names: Sequence[str] | None) -> Snapshot:
+    def read_partial(self, names: Sequence[str] | None) -> Snapshot:
         """For an agent's append, whose cost must not grow with the store."""
-        cache = ReadingCache(self._root) if names is None else None
+        cache = ParseCache(self._root) if names is None else None
         files = DiskFiles(self._root, cache.seen if cache else {})
-        setting = self._setting(files, AuditLog(), for_append=True)
-        setting = setting if names == () else with_live_files(setting)
+        context = self._context(files, AuditLog(), for_append=True)
+        context = context if names == () else with_external_files(context)
         if not cache:
-            return read_named(setting, names or ())
-        snapshot = read_store(setting, recall=cache.recall)
+            return read_named(context, names or ())
+        snapshot = read_store(context, recall=cache.recall)
         cache.save(snapshot, files)
         return snapshot
 
@@ -107,10 +109,10 @@ class StoreReader:
     def places(self) -> tuple[list[str], list[str]]:
         """The folders to watch, and the files outside them. It may be asked from any thread."""
         if (snapshot := self.snapshot) and snapshot is not self._places[0]:
-            layouts = detect_layouts(snapshot.setting)
+            layouts = detect_layouts(snapshot.context)
             folders = sorted({HOME, *(folder for layout in layouts for folder in layout.folders)})
             inside = tuple(folder + "/" for folder in folders)
-            files = {path for path in snapshot.readings if not path.startswith(inside)}
+            files = {path for path in snapshot.parsed_files if not path.startswith(inside)}
             files.update([f".git/refs/notes/{OWN_REF}"], *(layout.single_files for layout in layouts))
             self._places = (snapshot, (folders, sorted(files)))
         return self._places[1]
@@ -120,12 +122,14 @@ class StoreReader:
         files = self._files
         assert files
         settled = files.settled()
-        if any(r.source is not settled.get(path, (None, None))[1] for path, r in snapshot.readings.items()):
+        if any(
+            r.source is not settled.get(path, (None, None))[1] for path, r in snapshot.parsed_files.items()
+        ):
             return findings_of(snapshot, rules, dismissed)
-        paths = [path for path in (*snapshot.readings, *files.walk(AUDIT)) if path in settled]
+        paths = [path for path in (*snapshot.parsed_files, *files.walk(AUDIT)) if path in settled]
         signatures = hashlib.sha256(marshal.dumps([(path, settled[path][0]) for path in paths], 2)).digest()
         weights = [(profile.name, profile.bytes) for profile in snapshot.profiles]
-        state = (signatures, snapshot.setting.config, snapshot.context, weights)
+        state = (signatures, snapshot.context.config, snapshot.cache_key, weights)
         known_findings(snapshot).update(recalled := recall_findings(self._root, state))
         found = findings_of(snapshot, rules, dismissed)
         if lasting_findings(snapshot).keys() - recalled.keys():

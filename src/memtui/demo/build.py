@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
-from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.engine.plan import Intent
 from memtui.actions.governance.accept import Accept
 from memtui.actions.governance.undo import Undo
@@ -32,7 +32,7 @@ from memtui.errors import GitFailed, MemtuiError, Refused, WriteFailed
 from memtui.model.change import Actor
 from memtui.model.inbox import Priority, TaskStatus
 from memtui.model.layer import Layer
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.store.git.repository import Git
 
 _DANA = Actor("Dana Sample", "dana@example.com")
@@ -52,30 +52,37 @@ Why: logs are kept for a year and read by every agent.
 
 def _events() -> Iterator[tuple[int, Actor, Intent]]:
     """Days ago, who, and what."""
-    retry, jitter = "retry-with-jitter", Grounds("", ("commit:4be21c0",), "Every worker retried at once.")
-    billing, checkout = Grounds("billing"), Grounds("checkout")
+    retry, jitter = (
+        "retry-with-jitter",
+        Justification("", ("commit:4be21c0",), "Every worker retried at once."),
+    )
+    billing, checkout = Justification("billing"), Justification("checkout")
     yield 25, _DANA, Init()
     yield 25, _DANA, Accept(reason="Read them all")
     yield (
         23,
         _DANA,
-        Supersede(("fixed-retries",), ("retry-backoff",), ruling=Ruling(reason="Outages last longer")),
+        Supersede(("fixed-retries",), ("retry-backoff",), options=MoveOptions(reason="Outages last longer")),
     )
     yield 20, _ADA, Propose(retry, Layer.WORKSTREAM, billing, "p-retry")
     yield 20, _OMAR, Approve(("p-retry",))
     yield 16, _ADA, Propose(retry, Layer.DECISION, replace(jitter, supersedes=("retry-backoff",)), "p-jitter")
-    yield 15, _DANA, Approve(("p-jitter",), Ruling(reason="Held up through the sale weekend"))
-    yield 14, _BRAM, Propose("rewrite-in-rust", Layer.DECISION, Grounds(why="It would be faster"), "p-cart")
+    yield 15, _DANA, Approve(("p-jitter",), MoveOptions(reason="Held up through the sale weekend"))
+    yield (
+        14,
+        _BRAM,
+        Propose("rewrite-in-rust", Layer.DECISION, Justification(why="It would be faster"), "p-cart"),
+    )
     yield 14, _DANA, Reject(("p-cart",), "The time goes on one query; profile it first")
-    yield 10, _OMAR, Move(("address-autofill",), Layer.WORKSTREAM, Ruling(checkout))
-    yield 8, _OMAR, Move(("one-search-index",), Layer.WORKSTREAM, Ruling(Grounds("search")))
+    yield 10, _OMAR, Move(("address-autofill",), Layer.WORKSTREAM, MoveOptions(checkout))
+    yield 8, _OMAR, Move(("one-search-index",), Layer.WORKSTREAM, MoveOptions(Justification("search")))
     yield 8, _OMAR, Undo(reason="Checkout relies on it too")
-    yield 9, _BRAM, Propose("vat-rounding", Layer.DECISION, Grounds("", ("ticket:402",)), "p-vat")
+    yield 9, _BRAM, Propose("vat-rounding", Layer.DECISION, Justification("", ("ticket:402",)), "p-vat")
     yield 6, _DANA, Hold(("p-vat",), reason="Ask the accountant")
     yield (
         6,
         _ADA,
-        Propose("idempotency-keys", Layer.DECISION, Grounds("", ("incident:double-charge",)), "p-keys"),
+        Propose("idempotency-keys", Layer.DECISION, Justification("", ("incident:double-charge",)), "p-keys"),
     )
     yield 5, _OMAR, MarkReviewed("billing")
     yield 5, _CLEO, RecordUse("real-queries", workstream="search")
@@ -108,9 +115,9 @@ def _events() -> Iterator[tuple[int, Actor, Intent]]:
         _ADA,
         Send("Subscription 88 was charged twice", Priority.HIGH, evidence=("incident:charged-twice-again",)),
     )
-    yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Grounds(), "p-alias")
-    yield 2, _CLEO, Propose("card-data", None, Grounds(why="Support quotes it"), "p-digits", _DIGITS)
-    yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Grounds(enforced_by="review"), "p-review")
+    yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Justification(), "p-alias")
+    yield 2, _CLEO, Propose("card-data", None, Justification(why="Support quotes it"), "p-digits", _DIGITS)
+    yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Justification(enforced_by="review"), "p-review")
 
 
 def build_demo(folder: Path | None) -> Path:

@@ -8,11 +8,11 @@ from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Entries, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 
 BANK, RULES_PATH = "memory-bank", ".clinerules"
 """The rules are a folder, or in older projects one file."""
@@ -23,9 +23,9 @@ class ClineLayout(PlainLayout):
     markers = (f"{BANK}/",)
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        has_bank = setting.files.exists(BANK) and setting.config.folder != BANK
-        return cls(setting) if has_bank or setting.files.exists(RULES_PATH) else None
+    def detect(cls, context: StoreContext) -> Self | None:
+        has_bank = context.files.exists(BANK) and context.config.folder != BANK
+        return cls(context) if has_bank or context.files.exists(RULES_PATH) else None
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -46,7 +46,7 @@ class ClineLayout(PlainLayout):
             else None
         )
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         roles = {
             path: role for path in self.paths() if (role := self.role(path)) and role.load is Load.ALWAYS
         }
@@ -58,7 +58,7 @@ class ClineLayout(PlainLayout):
         return BANK
 
     def destinations(self, draft: Draft) -> Sequence[str]:
-        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.grounds.workstream == BANK
+        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == BANK
         return (self.name,) if is_for_bank or draft.layer is Layer.POLICY else ()
 
     def options(self, draft: Draft) -> set[str]:

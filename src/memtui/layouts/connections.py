@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 
 SERVER = "memtui"
 
 
 @dataclass(frozen=True)
-class Host:
+class Connection:
     title: str
     servers_file: str
     servers_key: str
@@ -22,10 +22,10 @@ class Host:
     """How its settings name the project's folder, if a server may be started elsewhere."""
 
 
-HOSTS = {
-    "claude": Host("Claude Code", ".mcp.json", "mcpServers", "claude"),
-    "codex": Host("Codex", ".codex/config.toml", "mcp_servers", "codex", "AGENTS.md"),
-    "cursor": Host(
+CONNECTIONS = {
+    "claude": Connection("Claude Code", ".mcp.json", "mcpServers", "claude"),
+    "codex": Connection("Codex", ".codex/config.toml", "mcp_servers", "codex", "AGENTS.md"),
+    "cursor": Connection(
         "Cursor",
         ".cursor/mcp.json",
         "mcpServers",
@@ -34,7 +34,7 @@ HOSTS = {
         "---\ndescription: How to use the project's memory\nglobs:\nalwaysApply: true\n---\n",
         "${workspaceFolder}",
     ),
-    "copilot": Host(
+    "copilot": Connection(
         "Copilot in VS Code",
         ".vscode/mcp.json",
         "servers",
@@ -45,8 +45,8 @@ HOSTS = {
 }
 
 
-def is_connected(setting: Setting, host: Host) -> bool:
+def is_connected(context: StoreContext, host: Connection) -> bool:
     return (
-        re.search(rf'"{SERVER}"\s*:\s*\{{|mcp_servers\.{SERVER}\b', setting.content(host.servers_file) or "")
+        re.search(rf'"{SERVER}"\s*:\s*\{{|mcp_servers\.{SERVER}\b', context.content(host.servers_file) or "")
         is not None
     )

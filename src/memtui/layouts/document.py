@@ -23,9 +23,9 @@ class Document:
         self.header = read_header(content, may_have_two_headers)
         self.body = content[self.header.body_start :]
         self.outline = Outline(self.body)
-        is_fixable = bool(self.header.faults) and repaired(content) != content
+        is_fixable = bool(self.header.errors) and repaired(content) != content
         self.findings = [
-            Finding("bad-frontmatter", path, *fault, is_fixable=is_fixable) for fault in self.header.faults
+            Finding("bad-frontmatter", path, *fault, is_fixable=is_fixable) for fault in self.header.errors
         ]
         self.findings += fence_findings(path, self.outline, content.count("\n", 0, self.header.body_start))
 
@@ -41,7 +41,7 @@ class Document:
         named = self.header.text("title") or self.header.text("name")
         return one_line(named) or shorten(self.outline.title(), FIRST_LINE_TITLE_LENGTH) or self.stem
 
-    def fault(self, rule: str, key: str, message: str) -> None:
+    def error(self, rule: str, key: str, message: str) -> None:
         self.findings.append(Finding(rule, self.path, self.header.lines.get(key, 1), f"{key}: {message}"))
 
     def date(self, key: str) -> date | None:
@@ -49,7 +49,7 @@ class Document:
         try:
             return parse_date(written) if written else None
         except ValueError as error:
-            self.fault("bad-date", key, str(error))
+            self.error("bad-date", key, str(error))
             return None
 
     def time(self, key: str) -> datetime | None:
@@ -57,7 +57,7 @@ class Document:
         try:
             return parse_time(written) if written else None
         except ValueError as error:
-            self.fault("bad-date", key, str(error))
+            self.error("bad-date", key, str(error))
             return None
 
     def choice(self, key: str, default: Choice, synonyms: Mapping[str, Choice] = {}) -> Choice:
@@ -66,7 +66,7 @@ class Document:
             return default
         known = {choice.value: choice for choice in type(default)}
         if written not in known and written not in synonyms:
-            self.fault("bad-frontmatter", key, f"{written} is not one of {', '.join(known)}")
+            self.error("bad-frontmatter", key, f"{written} is not one of {', '.join(known)}")
         return known.get(written) or synonyms.get(written, default)
 
     def keys_other_than(self, known: Collection[str]) -> dict[str, str]:

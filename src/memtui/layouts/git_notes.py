@@ -10,18 +10,18 @@ from typing import Any, Self
 
 from memtui.errors import Refused
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
-from memtui.layouts.overlay import Elsewhere
+from memtui.layouts.overlay import ExternalFiles
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.paths import NOTES
 from memtui.model.ports import Note
 from memtui.model.profile import Profile
-from memtui.model.snapshot import Reading, Setting
+from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text
 from memtui.text.dates import find_date
 from memtui.text.display import one_line, shorten
@@ -30,7 +30,7 @@ from memtui.text.frontmatter import render_header
 _SIGNED = re.compile(r"(.*?)(?:^Noted-by: ([^\n]*) (\d{4}-\d\d-\d\d)$|\Z)", re.DOTALL | re.MULTILINE)
 
 
-def spell_note(title: str, body: str, author: str, today: date) -> str:
+def format_note(title: str, body: str, author: str, today: date) -> str:
     body = re.sub(r"(?m)^(?=Noted-by: )", " ", body)
     return "\n\n".join(filter(None, [title, body, f"Noted-by: {one_line(author)} {today}"])) + "\n"
 
@@ -80,36 +80,40 @@ class NotesLayout(PlainLayout):
     markers = ()
 
     @classmethod
-    def marks(cls, setting: Setting) -> bool:
+    def marks(cls, context: StoreContext) -> bool:
         return False
 
     @classmethod
-    def elsewhere(cls, setting: Setting) -> Elsewhere | None:
-        files = {path: text for note in setting.history.notes() for path, text in _files(note).items()}
-        return Elsewhere(files, files.get) if files else None
+    def read_external_files(cls, context: StoreContext) -> ExternalFiles | None:
+        files = {path: text for note in context.history.notes() for path, text in _files(note).items()}
+        return ExternalFiles(files, files.get) if files else None
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        return cls(setting) if setting.files.exists(NOTES) else None
+    def detect(cls, context: StoreContext) -> Self | None:
+        return cls(context) if context.files.exists(NOTES) else None
 
     @property
     def own_folders(self) -> Sequence[str]:
         return (NOTES,)
 
     def role(self, path: str) -> Role | None:
-        return Role(Layer.SCRATCH, Load.ON_DEMAND, anchored=True) if path.startswith(NOTES + "/") else None
+        return (
+            Role(Layer.SCRATCH, Load.ON_DEMAND, is_fixed_in_place=True)
+            if path.startswith(NOTES + "/")
+            else None
+        )
 
-    def refine(self, reading: Reading, document: Document) -> Reading:
-        [memory] = reading.memories
+    def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
+        [memory] = parsed_file.memories
         name = f"{self.name}:{memory.path.removeprefix(NOTES + '/').removesuffix('.md')}"
         sources = document.header.items("sources")
         memory = replace(memory, id=name, sources=sources, other_keys={}, own_provenance=False, pinned=True)
-        return replace(reading, memories=(memory,))
+        return replace(parsed_file, memories=(memory,))
 
     def why_locked(self, path: str) -> str:
         return "a git note can be promoted, but only `git notes` changes one" * path.startswith(NOTES + "/")
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         return ()
 
     def destinations(self, draft: Draft) -> Sequence[str]:

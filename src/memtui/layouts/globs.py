@@ -11,13 +11,13 @@ from memtui.layouts.plain.role import Entries, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Glob
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import HOME
 from memtui.model.profile import LoadedFile, Profile
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.text.globs import compiled
 
 
@@ -48,12 +48,12 @@ class GlobLayout(PlainLayout):
     markers = ()
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        return cls(setting) if setting.config.globs else None
+    def detect(cls, context: StoreContext) -> Self | None:
+        return cls(context) if context.config.globs else None
 
     @cached_property
     def _rules(self) -> list[_Rule]:
-        return [_rule(pattern, glob) for pattern, glob in self.setting.config.globs.items()]
+        return [_rule(pattern, glob) for pattern, glob in self.context.config.globs.items()]
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -64,7 +64,7 @@ class GlobLayout(PlainLayout):
         return [rule.pattern for rule in self._rules if rule.folder is None]
 
     def _rule_for(self, path: str) -> _Rule | None:
-        if is_outside(path) or path.startswith((HOME + "/", self.setting.config.folder + "/")):
+        if is_outside(path) or path.startswith((HOME + "/", self.context.config.folder + "/")):
             return None
         return next((rule for rule in self._rules if compiled(rule.pattern).fullmatch(path)), None)
 
@@ -72,7 +72,7 @@ class GlobLayout(PlainLayout):
         rule = self._rule_for(path)
         return rule.role if rule else None
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         loaded: dict[str, list[LoadedFile]] = {rule.profile: [] for rule in self._rules}
         for path in dict.fromkeys(self.paths()):
             rule = self._rule_for(path)
@@ -93,7 +93,7 @@ class GlobLayout(PlainLayout):
             return False
         if (
             draft.layer is Layer.WORKSTREAM
-            and role.workstream.casefold() != draft.grounds.workstream.casefold()
+            and role.workstream.casefold() != draft.justification.workstream.casefold()
         ):
             return False
         if rule.folder is None:
@@ -101,10 +101,10 @@ class GlobLayout(PlainLayout):
         return self._rule_for(f"{rule.folder}/x.md".lstrip("/")) is rule
 
     def options(self, draft: Draft) -> set[str]:
-        return {"section"} if draft.placing.into in self.single_files else set()
+        return {"section"} if draft.placement.into in self.single_files else set()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = next(rule.folder for rule in self._rules if rule.pattern == draft.placing.into)
+        folder = next(rule.folder for rule in self._rules if rule.pattern == draft.placement.into)
         if folder is None:
-            return write_section(workspace, draft.placing.into, draft)
+            return write_section(workspace, draft.placement.into, draft)
         return write_file(workspace, folder, draft)

@@ -13,11 +13,11 @@ from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap
 from memtui.model.config import Ceilings
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.text.splice import slug
 
 BOOTSTRAP = ("AGENTS.md", "SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md", "BOOTSTRAP.md")
@@ -31,21 +31,21 @@ _DATED = re.compile(r"\d{4}-\d\d-\d\d(.*)\.md")
 class OpenClawLayout(PlainLayout):
     name = "openclaw"
     markers = ("SOUL.md", "MEMORY.md")
-    usual_ceilings = Ceilings(tokens=15_000, rule_bytes=40_000, topic_files=0)
+    default_ceilings = Ceilings(tokens=15_000, rule_bytes=40_000, topic_files=0)
     log_archive = f"{NOTES}/archive"
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        files = setting.files
+    def detect(cls, context: StoreContext) -> Self | None:
+        files = context.files
         own = [name for name in BOOTSTRAP[1:] if files.exists(name)]
         if len(own) > 1 and {"SOUL.md", "IDENTITY.md"} & {*own}:
-            return cls(setting)
-        is_plain = files.exists(MEMORY) and files.exists(NOTES) and setting.config.folder != NOTES
-        return cls(setting) if (own == ["SOUL.md"] or is_plain) and not TieredLayout.detect(setting) else None
+            return cls(context)
+        is_plain = files.exists(MEMORY) and files.exists(NOTES) and context.config.folder != NOTES
+        return cls(context) if (own == ["SOUL.md"] or is_plain) and not TieredLayout.detect(context) else None
 
     @property
     def own_folders(self) -> Sequence[str]:
-        return () if self.setting.config.folder == NOTES else (NOTES,)
+        return () if self.context.config.folder == NOTES else (NOTES,)
 
     @property
     def single_files(self) -> Sequence[str]:
@@ -71,7 +71,7 @@ class OpenClawLayout(PlainLayout):
         )
         return found[1] if found else ""
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         each, user = self.cap("file_size", self._own_setting("bootstrapMaxChars")), self.cap("user_size")
         total = self.cap("total_size", self._own_setting("bootstrapTotalMaxChars"))
         files, cut, left = [], [], total.amount
@@ -98,11 +98,11 @@ class OpenClawLayout(PlainLayout):
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.SCRATCH:
-            path = workspace.free_path(f"{NOTES}/{self.setting.today}-{slug(draft.title)}.md")
+            path = workspace.free_path(f"{NOTES}/{self.context.today}-{slug(draft.title)}.md")
             workspace.write(path, page(draft))
             return Place(path)
         if draft.layer is Layer.WORKSTREAM:
-            name = slug(draft.grounds.workstream)
+            name = slug(draft.justification.workstream)
             return write_file(
                 workspace, NOTES if name in (NOTES, "dreaming", "archive") else f"{NOTES}/{name}", draft
             )

@@ -8,7 +8,7 @@ from memtui.text.content import Text
 
 
 @dataclass(frozen=True)
-class Elsewhere:
+class ExternalFiles:
     paths: Collection[str]
     read: Callable[[str], Text | None]
     hides: Callable[[str], bool] = lambda _: False
@@ -18,7 +18,7 @@ class Elsewhere:
 
 
 class Overlay:
-    def __init__(self, base: Files, layer: Elsewhere) -> None:
+    def __init__(self, base: Files, layer: ExternalFiles) -> None:
         self._base, self._layer = base, layer
         self._folders = {path[:end] for path in layer.paths for end, c in enumerate(path) if c == "/"}
 

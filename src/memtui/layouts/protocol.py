@@ -8,21 +8,21 @@ from itertools import chain
 from typing import ClassVar, Self
 
 from memtui.errors import Refused
-from memtui.layouts.overlay import Elsewhere
+from memtui.layouts.overlay import ExternalFiles
 from memtui.layouts.tool_definitions import tool_definitions
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap
 from memtui.model.change import Mark
-from memtui.model.config import USUAL_CEILINGS, Ceilings
+from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.finding import Finding
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.paths import SHELF
+from memtui.model.paths import ARCHIVE_FOLDER
 from memtui.model.profile import Cut, LoadedFile, Profile
-from memtui.model.proposal import Grounds, Placing, Proposal
-from memtui.model.snapshot import Reading, Setting
+from memtui.model.proposal import Justification, Placement, Proposal
+from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text
 from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline
@@ -40,7 +40,7 @@ class Draft:
     """With LF ends, and without the title."""
     layer: Layer
     author: str
-    grounds: Grounds = field(default_factory=Grounds)
+    justification: Justification = field(default_factory=Justification)
     """Only what the text does not say already."""
     load: Load | None = None
     """None for the layer's usual one."""
@@ -49,7 +49,7 @@ class Draft:
     """The one that it should stay in, if it has no origin."""
     keys: Mapping[str, str] = field(default_factory=dict)
     """Such as `kind`, for a layout that has a header to put them in."""
-    placing: Placing = field(default_factory=Placing)
+    placement: Placement = field(default_factory=Placement)
     beside: str = ""
     """For a successor, the file of the memory that it replaces."""
 
@@ -62,12 +62,12 @@ class Place:
     """Finds an entry after later edits have moved it to another line."""
 
 
-class Shelf(ABC):
+class Archiver(ABC):
     """How a layout retires a memory and brings it back, and what it can say about one in its own files."""
 
-    spells_dates: ClassVar[bool] = False
+    stores_dates: ClassVar[bool] = False
     """If not, the audit log keeps them."""
-    spells_grounds: ClassVar[bool] = True
+    stores_justification: ClassVar[bool] = True
     """The same for sources and enforcement."""
     expects_dates: ClassVar[bool] = False
     """Its entries are usually dated, so one that is not needs a ruling."""
@@ -107,7 +107,7 @@ class Shelf(ABC):
 
     def month_file(self, log: Memory, month: str) -> str:
         """The archive file into which a daily log is rolled."""
-        return f"{SHELF}/{log.path.rpartition('/')[0]}/{month}.md"
+        return f"{ARCHIVE_FOLDER}/{log.path.rpartition('/')[0]}/{month}.md"
 
     def cite(self, memory: Memory) -> str:
         return memory.citation
@@ -137,27 +137,27 @@ class Layout(ABC):
     is_preferred: ClassVar[bool] = False
     """Among the others, its destinations come first."""
 
-    usual_ceilings: ClassVar[Ceilings] = Ceilings()
+    default_ceilings: ClassVar[Ceilings] = Ceilings()
     """Where they differ from most layouts'."""
     weighs_memories: ClassVar[bool] = False
     """Its profiles are made from its memories, and not straight from its files."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, context: StoreContext) -> None:
+        self.context = context
 
     @classmethod
-    def marks(cls, setting: Setting) -> bool:
+    def marks(cls, context: StoreContext) -> bool:
         """Whether it makes this folder a store."""
-        return cls.detect(setting) is not None
+        return cls.detect(context) is not None
 
     @classmethod
-    def elsewhere(cls, setting: Setting) -> Elsewhere | None:
+    def read_external_files(cls, context: StoreContext) -> ExternalFiles | None:
         """Its files that are not in the work tree."""
         return None
 
     @classmethod
     @abstractmethod
-    def detect(cls, setting: Setting) -> Self | None: ...
+    def detect(cls, context: StoreContext) -> Self | None: ...
 
     @property
     @abstractmethod
@@ -170,18 +170,18 @@ class Layout(ABC):
         return ()
 
     @property
-    def context(self) -> object:
+    def cache_key(self) -> object:
         """All that `read` depends on, besides the file, the config and the date."""
         return self.folders
 
     def paths(self) -> Iterable[str]:
-        files = self.setting.files
+        files = self.context.files
         singles = (path for path in self.single_files if files.exists(path))
         return chain(singles, (path for folder in self.folders for path in files.walk(folder)))
 
     @property
     @abstractmethod
-    def shelf(self) -> Shelf: ...
+    def archiver(self) -> Archiver: ...
 
     def likely_paths(self, name: str) -> Sequence[str]:
         """Where the memory with this id usually is, so that an agent's append need not scan the store."""
@@ -196,11 +196,11 @@ class Layout(ABC):
     def claims(self, path: str) -> bool: ...
 
     @abstractmethod
-    def read(self, path: str, text: Text) -> Reading:
-        """May depend on the config, the date and `context`, but on no other file: it is cached."""
+    def read(self, path: str, text: Text) -> ParsedFile:
+        """May depend on the config, the date and `cache_key`, but on no other file: it is cached."""
 
     @abstractmethod
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]: ...
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]: ...
 
     def findings(self) -> Iterable[Finding]:
         """About the store as a whole."""
@@ -238,7 +238,7 @@ class Layout(ABC):
         """The file in which the proposal's author would read a reply; empty if there is none."""
         return ""
 
-    def spell_reply(self, message: str, sender: str) -> str:
+    def format_reply(self, message: str, sender: str) -> str:
         return f"{message} — {sender}"
 
     def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
@@ -262,23 +262,23 @@ class Layout(ABC):
         """Why a write to `path` would not reach the agents; empty if it would."""
         return ""
 
-    def cautions(self, path: str, before: str, after: Text) -> Iterable[str]:
+    def size_warnings(self, path: str, before: str, after: Text) -> Iterable[str]:
         """What the layout's own tool may do to a file that has grown."""
         return ()
 
     @property
     def ceilings(self) -> Ceilings:
         """The config's for this layout, then its general ones, then the layout's own."""
-        budgets = self.setting.config.budgets
-        general = budgets.over(self.usual_ceilings.over(USUAL_CEILINGS))
+        budgets = self.context.config.budgets
+        general = budgets.over(self.default_ceilings.over(DEFAULT_CEILINGS))
         return budgets.layouts.get(self.name, Ceilings()).over(general)
 
     def profile(
         self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
     ) -> Profile:
         ceilings = self.ceilings
-        limit = self.setting.config.budgets.profiles.get(name) or ceilings.tokens or 1
-        loaded = (*files, *tool_definitions(self.setting, self.name, name))
+        limit = self.context.config.budgets.profiles.get(name) or ceilings.tokens or 1
+        loaded = (*files, *tool_definitions(self.context, self.name, name))
         return Profile(name, loaded, limit, tuple(cut), None, tuple(caps), self.name, ceilings)
 
 

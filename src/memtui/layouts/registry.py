@@ -12,7 +12,7 @@ from memtui.layouts.openclaw import OpenClawLayout
 from memtui.layouts.protocol import Layout
 from memtui.layouts.squad.layout import SquadLayout
 from memtui.layouts.tiered import TieredLayout
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 
 # A file that two claim is the earlier one's. Native comes last: it takes what the others have no place for.
 LAYOUTS: tuple[type[Layout], ...] = (
@@ -31,5 +31,5 @@ LAYOUTS: tuple[type[Layout], ...] = (
 MARKERS = tuple(marker for layout in LAYOUTS for marker in layout.markers)
 
 
-def detect_layouts(setting: Setting) -> list[Layout]:
-    return [layout for kind in LAYOUTS if (layout := kind.detect(setting))]
+def detect_layouts(context: StoreContext) -> list[Layout]:
+    return [layout for kind in LAYOUTS if (layout := kind.detect(context))]

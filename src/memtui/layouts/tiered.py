@@ -9,11 +9,11 @@ from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.text.splice import slug
 
 TOP = "memory"
@@ -26,13 +26,13 @@ class TieredLayout(PlainLayout):
     markers = (f"{TOP}/{DAILY}/",)
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        tiers = [tier for tier in (DAILY, FACTS, PROJECTS, FEEDBACK) if setting.files.exists(f"{TOP}/{tier}")]
-        return cls(setting) if setting.config.folder != TOP and (DAILY in tiers or len(tiers) > 1) else None
+    def detect(cls, context: StoreContext) -> Self | None:
+        tiers = [tier for tier in (DAILY, FACTS, PROJECTS, FEEDBACK) if context.files.exists(f"{TOP}/{tier}")]
+        return cls(context) if context.config.folder != TOP and (DAILY in tiers or len(tiers) > 1) else None
 
     def _place_of(self, name: str, usual: str) -> str:
         """Some keep a tier, or MEMORY.md, at the top, and some in the memory folder."""
-        return next(filter(self.setting.files.exists, (usual, f"{TOP}/{name}", name)), usual)
+        return next(filter(self.context.files.exists, (usual, f"{TOP}/{name}", name)), usual)
 
     def _tier(self, name: str) -> str:
         return self._place_of(name, f"{TOP}/{name}")
@@ -60,9 +60,9 @@ class TieredLayout(PlainLayout):
         }
         return roles.get(tier) if rest.endswith(".md") else None
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
-        files, (soul, memory) = self.setting.files, self.single_files
-        days = tuple(str(self.setting.today - timedelta(days=back)) for back in (1, 0))
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
+        files, (soul, memory) = self.context.files, self.single_files
+        days = tuple(str(self.context.today - timedelta(days=back)) for back in (1, 0))
         notes = [path for path in files.walk(self._tier(DAILY)) if path.rpartition("/")[2].startswith(days)]
         lessons = [path for path in files.walk(self._tier(FEEDBACK)) if path.endswith(".md")]
         shared = self.whole_files(notes, Layer.SCRATCH) + self.whole_files(lessons, Layer.WORKSTREAM)
@@ -81,9 +81,9 @@ class TieredLayout(PlainLayout):
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.SCRATCH:
-            return write_section(workspace, f"{self._tier(DAILY)}/{self.setting.today}.md", draft)
+            return write_section(workspace, f"{self._tier(DAILY)}/{self.context.today}.md", draft)
         if draft.layer is not Layer.WORKSTREAM:
             return write_section(workspace, self.single_files[draft.layer is Layer.DECISION], draft)
-        name = FEEDBACK if draft.load is Load.ALWAYS else slug(draft.grounds.workstream)
+        name = FEEDBACK if draft.load is Load.ALWAYS else slug(draft.justification.workstream)
         folder = self._tier(name) if name in (FACTS, FEEDBACK) else f"{self._tier(PROJECTS)}/{name}"
         return write_file(workspace, folder, draft)

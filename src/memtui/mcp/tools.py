@@ -17,7 +17,7 @@ from memtui.model.agent_tools import TOOLS
 from memtui.model.inbox import Priority, Section, TaskStatus
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.budget.start_up_text import context_of, reader_profile
 from memtui.queries.inbox.messages import unread_by
 from memtui.queries.inbox.tasks import list_tasks
@@ -84,7 +84,7 @@ class Tools:
 
         def row(memory: Memory) -> str:
             successors = ", ".join(later.id for later in lineage.latest(memory))
-            state = memory.caution(snapshot.setting.today) or memory.status + (
+            state = memory.caution(snapshot.context.today) or memory.status + (
                 successors and f" by {successors}"
             )
             return one_line(
@@ -100,7 +100,7 @@ class Tools:
         item = find_anything(snapshot, id)
         if not isinstance(item, Memory):
             return item.text
-        caution = item.caution(snapshot.setting.today)
+        caution = item.caution(snapshot.context.today)
         return (
             f"[{item.layer}, {item.status}{caution and f', {caution}: verify first'}] "
             f"{item.path}\n{item.text}"
@@ -145,8 +145,8 @@ class Tools:
         source: str = "",
         enforced_by: str = "",
     ) -> str:
-        grounds = Grounds(workstream, _some(source), why, enforced_by, _some(supersedes))
-        return self._do(Propose(id, Layer(to) if to else None, grounds, text=text))
+        justification = Justification(workstream, _some(source), why, enforced_by, _some(supersedes))
+        return self._do(Propose(id, Layer(to) if to else None, justification, text=text))
 
     def proposals(self) -> str:
         return (

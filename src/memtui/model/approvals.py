@@ -1,6 +1,6 @@
 """Which texts of policies and decisions a person stands behind, going by the audit log.
 
-An entry `vouches` for what it does to each: a subject whose `text_sha256` is the new text, if any, and whose
+An entry `attestations` for what it does to each: a subject whose `text_sha256` is the new text, if any, and whose
 mark `was` is the old. One marked `carried` is approved only if the old text was, and one marked `made_from`
 only if all the texts with those hashes were.
 """
@@ -56,13 +56,13 @@ class Approvals:
     def replay(self, entries: Iterable[AuditEntry], text_of: Callable[[str, str], str | None]) -> Self:
         """`text_of` is given a path and a hash."""
         for entry in entries:
-            if not entry.damage and entry.vouches:
+            if not entry.damage and entry.attestations:
                 # Judged first, because an earlier step of the entry may retire a later one's source.
-                verdicts = [self._has_approved_sources(entry, step) for step in entry.vouches]
-                for step, has_approved_sources in zip(entry.vouches, verdicts, strict=True):
+                verdicts = [self._has_approved_sources(entry, step) for step in entry.attestations]
+                for step, has_approved_sources in zip(entry.attestations, verdicts, strict=True):
                     self._take(entry, step, text_of, has_approved_sources)
                 is_about_owners = any(
-                    {step.path, step.old_path} & {CONFIG_PATH, *CODEOWNERS} for step in entry.vouches
+                    {step.path, step.old_path} & {CONFIG_PATH, *CODEOWNERS} for step in entry.attestations
                 )
                 if is_about_owners and self.is_watching and not self._is_fixed:
                     self._follow_settings(entry)

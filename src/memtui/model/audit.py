@@ -42,7 +42,7 @@ class AuditEntry:
     scope: str = ""
     kept: tuple[FileDiff, ...] = ()
     private_paths: frozenset[str] = frozenset()
-    vouches: tuple[Subject, ...] = ()
+    attestations: tuple[Subject, ...] = ()
     """Each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
     signature: str = ""
     confirmed: str = ""
@@ -80,7 +80,7 @@ class AuditEntry:
 
 
 @dataclass(eq=False)
-class Record:
+class AuditRecord:
     """What the entries in effect say of one memory, followed through its moves."""
 
     subject: Subject
@@ -151,16 +151,16 @@ class AuditLog:
         return tuple(e for e in self.entries if not (e.undoes or e.damage or self.is_undone(e)))
 
     @cached_property
-    def records(self) -> Mapping[tuple[str, str], Record]:
+    def records(self) -> Mapping[tuple[str, str], AuditRecord]:
         """By the (path, id) at which each memory was last seen."""
-        records: dict[tuple[str, str], Record] = {}
+        records: dict[tuple[str, str], AuditRecord] = {}
         for entry in self.in_effect:
             # All leave before any arrives, since a successor can take over its predecessor's id.
             moved = [records.pop((s.old_path, s.old_id), None) for s in entry.subjects]
             touched = []
             for subject, record in zip(entry.subjects, moved, strict=True):
                 key = (subject.path, subject.id)
-                record = records[key] = record or records.get(key) or Record(subject)
+                record = records[key] = record or records.get(key) or AuditRecord(subject)
                 record.subject = subject
                 record.ids |= {subject.id, subject.old_id} - {""}
                 record.marks |= subject.marks
@@ -172,7 +172,7 @@ class AuditLog:
                     record.replaced_in = None if pair == NO_MARK else entry
         return records
 
-    def record_of(self, memory: Memory) -> Record | None:
+    def record_of(self, memory: Memory) -> AuditRecord | None:
         """An entry's id changes when another takes its title, so it is also known by its text."""
         record = self.records.get((memory.path, memory.id))
         if record or not memory.is_entry or not self.records:
@@ -180,7 +180,7 @@ class AuditLog:
         return self._records_by_text.get((memory.path, memory.hash))
 
     @cached_property
-    def _records_by_text(self) -> dict[tuple[str, str], Record]:
+    def _records_by_text(self) -> dict[tuple[str, str], AuditRecord]:
         return {(record.subject.path, record.subject.text_sha256): record for record in self.records.values()}
 
     def text_of(self, text_sha256: str) -> str | None:

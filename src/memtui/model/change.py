@@ -111,7 +111,7 @@ class Change:
     """Files whose very names must stay out of the shared audit log."""
     kept: tuple[Edit, ...] = ()
     """Texts that were ruled on. They go into the audit entry, and into no file."""
-    vouches: tuple[Subject, ...] = ()
+    attestations: tuple[Subject, ...] = ()
     signers: tuple[str, ...] = ()
     """Public keys. The entry must be signed with one of them."""
     voids: tuple[str, ...] = ()

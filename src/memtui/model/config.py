@@ -34,7 +34,7 @@ class Ceilings:
         return replace(usual, **{name: value for name, value in own.items() if value is not None})
 
 
-USUAL_CEILINGS = Ceilings(tokens=10_000, rule_bytes=16_000, index_lines=200, topic_files=45, fact_words=500)
+DEFAULT_CEILINGS = Ceilings(tokens=10_000, rule_bytes=16_000, index_lines=200, topic_files=45, fact_words=500)
 EVERY_PROFILE = "*"
 
 
@@ -49,7 +49,7 @@ class Budgets(Ceilings):
 
 
 @dataclass(frozen=True)
-class State:
+class StateLocation:
     """Where what agents write is kept, if not with the code."""
 
     branch: str = ""
@@ -93,7 +93,7 @@ class Config:
     owners: Owners = field(default_factory=Owners)
     signers: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """Public SSH keys, by address."""
-    state: State = field(default_factory=State)
+    state: StateLocation = field(default_factory=StateLocation)
     budgets: Budgets = field(default_factory=Budgets)
     lifecycle: Lifecycle = field(default_factory=Lifecycle)
     evidence: Evidence = field(default_factory=Evidence)
@@ -110,7 +110,7 @@ class Config:
         return self.folder != FALLBACK_FOLDER
 
 
-def folder_fault(folder: str) -> str:
+def folder_error(folder: str) -> str:
     """Why `folder` cannot hold the native layout; empty if it can."""
     parts = folder.split("/")
     if {"", ".", "..", ".git", "~"} & set(parts) or {"\\", ":"} & set(folder) or not folder.isprintable():

@@ -22,7 +22,7 @@ class Finding:
     """The ref of the memory that it is about, if that is not just one line."""
     other: str = ""
     """What else it is about: another memory's ref, a link, a path."""
-    mend: str = ""
+    replacement: str = ""
     """What its fix would put in."""
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     place: str
     """The file, and the line or row."""
     key: str
@@ -15,5 +15,5 @@ class Row:
 @dataclass(frozen=True)
 class Table:
     name: str
-    rows: tuple[Row, ...]
-    faults: tuple[str, ...] = ()
+    rows: tuple[TableRow, ...]
+    errors: tuple[str, ...] = ()

@@ -29,7 +29,7 @@ class Priority(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Paper:
+class WorkItem:
     noun: ClassVar[str]
 
     id: str
@@ -52,7 +52,7 @@ class Paper:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Message(Paper):
+class Message(WorkItem):
     noun = "message"
 
     body: str
@@ -91,7 +91,7 @@ class Section(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Incident(Paper):
+class Incident(WorkItem):
     noun = "incident"
 
     status: IncidentStatus
@@ -132,7 +132,7 @@ class TaskStatus(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Task(Paper):
+class Task(WorkItem):
     noun = "task"
 
     status: TaskStatus

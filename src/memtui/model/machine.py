@@ -29,7 +29,7 @@ class Machine:
     claude_project: str
     """Set if the environment names this project's folder under Claude Code's."""
     codex: str
-    shelf: str
+    archive: str
     """memtui's archive of the user's own files."""
     settings: str
     """Where programs keep the user's settings."""
@@ -41,10 +41,10 @@ class Machine:
     def real_path(self, path: str) -> str:
         """Return a path as a preview shows it: for a file in the state repository, where it really is."""
         if self.state_repository and path.startswith(STATE + "/"):
-            return self.spell(self.state_repository + path.removeprefix(STATE))
+            return self.to_store_path(self.state_repository + path.removeprefix(STATE))
         return path
 
-    def spell(self, absolute: str) -> str:
+    def to_store_path(self, absolute: str) -> str:
         absolute = posixpath.normpath(absolute)
         for folder, prefix in ((self.root, ""), (self.home, "~/")):
             if absolute.startswith(folder.rstrip("/") + "/"):

@@ -79,13 +79,13 @@ class Memory:
     other_keys: Mapping[str, str] = field(default_factory=dict, compare=False)
     aliases: tuple[str, ...] = ()
     """Other names by which its layout's links call it."""
-    portable: str = ""
+    portable_text: str = ""
     """Its text less the title and its layout's own metadata, where that is more than a header."""
-    gist: str = ""
+    rule_text: str = ""
     """What a policy made from it would say, where that is less than the whole."""
     own_provenance: bool = False
     """Another tool wrote the file, so the file is the source."""
-    anchored: bool = False
+    is_fixed_in_place: bool = False
     """Its tool needs the file where it is: a promotion copies it, and it cannot be demoted."""
     topics: tuple[str, ...] = ()
     """The topics, or globs of files, for which it loads."""
@@ -108,14 +108,14 @@ class Memory:
         return self.id if self.is_entry else self.path
 
     @property
-    def is_shelved(self) -> bool:
+    def is_archived(self) -> bool:
         """In an archive. An entry that is only marked as superseded still loads."""
         return self.status in RETIRED and self.load is Load.ARCHIVE
 
     @property
     def is_essential(self) -> bool:
         """Its tool does not work without it, so it can be rewritten but not archived."""
-        return self.anchored and (self.layer is Layer.POLICY or self.load is Load.ALWAYS)
+        return self.is_fixed_in_place and (self.layer is Layer.POLICY or self.load is Load.ALWAYS)
 
     @property
     def citation(self) -> str:

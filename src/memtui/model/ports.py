@@ -45,7 +45,7 @@ class Commit:
 
 
 @dataclass(frozen=True)
-class Rewrite:
+class CommittedEdit:
     path: str
     base: Commit
     """One that has the file as it was."""
@@ -55,7 +55,7 @@ class Rewrite:
 
 
 @dataclass(frozen=True)
-class Departure:
+class RemovedFile:
     commit: Commit
     to: str
     """Empty if it was deleted."""
@@ -101,10 +101,10 @@ class History(Protocol):
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
 
-    def rewrites(self, folder: str) -> Sequence[Rewrite]:
+    def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         """Each time that a committed file below `folder` was changed or removed, committed or not."""
 
-    def departures(self) -> Mapping[str, Departure]:
+    def removed_files(self) -> Mapping[str, RemovedFile]:
         """By path, the last time that each file was deleted or renamed."""
 
     def last_before(self, moment: datetime) -> Commit | None:

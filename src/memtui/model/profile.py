@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import Any
 
 from memtui.model.caps import Cap
-from memtui.model.config import USUAL_CEILINGS, Ceilings
+from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.text.content import Text
@@ -20,7 +20,7 @@ tokens_of = lru_cache(maxsize=256)(estimate_tokens)
 """For the texts that are weighed again at every reading."""
 
 
-class Delivery(StrEnum):
+class LoadedAs(StrEnum):
     FILE = "file"
     SUMMARY = "summary"
     """Lines about files that do not load themselves."""
@@ -39,7 +39,7 @@ class LoadedFile:
     real: str = ""
     """The file itself, if `path` is a link."""
     note: str = ""
-    role: Delivery = Delivery.FILE
+    role: LoadedAs = LoadedAs.FILE
     cut_at: int | None = None
     """Where in `text` the loader cut, if not at its end."""
     importance: int | None = None
@@ -69,7 +69,7 @@ class Profile:
     """How many lines the full index needs, where the layout has one."""
     caps: tuple[Cap, ...] = ()
     layout: str = ""
-    ceilings: Ceilings = USUAL_CEILINGS
+    ceilings: Ceilings = DEFAULT_CEILINGS
     workstreams: frozenset[str] | None = None
     """Those whose memory it is shown, if not all."""
 
@@ -98,7 +98,7 @@ class Profile:
     @cached_property
     def _paths(self) -> frozenset[str]:
         return frozenset(
-            path for file in self.files if file.role is Delivery.FILE for path in (file.path, file.real)
+            path for file in self.files if file.role is LoadedAs.FILE for path in (file.path, file.real)
         )
 
 

@@ -11,7 +11,7 @@ from memtui.text.content import text_sha256
 
 
 @dataclass(frozen=True)
-class Grounds:
+class Justification:
     """What a proposer or a reviewer supplies for the gates."""
 
     workstream: str = ""
@@ -20,8 +20,8 @@ class Grounds:
     enforced_by: str = ""
     supersedes: tuple[str, ...] = ()
 
-    def over(self, earlier: "Grounds") -> "Grounds":
-        return Grounds(
+    def over(self, earlier: "Justification") -> "Justification":
+        return Justification(
             self.workstream or earlier.workstream,
             tuple(dict.fromkeys(earlier.sources + self.sources)),
             self.why or earlier.why,
@@ -31,7 +31,7 @@ class Grounds:
 
 
 @dataclass(frozen=True)
-class Placing:
+class Placement:
     """Where in a layer a memory goes, if more than one place fits."""
 
     into: str = ""
@@ -96,10 +96,10 @@ class Proposal:
     subject_sha256: str = ""
     author: str = ""
     created: date | None = None
-    grounds: Grounds = Grounds()
+    justification: Justification = Justification()
     evidence: str = ""
     held: bool = False
-    fault: str = ""
+    error: str = ""
     """Why it cannot be approved as it stands, with the mend."""
     new_text: str = ""
     """Set if it asks for an edit, and no move."""

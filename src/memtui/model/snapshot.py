@@ -6,11 +6,11 @@ from datetime import date, datetime
 from functools import cached_property
 
 from memtui.model.approvals import Approvals
-from memtui.model.audit import AuditLog, Record
+from memtui.model.audit import AuditLog, AuditRecord
 from memtui.model.authority import Authority, Trust
-from memtui.model.config import Config, State
+from memtui.model.config import Config, StateLocation
 from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
-from memtui.model.inbox import Incident, Message, Paper, Task
+from memtui.model.inbox import Incident, Message, Task, WorkItem
 from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
@@ -25,7 +25,7 @@ _GRAVE_RULES = ("bad-config", OUTSIDE_FOLDER)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedFile:
     """What a layout found in one file."""
 
     source: Text | None
@@ -33,11 +33,11 @@ class Reading:
     proposals: tuple[Proposal, ...] = ()
     findings: tuple[Finding, ...] = ()
     uses: tuple[Use, ...] = ()
-    papers: tuple[Paper, ...] = ()
+    work_items: tuple[WorkItem, ...] = ()
 
 
 @dataclass(frozen=True)
-class Setting:
+class StoreContext:
     """What a store is read from, and with."""
 
     files: Files
@@ -87,7 +87,7 @@ class Setting:
 
     def folder_for(self, part: str) -> str:
         """The folder that holds that part of the native layout."""
-        is_apart = part in STATE_PARTS and self.config.state != State() and self.files.exists(STATE)
+        is_apart = part in STATE_PARTS and self.config.state != StateLocation() and self.files.exists(STATE)
         return STATE_FOLDER if is_apart else self.config.folder
 
     def approved_text(self, path: str, sha256: str) -> str | None:
@@ -114,12 +114,12 @@ class Setting:
 class _ByPath(Mapping[str, Sequence[Memory]]):
     """A file's memories lie together, so the end of each run is all that need be noted."""
 
-    def __init__(self, memories: Sequence[Memory], readings: Mapping[str, Reading]) -> None:
-        self._memories, self._readings = memories, readings
+    def __init__(self, memories: Sequence[Memory], parsed_files: Mapping[str, ParsedFile]) -> None:
+        self._memories, self._parsed_files = memories, parsed_files
         self._ends = {memory.path: position for position, memory in enumerate(memories, 1)}
 
     def __getitem__(self, path: str) -> Sequence[Memory]:
-        return self._memories[self._ends[path] - len(self._readings[path].memories) : self._ends[path]]
+        return self._memories[self._ends[path] - len(self._parsed_files[path].memories) : self._ends[path]]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._ends)
@@ -130,17 +130,17 @@ class _ByPath(Mapping[str, Sequence[Memory]]):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    setting: Setting
-    context: object
+    context: StoreContext
+    cache_key: object
     """All that the readings depend on, apart from their own files."""
-    readings: Mapping[str, Reading]
+    parsed_files: Mapping[str, ParsedFile]
     memories: tuple[Memory, ...]
     proposals: tuple[Proposal, ...]
     profiles: tuple[Profile, ...]
     """Heaviest first."""
     findings: tuple[Finding, ...]
 
-    papers: tuple[Paper, ...] = ()
+    work_items: tuple[WorkItem, ...] = ()
     links: frozenset[str] = frozenset()
     """The files that were read through a link."""
 
@@ -150,19 +150,19 @@ class Snapshot:
 
     @cached_property
     def by_path(self) -> Mapping[str, Sequence[Memory]]:
-        return _ByPath(self.memories, self.readings)
+        return _ByPath(self.memories, self.parsed_files)
 
     @property
     def messages(self) -> list[Message]:
-        return [paper for paper in self.papers if isinstance(paper, Message)]
+        return [work_item for work_item in self.work_items if isinstance(work_item, Message)]
 
     @property
     def incidents(self) -> list[Incident]:
-        return [paper for paper in self.papers if isinstance(paper, Incident)]
+        return [work_item for work_item in self.work_items if isinstance(work_item, Incident)]
 
     @property
     def tasks(self) -> list[Task]:
-        return [paper for paper in self.papers if isinstance(paper, Task)]
+        return [work_item for work_item in self.work_items if isinstance(work_item, Task)]
 
     @cached_property
     def policies(self) -> tuple[Memory, ...]:
@@ -171,22 +171,22 @@ class Snapshot:
 
     @cached_property
     def workstreams(self) -> tuple[str, ...]:
-        return tuple(sorted({m.workstream for m in self.memories if not m.is_shelved} - {""}))
+        return tuple(sorted({m.workstream for m in self.memories if not m.is_archived} - {""}))
 
     @cached_property
     def authors(self) -> tuple[str, ...]:
         spellings = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
         return tuple(spellings[key] for key in sorted(spellings))
 
-    def record_of(self, memory: Memory) -> Record | None:
-        return self.setting.audit.record_of(memory)
+    def record_of(self, memory: Memory) -> AuditRecord | None:
+        return self.context.audit.record_of(memory)
 
     def members(self, workstream: str) -> list[Memory]:
         name = workstream.casefold()
-        return [m for m in self.memories if m.workstream.casefold() == name and not m.is_shelved]
+        return [m for m in self.memories if m.workstream.casefold() == name and not m.is_archived]
 
     @property
-    def grave_findings(self) -> list[Finding]:
+    def blocking_findings(self) -> list[Finding]:
         """Those that may make any answer about the store wrong."""
         return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _GRAVE_RULES]
 

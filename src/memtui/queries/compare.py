@@ -27,7 +27,7 @@ Words = tuple[tuple[str, bool], ...]
 
 
 @dataclass(frozen=True)
-class Row:
+class ParagraphPair:
     """One paragraph, list item or line of code. A side is None if only the other has it."""
 
     old: Words | None
@@ -44,7 +44,7 @@ class Fold:
 class Comparison:
     metadata: tuple[tuple[str, str, str], ...]
     """Each key that differs, with its old value and its new."""
-    rows: tuple[Row, ...]
+    rows: tuple[ParagraphPair, ...]
     is_identical: bool
     loosens: tuple[str, ...] = ()
 
@@ -57,7 +57,7 @@ class Comparison:
             return "The text is the same."
         return "They differ only in wrapping, spacing or the depth of headings."
 
-    def folded(self) -> Iterator[Row | Fold]:
+    def folded(self) -> Iterator[ParagraphPair | Fold]:
         changed = [position for position, row in enumerate(self.rows) if not row.is_same]
         done = 0
         for position in [*changed, len(self.rows)]:
@@ -81,7 +81,7 @@ class _Block:
 def compare(old: str, new: str, is_policy: bool = False) -> Comparison:
     (old_keys, old_blocks), (new_keys, new_blocks) = _parts(old), _parts(new)
     values = ((key, old_keys.get(key, ""), new_keys.get(key, "")) for key in old_keys | new_keys)
-    rows: list[Row] = []
+    rows: list[ParagraphPair] = []
     done = 0
     for old_start, old_end, new_start, new_end in _runs(
         [b.key for b in old_blocks], [b.key for b in new_blocks]
@@ -143,29 +143,31 @@ def _runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, i
     return runs
 
 
-def _same(block: _Block) -> Row:
-    return Row(((block.text, False),), ((block.text, False),), is_same=True)
+def _same(block: _Block) -> ParagraphPair:
+    return ParagraphPair(((block.text, False),), ((block.text, False),), is_same=True)
 
 
-def _paired(old: Sequence[_Block], new: Sequence[_Block]) -> Iterator[Row]:
+def _paired(old: Sequence[_Block], new: Sequence[_Block]) -> Iterator[ParagraphPair]:
     """A paragraph is set beside the one that it became, if there is one."""
     done = 0
     for block in old:
         reach = range(done, min(len(new), done + _PAIRING_REACH))
         score, position = max(((fuzz.ratio(block.key, new[i].key), -i) for i in reach), default=(0, 0))
         if score < _ALIKE and not len(old) == len(new) == 1:
-            yield Row(((block.text, False),), None)
+            yield ParagraphPair(((block.text, False),), None)
             continue
-        yield from (Row(None, ((added.text, False),)) for added in new[done:-position])
+        yield from (ParagraphPair(None, ((added.text, False),)) for added in new[done:-position])
         yield _by_word(block, new[-position])
         done = 1 - position
-    yield from (Row(None, ((added.text, False),)) for added in new[done:])
+    yield from (ParagraphPair(None, ((added.text, False),)) for added in new[done:])
 
 
-def _by_word(old: _Block, new: _Block) -> Row:
+def _by_word(old: _Block, new: _Block) -> ParagraphPair:
     sides = [_WORD.findall(block.text) for block in (old, new)]
     runs = _runs(*([word if old.is_code else word.strip() for word in side] for side in sides))
-    return Row(_marked(sides[0], [run[:2] for run in runs]), _marked(sides[1], [run[2:] for run in runs]))
+    return ParagraphPair(
+        _marked(sides[0], [run[:2] for run in runs]), _marked(sides[1], [run[2:] for run in runs])
+    )
 
 
 def _marked(words: Sequence[str], runs: Sequence[tuple[int, int]]) -> Words:

@@ -6,16 +6,16 @@ from typing import TypeVar
 
 from memtui.errors import Ambiguous, NotFound
 from memtui.model.audit import AuditEntry
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import STATE
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 
-Named = Memory | Proposal | Paper
+Named = Memory | Proposal | WorkItem
 Item = TypeVar("Item", bound=Named)
-OnDesk = TypeVar("AnyWorkItem", bound=Paper)
+AnyWorkItem = TypeVar("AnyWorkItem", bound=WorkItem)
 
 _LISTED_CANDIDATES = 8
 _LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
@@ -23,13 +23,13 @@ _LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 def store_name(snapshot: Snapshot, name: str) -> str:
     """Turn an absolute path, as a shell completes it, into the store's own name for that file."""
-    path, machine = name.replace("\\", "/"), snapshot.setting.machine
+    path, machine = name.replace("\\", "/"), snapshot.context.machine
     if not is_outside(path):
         return name
     path = machine.locate(path)
     if machine.state_repository and path.startswith(machine.state_repository + "/"):
         return STATE + path.removeprefix(machine.state_repository)
-    return machine.spell(path)
+    return machine.to_store_path(path)
 
 
 def find_memory(snapshot: Snapshot, name: str) -> Memory:
@@ -48,23 +48,23 @@ def find_item(snapshot: Snapshot, name: str) -> Memory | Proposal:
     return _find(items, store_name(snapshot, name), "memory or proposal", "list")
 
 
-def find_paper(papers: Sequence[OnDesk], name: str, noun: str) -> OnDesk:
-    return _find(papers, name, noun, "inbox" if noun == "message" else f"{noun} list")
+def find_work_item(work_items: Sequence[AnyWorkItem], name: str, noun: str) -> AnyWorkItem:
+    return _find(work_items, name, noun, "inbox" if noun == "message" else f"{noun} list")
 
 
 def find_anything(snapshot: Snapshot, name: str) -> Named:
     """A memory or a proposal; failing those, a message, an incident or a task."""
     try:
         return next(
-            (paper for paper in snapshot.papers if name in (paper.id, paper.source)), None
+            (work_item for work_item in snapshot.work_items if name in (work_item.id, work_item.source)), None
         ) or find_item(snapshot, name)
     except NotFound:
         name = store_name(snapshot, name)
-        return _find(snapshot.papers, name, "memory, proposal, message, incident or task", "list")
+        return _find(snapshot.work_items, name, "memory, proposal, message, incident or task", "list")
 
 
 def find_entry(snapshot: Snapshot, name: str) -> AuditEntry:
-    entries = snapshot.setting.audit.entries
+    entries = snapshot.context.audit.entries
     found = [e for e in entries if name in (e.id, e.path, e.id.rpartition("-")[2])]
     found = found or [entry for entry in entries if name and entry.id.startswith(name)]
     if not found:
@@ -98,7 +98,7 @@ def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
 
 
 def _is_in_use(item: Named) -> bool:
-    return not (isinstance(item, Memory) and item.is_shelved)
+    return not (isinstance(item, Memory) and item.is_archived)
 
 
 def _short_names(item: Named) -> Iterable[str]:
@@ -108,7 +108,7 @@ def _short_names(item: Named) -> Iterable[str]:
     yield item.id.partition(":")[2] or item.id
     if isinstance(item, Memory):
         yield from item.aliases
-    if isinstance(item, Paper):
+    if isinstance(item, WorkItem):
         yield item.source
         yield _LEADING_STAMP.sub("", item.id)
     if (isinstance(item, Memory) and item.is_entry) or (isinstance(item, Proposal) and item.approved):

@@ -45,7 +45,7 @@ def in_reading_order(memories: Iterable[Memory]) -> list[Memory]:
 
     def key(memory: Memory) -> tuple[int, bool, str, bool]:
         group = memory.workstream if memory.layer is not Layer.DECISION else ""
-        return (-memory.layer.rank, memory.is_shelved, group, memory.load is not Load.ALWAYS)
+        return (-memory.layer.rank, memory.is_archived, group, memory.load is not Load.ALWAYS)
 
     return sorted(memories, key=key)
 

@@ -5,37 +5,40 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from memtui.model.audit import Record
+from memtui.model.audit import AuditRecord
 from memtui.model.change import NEVER, Mark
 from memtui.model.layer import Load, Status
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory, Use
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 
 
-def with_standing(
-    memories: Iterable[Memory], uses: Iterable[Use], setting: Setting, spell_dates: Collection[str]
+def with_derived_state(
+    memories: Iterable[Memory],
+    uses: Iterable[Use],
+    context: StoreContext,
+    layouts_with_dates: Collection[str],
 ) -> tuple[Memory, ...]:
-    """`spell_dates` are the layouts whose files hold their own dates."""
+    """`layouts_with_dates` are the layouts whose files hold their own dates."""
     uses_by_id: dict[str, list[Use]] = {}
     for use in uses:
         uses_by_id.setdefault(use.memory, []).append(use)
-    recorded = {path for path, _ in setting.audit.records}
+    recorded = {path for path, _ in context.audit.records}
 
     def derived(memory: Memory) -> Memory:
-        record = setting.audit.record_of(memory)
-        if memory.asks_always and (memory.path, memory.id) in setting.audit.agreed_always:
+        record = context.audit.record_of(memory)
+        if memory.asks_always and (memory.path, memory.id) in context.audit.agreed_always:
             memory = replace(memory, load=Load.ALWAYS)
-        if record and record.marks and memory.layout not in spell_dates:
-            memory = _with_marks(memory, record, setting.today)
-        if (due := _due(memory, setting)) != memory.due:
+        if record and record.marks and memory.layout not in layouts_with_dates:
+            memory = _with_marks(memory, record, context.today)
+        if (due := _due(memory, context)) != memory.due:
             memory = replace(memory, due=due)
         own = [
             use for name in sorted(record.ids if record else [memory.id]) for use in uses_by_id.get(name, ())
         ]
         if own:
             memory = replace(memory, uses=tuple(sorted(own, key=lambda use: use.id)))
-            memory = replace(memory, doubted=_is_doubted(memory, record, setting))
+            memory = replace(memory, doubted=_is_doubted(memory, record, context))
         return memory
 
     return tuple(
@@ -46,7 +49,7 @@ def with_standing(
     )
 
 
-def _with_marks(memory: Memory, record: Record, today: date) -> Memory:
+def _with_marks(memory: Memory, record: AuditRecord, today: date) -> Memory:
     marks = record.marks
     dates: dict[str, Any] = {
         mark.value: _day(marks, mark) for mark in (Mark.VERIFIED, Mark.REVIEW, Mark.EXPIRES) if mark in marks
@@ -70,15 +73,15 @@ def _day(marks: Mapping[str, str], mark: Mark) -> date | None:
         return None
 
 
-def _due(memory: Memory, setting: Setting) -> date | None:
+def _due(memory: Memory, context: StoreContext) -> date | None:
     if memory.review or memory.kind != "state":
         return memory.review
     known = [day for day in (memory.verified, memory.created) if day]
-    return days_after(max(known), setting.config.lifecycle.state_days) if known else None
+    return days_after(max(known), context.config.lifecycle.state_days) if known else None
 
 
-def _is_doubted(memory: Memory, record: Record | None, setting: Setting) -> bool:
+def _is_doubted(memory: Memory, record: AuditRecord | None, context: StoreContext) -> bool:
     """A confirmation notes how many failures it saw, so the order of events on one day is not in doubt."""
     unseen = memory.failures - (record.count(Mark.FAILURES) if record else 0)
     recent = sum(use.failed and (use.day or date.max) >= (memory.verified or date.min) for use in memory.uses)
-    return not memory.is_shelved and min(unseen, recent) >= setting.config.evidence.failures
+    return not memory.is_archived and min(unseen, recent) >= context.config.evidence.failures

@@ -56,7 +56,7 @@ def doubled_entries(memories: Iterable[Memory]) -> Iterator[Finding]:
     for memory in memories:
         if (
             memory.is_entry
-            and not memory.is_shelved
+            and not memory.is_archived
             and first.setdefault(memory.text, memory.line) != memory.line
         ):
             message = f"this entry repeats the one at line {first[memory.text]}; archive one of them"

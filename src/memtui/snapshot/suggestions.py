@@ -10,8 +10,8 @@ from functools import lru_cache
 from memtui.model.change import Mark
 from memtui.model.layer import BY_REVIEW, Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds, Proposal, ProposalKind
-from memtui.model.snapshot import Setting
+from memtui.model.proposal import Justification, Proposal, ProposalKind
+from memtui.model.snapshot import StoreContext
 from memtui.text.content import split_lines, text_sha256
 from memtui.text.display import counted, folded, one_line, shorten
 
@@ -23,12 +23,12 @@ _DAYS_REPEATED, _FEWEST_WORDS = 3, 4
 
 
 def suggestions(
-    memories: Sequence[Memory], proposed: Collection[str], setting: Setting
+    memories: Sequence[Memory], proposed: Collection[str], context: StoreContext
 ) -> Iterator[Proposal]:
     """`proposed` are the refs of the memories that a written proposal is about."""
     ruled = {
         s.proposal: (e.action, s.text_sha256)
-        for e in setting.audit.in_effect
+        for e in context.audit.in_effect
         for s in e.subjects
         if e.action in ("approve", "reject")
     }
@@ -37,7 +37,7 @@ def suggestions(
     for memory in candidates:
         if memory.asks_always and memory.load is not Load.ALWAYS:
             yield _derived(ProposalKind.LOAD, memory, memory.layer)
-        if memory.uses and memory.ref not in proposed and (earned := _earned(memory, setting)):
+        if memory.uses and memory.ref not in proposed and (earned := _earned(memory, context)):
             yield earned
         elif memory.kind == "lesson" and memory.ref not in proposed and (stated := _stated_rule(memory)):
             action, seen = ruled.get(stated.id, ("reject", ""))
@@ -62,7 +62,7 @@ def _stated_rule(memory: Memory) -> Proposal | None:
     said = next((part for part in re.split(r"(?<=[.!?])\s|\n", opening) if _RULE_WORD.search(part)), "")
     evidence = f'a feedback note that states a rule: "{shorten(one_line(said).strip("#-* "), 120)}"'
     return (
-        _derived(ProposalKind.SUGGESTED, memory, Layer.POLICY, Grounds(enforced_by=BY_REVIEW), evidence)
+        _derived(ProposalKind.SUGGESTED, memory, Layer.POLICY, Justification(enforced_by=BY_REVIEW), evidence)
         if said
         else None
     )
@@ -94,7 +94,7 @@ def _repeated_facts(logs: Sequence[Memory], memories: Sequence[Memory]) -> Itera
         if (
             log.kind == "log"
             and log.created
-            and not log.is_shelved
+            and not log.is_archived
             and log.path.endswith(f"{log.created}.md")
         ):
             for key, (number, line) in _statements(
@@ -103,7 +103,9 @@ def _repeated_facts(logs: Sequence[Memory], memories: Sequence[Memory]) -> Itera
                 sightings.setdefault(key, {})[log.created] = (log, number, line)
     repeated = {key: days for key, days in sightings.items() if len(days) >= _DAYS_REPEATED}
     lasting = (
-        m for m in (memories if repeated else ()) if m.layer.rank > Layer.WORKSTREAM.rank and not m.is_shelved
+        m
+        for m in (memories if repeated else ())
+        if m.layer.rank > Layer.WORKSTREAM.rank and not m.is_archived
     )
     known = {key for memory in lasting for key in _statements(memory.text, 0)}
     for key in sorted(repeated.keys() - known):
@@ -119,13 +121,17 @@ def _repeated_facts(logs: Sequence[Memory], memories: Sequence[Memory]) -> Itera
             kind="fact",
             line=number,
             line_count=1,
-            anchored=True,
+            is_fixed_in_place=True,
             own_provenance=True,
             other_keys={},
         )
         evidence = f"noted on {len(days)} days, from {days[0]} to {days[-1]}"
         yield _derived(
-            ProposalKind.SUGGESTED, subject, Layer.DECISION, Grounds(why=f"It was {evidence}."), evidence
+            ProposalKind.SUGGESTED,
+            subject,
+            Layer.DECISION,
+            Justification(why=f"It was {evidence}."),
+            evidence,
         )
 
 
@@ -138,10 +144,10 @@ def describe_use(memory: Memory) -> str:
     return "; ".join(str(part) for part in parts if part)
 
 
-def _earned(memory: Memory, setting: Setting) -> Proposal | None:
+def _earned(memory: Memory, context: StoreContext) -> Proposal | None:
     """Use earns a decision at most: it cannot supply the enforcement that a policy needs."""
-    wanted, witnesses = setting.config.evidence, memory.witnesses
-    record = setting.audit.record_of(memory)
+    wanted, witnesses = context.config.evidence, memory.witnesses
+    record = context.audit.record_of(memory)
     is_new = len(witnesses) > (record.count(Mark.WITNESSES) if record else 0)
     if not is_new or memory.doubted or memory.status.is_retired:
         return None
@@ -150,22 +156,26 @@ def _earned(memory: Memory, setting: Setting) -> Proposal | None:
     is_lesson = memory.kind in _LESSON_KINDS and memory.layer in (Layer.SCRATCH, Layer.WORKSTREAM)
     if is_lesson and len(agents) >= wanted.agents and len(places - {""}) >= wanted.places:
         return _derived(
-            ProposalKind.EARNED, memory, Layer.DECISION, Grounds(sources=sources), describe_use(memory)
+            ProposalKind.EARNED, memory, Layer.DECISION, Justification(sources=sources), describe_use(memory)
         )
     if memory.layer is Layer.SCRATCH and memory.expires:
-        days_left = (memory.expires - setting.today).days
+        days_left = (memory.expires - context.today).days
         if days_left <= wanted.expiring_days:
             usual = Counter(use.workstream for use in memory.uses if use.workstream and not use.failed)
-            grounds = Grounds(max(usual, key=usual.__getitem__, default=""))
+            justification = Justification(max(usual, key=usual.__getitem__, default=""))
             evidence = (
                 f"{describe_use(memory)}; its last day {'was' if days_left < 0 else 'is'} {memory.expires}"
             )
-            return _derived(ProposalKind.EARNED, memory, Layer.WORKSTREAM, grounds, evidence)
+            return _derived(ProposalKind.EARNED, memory, Layer.WORKSTREAM, justification, evidence)
     return None
 
 
 def _derived(
-    kind: ProposalKind, memory: Memory, to: Layer, grounds: Grounds | None = None, evidence: str = ""
+    kind: ProposalKind,
+    memory: Memory,
+    to: Layer,
+    justification: Justification | None = None,
+    evidence: str = "",
 ) -> Proposal:
     used_on = [use.day for use in memory.uses if use.day and evidence]
     return Proposal(
@@ -179,6 +189,6 @@ def _derived(
         subject=memory,
         author=memory.author,
         created=max(used_on, default=memory.created),
-        grounds=grounds or Grounds(),
+        justification=justification or Justification(),
         evidence=evidence,
     )

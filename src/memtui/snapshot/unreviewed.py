@@ -20,19 +20,19 @@ _SAME_ENTRY = 60
 
 def is_governed(memory: Memory) -> bool:
     is_stranded = memory.is_entry and memory.load is Load.NEVER
-    return memory.layer in (Layer.POLICY, Layer.DECISION) and not memory.is_shelved and not is_stranded
+    return memory.layer in (Layer.POLICY, Layer.DECISION) and not memory.is_archived and not is_stranded
 
 
 def governed(snapshot: Snapshot, paths: Iterable[str] | None = None) -> list[Memory]:
     """In those files, or in all. A record that says it is only proposed governs nothing yet."""
     found = []
-    for path in (CONFIG_PATH, *CODEOWNERS, *snapshot.readings) if paths is None else paths:
-        reading, held = snapshot.readings.get(path), snapshot.by_path.get(path, ())
-        if path in (CONFIG_PATH, *CODEOWNERS) and (text := snapshot.setting.content(path)) is not None:
+    for path in (CONFIG_PATH, *CODEOWNERS, *snapshot.parsed_files) if paths is None else paths:
+        parsed_file, held = snapshot.parsed_files.get(path), snapshot.by_path.get(path, ())
+        if path in (CONFIG_PATH, *CODEOWNERS) and (text := snapshot.context.content(path)) is not None:
             found.append(Memory(path, path, Layer.POLICY, "", path, text, text, Load.NEVER, kind=SETTINGS))
-        elif reading and reading.source and not reading.proposals:
+        elif parsed_file and parsed_file.source and not parsed_file.proposals:
             found += filter(is_governed, held)
-            found += _remainder(snapshot, path, reading.source.content, held)
+            found += _remainder(snapshot, path, parsed_file.source.content, held)
     return found
 
 
@@ -138,5 +138,5 @@ def _lines(text: str) -> set[str]:
 
 
 def _archived_lines(snapshot: Snapshot) -> set[str]:
-    paths = {m.path for m in snapshot.memories if m.is_shelved and m.is_entry and m.layer is Layer.DECISION}
-    return {line for path in paths for line in _lines(snapshot.setting.content(path) or "")}
+    paths = {m.path for m in snapshot.memories if m.is_archived and m.is_entry and m.layer is Layer.DECISION}
+    return {line for path in paths for line in _lines(snapshot.context.content(path) or "")}

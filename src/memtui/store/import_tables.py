@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from memtui.errors import UsageError
-from memtui.model.import_table import Row, Table
+from memtui.model.import_table import Table, TableRow
 from memtui.text.content import Text
 
 _KEY_NAMES = ("key", "id", "name", "path", "slug", "title")
@@ -49,7 +49,9 @@ def read_table(path: Path, table: str = "", key: str = "", content: str = "") ->
             [_text(record.get(name)) for name in (key, content, layer)] if isinstance(record, dict) else []
         )
         if values and values[0].strip() and values[1].strip():
-            rows.append(Row(f"{path.name}:{number}", values[0].strip(), values[1], values[2].strip().lower()))
+            rows.append(
+                TableRow(f"{path.name}:{number}", values[0].strip(), values[1], values[2].strip().lower())
+            )
         elif isinstance(record, str) or any(map(str.strip, values)):
             problem = record if isinstance(record, str) else f"its {key} or its {content} is empty"
             faults.append(f"{path.name}:{number}: {problem}")

@@ -32,7 +32,7 @@ def describe_machine(root: Path) -> Machine:
         claude=folder("CLAUDE_CONFIG_DIR", ".claude").as_posix(),
         claude_project=os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
         codex=folder("CODEX_HOME", ".codex").as_posix(),
-        shelf=(data / "memtui" / "archive").as_posix(),
+        archive=(data / "memtui" / "archive").as_posix(),
         settings=folder(*_SETTINGS.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))).as_posix(),
         state_repository=state.as_posix() if state else "",
         folder_answers=answers_for(project_of(root)),

@@ -22,14 +22,14 @@ def has_invisible(content: str) -> bool:
     return _INVISIBLE.search(SURROGATE.sub("", with_lf(content))) is not None
 
 
-def spell_out(character: str) -> str:
+def escape_character(character: str) -> str:
     code = ord(character)
     return f"⟦x{code - 0xDC00:02X}⟧" if 0xDC80 <= code <= 0xDCFF else f"⟦u{code:04X}⟧"
 
 
 def visible(content: str) -> str:
     """For display: nothing in the result can drive a terminal or hide from a reviewer."""
-    return _INVISIBLE.sub(lambda found: spell_out(found[0]), with_lf(content))
+    return _INVISIBLE.sub(lambda found: escape_character(found[0]), with_lf(content))
 
 
 def folded(content: str) -> str:
@@ -48,7 +48,7 @@ def visible_line(content: str) -> str:
 
 def escape(content: str) -> str:
     """Like `visible`, but `unescape` gives back exactly what went in."""
-    return _ESCAPABLE.sub(lambda found: spell_out(found[0]), content)
+    return _ESCAPABLE.sub(lambda found: escape_character(found[0]), content)
 
 
 def unescape(content: str) -> str:

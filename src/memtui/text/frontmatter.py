@@ -166,7 +166,7 @@ def _read_key_by_key(
 
 
 def render_header(values: Mapping[str, str | list[str]], end: str = "\n") -> str:
-    keys = [f"{key}: {plain_yaml.spell(value)}" for key, value in values.items() if value]
+    keys = [f"{key}: {plain_yaml.serialize(value)}" for key, value in values.items() if value]
     return end.join(["---", *keys, "---", ""])
 
 
@@ -195,7 +195,7 @@ def with_keys(keys: str, values: Mapping[str, str | list[str] | None], end: str 
     """`keys` are lines of YAML, each with its end."""
     keys = _unindented(keys)
     for name, value in values.items():
-        spelt = "" if value is None else f"{name}: {plain_yaml.spell(value)}"
+        spelt = "" if value is None else f"{name}: {plain_yaml.serialize(value)}"
         items = [
             i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == _canonical(name)
         ]

@@ -8,7 +8,7 @@ from memtui.text.plain_yaml import YamlError
 def repaired(content: str) -> str:
     """The same text if it cannot be mended without choosing between two values, or dropping one."""
     header = read_header(content)
-    if not header.faults or not header.values:
+    if not header.errors or not header.values:
         return content
     keys, rule = content[header.keys_start : header.keys_end], content[header.keys_end : header.body_start]
     end, body = "\r\n" if keys.endswith("\r\n") else "\n", content[header.body_start :]
@@ -24,12 +24,12 @@ def repaired(content: str) -> str:
             continue
         values[key] = value
         if key and not _is_sound(text) and isinstance(value, str | list):
-            spelt = plain_yaml.spell(value if isinstance(value, str) else [str(item) for item in value])
+            spelt = plain_yaml.serialize(value if isinstance(value, str) else [str(item) for item in value])
             text = f"{text.partition(':')[0].rstrip()}: {spelt}{end}"
         lines.append(text)
     mended = content[: header.keys_start] + "".join(lines) + (rule or f"---{end}") + body
     after = read_header(mended)
-    return mended if not after.faults and after.values == header.values else content
+    return mended if not after.errors and after.values == header.values else content
 
 
 def _is_sound(item: str) -> bool:

@@ -89,10 +89,10 @@ def parse_in_full(source: str, lines: dict[tuple[str, ...], int] | None = None) 
     return top[0] if top else ""
 
 
-def spell(value: str | list[str]) -> str:
+def serialize(value: str | list[str]) -> str:
     """`value` on one line, in a form that every YAML reader takes for the same text."""
     if isinstance(value, list):
-        return f"[{', '.join(map(spell, value))}]"
+        return f"[{', '.join(map(serialize, value))}]"
     if _SAFE_UNQUOTED.fullmatch(value) and value.lower() not in _TYPED_WORDS:
         return value
     return '"' + "".join(map(_quoted_character, value)) + '"'

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.actions.engine.gates import why_not_archivable, why_not_in_use, why_not_restorable
-from memtui.queries.lifecycle.tidy import Fate
+from memtui.queries.lifecycle.tidy import TidyAction
 from memtui.ui.action import (
     AUDIT,
     BRIEF,
@@ -84,17 +84,17 @@ _GROUPS: dict[str, Sequence[Action]] = {
                needs_change, target=_ONE),
         Action("mark", "w", "Mark the workstream reviewed", walks.mark_reviewed, (REVIEW,), "reviewed"),
         Action("sweep", "a", "Preview every ruling as one change", walks.sweep, _SWEEPS, "apply…"),
-        Action("will-rise", "p", "It rises to a decision", walks.rule(Fate.PROMOTE), (CLOSE,), "rise",
+        Action("will-rise", "p", "It rises to a decision", walks.rule(TidyAction.PROMOTE), (CLOSE,), "rise",
                needs_row, target=_MANY),
-        Action("will-archive", "x", "It goes to the archive", walks.rule(Fate.ARCHIVE), _SWEEPS, "archive",
+        Action("will-archive", "x", "It goes to the archive", walks.rule(TidyAction.ARCHIVE), _SWEEPS, "archive",
                unless(why_not_archivable), target=_MANY),
-        Action("will-confirm", "v", "It is still true", walks.rule(Fate.CONFIRM), (TIDY,), "true", needs_row,
+        Action("will-confirm", "v", "It is still true", walks.rule(TidyAction.CONFIRM), (TIDY,), "true", needs_row,
                target=_MANY),
-        Action("will-extend", "E", "It gets more time", walks.rule(Fate.EXTEND), (TIDY,), "extend",
+        Action("will-extend", "E", "It gets more time", walks.rule(TidyAction.EXTEND), (TIDY,), "extend",
                needs_row, target=_MANY),
-        Action("will-pin", "i", "It is pinned", walks.rule(Fate.PIN), (TIDY,), "pin", needs_row,
+        Action("will-pin", "i", "It is pinned", walks.rule(TidyAction.PIN), (TIDY,), "pin", needs_row,
                target=_MANY),
-        Action("will-leave", "l", "It is left as it is", walks.rule(Fate.LEAVE), _SWEEPS, "leave", needs_row,
+        Action("will-leave", "l", "It is left as it is", walks.rule(TidyAction.LEAVE), _SWEEPS, "leave", needs_row,
                target=_MANY),
         Action("base", "space", "Compare the others with this version",
                lambda s: s.history_view.toggle_base(), (HISTORY,), "compare with", needs_row),

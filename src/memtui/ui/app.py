@@ -13,7 +13,7 @@ from memtui.curator.preferences import chosen_theme
 from memtui.errors import NoStore
 from memtui.ui.guard import GuardedApp
 from memtui.ui.opening import Opening
-from memtui.ui.theming import wear
+from memtui.ui.theming import apply_theme
 
 if TYPE_CHECKING:
     from memtui.curator.curator import Curator
@@ -41,8 +41,8 @@ class MemtuiApp(GuardedApp):
         self._typed_ahead: list[events.Key | events.Paste] | None = []
         self.signal_status = 0
         """The exit status, once a signal has told the app to stop."""
-        palette, self._theme_fault = chosen_theme()
-        wear(self, palette)
+        palette, self._theme_error = chosen_theme()
+        apply_theme(self, palette)
         self.animation_level = "none"
 
     @property
@@ -98,7 +98,7 @@ class MemtuiApp(GuardedApp):
         from memtui.ui.main_screen import MainScreen
 
         self._opening.ticker.stop()
-        self._main = MainScreen(self._backend, loaded, self._theme_fault)
+        self._main = MainScreen(self._backend, loaded, self._theme_error)
         await self.push_screen(self._main)
         await self._main.wait_for_refresh()
         await self._main.ask_opening_questions()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from memtui.actions.engine.gates import why_unmovable
 from memtui.actions.governance.accept import unreviewed_changes
 from memtui.actions.inbox.incidents import why_rule_not_proposable
-from memtui.model.inbox import Paper, Task
+from memtui.model.inbox import Task, WorkItem
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut
 from memtui.model.proposal import ProposalKind
@@ -43,7 +43,7 @@ def needs_memories(screen: "MainScreen") -> str:
 
 
 def needs_text(screen: "MainScreen") -> str:
-    is_text = screen.view is screen.queue_view or isinstance(screen.view.rows.current, Paper)
+    is_text = screen.view is screen.queue_view or isinstance(screen.view.rows.current, WorkItem)
     return needs_row(screen) if is_text else needs_memory(screen)
 
 
@@ -118,7 +118,7 @@ def needs_group(screen: "MainScreen") -> str:
 
 
 def can_accept(screen: "MainScreen") -> str:
-    is_watching = screen.snapshot.setting.approvals.is_watching
+    is_watching = screen.snapshot.context.approvals.is_watching
     return (
         "nothing has changed outside memtui"
         if is_watching and not unreviewed_changes(screen.snapshot)

@@ -14,7 +14,7 @@ from textual.worker import Worker
 from memtui.actions.queue.checklist import QueueItem
 from memtui.curator.curator import Curator
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.messages import Mail, read_mail
+from memtui.queries.inbox.messages import InboxRow, read_inbox
 
 Result = TypeVar("Result")
 _KEYS_HELD_FOR = 15.0
@@ -25,11 +25,11 @@ class Loaded:
     snapshot: Snapshot
     queue: list[QueueItem]
     branch: str
-    mails: list[Mail]
+    mails: list[InboxRow]
 
 
 def _loaded(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
-    return Loaded(snapshot, curator.queue(), curator.branch(), read_mail(snapshot, asks_git))
+    return Loaded(snapshot, curator.queue(), curator.branch(), read_inbox(snapshot, asks_git))
 
 
 class Backend:
@@ -96,7 +96,7 @@ async def hold_keys_until(event: asyncio.Event) -> None:
         await asyncio.wait_for(event.wait(), _KEYS_HELD_FOR)
 
 
-class Latest:
+class Coalescer:
     """Runs `job` on request. Requests that arrive while it runs become one more run."""
 
     def __init__(self, owner: DOMNode, job: Callable[[], Awaitable[None]]) -> None:

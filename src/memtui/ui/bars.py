@@ -50,18 +50,18 @@ def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
 
 
 def _alert(screen: "MainScreen") -> Text:
-    findings = screen.snapshot.grave_findings
+    findings = screen.snapshot.blocking_findings
     if not findings:
         return Text()
     words = counted(len(findings), "problem")
     return Text.assemble(
-        ("! ", "key"), ("read-only" if screen.snapshot.setting.read_only else words, "error"), " "
+        ("! ", "key"), ("read-only" if screen.snapshot.context.read_only else words, "error"), " "
     )
 
 
 def meter_parts(screen: "MainScreen", width: int) -> list[Part]:
     if profile := screen.profile:
-        return [(meter(profile, screen.snapshot.setting.config.budgets, width), "meter")]
+        return [(meter(profile, screen.snapshot.context.config.budgets, width), "meter")]
     return [(Text(" Nothing loads at start-up yet.", "muted"), "")]
 
 

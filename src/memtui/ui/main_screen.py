@@ -25,14 +25,14 @@ from memtui.text.display import shorten, visible
 from memtui.ui import bars
 from memtui.ui.action import Action, Target
 from memtui.ui.availability import why_unavailable
-from memtui.ui.backend import Backend, Latest, Loaded, hold_keys_until
+from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.flows import consent, desk
 from memtui.ui.guard import guard_of
 from memtui.ui.keymap import action_table
 from memtui.ui.render.parts import source_lines
-from memtui.ui.styles import veil
+from memtui.ui.styles import secret_mask
 from memtui.ui.terminal import with_terminal
 from memtui.ui.views.audit import AuditView
 from memtui.ui.views.brief import BriefView
@@ -62,11 +62,11 @@ class MainScreen(Screen[None]):
     class DiskChanged(Message):
         paths: set[str] | None
 
-    def __init__(self, backend: Backend, loaded: Loaded, theme_fault: str) -> None:
+    def __init__(self, backend: Backend, loaded: Loaded, theme_error: str) -> None:
         super().__init__()
         self.backend, self.loaded = backend, loaded
-        self._faults = [*filter(None, [theme_fault]), *self.bind_keys()]
-        veil.is_lifted = False
+        self._faults = [*filter(None, [theme_error]), *self.bind_keys()]
+        secret_mask.is_lifted = False
         self.drift_view: DriftView = DriftView(self.backend)
         self.layers_view: LayersView = LayersView(self.backend)
         self.queue_view: QueueView = QueueView(self.backend)
@@ -112,7 +112,7 @@ class MainScreen(Screen[None]):
         self._in_flow = False
         self._form_notice = ""
         self._takes_keys = asyncio.Event()
-        self._refresh_from_disk = Latest(self, self._reload_changed)
+        self._refresh_from_disk = Coalescer(self, self._reload_changed)
         self._changed: set[str] | None = set()
 
     def compose(self) -> ComposeResult:
@@ -129,7 +129,7 @@ class MainScreen(Screen[None]):
         remember_rows(self.backend.curator.root, self.layers_view.first_rows())
         if self._faults:
             self.alarm("\n".join(self._faults))
-        elif is_unwatched(self.snapshot) and not self.snapshot.setting.audit.entries:
+        elif is_unwatched(self.snapshot) and not self.snapshot.context.audit.entries:
             self.tell(
                 f"{self.key_of('accept')} accepts the rules as they are; later edits then wait in the queue."
             )
@@ -295,13 +295,13 @@ class MainScreen(Screen[None]):
         self.app.clear_notifications()
         severity: SeverityLevel = "warning" if is_warning else "information"
         self.notify(
-            visible(shorten(veil(message), _LONGEST_TOAST)), severity=severity, markup=False, timeout=4
+            visible(shorten(secret_mask(message), _LONGEST_TOAST)), severity=severity, markup=False, timeout=4
         )
 
     def alarm(self, message: str) -> None:
         self.app.bell()
         self.notify(
-            visible(shorten(veil(message), _LONGEST_TOAST)), severity="error", markup=False, timeout=20
+            visible(shorten(secret_mask(message), _LONGEST_TOAST)), severity="error", markup=False, timeout=20
         )
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:

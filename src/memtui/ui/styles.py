@@ -29,7 +29,7 @@ LAYER_SHADES = {
 _HIDDEN_TEXT = rf"{MASK}|⟦[ux][0-9A-F]+⟧|<!--.*?(?:-->|$)"
 
 
-class Veil:
+class SecretMask:
     """Masks secrets, until the person lifts it."""
 
     is_lifted = False
@@ -53,7 +53,7 @@ class Veil:
         return dict(zip(fields, masked_pairs(list(fields.items())), strict=True))
 
 
-veil = Veil()
+secret_mask = SecretMask()
 
 
 def console_for(app: App[Any]) -> Console:
@@ -107,12 +107,12 @@ def _console(*colours: str) -> Console:
 
 def line(text: str, style: str = "") -> Text:
     """Never markup, and never more than one line."""
-    return Text(visible_line(veil(text)), style)
+    return Text(visible_line(secret_mask(text)), style)
 
 
 def block(text: str, style: str = "") -> Text:
     """Never markup. What a rendered page would hide is marked."""
-    shown = Text(visible(veil(text)).expandtabs(4), style)
+    shown = Text(visible(secret_mask(text)).expandtabs(4), style)
     shown.highlight_regex(_HIDDEN_TEXT, "hidden")
     return shown
 

@@ -8,7 +8,7 @@ from textual.theme import Theme
 from memtui.curator.preferences import Palette
 
 
-def wear(app: App[Any], palette: Palette) -> None:
+def apply_theme(app: App[Any], palette: Palette) -> None:
     colours: dict[str, Any] = dict(palette.colours)
     app.register_theme(Theme(palette.name, dark=palette.is_dark, panel=colours["surface"], **colours))
     if app.theme == palette.name:  # its file may have changed

@@ -10,7 +10,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import stage_archive
 from memtui.model.layer import Load
-from memtui.queries.budget.fit import Moves, Way
+from memtui.queries.budget.fit import EvictTo, Moves
 from memtui.queries.budget.profiles import find_profile
 
 
@@ -26,14 +26,15 @@ class Fit(Intent):
     def stage(self, staging: Staging) -> Outcome:
         profile = find_profile(staging.base, self.profile)
         memories = {
-            way: find_memories(staging, [ref for ref, own in self.moves.items() if own is way]) for way in Way
+            way: find_memories(staging, [ref for ref, own in self.moves.items() if own is way])
+            for way in EvictTo
         }
         staging.needs_confirmation = True
         for memory in chain(*memories.values()):
             staging.check(gates.fit_gates(memory), memory.title)
-        for memory in memories[Way.ON_DEMAND]:
+        for memory in memories[EvictTo.ON_DEMAND]:
             stage_load(staging, memory, Load.ON_DEMAND, memory.title)
-        stage_archive(staging, memories[Way.ARCHIVE])
+        stage_archive(staging, memories[EvictTo.ARCHIVE])
         staging.aim = (profile.name, self.limit, self.is_partial)
-        tally = f"archive {len(memories[Way.ARCHIVE])}, load {len(memories[Way.ON_DEMAND])} on demand"
+        tally = f"archive {len(memories[EvictTo.ARCHIVE])}, load {len(memories[EvictTo.ON_DEMAND])} on demand"
         return Outcome("fit", f"Fit {profile.name} to {self.limit:,} tokens: {tally}", self.reason)

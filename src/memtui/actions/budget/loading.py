@@ -9,7 +9,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import record_arrival
 from memtui.errors import UsageError
-from memtui.layouts.protocol import SEE, Place, Shelf
+from memtui.layouts.protocol import SEE, Archiver, Place
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.queries.lookup import find_memory, store_name
@@ -32,39 +32,43 @@ class SetLoad(Intent):
 
 
 def stage_load(staging: Staging, memory: Memory, load: Load, about: str = "") -> None:
-    shelf = staging.layout(memory.layout).shelf
-    objection = gates.why_load_is_fixed(shelf, memory, load)
-    staging.check(gates.keeper_gates(staging, memory, objection), about)
+    archiver = staging.layout(memory.layout).archiver
+    objection = gates.why_load_is_fixed(archiver, memory, load)
+    staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return
     staging.needs_confirmation |= memory.layer is Layer.POLICY
     if load is Load.ALWAYS:
         staging.check(gates.secret_gate(memory.text, f"{memory.path}:"), about)
-    if (text := shelf.with_load(memory, load)) is not None:
+    if (text := archiver.with_load(memory, load)) is not None:
         amended = staging.memory_at(staging.rewrite(memory, text))
         staging.record(amended, memory, agree_always=load is Load.ALWAYS)
         carry_proposals(staging, memory, amended)
         return
-    place = _bring_back(staging, shelf, memory) if load is Load.ALWAYS else _set_aside(staging, shelf, memory)
+    place = (
+        _bring_back(staging, archiver, memory)
+        if load is Load.ALWAYS
+        else _set_aside(staging, archiver, memory)
+    )
     carry_proposals(staging, memory, record_arrival(staging, memory, place))
 
 
-def _set_aside(staging: Staging, shelf: Shelf, memory: Memory) -> Place:
-    path = staging.workspace.free_path(shelf.on_demand_path(memory))
+def _set_aside(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
+    path = staging.workspace.free_path(archiver.on_demand_path(memory))
     source = staging.workspace.read(memory.path)
     staging.workspace.put(path, Text(memory.text, source.encoding if source else "utf-8"))
-    staging.workspace.rewrite(memory, with_line_end(shelf.pointer(memory, path), line_end(memory.text)))
+    staging.workspace.rewrite(memory, with_line_end(archiver.pointer(memory, path), line_end(memory.text)))
     return Place(path)
 
 
-def _bring_back(staging: Staging, shelf: Shelf, memory: Memory) -> Place:
-    workspace, home = staging.workspace, shelf.loaded_home(memory)
+def _bring_back(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
+    workspace, home = staging.workspace, archiver.loaded_home(memory)
     workspace.remove(memory)
     for number, line in enumerate(split_lines(workspace.content(home)), 1):
         if line.rstrip().endswith(SEE + memory.path):
             workspace.replace_lines(home, number, 1, memory.text.removesuffix("\n") + "\n")
             return Place(home, number, memory.text)
-    return shelf.reinstate(home, memory.text, workspace)
+    return archiver.reinstate(home, memory.text, workspace)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class RaiseLine(Intent):
         if memory.layer is Layer.INDEX and not line:
             raise UsageError(f"name a memory, or a line of the index as {memory.path}:LINE")
         staging.reviewed.append(memory.hash)
-        staging.check(gates.keeper_gates(staging, memory))
+        staging.check(gates.change_gates(staging, memory))
         staging.layout(memory.layout).raise_line(memory, line, staging.workspace)
         raised = staging.memory_at(Place(memory.path))
         staging.record(raised, memory)

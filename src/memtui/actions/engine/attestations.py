@@ -35,17 +35,17 @@ def step_for(old: Approved | None, new: Approved | None, is_carried: bool = Fals
     return replace(step, old_id=old.id, old_path=old.path, old_layer=old.layer) if old and is_moved else step
 
 
-def stage_vouches(staging: Staging, after: Snapshot, action: str) -> None:
-    before, setting = staging.base, staging.base.setting
+def stage_attestations(staging: Staging, after: Snapshot, action: str) -> None:
+    before, context = staging.base, staging.base.context
     paths = [edit.path for edit in staging.workspace.edits()]
     olds, news = governed(before, paths), governed(after, paths)
     changes = changes_between(as_approved(olds), news)
     if staging.undoes:
-        staging.vouches += map(inverted, reversed(staging.undoes.vouches))
+        staging.attestations += map(inverted, reversed(staging.undoes.attestations))
     else:
         _stage_steps(staging, changes, news, action)
-    texts = {new.hash for new in news} & {step.text_sha256 for step in staging.vouches}
-    for memory in news if setting.approvals.is_watching else ():
+    texts = {new.hash for new in news} & {step.text_sha256 for step in staging.attestations}
+    for memory in news if context.approvals.is_watching else ():
         if memory.hash in texts:
             staging.keep(memory)
     for old, new in changes:
@@ -54,11 +54,11 @@ def stage_vouches(staging: Staging, after: Snapshot, action: str) -> None:
             staging.check(
                 (
                     Check("loosens", Verdict.WARNING, w)
-                    for w in weakenings(setting, new.path, old.text, new.text)
+                    for w in weakenings(context, new.path, old.text, new.text)
                 ),
                 about,
             )
-    places = {(step.layer, "", step.path) for step in staging.vouches}
+    places = {(step.layer, "", step.path) for step in staging.attestations}
     places |= {(side.layer, "", side.path) for change in changes for side in change if side}
     if action not in _FREE_ACTIONS:
         subjects = (
@@ -67,26 +67,26 @@ def stage_vouches(staging: Staging, after: Snapshot, action: str) -> None:
             if s.layer == Layer.WORKSTREAM
             for m in after.by_path.get(s.path, ())[:1]
         )
-        places |= {(m.layer, m.workstream, m.path) for m in subjects if not m.is_shelved}
-    is_first = any(step.id == EVERYTHING for step in staging.vouches)
+        places |= {(m.layer, m.workstream, m.path) for m in subjects if not m.is_archived}
+    is_first = any(step.id == EVERYTHING for step in staging.attestations)
     for place in sorted(places):
         if not is_first or place[0] == Layer.POLICY:
             staging.check(
                 check
-                for check in gates.owner_gate(setting, staging.actor, *place)
+                for check in gates.owner_gate(context, staging.actor, *place)
                 if check.verdict is Verdict.BLOCKED
             )
     needs_key = action == "redact" or any(
         layer == Layer.POLICY and not is_outside(path) for layer, _, path in places
     )
-    if needs_key and setting.authority.signers:
-        staging.check(gates.signer_gate(setting.authority, staging.actor))
-        staging.extras["signers"] = setting.authority.keys_of(staging.actor.email)
+    if needs_key and context.authority.signers:
+        staging.check(gates.signer_gate(context.authority, staging.actor))
+        staging.extras["signers"] = context.authority.keys_of(staging.actor.email)
 
 
 def _stage_steps(staging: Staging, changes: Changes, news: Sequence[Memory], action: str) -> None:
     """Add a step for each text that changes. No step approves a change that nobody has reviewed."""
-    approvals = staging.base.setting.approvals
+    approvals = staging.base.context.approvals
     carryover = carry_over(staging, changes, action)
     described = {text.key: text for text in as_approved(news)}
     for old, memory in changes:
@@ -94,7 +94,7 @@ def _stage_steps(staging: Staging, changes: Changes, news: Sequence[Memory], act
         if memory is None:
             is_in_use = was is not None and was.key in described
             if old and was and not is_in_use and old.key not in carryover.unsettled:
-                staging.vouches.append(step_for(was, None))
+                staging.attestations.append(step_for(was, None))
             continue
         new = described[key_of(memory)]
         if approvals.is_watching and new.key in approvals.texts:  # it is back as it was approved
@@ -109,15 +109,15 @@ def _stage_steps(staging: Staging, changes: Changes, news: Sequence[Memory], act
         step = step_for(was, new, is_carried)
         if not approvals.is_watching:
             step = _with_sources(staging, step, memory, changes)
-        staging.vouches.append(step)
+        staging.attestations.append(step)
 
 
 def _stands_alone(staging: Staging, old: Approved, new: Memory) -> bool:
     """Tell whether `new` is approved even if `old` was not."""
     has_passed_gates = old.layer != new.layer
     # Before the watch starts, only `check --base` can tell whether the old text had been changed.
-    is_known = staging.base.setting.approvals.is_watching
-    return has_passed_gates or (is_known and new.hash in staging.vouched)
+    is_known = staging.base.context.approvals.is_watching
+    return has_passed_gates or (is_known and new.hash in staging.attested)
 
 
 def _with_sources(staging: Staging, step: Subject, new: Memory, changes: Changes) -> Subject:

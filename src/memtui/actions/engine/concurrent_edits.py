@@ -22,7 +22,7 @@ def find_again(staging: Staging, memory: Memory, since: Snapshot) -> Memory:
     found = _present_version(memory, since, staging.base)
     if found is None:
         raise Conflict(f"{quoted(memory.title)} was removed from {memory.path} while you were editing it")
-    if found.is_shelved and not memory.is_shelved:
+    if found.is_archived and not memory.is_archived:
         raise Conflict(f"{quoted(memory.title)} was archived while you were editing it; restore it first")
     if found.path != memory.path:
         message = f"{memory.path} was moved while you were editing it; your edit goes to {found.path}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
-from memtui.layouts.protocol import Shelf
+from memtui.layouts.protocol import Archiver
 from memtui.model.authority import Authority, is_among
 from memtui.model.change import Actor, Check, Edit, Verdict
 from memtui.model.finding import Finding
@@ -13,8 +13,8 @@ from memtui.model.inbox import Incident, Section, Task, TaskStatus
 from memtui.model.layer import BY_REVIEW, LADDER, Direction, Layer, Load, Status
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory, enforcement_path
-from memtui.model.proposal import Grounds, Proposal, ProposalKind
-from memtui.model.snapshot import Setting, Snapshot
+from memtui.model.proposal import Justification, Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot, StoreContext
 from memtui.queries.budget.fit import obstacles, why_it_stays
 from memtui.queries.governance.content_checks import find_secret
 from memtui.queries.lifecycle.lineage import Lineage
@@ -51,7 +51,7 @@ def route_gate(memory: Memory, to: Layer, workstream: str, is_submission: bool =
         return _blocked("move", "the index is generated; move the memory that it points to")
     if memory.status.is_retired:
         return _blocked("move", f"it is {memory.status}, and only a memory in use can move")
-    if memory.anchored and to.rank <= memory.layer.rank:
+    if memory.is_fixed_in_place and to.rank <= memory.layer.rank:
         return _blocked("move", f"its own tool needs {memory.path} where it is; edit it instead")
     changes_workstream = to is Layer.WORKSTREAM and workstream not in ("", memory.workstream)
     is_stranded = memory.is_entry and memory.load == "never"
@@ -97,11 +97,11 @@ def why_unmovable(memories: Sequence[Memory], upward: bool) -> str:
 def why_not_in_use(memory: Memory) -> str:
     if memory.layer is Layer.INDEX:
         return "the index is generated; rule on the memory that it points to"
-    return f"it is {memory.status}; restore it first" if memory.is_shelved else ""
+    return f"it is {memory.status}; restore it first" if memory.is_archived else ""
 
 
 def why_not_archivable(memory: Memory) -> str:
-    if memory.is_shelved:
+    if memory.is_archived:
         return f"it is {memory.status} already"
     needed = (
         memory.is_essential and f"its own tool needs {memory.path} where it is; edit or shorten it instead"
@@ -109,7 +109,7 @@ def why_not_archivable(memory: Memory) -> str:
     return why_not_in_use(memory) or needed or ""
 
 
-def why_load_is_fixed(shelf: Shelf, memory: Memory, load: Load) -> str:
+def why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
     is_wanted_at_start = load is Load.ALWAYS
     if memory.status is not Status.ACTIVE or memory.layer is Layer.INDEX:
         return why_not_in_use(memory) or f"it is {memory.status}"
@@ -117,8 +117,8 @@ def why_load_is_fixed(shelf: Shelf, memory: Memory, load: Load) -> str:
         return "it loads at every start already"
     if memory.load is load and not memory.loads_at_start:
         return "it loads on demand already"
-    way = shelf.loaded_home(memory) if is_wanted_at_start else shelf.on_demand_path(memory)
-    if shelf.with_load(memory, load) is not None or (way and not memory.anchored):
+    way = archiver.loaded_home(memory) if is_wanted_at_start else archiver.on_demand_path(memory)
+    if archiver.with_load(memory, load) is not None or (way and not memory.is_fixed_in_place):
         return ""
     mend = "promote it" if is_wanted_at_start else "demote, shorten or archive it"
     return f"its tool loads it by where it lies; {mend} instead"
@@ -130,11 +130,11 @@ def why_not_restorable(memory: Memory) -> str:
     return "" if memory.status.is_retired else "it is not archived"
 
 
-def keeper_gates(staging: Staging, memory: Memory, objection: str = "") -> Iterator[Check]:
+def change_gates(staging: Staging, memory: Memory, objection: str = "") -> Iterator[Check]:
     """For a ruling that leaves a memory in its layer."""
     if objection:
         yield _blocked("status", objection)
-    yield from owner_gate(staging.base.setting, staging.actor, memory.layer, memory.workstream, memory.path)
+    yield from owner_gate(staging.base.context, staging.actor, memory.layer, memory.workstream, memory.path)
 
 
 def succession_gates(lineage: Lineage, old: Memory, new: Memory, to: Layer) -> Iterator[Check]:
@@ -157,39 +157,39 @@ def succession_gates(lineage: Lineage, old: Memory, new: Memory, to: Layer) -> I
 
 
 def move_gates(
-    setting: Setting, actor: Actor, memory: Memory, to: Layer, grounds: Grounds
+    context: StoreContext, actor: Actor, memory: Memory, to: Layer, justification: Justification
 ) -> Iterator[Check]:
     """A promotion passes every gate on the way up. A demotion passes its destination's."""
     passed = [layer for layer in LADDER if memory.layer.rank < layer.rank < to.rank] + [to]
     if to is Layer.WORKSTREAM:
-        yield _workstream_gate(grounds)
+        yield _workstream_gate(justification)
     if Layer.DECISION in passed:
-        yield _provenance_gate(memory, grounds)
-        why = stated_reason(memory) or grounds.why
+        yield _provenance_gate(memory, justification)
+        why = stated_reason(memory) or justification.why
         missing = _blocked("why", "the text gives no reason; say why", "why", overridable=True)
         yield _met("why", shorten(why, 90)) if why else missing
     if to is Layer.POLICY:
-        yield _enforcement_gate(setting, grounds.enforced_by or memory.enforced_by)
+        yield _enforcement_gate(context, justification.enforced_by or memory.enforced_by)
     if to.rank > memory.layer.rank:
-        yield from second_person_gate(setting, actor, memory.author, to)
+        yield from second_person_gate(context, actor, memory.author, to)
         yield from secret_gate(memory.text, f"{memory.path}:", memory.line)
-    yield from secret_gate("\n".join([grounds.why, *grounds.sources]), "what you typed, line ")
+    yield from secret_gate("\n".join([justification.why, *justification.sources]), "what you typed, line ")
     for layer in passed:
         if layer is to or layer is Layer.DECISION:
-            yield from owner_gate(setting, actor, layer, grounds.workstream)
+            yield from owner_gate(context, actor, layer, justification.workstream)
     if to.rank <= memory.layer.rank:
-        yield from owner_gate(setting, actor, memory.layer, memory.workstream, memory.path)
+        yield from owner_gate(context, actor, memory.layer, memory.workstream, memory.path)
 
 
-def _workstream_gate(grounds: Grounds) -> Check:
-    if grounds.workstream:
-        return _met("workstream", grounds.workstream, "workstream")
+def _workstream_gate(justification: Justification) -> Check:
+    if justification.workstream:
+        return _met("workstream", justification.workstream, "workstream")
     return _blocked("workstream", "name the workstream that it belongs to", "workstream")
 
 
-def _provenance_gate(memory: Memory, grounds: Grounds) -> Check:
+def _provenance_gate(memory: Memory, justification: Justification) -> Check:
     """An author is always known: failing the header, whoever proposes or promotes it vouches for it."""
-    sources = list(dict.fromkeys(memory.sources + grounds.sources))
+    sources = list(dict.fromkeys(memory.sources + justification.sources))
     if memory.own_provenance:
         sources = sources or [memory.path.rpartition("/")[2]]
     if sources:
@@ -198,8 +198,8 @@ def _provenance_gate(memory: Memory, grounds: Grounds) -> Check:
     return _blocked("provenance", message, "sources", overridable=True)
 
 
-def _enforcement_gate(setting: Setting, enforced_by: str) -> Check:
-    strict = setting.config.require_enforcement
+def _enforcement_gate(context: StoreContext, enforced_by: str) -> Check:
+    strict = context.config.require_enforcement
     if enforced_by.lower() == BY_REVIEW and not strict:
         return _met("enforcement", "by review alone, so it is advisory", "enforced_by")
     path = enforcement_path(enforced_by)
@@ -209,7 +209,7 @@ def _enforcement_gate(setting: Setting, enforced_by: str) -> Check:
         problem = "name the check, hook or test that enforces it" + (
             "" if strict else f", or say {BY_REVIEW}"
         )
-    elif path and setting.files.exists(path):
+    elif path and context.files.exists(path):
         return _met("enforcement", enforced_by, "enforced_by")
     else:
         problem = f"there is no {path or enforced_by} in the store; give its path from the store's root"
@@ -228,7 +228,7 @@ def dismissal_gates(staging: Staging, finding: Finding, is_dismissible: bool) ->
         yield _blocked("status", f"{finding.rule} cannot be dismissed; mend it")
     held = staging.base.by_path.get(finding.path, ())
     if memory := staging.base.by_ref.get(finding.subject) or next(iter(held), None):
-        yield from keeper_gates(staging, memory)
+        yield from change_gates(staging, memory)
 
 
 def limit_gate(after: Snapshot, name: str, limit: int, less_will_do: bool) -> Check:
@@ -275,10 +275,10 @@ def secret_gate(text: str, place: str, first_line: int = 1) -> Iterator[Check]:
 
 
 def owner_gate(
-    setting: Setting, actor: Actor, layer: str, workstream: str = "", path: str = ""
+    context: StoreContext, actor: Actor, layer: str, workstream: str = "", path: str = ""
 ) -> Iterator[Check]:
     """Until the path is known, it goes by the config. Every Change meets it again, with its paths."""
-    owners = setting.authority.owners_of(layer, workstream, path)
+    owners = context.authority.owners_of(layer, workstream, path)
     what = f"the workstream {workstream}" if layer == Layer.WORKSTREAM else f"the {layer} layer"
     if owners and is_among(actor.email, owners):
         yield _met("owner", f"you own {what}")
@@ -286,11 +286,11 @@ def owner_gate(
         yield _blocked("owner", f"only the owners of {what} may: {', '.join(owners)}. You are {actor}")
 
 
-def second_person_gate(setting: Setting, actor: Actor, author: str, to: Layer) -> Iterator[Check]:
+def second_person_gate(context: StoreContext, actor: Actor, author: str, to: Layer) -> Iterator[Check]:
     is_own = author.casefold() in {actor.name.casefold(), actor.email.casefold(), str(actor).casefold()} - {
         ""
     }
-    if is_own and to.rank > Layer.WORKSTREAM.rank and not setting.authority.owners.self_approval:
+    if is_own and to.rank > Layer.WORKSTREAM.rank and not context.authority.owners.self_approval:
         yield _blocked("self-approval", "it is your own, and the config asks for a second person")
 
 
@@ -310,8 +310,8 @@ def pin_gate(actual: str, expected: str) -> Iterator[Check]:
 
 def proposal_gates(proposal: Proposal, expected: str) -> Iterator[Check]:
     """Whether the request can be read, and still describes the text that is there."""
-    if proposal.fault:
-        yield _blocked("unreadable", proposal.fault)
+    if proposal.error:
+        yield _blocked("unreadable", proposal.error)
     yield from pin_gate(proposal.hash, expected)
     subject = proposal.subject
     if proposal.kind is ProposalKind.MOVE and subject and proposal.subject_sha256 not in ("", subject.hash):
@@ -322,9 +322,9 @@ def proposal_gates(proposal: Proposal, expected: str) -> Iterator[Check]:
 def writing_gates(staging: Staging, edits: Sequence[Edit], reason: str) -> Iterator[Check]:
     """For every Change."""
     locks = [layout.why_locked(edit.path) for edit in edits for layout in staging.layouts]
-    approved = staging.base.setting.approvals.texts if staging.setting.read_only else {}
+    approved = staging.base.context.approvals.texts if staging.context.read_only else {}
     is_mend = edits and all((e.path, Layer.POLICY.value, e.diff.after_sha256) in approved for e in edits)
-    if locked := ("" if is_mend else staging.setting.read_only) or next(filter(None, locks), ""):
+    if locked := ("" if is_mend else staging.context.read_only) or next(filter(None, locks), ""):
         yield _blocked("read-only", locked)
     for edit in edits:  # an audit entry can come from anyone's branch, and so can name any file
         if is_outside(edit.path) and not any(layout.claims(edit.path) for layout in staging.layouts):

@@ -28,9 +28,9 @@ def carry_proposals(staging: Staging, old: Memory, new: Memory, granted: Layer |
     for proposal in _open_on(staging, old):
         to, content = proposal.to, staging.workspace.content(proposal.path)
         is_granted = granted and to and (to is granted or old.layer.rank < to.rank < granted.rank)
-        if is_granted and not proposal.grounds.supersedes and not proposal.new_text:
+        if is_granted and not proposal.justification.supersedes and not proposal.new_text:
             staging.workspace.put(proposal.path, None)
-        elif not old.anchored or not granted:
+        elif not old.is_fixed_in_place or not granted:
             # A text that had changed since it was proposed must still be read again.
             is_current = proposal.subject_sha256 in ("", old.hash) and not proposal.new_text
             keys = {"subject": new.id} | ({"subject_sha256": new.hash} if is_current else {})

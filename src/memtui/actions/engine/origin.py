@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.actions.engine.moving import body_less_title
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
-from memtui.model.inbox import Message, Paper, Priority
+from memtui.model.inbox import Message, Priority, WorkItem
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lookup import find_anything
@@ -39,7 +39,7 @@ def origin_of(snapshot: Snapshot, name: str) -> Origin:
         )
         title = shorten(item.title, _TITLE_LENGTH)
         return Origin(title, body, (item.source,), priority=item.priority, need=item.need, path=item.path)
-    if isinstance(item, Paper):
+    if isinstance(item, WorkItem):
         return Origin(shorten(item.title, _TITLE_LENGTH), sources=(item.source,), path=item.path)
     memory = item.subject if isinstance(item, Proposal) else item
     if not memory:

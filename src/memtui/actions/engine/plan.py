@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar
 
 from memtui.actions.engine import gates, warnings
-from memtui.actions.engine.attestations import stage_vouches
+from memtui.actions.engine.attestations import stage_attestations
 from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, with_privacy
 from memtui.actions.engine.staging import Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_checks
@@ -110,7 +110,7 @@ class Plan:
             or self.change.subjects
             or self.change.scope
             or self.change.undoes
-            or self.change.vouches
+            or self.change.attestations
             or self.change.worktree
             or self.change.note
             or self.change.purges
@@ -155,13 +155,13 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         staging.scope,
         privacy.paths,
         tuple(privacy.kept),
-        tuple(staging.vouches),
+        tuple(staging.attestations),
         **staging.extras,
     )
     asks_for = staging.offers | {check.needs for check in staging.checks}
     asks_for |= {"override" for check in staging.checks if check.overridable}
     confirm = staging.needs_confirmation or bool(overrides)
-    real_paths = {edit.path: snapshot.setting.machine.real_path(edit.path) for edit in edits}
+    real_paths = {edit.path: snapshot.context.machine.real_path(edit.path) for edit in edits}
     return Plan(
         intent,
         change,
@@ -188,7 +188,7 @@ def _finish(staging: Staging, action: str) -> tuple[BudgetShift, ...]:
             layout.regenerate(new, staging.workspace)
     if any(not layout.is_primary for layout in staging.layouts):  # their indexes are read, not generated
         after = staging.snapshot()
-    stage_vouches(staging, after, action)
+    stage_attestations(staging, after, action)
     shifts = budget_shifts(before, after, staging.moves)
     staging.check(warnings.about_loading(staging, after, shifts))
     if staging.aim:

@@ -35,9 +35,9 @@ def with_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> P
     kept = list(staging.kept.values())
     paths = {edit.path for edit in (*edits, *kept)}
     paths.update(old.path for old, _ in staging.moves)
-    for subject in staging.subjects + staging.vouches:
+    for subject in staging.subjects + staging.attestations:
         paths.update(filter(None, [subject.path, subject.old_path]))
-    reasons = staging.setting.private_files({*paths, *staging.quoted, _AUDIT_ENTRY})
+    reasons = staging.context.private_files({*paths, *staging.quoted, _AUDIT_ENTRY})
 
     shared_edits = [edit for edit in edits if edit.path not in reasons]
     moved = {old.path for old, new in staging.moves if old.path in reasons and new.path not in reasons}
@@ -50,7 +50,7 @@ def with_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> P
     moved_whole = {
         old.path
         for old, _ in staging.moves
-        if old.path in moved and not old.is_entry and not old.anchored and not is_outside(old.path)
+        if old.path in moved and not old.is_entry and not old.is_fixed_in_place and not is_outside(old.path)
     }
     undone = {file.path: file for file in staging.undoes.files} if staging.undoes else {}
     in_the_log_already = {path for path, file in undone.items() if not file.private}
@@ -123,8 +123,8 @@ def _publishing_checks(
 
 def _is_submission(staging: Staging, path: str) -> bool:
     """Tell whether the file was written in order to be published, as one in an ignored inbox is."""
-    reading = staging.base.readings.get(path)
-    return reading is None or any(one.kind is ProposalKind.SUBMISSION for one in reading.proposals)
+    parsed_file = staging.base.parsed_files.get(path)
+    return parsed_file is None or any(one.kind is ProposalKind.SUBMISSION for one in parsed_file.proposals)
 
 
 def _unsharing_checks(

@@ -11,11 +11,11 @@ from memtui.layouts.workspace import Workspace
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Check, Edit, Mark, Subject, Verdict
 from memtui.model.config import Config
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
-from memtui.model.snapshot import Reading, Snapshot
+from memtui.model.snapshot import ParsedFile, Snapshot
 from memtui.snapshot.reading import read_path, read_store, read_text
 from memtui.text.content import Text
 
@@ -24,9 +24,9 @@ class Staging:
     def __init__(self, base: Snapshot, actor: Actor) -> None:
         self.base = base
         self.actor = actor
-        self.workspace = Workspace(base.setting.files)
-        self.setting = replace(base.setting, files=self.workspace)
-        self.layouts = detect_layouts(self.setting)
+        self.workspace = Workspace(base.context.files)
+        self.context = replace(base.context, files=self.workspace)
+        self.layouts = detect_layouts(self.context)
         self.checks: list[Check] = []
         self.subjects: list[Subject] = []
         self.reviewed: list[str] = []
@@ -46,16 +46,16 @@ class Staging:
         """Generated files are rewritten even if the Change has no bearing on them."""
         self.aim: tuple[str, int, bool] | None = None
         """A profile, the tokens that it should come under, and whether less will do."""
-        self.vouched: set[str] = set()
+        self.attested: set[str] = set()
         """The hashes of texts that the person has written or read whole, and so stands behind."""
-        self.vouches: list[Subject] = []
+        self.attestations: list[Subject] = []
         self.extras: dict[str, Any] = {}
         """The rarer fields of the Change, such as a git note."""
         self.scope = ""
         self.destinations: tuple[str, ...] = ()
         self.kept: dict[str, Edit] = {}
         self._last_read = base
-        self._readings: dict[str, Reading] = {}
+        self._parsed_files: dict[str, ParsedFile] = {}
         self._positions: dict[tuple[str, str, str], int] = {}
 
     def name_workstream(self, name: str) -> None:
@@ -63,17 +63,17 @@ class Staging:
             self.workstreams.add(name.strip())
 
     def use_config(self, config: Config) -> None:
-        self.setting = replace(self.setting, config=config)
-        self.layouts = detect_layouts(self.setting)
+        self.context = replace(self.context, config=config)
+        self.layouts = detect_layouts(self.context)
 
     def snapshot(self) -> Snapshot:
         """The store as it will be once all that is staged so far is applied."""
         if not self.subjects and not self.undoes and not self.workspace.edits():
             return self.base
-        log = self.setting.audit
+        log = self.context.audit
         pending = AuditEntry(
             "pending",
-            self.setting.now,
+            self.context.now,
             str(self.actor),
             "undo" if self.undoes and self.undoes.action != "undo" else "pending",
             "",
@@ -81,8 +81,8 @@ class Staging:
             undoes=self.undoes.id if self.undoes else "",
             parents=log.heads,
         )
-        setting = replace(self.setting, audit=AuditLog([*log.entries, pending]))
-        self._last_read = read_store(setting, self._last_read, changed=self.workspace.touched)
+        context = replace(self.context, audit=AuditLog([*log.entries, pending]))
+        self._last_read = read_store(context, self._last_read, changed=self.workspace.touched)
         return self._last_read
 
     def layout(self, name: str) -> Layout:
@@ -90,24 +90,24 @@ class Staging:
 
     def place(self, draft: Draft) -> tuple[Layout, Place]:
         """A memory stays in its layout if it can, unless that layout was only keeping it for the others."""
-        self.name_workstream(draft.grounds.workstream)
+        self.name_workstream(draft.justification.workstream)
         own = draft.origin.layout if draft.origin else draft.layout
         ranked = sorted(
             self.layouts,
             key=lambda one: (one.is_fallback, one.name != own, not one.is_primary, not one.is_preferred),
         )
         homes = {name: layout for layout in ranked for name in layout.destinations(draft)}
-        into = draft.placing.into or next(iter(homes))
+        into = draft.placement.into or next(iter(homes))
         if into not in homes:
             raise Refused(
                 f"the {draft.layer} layer has no place called {into} for this; it has: {', '.join(homes)}"
             )
-        home, draft = homes[into], replace(draft, placing=replace(draft.placing, into=into))
+        home, draft = homes[into], replace(draft, placement=replace(draft.placement, into=into))
         # No agent reads the fallback until `init`, so it is offered only if there is nothing else.
         self.destinations = tuple(name for name in homes if name == into or not homes[name].is_fallback)
         self.offers |= home.options(draft) | ({"into"} if len(self.destinations) > 1 else set())
         for option in ("section", "paths"):
-            if getattr(draft.placing, option) and option not in home.options(draft):
+            if getattr(draft.placement, option) and option not in home.options(draft):
                 self.check(
                     [
                         Check(
@@ -122,8 +122,8 @@ class Staging:
         place = replace(place, path=real) if any(layout.claims(real) for layout in self.layouts) else place
         layout = next((layout for layout in self.layouts if layout.claims(place.path)), None)
         if layout:
-            self._readings[place.path] = read_path(layout, place.path, self._readings.get(place.path))
-        memories = self._readings[place.path].memories if layout else ()
+            self._parsed_files[place.path] = read_path(layout, place.path, self._parsed_files.get(place.path))
+        memories = self._parsed_files[place.path].memories if layout else ()
         if not memories:
             raise Refused(f"{place.path} would hold nothing that reads as a memory; give it a heading")
         opening = place.text.partition("\n")[0]
@@ -136,9 +136,9 @@ class Staging:
         self.workspace.rewrite(memory, text)
         return Place(memory.path, memory.line, text)
 
-    def keep(self, memory: Memory | Paper) -> None:
+    def keep(self, memory: Memory | WorkItem) -> None:
         """Put its text in the audit entry, unless the log has it already."""
-        if not self.setting.audit.shares(memory.hash):
+        if not self.context.audit.shares(memory.hash):
             text = (
                 memory.text if isinstance(memory, Memory) else memory.text.rstrip("\r\n")
             )  # as it is hashed
@@ -180,15 +180,17 @@ class Staging:
         self._positions[memory.path, memory.id, memory.hash] = len(self.subjects)
         self.subjects.append(subject)
 
-    def record_paper(self, paper: Paper, marks: Mapping[Mark, str] = {}) -> None:
+    def record_work_item(self, work_item: WorkItem, marks: Mapping[Mark, str] = {}) -> None:
         noted = {mark.value: value for mark, value in marks.items() if value}
-        self.subjects.append(Subject(paper.id, paper.path, paper.noun, paper.hash, marks=noted))
+        self.subjects.append(
+            Subject(work_item.id, work_item.path, work_item.noun, work_item.hash, marks=noted)
+        )
 
-    def write_paper(self, path: str, content: str) -> Paper:
+    def write_work_item(self, path: str, content: str) -> WorkItem:
         self.workspace.write(path, content)
-        paper = read_text(self.layouts, path, self.workspace.read(path)).papers[0]
-        self.record_paper(paper)
-        return paper
+        work_item = read_text(self.layouts, path, self.workspace.read(path)).work_items[0]
+        self.record_work_item(work_item)
+        return work_item
 
     def record_proposal(self, proposal: Proposal, path: str = "") -> None:
         """Name a proposal that has no memory to show for it; `path` if its file moves."""

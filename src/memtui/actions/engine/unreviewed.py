@@ -49,9 +49,9 @@ class Carryover:
 def carry_over(staging: Staging, changes: Changes, action: str) -> Carryover:
     """Work out what may be approved of each new text, and tell the person what stays in the queue."""
     carryover = Carryover()
-    if not staging.base.setting.approvals.is_watching:
+    if not staging.base.context.approvals.is_watching:
         return carryover
-    accepted = {(step.path, step.layer, step.text_sha256) for step in staging.vouches}
+    accepted = {(step.path, step.layer, step.text_sha256) for step in staging.attestations}
     touched = {old.key for old, _ in changes if old} | {key_of(old) for old, _ in staging.moves}
     for proposal in staging.base.proposals:
         if proposal.kind is not ProposalKind.UNREVIEWED:
@@ -66,7 +66,7 @@ def carry_over(staging: Staging, changes: Changes, action: str) -> Carryover:
             _mark_if_archived(staging, memory, proposal.approved)
     for old, new in staging.moves:
         waiting = _waiting_in_archive(staging, old)
-        if waiting and not new.is_shelved:
+        if waiting and not new.is_archived:
             _follow(staging, waiting, changes, action, carryover)
             _mark(staging, new, {UNREVIEWED: NO_MARK, APPROVED: NO_MARK})
     _warn(staging, changes, carryover)
@@ -95,7 +95,7 @@ def _follow(staging: Staging, waiting: _Waiting, changes: Changes, action: str, 
     texts = [carryover.approvable.get(key_of(heir), heir.text) for heir in heirs]
     known = [text for text in texts if text is not None]
     lost_wording = wording - added_wording("", "\n".join(known))
-    is_copied = not memory.is_shelved and not any(old and old.key == key_of(memory) for old, _ in changes)
+    is_copied = not memory.is_archived and not any(old and old.key == key_of(memory) for old, _ in changes)
     is_by_hand = action in _WRITTEN_BY_HAND
     can_be_told_apart = len(known) == len(texts) and (is_by_hand or not lost_wording)
 
@@ -134,7 +134,7 @@ def _may_combine(staging: Staging, memory: Memory, heirs: Sequence[Memory], acti
     if memory.kind in (SETTINGS, REMAINDER):  # these are not restored line for line
         return False
     leaves_its_file = any(heir.path != memory.path for heir in heirs)
-    return not (leaves_its_file and staging.setting.is_private(memory.path))
+    return not (leaves_its_file and staging.context.is_private(memory.path))
 
 
 def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryover: Carryover) -> None:
@@ -148,7 +148,7 @@ def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryov
 def _mark_if_archived(staging: Staging, memory: Memory, approved: Approved | None) -> None:
     """Note an unreviewed change in the audit entry, since nothing watches the archive."""
     for old, new in staging.moves:
-        if new.is_shelved and key_of(old) == key_of(memory):
+        if new.is_archived and key_of(old) == key_of(memory):
             _mark(staging, new, {UNREVIEWED: memory.hash, APPROVED: approved.hash if approved else NO_MARK})
             if approved:
                 staging.keep(memory)
@@ -162,14 +162,14 @@ def _mark(staging: Staging, memory: Memory, marks: dict[str, str]) -> None:
 
 def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
     """Find the unreviewed change that a memory was archived with, or that it got in the archive."""
-    record = staging.base.record_of(memory) if memory.is_shelved else None
+    record = staging.base.record_of(memory) if memory.is_archived else None
     if not record:
         return None
     if record.subject.text_sha256 != memory.hash:
         return _Waiting(memory, memory.text, None)
     if record.marks.get(UNREVIEWED, NO_MARK) == NO_MARK:
         return None
-    log = staging.base.setting.audit
+    log = staging.base.context.audit
     text = log.text_of(record.marks[UNREVIEWED])
     if text is None:
         return _Waiting(memory, memory.text, None)
@@ -177,7 +177,7 @@ def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
 
 
 def _warn(staging: Staging, changes: Changes, carryover: Carryover) -> None:
-    approved = staging.base.setting.approvals.texts
+    approved = staging.base.context.approvals.texts
     for _, new in changes:
         if not new or key_of(new) in approved:
             continue
@@ -186,6 +186,10 @@ def _warn(staging: Staging, changes: Changes, carryover: Carryover) -> None:
             message = f"{quoted(new.title, 60)} has a change that nobody has reviewed; it stays in the queue"
             staging.check([Check("unreviewed", Verdict.WARNING, message)])
     for old, new in staging.moves:
-        if key_of(old) in carryover.approved and not new.is_shelved and not _made_from(staging, old, changes):
+        if (
+            key_of(old) in carryover.approved
+            and not new.is_archived
+            and not _made_from(staging, old, changes)
+        ):
             message = f"{quoted(old.title, 60)} has a change that nobody has reviewed; it moves with the text"
             staging.check([Check("unreviewed", Verdict.WARNING, message)])

@@ -14,7 +14,7 @@ from memtui.queries.governance.loosening import loosenings
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.similarity.duplicates import nearest_duplicate
 from memtui.queries.similarity.scores import most_alike
-from memtui.queries.similarity.statements import lead_of, rulings_of, said_in
+from memtui.queries.similarity.statements import lead_of, rules_in_force, statements_in
 from memtui.text.content import first_undecodable
 from memtui.text.display import counted, quoted, shorten, some_of
 from memtui.text.frontmatter import read_header
@@ -46,8 +46,8 @@ def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] =
             "doubted", f"it has failed {counted(memory.failures, 'time')}; confirm it if it is still true"
         )
     known = {memory.ref, *(old.ref for old in replacing)}
-    rulings = rulings_of(snapshot)
-    clashes = (other for own in said_in(memory) for other, _ in rulings.clashes(own.statement))
+    rulings = rules_in_force(snapshot)
+    clashes = (other for own in statements_in(memory) for other, _ in rulings.clashes(own.statement))
     if rule := next((other for other in clashes if other.memory.ref not in known), None):
         place, text = f"{rule.memory.path}:{rule.line}", quoted(rule.statement.text, 90)
         yield _warning("conflict", f"{place} is {rule.memory.layer}, and says {text}")
@@ -63,7 +63,7 @@ def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memor
             "duplicate", f'{likeness}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
         )
     elif said := next(
-        (s for s in rulings_of(snapshot).repeat_of(lead_of(memory)) if s.memory.ref not in known), None
+        (s for s in rules_in_force(snapshot).repeat_of(lead_of(memory)) if s.memory.ref not in known), None
     ):
         text = quoted(said.statement.text, 90)
         yield _warning("duplicate", f"{said.memory.path}:{said.line} already says it: {text}")
@@ -81,7 +81,7 @@ def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memor
 
 
 def _about_rejections(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
-    log = snapshot.setting.audit
+    log = snapshot.context.audit
     rejected = [
         (entry, text[read_header(text).body_start :])
         for entry in reversed(log.in_effect)
@@ -111,16 +111,18 @@ def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShif
     for old, new in staging.moves:
         had = {profile.name for profile in staging.base.profiles if profile.loads(old.path)}
         lost = sorted(had - {profile.name for profile in after.profiles if profile.loads(new.path)})
-        if lost and new.layer.rank > old.layer.rank and not old.anchored:
+        if lost and new.layer.rank > old.layer.rank and not old.is_fixed_in_place:
             who = lost[0] + (f" and {counted(len(lost) - 1, 'other')}" if lost[1:] else "")
             yield _warning("stops-loading", f"{who} would no longer load it at start-up")
-        if new.expires and new.layer is not Layer.SCRATCH and not new.is_shelved:
+        if new.expires and new.layer is not Layer.SCRATCH and not new.is_archived:
             yield _warning("expires", f"its header says that it expires on {new.expires}")
     for edit in staging.workspace.edits():
         before = edit.before.content if edit.before else ""
         if edit.after and len(edit.after.content) > len(before) and not staging.undoes:
             for layout in staging.layouts:
-                yield from (_warning("size", text) for text in layout.cautions(edit.path, before, edit.after))
+                yield from (
+                    _warning("size", text) for text in layout.size_warnings(edit.path, before, edit.after)
+                )
 
 
 def about_hard_links(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:

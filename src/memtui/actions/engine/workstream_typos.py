@@ -17,7 +17,7 @@ def typo_checks(staging: Staging) -> Iterator[Check]:
         return
     from rapidfuzz.distance import OSA  # late: most appends name no workstream
 
-    layouts = detect_layouts(staging.base.setting)
+    layouts = detect_layouts(staging.base.context)
     known = {*staging.base.workstreams, *(name for layout in layouts for name in layout.workstreams())}
     by_slug = {slug(name): name for name in sorted(known)}
     for typed in sorted(staging.workstreams):

@@ -33,7 +33,7 @@ def unreviewed_changes(snapshot: Snapshot) -> list[Proposal]:
 
 def is_unwatched(snapshot: Snapshot) -> bool:
     """It has rules, and nobody has accepted them yet."""
-    return not snapshot.setting.approvals.is_watching and any(map(is_governed, snapshot.memories))
+    return not snapshot.context.approvals.is_watching and any(map(is_governed, snapshot.memories))
 
 
 def find_change(snapshot: Snapshot, name: str) -> Proposal:
@@ -51,7 +51,7 @@ class Accept(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         staging.needs_confirmation = True
-        if not self.names and not staging.base.setting.approvals.is_watching:
+        if not self.names and not staging.base.context.approvals.is_watching:
             return self._start_watching(staging)
         changes = [find_change(staging.base, name) for name in self.names] or unreviewed_changes(staging.base)
         for change in {change.id + change.path: change for change in changes}.values():
@@ -64,8 +64,8 @@ class Accept(Intent):
     def _start_watching(self, staging: Staging) -> Outcome:
         texts = governed(staging.base)
         staging.reviewed += [memory.hash for memory in texts]
-        staging.vouches += [Subject(EVERYTHING, CONFIG_PATH, Layer.POLICY.value, EVERYTHING)]
-        staging.vouches += [step_for(None, text) for text in as_approved(texts)]
+        staging.attestations += [Subject(EVERYTHING, CONFIG_PATH, Layer.POLICY.value, EVERYTHING)]
+        staging.attestations += [step_for(None, text) for text in as_approved(texts)]
         for memory in texts:
             staging.keep(memory)
             if memory.layer is Layer.POLICY:
@@ -86,7 +86,7 @@ class Accept(Intent):
 def review_change(staging: Staging, change: Proposal) -> Iterator[Check]:
     """The part of its checklist that needs no git."""
     assert change.to
-    yield from gates.owner_gate(staging.base.setting, staging.actor, change.to, path=change.path)
+    yield from gates.owner_gate(staging.base.context, staging.actor, change.to, path=change.path)
     if change.subject:
         yield from gates.secret_gate(change.text, f"{change.path}:", change.subject.line)
     if change.subject and change.subject.layout and not change.approved:
@@ -104,28 +104,28 @@ def review_change(staging: Staging, change: Proposal) -> Iterator[Check]:
 
 
 def stage_accept(staging: Staging, change: Proposal, about: str = "") -> None:
-    memory, setting = change.subject, staging.base.setting
+    memory, context = change.subject, staging.base.context
     staging.check(review_change(staging, change), about)
     if not about:
         staging.check([Check(f"{change.event} by", Verdict.WARNING, maker_of(staging.base, change))])
     beside = governed(staging.base, [change.path])
     now = next((text for text in as_approved(beside) if memory and text.key == key_of(memory)), None)
-    staging.vouches.append(step_for(change.approved, now))
+    staging.attestations.append(step_for(change.approved, now))
     text = now or change.approved
     assert text
     staging.subjects.append(Subject(text.id, text.path, text.layer, text.hash, proposal=change.id))
     if memory:
         staging.keep(memory)
-    if change.path == CONFIG_PATH and setting.config.signers and not setting.approvals.authority.signers:
-        policies = (text for text in setting.approvals.texts.values() if text.layer == Layer.POLICY)
-        staging.vouches[:0] = [step_for(text, text) for text in policies]  # so that they are signed too
+    if change.path == CONFIG_PATH and context.config.signers and not context.approvals.authority.signers:
+        policies = (text for text in context.approvals.texts.values() if text.layer == Layer.POLICY)
+        staging.attestations[:0] = [step_for(text, text) for text in policies]  # so that they are signed too
 
 
 def stage_put_back(staging: Staging, change: Proposal, about: str = "") -> None:
     """What is taken out goes to the archive, or stays in the audit entry."""
     old, memory, workspace = change.approved, change.subject, staging.workspace
     assert change.to
-    staging.check(gates.owner_gate(staging.base.setting, staging.actor, change.to, path=change.path), about)
+    staging.check(gates.owner_gate(staging.base.context, staging.actor, change.to, path=change.path), about)
     if old and old.text is None:
         raise Refused(f"the approved text of {old.id} is not in this clone; restore {old.path} from git")
     text = (old and old.text) or ""

@@ -56,10 +56,10 @@ class Redact(Intent):
 
     def _text(self, snapshot: Snapshot) -> str:
         path = store_name(snapshot, self.name)
-        if path in snapshot.readings:
-            return snapshot.setting.content(path) or ""
+        if path in snapshot.parsed_files:
+            return snapshot.context.content(path) or ""
         with suppress(NotFound):
-            return snapshot.setting.content(find_entry(snapshot, self.name).path) or ""
+            return snapshot.context.content(find_entry(snapshot, self.name).path) or ""
         item = find_anything(snapshot, self.name)
         if isinstance(item, Proposal) and item.subject:
             return f"{item.text}\n{item.subject.text}"
@@ -82,7 +82,11 @@ def _warn(staging: Staging, name: str, message: str) -> None:
 
 
 def _contents(snapshot: Snapshot) -> dict[str, str]:
-    return {path: reading.source.content for path, reading in snapshot.readings.items() if reading.source}
+    return {
+        path: parsed_file.source.content
+        for path, parsed_file in snapshot.parsed_files.items()
+        if parsed_file.source
+    }
 
 
 def _clear_files(staging: Staging, redaction: Redaction) -> None:
@@ -98,20 +102,20 @@ def _clear_files(staging: Staging, redaction: Redaction) -> None:
         new_memories = read_text(staging.layouts, path, Text(cleared)).memories
         for old, new in zip(staging.base.by_path.get(path, ()), new_memories, strict=False):
             if old.text != new.text:
-                staging.check(gates.keeper_gates(staging, old))
+                staging.check(gates.change_gates(staging, old))
                 staging.record(new, old if old.id == new.id else None)
                 carry_proposals(staging, old, new)
 
 
 def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
     """Remove the parts of audit entries that hold the secret. Return the digests of those parts."""
-    setting = staging.base.setting
+    context = staging.base.context
     voids: list[str] = []
-    for entry in setting.audit.entries:
-        text, digests = setting.trust.voided(staging.workspace.content(entry.path), redaction)
+    for entry in context.audit.entries:
+        text, digests = context.trust.voided(staging.workspace.content(entry.path), redaction)
         if digests:
             staging.workspace.write(entry.path, text)
-            staging.check(gates.owner_gate(setting, staging.actor, Layer.POLICY, path=CONFIG_PATH))
+            staging.check(gates.owner_gate(context, staging.actor, Layer.POLICY, path=CONFIG_PATH))
         if redaction.is_in(text):
             _warn(staging, "copy", f"the header of {entry.path} has it, and cannot change")
         voids += digests
@@ -121,9 +125,9 @@ def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
 def _keep_approved_texts(staging: Staging, redaction: Redaction) -> None:
     """Keep each approved text whose only copy is in an entry that is voided."""
     voided = {edit.path for edit in staging.workspace.edits()}
-    entries = [entry for entry in staging.base.setting.audit.entries if entry.path in voided]
+    entries = [entry for entry in staging.base.context.audit.entries if entry.path in voided]
     lost = {diff.after_sha256 for entry in entries for diff in entry.files + entry.kept}
-    for text in staging.base.setting.approvals.texts.values():
+    for text in staging.base.context.approvals.texts.values():
         if text.hash in lost and text.text and not redaction.is_in(text.text):
             staging.kept[text.hash] = Edit(text.path, None, Text(text.text))
 
@@ -139,7 +143,7 @@ def _list_local_copies(staging: Staging, redaction: Redaction) -> None:
 
 def _list_what_stays(staging: Staging, redaction: Redaction) -> None:
     """Say where the same letters are left alone, since only the person knows if they are the secret."""
-    paths = [*_contents(staging.base), *(entry.path for entry in staging.base.setting.audit.entries)]
+    paths = [*_contents(staging.base), *(entry.path for entry in staging.base.context.audit.entries)]
     left = [path for path in paths if redaction.is_left_in(staging.workspace.content(path))]
     if left:
         _warn(
@@ -153,7 +157,7 @@ def _list_what_stays(staging: Staging, redaction: Redaction) -> None:
 def _list_names(staging: Staging, redaction: Redaction) -> None:
     """Warn of a file that was named after a title with the secret in it."""
     slugs = [slug(value)[:24] for value in redaction.values if not is_ordinary(value)]
-    for path in staging.base.readings:
+    for path in staging.base.parsed_files:
         if any(len(part) >= 8 and part in path.lower() for part in slugs):
             _warn(staging, "copy", f"the name of {path} has it; rename the file")
 
@@ -163,7 +167,7 @@ def _warn_of_history(staging: Staging, redaction: Redaction, text: str) -> None:
     for edit in staging.workspace.edits():
         if edit.before:
             wanted |= redaction.search_texts(edit.before.content)
-    history = staging.base.setting.history
+    history = staging.base.context.history
     commits = list(dict.fromkeys(commit.sha for one in sorted(wanted) for commit in history.holding(one)))
     if commits:
         advice = "revoke the secret, and rewrite or accept that"

@@ -26,7 +26,7 @@ class Undo(Intent):
     reason: str = ""
 
     def _target(self, staging: Staging) -> AuditEntry:
-        log = staging.setting.audit
+        log = staging.context.audit
         if not self.entry:
             if target := log.next_undo(str(staging.actor)):
                 return target
@@ -44,7 +44,7 @@ class Undo(Intent):
         staging.undoes, staging.regenerate, staging.needs_confirmation = target, False, True
         staging.reviewed.append(target.hash)
         # The inbox only grows: the message stays, and no longer counts as an acknowledgement.
-        is_ack = staging.setting.audit.origin(target).action == ACK
+        is_ack = staging.context.audit.origin(target).action == ACK
         if not is_ack:
             _invert_files(staging, target)
         before, after = staging.base, staging.snapshot()
@@ -54,25 +54,25 @@ class Undo(Intent):
         for subject in target.subjects:
             staging.subjects.append(_turned_back(subject, texts))
             for layer, path in {(subject.layer, subject.path), (subject.old_layer, subject.old_path)}:
-                if layer in LADDER and staging.setting.audit.origin(target).action not in (
+                if layer in LADDER and staging.context.audit.origin(target).action not in (
                     "add",
                     "propose",
                     "used",
                 ):
                     staging.check(
                         gates.owner_gate(
-                            before.setting, staging.actor, layer, workstreams.get(path, ""), path
+                            before.context, staging.actor, layer, workstreams.get(path, ""), path
                         )
                     )
         action = "redo" if target.action == "undo" else "undo"
-        summary = staging.setting.audit.origin(target).summary
+        summary = staging.context.audit.origin(target).summary
         return Outcome(action, f"{action.capitalize()}: {summary}", self.reason)
 
 
 @dataclass(frozen=True)
 class Redo(Undo):
     def _target(self, staging: Staging) -> AuditEntry:
-        log = staging.setting.audit
+        log = staging.context.audit
         if self.entry:
             target: AuditEntry | None = log.latest(find_entry(staging.base, self.entry))
         else:
@@ -98,7 +98,7 @@ def _whole_change(staging: Staging, target: AuditEntry) -> tuple[FileDiff, ...]:
     An undo or a redo records only what it wrote. Where it found a file partly or wholly done already, the
     diff comes from the original change.
     """
-    origin = staging.setting.audit.origin(target)
+    origin = staging.context.audit.origin(target)
     if origin.id == target.id or origin.undoes:
         return target.files
     diffs = {diff.path: diff for diff in target.files}
@@ -155,7 +155,7 @@ def _invert_files(staging: Staging, target: AuditEntry) -> None:
 def _require_not_moved_on(staging: Staging, target: AuditEntry, path: str) -> None:
     """Refuse if a file only looks restored because its memory has since moved to a third place."""
     subjects = [subject for subject in target.subjects if subject.path == path]
-    log = staging.setting.audit
+    log = staging.context.audit
     ids = [entry.id for entry in log.entries]
     for later in log.entries[ids.index(target.id) + 1 :]:
         is_in_effect = log.latest(later) is later and later.action != "undo"

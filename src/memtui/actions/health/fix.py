@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.actions.engine import gates
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.health.fixers import FIXES, Mender
+from memtui.actions.health.fixers import FIXES, Fixer
 from memtui.errors import NotFound
 from memtui.model.change import Subject
 from memtui.queries.health.rules import DISMISS, RULES, find_findings, finding_id
@@ -25,11 +25,14 @@ class Fix(Intent):
         ]
         staging.needs_confirmation = len(found) > 1
         staging.reviewed += [finding_id(staging.base, finding) for finding in found]
-        mender = Mender(staging)
+        fixer = Fixer(staging)
         done = [
-            finding for rule in FIXES for finding in found if finding.rule == rule and mender.mend(finding)
+            finding
+            for rule in FIXES
+            for finding in found
+            if finding.rule == rule and fixer.replacement(finding)
         ]
-        mender.finish()
+        fixer.finish()
         what = f"{done[0].rule} in {done[0].path}" if len(done) == 1 else counted(len(done), "finding")
         return Outcome("fix", f"Fix {what}", self.reason)
 

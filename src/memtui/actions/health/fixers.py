@@ -9,7 +9,7 @@ from textwrap import dedent
 from rapidfuzz import fuzz, process
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.moving import Ruling, stage_new
+from memtui.actions.engine.moving import MoveOptions, stage_new
 from memtui.actions.engine.staging import Staging
 from memtui.actions.inbox.tasks import AddTask
 from memtui.actions.lifecycle.archive import stage_archive
@@ -21,7 +21,7 @@ from memtui.model.change import Mark
 from memtui.model.finding import Finding
 from memtui.model.layer import BY_REVIEW, Layer
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.health.content import OPEN_ITEM
 from memtui.queries.health.lifecycle import RETIRE
 from memtui.queries.similarity.statements import sentences
@@ -33,7 +33,7 @@ from memtui.text.outline import Outline, plain
 from memtui.text.splice import append_block
 
 
-class Mender:
+class Fixer:
     """A memory is mended once in a Change. What else is wrong with it is found again, in its new text."""
 
     def __init__(self, staging: Staging) -> None:
@@ -45,7 +45,7 @@ class Mender:
         self._to_archive: list[Memory] = []
         self._drafts: list[tuple[Draft, Memory]] = []
 
-    def mend(self, finding: Finding) -> bool:
+    def replacement(self, finding: Finding) -> bool:
         memory = self.base.by_ref.get(finding.subject) or self._holder(finding)
         refs = {
             m.ref for m in (memory, self.base.by_ref.get(finding.other)) if m and m.layer is not Layer.INDEX
@@ -58,7 +58,7 @@ class Mender:
             return False
         self._touched |= refs
         if memory:
-            self.staging.check(gates.keeper_gates(self.staging, memory), finding.path)
+            self.staging.check(gates.change_gates(self.staging, memory), finding.path)
             self.staging.needs_confirmation |= memory.layer is Layer.POLICY
         FIXES[finding.rule](self, finding, memory)
         return True
@@ -80,10 +80,10 @@ class Mender:
         stage_archive(staging, self._to_archive)
         for draft, index in self._drafts:
             start = Layer.DECISION if draft.layer is Layer.POLICY else Layer.SCRATCH
-            if arrival := stage_new(staging, draft, Ruling(), [index], start):
+            if arrival := stage_new(staging, draft, MoveOptions(), [index], start):
                 made = staging.memory_at(arrival.place)
                 staging.record(made, marks=arrival.marks)
-                staging.moves.append((replace(index, anchored=True), made))
+                staging.moves.append((replace(index, is_fixed_in_place=True), made))
 
     def _rewrite(
         self, finding: Finding, memory: Memory, change: Callable[[str], str], count: int = 1
@@ -125,13 +125,17 @@ class Mender:
         assert memory
         target = re.compile(rf"(?<=[(<@]){re.escape(finding.other)}")
         self._rewrite(
-            finding, memory, lambda line: target.sub(lambda _: finding.mend, line) if finding.mend else ""
+            finding,
+            memory,
+            lambda line: target.sub(lambda _: finding.replacement, line) if finding.replacement else "",
         )
 
     def hook(self, finding: Finding, memory: Memory | None) -> None:
         assert memory
         self._rewrite(
-            finding, memory, lambda line: visible_line(finding.mend).join(line.rsplit(finding.other, 1))
+            finding,
+            memory,
+            lambda line: visible_line(finding.replacement).join(line.rsplit(finding.other, 1)),
         )
 
     def rename(self, finding: Finding, memory: Memory | None) -> None:
@@ -139,7 +143,7 @@ class Mender:
         old = re.compile(rf"(?<![\w/-])(\./)?{re.escape(finding.other)}(?![\w/]|\.\w)")
 
         def renamed(text: str) -> str:
-            return old.sub(lambda found: (found[1] or "") + finding.mend, text)
+            return old.sub(lambda found: (found[1] or "") + finding.replacement, text)
 
         is_marked = finding.rule == "unenforced" and memory.enforced_by not in memory.text
         marks = {Mark.ENFORCED_BY: renamed(memory.enforced_by)} if is_marked else {}
@@ -150,7 +154,7 @@ class Mender:
         stage_amendment(
             self.staging,
             memory,
-            set_keys(memory.text, {"description": finding.mend}, line_end(memory.text)),
+            set_keys(memory.text, {"description": finding.replacement}, line_end(memory.text)),
             {},
         )
 
@@ -162,12 +166,12 @@ class Mender:
         assert memory
         if not (old := self.base.by_ref.get(finding.other)):
             self._to_archive.append(memory)
-        elif finding.mend == RETIRE:
-            stage_rise(self.staging, memory, memory.layer, Ruling(), [old])
+        elif finding.replacement == RETIRE:
+            stage_rise(self.staging, memory, memory.layer, MoveOptions(), [old])
         else:
-            shelf = self.staging.layout(memory.layout).shelf
-            names = [*(link.name for link in memory.supersedes), shelf.cite(old)]
-            stage_amendment(self.staging, memory, shelf.with_predecessors(memory, names), {})
+            archiver = self.staging.layout(memory.layout).archiver
+            names = [*(link.name for link in memory.supersedes), archiver.cite(old)]
+            stage_amendment(self.staging, memory, archiver.with_predecessors(memory, names), {})
 
     def merge(self, finding: Finding, memory: Memory | None) -> None:
         """What only the copy says is added, unless that would pass a gate or leave a private file."""
@@ -182,12 +186,12 @@ class Mender:
         own = "\n".join(
             " ".join(text for _, text in group) for _, group in groupby(new, lambda pair: pair[0])
         )
-        if own and kept.layer is memory.layer and not self.staging.setting.is_private(memory.path):
+        if own and kept.layer is memory.layer and not self.staging.context.is_private(memory.path):
             text = append_block(kept.text, own, line_end(kept.text))
             self.staging.check(gates.secret_gate(own, "the merged text, line "))
             stage_amendment(self.staging, kept, text, {})
             kept = self.staging.memory_at(Place(kept.path, kept.line, text))
-        stage_rise(self.staging, kept, kept.layer, Ruling(), [memory])
+        stage_rise(self.staging, kept, kept.layer, MoveOptions(), [memory])
 
     def rehome(self, finding: Finding, memory: Memory | None) -> None:
         assert memory
@@ -204,12 +208,12 @@ class Mender:
             body,
             Layer.POLICY,
             self.staging.actor.name,
-            Grounds(enforced_by=BY_REVIEW),
+            Justification(enforced_by=BY_REVIEW),
             layout=layout.name,
         )
         if not is_rule or not layout.destinations(draft):
             keys = {"kind": "lesson" if is_rule else "fact"}
-            draft = replace(draft, layer=Layer.WORKSTREAM, grounds=Grounds(workstream), keys=keys)
+            draft = replace(draft, layer=Layer.WORKSTREAM, justification=Justification(workstream), keys=keys)
         self.staging.needs_confirmation |= draft.layer is Layer.POLICY
         self._drafts.append((draft, memory))
         self._rewrite(finding, memory, lambda _: "", len(split_lines(finding.other)))
@@ -233,25 +237,28 @@ class Mender:
     def command(self, finding: Finding, memory: Memory | None) -> None:
         assert memory
         self._rewrite(
-            finding, memory, lambda _: finding.mend + line_end(memory.text), finding.other.count("\n") + 1
+            finding,
+            memory,
+            lambda _: finding.replacement + line_end(memory.text),
+            finding.other.count("\n") + 1,
         )
 
 
 # In the order in which they are tried: headers first, and what goes before what is polished.
-FIXES: dict[str, Callable[[Mender, Finding, Memory | None], None]] = {
-    "bad-frontmatter": Mender.header,
-    "merge-leftover": Mender.leftover,
-    "expired": Mender.archive,
-    "broken-chain": Mender.chain,
-    "duplicate": Mender.merge,
-    "unenforced": Mender.rename,
-    "stale-reference": Mender.rename,
-    "broken-link": Mender.link,
-    "stale-index-line": Mender.hook,
-    "typed-checklist": Mender.tasks,
-    "derivable": Mender.command,
-    "index-rule": Mender.rehome,
-    "index-content": Mender.rehome,
-    "vague-description": Mender.describe,
-    "orphan": Mender.orphan,
+FIXES: dict[str, Callable[[Fixer, Finding, Memory | None], None]] = {
+    "bad-frontmatter": Fixer.header,
+    "merge-leftover": Fixer.leftover,
+    "expired": Fixer.archive,
+    "broken-chain": Fixer.chain,
+    "duplicate": Fixer.merge,
+    "unenforced": Fixer.rename,
+    "stale-reference": Fixer.rename,
+    "broken-link": Fixer.link,
+    "stale-index-line": Fixer.hook,
+    "typed-checklist": Fixer.tasks,
+    "derivable": Fixer.command,
+    "index-rule": Fixer.rehome,
+    "index-content": Fixer.rehome,
+    "vague-description": Fixer.describe,
+    "orphan": Fixer.orphan,
 }

@@ -16,10 +16,10 @@ from memtui.layouts.protocol import Draft
 from memtui.model.change import Check, Verdict
 from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.layer import Layer
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import Standing, resembles, rule_of
-from memtui.queries.lookup import find_paper
+from memtui.queries.inbox.incidents import RuleStatus, resembles, rule_of
+from memtui.queries.lookup import find_work_item
 from memtui.text.content import line_end
 from memtui.text.display import one_line, quoted, shorten
 from memtui.text.frontmatter import render_header, set_keys
@@ -49,7 +49,7 @@ class OpenIncident(Intent):
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin, now = quote_origin(staging, self.origin), staging.setting.now
+        origin, now = quote_origin(staging, self.origin), staging.context.now
         title = one_line(self.title) or origin.title
         staging.check(gates.given(title, "title", "give it a title"))
         quoted_sections, rest = sections_of(f"# {title}\n\n{origin.body}")
@@ -65,8 +65,8 @@ class OpenIncident(Intent):
         outline = render_header(keys) + f"# {title}\n" + "".join(f"\n## {section}\n" for section in Section)
         text = with_sections(outline, _said(sections))
         staging.check(gates.secret_gate(text, "the incident, line "))
-        path = f"{staging.setting.config.folder}/{INCIDENTS}/{now:%Y-%m-%d}-{slug(title, 40)}-{self.nonce}.md"
-        incident = staging.write_paper(path, text)
+        path = f"{staging.context.config.folder}/{INCIDENTS}/{now:%Y-%m-%d}-{slug(title, 40)}-{self.nonce}.md"
+        incident = staging.write_work_item(path, text)
         assert isinstance(incident, Incident)
         for other, likeness in resembles(staging.base, incident)[:1]:
             staging.check(
@@ -87,14 +87,14 @@ class UpdateIncident(Intent):
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        old = find_paper(staging.base.incidents, self.name, "incident")
+        old = find_work_item(staging.base.incidents, self.name, "incident")
         staging.reviewed.append(old.hash)
         keys: dict[str, str | list[str] | None] = {}
         if self.status and self.status is not old.status:
             is_resolved = self.status is IncidentStatus.RESOLVED
             keys = {
                 "status": self.status.value,
-                "resolved": str(staging.setting.today) if is_resolved else None,
+                "resolved": str(staging.context.today) if is_resolved else None,
             }
             if old.status is IncidentStatus.RESOLVED:  # that evidence has just been shown wrong
                 keys["recheck"] = None
@@ -108,7 +108,7 @@ class UpdateIncident(Intent):
                 "\n".join([*changed.values(), self.recheck, *self.sources]), "what you typed, line "
             )
         )
-        new = staging.write_paper(
+        new = staging.write_work_item(
             old.path, with_sections(set_keys(old.text, keys, line_end(old.text)), changed)
         )
         assert isinstance(new, Incident)
@@ -135,7 +135,7 @@ class ProposeRule(Intent):
         return None
 
     def stage(self, staging: Staging) -> Outcome:
-        incident = find_paper(staging.base.incidents, self.name, "incident")
+        incident = find_work_item(staging.base.incidents, self.name, "incident")
         staging.reviewed.append(incident.hash)
         if objection := why_rule_not_proposable(staging.base, incident):
             raise Refused(objection)
@@ -143,16 +143,16 @@ class ProposeRule(Intent):
         rule, cause = incident.sections[Section.RULE], incident.sections[Section.CAUSE]
         sentence = re.split(r"(?<=[.!?])\s", one_line(plain(rule).lstrip("#->* ")))[0].rstrip(".")
         title = one_line(self.title) or shorten(sentence, 90)
-        grounds = Grounds(sources=(incident.source,))
+        justification = Justification(sources=(incident.source,))
         body = (
             f"Why: {one_line(cause)}"
             if title == one_line(rule).rstrip(".")
             else f"{rule}\n\nWhy: {one_line(cause)}"
         )
-        draft = Draft(title, body, Layer.SCRATCH, staging.actor.name, grounds, keys={"kind": "lesson"})
+        draft = Draft(title, body, Layer.SCRATCH, staging.actor.name, justification, keys={"kind": "lesson"})
         staging.check(gates.secret_gate(body, "the rule, line "))
         lesson = staging.memory_at(staging.place(draft)[1])
-        stage_proposal(staging, self.id, lesson, Layer.DECISION, grounds)
+        stage_proposal(staging, self.id, lesson, Layer.DECISION, justification)
         return Outcome("propose", f"Propose {quoted(title)} as decision", created=self.id)
 
 
@@ -162,4 +162,4 @@ def why_rule_not_proposable(snapshot: Snapshot, incident: Incident) -> str:
     ]:
         return f"a lesson is a rule and its why; write the incident's {' and '.join(missing)} first"
     rule = rule_of(snapshot, incident)
-    return "" if rule.standing is Standing.NOWHERE else f"its rule stands already, as: {rule.standing}"
+    return "" if rule.status is RuleStatus.NOWHERE else f"its rule stands already, as: {rule.status}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.changes_since import READ, bookmark_path, spell_bookmark
+from memtui.queries.inbox.changes_since import READ, bookmark_path, format_bookmark
 
 
 @dataclass(frozen=True)
@@ -15,5 +15,7 @@ class MarkRead(Intent):
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        staging.workspace.write(bookmark_path(staging.actor), spell_bookmark(self.shown, staging.setting.now))
+        staging.workspace.write(
+            bookmark_path(staging.actor), format_bookmark(self.shown, staging.context.now)
+        )
         return Outcome(READ, "Mark the brief read", self.reason)

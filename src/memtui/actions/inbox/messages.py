@@ -7,11 +7,11 @@ from memtui.actions.engine import gates
 from memtui.actions.engine.plan import Intent, Outcome, named
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
-from memtui.layouts.inbox.new_message import INBOX, message_id, message_path, spell_message
+from memtui.layouts.inbox.new_message import INBOX, format_message, message_id, message_path
 from memtui.model.change import Mark
 from memtui.model.inbox import ACK, Priority, title_of
-from memtui.queries.inbox.messages import Mail, read_mail, tampering_mark
-from memtui.queries.lookup import find_paper
+from memtui.queries.inbox.messages import InboxRow, read_inbox, tampering_mark
+from memtui.queries.lookup import find_work_item
 from memtui.text.display import quoted
 
 
@@ -34,9 +34,9 @@ class Send(Intent):
 
     def write(self, staging: Staging, says_ack: bool = False) -> str:
         """Returns its id."""
-        now = staging.setting.now
-        path = message_path(staging.setting.folder_for(INBOX), now, self.nonce)
-        text = spell_message(
+        now = staging.context.now
+        path = message_path(staging.context.folder_for(INBOX), now, self.nonce)
+        text = format_message(
             staging.actor.name,
             now,
             self.text,
@@ -62,12 +62,14 @@ class Acknowledge(Intent):
     nonce: str = field(default_factory=lambda: secrets.token_hex(6))
 
     def stage(self, staging: Staging) -> Outcome:
-        mails = read_mail(staging.base)
-        by_id: dict[str, list[Mail]] = {}
+        mails = read_inbox(staging.base)
+        by_id: dict[str, list[InboxRow]] = {}
         for mail in mails:
             by_id.setdefault(mail.message.id, []).append(mail)
         messages = [mail.message for mail in mails]
-        ids = dict.fromkeys(n if n in by_id else find_paper(messages, n, "message").id for n in self.names)
+        ids = dict.fromkeys(
+            n if n in by_id else find_work_item(messages, n, "message").id for n in self.names
+        )
         chosen = [mail for name in ids for mail in by_id[name] if mail.is_unread or self.reply is not None]
         if not chosen:
             raise Refused("there is nothing unread to acknowledge")
@@ -75,7 +77,7 @@ class Acknowledge(Intent):
             staging.check(gates.given(self.reply, "text", "say something"))
         for mail in chosen:
             staging.reviewed.append(mail.message.hash + tampering_mark(mail))
-            staging.record_paper(mail.message, {Mark.TAMPERING: tampering_mark(mail)})
+            staging.record_work_item(mail.message, {Mark.TAMPERING: tampering_mark(mail)})
             staging.keep(mail.message)
         senders = ", ".join(dict.fromkeys(filter(None, (mail.message.author for mail in chosen))))
         answered = tuple(dict.fromkeys(mail.message.id for mail in chosen))

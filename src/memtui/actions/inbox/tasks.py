@@ -9,7 +9,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.layouts.inbox.tasks import TASKS, with_log_line
 from memtui.model.inbox import Priority, TaskStatus
-from memtui.queries.lookup import find_paper
+from memtui.queries.lookup import find_work_item
 from memtui.text.content import line_end, with_lf
 from memtui.text.display import one_line, quoted
 from memtui.text.frontmatter import render_header, set_keys
@@ -34,7 +34,7 @@ class AddTask(Intent):
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin, now = quote_origin(staging, self.origin), staging.setting.now
+        origin, now = quote_origin(staging, self.origin), staging.context.now
         title = one_line(self.title or origin.need or origin.title)
         staging.check(gates.given(title, "title", "give it a title"))
         staging.name_workstream(self.workstream)
@@ -51,8 +51,8 @@ class AddTask(Intent):
         if body := with_lf(self.body or origin.body).strip("\n"):
             text = append_block(text, body, "\n")
         staging.check(gates.secret_gate(text, "the task, line "))
-        path = f"{staging.setting.folder_for(TASKS)}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
-        task = staging.write_paper(path, with_log_line(text, now, staging.actor.name, "added"))
+        path = f"{staging.context.folder_for(TASKS)}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
+        task = staging.write_work_item(path, with_log_line(text, now, staging.actor.name, "added"))
         return Outcome("task", f"Add the task {quoted(title)}", created=task.id)
 
 
@@ -75,9 +75,9 @@ class SetTask(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         task, actor, now = (
-            find_paper(staging.base.tasks, self.name, "task"),
+            find_work_item(staging.base.tasks, self.name, "task"),
             staging.actor,
-            staging.setting.now,
+            staging.context.now,
         )
         stamp = now.isoformat(timespec="seconds")
         staging.check(gates.task_gates(task, actor, self.status))
@@ -109,5 +109,5 @@ class SetTask(Intent):
         staging.check(gates.given(line, "status", "nothing would change; give a new status, or a note"))
         staging.check(gates.secret_gate(line, "the note, line "))
         text = set_keys(task.text, keys | {"updated": stamp}, line_end(task.text))
-        staging.write_paper(task.path, with_log_line(text, now, actor.name, line))
+        staging.write_work_item(task.path, with_log_line(text, now, actor.name, line))
         return Outcome("task", f"Set the task {quoted(task.title)}: {what or 'a note'}", created=task.id)

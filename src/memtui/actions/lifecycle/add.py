@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.moving import unspelt_grounds
+from memtui.actions.engine.moving import justification_marks
 from memtui.actions.engine.origin import quote_origin
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.use import RecordUse
 from memtui.errors import UsageError
-from memtui.layouts.git_notes import remark_count, spell_note
+from memtui.layouts.git_notes import format_note, remark_count
 from memtui.layouts.protocol import Draft
 from memtui.model.change import Check, Verdict
 from memtui.model.layer import Layer
 from memtui.model.ports import OWN_REF
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.similarity.duplicates import saying_the_same
 from memtui.text.content import with_lf
 from memtui.text.display import one_line, quoted
@@ -77,12 +77,12 @@ class Add(Intent):
             with_lf(body).strip("\n"),
             layer,
             staging.actor.name,
-            Grounds(workstream, origin.sources + self.sources),
+            Justification(workstream, origin.sources + self.sources),
             keys={"kind": self.kind},
         )
         home, place = staging.place(draft)
         memory = staging.memory_at(place)
-        staging.record(memory, marks=unspelt_grounds(home, draft.grounds))
+        staging.record(memory, marks=justification_marks(home, draft.justification))
         if self.held:
             RecordUse(memory.ref, workstream=workstream).write(staging, memory)
         return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
@@ -99,17 +99,17 @@ class AddNote(Intent):
     open_to_agents = is_own_record = is_contested = True
 
     def stage(self, staging: Staging) -> Outcome:
-        commit, title = staging.setting.history.resolve(self.commit), one_line(self.title)
+        commit, title = staging.context.history.resolve(self.commit), one_line(self.title)
         if not commit:
             raise UsageError(f"git knows no commit called {self.commit}")
-        text = spell_note(title, with_lf(self.body).strip("\n"), staging.actor.name, staging.setting.today)
+        text = format_note(title, with_lf(self.body).strip("\n"), staging.actor.name, staging.context.today)
         staging.check(
             [*gates.given(title, "title", "give it a title"), *gates.secret_gate(text, "the note, line ")]
         )
         staging.extras["note"] = (commit.sha, text)
         earlier = (
             note
-            for note in staging.setting.history.notes()
+            for note in staging.context.history.notes()
             if note.ref == OWN_REF and note.commit.startswith(commit.sha[:12])
         )
         name = f"note:{OWN_REF}/{commit.sha[:12]}-{1 + sum(map(remark_count, earlier))}"

@@ -32,18 +32,18 @@ class Archive(Intent):
 def stage_archive(staging: Staging, memories: Sequence[Memory]) -> None:
     for memory in memories:
         staging.check(
-            gates.keeper_gates(staging, memory, gates.why_not_archivable(memory)), label(memory, memories)
+            gates.change_gates(staging, memory, gates.why_not_archivable(memory)), label(memory, memories)
         )
         staging.needs_confirmation |= memory.layer is Layer.POLICY
     movable = [memory for memory in memories if not gates.why_not_archivable(memory)]
     # Read back only when all are written: a large archive is slow to parse, and ids depend on neighbours.
-    for memory, place in [(memory, shelve(staging, memory)) for memory in movable]:
+    for memory, place in [(memory, copy_to_archive(staging, memory)) for memory in movable]:
         record_arrival(staging, memory, place)
 
 
-def shelve(staging: Staging, memory: Memory, successors: Sequence[Memory] = ()) -> Place:
+def copy_to_archive(staging: Staging, memory: Memory, successors: Sequence[Memory] = ()) -> Place:
     nameable = [new for new in successors if is_outside(new.path) <= is_outside(memory.path)]
-    place = staging.layout(memory.layout).shelf.archive(memory, nameable, staging.workspace)
+    place = staging.layout(memory.layout).archiver.archive(memory, nameable, staging.workspace)
     _clear_away(staging, memory, place)
     close_proposals(staging, memory)
     return place
@@ -77,7 +77,7 @@ class Restore(Intent):
 
 def stage_restore(staging: Staging, memory: Memory, about: str = "") -> None:
     objection = gates.why_not_restorable(memory)
-    staging.check(gates.keeper_gates(staging, memory, objection), about)
+    staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return
     staging.check(gates.secret_gate(memory.text, f"{memory.path}:", memory.line), about)
@@ -85,17 +85,17 @@ def stage_restore(staging: Staging, memory: Memory, about: str = "") -> None:
         staging.needs_confirmation = True
         staging.check(warnings.about_text(staging.base, memory), about)
     _unlink_successors(staging, memory, about)
-    shelf = staging.layout(memory.layout).shelf
-    place = shelf.restore(memory, staging.workspace)
+    archiver = staging.layout(memory.layout).archiver
+    place = archiver.restore(memory, staging.workspace)
     _clear_away(staging, memory, place)
     marks = {Mark.REPLACED: NO_MARK}
-    if memory.expires and memory.expires < staging.setting.today:  # or it would come back expired
-        lifecycle = staging.setting.config.lifecycle
+    if memory.expires and memory.expires < staging.context.today:  # or it would come back expired
+        lifecycle = staging.context.config.lifecycle
         days = lifecycle.scratch_days if memory.layer is Layer.SCRATCH else lifecycle.review_days
-        renewal = {Mark.EXPIRES: str(days_after(staging.setting.today, days))}
+        renewal = {Mark.EXPIRES: str(days_after(staging.context.today, days))}
         restored = staging.memory_at(place)
-        place = staging.rewrite(restored, shelf.with_dates(restored, renewal))
-        marks |= {} if shelf.spells_dates else renewal
+        place = staging.rewrite(restored, archiver.with_dates(restored, renewal))
+        marks |= {} if archiver.stores_dates else renewal
     record_arrival(staging, memory, place, marks)
 
 
@@ -112,7 +112,7 @@ def _unlink_successors(staging: Staging, memory: Memory, about: str) -> None:
             name for name in links if memory.ref not in (m.ref for m in lineage.named(name, known, False))
         ]
         if others != links:
-            text = staging.layout(successor.layout).shelf.with_predecessors(successor, others)
+            text = staging.layout(successor.layout).archiver.with_predecessors(successor, others)
             unlinked = staging.memory_at(staging.rewrite(successor, text))
             staging.record(unlinked, replace(successor, load=known.load))
             carry_proposals(staging, successor, unlinked)

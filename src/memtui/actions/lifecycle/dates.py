@@ -16,55 +16,55 @@ from memtui.model.change import NEVER, NO_MARK, Mark
 from memtui.model.layer import Layer
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.text.dates import parse_date
 
 Dates = Mapping[Mark, str | None]
 """None clears a date."""
 
 
-def _lease(setting: Setting, memory: Memory) -> int:
-    lifecycle = setting.config.lifecycle
+def _lease(context: StoreContext, memory: Memory) -> int:
+    lifecycle = context.config.lifecycle
     return lifecycle.scratch_days if memory.layer is Layer.SCRATCH else lifecycle.review_days
 
 
-def confirmation(setting: Setting, memory: Memory) -> Dates:
+def confirmation(context: StoreContext, memory: Memory) -> Dates:
     """A review that was due comes round again after the same interval, and what had expired is renewed."""
-    today = setting.today
+    today = context.today
     dates: dict[Mark, str | None] = {Mark.VERIFIED: str(today)}
     if memory.review and memory.review <= today:
         since = memory.verified or memory.created or memory.review
-        interval = max((memory.review - since).days, 0) or setting.config.lifecycle.review_days
+        interval = max((memory.review - since).days, 0) or context.config.lifecycle.review_days
         dates[Mark.REVIEW] = None if memory.kind == "state" else str(days_after(today, interval))
     if memory.expires and memory.expires <= today:
-        dates[Mark.EXPIRES] = str(days_after(today, _lease(setting, memory)))
+        dates[Mark.EXPIRES] = str(days_after(today, _lease(context, memory)))
     return dates
 
 
-def extension(setting: Setting, memory: Memory, days: int = 0) -> Dates:
+def extension(context: StoreContext, memory: Memory, days: int = 0) -> Dates:
     """Whichever comes first is put off: its expiry, or its review."""
     expires_first = memory.expires and memory.expires <= (memory.due or date.max)
     has_no_end = not memory.expires and not memory.due and memory.layer is Layer.SCRATCH and not memory.pinned
     mark, day = (Mark.EXPIRES, memory.expires) if expires_first or has_no_end else (Mark.REVIEW, memory.due)
-    return {mark: str(days_after(max(day or setting.today, setting.today), days or _lease(setting, memory)))}
+    return {mark: str(days_after(max(day or context.today, context.today), days or _lease(context, memory)))}
 
 
-def pinning(setting: Setting, memory: Memory, pinned: bool = True) -> Dates:
+def pinning(context: StoreContext, memory: Memory, pinned: bool = True) -> Dates:
     if pinned or memory.layer is not Layer.SCRATCH:
         return {Mark.EXPIRES: NEVER if pinned else None}
-    return {Mark.EXPIRES: str(days_after(setting.today, _lease(setting, memory)))}
+    return {Mark.EXPIRES: str(days_after(context.today, _lease(context, memory)))}
 
 
 def stage_dates(staging: Staging, memory: Memory, dates: Dates, about: str = "") -> None:
     objection = gates.why_not_in_use(memory)
-    staging.check(gates.keeper_gates(staging, memory, objection), about)
+    staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return
-    shelf = staging.layout(memory.layout).shelf
-    marks = {} if shelf.spells_dates else {mark: value or NO_MARK for mark, value in dates.items()}
-    text = shelf.with_dates(memory, dates)
+    archiver = staging.layout(memory.layout).archiver
+    marks = {} if archiver.stores_dates else {mark: value or NO_MARK for mark, value in dates.items()}
+    text = archiver.with_dates(memory, dates)
     if Mark.VERIFIED in dates:
-        text = shelf.with_doubt(replace(memory, text=text), False)
+        text = archiver.with_doubt(replace(memory, text=text), False)
         marks |= {Mark.FAILURES: str(memory.failures)} if memory.failures else {}
     stage_amendment(staging, memory, text, marks)
 
@@ -82,7 +82,7 @@ class _DateRuling(Intent):
     reason: str = ""
 
     @abstractmethod
-    def _dates(self, setting: Setting, memory: Memory) -> Dates: ...
+    def _dates(self, context: StoreContext, memory: Memory) -> Dates: ...
 
     @abstractmethod
     def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
@@ -90,7 +90,7 @@ class _DateRuling(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         memories = find_memories(staging, self.names)
-        dates = [self._dates(staging.setting, memory) for memory in memories]
+        dates = [self._dates(staging.context, memory) for memory in memories]
         for memory, own in zip(memories, dates, strict=True):
             stage_dates(staging, memory, own, label(memory, memories))
             staging.needs_confirmation |= memory.layer is Layer.POLICY and own.get(Mark.EXPIRES) not in (
@@ -109,8 +109,8 @@ def _spelt(dates: Sequence[Dates]) -> str:
 
 @dataclass(frozen=True)
 class Confirm(_DateRuling):
-    def _dates(self, setting: Setting, memory: Memory) -> Dates:
-        return confirmation(setting, memory)
+    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
+        return confirmation(context, memory)
 
     def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
         return "confirm", f"Confirm {what} as still true"
@@ -120,8 +120,8 @@ class Confirm(_DateRuling):
 class Extend(_DateRuling):
     days: int = 0
 
-    def _dates(self, setting: Setting, memory: Memory) -> Dates:
-        return extension(setting, memory, self.days)
+    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
+        return extension(context, memory, self.days)
 
     def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
         return "extend", f"Extend {what}{_spelt(dates)}"
@@ -131,8 +131,8 @@ class Extend(_DateRuling):
 class Pin(_DateRuling):
     pinned: bool = True
 
-    def _dates(self, setting: Setting, memory: Memory) -> Dates:
-        return pinning(setting, memory, self.pinned)
+    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
+        return pinning(context, memory, self.pinned)
 
     def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
         return ("pin", f"Pin {what}") if self.pinned else ("unpin", f"Unpin {what}")
@@ -145,9 +145,9 @@ class Schedule(_DateRuling):
     expires: str = ""
     review: str = ""
 
-    def _dates(self, setting: Setting, memory: Memory) -> Dates:
+    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
         typed = {Mark.EXPIRES: self.expires.strip(), Mark.REVIEW: self.review.strip()}
-        return {mark: _typed_date(setting.today, mark, text) for mark, text in typed.items() if text}
+        return {mark: _typed_date(context.today, mark, text) for mark, text in typed.items() if text}
 
     def stage(self, staging: Staging) -> Outcome:
         staging.check(

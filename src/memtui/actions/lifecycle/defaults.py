@@ -8,8 +8,8 @@ from memtui.model.snapshot import Snapshot
 from memtui.snapshot.suggestions import is_feedback
 
 
-def usual_promotion(snapshot: Snapshot, memories: Sequence[Memory]) -> tuple[Layer | None, str]:
+def default_promotion(snapshot: Snapshot, memories: Sequence[Memory]) -> tuple[Layer | None, str]:
     """The layer, and the enforcement. For a person working alone, feedback becomes an advisory rule."""
-    config = snapshot.setting.config
+    config = snapshot.context.config
     is_alone = not config.owners.policy and not config.require_enforcement
     return (Layer.POLICY, BY_REVIEW) if is_alone and all(map(is_feedback, memories)) else (None, "")

@@ -9,7 +9,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Conflict, Refused
 from memtui.layouts.protocol import Place
-from memtui.model.inbox import Message, Paper
+from memtui.model.inbox import Message, WorkItem
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
@@ -21,22 +21,22 @@ from memtui.text.diff import keep_line_ends
 from memtui.text.display import quoted
 
 
-def editable(item: Memory | Proposal | Paper) -> Memory | Proposal | Paper:
+def editable(item: Memory | Proposal | WorkItem) -> Memory | Proposal | WorkItem:
     """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
     return (
         item.subject
-        if isinstance(item, Proposal) and item.subject and not (item.fault or item.new_text)
+        if isinstance(item, Proposal) and item.subject and not (item.error or item.new_text)
         else item
     )
 
 
 def _as_it_is_now(
-    staging: Staging, item: Memory | Proposal | Paper, since: Snapshot
-) -> Memory | Proposal | Paper:
+    staging: Staging, item: Memory | Proposal | WorkItem, since: Snapshot
+) -> Memory | Proposal | WorkItem:
     """Find an item of `since` in the store as it is now."""
     if isinstance(item, Memory):
         return find_again(staging, item, since)
-    others: list[Proposal | Paper] = [*staging.base.proposals, *staging.base.papers]
+    others: list[Proposal | WorkItem] = [*staging.base.proposals, *staging.base.work_items]
     for other in others:
         is_same = (other.id, other.path) == (item.id, item.path)
         if is_same and type(editable(other)) is type(editable(item)):
@@ -81,8 +81,8 @@ class Rewrite(Intent):
             staging.workspace.rewrite(old, text)
         else:
             staging.workspace.write(old.path, text)
-        if isinstance(old, Paper):
-            staging.write_paper(old.path, text)
+        if isinstance(old, WorkItem):
+            staging.write_work_item(old.path, text)
         elif isinstance(old, Proposal):
             staging.record_proposal(old)
         elif isinstance(item, Proposal) and item.kind is ProposalKind.SUBMISSION:
@@ -93,10 +93,10 @@ class Rewrite(Intent):
 
     def _record(self, staging: Staging, old: Memory) -> None:
         new = staging.memory_at(Place(old.path, old.line))
-        staging.check(gates.owner_gate(staging.base.setting, staging.actor, old.layer, old.workstream))
+        staging.check(gates.owner_gate(staging.base.context, staging.actor, old.layer, old.workstream))
         if old.layer is Layer.POLICY:
             staging.needs_confirmation = True
             staging.check(warnings.about_text(staging.base, new))
-        staging.vouched.add(new.hash)
+        staging.attested.add(new.hash)
         staging.record(new, old, agree_always=not old.asks_always)
         carry_proposals(staging, old, new)

@@ -5,7 +5,7 @@ from textwrap import dedent
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.batch import find_memories
-from memtui.actions.engine.moving import Ruling, settle_grounds, stage_new
+from memtui.actions.engine.moving import MoveOptions, stage_new, with_workstream
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
@@ -13,7 +13,7 @@ from memtui.layouts.protocol import Draft
 from memtui.model.layer import Direction, Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.text.content import split_lines, with_lf
 from memtui.text.display import one_line, quoted, shorten
 from memtui.text.outline import Outline
@@ -44,7 +44,7 @@ class Excerpt(Intent):
     last: int
     to: Layer
     title: str = ""
-    ruling: Ruling = field(default_factory=Ruling)
+    options: MoveOptions = field(default_factory=MoveOptions)
     expect: tuple[str, ...] = ()
     direction: Direction | None = None
 
@@ -53,17 +53,19 @@ class Excerpt(Intent):
         staging.check(gates.direction_gate(source, self.to, self.direction))
         suggested, body = passage_of(source, self.first, self.last)
         title = one_line(self.title) or suggested
-        cited = Grounds(
+        cited = Justification(
             sources=() if is_outside(source.path) else (f"file:{source.path}:{self.first}-{self.last}",)
         )
-        grounds = settle_grounds(staging, source, self.to, self.ruling.grounds.over(cited))
+        justification = with_workstream(staging, source, self.to, self.options.justification.over(cited))
         draft = Draft(
-            title, body, self.to, source.author or staging.actor.name, grounds, layout=source.layout
+            title, body, self.to, source.author or staging.actor.name, justification, layout=source.layout
         )
         staging.needs_confirmation = self.to is Layer.POLICY
-        if arrival := stage_new(staging, draft, replace(self.ruling, grounds=grounds), [source], Layer.INDEX):
+        if arrival := stage_new(
+            staging, draft, replace(self.options, justification=justification), [source], Layer.INDEX
+        ):
             made = staging.memory_at(arrival.place)
-            staging.record(made, agree_always=self.ruling.load is Load.ALWAYS, marks=arrival.marks)
-            staging.moves.append((replace(source, anchored=True), made))
+            staging.record(made, agree_always=self.options.load is Load.ALWAYS, marks=arrival.marks)
+            staging.moves.append((replace(source, is_fixed_in_place=True), made))
         summary = f"Promote {quoted(title)} to {self.to}, from {source.path.rpartition('/')[2]}"
-        return Outcome("promote", summary, self.ruling.reason)
+        return Outcome("promote", summary, self.options.reason)

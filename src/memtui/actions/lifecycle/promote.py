@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.batch import find_memories, label, titles
-from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.supersede import stage_rise
@@ -16,7 +16,7 @@ from memtui.model.layer import Direction, Layer
 class Move(Intent):
     names: tuple[str, ...]
     to: Layer
-    ruling: Ruling = field(default_factory=Ruling)
+    options: MoveOptions = field(default_factory=MoveOptions)
     expect: tuple[str, ...] = ()
     """The hash of each memory as it was reviewed."""
     direction: Direction | None = None
@@ -24,13 +24,13 @@ class Move(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         memories = find_memories(staging, self.names, self.expect)
-        olds = find_memories(staging, self.ruling.grounds.supersedes)
+        olds = find_memories(staging, self.options.justification.supersedes)
         if olds and len(memories) > 1:
             raise UsageError("only one memory at a time can move and supersede; see `memtui split`")
         for memory in memories:
             staging.check(gates.direction_gate(memory, self.to, self.direction), label(memory, memories))
         staging.needs_confirmation |= self.to is Layer.POLICY
         for memory in memories:
-            stage_rise(staging, memory, self.to, self.ruling, olds, about=label(memory, memories))
+            stage_rise(staging, memory, self.to, self.options, olds, about=label(memory, memories))
         action = "demote" if all(memory.layer.rank > self.to.rank for memory in memories) else "promote"
-        return Outcome(action, f"{action.capitalize()} {titles(memories)} to {self.to}", self.ruling.reason)
+        return Outcome(action, f"{action.capitalize()} {titles(memories)} to {self.to}", self.options.reason)

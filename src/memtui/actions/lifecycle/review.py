@@ -29,7 +29,7 @@ class MarkReviewed(Intent):
         staging.needs_confirmation = True
         staging.check(gates.pin_gate(review.hash, self.expect))
         staging.check(
-            gates.owner_gate(staging.base.setting, staging.actor, Layer.WORKSTREAM, review.workstream)
+            gates.owner_gate(staging.base.context, staging.actor, Layer.WORKSTREAM, review.workstream)
         )
         for memory in staging.base.members(review.workstream):
             staging.record(memory, memory)
@@ -66,7 +66,7 @@ class Revert(Intent):
             stage_archive(staging, [memory])
             return replace(outcome, summary=f"{outcome.summary}: it is new, so it is archived")
         if memory and change.event is Event.REMOVED:
-            if not memory.is_shelved:
+            if not memory.is_archived:
                 raise Refused(f"it has moved to {memory.path}; move it back, or undo that change")
             stage_restore(staging, memory)
         elif change.before is None or was is None:
@@ -77,7 +77,9 @@ class Revert(Intent):
             layout = next((layout for layout in staging.layouts if layout.claims(was.path)), None)
             if not layout:
                 raise Refused(f"{was.path} is no longer part of the store")
-            restored = staging.memory_at(layout.shelf.reinstate(was.path, change.before, staging.workspace))
-            staging.check(gates.keeper_gates(staging, restored))
+            restored = staging.memory_at(
+                layout.archiver.reinstate(was.path, change.before, staging.workspace)
+            )
+            staging.check(gates.change_gates(staging, restored))
             staging.record(restored)
         return outcome

@@ -40,7 +40,7 @@ class SetState(Intent):
         old = workspace.content(path)
         titled = body if body.startswith("# ") else f"# {name}: where things stand\n\n{body}"
         text = old[: read_header(old).body_start] + with_line_end(titled + "\n", line_end(old))
-        keys = {"kind": "state", "author": staging.actor.name, "verified": str(staging.setting.today)}
+        keys = {"kind": "state", "author": staging.actor.name, "verified": str(staging.context.today)}
         workspace.write(path, set_keys(text, keys, line_end(old)))
         memory = staging.memory_at(Place(path))
         staging.record(memory)
@@ -55,7 +55,7 @@ class AppendLog(Intent):
     open_to_agents = is_own_record = True
 
     def stage(self, staging: Staging) -> Outcome:
-        name, now, workspace = one_line(self.workstream), staging.setting.now, staging.workspace
+        name, now, workspace = one_line(self.workstream), staging.context.now, staging.workspace
         staging.check(
             [
                 *gates.given(self.text, "text", "say something"),

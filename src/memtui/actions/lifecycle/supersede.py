@@ -7,18 +7,18 @@ from itertools import pairwise
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.batch import find_memories, label, titles
 from memtui.actions.engine.concurrent_edits import find_again, merge_edit
-from memtui.actions.engine.moving import Ruling, body_less_title, stage_move, stage_new
+from memtui.actions.engine.moving import MoveOptions, body_less_title, stage_move, stage_new
 from memtui.actions.engine.open_proposals import carry_proposals
 from memtui.actions.engine.plan import Intent, Outcome, named
 from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle.archive import record_arrival, shelve
+from memtui.actions.lifecycle.archive import copy_to_archive, record_arrival
 from memtui.errors import Refused, UsageError
 from memtui.layouts.protocol import Draft
 from memtui.model.change import Check, Mark, Verdict
 from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds, Proposal, ProposalKind
+from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory
@@ -38,7 +38,7 @@ class Supersede(Intent):
     successors: tuple[str, ...] = ()
     text: str = ""
     """In place of `successors`: new ones, each starting at a `# Title`."""
-    ruling: Ruling = field(default_factory=Ruling)
+    options: MoveOptions = field(default_factory=MoveOptions)
     expect: tuple[str, ...] = ()
     since: Snapshot | None = field(default=None, repr=False)
     """The store as it was when `text` was begun. Later changes are merged in, unless `expect` is given."""
@@ -53,25 +53,25 @@ class Supersede(Intent):
         if self.successors:
             news = find_memories(staging, self.successors)
             self._hand_over(staging, olds, news)
-            return Outcome("supersede", _summary(olds, len(news), titles(news)), self.ruling.reason)
-        keeps_records = staging.layout(olds[0].layout).shelf.keeps_records
-        if len(olds) == 1 and olds[0].anchored and not olds[0].is_shelved and not keeps_records:
+            return Outcome("supersede", _summary(olds, len(news), titles(news)), self.options.reason)
+        keeps_records = staging.layout(olds[0].layout).archiver.keeps_records
+        if len(olds) == 1 and olds[0].is_fixed_in_place and not olds[0].is_archived and not keeps_records:
             _rewrite_in_place(staging, olds[0], self.text)
             return Outcome(
-                "supersede", f"Rewrite {titles(olds)}, and archive the original", self.ruling.reason
+                "supersede", f"Rewrite {titles(olds)}, and archive the original", self.options.reason
             )
         drafts = _drafts(staging, olds, self.text)
         if _may_retire(staging, olds):
             below = LADDER[drafts[0].layer.rank - 1] if drafts[0].layer.rank else Layer.INDEX
             arrivals = list(
-                filter(None, [stage_new(staging, draft, self.ruling, olds, below) for draft in drafts])
+                filter(None, [stage_new(staging, draft, self.options, olds, below) for draft in drafts])
             )
             news = [staging.memory_at(arrival.place) for arrival in arrivals]
-            staging.moves += [(replace(old, anchored=True), new) for old in olds for new in news]
+            staging.moves += [(replace(old, is_fixed_in_place=True), new) for old in olds for new in news]
             _link(staging, olds, news, arrivals[0].marks if arrivals else {})
         is_rewrite = [draft.title for draft in drafts] == [old.title for old in olds]
         new_title = "a new version" if is_rewrite else named([draft.title for draft in drafts], "memory")
-        return Outcome("supersede", _summary(olds, len(drafts), new_title), self.ruling.reason)
+        return Outcome("supersede", _summary(olds, len(drafts), new_title), self.options.reason)
 
     def _brought_up_to_date(self, staging: Staging, since: Snapshot) -> "Supersede":
         """Return this intent with what others have changed in the old memories merged into its text."""
@@ -86,7 +86,7 @@ class Supersede(Intent):
         are_fit = [_may_succeed(staging, olds, new, layers[new.ref]) for new in news]
         if all(are_fit) and _may_retire(staging, olds):
             risen = [
-                _rise(staging, new, layers[new.ref], self.ruling, olds, None, label(new, news))
+                _rise(staging, new, layers[new.ref], self.options, olds, None, label(new, news))
                 for new in news
             ]
             _link(staging, olds, list(filter(None, risen)))
@@ -110,7 +110,7 @@ def stage_rise(
     staging: Staging,
     memory: Memory,
     to: Layer,
-    ruling: Ruling,
+    ruling: MoveOptions,
     olds: Sequence[Memory],
     proposal: Proposal | None = None,
     about: str = "",
@@ -125,7 +125,7 @@ def stage_rise(
 
 def _may_retire(staging: Staging, olds: Sequence[Memory]) -> bool:
     for old in olds:
-        staging.check(gates.keeper_gates(staging, old, gates.why_not_archivable(old)), label(old, olds))
+        staging.check(gates.change_gates(staging, old, gates.why_not_archivable(old)), label(old, olds))
     return not any(map(gates.why_not_archivable, olds))
 
 
@@ -140,21 +140,21 @@ def _rise(
     staging: Staging,
     new: Memory,
     to: Layer,
-    ruling: Ruling,
+    ruling: MoveOptions,
     olds: Sequence[Memory],
     proposal: Proposal | None,
     about: str,
 ) -> Memory | None:
     """The successor as it is once it has passed the gates of its predecessors' layer."""
     if to is new.layer and not (proposal and proposal.kind is ProposalKind.SUBMISSION):
-        staging.check(gates.keeper_gates(staging, new), about)
+        staging.check(gates.change_gates(staging, new), about)
         staging.check(warnings.about_text(staging.base, new, olds), about)
         staging.record(new, new, proposal)
         return new
     workstream = next((old.workstream for old in olds if old.layer is to), "")
-    asked = ruling.grounds.over(proposal.grounds if proposal else Grounds())
-    grounds = replace(ruling.grounds, workstream=asked.workstream or workstream)
-    return stage_move(staging, new, to, replace(ruling, grounds=grounds), proposal, about, olds)
+    asked = ruling.justification.over(proposal.justification if proposal else Justification())
+    justification = replace(ruling.justification, workstream=asked.workstream or workstream)
+    return stage_move(staging, new, to, replace(ruling, justification=justification), proposal, about, olds)
 
 
 def _link(
@@ -169,16 +169,16 @@ def _link(
         return
     places = []
     for new in news:
-        shelf = staging.layout(new.layout).shelf
+        archiver = staging.layout(new.layout).archiver
         names = [link.name for link in new.supersedes if not link.in_part]
         cited = {m.ref for name in names for m in lineage_of(staging.base).named(name, new, in_use=True)}
         names += [
-            shelf.cite(old)
+            archiver.cite(old)
             for old in olds
             if old.ref not in cited and is_outside(old.path) <= is_outside(new.path)
         ]
-        places.append(staging.rewrite(new, shelf.with_predecessors(new, names)))
-    shelved = [shelve(staging, old, news) for old in olds]
+        places.append(staging.rewrite(new, archiver.with_predecessors(new, names)))
+    shelved = [copy_to_archive(staging, old, news) for old in olds]
     pair = str(len(staging.subjects) + 1)
     for new, place in zip(news, places, strict=True):
         linked = staging.memory_at(place)
@@ -205,8 +205,8 @@ def _rewrite_in_place(staging: Staging, old: Memory, text: str) -> None:
     text = keep_line_ends(old.text, text)
     if text == old.text:
         raise Refused("the text is as it was; nothing was changed")
-    staging.check([*gates.keeper_gates(staging, old), *gates.secret_gate(text, "your text, line ")])
-    shelved = staging.layout(old.layout).shelf.archive(old, (), staging.workspace)
+    staging.check([*gates.change_gates(staging, old), *gates.secret_gate(text, "your text, line ")])
+    shelved = staging.layout(old.layout).archiver.archive(old, (), staging.workspace)
     new = staging.memory_at(staging.rewrite(old, text))
     staging.check(warnings.about_text(staging.base, new))
     record_arrival(staging, old, shelved, {Mark.REPLACED: "1"})
@@ -216,7 +216,7 @@ def _rewrite_in_place(staging: Staging, old: Memory, text: str) -> None:
 
 def starting_text(olds: Sequence[Memory]) -> str:
     """What an editor opens on, for a person to make the successor of."""
-    if len(olds) == 1 and olds[0].anchored and not olds[0].portable:
+    if len(olds) == 1 and olds[0].is_fixed_in_place and not olds[0].portable_text:
         return with_lf(olds[0].text)
     bodies = []
     for old in olds:
@@ -236,7 +236,9 @@ def _drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Draft]:
     titled = {heading.index: heading.title for heading in outline.headings if heading.level == 1}
     first = outline.first_content() or 0
     sources = tuple(dict.fromkeys(s for old in olds if not old.is_entry for s in old.sources))
-    grounds = Grounds(model.workstream, sources + header.items("sources"), enforced_by=model.enforced_by)
+    justification = Justification(
+        model.workstream, sources + header.items("sources"), enforced_by=model.enforced_by
+    )
     usual = Load.ALWAYS if model.layer is Layer.POLICY or model.is_entry else Load.ON_DEMAND
     drafts = []
     for start, end in pairwise([*sorted({first, *titled}), len(outline.lines)]):
@@ -254,7 +256,7 @@ def _drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Draft]:
                 body,
                 model.layer,
                 staging.actor.name,
-                grounds,
+                justification,
                 load,
                 None,
                 model.layout,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.moving import Ruling, stage_move
+from memtui.actions.engine.moving import MoveOptions, stage_move
 from memtui.actions.engine.open_proposals import close_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
@@ -15,78 +15,91 @@ from memtui.errors import UsageError
 from memtui.layouts.protocol import Place
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.lifecycle.tidy import (
-    Chore,
-    Fate,
-    closing_chores,
+    TidyAction,
+    TidyItem,
+    closing_items,
     day_of_log,
     find_workstream,
-    tidy_chores,
+    tidy_items,
 )
 from memtui.queries.lookup import find_memory
 from memtui.text.content import line_end
 
-_DATED = {Fate.CONFIRM: dates.confirmation, Fate.EXTEND: dates.extension, Fate.PIN: dates.pinning}
+_DATED = {
+    TidyAction.CONFIRM: dates.confirmation,
+    TidyAction.EXTEND: dates.extension,
+    TidyAction.PIN: dates.pinning,
+}
 
 
 @dataclass(frozen=True)
 class Tidy(Intent):
-    fates: Mapping[str, Fate] = field(default_factory=dict)
+    fates: Mapping[str, TidyAction] = field(default_factory=dict)
     """By name, where the person rules otherwise than the default."""
-    ruling: Ruling = field(default_factory=Ruling)
+    options: MoveOptions = field(default_factory=MoveOptions)
 
     def stage(self, staging: Staging) -> Outcome:
         staging.refreshes_all = True
-        tally = _sweep(staging, tidy_chores(staging.base), self.fates, self.ruling, Layer.DECISION)
-        return Outcome("tidy", f"Tidy: {tally or 'refresh the index'}", self.ruling.reason)
+        tally = _sweep(staging, tidy_items(staging.base), self.fates, self.options, Layer.DECISION)
+        return Outcome("tidy", f"Tidy: {tally or 'refresh the index'}", self.options.reason)
 
 
 @dataclass(frozen=True)
 class Close(Intent):
     workstream: str
-    fates: Mapping[str, Fate] = field(default_factory=dict)
-    ruling: Ruling = field(default_factory=Ruling)
+    fates: Mapping[str, TidyAction] = field(default_factory=dict)
+    options: MoveOptions = field(default_factory=MoveOptions)
     to: Layer = Layer.DECISION
 
     def stage(self, staging: Staging) -> Outcome:
         name = staging.scope = find_workstream(staging.base, self.workstream)
-        staging.check(gates.owner_gate(staging.base.setting, staging.actor, Layer.WORKSTREAM, name))
+        staging.check(gates.owner_gate(staging.base.context, staging.actor, Layer.WORKSTREAM, name))
         ruling = replace(
-            self.ruling, grounds=self.ruling.grounds.over(Grounds(sources=(f"workstream:{name}",)))
+            self.options,
+            justification=self.options.justification.over(Justification(sources=(f"workstream:{name}",))),
         )
-        tally = _sweep(staging, closing_chores(staging.base, name), self.fates, ruling, self.to)
-        return Outcome("close", f"Close {name}: {tally or 'nothing is left in it'}", self.ruling.reason)
+        tally = _sweep(staging, closing_items(staging.base, name), self.fates, ruling, self.to)
+        return Outcome("close", f"Close {name}: {tally or 'nothing is left in it'}", self.options.reason)
 
 
 def _sweep(
-    staging: Staging, chores: Sequence[Chore], fates: Mapping[str, Fate], ruling: Ruling, to: Layer
+    staging: Staging,
+    chores: Sequence[TidyItem],
+    fates: Mapping[str, TidyAction],
+    ruling: MoveOptions,
+    to: Layer,
 ) -> str:
     """Returns what it does, in a few words."""
-    rulings = {chore.memory.ref: (chore.memory, chore.fate) for chore in chores}
+    rulings = {chore.memory.ref: (chore.memory, chore.action) for chore in chores}
     for name, fate in fates.items():
         memory = find_memory(staging.base, name)
         if staging.scope and memory.ref not in rulings:
             raise UsageError(f"{memory.id} is not in the workstream {staging.scope}")
         rulings[memory.ref] = (memory, fate)
-    by_fate = {fate: [memory for memory, own in rulings.values() if own is fate] for fate in Fate}
+    by_fate = {fate: [memory for memory, own in rulings.values() if own is fate] for fate in TidyAction}
     staging.needs_confirmation = True
-    staging.reviewed += [memory.hash + fate for memory, fate in rulings.values() if fate is not Fate.LEAVE]
+    staging.reviewed += [
+        memory.hash + fate for memory, fate in rulings.values() if fate is not TidyAction.LEAVE
+    ]
     for fate, dates_of in _DATED.items():
         for memory in by_fate[fate]:
-            dates.stage_dates(staging, memory, dates_of(staging.setting, memory), memory.title)
-    for memory in by_fate[Fate.FLAG]:
-        staging.check(gates.keeper_gates(staging, memory), memory.title)
+            dates.stage_dates(staging, memory, dates_of(staging.context, memory), memory.title)
+    for memory in by_fate[TidyAction.FLAG]:
+        staging.check(gates.change_gates(staging, memory), memory.title)
         dates.stage_amendment(
-            staging, memory, staging.layout(memory.layout).shelf.with_doubt(memory, True), {}
+            staging, memory, staging.layout(memory.layout).archiver.with_doubt(memory, True), {}
         )
-    for memory in by_fate[Fate.PROMOTE]:
+    for memory in by_fate[TidyAction.PROMOTE]:
         stage_move(staging, memory, to, ruling, about=memory.title)
-    stage_archive(staging, by_fate[Fate.ARCHIVE])
-    _roll_up(staging, by_fate[Fate.ROLL])
-    tally: Counter[Fate] = Counter(fate for _, fate in rulings.values() if fate is not Fate.LEAVE)
+    stage_archive(staging, by_fate[TidyAction.ARCHIVE])
+    _roll_up(staging, by_fate[TidyAction.ROLL])
+    tally: Counter[TidyAction] = Counter(fate for _, fate in rulings.values() if fate is not TidyAction.LEAVE)
     return ", ".join(
-        f"{'roll up' if fate is Fate.ROLL else fate} {tally[fate]}" for fate in Fate if tally[fate]
+        f"{'roll up' if fate is TidyAction.ROLL else fate} {tally[fate]}"
+        for fate in TidyAction
+        if tally[fate]
     )
 
 
@@ -94,9 +107,9 @@ def _roll_up(staging: Staging, logs: Sequence[Memory]) -> None:
     """Each log goes whole, header and all, under a heading that names the file it was."""
     places = []
     for log in sorted(logs, key=lambda log: log.path):
-        staging.check(gates.keeper_gates(staging, log), log.title)
+        staging.check(gates.change_gates(staging, log), log.title)
         layout, month = staging.layout(log.layout), f"{day_of_log(log):%Y-%m}"
-        path = layout.shelf.month_file(log, month)
+        path = layout.archiver.month_file(log, month)
         staging.workspace.append(path, f"## {log.path}", f"# Logs of {month}\n")
         content = staging.workspace.content(path)
         staging.workspace.write(

@@ -7,7 +7,7 @@ from datetime import UTC
 from memtui.actions.engine import gates
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.layouts.native.uses import spell_use
+from memtui.layouts.native.uses import format_use
 from memtui.model.change import Check, Verdict
 from memtui.model.memory import Memory, Use
 from memtui.model.paths import PRIVATE_USES, USES
@@ -42,12 +42,12 @@ class RecordUse(Intent):
 
     def write(self, staging: Staging, memory: Memory) -> str:
         """Returns its id."""
-        now = staging.setting.now
+        now = staging.context.now
         name = f"{now.astimezone(UTC):%Y%m%dT%H%M%SZ}-{self.nonce}"
         place = (one_line(self.workstream), one_line(self.project))
         use = Use(name, memory.id, staging.actor.name, now.date(), *place, self.failed, self.note.strip())
-        text = spell_use(use, now)
+        text = format_use(use, now)
         staging.check(gates.secret_gate(text, "the record, line "))
-        folder = PRIVATE_USES if staging.setting.is_private(memory.path) else USES
+        folder = PRIVATE_USES if staging.context.is_private(memory.path) else USES
         staging.workspace.write(f"{folder}/{name}.md", text)
         return name

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.actions.engine import gates, warnings
-from memtui.actions.engine.moving import Ruling, review_move, settle_grounds
+from memtui.actions.engine.moving import MoveOptions, review_move, with_workstream
 from memtui.actions.engine.open_proposals import carry_proposals
 from memtui.actions.engine.plan import Intent, Outcome, named
 from memtui.actions.engine.staging import Staging
@@ -13,7 +13,7 @@ from memtui.actions.lifecycle.supersede import highest_layer, stage_rise
 from memtui.model.change import Check, Verdict
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds, Proposal, ProposalKind
+from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.loosening import loosenings
 from memtui.queries.lifecycle.lineage import lineage_of
@@ -24,7 +24,7 @@ from memtui.text.diff import keep_line_ends
 @dataclass(frozen=True)
 class Approve(Intent):
     names: tuple[str, ...]
-    ruling: Ruling = field(default_factory=Ruling)
+    options: MoveOptions = field(default_factory=MoveOptions)
     to: Layer | None = None
     """To file it somewhere other than it asks."""
     expect: tuple[str, ...] = ()
@@ -49,11 +49,11 @@ class Approve(Intent):
             staging.check(_proposer_gates(staging, proposal, self.to), about)
             # An earlier one in the batch may have moved its subject, or granted it already.
             staged = next((p for p in staging.snapshot().proposals if p.id == proposal.id), None)
-            if staged and staged.subject and staged.to and not staged.fault:
+            if staged and staged.subject and staged.to and not staged.error:
                 layers.append(self._stage_one(staging, staged, staged.subject, about))
         is_live = all(proposal.kind is ProposalKind.UNREVIEWED for proposal in proposals)
         staging.needs_confirmation |= Layer.POLICY in layers and not is_live
-        return Outcome("approve", self._summary(proposals, layers), self.ruling.reason)
+        return Outcome("approve", self._summary(proposals, layers), self.options.reason)
 
     def _stage_one(self, staging: Staging, proposal: Proposal, subject: Memory, about: str) -> Layer:
         if proposal.new_text:
@@ -62,13 +62,13 @@ class Approve(Intent):
             edited = staging.memory_at(
                 staging.rewrite(subject, keep_line_ends(subject.text, proposal.new_text))
             )
-            staging.vouched.add(edited.hash)
+            staging.attested.add(edited.hash)
             staging.record(edited, subject, proposal)
             carry_proposals(staging, subject, edited)
             return subject.layer
         snapshot = staging.snapshot()
         olds, doubts = replaced_by(snapshot, proposal)
-        olds += [find_memory(snapshot, name) for name in self.ruling.grounds.supersedes]
+        olds += [find_memory(snapshot, name) for name in self.options.justification.supersedes]
         olds = list({old.ref: old for old in olds}.values())
         to = self.to or destination(proposal, olds)
         if spared := [old for old in olds if old.layer.rank > to.rank]:
@@ -81,9 +81,9 @@ class Approve(Intent):
             staging.record(subject, proposal=proposal, agree_always=True)
             return to
         if proposal.kind is ProposalKind.STATUS and to is proposal.to:
-            checks = list(_review_record(staging, subject, self.ruling.grounds_over(Grounds())))
+            checks = list(_review_record(staging, subject, self.options.justification_over(Justification())))
             staging.check(
-                gates.overridden(checks, self.ruling.reason) if self.ruling.override else checks, about
+                gates.overridden(checks, self.options.reason) if self.options.override else checks, about
             )
             accepted = staging.rewrite(subject, staging.layout(subject.layout).with_verdict(subject, True))
             if not olds:
@@ -92,7 +92,7 @@ class Approve(Intent):
             subject = staging.memory_at(accepted)
         if proposal.kind is ProposalKind.MOVE:
             staging.workspace.put(proposal.path, None)
-        stage_rise(staging, subject, to, self.ruling, olds, proposal, about)
+        stage_rise(staging, subject, to, self.options, olds, proposal, about)
         return to
 
     def _summary(self, proposals: list[Proposal], layers: list[Layer]) -> str:
@@ -123,13 +123,16 @@ def replaced_by(snapshot: Snapshot, proposal: Proposal) -> tuple[list[Memory], l
     if not subject or proposal.new_text or proposal.kind in (ProposalKind.LOAD, ProposalKind.UNREVIEWED):
         return [], []
     olds, doubts = [], []
-    names = [*proposal.grounds.supersedes, *(link.name for link in subject.supersedes if not link.in_part)]
+    names = [
+        *proposal.justification.supersedes,
+        *(link.name for link in subject.supersedes if not link.in_part),
+    ]
     for name in dict.fromkeys(names):
         found = lineage_of(snapshot).named(name, subject, in_use=True)
         if len(found) != 1:
             problem = f"could be any of {len(found)} memories" if found else "was not found"
             doubts.append(Check("supersedes", Verdict.WARNING, f'"{name}" {problem}, so it is left as it is'))
-        elif not found[0].is_shelved:
+        elif not found[0].is_archived:
             olds.append(found[0])
     return olds, doubts
 
@@ -153,37 +156,37 @@ def review_proposal(staging: Staging, proposal: Proposal) -> Iterator[Check]:
         return
     yield from _proposer_gates(staging, proposal, None)
     subject, to = proposal.subject, proposal.to
-    if not subject or not to or proposal.fault:
+    if not subject or not to or proposal.error:
         return
     is_submission = proposal.kind is ProposalKind.SUBMISSION
     only_supersedes = to is subject.layer and not is_submission and replaced_by(staging.base, proposal)[0]
     if proposal.new_text:
         yield from _review_edit(staging, proposal, subject)
     elif proposal.kind is ProposalKind.STATUS:
-        yield from _review_record(staging, subject, Grounds())
+        yield from _review_record(staging, subject, Justification())
     elif proposal.kind is ProposalKind.LOAD or only_supersedes:
         yield from _review_load(staging, subject)
     else:
-        grounds = settle_grounds(staging, subject, to, proposal.grounds)
-        yield from review_move(staging, subject, to, grounds, is_submission)
+        justification = with_workstream(staging, subject, to, proposal.justification)
+        yield from review_move(staging, subject, to, justification, is_submission)
 
 
 def _proposer_gates(staging: Staging, proposal: Proposal, to: Layer | None) -> Iterator[Check]:
     if proposal.to and not proposal.kind.is_derived:
         yield from gates.second_person_gate(
-            staging.setting, staging.actor, proposal.author, to or proposal.to
+            staging.context, staging.actor, proposal.author, to or proposal.to
         )
 
 
-def _review_record(staging: Staging, memory: Memory, grounds: Grounds) -> Iterator[Check]:
+def _review_record(staging: Staging, memory: Memory, justification: Justification) -> Iterator[Check]:
     """It is in its layer's folder already, but has passed no gate."""
     outsider = replace(memory, layer=Layer.WORKSTREAM)
-    yield from gates.move_gates(staging.setting, staging.actor, outsider, memory.layer, grounds)
+    yield from gates.move_gates(staging.context, staging.actor, outsider, memory.layer, justification)
     yield from warnings.about_text(staging.base, memory)
 
 
 def _review_edit(staging: Staging, proposal: Proposal, old: Memory) -> Iterator[Check]:
-    yield from gates.keeper_gates(staging, old, gates.why_not_in_use(old))
+    yield from gates.change_gates(staging, old, gates.why_not_in_use(old))
     yield from gates.secret_gate(proposal.new_text, "the proposed text, line ")
     yield from warnings.about_text(staging.base, replace(old, text=proposal.new_text, body=proposal.new_text))
     yield from (Check("loosens", Verdict.WARNING, what) for what in loosenings(old.text, proposal.new_text))
@@ -191,5 +194,5 @@ def _review_edit(staging: Staging, proposal: Proposal, old: Memory) -> Iterator[
 
 def _review_load(staging: Staging, memory: Memory) -> Iterator[Check]:
     yield from gates.secret_gate(memory.text, f"{memory.path}:")
-    yield from gates.keeper_gates(staging, memory)
+    yield from gates.change_gates(staging, memory)
     yield from warnings.about_text(staging.base, memory)

@@ -8,11 +8,11 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.supersede import highest_layer
 from memtui.errors import Refused, UsageError
-from memtui.layouts.native.proposals import read_proposal, spell_proposal
+from memtui.layouts.native.proposals import format_proposal, read_proposal
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.paths import PRIVATE_PROPOSALS, PROPOSALS
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory
 from memtui.text.content import Text, with_lf
@@ -27,13 +27,13 @@ def new_proposal_id() -> str:
 
 
 def stage_proposal(
-    staging: Staging, name: str, memory: Memory, to: Layer, grounds: Grounds, new_text: str = ""
+    staging: Staging, name: str, memory: Memory, to: Layer, justification: Justification, new_text: str = ""
 ) -> None:
-    text = spell_proposal(memory, to, staging.actor.name, grounds, staging.setting.today, new_text)
+    text = format_proposal(memory, to, staging.actor.name, justification, staging.context.today, new_text)
     staging.check(gates.secret_gate(text, "the proposal, line "))
-    staging.name_workstream(grounds.workstream)
+    staging.name_workstream(justification.workstream)
     # A proposal names its memory, and may hold its text, so it is as private as that is.
-    is_private = staging.setting.is_private(memory.path)
+    is_private = staging.context.is_private(memory.path)
     path = f"{PRIVATE_PROPOSALS if is_private else PROPOSALS}/{name}.md"
     staging.workspace.write(path, text)
     staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
@@ -43,7 +43,7 @@ def stage_proposal(
 class Propose(Intent):
     name: str
     to: Layer | None
-    grounds: Grounds = field(default_factory=Grounds)
+    justification: Justification = field(default_factory=Justification)
     id: str = field(default_factory=new_proposal_id)
     text: str = ""
     """For an edit. With no header of its own, it keeps the memory's."""
@@ -52,7 +52,7 @@ class Propose(Intent):
 
     @property
     def mentions(self) -> tuple[str, ...]:
-        return (self.name, *self.grounds.supersedes)
+        return (self.name, *self.justification.supersedes)
 
     def stage(self, staging: Staging) -> Outcome:
         memory, *olds = (find_memory(staging.base, name) for name in self.mentions)
@@ -61,13 +61,13 @@ class Propose(Intent):
         if not self.to and not olds:
             raise UsageError("give a layer to move it to, a new text, or a memory that it supersedes")
         to = self.to or highest_layer([memory, *olds])
-        grounds = replace(self.grounds, supersedes=tuple(old.id for old in olds))
+        justification = replace(self.justification, supersedes=tuple(old.id for old in olds))
         staging.reviewed.append(memory.hash)
         if not olds or to is not memory.layer:
-            staging.check(filter(None, [gates.route_gate(memory, to, grounds.workstream)]))
+            staging.check(filter(None, [gates.route_gate(memory, to, justification.workstream)]))
         for old in olds:
             staging.check(gates.succession_gates(lineage_of(staging.base), old, memory, to))
-        stage_proposal(staging, self.id, memory, to, grounds)
+        stage_proposal(staging, self.id, memory, to, justification)
         return Outcome("propose", f"Propose {quoted(memory.title)} as {to}", created=self.id)
 
     def _stage_edit(self, staging: Staging, memory: Memory, also_moves: bool) -> Outcome:
@@ -90,5 +90,5 @@ class Propose(Intent):
         if text == with_lf(memory.text):
             raise Refused("that is its text already")
         staging.reviewed.append(memory.hash)
-        stage_proposal(staging, self.id, memory, memory.layer, self.grounds, text)
+        stage_proposal(staging, self.id, memory, memory.layer, self.justification, text)
         return Outcome("propose", f"Propose an edit of {quoted(memory.title)}", created=self.id)

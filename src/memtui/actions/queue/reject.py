@@ -31,8 +31,10 @@ class Reject(Intent):
                 stage_put_back(staging, proposal, about)
                 continue
             if proposal.to:
-                workstream = proposal.grounds.workstream or (proposal.subject and proposal.subject.workstream)
-                owners = gates.owner_gate(staging.base.setting, staging.actor, proposal.to, workstream or "")
+                workstream = proposal.justification.workstream or (
+                    proposal.subject and proposal.subject.workstream
+                )
+                owners = gates.owner_gate(staging.base.context, staging.actor, proposal.to, workstream or "")
                 staging.check(owners, about)
             if proposal.kind is ProposalKind.LOAD:
                 staging.workspace.write(
@@ -54,7 +56,7 @@ class Reject(Intent):
             title = proposal.path if find_secret(proposal.title) else quoted(proposal.title)
             message = f"The proposal {title} was rejected" + (self.reason and f": {self.reason}")
             staging.workspace.append(
-                layout.mailbox(proposal), layout.spell_reply(message, staging.actor.name)
+                layout.mailbox(proposal), layout.format_reply(message, staging.actor.name)
             )
         elif self.tell_author:
             message = f"{proposal.author or 'its author'} has no history; the reason is in the audit log"

@@ -42,14 +42,14 @@ class SetUpCi(Intent):
     """What pip installs. By default, the repository variable MEMTUI_SOURCE."""
 
     def stage(self, staging: Staging) -> Outcome:
-        setting, workspace = staging.base.setting, staging.workspace
-        if setting.machine.root != setting.machine.checkout:
+        context, workspace = staging.base.context, staging.workspace
+        if context.machine.root != context.machine.checkout:
             raise Refused(
                 "the store is not at the top of its repository; add `memtui check --base` to CI by hand"
             )
         staging.needs_confirmation = True
         if not workspace.exists(WORKFLOW):
-            source = plain_yaml.spell(self.source) if self.source else "${{ vars.MEMTUI_SOURCE }}"
+            source = plain_yaml.serialize(self.source) if self.source else "${{ vars.MEMTUI_SOURCE }}"
             workspace.write(WORKFLOW, _WORKFLOW.format(source=source))
             if not self.source:
                 staging.check(
@@ -62,11 +62,11 @@ class SetUpCi(Intent):
                     ]
                 )
         path = next(filter(workspace.exists, CODEOWNERS), CODEOWNERS[0])
-        owners = " ".join(setting.authority.owners.policy or [staging.actor.email])
+        owners = " ".join(context.authority.owners.policy or [staging.actor.email])
         staging.check(gates.given(owners, "owner", "set git's user.email, or owners.policy in the config"))
-        folders = [f"{setting.config.folder}/{LAYER_FOLDERS[Layer.POLICY]}/"] * setting.config.names_folder
+        folders = [f"{context.config.folder}/{LAYER_FOLDERS[Layer.POLICY]}/"] * context.config.names_folder
         files = sorted({m.path for m in staging.base.policies if not m.path.startswith(tuple(folders))})
-        private = setting.private_files(files)
+        private = context.private_files(files)
         shared = [file for file in files if file not in private]
         present = {line.partition(" ")[0] for line in workspace.content(path).splitlines()}
         patterns = (

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
-from memtui.layouts.connections import HOSTS, SERVER, Host
+from memtui.layouts.connections import CONNECTIONS, SERVER, Connection
 from memtui.layouts.workspace import Workspace
 from memtui.model.agent_tools import INSTRUCTIONS
 from memtui.text import jsonc
@@ -29,7 +29,7 @@ class Connect(Intent):
     reason: str = ""
 
     def stage(self, staging: Staging) -> Outcome:
-        host, agent = HOSTS[self.host], self.agent or self.host
+        host, agent = CONNECTIONS[self.host], self.agent or self.host
         if not re.fullmatch(r"\w[\w.-]*", agent):
             raise UsageError("an agent's name must be one word")
         if self.guard and host.instructions_file:
@@ -78,7 +78,7 @@ def _add_json(workspace: Workspace, path: str, keys: Sequence[str], value: objec
         raise Refused(f"{path}:{error}; mend it, and connect again") from None
 
 
-def _add_toml_server(workspace: Workspace, host: Host, arguments: Sequence[str]) -> None:
+def _add_toml_server(workspace: Workspace, host: Connection, arguments: Sequence[str]) -> None:
     path = host.servers_file
     try:
         if SERVER not in tomllib.loads(workspace.content(path)).get(host.servers_key, ()):

@@ -8,9 +8,9 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.queue.propose import stage_proposal
 from memtui.layouts.protocol import Place
 from memtui.model.change import Check, Verdict
-from memtui.model.import_table import Row, Table
+from memtui.model.import_table import Table, TableRow
 from memtui.model.layer import Layer
-from memtui.model.proposal import Grounds
+from memtui.model.proposal import Justification
 from memtui.queries.governance.content_checks import find_secret
 from memtui.text.content import line_end, text_sha256
 from memtui.text.display import counted, one_line
@@ -39,7 +39,7 @@ class Import(Intent):
             for memory in staging.base.memories
         }
         staging.name_workstream(self.workstream)
-        skipped, count = list(self.table.faults), 0
+        skipped, count = list(self.table.errors), 0
         for row in self.table.rows:
             stamp = (one_line(row.key), text_sha256(row.content)[:12])
             if secret := find_secret(f"{row.key}\n{row.content}"):
@@ -58,7 +58,7 @@ class Import(Intent):
             "import", f"Import {counted(count, 'memory', 'memories')} from {self.table.name}", self.reason
         )
 
-    def _stage_row(self, staging: Staging, row: Row, stamp: tuple[str, str]) -> None:
+    def _stage_row(self, staging: Staging, row: TableRow, stamp: tuple[str, str]) -> None:
         parts = [
             slug(part) for part in re.split(r"[/\\:]+", row.key.removesuffix(".md")) if part.strip(". ")
         ] or ["note"]
@@ -72,7 +72,7 @@ class Import(Intent):
         )
         name = "-".join([*folders[1:], parts[-1]])[:100]
         path = staging.workspace.free_path(
-            f"{staging.setting.folder_for(inner.partition('/')[0])}/{inner}/{name}.md"
+            f"{staging.context.folder_for(inner.partition('/')[0])}/{inner}/{name}.md"
         )
         sources = [*read_header(row.content).items("sources"), f"import:{self.table.name}"]
         keys: dict[str, str | list[str] | None] = {
@@ -83,6 +83,6 @@ class Import(Intent):
         staging.workspace.write(path, set_keys(repaired(row.content), keys, line_end(row.content)))
         memory = staging.memory_at(Place(path))
         if claimed and claimed.rank > Layer.WORKSTREAM.rank:
-            stage_proposal(staging, f"p-{text_sha256(path + stamp[1])[:8]}", memory, claimed, Grounds())
+            stage_proposal(staging, f"p-{text_sha256(path + stamp[1])[:8]}", memory, claimed, Justification())
         else:
             staging.record(memory)

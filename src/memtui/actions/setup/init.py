@@ -7,7 +7,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Place
-from memtui.model.config import FORMAT, folder_fault
+from memtui.model.config import FORMAT, folder_error
 from memtui.model.paths import CONFIG_PATH, FALLBACK_FOLDER
 from memtui.text.content import line_end
 from memtui.text.frontmatter import set_keys
@@ -36,9 +36,9 @@ class Init(Intent):
     """Empty for the one that the config names, or the default."""
 
     def stage(self, staging: Staging) -> Outcome:
-        config, workspace = staging.setting.config, staging.workspace
+        config, workspace = staging.context.config, staging.workspace
         folder = self.folder.rstrip("/") or (config.folder if config.names_folder else DEFAULT_FOLDER)
-        if fault := folder_fault(folder) or (folder == FALLBACK_FOLDER and "must not be the built-in one"):
+        if fault := folder_error(folder) or (folder == FALLBACK_FOLDER and "must not be the built-in one"):
             raise UsageError(f"the folder {fault}")
         if config.names_folder and folder != config.folder:
             raise Refused(
@@ -50,7 +50,7 @@ class Init(Intent):
         if not config.names_folder:
             workspace.write(CONFIG_PATH, _with_folder(workspace.content(CONFIG_PATH) or _NEW_CONFIG, folder))
         staging.use_config(replace(config, folder=folder))
-        native = NativeLayout(staging.setting)
+        native = NativeLayout(staging.context)
         native.scaffold(workspace)
         for old in staging.base.memories:
             if path := workspace.moves.get(old.path):

@@ -8,7 +8,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
 from memtui.layouts.native.memories import ARCHIVE
 from memtui.layouts.protocol import Place
-from memtui.model.config import FORMAT, State
+from memtui.model.config import FORMAT, StateLocation
 from memtui.model.paths import CONFIG_PATH, HOME, STATE, STATE_FOLDER, STATE_PARTS
 from memtui.text import plain_yaml
 
@@ -21,13 +21,15 @@ class KeepStateApart(Intent):
     """By default the one that the config names, or else the usual one."""
 
     def stage(self, staging: Staging) -> Outcome:
-        config, workspace = staging.setting.config, staging.workspace
-        state = config.state if config.state != State() else State(self.branch or STATE_BRANCH)
+        config, workspace = staging.context.config, staging.workspace
+        state = (
+            config.state if config.state != StateLocation() else StateLocation(self.branch or STATE_BRANCH)
+        )
         if self.branch not in ("", state.branch):
             raise Refused(f"{CONFIG_PATH} names a place for the state already; edit `state` there")
         if not state.repo and not re.fullmatch(r"\w[\w./-]*", state.branch):
             raise UsageError(f"{state.branch} is not a name for a branch")
-        if not staging.setting.history.resolve("HEAD"):
+        if not staging.context.history.resolve("HEAD"):
             raise Refused("a state branch needs a git repository with a commit")
         if state.repo and not workspace.exists(STATE):
             raise Refused(
@@ -36,7 +38,7 @@ class KeepStateApart(Intent):
         staging.needs_confirmation = True
         if config.state != state:
             workspace.append(
-                CONFIG_PATH, f"state:\n  branch: {plain_yaml.spell(state.branch)}", f"format: {FORMAT}\n"
+                CONFIG_PATH, f"state:\n  branch: {plain_yaml.serialize(state.branch)}", f"format: {FORMAT}\n"
             )
         if not state.repo and not workspace.exists(STATE):
             staging.extras["worktree"] = state.branch

@@ -4,8 +4,8 @@ import posixpath
 from collections.abc import Callable, Sequence
 from urllib.parse import quote
 
-from memtui.layouts.adr.record import Record, Style
-from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.adr.record import AdrFile, Style
+from memtui.layouts.protocol import Archiver, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
@@ -16,13 +16,13 @@ _FOLDER = "\0"
 
 
 def with_status(memory: Memory, *lines: str) -> str:
-    record = Record(memory.path, memory.text)
+    record = AdrFile(memory.path, memory.text)
     spelt = [line[0].upper() + line[1:] if record.style is Style.SECTION else line for line in lines]
     return record.with_status(spelt)
 
 
-class AdrShelf(Shelf):
-    spells_grounds = False
+class AdrArchiver(Archiver):
+    stores_justification = False
     keeps_records = True
 
     def __init__(self, is_spelt_with_c: Callable[[], bool]) -> None:
@@ -41,7 +41,7 @@ class AdrShelf(Shelf):
         return f"{label}{quote(target, errors='surrogateescape')})" if path else citation
 
     def _stem_for(self, memory: Memory) -> str:
-        is_adr_tools = Record(memory.path, memory.text).style is Style.SECTION and self._is_spelt_with_c()
+        is_adr_tools = AdrFile(memory.path, memory.text).style is Style.SECTION and self._is_spelt_with_c()
         return "uperced" if is_adr_tools else "upersed"
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
@@ -55,6 +55,6 @@ class AdrShelf(Shelf):
 
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
         added = [self._from(memory, name) for name in names if _FOLDER in name]
-        return Record(memory.path, memory.text).with_predecessors(
+        return AdrFile(memory.path, memory.text).with_predecessors(
             set(names), added, f"S{self._stem_for(memory)}es"
         )

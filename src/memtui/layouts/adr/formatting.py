@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, Record, Style
+from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, AdrFile, Style
 from memtui.layouts.protocol import Draft
 from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
@@ -15,7 +15,7 @@ _WHY = re.compile(r"^[*_]*Why[*_]*:[*_]* *(.+(?:\n(?!\s*$|\*\*).+)*)\n*", re.MUL
 _DATE_DIGITS = 8
 
 
-def spell_record(draft: Draft, today: date, names: Sequence[str], model: Record | None) -> tuple[str, str]:
+def format_record(draft: Draft, today: date, names: Sequence[str], model: AdrFile | None) -> tuple[str, str]:
     """Its file's name, and its text. `names` are those of the folder's records, the model's last."""
     found = [match for name in names if (match := FILE_NAME.fullmatch(name))]
     digits = found[-1][1] if found else "0000"
@@ -53,10 +53,14 @@ def _sections(draft: Draft, style: Style) -> str:
         heading.title.lower().startswith("decision") for heading in outline.headings
     ):  # it is a record already
         body = "\n".join(demote_headings(outline.lines, outline.headings, 2))
-        return body + (draft.grounds.why and f"\n\nWhy: {one_line(draft.grounds.why)}")
+        return body + (draft.justification.why and f"\n\nWhy: {one_line(draft.justification.why)}")
     text = "\n".join(demote_headings(outline.lines, outline.headings, 3))
     stated = _WHY.search(text)
-    why = stated[1] if stated else one_line(draft.grounds.why) or outline.reason() or one_line(draft.title)
+    why = (
+        stated[1]
+        if stated
+        else one_line(draft.justification.why) or outline.reason() or one_line(draft.title)
+    )
     decision = _WHY.sub("", text, count=1).strip("\n") or one_line(draft.title)
     names = (
         ("Context", "Decision")

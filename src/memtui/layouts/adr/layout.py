@@ -6,19 +6,19 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Self
 
-from memtui.layouts.adr.archiver import AdrShelf, with_status
-from memtui.layouts.adr.formatting import spell_record
-from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, Record, alias
+from memtui.layouts.adr.archiver import AdrArchiver, with_status
+from memtui.layouts.adr.formatting import format_record
+from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, AdrFile, alias
 from memtui.layouts.document import Document
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.config import folder_fault
-from memtui.model.inbox import Paper
+from memtui.model.config import folder_error
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal, ProposalKind
-from memtui.model.snapshot import Reading, Setting
+from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text
 from memtui.text.dates import parse_date
 from memtui.text.display import one_line
@@ -37,16 +37,16 @@ class AdrLayout(Layout):
     markers = ("a folder of ADRs",)
     is_preferred = True
 
-    def __init__(self, setting: Setting, folders: Sequence[str]) -> None:
-        super().__init__(setting)
+    def __init__(self, context: StoreContext, folders: Sequence[str]) -> None:
+        super().__init__(context)
         self._folders = folders
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        files = setting.files
+    def detect(cls, context: StoreContext) -> Self | None:
+        files = context.files
         named = [
-            setting.content(".adr-dir") or "",
-            *re.findall(r"adrFolder: *(.+)", setting.content(".log4brains.yml") or ""),
+            context.content(".adr-dir") or "",
+            *re.findall(r"adrFolder: *(.+)", context.content(".log4brains.yml") or ""),
         ]
         named = [name.strip().strip("'\"").removeprefix("./").rstrip("/") for name in named]
         usual = [
@@ -57,20 +57,20 @@ class AdrLayout(Layout):
         folders = [
             f
             for f in dict.fromkeys(named + usual)
-            if not folder_fault(f) and not f.startswith(setting.config.folder + "/")
+            if not folder_error(f) and not f.startswith(context.config.folder + "/")
         ]
-        return cls(setting, folders) if folders else None
+        return cls(context, folders) if folders else None
 
     @property
     def folders(self) -> Sequence[str]:
         return self._folders
 
     @cached_property
-    def shelf(self) -> AdrShelf:
-        return AdrShelf(self._is_spelt_with_c)
+    def archiver(self) -> AdrArchiver:
+        return AdrArchiver(self._is_spelt_with_c)
 
     def _is_spelt_with_c(self) -> bool:
-        texts = [self.setting.content(path) or "" for path in self.paths() if self.claims(path)]
+        texts = [self.context.content(path) or "" for path in self.paths() if self.claims(path)]
         return any("uperced" in text for text in texts) or not any("Superseded by" in text for text in texts)
 
     def claims(self, path: str) -> bool:
@@ -80,8 +80,8 @@ class AdrLayout(Layout):
     def likely_paths(self, name: str) -> Sequence[str]:
         return [name.removeprefix(f"{NAME}:")]
 
-    def read(self, path: str, text: Text) -> Reading:
-        document, record = Document(path, text.content), Record(path, text.content)
+    def read(self, path: str, text: Text) -> ParsedFile:
+        document, record = Document(path, text.content), AdrFile(path, text.content)
         number = FILE_NAME.fullmatch(path.rpartition("/")[2])
         assert number
         word = next(iter(re.findall(r"[a-z]+", record.status.lower())), "")
@@ -90,9 +90,9 @@ class AdrLayout(Layout):
         created = None
         with suppress(ValueError):
             created = parse_date(record.field("date") or number[1])
-        context = record.text_of(record.section("context", "context and problem statement"))
+        cache_key = record.text_of(record.section("context", "context and problem statement"))
         decision = record.text_of(record.section("decision", "decision outcome"))
-        why = one_line(context.partition("\n\n")[0])
+        why = one_line(cache_key.partition("\n\n")[0])
         memory = Memory(
             id=f"{NAME}:{path}",
             title=NUMBERED_TITLE.sub("", document.title, count=1)
@@ -111,16 +111,16 @@ class AdrLayout(Layout):
             superseded_by=tuple(record.successors),
             other_keys={key: value for key, value in (("status", record.status), ("why", why)) if value},
             aliases=(alias(number[1]),),
-            portable=_portable(record),
-            gist=decision
+            portable_text=_portable(record),
+            rule_text=decision
             and "\n\n".join(filter(None, [decision, why and f"**Why:** {why}", f"Decided in `{path}`."])),
             own_provenance=True,
-            anchored=True,
+            is_fixed_in_place=True,
         )
         waiting = [_proposal(memory)] if word in _WAITING and status is Status.ACTIVE else []
-        return Reading(text, (memory,), tuple(waiting), tuple(document.findings))
+        return ParsedFile(text, (memory,), tuple(waiting), tuple(document.findings))
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         return ()
 
     def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
@@ -132,16 +132,16 @@ class AdrLayout(Layout):
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         folder = next((f for f in self._folders if draft.beside.startswith(f + "/")), self._folders[0])
         paths = sorted(filter(self.claims, workspace.walk(folder)), key=lambda path: path.rpartition("/")[2])
-        model = Record(paths[-1], workspace.content(paths[-1])) if paths else None
-        name, text = spell_record(
-            draft, self.setting.today, [path.rpartition("/")[2] for path in paths], model
+        model = AdrFile(paths[-1], workspace.content(paths[-1])) if paths else None
+        name, text = format_record(
+            draft, self.context.today, [path.rpartition("/")[2] for path in paths], model
         )
         path = workspace.free_path(f"{folder}/{name}")
         workspace.write(path, text)
         return Place(path)
 
 
-def _portable(record: Record) -> str:
+def _portable(record: AdrFile) -> str:
     status, title = record.section("status"), record.outline.title_heading()
     own = {
         *record.fields.values(),

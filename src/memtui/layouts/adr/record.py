@@ -39,7 +39,7 @@ def alias(number: str) -> str:
     return f"ADR-{int(number):04}"
 
 
-class Record:
+class AdrFile:
     def __init__(self, path: str, content: str) -> None:
         self.path, self.content = path, content
         self.header = read_header(content)

@@ -12,27 +12,27 @@ from memtui.layouts.claude.loading import capped_index, loaded_text, with_import
 from memtui.layouts.claude.places import INDEX, LOCAL_FILE, PROJECT_FILES, RULES_FOLDER, MemoryFolder
 from memtui.layouts.claude.topics import (
     KINDS,
+    format_topic,
     line_pointing_to,
     raised,
     readable_title,
-    spell_topic,
     topic_key,
     updated_index,
 )
 from memtui.layouts.document import Document
-from memtui.layouts.plain.archiver import PlainShelf
+from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
 from memtui.layouts.protocol import Draft, Place, differing
 from memtui.layouts.workspace import Workspace
 from memtui.model.finding import Finding, outside_folder
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
-from memtui.model.snapshot import Reading, Setting
+from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
+from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.dates import find_date
@@ -42,7 +42,7 @@ RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
 USER = "user"
 
 
-class _ClaudeShelf(PlainShelf):
+class _ClaudeArchiver(PlainArchiver):
     def with_load(self, memory: Memory, load: Load) -> str | None:
         """A rule loads on demand only by naming files, so that way needs an edit."""
         is_scoped = memory.topics and load is Load.ALWAYS
@@ -56,28 +56,28 @@ def _topic_role(workstream: str) -> Role:
 
 class ClaudeLayout(PlainLayout):
     name = "claude"
-    shelf_type = _ClaudeShelf
+    archiver_type = _ClaudeArchiver
     markers = ("CLAUDE.md", ".claude/", "Claude Code's auto memory")
     personal_globs = (LOCAL_FILE, "**/.claude/agent-memory-local/**")
     is_preferred = True
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self._settings = places.read_settings(setting)
-        self._opened = places.opened_folders(setting)
-        self._reads_home = setting.config.home_files and not self._opened
+    def __init__(self, context: StoreContext) -> None:
+        super().__init__(context)
+        self._settings = places.read_settings(context)
+        self._opened = places.opened_folders(context)
+        self._reads_home = context.config.home_files and not self._opened
         self._auto = (
-            MemoryFolder(places.auto_folder(setting, self._settings), places.AUTO)
+            MemoryFolder(places.auto_folder(context, self._settings), places.AUTO)
             if self._reads_home
             else None
         )
         self._user_file, self._user_rules = (
-            places.user_path(setting.machine, name) for name in ("CLAUDE.md", "rules")
+            places.user_path(context.machine, name) for name in ("CLAUDE.md", "rules")
         )
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self | None:
-        layout = cls(setting)
+    def detect(cls, context: StoreContext) -> Self | None:
+        layout = cls(context)
         own = (
             *PROJECT_FILES,
             LOCAL_FILE,
@@ -86,20 +86,20 @@ class ClaudeLayout(PlainLayout):
             ".claude/agent-memory",
             ".claude/agent-memory-local",
         )
-        has_auto = layout._auto is not None and setting.files.exists(layout._auto.file(INDEX))
-        return layout if layout._opened or has_auto or any(map(setting.files.exists, own)) else None
+        has_auto = layout._auto is not None and context.files.exists(layout._auto.file(INDEX))
+        return layout if layout._opened or has_auto or any(map(context.files.exists, own)) else None
 
     def findings(self) -> Iterable[Finding]:
-        folder = places.cloned_memory_folder(self.setting) if self._reads_home else ""
-        if folder and folder not in self.setting.machine.folder_answers:
+        folder = places.cloned_memory_folder(self.context) if self._reads_home else ""
+        if folder and folder not in self.context.machine.folder_answers:
             yield outside_folder(places.LOCAL_SETTINGS, places.MOVED_MEMORY, folder)
 
     @cached_property
     def _memory_folders(self) -> list[MemoryFolder]:
         if self._opened:
             return self._opened
-        private = [self._auto, *places.user_folders(self.setting)] if self._auto else []
-        return [*private, *places.project_folders(self.setting)]
+        private = [self._auto, *places.user_folders(self.context)] if self._auto else []
+        return [*private, *places.project_folders(self.context)]
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -115,15 +115,15 @@ class ClaudeLayout(PlainLayout):
         )
 
     @property
-    def context(self) -> object:
+    def cache_key(self) -> object:
         return self.folders, self._imported
 
     def paths(self) -> Iterable[str]:
-        return [*super().paths(), *(() if self._opened else self.setting.files.find("CLAUDE.md"))]
+        return [*super().paths(), *(() if self._opened else self.context.files.find("CLAUDE.md"))]
 
     def _rule_files(self, folder: str) -> list[str]:
         """Those with `paths` load only when such a file is touched."""
-        paths = (path for path in self.setting.files.walk(folder) if path.endswith(".md"))
+        paths = (path for path in self.context.files.walk(folder) if path.endswith(".md"))
         return [path for path in paths if not read_header(self.content(path) or "").items("paths")]
 
     @cached_property
@@ -131,10 +131,10 @@ class ClaudeLayout(PlainLayout):
         """All that load at start-up, in their order."""
         if self._opened:
             return []
-        machine, own = self.setting.machine, []
+        machine, own = self.context.machine, []
         if self._reads_home:
             above = [
-                machine.spell(f"{f}/{name}")
+                machine.to_store_path(f"{f}/{name}")
                 for f in machine.folders_above()
                 for name in ("CLAUDE.md", LOCAL_FILE)
             ]
@@ -177,10 +177,10 @@ class ClaudeLayout(PlainLayout):
         is_nested = path.endswith("/CLAUDE.md") and not is_outside(path) and path[0] != "."
         return replace(RULES, load=Load.ON_DEMAND) if is_nested else None
 
-    def refine(self, reading: Reading, document: Document) -> Reading:
+    def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
         header = document.header
-        if len(reading.memories) != 1 or (memory := reading.memories[0]).is_entry:
-            return reading
+        if len(parsed_file.memories) != 1 or (memory := parsed_file.memories[0]).is_entry:
+            return parsed_file
         if memory.layer is Layer.INDEX:
             folder = next(folder for folder in self._memory_folders if folder.holds(memory.path))
             memory = replace(
@@ -201,11 +201,11 @@ class ClaudeLayout(PlainLayout):
             )
         elif header.items("paths") and memory.load is Load.ALWAYS:
             memory = replace(memory, load=Load.ON_DEMAND)
-        return replace(reading, memories=(memory,))
+        return replace(parsed_file, memories=(memory,))
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
         size, files, skipped = self.cap("file_size"), [], []
-        for path in {self.setting.files.real(path): path for path in self._instructions}.values():
+        for path in {self.context.files.real(path): path for path in self._instructions}.values():
             content = self.content(path) or ""
             if size.unit.measure(content) > size.amount:
                 skipped.append(
@@ -237,11 +237,11 @@ class ClaudeLayout(PlainLayout):
         folders = (
             []
             if self._opened
-            else [places.user_path(self.setting.machine, "skills")] * self._reads_home + [".claude/skills"]
+            else [places.user_path(self.context.machine, "skills")] * self._reads_home + [".claude/skills"]
         )
         cap, listed = self.cap("skill_size"), []
         for folder in dict.fromkeys(folders):
-            for path in self.setting.files.walk(folder):
+            for path in self.context.files.walk(folder):
                 name, _, file = path.removeprefix(folder + "/").partition("/")
                 header = read_header(self.content(path) or "") if file == "SKILL.md" else None
                 if header and header.text("disable_model_invocation").lower() != "true":
@@ -251,7 +251,7 @@ class ClaudeLayout(PlainLayout):
                     )
                     listed.append(
                         LoadedFile.of(
-                            path, Layer.INDEX, line, note="its description only", role=Delivery.SUMMARY
+                            path, Layer.INDEX, line, note="its description only", role=LoadedAs.SUMMARY
                         )
                     )
         return listed
@@ -262,12 +262,16 @@ class ClaudeLayout(PlainLayout):
     def _in_use(self) -> list[MemoryFolder]:
         """Those that are there come first."""
         return sorted(
-            self._memory_folders, key=lambda folder: not self.setting.files.exists(folder.file(INDEX))
+            self._memory_folders, key=lambda folder: not self.context.files.exists(folder.file(INDEX))
         )
 
     def _folder_for(self, draft: Draft) -> MemoryFolder | None:
         return next(
-            (f for f in self._in_use() if f.workstream.casefold() == draft.grounds.workstream.casefold()),
+            (
+                f
+                for f in self._in_use()
+                if f.workstream.casefold() == draft.justification.workstream.casefold()
+            ),
             None,
         )
 
@@ -278,27 +282,27 @@ class ClaudeLayout(PlainLayout):
         return (TOPIC,) if draft.layer is Layer.WORKSTREAM and self._folder_for(draft) else ()
 
     def options(self, draft: Draft) -> set[str]:
-        return {RULE_FILE: {"paths"}, SECTION: {"section"}}.get(draft.placing.into, set())
+        return {RULE_FILE: {"paths"}, SECTION: {"section"}}.get(draft.placement.into, set())
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         beside = draft.beside
-        if draft.placing.into == SECTION:
+        if draft.placement.into == SECTION:
             usual = next(filter(workspace.exists, PROJECT_FILES), PROJECT_FILES[0])
             return write_section(
                 workspace, beside if beside.rpartition("/")[2].startswith("CLAUDE") else usual, draft
             )
-        if draft.placing.into == RULE_FILE:
-            paths = draft.placing.paths or read_header(self.content(beside) or "" if beside else "").items(
+        if draft.placement.into == RULE_FILE:
+            paths = draft.placement.paths or read_header(self.content(beside) or "" if beside else "").items(
                 "paths"
             )
-            globs = "".join(f"  - {plain_yaml.spell(glob)}\n" for glob in paths)
+            globs = "".join(f"  - {plain_yaml.serialize(glob)}\n" for glob in paths)
             folder = self._user_rules if beside.startswith(self._user_rules + "/") else RULES_FOLDER
             return write_file(workspace, folder, draft, globs and f"---\npaths:\n{globs}---\n\n")
         home = self._folder_for(draft)
         assert home
         headers = [read_header(self.content(path) or "").values for path in workspace.walk(home.path)[:50]]
         is_nested = sum("metadata" in keys for keys in headers) >= sum("type" in keys for keys in headers)
-        name, text = spell_topic(draft, is_nested)
+        name, text = format_topic(draft, is_nested)
         path = workspace.free_path(home.file(name))
         workspace.write(path, text)
         return Place(path)
@@ -323,7 +327,11 @@ class ClaudeLayout(PlainLayout):
         before, after = differing(before, after)
         for folder in self._memory_folders:
             old, new = (
-                [m for m in side if m.layer is Layer.WORKSTREAM and folder.holds(m.path) and not m.is_shelved]
+                [
+                    m
+                    for m in side
+                    if m.layer is Layer.WORKSTREAM and folder.holds(m.path) and not m.is_archived
+                ]
                 for side in (before, after)
             )
             index = workspace.content(folder.file(INDEX))

@@ -63,7 +63,9 @@ def with_imports(
         if path not in seen and (text := content(path)) is not None:
             seen.add(path)
             yield path
-            imported = [machine.spell(machine.locate(name, path)) for name in _imports(text)] if hops else []
+            imported = (
+                [machine.to_store_path(machine.locate(name, path)) for name in _imports(text)] if hops else []
+            )
             yield from with_imports(imported, machine, content, seen, hops - 1)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from memtui.model.machine import Machine, is_outside
 from memtui.model.ports import Files, Unreadable
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 
 INDEX = "MEMORY.md"
 PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
@@ -52,45 +52,45 @@ def read_json(files: Files, path: str) -> dict[str, Any]:
 
 
 def user_path(machine: Machine, within: str) -> str:
-    return machine.spell(f"{machine.claude}/{within}")
+    return machine.to_store_path(f"{machine.claude}/{within}")
 
 
-def read_settings(setting: Setting) -> dict[str, Any]:
+def read_settings(context: StoreContext) -> dict[str, Any]:
     """The shared settings cannot move the memory folder: a clone must not point into the user's home."""
     own = (
-        read_json(setting.files, user_path(setting.machine, "settings.json"))
-        if setting.config.home_files
+        read_json(context.files, user_path(context.machine, "settings.json"))
+        if context.config.home_files
         else {}
     )
-    shared = read_json(setting.files, ".claude/settings.json")
+    shared = read_json(context.files, ".claude/settings.json")
     shared.pop(MOVED_MEMORY, None)
-    local = read_json(setting.files, LOCAL_SETTINGS)
-    folder = cloned_memory_folder(setting)
-    if folder and not setting.machine.folder_answers.get(folder):
+    local = read_json(context.files, LOCAL_SETTINGS)
+    folder = cloned_memory_folder(context)
+    if folder and not context.machine.folder_answers.get(folder):
         del local[MOVED_MEMORY]
     return own | shared | local
 
 
-def cloned_memory_folder(setting: Setting) -> str:
+def cloned_memory_folder(context: StoreContext) -> str:
     """Return the folder outside the project that the local settings name, if they came with the clone."""
-    moved = read_json(setting.files, LOCAL_SETTINGS).get(MOVED_MEMORY)
+    moved = read_json(context.files, LOCAL_SETTINGS).get(MOVED_MEMORY)
     if not isinstance(moved, str) or not is_outside(moved):
         return ""
-    folder = setting.machine.locate(moved)
-    is_inside = f"{folder}/".startswith(setting.machine.checkout + "/")
-    return folder if not is_inside and setting.history.is_tracked(LOCAL_SETTINGS) else ""
+    folder = context.machine.locate(moved)
+    is_inside = f"{folder}/".startswith(context.machine.checkout + "/")
+    return folder if not is_inside and context.history.is_tracked(LOCAL_SETTINGS) else ""
 
 
-def auto_folder(setting: Setting, settings: dict[str, Any]) -> str:
-    machine, moved = setting.machine, settings.get(MOVED_MEMORY)
+def auto_folder(context: StoreContext, settings: dict[str, Any]) -> str:
+    machine, moved = context.machine, settings.get(MOVED_MEMORY)
     if isinstance(moved, str) and moved.startswith(("~/", "/")) and moved.strip("~/"):
-        return machine.spell(machine.locate(moved))
+        return machine.to_store_path(machine.locate(moved))
     name = machine.claude_project or project_name(machine.repository)
     if len(name) > _LONGEST_NAME:  # it is cut, and given a hash that is Claude Code's own affair
         start = user_path(machine, f"projects/{name[:_LONGEST_NAME]}")
         indexes = (
             path
-            for path in setting.files.walk(user_path(machine, "projects"))
+            for path in context.files.walk(user_path(machine, "projects"))
             if path.endswith(f"/memory/{INDEX}")
         )
         return next(
@@ -99,9 +99,9 @@ def auto_folder(setting: Setting, settings: dict[str, Any]) -> str:
     return user_path(machine, f"projects/{name}/memory")
 
 
-def opened_folders(setting: Setting) -> list[MemoryFolder]:
+def opened_folders(context: StoreContext) -> list[MemoryFolder]:
     """When the store is a memory folder, or the folder around one that Claude Code itself scans."""
-    machine, files = setting.machine, setting.files
+    machine, files = context.machine, context.files
     if machine.root.rpartition("/")[0] == f"{machine.claude}/projects":
         return [MemoryFolder("memory", AUTO)]
     if machine.root == f"{machine.claude}/agent-memory":
@@ -110,17 +110,17 @@ def opened_folders(setting: Setting) -> list[MemoryFolder]:
     return [MemoryFolder("", AUTO)] if is_one else []
 
 
-def project_folders(setting: Setting) -> list[MemoryFolder]:
+def project_folders(context: StoreContext) -> list[MemoryFolder]:
     shared = MemoryFolder(".claude/memory", "project-memory", note="read only by instruction")
     subagents = [
-        *_subagents(setting.files, ".claude/agent-memory"),
-        *_subagents(setting.files, ".claude/agent-memory-local"),
+        *_subagents(context.files, ".claude/agent-memory"),
+        *_subagents(context.files, ".claude/agent-memory-local"),
     ]
-    return [shared] * setting.files.exists(shared.path) + subagents
+    return [shared] * context.files.exists(shared.path) + subagents
 
 
-def user_folders(setting: Setting) -> list[MemoryFolder]:
-    return _subagents(setting.files, user_path(setting.machine, "agent-memory"))
+def user_folders(context: StoreContext) -> list[MemoryFolder]:
+    return _subagents(context.files, user_path(context.machine, "agent-memory"))
 
 
 def _subagents(files: Files, parent: str) -> list[MemoryFolder]:

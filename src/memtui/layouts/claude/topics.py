@@ -36,7 +36,7 @@ def readable_title(name: str) -> str:
     return " ".join(words[words[0] in KINDS :]).capitalize() if words else name
 
 
-def spell_topic(draft: Draft, is_nested: bool) -> tuple[str, str]:
+def format_topic(draft: Draft, is_nested: bool) -> tuple[str, str]:
     """Its file's name, and its text."""
     origin = draft.origin
     kind = draft.keys.get("kind") or (origin.kind if origin else "")
@@ -48,7 +48,9 @@ def spell_topic(draft: Draft, is_nested: bool) -> tuple[str, str]:
     header = render_header(
         {"name": one_line(draft.title), "description": shorten(one_line(description), _LINE_LENGTH)}
     )
-    typed = f"metadata:\n  type: {topic_type}\n" if is_nested else f"type: {plain_yaml.spell(topic_type)}\n"
+    typed = (
+        f"metadata:\n  type: {topic_type}\n" if is_nested else f"type: {plain_yaml.serialize(topic_type)}\n"
+    )
     return (
         f"{topic_type}_{slug(draft.title, 40).replace('-', '_')}.md",
         f"{header[:-4]}{typed}---\n\n{prose(draft)}\n",

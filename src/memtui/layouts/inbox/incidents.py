@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from memtui.layouts.document import Document
 from memtui.model.inbox import Incident, IncidentStatus, Section
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, line_end, split_lines, with_lf, with_line_end
 from memtui.text.dates import find_date, parse_time
 from memtui.text.display import one_line
@@ -54,7 +54,7 @@ def sections_of(body: str) -> tuple[dict[Section, str], str]:
     )
 
 
-def read_incident(path: str, text: Text) -> Reading:
+def read_incident(path: str, text: Text) -> ParsedFile:
     document = Document(path, text.content)
     header, day = document.header, find_date(document.stem)
     sections, other_text = sections_of(document.body)
@@ -71,7 +71,7 @@ def read_incident(path: str, text: Text) -> Reading:
         sources=header.items("sources"),
         recheck=header.text("recheck"),
     )
-    return Reading(text, papers=(incident,), findings=tuple(document.findings))
+    return ParsedFile(text, work_items=(incident,), findings=tuple(document.findings))
 
 
 def with_sections(content: str, sections: Mapping[Section, str]) -> str:

@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime
 
 from memtui.layouts.document import Document
 from memtui.model.inbox import Message, Priority, title_of
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, split_lines, text_sha256, with_lf
 from memtui.text.dates import find_date, parse_time
 from memtui.text.display import one_line
@@ -36,14 +36,14 @@ _DETAIL = re.compile(r"\s*(?:- )?(need|evidence|to|re):\s*", re.IGNORECASE)
 _INLINE_DETAIL = re.compile(r" ?[|;—] (need|evidence): ", re.IGNORECASE)
 
 
-def read_inbox_file(path: str, within: str, text: Text) -> Reading:
+def read_inbox_file(path: str, within: str, text: Text) -> ParsedFile:
     """`within` is the path below the inbox."""
     day = find_date(within)
     document = Document(path, text.content, may_have_two_headers=False)
     has_header = bool({"from", "time", "priority"} & document.header.values.keys())
     lines = [] if has_header else list(_line_messages(path, text.content, day))
     if not has_header and ("/" not in within or not all(message.is_stray for message in lines)):
-        return Reading(text, papers=tuple(lines))
+        return ParsedFile(text, work_items=tuple(lines))
     header, body = document.header, with_lf(document.body).strip("\n")
     message = Message(
         id=document.stem,
@@ -63,7 +63,7 @@ def read_inbox_file(path: str, within: str, text: Text) -> Reading:
         says_ack=header.text("ack").lower() == "true",
     )
     findings = tuple(replace(f, is_fixable=False) for f in document.findings if f.rule != "unreadable")
-    return Reading(text, papers=(message,), findings=findings)
+    return ParsedFile(text, work_items=(message,), findings=findings)
 
 
 def _some(value: str) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ def message_id(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".md")
 
 
-def spell_message(
+def format_message(
     author: str,
     now: datetime,
     text: str,

@@ -5,7 +5,7 @@ from datetime import datetime
 from memtui.layouts.document import Document
 from memtui.layouts.inbox.messages import PRIORITY_SYNONYMS
 from memtui.model.inbox import Priority, Task, TaskStatus
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
@@ -20,7 +20,7 @@ STATUS_SYNONYMS = {
 }
 
 
-def read_task(path: str, text: Text) -> Reading:
+def read_task(path: str, text: Text) -> ParsedFile:
     document = Document(path, text.content)
     header = document.header
     task = Task(
@@ -39,7 +39,7 @@ def read_task(path: str, text: Text) -> Reading:
         updated=document.time("updated"),
         sources=header.items("sources"),
     )
-    return Reading(text, papers=(task,), findings=tuple(document.findings))
+    return ParsedFile(text, work_items=(task,), findings=tuple(document.findings))
 
 
 def with_log_line(content: str, now: datetime, who: str, what: str) -> str:

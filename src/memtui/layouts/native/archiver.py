@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of
-from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.protocol import Archiver, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.change import Mark
 from memtui.model.layer import Layer, Load
@@ -18,8 +18,8 @@ def _with(memory: Memory, keys: Keys) -> str:
     return set_keys(memory.text, keys, line_end(memory.text))
 
 
-class NativeShelf(Shelf):
-    spells_dates = True
+class NativeArchiver(Archiver):
+    stores_dates = True
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
@@ -59,8 +59,8 @@ class NativeShelf(Shelf):
         return _with(memory, {"supersedes": list(names) or None})
 
     def with_load(self, memory: Memory, load: Load) -> str | None:
-        is_usual = load is Load.ALWAYS and memory.layer is Layer.POLICY
-        return _with(memory, {"load": None if is_usual else load.value})
+        is_default = load is Load.ALWAYS and memory.layer is Layer.POLICY
+        return _with(memory, {"load": None if is_default else load.value})
 
     def with_dates(self, memory: Memory, dates: Mapping[Mark, str | None]) -> str:
         return _with(memory, {mark.value: value for mark, value in dates.items()})

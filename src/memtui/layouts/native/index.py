@@ -72,7 +72,7 @@ def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
     }
 
 
-class Group:
+class IndexGroup:
     """The memories of one load, layer and workstream. Every index that lists them shares their lines."""
 
     def __init__(self, folder: str, members: Sequence[Memory], today: date) -> None:
@@ -95,16 +95,16 @@ class Group:
         ]
 
 
-def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[Group]:
+def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[IndexGroup]:
     """Those that are indexed, in the index's order. What is due by `today` is marked."""
     members: defaultdict[tuple[Load, Layer, str], list[Memory]] = defaultdict(list)
     for memory in memories:
         members[memory.load, memory.layer, memory.workstream].append(memory)
     keys = sorted(members, key=lambda key: (key[0], -key[1].rank, key[2]))
-    return [Group(folder, members[key], today) for key in keys if is_indexed(members[key][0])]
+    return [IndexGroup(folder, members[key], today) for key in keys if is_indexed(members[key][0])]
 
 
-def build_index(groups: Sequence[Group], cap: int) -> Index:
+def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
     """Past the cap, the largest groups shrink to one line each."""
     needed = sum(len(group.members) for group in groups) + len({group.load for group in groups})
     excess, to_fold = needed - (cap or needed), set()

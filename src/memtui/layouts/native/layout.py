@@ -11,7 +11,7 @@ from memtui.layouts.inbox.incidents import INCIDENTS, read_incident
 from memtui.layouts.inbox.messages import read_inbox_file
 from memtui.layouts.inbox.new_message import INBOX
 from memtui.layouts.inbox.tasks import TASKS, read_task
-from memtui.layouts.native.archiver import Keys, NativeShelf
+from memtui.layouts.native.archiver import Keys, NativeArchiver
 from memtui.layouts.native.index import (
     INDEX_TITLE,
     TOP,
@@ -27,9 +27,9 @@ from memtui.layouts.native.start_up import StartUp
 from memtui.layouts.native.uses import read_use
 from memtui.layouts.protocol import Draft, Layout, Place, carried_keys, differing, is_readme
 from memtui.layouts.workspace import Workspace
-from memtui.model.config import State
+from memtui.model.config import StateLocation
 from memtui.model.finding import OUTSIDE_FOLDER, Finding
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.lifecycle import days_after, lasting_dates
 from memtui.model.memory import Memory
@@ -49,7 +49,7 @@ from memtui.model.paths import (
 )
 from memtui.model.profile import Cut, Profile
 from memtui.model.proposal import Proposal
-from memtui.model.snapshot import Reading, Setting
+from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text, line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import set_keys
@@ -63,18 +63,18 @@ class NativeLayout(Layout):
     markers = (f"{HOME}/",)
     is_primary = weighs_memories = True
 
-    def __init__(self, setting: Setting) -> None:
-        super().__init__(setting)
-        self.folder = setting.config.folder
+    def __init__(self, context: StoreContext) -> None:
+        super().__init__(context)
+        self.folder = context.config.folder
         self.index_path = f"{self.folder}/{INDEX}"
 
     @classmethod
-    def marks(cls, setting: Setting) -> bool:
-        return setting.files.exists(HOME)
+    def marks(cls, context: StoreContext) -> bool:
+        return context.files.exists(HOME)
 
     @classmethod
-    def detect(cls, setting: Setting) -> Self:
-        return cls(setting)
+    def detect(cls, context: StoreContext) -> Self:
+        return cls(context)
 
     @property
     def folders(self) -> Sequence[str]:
@@ -82,11 +82,11 @@ class NativeLayout(Layout):
 
     @cached_property
     def _bases(self) -> list[str]:
-        return list(dict.fromkeys([self.folder, self.setting.folder_for(INBOX)]))
+        return list(dict.fromkeys([self.folder, self.context.folder_for(INBOX)]))
 
     @property
-    def shelf(self) -> NativeShelf:
-        return NativeShelf(self.folder)
+    def archiver(self) -> NativeArchiver:
+        return NativeArchiver(self.folder)
 
     def likely_paths(self, name: str) -> Sequence[str]:
         stems = {name, name.rpartition("/")[2]}
@@ -99,7 +99,7 @@ class NativeLayout(Layout):
 
     @property
     def is_fallback(self) -> bool:
-        return not self.setting.config.names_folder
+        return not self.context.config.names_folder
 
     def claims(self, path: str) -> bool:
         base = base_of(path, self.folder)
@@ -117,7 +117,7 @@ class NativeLayout(Layout):
             is_inside = within != path and not is_about_folder
         return is_inside and name.lower().endswith(".md")
 
-    def read(self, path: str, text: Text) -> Reading:
+    def read(self, path: str, text: Text) -> ParsedFile:
         if path.startswith(PROPOSAL_FOLDERS):
             return read_proposal(path, text)
         if path.startswith(USE_FOLDERS):
@@ -128,15 +128,19 @@ class NativeLayout(Layout):
             return read_inbox_file(path, within, text)
         if top in (INCIDENTS, TASKS):
             return (read_incident if top == INCIDENTS else read_task)(path, text)
-        return read_memory(base, path, text, self.setting.today, self.setting.config.lifecycle.scratch_days)
+        return read_memory(base, path, text, self.context.today, self.context.config.lifecycle.scratch_days)
 
     def findings(self) -> Iterable[Finding]:
-        if not self.is_fallback and not self.setting.files.exists(self.folder):
+        if not self.is_fallback and not self.context.files.exists(self.folder):
             message = f"there is no folder called {self.folder}; correct `folder`, or run `memtui init`"
             yield Finding("bad-config", CONFIG_PATH, 1, message)
-        is_asked = any(finding.rule == OUTSIDE_FOLDER for finding in self.setting.findings)
-        if self.setting.config.state != State() and not self.setting.files.exists(STATE) and not is_asked:
-            if self.setting.config.state.repo:
+        is_asked = any(finding.rule == OUTSIDE_FOLDER for finding in self.context.findings)
+        if (
+            self.context.config.state != StateLocation()
+            and not self.context.files.exists(STATE)
+            and not is_asked
+        ):
+            if self.context.config.state.repo:
                 advice = "correct state.repo, or `memtui allow` its folder"
             else:
                 advice = "run `memtui init --state-branch`"
@@ -144,19 +148,19 @@ class NativeLayout(Layout):
             yield Finding("bad-config", CONFIG_PATH, 1, message)
         if not self.is_fallback:
             message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
-            left = self.setting.files.walk(FALLBACK_FOLDER)
+            left = self.context.files.walk(FALLBACK_FOLDER)
             yield from (Finding("orphan", path, 1, message) for path in left if path.endswith(".md"))
 
-    def profiles(self, memories: Sequence[Memory], papers: Sequence[Paper]) -> Iterable[Profile]:
-        start_up = StartUp(self.setting, memories, papers, self._index_cap)
+    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
+        start_up = StartUp(self.context, memories, work_items, self._index_cap)
         if start_up.groups or not self.is_fallback:
             yield from (self._profile(start_up, workstream) for workstream in ("", *start_up.workstreams))
 
     def profile_for(
-        self, memories: Sequence[Memory], papers: Sequence[Paper], workstream: str, agent: str
+        self, memories: Sequence[Memory], work_items: Sequence[WorkItem], workstream: str, agent: str
     ) -> Profile:
         """The workstream need have no memory yet."""
-        return self._profile(StartUp(self.setting, memories, papers, self._index_cap), workstream, agent)
+        return self._profile(StartUp(self.context, memories, work_items, self._index_cap), workstream, agent)
 
     def _profile(self, start_up: StartUp, workstream: str, agent: str = "") -> Profile:
         index = start_up.index(workstream)
@@ -184,15 +188,15 @@ class NativeLayout(Layout):
 
     def workstreams(self) -> Iterable[str]:
         name = LAYER_FOLDERS[Layer.WORKSTREAM]
-        folder = f"{self.setting.folder_for(name)}/{name}"
-        inside = (path.removeprefix(folder + "/") for path in self.setting.files.walk(folder))
+        folder = f"{self.context.folder_for(name)}/{name}"
+        inside = (path.removeprefix(folder + "/") for path in self.context.files.walk(folder))
         return {path.partition("/")[0] for path in inside if "/" in path}
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return (NAME,)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = self.folder_of(draft.layer, draft.grounds.workstream, workspace)
+        folder = self.folder_of(draft.layer, draft.justification.workstream, workspace)
         origin = draft.origin
         if origin and origin.layout == NAME:
             path = workspace.free_path(f"{folder}/{origin.path.rpartition('/')[2]}")
@@ -206,13 +210,13 @@ class NativeLayout(Layout):
             )
             content = content.rstrip("\n") + "\n"
         end = line_end(content)
-        if draft.grounds.why:
-            content = append_block(content, f"Why: {one_line(draft.grounds.why)}", end)
+        if draft.justification.why:
+            content = append_block(content, f"Why: {one_line(draft.justification.why)}", end)
         workspace.write(path, set_keys(content, keys, end))
         return Place(path)
 
     def folder_of(self, layer: Layer, workstream: str, workspace: Workspace) -> str:
-        folder = f"{self.setting.folder_for(LAYER_FOLDERS[layer])}/{LAYER_FOLDERS[layer]}"
+        folder = f"{self.context.folder_for(LAYER_FOLDERS[layer])}/{LAYER_FOLDERS[layer]}"
         return (
             f"{folder}/{self._workstream_folder(folder, workstream, workspace)}"
             if layer is Layer.WORKSTREAM
@@ -224,10 +228,10 @@ class NativeLayout(Layout):
         own = folder.removeprefix(base_of(folder, self.folder) + "/")
         layers = [own] if "/" in own else LAYER_FOLDERS.values()
         folders = [
-            f"{base}/{shelf}{layer}"
+            f"{base}/{archiver}{layer}"
             for base in self._bases
             for layer in layers
-            for shelf in ("", ARCHIVE + "/")
+            for archiver in ("", ARCHIVE + "/")
         ]
         names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
         return next(f"{folder}/{n}" for n in names if not any(workspace.exists(f"{f}/{n}") for f in folders))
@@ -240,9 +244,11 @@ class NativeLayout(Layout):
 
     def _new_keys(self, draft: Draft) -> Keys:
         origin = draft.origin
-        created = origin.created if origin and origin.created else self.setting.today
+        created = origin.created if origin and origin.created else self.context.today
         keys: Keys = {**draft.keys, "author": draft.author, "created": str(created)}
-        keys["sources"] = list(dict.fromkeys([*(origin.sources if origin else ()), *draft.grounds.sources]))
+        keys["sources"] = list(
+            dict.fromkeys([*(origin.sources if origin else ()), *draft.justification.sources])
+        )
         if origin:
             keys = {"description": origin.description, **keys, **carried_keys(origin)}
             keys |= {mark.value: value for mark, value in lasting_dates(origin).items()}
@@ -253,8 +259,8 @@ class NativeLayout(Layout):
         keys: Keys = {"id": origin.id}
         if not origin.author:
             keys["author"] = draft.author
-        if draft.grounds.sources:
-            keys["sources"] = [*origin.sources, *draft.grounds.sources]
+        if draft.justification.sources:
+            keys["sources"] = [*origin.sources, *draft.justification.sources]
         if origin.status is Status.EXPIRED or (origin.layer is Layer.SCRATCH and origin.expires):
             keys["expires"] = None
         if origin.layer is Layer.POLICY and origin.load is Load.ALWAYS:
@@ -263,17 +269,17 @@ class NativeLayout(Layout):
 
     def _layer_keys(self, draft: Draft) -> Keys:
         keys: Keys = {}
-        if draft.grounds.enforced_by:
-            keys["enforced_by"] = draft.grounds.enforced_by
+        if draft.justification.enforced_by:
+            keys["enforced_by"] = draft.justification.enforced_by
         if draft.load:
-            is_usual = draft.load is (Load.ALWAYS if draft.layer is Layer.POLICY else Load.ON_DEMAND)
-            keys["load"] = None if is_usual else draft.load.value
+            is_default = draft.load is (Load.ALWAYS if draft.layer is Layer.POLICY else Load.ON_DEMAND)
+            keys["load"] = None if is_default else draft.load.value
         if draft.layer is Layer.SCRATCH and draft.origin:  # or an old memory would expire on arrival
-            keys["expires"] = str(days_after(self.setting.today, self.setting.config.lifecycle.scratch_days))
+            keys["expires"] = str(days_after(self.context.today, self.context.config.lifecycle.scratch_days))
         return keys
 
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
-        keys = {"held": str(self.setting.today) if held else None}
+        keys = {"held": str(self.context.today) if held else None}
         workspace.write(proposal.path, set_keys(proposal.text, keys, line_end(proposal.text)))
         return proposal.path
 

@@ -10,7 +10,7 @@ from memtui.model.layer import Layer, Load, Status
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Link, Memory
 from memtui.model.paths import STATE_FOLDER
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text
 from memtui.text.dates import ISO_DATE, date_doubt, find_date
 from memtui.text.display import one_line
@@ -30,17 +30,17 @@ _TYPED_KEYS = {"id", "title", "description", "kind", "author", "load", "sources"
 _TYPED_KEYS |= {"created", "verified", "review", "expires", "supersedes", "superseded_by"}
 
 
-def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: int) -> Reading:
+def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: int) -> ParsedFile:
     within = path.removeprefix(folder + "/")
     if within == INDEX:
         content = text.content
         index = Memory(INDEX, "Index", Layer.INDEX, NAME, path, content, content, Load.ALWAYS)
-        return Reading(text, (index,))
+        return ParsedFile(text, (index,))
     archived = within.startswith(ARCHIVE + "/")
     top, _, rest = within.removeprefix(ARCHIVE + "/").partition("/")
     if top not in _LAYERS and not archived:
         message = f"this file is in no layer; move it to {folder}/scratch/ or another layer's folder"
-        return Reading(text, findings=(Finding("orphan", path, 1, message, Severity.NOTE),))
+        return ParsedFile(text, findings=(Finding("orphan", path, 1, message, Severity.NOTE),))
     layer = _LAYERS.get(top, Layer.SCRATCH)
     name = (rest if top in _LAYERS else within)[: -len(".md")]
     document = Document(path, text.content)
@@ -48,7 +48,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
     created = _creation(document, text.modified, today)
     verified = document.date("verified")
     if verified and verified > today + timedelta(days=1):
-        document.fault("bad-date", "verified", f"{verified} is in the future; correct it")
+        document.error("bad-date", "verified", f"{verified} is in the future; correct it")
         verified = None
     pinned = header.text("expires").lower() == NEVER
     expires = None if pinned else document.date("expires")
@@ -99,7 +99,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         is_directive=kind in ("rule", "directive"),
         asks_always=asks_always,
     )
-    return Reading(text, (memory,), findings=tuple(document.findings))
+    return ParsedFile(text, (memory,), findings=tuple(document.findings))
 
 
 def _creation(document: Document, modified: date | None, today: date) -> date | None:
@@ -114,7 +114,7 @@ def _creation(document: Document, modified: date | None, today: date) -> date | 
         )
         return None
     if created and (doubt := date_doubt(str(created), today)):
-        document.fault("bad-date", "created", f"{doubt}; correct it")
+        document.error("bad-date", "created", f"{doubt}; correct it")
         return None
     return created
 

@@ -6,8 +6,8 @@ from memtui.layouts.document import Document
 from memtui.layouts.native.memories import LAYER_FOLDERS, NAME
 from memtui.model.layer import LADDER, Layer
 from memtui.model.memory import Memory
-from memtui.model.proposal import Grounds, Proposal, ProposalKind
-from memtui.model.snapshot import Reading
+from memtui.model.proposal import Justification, Proposal, ProposalKind
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, with_lf
 from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
@@ -18,7 +18,7 @@ _LAYER_NAMES = {name: layer for layer in LADDER for name in (layer.value, LAYER_
 _NEW_TEXT = "Proposed text:\n\n"
 
 
-def read_proposal(path: str, text: Text) -> Reading:
+def read_proposal(path: str, text: Text) -> ParsedFile:
     document = Document(path, text.content)
     header = document.header
     to = _LAYER_NAMES.get(header.text("to").lower())
@@ -39,7 +39,7 @@ def read_proposal(path: str, text: Text) -> Reading:
         subject_sha256=header.text("subject_sha256"),
         author=one_line(header.text("author")),
         created=document.date("created"),
-        grounds=Grounds(
+        justification=Justification(
             header.text("workstream"),
             header.items("sources"),
             header.text("why"),
@@ -47,27 +47,27 @@ def read_proposal(path: str, text: Text) -> Reading:
             header.items("supersedes"),
         ),
         held=bool(header.text("held")),
-        fault=fault,
+        error=fault,
         new_text=with_lf(document.body).partition(_NEW_TEXT)[2],
     )
-    return Reading(text, proposals=(proposal,), findings=tuple(document.findings))
+    return ParsedFile(text, proposals=(proposal,), findings=tuple(document.findings))
 
 
-def spell_proposal(
-    subject: Memory, to: Layer, author: str, grounds: Grounds, today: date, new_text: str = ""
+def format_proposal(
+    subject: Memory, to: Layer, author: str, justification: Justification, today: date, new_text: str = ""
 ) -> str:
     header = render_header(
         {
             "subject": subject.id,
             "subject_sha256": subject.hash,
             "to": to.value,
-            "workstream": grounds.workstream,
+            "workstream": justification.workstream,
             "author": author,
             "created": today.isoformat(),
-            "why": grounds.why,
-            "sources": list(grounds.sources),
-            "enforced_by": grounds.enforced_by,
-            "supersedes": list(grounds.supersedes),
+            "why": justification.why,
+            "sources": list(justification.sources),
+            "enforced_by": justification.enforced_by,
+            "supersedes": list(justification.supersedes),
         }
     )
     return header + (new_text and _NEW_TEXT + new_text)

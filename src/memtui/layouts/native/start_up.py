@@ -12,11 +12,11 @@ from memtui.layouts.inbox.tasks import TASKS
 from memtui.layouts.native.index import Index, build_index, grouped
 from memtui.layouts.native.memories import INDEX
 from memtui.model.audit import AuditEntry
-from memtui.model.inbox import ACK, EVERYONE, LONG_AGO, Incident, Message, Paper, Section, Task
+from memtui.model.inbox import ACK, EVERYONE, LONG_AGO, Incident, Message, Section, Task, WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
-from memtui.model.profile import Delivery, LoadedFile
-from memtui.model.snapshot import Setting
+from memtui.model.profile import LoadedAs, LoadedFile
+from memtui.model.snapshot import StoreContext
 from memtui.text.content import Text
 from memtui.text.dates import find_date
 from memtui.text.display import shorten, visible_line
@@ -63,11 +63,11 @@ class StartUp:
     """What all native profiles have in common is worked out once."""
 
     def __init__(
-        self, setting: Setting, memories: Sequence[Memory], papers: Sequence[Paper], cap: int
+        self, context: StoreContext, memories: Sequence[Memory], work_items: Sequence[WorkItem], cap: int
     ) -> None:
-        self._setting, self._papers, self._cap = setting, papers, cap
-        self.groups = grouped(setting.config.folder, memories, setting.today)
-        always, today = Load.ALWAYS, setting.today
+        self._context, self._work_items, self._cap = context, work_items, cap
+        self.groups = grouped(context.config.folder, memories, context.today)
+        always, today = Load.ALWAYS, context.today
         candidates = sorted(
             [m for m in memories if m.kind or m.load is always], key=lambda memory: -memory.layer.rank
         )
@@ -94,12 +94,12 @@ class StartUp:
         )
 
     def files(self, index: Index, workstream: str, agent: str) -> Iterator[LoadedFile]:
-        setting, today, own = self._setting, self._setting.today, ("", workstream)
+        context, today, own = self._context, self._context.today, ("", workstream)
         reader = Reader(workstream, agent, {*self.workstreams} - {workstream} if workstream else ())
         always = [(memory, file) for memory, file in self._always if memory.workstream in own]
         yield from (file for _, file in always if file.layer is Layer.POLICY)
         yield LoadedFile.of(
-            f"{setting.config.folder}/{INDEX}", Layer.INDEX, index.text, importance=Importance.INDEX
+            f"{context.config.folder}/{INDEX}", Layer.INDEX, index.text, importance=Importance.INDEX
         )
         yield from sorted(
             (f for _, f in always if f.layer is not Layer.POLICY),
@@ -110,18 +110,18 @@ class StartUp:
             day = today - timedelta(days=back)
             yield from (loaded(m, today, importance) for m in logs if (find_date(m.path) or m.created) == day)
         lists = (
-            ("Open tasks", TASKS, Importance.TASKS, _tasks(self._papers, reader)),
-            ("Unread messages", INBOX, Importance.MESSAGES, _messages(setting, self._papers, reader)),
+            ("Open tasks", TASKS, Importance.TASKS, _tasks(self._work_items, reader)),
+            ("Unread messages", INBOX, Importance.MESSAGES, _messages(context, self._work_items, reader)),
             (
                 "Rules from incidents",
                 INCIDENTS,
                 Importance.RULES,
-                _rules(self._papers, [memory for memory, _ in always]),
+                _rules(self._work_items, [memory for memory, _ in always]),
             ),
         )
         for title, name, importance, lines in lists:
             if lines:
-                folder = setting.folder_for(name)
+                folder = context.folder_for(name)
                 more = [f"and {len(lines) - _LISTED} more in {folder}/{name}/"] * (len(lines) > _LISTED)
                 text = f"## {title}\n" + "".join(f"- {visible_line(one)}\n" for one in lines[:_LISTED] + more)
                 yield LoadedFile.of(
@@ -129,14 +129,14 @@ class StartUp:
                     Layer.SCRATCH,
                     text,
                     note=title.lower(),
-                    role=Delivery.SUMMARY,
+                    role=LoadedAs.SUMMARY,
                     importance=importance,
                 )
 
 
-def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:
+def _tasks(work_items: Sequence[WorkItem], reader: Reader) -> list[str]:
     own = reader.workstream.casefold()
-    tasks = [t for t in papers if isinstance(t, Task) and not t.status.is_end]
+    tasks = [t for t in work_items if isinstance(t, Task) and not t.status.is_end]
     return [
         f"[{task.priority}] {task.title} ({task.id}, {task.status}"
         + (task.claimed_by and f" by {task.claimed_by}")
@@ -146,15 +146,19 @@ def _tasks(papers: Sequence[Paper], reader: Reader) -> list[str]:
     ]
 
 
-def unread_messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[Message]:
+def unread_messages(context: StoreContext, work_items: Sequence[WorkItem], reader: Reader) -> list[Message]:
     """The most urgent first, each alarm once. A person's answer is shown for two days."""
-    messages = [paper for paper in papers if isinstance(paper, Message) and paper.body and not paper.is_stray]
-    acks = {s.id: entry for entry in setting.audit.in_effect if entry.action == ACK for s in entry.subjects}
-    read = {m.id for m in messages if m.id in acks and _is_settled(setting, m, acks[m.id], reader)}
-    for message in (paper for paper in papers if isinstance(paper, Message)):
+    messages = [
+        work_item
+        for work_item in work_items
+        if isinstance(work_item, Message) and work_item.body and not work_item.is_stray
+    ]
+    acks = {s.id: entry for entry in context.audit.in_effect if entry.action == ACK for s in entry.subjects}
+    read = {m.id for m in messages if m.id in acks and _is_settled(context, m, acks[m.id], reader)}
+    for message in (work_item for work_item in work_items if isinstance(work_item, Message)):
         if reader.agent and message.author.casefold() == reader.agent.casefold():
             read.update([message.id, *message.replies_to])
-    recent = setting.now - timedelta(days=2)
+    recent = context.now - timedelta(days=2)
     newest: dict[tuple[str, str], Message] = {}
     for message in sorted(messages, key=lambda message: message.time or LONG_AGO, reverse=True):
         is_current = not message.says_ack or (message.time or LONG_AGO) > recent
@@ -163,7 +167,7 @@ def unread_messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -
     return sorted(newest.values(), key=lambda message: message.priority.rank)
 
 
-def _is_settled(setting: Setting, message: Message, ack: AuditEntry, reader: Reader) -> bool:
+def _is_settled(context: StoreContext, message: Message, ack: AuditEntry, reader: Reader) -> bool:
     """Tell whether a person's acknowledgement ends a message for this reader.
 
     It ends one that was for that person, or for nobody by name. An agent that it names has it until it
@@ -173,22 +177,22 @@ def _is_settled(setting: Setting, message: Message, ack: AuditEntry, reader: Rea
         return False
     if message.recipients <= {ack.actor_name.casefold(), ack.actor_email}:
         return True
-    return setting.now - ack.time > timedelta(days=setting.config.lifecycle.state_days)
+    return context.now - ack.time > timedelta(days=context.config.lifecycle.state_days)
 
 
-def _messages(setting: Setting, papers: Sequence[Paper], reader: Reader) -> list[str]:
+def _messages(context: StoreContext, work_items: Sequence[WorkItem], reader: Reader) -> list[str]:
     return [
         f"[{m.priority}] {m.author or 'unsigned'}{m.to and ' to '}{m.to}: {m.title}"
         + (m.need and f"; need: {shorten(m.need, 100)}")
         + f" ({m.id})"
-        for m in unread_messages(setting, papers, reader)
+        for m in unread_messages(context, work_items, reader)
     ]
 
 
-def _rules(papers: Sequence[Paper], always: Sequence[Memory]) -> list[str]:
+def _rules(work_items: Sequence[WorkItem], always: Sequence[Memory]) -> list[str]:
     """One that has become a memory which loads is not said twice."""
     cited = {source for memory in always for source in memory.sources}
-    incidents = [i for i in papers if isinstance(i, Incident) and Section.RULE in i.sections]
+    incidents = [i for i in work_items if isinstance(i, Incident) and Section.RULE in i.sections]
     return [
         f"{shorten(incident.sections[Section.RULE], 400)} ({incident.source})"
         for incident in sorted(incidents, key=lambda incident: incident.time or LONG_AGO, reverse=True)

@@ -5,18 +5,18 @@ from datetime import datetime
 from memtui.layouts.document import Document
 from memtui.model.finding import Finding
 from memtui.model.memory import Use
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text
 from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
 
 
-def read_use(path: str, text: Text) -> Reading:
+def read_use(path: str, text: Text) -> ParsedFile:
     document = Document(path, text.content)
     header = document.header
     if not header.text("memory"):
         message = "this use names no memory; add `memory: ID` to its header, or delete the file"
-        return Reading(text, findings=(Finding("bad-frontmatter", path, 1, message),))
+        return ParsedFile(text, findings=(Finding("bad-frontmatter", path, 1, message),))
     use = Use(
         document.stem,
         header.text("memory"),
@@ -27,10 +27,10 @@ def read_use(path: str, text: Text) -> Reading:
         header.text("outcome").lower() == "failed",
         one_line(document.body),
     )
-    return Reading(text, uses=(use,), findings=tuple(document.findings))
+    return ParsedFile(text, uses=(use,), findings=tuple(document.findings))
 
 
-def spell_use(use: Use, now: datetime) -> str:
+def format_use(use: Use, now: datetime) -> str:
     keys = {
         "memory": use.memory,
         "outcome": "failed" if use.failed else "held",

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 
 from memtui.errors import Refused
-from memtui.layouts.archive_folder import Shelving, unshelved
-from memtui.layouts.protocol import Place, Shelf
+from memtui.layouts.archive_folder import ArchiveFolder, path_before_archive
+from memtui.layouts.protocol import Archiver, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.memory import Memory
 from memtui.model.paths import ON_DEMAND
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.text.content import line_end, with_lf, with_line_end
 from memtui.text.outline import Outline
 from memtui.text.sections import with_block
@@ -40,20 +40,22 @@ def add_block(workspace: Workspace, path: str, block: str, section: str = "") ->
     return Place(path, line, with_line_end(block.rstrip("\r\n") + "\n", end))
 
 
-class PlainShelf(Shelf):
-    spells_grounds = False
+class PlainArchiver(Archiver):
+    stores_justification = False
 
-    def __init__(self, setting: Setting, has_entries: Callable[[str], bool], log_archive: str = "") -> None:
+    def __init__(
+        self, context: StoreContext, has_entries: Callable[[str], bool], log_archive: str = ""
+    ) -> None:
         """`log_archive` is for a tool that searches its old logs, and so must keep them."""
-        self._setting, self._has_entries, self._log_archive = setting, has_entries, log_archive
-        self._shelving = Shelving(setting)
+        self._context, self._has_entries, self._log_archive = context, has_entries, log_archive
+        self._archive_folder = ArchiveFolder(context)
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        return self._shelving.put(memory, _file_for(memory), workspace)
+        return self._archive_folder.put(memory, _file_for(memory), workspace)
 
     def on_demand_path(self, memory: Memory) -> str:
         """Not for a private file, whose text would then be in the repository."""
-        if not memory.is_entry or self._shelving.is_private(memory.path):
+        if not memory.is_entry or self._archive_folder.is_private(memory.path):
             return ""
         return f"{ON_DEMAND}/{_file_for(memory, 32)}"
 
@@ -62,7 +64,7 @@ class PlainShelf(Shelf):
         return original_file(memory.path.removeprefix(ON_DEMAND + "/")) if is_aside else ""
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
-        path = unshelved(memory.path, self._setting.machine)
+        path = path_before_archive(memory.path, self._context.machine)
         if path == memory.path:
             raise Refused(f"{path} is archived by where it lies; move the file, or promote a passage of it")
         if not path.startswith(ON_DEMAND) and (found := _ENTRY.fullmatch(path)):
@@ -96,4 +98,6 @@ class PlainShelf(Shelf):
     def month_file(self, log: Memory, month: str) -> str:
         if self._log_archive:
             return f"{self._log_archive}/{month}.md"
-        return self._shelving.path_for(f"{log.path.rpartition('/')[0]}/{month}.md".lstrip("/"), log.path)
+        return self._archive_folder.path_for(
+            f"{log.path.rpartition('/')[0]}/{month}.md".lstrip("/"), log.path
+        )

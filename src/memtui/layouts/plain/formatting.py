@@ -16,12 +16,16 @@ def prose(draft: Draft, level: int = 1) -> str:
         *demote_headings(outline.lines, outline.headings, level + 1),
         *(m for _, m in outline.unclosed_fences[-1:]),
     ]
-    why = draft.grounds.why and not draft.placing.line and f"**Why:** {one_line(draft.grounds.why)}"
+    why = (
+        draft.justification.why
+        and not draft.placement.line
+        and f"**Why:** {one_line(draft.justification.why)}"
+    )
     return "\n\n".join(part for part in ("\n".join(lines).strip("\n"), why) if part) or one_line(draft.title)
 
 
 def page(draft: Draft) -> str:
-    return prose(draft) + "\n" if draft.placing.line else f"# {one_line(draft.title)}\n\n{prose(draft)}\n"
+    return prose(draft) + "\n" if draft.placement.line else f"# {one_line(draft.title)}\n\n{prose(draft)}\n"
 
 
 def write_file(
@@ -34,8 +38,8 @@ def write_file(
 
 def write_section(workspace: Workspace, path: str, draft: Draft) -> Place:
     """A section of its own, unless it is one line or is to join a section that is there."""
-    section, heading = draft.placing.section, heading_for(workspace.content(path), one_line(draft.title))
-    if section and draft.placing.line:
+    section, heading = draft.placement.section, heading_for(workspace.content(path), one_line(draft.title))
+    if section and draft.placement.line:
         return add_block(workspace, path, f"- {one_line(draft.body)}", section)
     heading = "#" + heading if section else heading
     return add_block(workspace, path, f"{heading}\n\n{prose(draft, heading.index(' '))}", section)

@@ -10,7 +10,7 @@ from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.snapshot.suggestions import FEEDBACK
 from memtui.text import sections
 from memtui.text.content import Text, split_lines
@@ -35,14 +35,14 @@ class Role:
     entries: Entries = Entries.FILE
     workstream: str = ""
     kind: str = ""
-    anchored: bool = False
+    is_fixed_in_place: bool = False
 
 
 RULES = Role(Layer.POLICY, Load.ALWAYS, Entries.SECTIONS)
-DAILY_LOG = Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log", anchored=True)
+DAILY_LOG = Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=True)
 
 
-def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tuple[Reading, Document]:
+def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tuple[ParsedFile, Document]:
     document = Document(path, text.content)
     header, findings = document.header, document.findings
     whole = Memory(
@@ -58,12 +58,12 @@ def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tu
         workstream=role.workstream,
         kind=role.kind,
         own_provenance=True,
-        anchored=role.anchored,
+        is_fixed_in_place=role.is_fixed_in_place,
     )
     if role.entries is not Entries.FILE:
         spans = (sections.sections if role.entries is Entries.SECTIONS else sections.items)(text.content)
         lines = split_lines(text.content)
-        return Reading(
+        return ParsedFile(
             text, tuple(with_ids([_entry(whole, lines, span) for span in spans])), findings=tuple(findings)
         ), document
     created = find_date(f"{header.text('created')} {header.text('date')} {document.stem}")
@@ -81,7 +81,7 @@ def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tu
         topics=header.items("paths") or header.items("globs"),
         is_directive=role.workstream == FEEDBACK,
     )
-    return Reading(text, (whole,), findings=tuple(findings)), document
+    return ParsedFile(text, (whole,), findings=tuple(findings)), document
 
 
 def _entry(whole: Memory, lines: Sequence[str], span: sections.Span) -> Memory:

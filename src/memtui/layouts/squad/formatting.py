@@ -10,7 +10,7 @@ from memtui.text.display import one_line
 from memtui.text.outline import Outline, demote_headings
 
 
-def spell_entry(draft: Draft, today: date, level: int = DEEPEST_ENTRY) -> str:
+def format_entry(draft: Draft, today: date, level: int = DEEPEST_ENTRY) -> str:
     """One dated heading with nothing at its level inside, so that Squad's clean-up moves it whole.
 
     It is dated today because Squad archives by that date: an old one would be swept out at once.
@@ -32,16 +32,16 @@ def spell_entry(draft: Draft, today: date, level: int = DEEPEST_ENTRY) -> str:
 
 
 def _fields(draft: Draft, today: date, present: dict[str, str]) -> list[str]:
-    origin, grounds = draft.origin, draft.grounds
+    origin, justification = draft.origin, draft.justification
     values = {"By": "" if any(label in present for label in AUTHOR_LABELS) else draft.author}
     if origin and origin.created and origin.created != today and not {"date", "proposed"} & present.keys():
         values["Proposed"] = str(origin.created)
-    sources, enforced_by = grounds.sources, grounds.enforced_by
+    sources, enforced_by = justification.sources, justification.enforced_by
     if origin and not origin.is_entry:  # what its header said has nowhere else to go
         sources, enforced_by = origin.sources + sources, enforced_by or origin.enforced_by
         carried = {"description": origin.description, **carried_keys(origin)}
         values |= {key.replace("_", " ").capitalize(): value for key, value in carried.items()}
         if "supersedes" not in present and origin.supersedes and not origin.own_provenance:
             values["Supersedes"] = listed([link.name for link in origin.supersedes])
-    values |= {"Sources": ", ".join(sources), "Enforced by": enforced_by, "Why": grounds.why}
+    values |= {"Sources": ", ".join(sources), "Enforced by": enforced_by, "Why": justification.why}
     return [f"**{label}:** {one_line(value)}" for label, value in values.items() if value]

@@ -9,13 +9,13 @@ from memtui.layouts.plain.role import with_ids
 from memtui.layouts.protocol import fence_findings
 from memtui.layouts.squad.entries import Entry, added_rules, boundary_doubts, history_entries, ledger_entries
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title, is_directive
-from memtui.layouts.squad.roles import Role, Shape
+from memtui.layouts.squad.roles import Shape, SquadRole
 from memtui.layouts.squad.supersession import read_links
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
-from memtui.model.snapshot import Reading
+from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, split_lines
 from memtui.text.dates import date_doubt, find_date
 from memtui.text.display import one_line, shorten
@@ -28,7 +28,7 @@ _TYPED_KEYS = ("id", "title", "description", "author", "createdat")
 _BYLINE_REACH = 12
 
 
-def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Reading:
+def read_file(path: str, text: Text, role: SquadRole, agent: str, today: date) -> ParsedFile:
     template = Memory(
         id=f"{NAME}:{path}",
         title="",
@@ -43,7 +43,7 @@ def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Rea
         author=agent if role.layer is Layer.WORKSTREAM else "",
         kind=role.kind,
         own_provenance=True,
-        anchored=role.anchored,
+        is_fixed_in_place=role.is_fixed_in_place,
     )
     if role.shape is Shape.WHOLE:
         document = Document(path, text.content)
@@ -53,7 +53,7 @@ def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Rea
         ):
             findings.append(Finding("bad-date", path, 1, f"the date in its name {doubt}; rename it"))
             memory = replace(memory, created=None)
-        return Reading(text, (memory,), findings=tuple(findings))
+        return ParsedFile(text, (memory,), findings=tuple(findings))
     outline, lines = Outline(text.content), split_lines(text.content)
     entries = _FINDERS[role.shape](outline)
     doubts = boundary_doubts(outline, entries, role.shape is Shape.LEDGER)
@@ -71,7 +71,7 @@ def read_file(path: str, text: Text, role: Role, agent: str, today: date) -> Rea
             count = outline.content_end(0, entries[0].start)
             own = replace(own, text="".join(lines[:count]), body="".join(lines[:count]), line_count=count)
         memories.insert(0, own)
-    return Reading(text, tuple(memories), findings=tuple(findings))
+    return ParsedFile(text, tuple(memories), findings=tuple(findings))
 
 
 def _date(heading: str, fields: Mapping[str, str]) -> date | None:
@@ -118,13 +118,13 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry, d
         created=_date(entry.heading, fields) or find_date(lines[entry.start]),
         sources=tuple(filter(None, map(str.strip, fields.get("sources", "").split(",")))),
         enforced_by=fields.get("enforced by", ""),
-        anchored=False,
+        is_fixed_in_place=False,
         is_directive=is_directive(title, fields, text),
         boundary_doubt=doubt,
     )
 
 
-def read_submission(path: str, text: Text, held: bool) -> Reading:
+def read_submission(path: str, text: Text, held: bool) -> ParsedFile:
     """A file in the decision inbox. Squad merges it whole, so it is one proposal whatever it holds."""
     document = Document(path, text.content)
     template = Memory(f"{NAME}:{path}", "", Layer.SCRATCH, NAME, path, text.content, "", Load.NEVER)
@@ -148,6 +148,6 @@ def read_submission(path: str, text: Text, held: bool) -> Reading:
         author=subject.author,
         created=subject.created,
         held=held,
-        fault=fault,
+        error=fault,
     )
-    return Reading(text, proposals=(proposal,), findings=tuple(document.findings))
+    return ParsedFile(text, proposals=(proposal,), findings=tuple(document.findings))

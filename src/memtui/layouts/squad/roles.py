@@ -19,13 +19,13 @@ class Shape(Enum):
 
 
 @dataclass(frozen=True)
-class Role:
+class SquadRole:
     layer: Layer
     load: Load
     shape: Shape = Shape.WHOLE
     workstream: str = ""
     kind: str = ""
-    anchored: bool = False
+    is_fixed_in_place: bool = False
 
 
 _AGENT = r"agents/(?P<agent>[^/_][^/]*)"
@@ -36,31 +36,39 @@ _POLICY, _DECISION, _WORKSTREAM, _SCRATCH = Layer.POLICY, Layer.DECISION, Layer.
 _ROLES = [
     (re.compile(pattern), role)
     for pattern, role in {
-        r"decisions\.md": Role(_DECISION, Load.ALWAYS, Shape.LEDGER),
-        r"decisions/decisions\.md": Role(_DECISION, Load.NEVER, Shape.LEDGER),
-        r"decisions[-/]archive.*\.md": Role(_DECISION, Load.ARCHIVE, Shape.LEDGER),
-        r"decisions/on-demand/[^/]+\.md": Role(_DECISION, Load.ON_DEMAND),
-        r"(team|routing)\.md": Role(_POLICY, Load.ALWAYS, Shape.RULES, anchored=True),
-        r"ceremonies\.md": Role(_POLICY, Load.ON_DEMAND, Shape.RULES, anchored=True),
-        rf"{_AGENT}/charter\.md": Role(_POLICY, Load.ALWAYS, Shape.RULES, anchored=True),
-        rf"{_AGENT}/history\.md": Role(_WORKSTREAM, Load.ALWAYS, Shape.HISTORY),
-        rf"{_AGENT}/history-archive.*\.md": Role(_WORKSTREAM, Load.ARCHIVE, Shape.HISTORY),
-        rf"{_AGENT}/[^/]+\.md": Role(_WORKSTREAM, Load.ON_DEMAND),
-        rf"{_AGENT}/on-demand/[^/]+\.md": Role(_WORKSTREAM, Load.ON_DEMAND),
-        rf"{_ALUMNUS}/charter\.md": Role(_POLICY, Load.ARCHIVE, anchored=True),
-        rf"{_ALUMNUS}/history.*\.md": Role(_WORKSTREAM, Load.ARCHIVE, Shape.HISTORY),
-        r"identity/now\.md": Role(_WORKSTREAM, Load.ALWAYS, workstream=TEAM, kind="state", anchored=True),
-        r"identity/wisdom\.md": Role(_WORKSTREAM, Load.ALWAYS, workstream=TEAM, kind="lesson", anchored=True),
-        r"(identity|memory/local)/[^/]+\.md": Role(
-            _WORKSTREAM, Load.ON_DEMAND, workstream=TEAM, anchored=True
+        r"decisions\.md": SquadRole(_DECISION, Load.ALWAYS, Shape.LEDGER),
+        r"decisions/decisions\.md": SquadRole(_DECISION, Load.NEVER, Shape.LEDGER),
+        r"decisions[-/]archive.*\.md": SquadRole(_DECISION, Load.ARCHIVE, Shape.LEDGER),
+        r"decisions/on-demand/[^/]+\.md": SquadRole(_DECISION, Load.ON_DEMAND),
+        r"(team|routing)\.md": SquadRole(_POLICY, Load.ALWAYS, Shape.RULES, is_fixed_in_place=True),
+        r"ceremonies\.md": SquadRole(_POLICY, Load.ON_DEMAND, Shape.RULES, is_fixed_in_place=True),
+        rf"{_AGENT}/charter\.md": SquadRole(_POLICY, Load.ALWAYS, Shape.RULES, is_fixed_in_place=True),
+        rf"{_AGENT}/history\.md": SquadRole(_WORKSTREAM, Load.ALWAYS, Shape.HISTORY),
+        rf"{_AGENT}/history-archive.*\.md": SquadRole(_WORKSTREAM, Load.ARCHIVE, Shape.HISTORY),
+        rf"{_AGENT}/[^/]+\.md": SquadRole(_WORKSTREAM, Load.ON_DEMAND),
+        rf"{_AGENT}/on-demand/[^/]+\.md": SquadRole(_WORKSTREAM, Load.ON_DEMAND),
+        rf"{_ALUMNUS}/charter\.md": SquadRole(_POLICY, Load.ARCHIVE, is_fixed_in_place=True),
+        rf"{_ALUMNUS}/history.*\.md": SquadRole(_WORKSTREAM, Load.ARCHIVE, Shape.HISTORY),
+        r"identity/now\.md": SquadRole(
+            _WORKSTREAM, Load.ALWAYS, workstream=TEAM, kind="state", is_fixed_in_place=True
         ),
-        r"skills/[^/]+/SKILL\.md": Role(_WORKSTREAM, Load.ON_DEMAND, workstream=SKILLS, anchored=True),
-        r"(orchestration-)?log/.+\.md": Role(_SCRATCH, Load.ON_DEMAND, kind="log", anchored=True),
+        r"identity/wisdom\.md": SquadRole(
+            _WORKSTREAM, Load.ALWAYS, workstream=TEAM, kind="lesson", is_fixed_in_place=True
+        ),
+        r"(identity|memory/local)/[^/]+\.md": SquadRole(
+            _WORKSTREAM, Load.ON_DEMAND, workstream=TEAM, is_fixed_in_place=True
+        ),
+        r"skills/[^/]+/SKILL\.md": SquadRole(
+            _WORKSTREAM, Load.ON_DEMAND, workstream=SKILLS, is_fixed_in_place=True
+        ),
+        r"(orchestration-)?log/.+\.md": SquadRole(
+            _SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=True
+        ),
     }.items()
 ]
 
 
-def role_of(within: str) -> tuple[Role, str] | None:
+def role_of(within: str) -> tuple[SquadRole, str] | None:
     """The role of a path within the Squad folder, and the agent whose file it is."""
     for pattern, role in _ROLES:
         if found := pattern.fullmatch(within):

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from memtui.layouts.claude.places import read_json
-from memtui.layouts.overlay import Elsewhere
-from memtui.model.snapshot import Setting
+from memtui.layouts.overlay import ExternalFiles
+from memtui.model.snapshot import StoreContext
 
 BRANCH = "squad-state"
 _STAYS_ON_DISK = re.compile(r"(?:agents/[^/]+/charter|team|routing|ceremonies)\.md|config\.json")
@@ -22,9 +22,9 @@ class LiveState:
         within = path.removeprefix(self.root + "/")
         return within != path and (bool(self.folder) or not _STAYS_ON_DISK.fullmatch(within))
 
-    def files(self, setting: Setting) -> Elsewhere | None:
-        source = setting.files if self.folder else setting.history.branch_files(BRANCH)
-        if source is None or (self.folder and not setting.config.home_files):
+    def files(self, context: StoreContext) -> ExternalFiles | None:
+        source = context.files if self.folder else context.history.branch_files(BRANCH)
+        if source is None or (self.folder and not context.config.home_files):
             return None
         named = {
             f"{self.root}/{path.removeprefix(self.folder).lstrip('/')}": path
@@ -44,21 +44,21 @@ class LiveState:
 
         if not live:
             return None
-        return Elsewhere(
+        return ExternalFiles(
             live, lambda path: source.read(live[path]), is_stale_copy, is_external=bool(self.folder)
         )
 
 
-def live_state(setting: Setting, root: str) -> LiveState | None:
-    config, machine = read_json(setting.files, f"{root}/config.json"), setting.machine
+def live_state(context: StoreContext, root: str) -> LiveState | None:
+    config, machine = read_json(context.files, f"{root}/config.json"), context.machine
     if config.get("stateBackend") in ("orphan", "two-layer", "git-notes"):
         return LiveState(root, f"on the branch {BRANCH}")
     if "external" in (config.get("stateLocation"), config.get("stateBackend")):
         key = re.sub(r"[^\w.-]|\.\.", "-", str(config.get("projectKey") or machine.root.rpartition("/")[2]))
-        folder = machine.spell(f"{machine.settings}/squad/projects/{key}")
+        folder = machine.to_store_path(f"{machine.settings}/squad/projects/{key}")
         return LiveState(root, f"in {folder}", folder)
     team_root = config.get("teamRoot")
     if isinstance(config.get("version"), int) and isinstance(team_root, str) and team_root.startswith(".."):
-        folders = [machine.spell(machine.locate(name)) for name in (f"{team_root}/{root}", team_root)]
-        return LiveState(root, f"in {team_root}", next(filter(setting.files.exists, folders), folders[0]))
+        folders = [machine.to_store_path(machine.locate(name)) for name in (f"{team_root}/{root}", team_root)]
+        return LiveState(root, f"in {team_root}", next(filter(context.files.exists, folders), folders[0]))
     return None

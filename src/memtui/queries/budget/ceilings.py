@@ -35,7 +35,7 @@ class Usage:
 
 def is_topic(memory: Memory) -> bool:
     """A file of its own in a workstream, about one thing."""
-    is_own_file = memory.layer is Layer.WORKSTREAM and not memory.is_entry and not memory.anchored
+    is_own_file = memory.layer is Layer.WORKSTREAM and not memory.is_entry and not memory.is_fixed_in_place
     return is_own_file and memory.status is Status.ACTIVE and memory.kind in _FACT_KINDS
 
 
@@ -51,7 +51,7 @@ def index_limit(profile: Profile) -> int:
 
 def usages(snapshot: Snapshot, profile: Profile) -> list[Usage]:
     """Those ceilings that are on, and that the profile has anything to count against."""
-    ceilings, near = profile.ceilings, snapshot.setting.config.budgets.warn_percent
+    ceilings, near = profile.ceilings, snapshot.context.config.budgets.warn_percent
     topics = [memory for memory in snapshot.memories if profile.sees(memory) and is_topic(memory)]
     [(workstream, count)] = Counter(memory.workstream for memory in topics).most_common(1) or [("", 0)]
     longest = max(nlargest(20, topics, key=lambda memory: len(memory.body)), key=word_count, default=None)

@@ -10,7 +10,7 @@ from enum import StrEnum
 from memtui.layouts.registry import detect_layouts
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.profile import Delivery, Profile
+from memtui.model.profile import LoadedAs, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import is_topic
 from memtui.queries.budget.weights import DOCUMENT, Weight, weights_of
@@ -27,12 +27,12 @@ _MARGIN = 2
 """Tokens by which the estimate of a move may be out."""
 
 
-class Way(StrEnum):
+class EvictTo(StrEnum):
     ARCHIVE = "archive"
     ON_DEMAND = "on-demand"
 
 
-class Ground(StrEnum):
+class EvictReason(StrEnum):
     """In the order in which they go."""
 
     STALE = "superseded, expired or repeated"
@@ -47,13 +47,13 @@ class Candidate:
     memory: Memory
     path: str
     """The loaded file that would shrink."""
-    ground: Ground
+    ground: EvictReason
     why: str
-    savings: Mapping[Way, int]
-    usual: Way
+    savings: Mapping[EvictTo, int]
+    usual: EvictTo
 
 
-Moves = Mapping[str, Way]
+Moves = Mapping[str, EvictTo]
 """By ref."""
 
 
@@ -88,10 +88,10 @@ def obstacles(snapshot: Snapshot, profile: Profile, with_kept: bool = False) -> 
     return f"In the way: {'; '.join(parts)}."
 
 
-class Fitting:
+class FitPlan:
     def __init__(self, snapshot: Snapshot, profile: Profile, limit: int) -> None:
         self.snapshot, self.profile, self.limit = snapshot, profile, limit
-        self._shelves = {layout.name: layout.shelf for layout in detect_layouts(snapshot.setting)}
+        self._shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
         weights = weights_of(snapshot, profile)
         self._repeats = {
             extra.ref: (kept, score)
@@ -101,35 +101,37 @@ class Fitting:
         found = [*(self._candidate(weight, memory) for weight, memory in movable), *self._listed()]
         self.candidates = sorted(found, key=self._order)
         # Lines past an index's cut move up as others leave, and so undo the saving.
-        indexes = {c.path for c in self.candidates if c.ground is Ground.LISTED}
+        indexes = {c.path for c in self.candidates if c.ground is EvictReason.LISTED}
         self._backlog = {
             path: sum(estimate_tokens(cut.text + "\n") for cut in profile.cut if cut.path == path)
             for path in indexes
         }
 
     def _candidate(self, weight: Weight, memory: Memory) -> Candidate:
-        shelf, today = self._shelves[memory.layout], self.snapshot.setting.today
-        savings = {Way.ARCHIVE: max(0, weight.tokens - _MARGIN)}
-        if path := shelf.on_demand_path(memory):
-            savings[Way.ON_DEMAND] = (
-                savings[Way.ARCHIVE] - estimate_tokens(shelf.pointer(memory, path)) - _MARGIN
+        archiver, today = self._shelves[memory.layout], self.snapshot.context.today
+        savings = {EvictTo.ARCHIVE: max(0, weight.tokens - _MARGIN)}
+        if path := archiver.on_demand_path(memory):
+            savings[EvictTo.ON_DEMAND] = (
+                savings[EvictTo.ARCHIVE] - estimate_tokens(archiver.pointer(memory, path)) - _MARGIN
             )
-        elif memory.loads_at_start and shelf.with_load(memory, Load.ON_DEMAND):
-            savings[Way.ON_DEMAND] = savings[Way.ARCHIVE]
-        savings = {way: saved for way, saved in savings.items() if saved > 0 or way is Way.ARCHIVE}
+        elif memory.loads_at_start and archiver.with_load(memory, Load.ON_DEMAND):
+            savings[EvictTo.ON_DEMAND] = savings[EvictTo.ARCHIVE]
+        savings = {way: saved for way, saved in savings.items() if saved > 0 or way is EvictTo.ARCHIVE}
         document = DOCUMENT.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
         day = memory.verified or memory.created
         is_alive = bool(memory.witnesses or (day and (today - day).days <= _RECENT_DAYS))
         if stale := self._staleness(memory):
-            return Candidate(memory, weight.file.path, Ground.STALE, stale, savings, Way.ARCHIVE)
+            return Candidate(memory, weight.file.path, EvictReason.STALE, stale, savings, EvictTo.ARCHIVE)
         if document:
-            ground, what = Ground.DOCUMENT, f"a large document ({document[1].lower()})"
+            ground, what = EvictReason.DOCUMENT, f"a large document ({document[1].lower()})"
         else:
-            ground, what = (Ground.LONG, "a long entry") if weight.tokens >= _LONG else (Ground.REST, "")
+            ground, what = (
+                (EvictReason.LONG, "a long entry") if weight.tokens >= _LONG else (EvictReason.REST, "")
+            )
         is_worth_it = not memory.is_entry or (
             weight.tokens >= _WORTH_A_POINTER and (is_alive or not document)
         )
-        usual = Way.ON_DEMAND if Way.ON_DEMAND in savings and is_worth_it else Way.ARCHIVE
+        usual = EvictTo.ON_DEMAND if EvictTo.ON_DEMAND in savings and is_worth_it else EvictTo.ARCHIVE
         return Candidate(memory, weight.file.path, ground, self._why(what, memory), savings, usual)
 
     def _staleness(self, memory: Memory) -> str:
@@ -148,7 +150,7 @@ class Fitting:
 
     def _why(self, what: str, memory: Memory) -> str:
         day = memory.verified or memory.created
-        age = f"{counted(max(0, (self.snapshot.setting.today - day).days), 'day')} old" if day else "undated"
+        age = f"{counted(max(0, (self.snapshot.context.today - day).days), 'day')} old" if day else "undated"
         use = (
             "doubted"
             if memory.doubted
@@ -161,7 +163,7 @@ class Fitting:
     def _listed(self) -> Iterator[Candidate]:
         """Only where the index is a file that its tool reads. A generated one has a cap of its own."""
         for file in self.profile.files:
-            if file.layer is Layer.INDEX and file.role is Delivery.FILE and file.importance is None:
+            if file.layer is Layer.INDEX and file.role is LoadedAs.FILE and file.importance is None:
                 lines = [
                     *split_lines(file.text),
                     *(cut.text for cut in self.profile.cut if cut.path == file.path),
@@ -170,22 +172,22 @@ class Fitting:
                     targets = [resolved(link.target, file.path) for link in links_in(line)]
                     for memory in self.snapshot.by_path.get(targets[0], ()) if len(targets) == 1 else ():
                         if is_topic(memory) and not why_it_stays(memory):
-                            savings = {Way.ARCHIVE: max(0, estimate_tokens(line) - 1)}
+                            savings = {EvictTo.ARCHIVE: max(0, estimate_tokens(line) - 1)}
                             yield Candidate(
                                 memory,
                                 file.path,
-                                Ground.LISTED,
+                                EvictReason.LISTED,
                                 self._why("an index line", memory),
                                 savings,
-                                Way.ARCHIVE,
+                                EvictTo.ARCHIVE,
                             )
 
     def _order(self, candidate: Candidate) -> tuple[object, ...]:
         """Sizes within a factor of two are a tie, which use and age break."""
-        memory, by_size = candidate.memory, candidate.ground not in (Ground.REST, Ground.LISTED)
+        memory, by_size = candidate.memory, candidate.ground not in (EvictReason.REST, EvictReason.LISTED)
         return (
-            list(Ground).index(candidate.ground),
-            -candidate.savings[Way.ARCHIVE].bit_length() * by_size,
+            list(EvictReason).index(candidate.ground),
+            -candidate.savings[EvictTo.ARCHIVE].bit_length() * by_size,
             not memory.doubted,
             len(memory.witnesses),
             bool(memory.boundary_doubt),
@@ -207,17 +209,22 @@ class Fitting:
         )
         return replace(self.profile, files=tuple(files), limit=self.limit)
 
-    def propose(self, kept: Collection[str] = (), way: Way | None = None) -> dict[str, Way]:
+    def propose(self, kept: Collection[str] = (), way: EvictTo | None = None) -> dict[str, EvictTo]:
         """As few as get under the limit. If none do, all that could move."""
         free = [candidate for candidate in self.candidates if candidate.memory.ref not in kept]
-        moves: dict[str, Way] = {}
-        for wanted in [way] if way else [None, Way.ARCHIVE]:  # pointers cost tokens too
+        moves: dict[str, EvictTo] = {}
+        for wanted in [way] if way else [None, EvictTo.ARCHIVE]:  # pointers cost tokens too
             ways = [
-                (c, wanted if wanted and wanted in c.savings and c.ground is not Ground.STALE else c.usual)
+                (
+                    c,
+                    wanted
+                    if wanted and wanted in c.savings and c.ground is not EvictReason.STALE
+                    else c.usual,
+                )
                 for c in free
             ]
 
-            def first(count: int, ways: Sequence[tuple[Candidate, Way]] = ways) -> dict[str, Way]:
+            def first(count: int, ways: Sequence[tuple[Candidate, EvictTo]] = ways) -> dict[str, EvictTo]:
                 return {candidate.memory.ref: own for candidate, own in ways[:count]}
 
             count = bisect_left(range(len(ways) + 1), True, key=lambda count: self.is_met(first(count)))
@@ -229,11 +236,11 @@ class Fitting:
     def is_met(self, moves: Moves) -> bool:
         return self.projected(moves).tokens <= self.limit
 
-    def _sparing(self, moves: dict[str, Way]) -> dict[str, Way]:
+    def _sparing(self, moves: dict[str, EvictTo]) -> dict[str, EvictTo]:
         """The last move may save so much that an earlier one is not needed."""
         room = self.limit - self.projected(moves).tokens
         for candidate in reversed(self.candidates):
             way = moves.get(candidate.memory.ref)
-            if way and candidate.ground is not Ground.STALE and candidate.savings[way] <= room:
+            if way and candidate.ground is not EvictReason.STALE and candidate.savings[way] <= room:
                 room -= candidate.savings[moves.pop(candidate.memory.ref)]
         return moves

@@ -57,7 +57,7 @@ def _gone(had: Sequence[Memory], has: Sequence[Memory], moves: Sequence[tuple[Me
     names = {
         name for memory in has for name in (memory.ref, memory.hash, (memory.path, memory.line, memory.title))
     }
-    became = {old.ref: new for old, new in moves if not old.anchored}
+    became = {old.ref: new for old, new in moves if not old.is_fixed_in_place}
     return [
         memory.title
         for memory in had

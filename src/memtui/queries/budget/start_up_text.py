@@ -12,7 +12,7 @@ from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.native.start_up import Importance, loaded
 from memtui.layouts.registry import detect_layouts
 from memtui.model.layer import Layer, Load, Status
-from memtui.model.profile import Delivery, LoadedFile, Profile
+from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import find_profile
 from memtui.queries.budget.weights import Weight, loaded_memories, weights_of
@@ -26,7 +26,7 @@ _NAMED, _RULING_DAYS = 8, 7
 
 
 @dataclass(frozen=True)
-class Context:
+class StartUpText:
     profile: Profile
     files: tuple[LoadedFile, ...]
     """In order. One with no path is memtui's own remark."""
@@ -34,7 +34,7 @@ class Context:
 
     @cached_property
     def text(self) -> str:
-        texts = (file.text for file in self.files if file.role is not Delivery.TOOLS)
+        texts = (file.text for file in self.files if file.role is not LoadedAs.TOOLS)
         return "\n".join(with_lf(text).rstrip("\n") + "\n" for text in texts if text.strip())
 
     @property
@@ -53,21 +53,21 @@ def reader_profile(snapshot: Snapshot, name: str = "", workstream: str = "", age
             return named
         workstream = named.name.partition(":")[2]
     memories = [memory for memory in snapshot.memories if memory.layout == NativeLayout.name]
-    native = NativeLayout(snapshot.setting).profile_for(memories, snapshot.papers, workstream, agent)
+    native = NativeLayout(snapshot.context).profile_for(memories, snapshot.work_items, workstream, agent)
     native = replace(native, files=(*native.files, *_rulings_for(snapshot, agent)))
     others = [profile for profile in snapshot.profiles if profile.layout != NativeLayout.name]
     readers = {agent.casefold(), workstream.casefold()} - {""}
     own = next((profile for profile in others if profile.name.partition(":")[2].casefold() in readers), None)
-    is_foreign = others and not snapshot.setting.config.names_folder
+    is_foreign = others and not snapshot.context.config.names_folder
     other = own or (next((p for p in others if ":" not in p.name), others[0]) if is_foreign else None)
     if name or not other:
         return native
-    kept_for_it = (file for file in native.files if file.role is not Delivery.TOOLS and (agent or workstream))
+    kept_for_it = (file for file in native.files if file.role is not LoadedAs.TOOLS and (agent or workstream))
     return replace(other, files=(*other.files, *kept_for_it))
 
 
 def _rulings_for(snapshot: Snapshot, agent: str) -> list[LoadedFile]:
-    since = snapshot.setting.now - timedelta(days=_RULING_DAYS)
+    since = snapshot.context.now - timedelta(days=_RULING_DAYS)
     recent = [
         one for one in (outcomes(snapshot, agent) if agent else ()) if one.entry and one.entry.time > since
     ]
@@ -76,14 +76,14 @@ def _rulings_for(snapshot: Snapshot, agent: str) -> list[LoadedFile]:
     )
     return [
         LoadedFile.of(
-            "", Layer.SCRATCH, text, note="rulings", role=Delivery.SUMMARY, importance=Importance.MESSAGES
+            "", Layer.SCRATCH, text, note="rulings", role=LoadedAs.SUMMARY, importance=Importance.MESSAGES
         )
     ] * bool(recent)
 
 
 def context_of(
     snapshot: Snapshot, profile: Profile, topics: Sequence[str] = (), max_tokens: int = 0
-) -> Context:
+) -> StartUpText:
     files = [*profile.files, *_for_topics(snapshot, profile, topics)]
     whole = _remarked(snapshot, replace(profile, files=tuple(files)))
     return _within(snapshot, whole, max_tokens) if 0 < max_tokens < whole.tokens else whole
@@ -100,30 +100,30 @@ def _for_topics(snapshot: Snapshot, profile: Profile, topics: Sequence[str]) -> 
         if may_load and not is_anothers and not profile.loads(memory.path):
             patterns = [pattern.casefold() for pattern in memory.topics]
             if any(matches(pattern, topic) for pattern in patterns for topic in wanted):
-                yield loaded(memory, snapshot.setting.today)
+                yield loaded(memory, snapshot.context.today)
 
 
-def _remarked(snapshot: Snapshot, profile: Profile) -> Context:
+def _remarked(snapshot: Snapshot, profile: Profile) -> StartUpText:
     """Another tool reads its own files, so a caution that they do not spell out is added at the end."""
-    shelves = {layout.name: layout.shelf for layout in detect_layouts(snapshot.setting)}
+    shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
     lines = [
         f"- {visible_line(memory.title)} ({memory.path}:{memory.line}): {caution}\n"
         for memory in loaded_memories(snapshot, profile)
-        if (caution := memory.caution(snapshot.setting.today))
+        if (caution := memory.caution(snapshot.context.today))
         and memory.layout != NativeLayout.name
         and not (memory.doubted and shelves[memory.layout].with_doubt(memory, False) != memory.text)
     ]
     remarks = [_remark("## Doubted or due: verify first\n" + "".join(lines))] if lines else []
-    return Context(profile, (*profile.files, *remarks))
+    return StartUpText(profile, (*profile.files, *remarks))
 
 
 def _remark(text: str) -> LoadedFile:
-    return LoadedFile.of("", Layer.INDEX, text, note="added by memtui context", role=Delivery.SUMMARY)
+    return LoadedFile.of("", Layer.INDEX, text, note="added by memtui context", role=LoadedAs.SUMMARY)
 
 
 def _importance(weight: Weight, today: date) -> tuple[object, ...]:
     file, memory = weight.file, weight.memory
-    usual = file.layer.rank if file.role is not Delivery.FILE or memory else Layer.DECISION.rank
+    usual = file.layer.rank if file.role is not LoadedAs.FILE or memory else Layer.DECISION.rank
     rank = usual if file.importance is None else file.importance
     if not memory:
         return (False, True, rank, True, 0, date.max)
@@ -139,14 +139,14 @@ def _importance(weight: Weight, today: date) -> tuple[object, ...]:
     )
 
 
-def _within(snapshot: Snapshot, whole: Context, limit: int) -> Context:
+def _within(snapshot: Snapshot, whole: StartUpText, limit: int) -> StartUpText:
     weights = weights_of(snapshot, whole.profile)
     droppable = [
         w
         for w in weights
-        if w.file.layer is not Layer.POLICY and w.file.role is not Delivery.TOOLS and w.tokens
+        if w.file.layer is not Layer.POLICY and w.file.role is not LoadedAs.TOOLS and w.tokens
     ]
-    droppable.sort(key=lambda weight: _importance(weight, snapshot.setting.today))
+    droppable.sort(key=lambda weight: _importance(weight, snapshot.context.today))
     excess = whole.tokens - limit
     count = bisect_left(list(accumulate(weight.tokens for weight in droppable)), excess)
     while (context := _without(snapshot, whole, droppable[: count + 1], limit)).tokens > limit:
@@ -156,7 +156,7 @@ def _within(snapshot: Snapshot, whole: Context, limit: int) -> Context:
     return context
 
 
-def _without(snapshot: Snapshot, whole: Context, dropped: Sequence[Weight], limit: int) -> Context:
+def _without(snapshot: Snapshot, whole: StartUpText, dropped: Sequence[Weight], limit: int) -> StartUpText:
     texts = {id(file): file.text for file in whole.profile.files}
     for weight in dropped:
         entry = weight.memory.text.rstrip("\r\n") if weight.memory and weight.memory.is_entry else None
@@ -171,4 +171,4 @@ def _without(snapshot: Snapshot, whole: Context, dropped: Sequence[Weight], limi
         return context
     names = some_of([shorten(visible_line(weight.title), 50) for weight in reversed(dropped)], _NAMED)
     said = _remark(f"Dropped to fit {limit:,} tokens: {names}.\n")
-    return Context(context.profile, (*context.files, said), tuple(dropped))
+    return StartUpText(context.profile, (*context.files, said), tuple(dropped))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.profile import Cut, Delivery, LoadedFile, Profile
+from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.text.display import one_line, shorten
 
@@ -31,11 +31,11 @@ class Weight:
 
 def memories_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> list[Memory]:
     """Those of which the reader gets at least the first line."""
-    if file.role is not Delivery.FILE or file.layer is Layer.INDEX:
+    if file.role is not LoadedAs.FILE or file.layer is Layer.INDEX:
         return []
     held = snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
     lost = profile.lost_lines.get(file.path, ())
-    return [memory for memory in held if not memory.is_shelved and memory.line not in lost]
+    return [memory for memory in held if not memory.is_archived and memory.line not in lost]
 
 
 def loaded_memories(snapshot: Snapshot, profile: Profile) -> list[Memory]:

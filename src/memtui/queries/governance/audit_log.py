@@ -11,7 +11,7 @@ from memtui.text.dates import parse_when
 
 
 @dataclass(frozen=True)
-class TrailFilter:
+class AuditFilter:
     """An empty field lets everything through."""
 
     actor: str = ""
@@ -28,14 +28,14 @@ class TrailFilter:
         return " · ".join(filter(None, [self.actor, self.action, self.memory, *dated]))
 
 
-def moment_of(written: str, now: datetime, day_ends: bool = False) -> datetime | None:
+def parse_moment(written: str, now: datetime, day_ends: bool = False) -> datetime | None:
     try:
         return parse_when(written, now, day_ends) if written.strip() else None
     except ValueError as error:
         raise UsageError(str(error)) from None
 
 
-def trail(log: AuditLog, wanted: TrailFilter) -> list[AuditEntry]:
+def audit_entries(log: AuditLog, wanted: AuditFilter) -> list[AuditEntry]:
     """Newest first."""
     entries = log.about(wanted.memory) if wanted.memory else log.entries
     return [

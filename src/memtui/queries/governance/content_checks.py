@@ -22,30 +22,30 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 
 
 @dataclass(frozen=True)
-class Hazard:
+class ContentIssue:
     line: int
     """Counted from 0, within the text."""
     what: str
 
 
-def find_secret(text: str) -> Hazard | None:
+def find_secret(text: str) -> ContentIssue | None:
     found = next(secrets_in(text), None)
-    return Hazard(text.count("\n", 0, found.start), found.kind) if found else None
+    return ContentIssue(text.count("\n", 0, found.start), found.kind) if found else None
 
 
-def find_hidden_text(text: str) -> Hazard | None:
+def find_hidden_text(text: str) -> ContentIssue | None:
     """What an agent reads and a rendered page does not show."""
     for number, line in enumerate(split_lines(text)):
         if "<!--" in _CODE_SPAN.sub("", line):
-            return Hazard(number, f"a comment: {shorten(one_line(line[line.index('<!--') :]), 70)}")
+            return ContentIssue(number, f"a comment: {shorten(one_line(line[line.index('<!--') :]), 70)}")
         if has_invisible(line):
-            return Hazard(number, "control or invisible characters")
+            return ContentIssue(number, "control or invisible characters")
     return None
 
 
-def find_loosening(text: str) -> Hazard | None:
+def find_loosening(text: str) -> ContentIssue | None:
     for found in _LOOSENING.finditer(text):
         before = text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
         if not _PROHIBITION.search(before):
-            return Hazard(text.count("\n", 0, found.start()), found[0])
+            return ContentIssue(text.count("\n", 0, found.start()), found[0])
     return None

@@ -10,7 +10,7 @@ from rapidfuzz.utils import default_process
 from memtui.model.config import Config
 from memtui.model.layer import BY_REVIEW
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH
-from memtui.model.snapshot import Setting
+from memtui.model.snapshot import StoreContext
 from memtui.queries.governance.content_checks import find_loosening
 from memtui.queries.similarity.statements import sentences, statement
 from memtui.text.display import shorten
@@ -137,7 +137,7 @@ def lifted_guards(old: Config, new: Config) -> Iterator[str]:
         yield "people may now approve their own proposals"
 
 
-def weakenings(setting: Setting, path: str, old: str, new: str) -> list[str]:
+def weakenings(context: StoreContext, path: str, old: str, new: str) -> list[str]:
     if path == CONFIG_PATH:
-        return list(lifted_guards(setting.trust.config_of(old), setting.trust.config_of(new)))
+        return list(lifted_guards(context.trust.config_of(old), context.trust.config_of(new)))
     return [] if path in CODEOWNERS else loosenings(old, new)

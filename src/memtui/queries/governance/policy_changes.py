@@ -15,7 +15,7 @@ from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.compare import Comparison, compare
 from memtui.queries.governance.loosening import weakenings
-from memtui.queries.lifecycle.differences import Attribution, Difference, Event, Seen
+from memtui.queries.lifecycle.differences import Attribution, Difference, Event, SeenMemory
 from memtui.snapshot.reading import read_store
 from memtui.snapshot.unreviewed import as_approved, governed, unreviewed
 from memtui.text.dates import parse_when
@@ -24,7 +24,7 @@ from memtui.text.secrets.detection import masked_text
 
 def difference_of(change: Proposal) -> Difference:
     old = change.approved
-    was = Seen(old.id, old.path, old.layer, old.hash, change.title, old.text) if old else None
+    was = SeenMemory(old.id, old.path, old.layer, old.hash, change.title, old.text) if old else None
     return Difference(
         Event.ADDED if not old else Event.CHANGED if change.subject else Event.REMOVED, was, change.subject
     )
@@ -44,7 +44,7 @@ def weakenings_in(snapshot: Snapshot, change: Proposal) -> list[str]:
     return (
         []
         if old is None
-        else weakenings(snapshot.setting, change.path, old, change.text if change.subject else "")
+        else weakenings(snapshot.context, change.path, old, change.text if change.subject else "")
     )
 
 
@@ -57,17 +57,17 @@ def comparison_of(snapshot: Snapshot, change: Proposal) -> Comparison:
 
 def snapshot_at(snapshot: Snapshot, commit: Commit) -> Snapshot:
     """The shared part of the store as that commit has it, by its own config. Its audit log is not read."""
-    setting = replace(
-        snapshot.setting, files=snapshot.setting.history.files_at(commit), audit=AuditLog(), findings=()
+    context = replace(
+        snapshot.context, files=snapshot.context.history.files_at(commit), audit=AuditLog(), findings=()
     )
-    config = setting.trust.config_of(setting.content(CONFIG_PATH) or "")
-    return read_store(replace(setting, config=replace(config, home_files=False)))
+    config = context.trust.config_of(context.content(CONFIG_PATH) or "")
+    return read_store(replace(context, config=replace(config, home_files=False)))
 
 
 def shared_texts(snapshot: Snapshot) -> list[Memory]:
     """What governs, less what git would never have."""
     texts = governed(snapshot)
-    private = snapshot.setting.private_files({memory.path for memory in texts})
+    private = snapshot.context.private_files({memory.path for memory in texts})
     return [memory for memory in texts if memory.path not in private]
 
 
@@ -82,22 +82,24 @@ class Drift:
 
 def drift_since(snapshot: Snapshot, since: str) -> Drift:
     """`since` is a git ref or a time. Without git, the texts that were approved by then are the start."""
-    setting, history = snapshot.setting, snapshot.setting.history
+    context, history = snapshot.context, snapshot.context.history
     commit = history.resolve(since)
     try:
-        moment = commit.time if commit else parse_when(since, setting.now)
+        moment = commit.time if commit else parse_when(since, context.now)
     except ValueError as error:
         raise UsageError(f"{error}; or name a git ref") from None
     commit = commit or history.last_before(moment)
     if commit:
-        start = Approvals(setting.trust, start=as_approved(governed(snapshot_at(snapshot, commit))))
+        start = Approvals(context.trust, start=as_approved(governed(snapshot_at(snapshot, commit))))
         basis, now = f"commit {commit.sha} of {commit.time:%Y-%m-%d}", shared_texts(snapshot)
     else:
-        first = next((e for e in setting.audit.entries if any(s.id == EVERYTHING for s in e.vouches)), None)
+        first = next(
+            (e for e in context.audit.entries if any(s.id == EVERYTHING for s in e.attestations)), None
+        )
         if not first:
             raise NotFound("there is no git history, and nothing has been accepted yet; run `memtui accept`")
-        earlier = [entry for entry in setting.audit.entries if entry is first or entry.time <= moment]
-        start = Approvals(setting.trust).replay(earlier, setting.approved_text)
+        earlier = [entry for entry in context.audit.entries if entry is first or entry.time <= moment]
+        start = Approvals(context.trust).replay(earlier, context.approved_text)
         basis, now = f"what was approved by {max(moment, first.time):%Y-%m-%d %H:%M}", governed(snapshot)
     changes = tuple(change for change in unreviewed(snapshot, start, now) if change.to is Layer.POLICY)
 
@@ -109,7 +111,9 @@ def drift_since(snapshot: Snapshot, since: str) -> Drift:
             )
             return [f"{c.time:%Y-%m-%d} {c.author}: {c.subject}" for c in later][::-1]
         entries = (
-            e for e in setting.audit.entries if e.time > moment and any(s.path == path for s in e.vouches)
+            e
+            for e in context.audit.entries
+            if e.time > moment and any(s.path == path for s in e.attestations)
         )
         return [f"{entry.time:%Y-%m-%d} {entry.actor_name}: {entry.summary}" for entry in entries]
 

@@ -21,27 +21,27 @@ from memtui.text.display import quoted
 
 
 def branch_findings(snapshot: Snapshot, ref: str, read_log: Callable[[Files], AuditLog]) -> list[Finding]:
-    setting, history = snapshot.setting, snapshot.setting.history
+    context, history = snapshot.context, snapshot.context.history
     tip = history.resolve(ref)
     if not tip:
         raise UsageError(f"git knows no commit called {ref}; in CI, check out with the whole history")
     fork = history.fork_point(tip)
     base = snapshot_at(snapshot, fork)
-    authority = (base if fork.sha == tip.sha else snapshot_at(snapshot, tip)).setting.written_authority
-    old_log = read_log(base.setting.files)
+    authority = (base if fork.sha == tip.sha else snapshot_at(snapshot, tip)).context.written_authority
+    old_log = read_log(base.context.files)
     known = {entry.hash for entry in old_log.entries}
-    entries = [entry for entry in setting.audit.entries if entry.hash not in known and not entry.damage]
-    approvals = Approvals(setting.trust, authority, as_approved(governed(base))).replay(
-        entries, setting.approved_text
+    entries = [entry for entry in context.audit.entries if entry.hash not in known and not entry.damage]
+    approvals = Approvals(context.trust, authority, as_approved(governed(base))).replay(
+        entries, context.approved_text
     )
     findings = [
         about_change(change, Severity.ERROR if change.to is Layer.POLICY else Severity.NOTE, f"since {ref}")
         for change in unreviewed(snapshot, approvals, shared_texts(snapshot))
     ]
-    by_owners = [e for e in entries if not authority.objection(e, Layer.POLICY, CONFIG_PATH, setting.trust)]
+    by_owners = [e for e in entries if not authority.objection(e, Layer.POLICY, CONFIG_PATH, context.trust)]
     return [
         *findings,
-        *_audit_losses(setting.audit, old_log, by_owners),
+        *_audit_losses(context.audit, old_log, by_owners),
         *_inbox_losses(snapshot, base, by_owners),
     ]
 
@@ -81,7 +81,7 @@ def with_branch(snapshot: Snapshot, own: Iterable[Finding], branch: Sequence[Fin
         p.id for p in snapshot.proposals if p.kind is ProposalKind.UNREVIEWED and p.to is Layer.POLICY
     }
     rest = [finding for finding in own if (finding.rule, finding.path, finding.other) not in known]
-    private = snapshot.setting.private_files({finding.path for finding in rest if finding.other in policies})
+    private = snapshot.context.private_files({finding.path for finding in rest if finding.other in policies})
     raised = (
         replace(f, severity=Severity.ERROR) if f.other in policies and f.path not in private else f
         for f in rest

@@ -13,7 +13,7 @@ from memtui.layouts.registry import detect_layouts
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.ports import Departure
+from memtui.model.ports import RemovedFile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.weights import loaded_memories
 from memtui.text.links import Pointer, links_in, resolved
@@ -33,10 +33,10 @@ class IndexLine:
         return self.text.rpartition(self.links[-1].written)[2].strip(" \r\n—–:-") if self.links else ""
 
 
-class Survey:
+class CheckContext:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.setting = snapshot, snapshot.setting
-        self.layouts = {layout.name: layout for layout in detect_layouts(snapshot.setting)}
+        self.snapshot, self.context = snapshot, snapshot.context
+        self.layouts = {layout.name: layout for layout in detect_layouts(snapshot.context)}
 
     @cached_property
     def kept(self) -> list[Memory]:
@@ -44,7 +44,7 @@ class Survey:
         return [
             m
             for m in self.snapshot.memories
-            if not m.is_shelved and m.kind != "log" and m.layer is not Layer.INDEX
+            if not m.is_archived and m.kind != "log" and m.layer is not Layer.INDEX
         ]
 
     @cached_property
@@ -74,7 +74,7 @@ class Survey:
 
     @cached_property
     def indexes(self) -> list[Memory]:
-        return [m for m in self.snapshot.memories if m.layer is Layer.INDEX and not m.is_shelved]
+        return [m for m in self.snapshot.memories if m.layer is Layer.INDEX and not m.is_archived]
 
     @cached_property
     def index_lines(self) -> list[IndexLine]:
@@ -94,7 +94,9 @@ class Survey:
     def may_point_elsewhere(self, index: Memory) -> bool:
         """False if, at a glance, its every link is to a file beside it that has been read."""
         folder, targets = index.path[: index.path.rfind("/") + 1], re.findall(r"\]\(([^)\n]*)", index.text)
-        return "[[" in index.text or any(folder + target not in self.snapshot.readings for target in targets)
+        return "[[" in index.text or any(
+            folder + target not in self.snapshot.parsed_files for target in targets
+        )
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[Memory]]:
@@ -115,26 +117,26 @@ class Survey:
         if link.is_wiki:
             return next((memory.path for memory in self.named(link.target)), "")
         paths = (resolved(link.target, holder), posixpath.normpath(link.target), link.target)
-        return next((p for p in paths if p in self.snapshot.readings or self.setting.files.exists(p)), "")
+        return next((p for p in paths if p in self.snapshot.parsed_files or self.context.files.exists(p)), "")
 
-    def fate_of(self, path: str) -> tuple[Departure, str] | None:
+    def fate_of(self, path: str) -> tuple[RemovedFile, str] | None:
         """For a file that is gone: how it left, and where it is now, if anywhere."""
-        departures, files = self._departures, self.setting.files
-        if path not in departures or files.exists(path):
+        removed_files, files = self._removed_files, self.context.files
+        if path not in removed_files or files.exists(path):
             return None
-        now, seen = departures[path].to, {path}
-        while now in departures and now not in seen and not files.exists(now):
+        now, seen = removed_files[path].to, {path}
+        while now in removed_files and now not in seen and not files.exists(now):
             seen.add(now)
-            now = departures[now].to
-        return departures[path], now if now and files.exists(now) else ""
+            now = removed_files[now].to
+        return removed_files[path], now if now and files.exists(now) else ""
 
     @cached_property
-    def _departures(self) -> Mapping[str, Departure]:
-        return self.setting.history.departures()
+    def _removed_files(self) -> Mapping[str, RemovedFile]:
+        return self.context.history.removed_files()
 
     @property
-    def has_departures(self) -> bool:
-        return bool(self._departures)
+    def has_removed_files(self) -> bool:
+        return bool(self._removed_files)
 
 
 def _spelling(name: str) -> str:

@@ -9,7 +9,7 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, enforcement_path
 from memtui.queries.budget.weights import DOCUMENT
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.text.display import counted
 from memtui.text.outline import Outline
 
@@ -32,7 +32,7 @@ _COMMIT_LINE = re.compile(r"[\s*+-]*`?(?=[a-f]*\d)[0-9a-f]{7,40}\b`?:? ")
 _FEWEST_LINES = 5
 
 
-def checklists(survey: Survey) -> Iterator[Finding]:
+def checklists(survey: CheckContext) -> Iterator[Finding]:
     """A procedure's boxes are ticked afresh each time, so they are no tasks."""
     for memory in (*survey.live, *survey.indexes):
         if "[ ]" not in memory.text or not (memory.ref in survey.readers or memory.layer is Layer.INDEX):
@@ -63,12 +63,14 @@ def _is_to_do(outline: Outline, index: int, is_policy: bool) -> bool:
     return bool(_TO_DO.search(lead)) or not (is_policy or _PROCEDURE.search(" ".join([lead, *titles])))
 
 
-def missing_whys(survey: Survey) -> Iterator[Finding]:
+def missing_whys(survey: CheckContext) -> Iterator[Finding]:
     """A person's directive needs none, and a long document is seldom one decision."""
     for memory in survey.live:
-        is_list_item = memory.is_entry and not survey.layouts[memory.layout].shelf.expects_dates
+        is_list_item = memory.is_entry and not survey.layouts[memory.layout].archiver.expects_dates
         is_decision = memory.layer is Layer.DECISION and not is_list_item and SEE not in memory.title
-        is_lesson = memory.kind == "lesson" and not memory.anchored and memory.layer is not Layer.SCRATCH
+        is_lesson = (
+            memory.kind == "lesson" and not memory.is_fixed_in_place and memory.layer is not Layer.SCRATCH
+        )
         is_exempt = memory.is_entry and (
             memory.is_directive
             or memory.boundary_doubt
@@ -92,8 +94,8 @@ def _gives_reason(memory: Memory) -> bool:
     return bool(_REASON.search(memory.body) or memory.other_keys.get("why") or Outline(memory.body).reason())
 
 
-def unenforced(survey: Survey) -> Iterator[Finding]:
-    files = survey.setting.files
+def unenforced(survey: CheckContext) -> Iterator[Finding]:
+    files = survey.context.files
     for memory in survey.snapshot.policies:
         path, test = enforcement_path(memory.enforced_by), memory.enforced_by.partition("::")[2]
         if path and not files.exists(path):
@@ -102,20 +104,20 @@ def unenforced(survey: Survey) -> Iterator[Finding]:
             message = f"{path}, which enforced it, {what}" + (
                 f" in {departure.commit.sha}" if departure else ""
             )
-            yield about(memory, "unenforced", message, is_fixable=bool(now), other=path, mend=now)
+            yield about(memory, "unenforced", message, is_fixable=bool(now), other=path, replacement=now)
         elif (
             path
             and test
-            and test.rpartition(":")[2].partition("[")[0] not in (survey.setting.content(path) or test)
+            and test.rpartition(":")[2].partition("[")[0] not in (survey.context.content(path) or test)
         ):
             yield about(memory, "unenforced", f"{path} no longer has {test}, which enforced it", other=path)
-        elif not path and survey.setting.config.require_enforcement:
+        elif not path and survey.context.config.require_enforcement:
             yield about(
                 memory, "unenforced", "the config requires enforcement, and it names no check, hook or test"
             )
 
 
-def derivable(survey: Survey) -> Iterator[Finding]:
+def derivable(survey: CheckContext) -> Iterator[Finding]:
     """The fix is offered only if no remark in it would be lost."""
     for memory in (
         m for m in (*survey.live, *survey.indexes) if m.ref in survey.readers or m.layer is Layer.INDEX
@@ -142,7 +144,7 @@ def derivable(survey: Survey) -> Iterator[Finding]:
                     severity=Severity.NOTE,
                     is_fixable=is_bare,
                     other="\n".join(run),
-                    mend=f"(see `{command}`)",
+                    replacement=f"(see `{command}`)",
                 )
             start += len(run)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import IndexLine, Survey, about
+from memtui.queries.health.check_context import CheckContext, IndexLine, about
 from memtui.queries.similarity.statements import lead_of, sentences, statement
 from memtui.text.display import counted, quoted, shorten
 from memtui.text.outline import Outline, plain
@@ -25,7 +25,7 @@ _GENERIC = frozenset(
 )
 
 
-def stale_lines(survey: Survey) -> Iterator[Finding]:
+def stale_lines(survey: CheckContext) -> Iterator[Finding]:
     seen: dict[tuple[str, str], IndexLine] = {}
     for line in (line for line in survey.index_lines if len(line.links) == 1):
         path = survey.target_of(line.links[0], line.index.path)
@@ -60,13 +60,13 @@ def stale_lines(survey: Survey) -> Iterator[Finding]:
                 message,
                 is_fixable=bool(mend and line.hook) or line.is_generated,
                 other=line.hook,
-                mend=mend,
+                replacement=mend,
             )
 
 
 def _staleness(line: IndexLine, topic: Memory) -> str:
     hook = re.sub(r"^\(.{0,20}verify first\)[ —]*", "", line.hook).removesuffix("…")
-    if topic.is_shelved:
+    if topic.is_archived:
         return f"is {topic.status}"
     if not hook or topic.description.startswith(hook):
         return ""
@@ -112,7 +112,7 @@ def _kind_of(line: IndexLine) -> str:
     )
 
 
-def misplaced_lines(survey: Survey) -> Iterator[Finding]:
+def misplaced_lines(survey: CheckContext) -> Iterator[Finding]:
     """Neighbouring lines of one kind are one finding, and move together."""
     runs: list[tuple[str, list[IndexLine]]] = []
     fenced = {
@@ -154,7 +154,7 @@ def misplaced_lines(survey: Survey) -> Iterator[Finding]:
             yield Finding(kind, path, first.number, f"{said} is {what}", is_fixable=True, other=text)
 
 
-def vague_descriptions(survey: Survey) -> Iterator[Finding]:
+def vague_descriptions(survey: CheckContext) -> Iterator[Finding]:
     """Only where the description is all that a reader has to choose by."""
     for memory in survey.live:
         is_skill = memory.path.endswith("/SKILL.md")
@@ -173,5 +173,10 @@ def vague_descriptions(survey: Survey) -> Iterator[Finding]:
         )
         message = f"{problem}; say when an agent would need it"
         yield about(
-            memory, "vague-description", message, severity=Severity.NOTE, is_fixable=bool(mend), mend=mend
+            memory,
+            "vague-description",
+            message,
+            severity=Severity.NOTE,
+            is_fixable=bool(mend),
+            replacement=mend,
         )

@@ -6,10 +6,10 @@ from datetime import date
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.queries.health.repeats import place_of
 from memtui.queries.lifecycle.lineage import lineage_of
-from memtui.queries.lifecycle.tidy import Fate, tidy_chores
+from memtui.queries.lifecycle.tidy import TidyAction, tidy_items
 from memtui.text.display import counted, quoted
 
 RETIRE = "retire"
@@ -17,8 +17,8 @@ RETIRE = "retire"
 _STALE_DAYS = 365
 
 
-def ageing(survey: Survey) -> Iterator[Finding]:
-    swept = {chore.memory.ref for chore in tidy_chores(survey.snapshot) if chore.fate is Fate.ARCHIVE}
+def ageing(survey: CheckContext) -> Iterator[Finding]:
+    swept = {chore.memory.ref for chore in tidy_items(survey.snapshot) if chore.action is TidyAction.ARCHIVE}
     for memory in survey.kept:
         if memory.status is Status.EXPIRED:
             severity = Severity.NOTE if memory.layer is Layer.SCRATCH else Severity.WARNING
@@ -30,11 +30,11 @@ def ageing(survey: Survey) -> Iterator[Finding]:
                 "doubted",
                 f"it has failed {counted(memory.failures, 'time')}; confirm or supersede it",
             )
-        elif memory.is_due(survey.setting.today):
+        elif memory.is_due(survey.context.today):
             yield about(
                 memory, "review-due", f"its review was due on {memory.due}; confirm it if it is still true"
             )
-        elif _is_stale(memory, survey.setting.today):
+        elif _is_stale(memory, survey.context.today):
             message = f"it was last verified on {memory.verified}; confirm it if it is still true"
             yield about(memory, "review-due", message, severity=Severity.NOTE)
 
@@ -44,23 +44,23 @@ def _is_stale(memory: Memory, today: date) -> bool:
     return has_no_date and (today - (memory.verified or today)).days > _STALE_DAYS
 
 
-def broken_chains(survey: Survey) -> Iterator[Finding]:
+def broken_chains(survey: CheckContext) -> Iterator[Finding]:
     lineage = lineage_of(survey.snapshot)
     for memory in survey.snapshot.memories:
         if not (memory.supersedes or memory.superseded_by or memory.status is Status.SUPERSEDED):
             continue
-        shelf = survey.layouts[memory.layout].shelf
-        has_both_links = shelf.spells_dates or shelf.keeps_records  # elsewhere, links are loose prose
-        if memory.is_shelved and not has_both_links:
+        archiver = survey.layouts[memory.layout].archiver
+        has_both_links = archiver.stores_dates or archiver.keeps_records  # elsewhere, links are loose prose
+        if memory.is_archived and not has_both_links:
             continue
         steps = [step for step in (*lineage.before(memory), *lineage.after(memory)) if not step.link.in_part]
         for step in steps:
-            if not (step.old and step.new) and not (memory.is_shelved and step.new):
+            if not (step.old and step.new) and not (memory.is_archived and step.new):
                 how = "supersedes" if step.new else "is superseded by"
                 yield about(
                     memory, "broken-chain", f"it {how} {step.gap}; correct the link", other=step.link.name
                 )
-        if memory.status is Status.SUPERSEDED and not memory.is_shelved:
+        if memory.status is Status.SUPERSEDED and not memory.is_archived:
             message = "it is marked as superseded, but still loads; archive it"
             yield about(memory, "broken-chain", message, is_fixable=not memory.is_essential)
         if any(
@@ -80,14 +80,14 @@ def broken_chains(survey: Survey) -> Iterator[Finding]:
                 )
                 may_finish = memory.layer.rank >= old.layer.rank and not old.is_essential
                 yield about(
-                    memory, "broken-chain", message, is_fixable=may_finish, other=old.ref, mend=RETIRE
+                    memory, "broken-chain", message, is_fixable=may_finish, other=old.ref, replacement=RETIRE
                 )
         for new in lineage.successors(memory) if has_both_links else ():
             named = {m.ref for link in new.supersedes for m in lineage.named(link.name, new, in_use=False)}
             is_audited = any(step.entry for step in lineage.before(new))
             if (
                 memory.ref not in named
-                and not new.is_shelved
+                and not new.is_archived
                 and new.layout == memory.layout
                 and not is_audited
             ):

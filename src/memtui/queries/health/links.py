@@ -10,7 +10,7 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.display import quoted
 from memtui.text.links import Pointer, links_in, prose_of, resolved
@@ -24,13 +24,13 @@ _UNREAD = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$|[{}<>*$…]|^(?:url|link|pa
 _IMPORT = re.compile(r"^@(\S+\.md)\s*$", re.MULTILINE)
 
 
-def orphans(survey: Survey) -> Iterator[Finding]:
-    snapshot, files = survey.snapshot, survey.setting.files
+def orphans(survey: CheckContext) -> Iterator[Finding]:
+    snapshot, files = survey.snapshot, survey.context.files
     owed = {m.path: (m, index) for m in survey.live if (index := survey.layouts[m.layout].index_of(m))}
     reached = {survey.target_of(link, line.index.path) for line in survey.index_lines for link in line.links}
     if owed.keys() <= reached:
         return
-    folders = tuple(path + "/" for path in reached if path and path not in snapshot.readings)
+    folders = tuple(path + "/" for path in reached if path and path not in snapshot.parsed_files)
     reached |= {path for path in owed if path.startswith(folders)}
     waiting = [*survey.indexes, *snapshot.policies, *(owed[path][0] for path in reached & owed.keys())]
     for memory in waiting:
@@ -47,7 +47,7 @@ def orphans(survey: Survey) -> Iterator[Finding]:
             yield about(memory, "orphan", message, severity=severity, is_fixable=True, other=index)
 
 
-def dead_links(survey: Survey) -> Iterator[Finding]:
+def dead_links(survey: CheckContext) -> Iterator[Finding]:
     for line in survey.index_lines if any(map(survey.may_point_elsewhere, survey.indexes)) else ():
         for link in line.links:
             if not survey.target_of(link, line.index.path):
@@ -71,13 +71,13 @@ def _pointers(memory: Memory) -> Iterator[Pointer]:
         yield from (Pointer(prose.count("\n", 0, m.start()), "", m[1], m[0]) for m in _IMPORT.finditer(prose))
 
 
-def _is_near(survey: Survey, path: str) -> bool:
+def _is_near(survey: CheckContext, path: str) -> bool:
     """A link into a folder that is not here at all is more likely about a part that is not checked out."""
     folder = posixpath.dirname(path)
-    return not path.startswith("../") and (not folder or survey.setting.files.exists(folder))
+    return not path.startswith("../") and (not folder or survey.context.files.exists(folder))
 
 
-def _broken(survey: Survey, link: Pointer, holder: str, line: int) -> Finding:
+def _broken(survey: CheckContext, link: Pointer, holder: str, line: int) -> Finding:
     fate = survey.fate_of(resolved(link.target, holder))
     same_name = [memory.path for memory in survey.named(link.target.rpartition("/")[2])]
     now = (fate and fate[1]) or (same_name[0] if len(same_name) == 1 and same_name != [holder] else "")
@@ -87,14 +87,20 @@ def _broken(survey: Survey, link: Pointer, holder: str, line: int) -> Finding:
     mend = posixpath.relpath("/" + now, "/" + posixpath.dirname(holder)) if is_placeable else ""
     message = f"{link.target} is not there; " + (f"it is now {now}" if now else "correct or remove the link")
     return Finding(
-        "broken-link", holder, line, message, is_fixable=bool(mend), other=link.target, mend=quote(mend)
+        "broken-link",
+        holder,
+        line,
+        message,
+        is_fixable=bool(mend),
+        other=link.target,
+        replacement=quote(mend),
     )
 
 
-def stale_references(survey: Survey) -> Iterator[Finding]:
+def stale_references(survey: CheckContext) -> Iterator[Finding]:
     """A decision record tells how things stood on its day, so it is left alone."""
-    for memory in survey.live if survey.has_departures else ():
-        if survey.layouts[memory.layout].shelf.keeps_records:
+    for memory in survey.live if survey.has_removed_files else ():
+        if survey.layouts[memory.layout].archiver.keeps_records:
             continue
         seen = {link.target for link in links_in(memory.body) if link.target.endswith(".md")}
         for offset, line in enumerate(memory.body.split("\n")):
@@ -124,5 +130,5 @@ def stale_references(survey: Survey) -> Iterator[Finding]:
                         number,
                         is_fixable=bool(now),
                         other=written,
-                        mend=mend,
+                        replacement=mend,
                     )

@@ -6,9 +6,9 @@ from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.queries.budget.ceilings import word_count
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.queries.similarity.duplicates import TITLE_MATTERS, twins
-from memtui.queries.similarity.statements import Statements, lead_of, rulings_of, said_in, sentences
+from memtui.queries.similarity.statements import Statements, lead_of, rules_in_force, sentences, statements_in
 from memtui.text.display import quoted
 
 _SHORT_NOTE = 3
@@ -18,14 +18,14 @@ def place_of(memory: Memory, line: int = 0) -> str:
     return f"{memory.path}:{line or memory.line}"
 
 
-def _may_repeat(survey: Survey, first: Memory, second: Memory) -> bool:
+def _may_repeat(survey: CheckContext, first: Memory, second: Memory) -> bool:
     """On purpose, or as another rule's affair."""
     is_doubled = first.path == second.path and first.text == second.text
     is_stranded = any(memory.is_entry and memory.load is Load.NEVER for memory in (first, second))
     is_source = any(
         f"file:{one.path}" in other.sources
         for one, other in ((first, second), (second, first))
-        if one.anchored
+        if one.is_fixed_in_place
     )
     is_replaced = Status.SUPERSEDED in (first.status, second.status)
     return (
@@ -38,7 +38,7 @@ def _may_repeat(survey: Survey, first: Memory, second: Memory) -> bool:
     )
 
 
-def duplicates(survey: Survey) -> Iterator[Finding]:
+def duplicates(survey: CheckContext) -> Iterator[Finding]:
     paired = set()
     for kept, extra, score in twins(survey.kept):
         if kept.status is Status.EXPIRED and extra.status is Status.ACTIVE:
@@ -47,12 +47,14 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
             paired.add(extra.ref)
             known = Statements([kept])
             is_telling = word_count(extra) > TITLE_MATTERS + len(extra.title.split())
-            agrees = is_telling and not any(any(known.clashes(said.statement)) for said in said_in(extra))
+            agrees = is_telling and not any(
+                any(known.clashes(said.statement)) for said in statements_in(extra)
+            )
             is_safe = (
                 agrees
                 and kept.status is Status.ACTIVE
                 and kept.layer.rank >= extra.layer.rank
-                and not extra.anchored
+                and not extra.is_fixed_in_place
             )
             message = f"{score}% like {quoted(kept.title)} ({place_of(kept)}); merge them"
             yield about(extra, "duplicate", message, is_fixable=is_safe, other=kept.ref)
@@ -66,7 +68,7 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
             and memory.layer is not Layer.POLICY
             and memory.ref not in paired
         ):
-            repeats = rulings_of(survey.snapshot).repeat_of(lead_of(memory))
+            repeats = rules_in_force(survey.snapshot).repeat_of(lead_of(memory))
             said = next((s for s in repeats if s.memory.layer.rank > memory.layer.rank), None)
             if said and not _may_repeat(survey, said.memory, memory):
                 message = (
@@ -76,7 +78,7 @@ def duplicates(survey: Survey) -> Iterator[Finding]:
                 yield about(memory, "duplicate", message, other=said.memory.ref)
 
 
-def conflicts(survey: Survey) -> Iterator[Finding]:
+def conflicts(survey: CheckContext) -> Iterator[Finding]:
     """A state is overwritten as things change, so it is not held to what others say."""
     ranked = sorted((m for m in survey.live if m.kind != "state"), key=lambda memory: -memory.layer.rank)
     known, seen = Statements(ranked), set()

@@ -13,27 +13,27 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.audit_log import verify_log
 from memtui.queries.health import content, index, lifecycle, links, repeats, size, trust
-from memtui.queries.health.check_context import Survey
+from memtui.queries.health.check_context import CheckContext
 from memtui.queries.lookup import store_name
 from memtui.text.content import text_sha256
 
 DISMISS = "dismiss"
-Finder = Callable[[Survey], Iterable[Finding]]
+Finder = Callable[[CheckContext], Iterable[Finding]]
 
 
-def _in_files(survey: Survey) -> Iterator[Finding]:
+def _in_files(survey: CheckContext) -> Iterator[Finding]:
     """Those met while reading. In an archive, only what hides text is worth a word."""
     for finding in survey.snapshot.findings:
         held = survey.snapshot.by_path.get(finding.path, ())
         is_history = held and all(
-            m.is_shelved or (m.kind == "log" and finding.rule != "bad-date") for m in held
+            m.is_archived or (m.kind == "log" and finding.rule != "bad-date") for m in held
         )
         if finding.rule != "audit-edited" and (finding.severity is Severity.ERROR or not is_history):
             yield finding
 
 
-def _in_the_log(survey: Survey) -> Iterator[Finding]:
-    return (finding for finding in verify_log(survey.setting.audit) if finding.severity is Severity.ERROR)
+def _in_the_log(survey: CheckContext) -> Iterator[Finding]:
+    return (finding for finding in verify_log(survey.context.audit) if finding.severity is Severity.ERROR)
 
 
 @dataclass(frozen=True)
@@ -135,7 +135,7 @@ def require_rules(names: Iterable[str]) -> None:
 def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
     """Grouped by rule, worst first. With `dismissed`, only those that were."""
     require_rules(rules)
-    known, survey = known_findings(snapshot), Survey(snapshot)
+    known, survey = known_findings(snapshot), CheckContext(snapshot)
     finders = dict.fromkeys(finder for name in rules or RULES for finder in RULES[name].finders)
     for finder in finders:
         if finder.__name__ not in known:
@@ -165,8 +165,8 @@ def _lines(content: str) -> list[str]:
 
 
 def line_at(snapshot: Snapshot, finding: Finding) -> str:
-    reading = snapshot.readings.get(finding.path)
-    lines = _lines(reading.source.content) if reading and reading.source else []
+    parsed_file = snapshot.parsed_files.get(finding.path)
+    lines = _lines(parsed_file.source.content) if parsed_file and parsed_file.source else []
     return "".join(lines[finding.line - 1 : finding.line]).removesuffix("\r")
 
 
@@ -181,7 +181,7 @@ def finding_id(snapshot: Snapshot, finding: Finding) -> str:
 
 
 def dismissals(snapshot: Snapshot) -> dict[str, AuditEntry]:
-    entries = (entry for entry in snapshot.setting.audit.in_effect if entry.action == DISMISS)
+    entries = (entry for entry in snapshot.context.audit.in_effect if entry.action == DISMISS)
     return {subject.text_sha256: entry for entry in entries for subject in entry.subjects}
 
 

@@ -6,14 +6,14 @@ from itertools import groupby
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH
-from memtui.model.profile import Delivery, Profile
+from memtui.model.profile import LoadedAs, Profile
 from memtui.queries.budget.ceilings import Usage, is_topic, usages, word_count
 from memtui.queries.budget.weights import name_of_cut
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.text.display import counted, quoted
 
 
-def over_budget(survey: Survey) -> Iterator[Finding]:
+def over_budget(survey: CheckContext) -> Iterator[Finding]:
     """Profiles that share their weight share one finding."""
     passed: dict[tuple[str, str, str], list[tuple[Profile, Usage]]] = {}
     for profile in survey.snapshot.profiles:
@@ -25,7 +25,7 @@ def over_budget(survey: Survey) -> Iterator[Finding]:
     for group in passed.values():
         (profile, usage), *others = sorted(group, key=lambda pair: -pair[1].amount)
         layers = {"tokens": tuple(Layer), "rule_bytes": (Layer.POLICY,)}.get(usage.name, (Layer.INDEX,))
-        files = [file for file in profile.files if file.layer in layers and file.role is not Delivery.SUMMARY]
+        files = [file for file in profile.files if file.layer in layers and file.role is not LoadedAs.SUMMARY]
         path = max(files, key=lambda file: file.tokens).path if files else CONFIG_PATH
         who = usage.about or profile.name + (
             f" (and {counted(len(others), 'other profile')})" if others else ""
@@ -51,7 +51,7 @@ def over_budget(survey: Survey) -> Iterator[Finding]:
             yield about(memory, "over-budget", message)
 
 
-def truncated(survey: Survey) -> Iterator[Finding]:
+def truncated(survey: CheckContext) -> Iterator[Finding]:
     """A generated index shrinks by design, and loses nothing."""
     seen = set()
     for profile in survey.snapshot.profiles:

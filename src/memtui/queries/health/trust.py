@@ -8,7 +8,7 @@ from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.queries.governance.content_checks import find_loosening
-from memtui.queries.health.check_context import Survey, about
+from memtui.queries.health.check_context import CheckContext, about
 from memtui.text.display import quoted, visible
 from memtui.text.outline import Outline
 from memtui.text.secrets.detection import first_secrets_by_line, secrets_in
@@ -30,9 +30,9 @@ def about_change(change: Proposal, severity: Severity, since: str = "outside mem
     return Finding("unreviewed-change", change.path, line, message, severity, other=change.id)
 
 
-def unreviewed_changes(survey: Survey) -> Iterator[Finding]:
+def unreviewed_changes(survey: CheckContext) -> Iterator[Finding]:
     """With no owners it is only a note, so that a person alone can go on editing by hand."""
-    authority = survey.setting.authority
+    authority = survey.context.authority
     for change in survey.snapshot.proposals:
         if change.kind is ProposalKind.UNREVIEWED:
             is_owned = authority.owners_of(Layer.POLICY, path=change.path) or (
@@ -42,16 +42,16 @@ def unreviewed_changes(survey: Survey) -> Iterator[Finding]:
             yield about_change(change, Severity.ERROR if is_grave else Severity.NOTE)
 
 
-def secrets(survey: Survey) -> Iterator[Finding]:
+def secrets(survey: CheckContext) -> Iterator[Finding]:
     """Archives and logs too: a secret does not become history."""
-    for path, reading in survey.snapshot.readings.items():
-        content = reading.source.content if reading.source else ""
+    for path, parsed_file in survey.snapshot.parsed_files.items():
+        content = parsed_file.source.content if parsed_file.source else ""
         for line, secret in first_secrets_by_line(content, list(secrets_in(content))).items():
             message = f"this is {secret.kind}; revoke it, then run `memtui redact {path}`"
             yield Finding("secret", path, line, message, Severity.ERROR)
 
 
-def hidden_text(survey: Survey) -> Iterator[Finding]:
+def hidden_text(survey: CheckContext) -> Iterator[Finding]:
     """A comment counts only if it gives an order; templates are full of harmless ones."""
     for memory in (*survey.live, *survey.indexes):
         text = memory.text

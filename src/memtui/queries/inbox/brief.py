@@ -13,16 +13,16 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.changes_since import Item, News, news_for
+from memtui.queries.inbox.changes_since import RecentChange, RecentChanges, changes_since
 from memtui.queries.inbox.incidents import in_order, resembles, rule_of
-from memtui.queries.inbox.messages import Mail, MailFilter, State, Thread, read_mail, threads
+from memtui.queries.inbox.messages import InboxFilter, InboxRow, MessageState, Thread, read_inbox, threads
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.text.display import counted, elapsed, rounded, shorten
 
 SOON_DAYS = 3
 _BLIND_SPOT = "With no mark and no git, only dated additions and memtui's own changes can be seen."
 
-Target = Thread | Incident | Proposal | Item | Memory | Profile | Task
+Target = Thread | Incident | Proposal | RecentChange | Memory | Profile | Task
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Part:
 @dataclass(frozen=True)
 class Brief:
     snapshot: Snapshot
-    mails: Sequence[Mail]
-    news: News | None
+    mails: Sequence[InboxRow]
+    news: RecentChanges | None
     """None in a short brief, which asks nothing of git."""
 
     @property
-    def unread(self) -> list[Mail]:
+    def unread(self) -> list[InboxRow]:
         return sorted(
             (mail for mail in self.mails if mail.is_unread), key=lambda mail: mail.message.priority.rank
         )
@@ -63,12 +63,12 @@ class Brief:
     @property
     def oldest_days(self) -> int | None:
         days = [proposal.created for proposal in self.proposals if proposal.created]
-        return max(0, (self.snapshot.setting.today - days[0]).days) if days else None
+        return max(0, (self.snapshot.context.today - days[0]).days) if days else None
 
     @property
     def ending(self) -> list[tuple[Memory, str, date]]:
         """What expires or falls due within days, or is overdue for review; soonest first."""
-        horizon = days_after(self.snapshot.setting.today, SOON_DAYS)
+        horizon = days_after(self.snapshot.context.today, SOON_DAYS)
         dated = (
             (memory, event, day)
             for memory in self.snapshot.memories
@@ -115,7 +115,7 @@ class Brief:
         return [part for part in parts if part.lines]
 
     def _messages(self) -> Iterator[Line]:
-        waiting = threads(self.mails, MailFilter(state=State.UNREAD))
+        waiting = threads(self.mails, InboxFilter(state=MessageState.UNREAD))
         for thread in sorted(waiting, key=lambda t: min(mail.message.priority.rank for mail in t.unread)):
             mail = min(thread.unread, key=lambda mail: mail.message.priority.rank)
             message, count = mail.message, len(thread.unread)
@@ -131,13 +131,13 @@ class Brief:
         status = f"marked resolved, but lacks: {lacks}" if incident.status == "resolved" else incident.status
         notes = [
             status,
-            elapsed(incident.time, self.snapshot.setting.now),
-            f"rule: {rule_of(self.snapshot, incident).standing}",
+            elapsed(incident.time, self.snapshot.context.now),
+            f"rule: {rule_of(self.snapshot, incident).status}",
         ]
         return Line(_noted(incident.title, notes + repeats), incident, bool(repeats))
 
     def _proposal(self, proposal: Proposal) -> Line:
-        days = (self.snapshot.setting.today - proposal.created).days if proposal.created else None
+        days = (self.snapshot.context.today - proposal.created).days if proposal.created else None
         notes = [
             f"to {proposal.to or '?'}",
             proposal.author,
@@ -172,11 +172,11 @@ class Brief:
             )
 
 
-def _where(item: Item) -> str:
+def _where(item: RecentChange) -> str:
     difference = item.difference
     memory, was = difference.memory, difference.was
     if memory and difference.event == "removed":
-        return f"now {memory.status}" if memory.is_shelved else f"now in {memory.layer}"
+        return f"now {memory.status}" if memory.is_archived else f"now in {memory.layer}"
     if memory and was and was.layer != memory.layer:
         return f"moved from {was.layer} to {memory.layer}"
     return memory.workstream if memory and memory.workstream.casefold() != item.who.casefold() else ""
@@ -191,5 +191,7 @@ def make_brief(
     snapshot: Snapshot, actor: Actor, since: datetime | None = None, is_short: bool = False
 ) -> Brief:
     return Brief(
-        snapshot, read_mail(snapshot, not is_short), None if is_short else news_for(snapshot, actor, since)
+        snapshot,
+        read_inbox(snapshot, not is_short),
+        None if is_short else changes_since(snapshot, actor, since),
     )

@@ -12,7 +12,7 @@ from memtui.queries.similarity.scores import overlap, says
 _RESEMBLES = 40
 
 
-class Standing(StrEnum):
+class RuleStatus(StrEnum):
     NOWHERE = "nowhere"
     PROPOSED = "proposed"
     DECISION = "decision"
@@ -21,8 +21,8 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rule:
-    standing: Standing
+class IncidentRule:
+    status: RuleStatus
     memory: Memory | None = None
 
 
@@ -31,7 +31,7 @@ def in_order(incidents: list[Incident]) -> list[Incident]:
     return sorted(incidents, key=lambda incident: (incident.is_open, incident.time or LONG_AGO), reverse=True)
 
 
-def rule_of(snapshot: Snapshot, incident: Incident) -> Rule:
+def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
     """The best standing of any memory that cites the incident, or has its rule word for word."""
     wording = incident.sections.get(Section.RULE, "")
 
@@ -39,24 +39,27 @@ def rule_of(snapshot: Snapshot, incident: Incident) -> Rule:
         return incident.source in memory.sources or says(memory.folded_text, wording)
 
     rules = [
-        Rule(_standing(snapshot, memory), memory)
+        IncidentRule(_standing(snapshot, memory), memory)
         for memory in snapshot.memories
         if memory.status is Status.ACTIVE and memory.layer is not Layer.INDEX and is_its(memory)
     ]
     rules += [
-        Rule(Standing.PROPOSED, proposal.subject)
+        IncidentRule(RuleStatus.PROPOSED, proposal.subject)
         for proposal in snapshot.proposals
-        if proposal.subject and (is_its(proposal.subject) or incident.source in proposal.grounds.sources)
+        if proposal.subject
+        and (is_its(proposal.subject) or incident.source in proposal.justification.sources)
     ]
-    best = max(rules, key=lambda rule: list(Standing).index(rule.standing), default=Rule(Standing.NOWHERE))
-    return Rule(Standing.NOWHERE) if best.standing is Standing.NOWHERE else best
+    best = max(
+        rules, key=lambda rule: list(RuleStatus).index(rule.status), default=IncidentRule(RuleStatus.NOWHERE)
+    )
+    return IncidentRule(RuleStatus.NOWHERE) if best.status is RuleStatus.NOWHERE else best
 
 
-def _standing(snapshot: Snapshot, memory: Memory) -> Standing:
+def _standing(snapshot: Snapshot, memory: Memory) -> RuleStatus:
     if memory.layer is Layer.POLICY:
         path = enforcement_path(memory.enforced_by)
-        return Standing.ENFORCED if path and snapshot.setting.files.exists(path) else Standing.ADVISORY
-    return Standing.DECISION if memory.layer is Layer.DECISION else Standing.NOWHERE
+        return RuleStatus.ENFORCED if path and snapshot.context.files.exists(path) else RuleStatus.ADVISORY
+    return RuleStatus.DECISION if memory.layer is Layer.DECISION else RuleStatus.NOWHERE
 
 
 def linked_messages(snapshot: Snapshot, incident: Incident) -> list[Message]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.queries.governance.audit_log import TrailFilter, verify_log
+from memtui.queries.governance.audit_log import AuditFilter, verify_log
 from memtui.queries.inbox.brief import Brief
 from memtui.text.display import counted, visible, visible_line
 
@@ -15,13 +15,13 @@ def _inline(text: str) -> str:
 
 
 def brief_markdown(brief: Brief) -> str:
-    lines = [f"# Brief, {brief.snapshot.setting.now:%Y-%m-%d %H:%M}", "", brief.headline]
+    lines = [f"# Brief, {brief.snapshot.context.now:%Y-%m-%d %H:%M}", "", brief.headline]
     for part in brief.parts():
         lines += ["", f"## {part.title}", "", *(f"- {_inline(line.text)}" for line in part.lines)]
     return "\n".join(lines) + "\n"
 
 
-def log_markdown(log: AuditLog, entries: Sequence[AuditEntry], wanted: TrailFilter, with_diffs: bool) -> str:
+def log_markdown(log: AuditLog, entries: Sequence[AuditEntry], wanted: AuditFilter, with_diffs: bool) -> str:
     """Oldest first. Private text is left out, since a report is made to be handed on."""
     problems = list(verify_log(log))
     verdict = (

@@ -20,7 +20,7 @@ from memtui.text.secrets.redaction import REDACTED
 
 
 @dataclass(frozen=True)
-class Mail:
+class InboxRow:
     message: Message
     acked_in: AuditEntry | None = None
     tampering: str = ""
@@ -46,29 +46,29 @@ class Mail:
         return self.message.time or LONG_AGO
 
 
-class State(StrEnum):
+class MessageState(StrEnum):
     UNREAD = "unread"
     ACKED = "acked"
     UNVERIFIED = "unverified"
     TAMPERED = "tampered"
 
 
-def states_of(mail: Mail) -> list[State]:
+def states_of(mail: InboxRow) -> list[MessageState]:
     holds = (mail.is_unread, not mail.is_unread, not mail.message.evidence, bool(mail.tampering))
-    return [state for state, is_so in zip(State, holds, strict=True) if is_so]
+    return [state for state, is_so in zip(MessageState, holds, strict=True) if is_so]
 
 
 @dataclass(frozen=True)
-class MailFilter:
+class InboxFilter:
     """An empty field lets everything through."""
 
     sender: str = ""
     priority: Priority | None = None
     day: str = ""
-    state: State | None = None
+    state: MessageState | None = None
     to: str = ""
 
-    def admits(self, mail: Mail) -> bool:
+    def admits(self, mail: InboxRow) -> bool:
         message = mail.message
         return (
             self.sender.casefold() in ("", message.author.casefold())
@@ -84,23 +84,23 @@ def day_of(message: Message) -> date | None:
     return message.time.astimezone(UTC).date() if message.time else None
 
 
-def read_mail(snapshot: Snapshot, asks_git: bool = True) -> list[Mail]:
+def read_inbox(snapshot: Snapshot, asks_git: bool = True) -> list[InboxRow]:
     """Unread critical first, then the newest. A bare acknowledgement is not listed."""
     acks: dict[str, list[tuple[AuditEntry, Subject]]] = {}
     sent_in: dict[str, AuditEntry] = {}
-    for entry in snapshot.setting.audit.entries:
+    for entry in snapshot.context.audit.entries:
         if entry.action == ACK and not entry.damage:
             sent_in |= {file.path.rpartition("/")[2]: entry for file in entry.files}
-            for subject in () if snapshot.setting.audit.is_undone(entry) else entry.subjects:
+            for subject in () if snapshot.context.audit.is_undone(entry) else entry.subjects:
                 acks.setdefault(subject.id, []).append((entry, subject))
-    mails = {message.id: Mail(message) for message in reversed(snapshot.messages)}
-    twins = [Mail(m) for m in snapshot.messages if mails[m.id].message is not m]
+    mails = {message.id: InboxRow(message) for message in reversed(snapshot.messages)}
+    twins = [InboxRow(m) for m in snapshot.messages if mails[m.id].message is not m]
     for was, when in (*_as_acked(snapshot, acks), *(_as_committed(snapshot) if asks_git else ())):
         now = mails.get(was.id)
         if is_redacted(snapshot, was):
             continue
         if now is None:
-            mails[was.id] = Mail(
+            mails[was.id] = InboxRow(
                 was, None, f"removed {when}" if was.has_own_file else f"edited or removed {when}", None, True
             )
         elif not now.tampering and not is_intact(was, now.message):
@@ -121,7 +121,7 @@ def is_redacted(snapshot: Snapshot, was: Message, entries: Iterable[AuditEntry] 
     """Whether a `redact` took a secret out of it, and it is otherwise as it was."""
     redactions = (
         e
-        for e in (snapshot.setting.audit.entries if entries is None else entries)
+        for e in (snapshot.context.audit.entries if entries is None else entries)
         if e.action == "redact" and not e.damage
     )
     if not any(file.path == was.path for entry in redactions for file in entry.files):
@@ -138,7 +138,7 @@ def is_intact(was: Message, now: Message) -> bool:
     )
 
 
-def _settling(mail: Mail, acks: Sequence[tuple[AuditEntry, Subject]]) -> AuditEntry | None:
+def _settling(mail: InboxRow, acks: Sequence[tuple[AuditEntry, Subject]]) -> AuditEntry | None:
     wanted = tampering_mark(mail)
     matching = (
         e
@@ -148,63 +148,67 @@ def _settling(mail: Mail, acks: Sequence[tuple[AuditEntry, Subject]]) -> AuditEn
     return next(matching, None)
 
 
-def tampering_mark(mail: Mail) -> str:
+def tampering_mark(mail: InboxRow) -> str:
     return "removed" if mail.is_removed else "edited" if mail.tampering else ""
 
 
 def _as_acked(
     snapshot: Snapshot, acks: dict[str, list[tuple[AuditEntry, Subject]]]
 ) -> Iterator[tuple[Message, str]]:
-    layouts, log = detect_layouts(snapshot.setting), snapshot.setting.audit
-    inbox, hashes = f"{snapshot.setting.config.folder}/{INBOX}/", {(m.id, m.hash) for m in snapshot.messages}
+    layouts, log = detect_layouts(snapshot.context), snapshot.context.audit
+    inbox, hashes = f"{snapshot.context.config.folder}/{INBOX}/", {(m.id, m.hash) for m in snapshot.messages}
     for name, ((_, subject), *_) in acks.items():
         if (name, subject.text_sha256) not in hashes:
             path, text = inbox + subject.path.partition(f"/{INBOX}/")[2], log.text_of(subject.text_sha256)
-            papers = read_text(layouts, path, Text(text or "(its text is private to another clone)")).papers
-            if papers and isinstance(papers[0], Message):
-                yield replace(papers[0], id=name), "after it was acknowledged"
+            work_items = read_text(
+                layouts, path, Text(text or "(its text is private to another clone)")
+            ).work_items
+            if work_items and isinstance(work_items[0], Message):
+                yield replace(work_items[0], id=name), "after it was acknowledged"
 
 
 def _as_committed(snapshot: Snapshot) -> Iterator[tuple[Message, str]]:
     """Oldest first, so that an edited message is compared with its first text."""
-    history, layouts = snapshot.setting.history, detect_layouts(snapshot.setting)
+    history, layouts = snapshot.context.history, detect_layouts(snapshot.context)
     day_files = {message.path for message in snapshot.messages if not message.has_own_file}
-    for rewrite in reversed(history.rewrites(f"{snapshot.setting.folder_for(INBOX)}/{INBOX}")):
+    for rewrite in reversed(history.rewrites(f"{snapshot.context.folder_for(INBOX)}/{INBOX}")):
         if not (rewrite.only_adds and rewrite.path in day_files):
-            papers = read_text(layouts, rewrite.path, history.text_at(rewrite.base, rewrite.path)).papers
+            work_items = read_text(
+                layouts, rewrite.path, history.text_at(rewrite.base, rewrite.path)
+            ).work_items
             when = "after it was committed" + (rewrite.by and f", by {rewrite.by}")
-            yield from ((paper, when) for paper in papers if isinstance(paper, Message))
+            yield from ((work_item, when) for work_item in work_items if isinstance(work_item, Message))
 
 
 @dataclass(frozen=True)
 class Thread:
     """A message with its repeats, newest first, and the replies to any of them, oldest first."""
 
-    copies: tuple[Mail, ...]
-    replies: tuple[Mail, ...] = ()
+    copies: tuple[InboxRow, ...]
+    replies: tuple[InboxRow, ...] = ()
 
     @property
-    def head(self) -> Mail:
+    def head(self) -> InboxRow:
         return self.copies[0]
 
     @property
-    def mails(self) -> tuple[Mail, ...]:
+    def mails(self) -> tuple[InboxRow, ...]:
         return self.copies + self.replies
 
     @property
-    def unread(self) -> list[Mail]:
+    def unread(self) -> list[InboxRow]:
         return [mail for mail in self.mails if mail.is_unread]
 
 
-def threads(mails: Sequence[Mail], wanted: MailFilter | None = None) -> list[Thread]:
+def threads(mails: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list[Thread]:
     """A repeat has the same words, numbers aside, and the same sender, priority and state."""
     by_id = {mail.message.id: mail for mail in mails}
-    replies: dict[str, list[Mail]] = {}
-    roots: list[Mail] = []
+    replies: dict[str, list[InboxRow]] = {}
+    roots: list[InboxRow] = []
     for mail in mails:
         root = _root(mail, by_id)
         (roots if root is mail else replies.setdefault(root.message.id, [])).append(mail)
-    groups: dict[object, list[Mail]] = {}
+    groups: dict[object, list[InboxRow]] = {}
     for root in roots:
         message = root.message
         if not wanted or any(map(wanted.admits, [root, *replies.get(message.id, ())])):
@@ -223,11 +227,11 @@ def threads(mails: Sequence[Mail], wanted: MailFilter | None = None) -> list[Thr
     )
 
 
-def _oldest_first(mails: Iterable[Mail]) -> list[Mail]:
+def _oldest_first(mails: Iterable[InboxRow]) -> list[InboxRow]:
     return sorted(mails, key=lambda mail: mail.time)
 
 
-def _root(mail: Mail, by_id: dict[str, Mail]) -> Mail:
+def _root(mail: InboxRow, by_id: dict[str, InboxRow]) -> InboxRow:
     """Messages that reply to each other in a circle are each their own."""
     seen, root = {mail.message.id}, mail
     while parent := next((by_id[name] for name in root.message.replies_to if name in by_id), None):
@@ -238,20 +242,24 @@ def _root(mail: Mail, by_id: dict[str, Mail]) -> Mail:
     return root
 
 
-def offspring(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[str, str]]:
+def created_from(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[str, str]]:
     """The kind and the title of each incident, task or memory that cites one of them."""
     cited = {message.source for message in messages}
-    papers: list[Incident | Task] = [*snapshot.incidents, *snapshot.tasks]
-    made = [(paper.noun, paper.title) for paper in papers if not cited.isdisjoint(paper.sources)]
+    work_items: list[Incident | Task] = [*snapshot.incidents, *snapshot.tasks]
+    made = [
+        (work_item.noun, work_item.title)
+        for work_item in work_items
+        if not cited.isdisjoint(work_item.sources)
+    ]
     return made + [(str(m.layer), m.title) for m in snapshot.memories if not cited.isdisjoint(m.sources)]
 
 
 def unread_by(snapshot: Snapshot, agent: str) -> list[Message]:
     """What is for this agent or for all, less its own, and those that it has answered."""
-    return unread_messages(snapshot.setting, snapshot.papers, Reader(agent=agent))
+    return unread_messages(snapshot.context, snapshot.work_items, Reader(agent=agent))
 
 
-def as_read_by(snapshot: Snapshot, mails: Sequence[Mail], agent: str) -> list[Mail]:
+def as_read_by(snapshot: Snapshot, mails: Sequence[InboxRow], agent: str) -> list[InboxRow]:
     """Return the mail as an agent has it: what a person has acknowledged may still be unread for it."""
     waiting = {message.id for message in unread_by(snapshot, agent) if not message.says_ack}
     return [replace(mail, acked_in=None) if mail.message.id in waiting else mail for mail in mails]

@@ -25,7 +25,7 @@ class Event(StrEnum):
 
 
 @dataclass(frozen=True)
-class Seen:
+class SeenMemory:
     """A memory as it was."""
 
     id: str
@@ -43,12 +43,12 @@ class Seen:
 @dataclass(frozen=True)
 class Difference:
     event: Event
-    was: Seen | None
+    was: SeenMemory | None
     memory: Memory | None
     """As it is now. For one that was removed, where it went, if that is known."""
 
     @property
-    def _named(self) -> Seen | Memory:
+    def _named(self) -> SeenMemory | Memory:
         named = self.was if self.event is Event.REMOVED else self.memory or self.was
         assert named
         return named
@@ -85,10 +85,12 @@ class Difference:
         return self.memory.kind if self.memory else ""
 
 
-def differences(snapshot: Snapshot, seen: Sequence[Seen], members: Sequence[Memory]) -> Iterator[Difference]:
+def differences(
+    snapshot: Snapshot, seen: Sequence[SeenMemory], members: Sequence[Memory]
+) -> Iterator[Difference]:
     """A memory is known again by its id, else by its text, else (a retitled entry) by likeness."""
     left = dict(enumerate(seen))
-    matched: dict[str, Seen] = {}
+    matched: dict[str, SeenMemory] = {}
     for keys in (("path", "id"), ("id",), ("hash",)):
         positions = {tuple(getattr(was, key) for key in keys): position for position, was in left.items()}
         for memory in (memory for memory in members if memory.ref not in matched):
@@ -157,7 +159,7 @@ class Attribution:
 
     def commit_of(self, difference: Difference) -> Commit | None:
         """The file's last commit, if it is recent and has the change in it."""
-        history, path = self._snapshot.setting.history, difference.path
+        history, path = self._snapshot.context.history, difference.path
         if path not in self._last_commits:
             self._last_commits[path] = history.commits(path, 1)
         for commit in self._last_commits[path]:

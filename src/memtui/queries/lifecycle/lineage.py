@@ -19,7 +19,7 @@ _DATED_OPENING, _UNDATED_OPENING = 2, 4
 
 
 @dataclass(frozen=True)
-class Step:
+class Succession:
     """One end is None if its link leads nowhere."""
 
     old: Memory | None
@@ -45,21 +45,21 @@ def _words(title: str) -> tuple[str, ...]:
 class Lineage:
     def __init__(self, snapshot: Snapshot) -> None:
         self._memories = snapshot.memories
-        self._after: dict[str, list[Step]] = {}
-        self._before: dict[str, list[Step]] = {}
-        replaced = [record for record in snapshot.setting.audit.records.values() if record.successors]
+        self._after: dict[str, list[Succession]] = {}
+        self._before: dict[str, list[Succession]] = {}
+        replaced = [record for record in snapshot.context.audit.records.values() if record.successors]
         placed = {snapshot.record_of(memory): memory for memory in self._memories} if replaced else {}
         for record in replaced:
             old, *successors = map(placed.get, (record, *record.successors))
             for new in filter(None, successors if old and old.status.is_retired else ()):
-                self._add(Step(old, new, Link(new.id), entry=record.replaced_in))
+                self._add(Succession(old, new, Link(new.id), entry=record.replaced_in))
         for memory in self._memories:
             for link in memory.superseded_by:
                 self._follow(memory, link, forward=True)
             for link in memory.supersedes:
                 self._follow(memory, link, forward=False)
 
-    def _add(self, step: Step) -> None:
+    def _add(self, step: Succession) -> None:
         if step.old:
             self._after.setdefault(step.old.ref, []).append(step)
         if step.new:
@@ -76,7 +76,7 @@ class Lineage:
             return
         other = found[0] if len(found) == 1 else None
         old, new = (memory, other) if forward else (other, memory)
-        self._add(Step(old, new, link, len(found)))
+        self._add(Succession(old, new, link, len(found)))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Memory]]:
@@ -97,7 +97,7 @@ class Lineage:
     def named(self, name: str, source: Memory, in_use: bool) -> list[Memory]:
         """All that `name` could mean, when `source` says it. `in_use` settles an id that was used twice."""
         if found := [memory for memory in self._by_name.get(name, ()) if memory.ref != source.ref]:
-            return [memory for memory in found if memory.is_shelved != in_use] or found
+            return [memory for memory in found if memory.is_archived != in_use] or found
         stamp = _STAMP.match(name)
         day, words = (
             find_date(stamp[0]) if stamp else None,
@@ -118,13 +118,13 @@ class Lineage:
         found = [memory for memory in found if memory.layer is source.layer] or found
         # A union merge leaves the same entry twice; that is no ambiguity.
         return list(
-            {memory.hash: memory for memory in sorted(found, key=lambda m: not m.is_shelved)}.values()
+            {memory.hash: memory for memory in sorted(found, key=lambda m: not m.is_archived)}.values()
         )
 
-    def after(self, memory: Memory) -> Sequence[Step]:
+    def after(self, memory: Memory) -> Sequence[Succession]:
         return self._after.get(memory.ref, ())
 
-    def before(self, memory: Memory) -> Sequence[Step]:
+    def before(self, memory: Memory) -> Sequence[Succession]:
         return self._before.get(memory.ref, ())
 
     def successors(self, memory: Memory, in_part: bool = False) -> list[Memory]:

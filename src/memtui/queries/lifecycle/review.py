@@ -9,7 +9,7 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
-from memtui.queries.lifecycle.differences import Difference, Event, Seen, differences
+from memtui.queries.lifecycle.differences import Difference, Event, SeenMemory, differences
 from memtui.queries.lifecycle.tidy import find_workstream
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
@@ -36,7 +36,7 @@ class Review:
 
 
 def last_mark(snapshot: Snapshot, workstream: str) -> AuditEntry | None:
-    marks = (entry for entry in reversed(snapshot.setting.audit.in_effect) if entry.action == MARK)
+    marks = (entry for entry in reversed(snapshot.context.audit.in_effect) if entry.action == MARK)
     return next((entry for entry in marks if entry.scope.casefold() == workstream.casefold()), None)
 
 
@@ -53,7 +53,7 @@ def review_of(snapshot: Snapshot, name: str) -> Review:
     found = list(differences(snapshot, [_seen(snapshot, s) for s in mark.subjects] if mark else (), members))
     readers = [p for p in snapshot.profiles if p.name.partition(":")[2].casefold() == workstream.casefold()]
     shared_states = [
-        Difference(Event.UNCHANGED, Seen.of(m), m)
+        Difference(Event.UNCHANGED, SeenMemory.of(m), m)
         for m in snapshot.memories
         if m.kind == "state" and m not in members and any(reader.loads(m.path) for reader in readers)
     ]
@@ -63,7 +63,7 @@ def review_of(snapshot: Snapshot, name: str) -> Review:
     return Review(workstream, mark, tuple(shown), digest)
 
 
-def _seen(snapshot: Snapshot, subject: Subject) -> Seen:
-    text = snapshot.setting.audit.text_of(subject.text_sha256)
+def _seen(snapshot: Snapshot, subject: Subject) -> SeenMemory:
+    text = snapshot.context.audit.text_of(subject.text_sha256)
     title = Outline(text[read_header(text).body_start :]).title() if text else ""
-    return Seen(subject.id, subject.path, subject.layer, subject.text_sha256, title or subject.id, text)
+    return SeenMemory(subject.id, subject.path, subject.layer, subject.text_sha256, title or subject.id, text)

@@ -13,7 +13,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.text.dates import find_date
 
 
-class Fate(StrEnum):
+class TidyAction(StrEnum):
     ARCHIVE = "archive"
     ROLL = "roll"
     FLAG = "flag"
@@ -24,7 +24,7 @@ class Fate(StrEnum):
     LEAVE = "leave"
 
 
-class Matter(StrEnum):
+class TidyReason(StrEnum):
     DOUBTED = "doubted"
     EXPIRED = "expired"
     SUPERSEDED = "superseded, and still loaded"
@@ -36,10 +36,10 @@ class Matter(StrEnum):
 
 
 @dataclass(frozen=True)
-class Chore:
+class TidyItem:
     memory: Memory
-    matter: Matter
-    fate: Fate
+    reason: TidyReason
+    action: TidyAction
     """What happens unless a person rules otherwise."""
 
 
@@ -48,33 +48,33 @@ def day_of_log(memory: Memory) -> date | None:
     return find_date(memory.path.rpartition("/")[2]) if memory.kind == "log" and memory.created else None
 
 
-def tidy_chores(snapshot: Snapshot) -> list[Chore]:
-    order = list(Matter)
-    return sorted(_tidy_chores(snapshot), key=lambda chore: order.index(chore.matter))
+def tidy_items(snapshot: Snapshot) -> list[TidyItem]:
+    order = list(TidyReason)
+    return sorted(_tidy_chores(snapshot), key=lambda chore: order.index(chore.reason))
 
 
-def _tidy_chores(snapshot: Snapshot) -> Iterator[Chore]:
-    today, log_days = snapshot.setting.today, snapshot.setting.config.lifecycle.log_days
-    shelves = {layout.name: layout.shelf for layout in detect_layouts(snapshot.setting)}
+def _tidy_chores(snapshot: Snapshot) -> Iterator[TidyItem]:
+    today, log_days = snapshot.context.today, snapshot.context.config.lifecycle.log_days
+    shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
     proposed = {proposal.subject.ref for proposal in snapshot.proposals if proposal.subject}
     for memory in snapshot.memories:
-        if memory.is_shelved or memory.layer is Layer.INDEX:
+        if memory.is_archived or memory.layer is Layer.INDEX:
             continue
         # What waits in the queue, or guards the rest, goes only at a person's word.
         must_stay = memory.ref in proposed or memory.is_essential or memory.layer is Layer.POLICY
         if day := day_of_log(memory):
             if (today - day).days > log_days and not memory.pinned:
-                yield Chore(memory, Matter.OLD_LOG, Fate.LEAVE if must_stay else Fate.ROLL)
+                yield TidyItem(memory, TidyReason.OLD_LOG, TidyAction.LEAVE if must_stay else TidyAction.ROLL)
         elif memory.status is not Status.ACTIVE:
-            matter = Matter.EXPIRED if memory.status is Status.EXPIRED else Matter.SUPERSEDED
-            yield Chore(memory, matter, Fate.LEAVE if must_stay else Fate.ARCHIVE)
+            matter = TidyReason.EXPIRED if memory.status is Status.EXPIRED else TidyReason.SUPERSEDED
+            yield TidyItem(memory, matter, TidyAction.LEAVE if must_stay else TidyAction.ARCHIVE)
         elif memory.doubted:
             is_unsaid = shelves[memory.layout].with_doubt(memory, True) != memory.text
-            yield Chore(memory, Matter.DOUBTED, Fate.FLAG if is_unsaid else Fate.LEAVE)
+            yield TidyItem(memory, TidyReason.DOUBTED, TidyAction.FLAG if is_unsaid else TidyAction.LEAVE)
         elif memory.is_due(today):
-            yield Chore(memory, Matter.DUE, Fate.LEAVE)
+            yield TidyItem(memory, TidyReason.DUE, TidyAction.LEAVE)
         elif _needs_a_date(memory, shelves[memory.layout].expects_dates):
-            yield Chore(memory, Matter.UNDATED, Fate.LEAVE)
+            yield TidyItem(memory, TidyReason.UNDATED, TidyAction.LEAVE)
 
 
 def _needs_a_date(memory: Memory, is_expected: bool) -> bool:
@@ -84,13 +84,13 @@ def _needs_a_date(memory: Memory, is_expected: bool) -> bool:
     return (
         memory.layer is Layer.SCRATCH
         or memory.kind == "state"
-        or (is_expected and memory.is_entry and not memory.anchored)
+        or (is_expected and memory.is_entry and not memory.is_fixed_in_place)
     )
 
 
 def find_workstream(snapshot: Snapshot, name: str) -> str:
     """One whose memories have all gone is still known from its last review."""
-    reviewed = [entry.scope for entry in snapshot.setting.audit.in_effect if entry.scope]
+    reviewed = [entry.scope for entry in snapshot.context.audit.in_effect if entry.scope]
     for known in (*snapshot.workstreams, *reviewed):
         if known.casefold() == name.strip().casefold():
             return known
@@ -99,18 +99,18 @@ def find_workstream(snapshot: Snapshot, name: str) -> str:
     )
 
 
-def closing_chores(snapshot: Snapshot, workstream: str) -> list[Chore]:
+def closing_items(snapshot: Snapshot, workstream: str) -> list[TidyItem]:
     """What has been used or proposed, or is a lesson, comes first: it is the likeliest to deserve a rise."""
     proposed = {proposal.subject.ref for proposal in snapshot.proposals if proposal.subject}
     chores = [
-        Chore(
+        TidyItem(
             memory,
-            Matter.LESSON
+            TidyReason.LESSON
             if memory.ref in proposed or memory.witnesses or memory.kind == "lesson"
-            else Matter.REST,
-            Fate.LEAVE if memory.is_essential else Fate.ARCHIVE,
+            else TidyReason.REST,
+            TidyAction.LEAVE if memory.is_essential else TidyAction.ARCHIVE,
         )
         for memory in snapshot.members(find_workstream(snapshot, workstream))
         if memory.layer is Layer.WORKSTREAM
     ]
-    return sorted(chores, key=lambda chore: chore.matter is Matter.REST)
+    return sorted(chores, key=lambda chore: chore.reason is TidyReason.REST)

@@ -12,7 +12,7 @@ from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.lifecycle.lineage import Step, lineage_of
+from memtui.queries.lifecycle.lineage import Succession, lineage_of
 from memtui.queries.lookup import find_item
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text
@@ -69,7 +69,7 @@ def chain_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
     return versions if len(versions) > 1 else []
 
 
-def _gap(member: Memory, step: Step, what: str) -> Version:
+def _gap(member: Memory, step: Succession, what: str) -> Version:
     return Version(f"{member.ref} {step.gap}", step.gap, None, what=what + " in part" * step.link.in_part)
 
 
@@ -86,7 +86,7 @@ def history_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
     """Each text that it has had, oldest first, from the audit log and from git. `ID@1` is the first."""
     past = _Past(snapshot, memory)
     sightings = sorted([*reversed(list(past.audited())), *past.committed()], key=lambda seen: seen.time)
-    sightings.append(_Sighting(snapshot.setting.now, memory, "", "", _UNRECORDED))
+    sightings.append(_Sighting(snapshot.context.now, memory, "", "", _UNRECORDED))
     versions: list[Version] = []
     previous = None
     for seen in sightings:
@@ -111,8 +111,8 @@ def history_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
 
 class _Past:
     def __init__(self, snapshot: Snapshot, memory: Memory) -> None:
-        self._setting = snapshot.setting
-        self._layouts = detect_layouts(snapshot.setting)
+        self._context = snapshot.context
+        self._layouts = detect_layouts(snapshot.context)
         self._memory = memory
         record = snapshot.record_of(memory)
         subjects = [s for e in record.entries for s in e.subjects if s.id in record.ids] if record else []
@@ -120,8 +120,11 @@ class _Past:
         self._paths = {memory.path, *(s.path for s in subjects), *(s.old_path for s in subjects)} - {""}
 
     def _find(self, path: str, text: Text | None) -> Memory | None:
-        reading = read_text(self._layouts, path, text)
-        found = [*reading.memories, *(proposal.subject for proposal in reading.proposals if proposal.subject)]
+        parsed_file = read_text(self._layouts, path, text)
+        found = [
+            *parsed_file.memories,
+            *(proposal.subject for proposal in parsed_file.proposals if proposal.subject),
+        ]
         whole = (memory for memory in found if not memory.is_entry)
         titled = (memory for memory in found if memory.citation == self._memory.citation)
         return next((m for m in found if m.id in self._ids), None) or next(whole, None) or next(titled, None)
@@ -131,17 +134,17 @@ class _Past:
         files: dict[str, Text | None] = {}
         for path in self._paths:
             try:
-                files[path] = self._setting.files.read(path)
+                files[path] = self._context.files.read(path)
             except Unreadable:
                 continue
-        for entry in reversed(self._setting.audit.entries):
+        for entry in reversed(self._context.audit.entries):
             diffs = [diff for diff in entry.files if diff.path in self._paths]
             subject = (
                 next((s for s in entry.subjects if {s.id, s.old_id} & self._ids), None) if diffs else None
             )
             if subject:
                 after = self._find(subject.path, files.get(subject.path))
-                text = self._setting.audit.text_of(subject.text_sha256)
+                text = self._context.audit.text_of(subject.text_sha256)
                 if after and after.hash != subject.text_sha256:  # someone has edited it since
                     after = None
                 after = after or self._find(subject.path, Text(text) if text else None)
@@ -164,7 +167,7 @@ class _Past:
             yield _Sighting(entry.time, before, "", "", _UNRECORDED)
 
     def committed(self) -> Iterator[_Sighting]:
-        history = self._setting.history
+        history = self._context.history
         for path in sorted(self._paths):
             for commit in reversed(history.commits(path, COMMITS_READ)):
                 if found := self._find(path, history.text_at(commit, path)):

@@ -13,7 +13,7 @@ _RULINGS = {"approve": "approved", "reject": "rejected"}
 
 
 @dataclass(frozen=True)
-class Ending:
+class ProposalOutcome:
     id: str
     title: str
     status: str
@@ -30,24 +30,24 @@ class Ending:
         return f"{self.title} ({self.id}): {self.status}{ruling}"
 
 
-def outcomes(snapshot: Snapshot, author: str) -> list[Ending]:
+def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
     """Those that wait, then the newest ruling first. With no author, everyone's."""
 
     def is_theirs(name: str) -> bool:
         return author.casefold() in ("", name.casefold())
 
     found = {
-        p.id: Ending(p.id, p.title, "held" if p.held else "waiting")
+        p.id: ProposalOutcome(p.id, p.title, "held" if p.held else "waiting")
         for p in snapshot.proposals
         if is_theirs(p.author) and p.kind is not ProposalKind.UNREVIEWED
     }
     titles = {memory.id: memory.title for memory in snapshot.memories}
-    for entry in reversed(snapshot.setting.audit.in_effect):
+    for entry in reversed(snapshot.context.audit.in_effect):
         for subject in entry.subjects if entry.action in _RULINGS else ():
             if subject.proposal and subject.author and is_theirs(subject.author):
                 found.setdefault(
                     subject.proposal,
-                    Ending(
+                    ProposalOutcome(
                         subject.proposal, titles.get(subject.id, subject.id), _RULINGS[entry.action], entry
                     ),
                 )
@@ -56,6 +56,7 @@ def outcomes(snapshot: Snapshot, author: str) -> list[Ending]:
                 [was] = read_proposal(diff.path, Text(diff.whole_text or "")).proposals
                 if is_theirs(was.author):
                     found.setdefault(
-                        was.id, Ending(was.id, titles.get(was.subject_name, was.title), "closed", entry)
+                        was.id,
+                        ProposalOutcome(was.id, titles.get(was.subject_name, was.title), "closed", entry),
                     )
     return list(found.values())

@@ -124,15 +124,15 @@ def first_line_of_body(memory: Memory) -> int:
     return memory.line + memory.text.count("\n") - memory.body.count("\n")
 
 
-class Said(NamedTuple):
+class LocatedStatement(NamedTuple):
     memory: Memory
     line: int
     statement: Statement
 
 
-def said_in(memory: Memory) -> Iterator[Said]:
+def statements_in(memory: Memory) -> Iterator[LocatedStatement]:
     first = first_line_of_body(memory)
-    return (Said(memory, first + line, statement(text)) for line, text in sentences(memory.body))
+    return (LocatedStatement(memory, first + line, statement(text)) for line, text in sentences(memory.body))
 
 
 @lru_cache(maxsize=2**17)
@@ -147,20 +147,20 @@ class Statements:
     """All that some memories say, each wording once, in the first of them that says it."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
-        self._said: dict[str, Said] = {}
-        self._by_key: dict[frozenset[str], list[Said]] = {}
+        self._said: dict[str, LocatedStatement] = {}
+        self._by_key: dict[frozenset[str], list[LocatedStatement]] = {}
         for memory in memories:
             first = first_line_of_body(memory)
             for line, text in sentences(memory.body):
                 if text not in self._said:
-                    said = self._said[text] = Said(memory, first + line, statement(text))
+                    said = self._said[text] = LocatedStatement(memory, first + line, statement(text))
                     for key in _keys(said.statement):
                         self._by_key.setdefault(key, []).append(said)
 
-    def __iter__(self) -> Iterator[Said]:
+    def __iter__(self) -> Iterator[LocatedStatement]:
         return iter(self._said.values())
 
-    def clashes(self, own: Statement) -> Iterator[tuple[Said, str]]:
+    def clashes(self, own: Statement) -> Iterator[tuple[LocatedStatement, str]]:
         strays = (own.stems - {stem} for stem in own.stems) if len(own.stems) >= _ROOM_FOR_A_STRAY else ()
         for key in chain(_keys(own), strays):
             for said in self._by_key.get(key, ())[:20]:
@@ -168,14 +168,14 @@ class Statements:
                     yield said, kind
 
     @cached_property
-    def _by_stem(self) -> dict[str, list[Said]]:
-        by_stem: defaultdict[str, list[Said]] = defaultdict(list)
+    def _by_stem(self) -> dict[str, list[LocatedStatement]]:
+        by_stem: defaultdict[str, list[LocatedStatement]] = defaultdict(list)
         for said in self:
             for stem in said.statement.stems:
                 by_stem[stem].append(said)
         return by_stem
 
-    def repeat_of(self, sentence: str) -> Iterator[Said]:
+    def repeat_of(self, sentence: str) -> Iterator[LocatedStatement]:
         """The sentences that have all the words of this one."""
         own, words = statement(sentence), default_process(sentence)
         if len(set(words.split())) < _FEWEST_WORDS or len(own.stems) <= _FEWEST_STEMS:
@@ -201,7 +201,7 @@ def lead_of(memory: Memory) -> str:
 _KNOWN: WeakKeyDictionary[Snapshot, Statements] = WeakKeyDictionary()
 
 
-def rulings_of(snapshot: Snapshot) -> Statements:
+def rules_in_force(snapshot: Snapshot) -> Statements:
     """What the policies and decisions in force say."""
     if snapshot not in _KNOWN:
         lasting = (m for m in snapshot.memories if m.layer is Layer.DECISION and m.status is Status.ACTIVE)

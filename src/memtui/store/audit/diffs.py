@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 from memtui.text.content import split_end
 from memtui.text.diff import FileDiff, Hunk
-from memtui.text.display import escape, spell_out, unescape
+from memtui.text.display import escape, escape_character, unescape
 
 _END_MARKS = {"\n": "⟦lf⟧", "\r\n": "⟦crlf⟧", "": "⟦no-eol⟧"}
 _HUNK_HEADER = re.compile(r"@@ -(\d+),(\d+) \+(\d+),(\d+) @@")
@@ -47,7 +47,7 @@ def _spell(line: str, usual_end: str) -> str:
     text = escape(text)
     if end != usual_end:
         return text + _END_MARKS[end]
-    return text[:-1] + spell_out(text[-1]) if text[-1:].isspace() else text
+    return text[:-1] + escape_character(text[-1]) if text[-1:].isspace() else text
 
 
 def parse_diffs(body: str, line_ends: Sequence[str]) -> list[tuple[Hunk, ...]]:

@@ -80,7 +80,7 @@ def render_entry(entry: AuditEntry, sign: Callable[[str], str] | None = None) ->
         }
     )
     header["subjects"] = [_subject_keys(subject) for subject in entry.subjects]
-    header |= _without_empty({"vouches": [_subject_keys(step) for step in entry.vouches]})
+    header |= _without_empty({"vouches": [_subject_keys(step) for step in entry.attestations]})
     header["files"] = [_file_keys(file) for file in files]
     header |= _without_empty({"folders": [escape(folder) for folder in entry.folders]})
     header["parents"] = list(entry.parents)
@@ -149,7 +149,7 @@ def _yaml_lines(keys: Mapping[str, Any], indent: str = "") -> Iterator[str]:
             for item in value:
                 yield f"{indent}  - " + "".join(_yaml_lines(item, indent + "    ")).lstrip()
         else:
-            yield f"{indent}{key}: {value if key == 'format' else plain_yaml.spell(value)}\n"
+            yield f"{indent}{key}: {value if key == 'format' else plain_yaml.serialize(value)}\n"
 
 
 def parse_entry(path: str, content: str, private: str | None) -> AuditEntry:
@@ -195,7 +195,7 @@ def _entry(path: str, header: Any, body: str, private: str | None) -> AuditEntry
         subjects=tuple(map(_subject, header["subjects"])),
         files=tuple(file for file in files if not file.kept),
         kept=tuple(file for file in files if file.kept),
-        vouches=tuple(map(_subject, header.get("vouches", ()))),
+        attestations=tuple(map(_subject, header.get("vouches", ()))),
         signature=unescape(header.get("signature", "")),
         confirmed=unescape(header.get("confirmed", "")),
         scope=unescape(header.get("scope", "")),

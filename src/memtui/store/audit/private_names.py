@@ -13,7 +13,7 @@ def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
     names = sorted(entry.private_paths) + [
         folder for folder in entry.folders if _holds_private(folder, entry)
     ]
-    for subject in entry.subjects + entry.vouches:
+    for subject in entry.subjects + entry.attestations:
         if subject.path in entry.private_paths:
             names += [subject.id, subject.proposal, subject.author, subject.marks.get(Mark.SOURCES, "")]
         if subject.old_path in entry.private_paths:
@@ -30,7 +30,7 @@ def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
 def unmasked(entry: AuditEntry, names: Mapping[str, str]) -> AuditEntry:
     paths = [
         *(file.path for file in entry.files + entry.kept),
-        *(p for s in entry.subjects + entry.vouches for p in (s.path, s.old_path)),
+        *(p for s in entry.subjects + entry.attestations for p in (s.path, s.old_path)),
     ]
     private = frozenset(names.get(path, path) for path in paths if path.startswith(PRIVATE_NAME))
     return (
@@ -63,7 +63,7 @@ def _renamed(entry: AuditEntry, name: Callable[[str], str]) -> AuditEntry:
     return replace(
         entry,
         subjects=tuple(map(subject, entry.subjects)),
-        vouches=tuple(map(subject, entry.vouches)),
+        attestations=tuple(map(subject, entry.attestations)),
         files=tuple(replace(file, path=name(file.path)) for file in entry.files),
         kept=tuple(replace(file, path=name(file.path)) for file in entry.kept),
         folders=tuple(map(name, entry.folders)),

@@ -16,7 +16,7 @@ from typing import Any
 
 from memtui.model import finding, inbox, layer, memory, proposal
 from memtui.model.finding import Finding
-from memtui.model.snapshot import Reading, Snapshot
+from memtui.model.snapshot import ParsedFile, Snapshot
 from memtui.store.cache import files as cache_files
 from memtui.store.disk import DiskFiles, Signature
 from memtui.text.content import Text
@@ -34,57 +34,57 @@ _STALE_SHARE = 50
 """It is written again once one file in so many has changed."""
 
 
-class ReadingCache:
+class ParseCache:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._context: bytes | None = None
+        self._cache_key: bytes | None = None
         self._entries: dict[str, Any] = {}
         self._recalled = 0
         self.seen: dict[str, tuple[Signature, Text]] = {}
         """The texts, for `DiskFiles` to check against the disk."""
         with suppress(ValueError, TypeError):
-            self._context, self._entries = cache_files.load(root, "parsed")
+            self._cache_key, self._entries = cache_files.load(root, "parsed")
             self.seen = {
                 path: (entry[0], Text(entry[1], entry[2], _decoded(entry[3])))
                 for path, entry in self._entries.items()
             }
 
-    def recall(self, context: object) -> Mapping[str, Reading]:
+    def recall(self, cache_key: object) -> Mapping[str, ParsedFile]:
         """Each is of the text in `seen`."""
-        entries, self._entries = self._entries if self._context == _stamp(context) else {}, {}
-        readings = {}
+        entries, self._entries = self._entries if self._cache_key == _stamp(cache_key) else {}, {}
+        parsed_files = {}
         for path, (_, content, _, _, parts) in entries.items():
-            reading = readings[path] = object.__new__(Reading)
-            reading.__dict__["source"] = self.seen[path][1]
+            parsed_file = parsed_files[path] = object.__new__(ParsedFile)
+            parsed_file.__dict__["source"] = self.seen[path][1]
             for part, items in parts:
-                reading.__dict__[part] = tuple([_instance(item, content) for item in items])
-        self._recalled = len(readings)
-        return readings
+                parsed_file.__dict__[part] = tuple([_instance(item, content) for item in items])
+        self._recalled = len(parsed_files)
+        return parsed_files
 
     def save(self, snapshot: Snapshot, files: DiskFiles) -> None:
         settled = files.settled()
         read = {
             path: r
-            for path, r in snapshot.readings.items()
+            for path, r in snapshot.parsed_files.items()
             if path in settled and r.source is settled[path][1]
         }
         fresh = (
             sum(self.seen.get(path) is not settled[path] for path in read) if self._recalled else len(read)
         )
         if _STALE_SHARE * (fresh + max(0, self._recalled - len(read))) > len(read):
-            entries = {path: _entry(settled[path], reading) for path, reading in read.items()}
-            cache_files.save(self._root, "parsed", (_stamp(snapshot.context), entries))
+            entries = {path: _entry(settled[path], parsed_file) for path, parsed_file in read.items()}
+            cache_files.save(self._root, "parsed", (_stamp(snapshot.cache_key), entries))
 
 
-def _stamp(context: object) -> bytes:
-    return hashlib.sha256(ascii(context).encode()).digest()
+def _stamp(cache_key: object) -> bytes:
+    return hashlib.sha256(ascii(cache_key).encode()).digest()
 
 
-def _entry(seen: tuple[Signature, Text], reading: Reading) -> tuple[Any, ...]:
+def _entry(seen: tuple[Signature, Text], parsed_file: ParsedFile) -> tuple[Any, ...]:
     signature, text = seen
     encoder = _Encoder(text.content)
     parts = [
-        (part, list(map(encoder.instance, items))) for part in _PARTS if (items := getattr(reading, part))
+        (part, list(map(encoder.instance, items))) for part in _PARTS if (items := getattr(parsed_file, part))
     ]
     return (signature, text.content, text.encoding, encoder.value(text.modified), parts)
 

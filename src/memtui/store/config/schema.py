@@ -19,8 +19,8 @@ from memtui.model.config import (
     Glob,
     Lifecycle,
     Owners,
-    State,
-    folder_fault,
+    StateLocation,
+    folder_error,
 )
 from memtui.model.machine import is_outside
 from memtui.model.paths import HOME
@@ -33,7 +33,7 @@ Problem = tuple[Key, str]
 _SECTIONS: dict[Key, type[Any]] = {
     (): Config,
     ("owners",): Owners,
-    ("state",): State,
+    ("state",): StateLocation,
     ("budgets",): Budgets,
     ("lifecycle",): Lifecycle,
     ("evidence",): Evidence,
@@ -131,7 +131,7 @@ def _type_problems(error: ValidationError) -> Iterator[Problem]:
 def _value_problems(config: Config) -> Iterator[Problem]:
     if config.format < 0:
         yield ("format",), "format must be a whole number, such as 1"
-    if problem := folder_fault(config.folder):
+    if problem := folder_error(config.folder):
         yield ("folder",), f"folder {problem}"
     for pattern in config.globs:
         if is_outside(pattern) or {"..", ".git", HOME} & set(pattern.split("/")):

@@ -14,7 +14,7 @@ from memtui.errors import GitFailed
 from memtui.model.change import Actor
 from memtui.model.machine import is_outside
 from memtui.model.paths import STATE
-from memtui.model.ports import OWN_REF, Commit, Departure, Files, Note, Rewrite
+from memtui.model.ports import OWN_REF, Commit, CommittedEdit, Files, Note, RemovedFile
 from memtui.store.git.checkouts import checkout_of, may_have_notes
 from memtui.store.git.tree_files import TreeFiles
 from memtui.text.content import Text
@@ -32,8 +32,8 @@ class Git:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._rewrites: dict[tuple[str, str], list[Rewrite]] = {}
-        self._departures: dict[str, dict[str, Departure]] = {}
+        self._rewrites: dict[tuple[str, str], list[CommittedEdit]] = {}
+        self._removed_files: dict[str, dict[str, RemovedFile]] = {}
         self._blobs: dict[str, Text] = {}
         self._texts: dict[tuple[str, str], Text | None] = {}
 
@@ -253,7 +253,7 @@ class Git:
             self._texts[commit.sha, path] = None if status else Text.decode(os.fsencode(output))
         return self._texts[commit.sha, path]
 
-    def rewrites(self, folder: str) -> Sequence[Rewrite]:
+    def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         head = next(iter(self._log("-1")), None)
         if not head:
             return ()
@@ -279,9 +279,9 @@ class Git:
         counts = self._ask("--literal-pathspecs", "diff", *options, "HEAD", "--", folder)
         return [*_rewrites(counts, head, ""), *self._rewrites[head.sha, folder]]
 
-    def departures(self) -> Mapping[str, Departure]:
+    def removed_files(self) -> Mapping[str, RemovedFile]:
         head = next(iter(self._log("-1")), None)
-        if head and head.sha not in self._departures:
+        if head and head.sha not in self._removed_files:
             options = (
                 "-z",
                 "--name-status",
@@ -291,13 +291,13 @@ class Git:
                 "--no-show-signature",
             )
             log = self._ask("log", f"-{_DEPARTURES_READ}", *options, f"--format=%x01{_COMMIT}")
-            found: dict[str, Departure] = {}
+            found: dict[str, RemovedFile] = {}
             for header, _, changes in (record.partition("\0") for record in log.split("\x01")[1:]):
                 commit, words = _commit(header), iter(changes.lstrip("\n").split("\0"))
                 for status, path in zip(words, words, strict=False):
-                    found.setdefault(path, Departure(commit, next(words) if status[0] == "R" else ""))
-            self._departures = {head.sha: found}
-        return self._departures[head.sha] if head else {}
+                    found.setdefault(path, RemovedFile(commit, next(words) if status[0] == "R" else ""))
+            self._removed_files = {head.sha: found}
+        return self._removed_files[head.sha] if head else {}
 
     def committed(self, folder: str) -> set[str]:
         return set(self._ask("ls-tree", "-r", "-z", "--name-only", "HEAD", "--", folder).split("\0")) - {""}
@@ -344,9 +344,9 @@ def _commit(record: str) -> Commit:
     return Commit(sha, datetime.fromisoformat(time), author, subject)
 
 
-def _rewrites(counts: str, base: Commit, by: str) -> list[Rewrite]:
+def _rewrites(counts: str, base: Commit, by: str) -> list[CommittedEdit]:
     rows = (row.lstrip("\n").split("\t", 2) for row in counts.split("\0") if row.count("\t") >= 2)
-    return [Rewrite(path, base, by, only_adds=removed == "0") for _, removed, path in rows]
+    return [CommittedEdit(path, base, by, only_adds=removed == "0") for _, removed, path in rows]
 
 
 def _login_name() -> str:

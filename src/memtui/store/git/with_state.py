@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from memtui.model.paths import NOTES, STATE, STATE_FOLDER
-from memtui.model.ports import Commit, Rewrite
+from memtui.model.ports import Commit, CommittedEdit
 from memtui.store.git.repository import Git
 from memtui.store.mounts import state_root
 from memtui.text.content import Text
@@ -42,7 +42,7 @@ class Repositories(Git):
             return self.state.text_at(commit, path.removeprefix(_PREFIX))
         return super().text_at(commit, path)
 
-    def rewrites(self, folder: str) -> Sequence[Rewrite]:
+    def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         if folder.startswith(_PREFIX) and self.state:
             return [
                 replace(r, path=_PREFIX + r.path) for r in self.state.rewrites(folder.removeprefix(_PREFIX))

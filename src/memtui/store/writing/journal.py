@@ -29,7 +29,7 @@ _PIECE = 2**20
 
 
 @dataclass(frozen=True)
-class Step:
+class FileWrite:
     path: str
     before: bytes | None
     after: bytes | None
@@ -62,7 +62,7 @@ def _unpack(text: str | None) -> bytes | None:
     return None if text is None else base64.b64decode(text)
 
 
-def _fingerprint(steps: Sequence[Step], folders: Sequence[str]) -> bytes:
+def _fingerprint(steps: Sequence[FileWrite], folders: Sequence[str]) -> bytes:
     """Describe a journal in a few bytes, for its seal."""
 
     def digest(data: bytes | None) -> str | None:
@@ -72,7 +72,7 @@ def _fingerprint(steps: Sequence[Step], folders: Sequence[str]) -> bytes:
     return json.dumps(["journal", described, list(folders)]).encode()
 
 
-def begin(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
+def begin(root: Path, steps: Sequence[FileWrite], folders: Sequence[str]) -> None:
     """Write the journal. The last step is the commit point. `folders` are those that the steps create."""
     # Recovery only asks whether the last file exists, so its text is left out.
     steps = [*steps[:-1], replace(steps[-1], after=b"")]
@@ -95,7 +95,9 @@ def recover(root: Path) -> None:
         return
     try:
         record = json.loads(data)
-        steps = [Step(path, _unpack(old), _unpack(new), mode) for path, old, new, mode in record["steps"]]
+        steps = [
+            FileWrite(path, _unpack(old), _unpack(new), mode) for path, old, new, mode in record["steps"]
+        ]
         folders, last = list(record["folders"]), steps[-1]
         is_ours = is_sealed(root, _fingerprint(steps, folders), record.get("seal"))
     except (ValueError, LookupError, TypeError, RecursionError):
@@ -110,7 +112,7 @@ def recover(root: Path) -> None:
     clear(root)
 
 
-def _not_obeyed(steps: Sequence[Step]) -> str:
+def _not_obeyed(steps: Sequence[FileWrite]) -> str:
     paths = shorten(one_line(", ".join(str(step.path) for step in steps[:-1] or steps)), 300)
     return (
         f"{PATH} was not sealed by you in this folder, so it is not obeyed, and no change can be made. "
@@ -121,14 +123,14 @@ def _not_obeyed(steps: Sequence[Step]) -> str:
     )
 
 
-def sweep(root: Path, steps: Sequence[Step]) -> None:
+def sweep(root: Path, steps: Sequence[FileWrite]) -> None:
     """Remove the temporary files."""
     for folder in {root / LOCAL, *(atomic.writable_path(root, step.path).parent for step in steps)}:
         for temporary in folder.glob(f".*{atomic.TEMPORARY_SUFFIX}"):
             temporary.unlink(missing_ok=True)
 
 
-def revert(root: Path, steps: Sequence[Step], folders: Sequence[str]) -> None:
+def revert(root: Path, steps: Sequence[FileWrite], folders: Sequence[str]) -> None:
     """Sources first. If one cannot be put back, the destinations stay: a text twice is better than never."""
     late_lines.carry_over(root)
     for step in reversed(steps):
@@ -160,7 +162,7 @@ def prune(root: Path, folders: Sequence[str]) -> None:
             atomic.writable_path(root, folder).rmdir()
 
 
-def _revert(root: Path, step: Step) -> bool:
+def _revert(root: Path, step: FileWrite) -> bool:
     """False if the file is now something else altogether."""
     target = atomic.writable_path(root, step.path)
     current = atomic.read_bytes(target)
@@ -182,7 +184,7 @@ def _revert(root: Path, step: Step) -> bool:
     return True
 
 
-def _put_back(root: Path, step: Step, current: bytes, restored: bytes) -> None:
+def _put_back(root: Path, step: FileWrite, current: bytes, restored: bytes) -> None:
     target = atomic.writable_path(root, step.path)
     late_lines.keep(root, step.path, current)
     if restored or step.before is not None:
@@ -191,7 +193,7 @@ def _put_back(root: Path, step: Step, current: bytes, restored: bytes) -> None:
         target.unlink()
 
 
-def _without_step(step: Step, current: bytes) -> bytes | None:
+def _without_step(step: FileWrite, current: bytes) -> bytes | None:
     """For a file that others have at most appended to."""
     before, after = step.before or b"", step.after or b""
     if (addition := step.addition) is not None and current.startswith(before):
@@ -214,7 +216,7 @@ def _text_lines(data: bytes) -> set[bytes]:
     return {line for line in data.splitlines() if line.strip(b" \t-\0")}
 
 
-def _without_edit(step: Step, current: bytes) -> bytes | None:
+def _without_edit(step: FileWrite, current: bytes) -> bytes | None:
     """For a file that was edited in the middle since."""
     if step.before is None:
         return current

@@ -14,7 +14,7 @@ from memtui.model.change import Actor, Change, Edit
 from memtui.model.paths import LOCAL
 from memtui.store.mounts import located
 from memtui.store.writing import atomic, journal, late_lines
-from memtui.store.writing.journal import Step
+from memtui.store.writing.journal import FileWrite
 
 if TYPE_CHECKING:
     from memtui.model.audit import AuditEntry
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 LOCK_TIMEOUT = 15
 
 
-class MovedOn(Exception):
+class ConcurrentWrite(Exception):
     """A file is not as the plan expected. Nothing was written; plan again."""
 
 
@@ -82,7 +82,7 @@ class Writer:
 
         steps = [self._step(edit) for edit in change.edits]
         if not all(map(self._is_as_planned, steps)):
-            raise MovedOn
+            raise ConcurrentWrite
         folders = self._missing_folders([step.path for step in steps if step.after is not None])
         name, path = new_entry_name(now)
         files = (
@@ -107,7 +107,7 @@ class Writer:
             path=path,
             confirmed=actor.confirmation,
             scope=change.scope,
-            vouches=change.vouches,
+            attestations=change.attestations,
             voids=change.voids,
             private_paths=change.private_paths,
             kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
@@ -116,8 +116,8 @@ class Writer:
         # Destinations before sources, so that at no moment is a text in neither.
         steps = sorted(self._with_modes(steps), key=_riskiness)
         if private:
-            steps.append(Step(private_path(path), None, private, 0o600))
-        steps.append(Step(path, None, shared))
+            steps.append(FileWrite(private_path(path), None, private, 0o600))
+        steps.append(FileWrite(path, None, shared))
         self._run(steps, folders)
         journal.prune(self._root, change.prune)
         with suppress(OSError):  # the change stands, and the next start tries again
@@ -144,7 +144,7 @@ class Writer:
         self._write(step, self._prepare(step))
         late_lines.carry_over(self._root)
 
-    def _step(self, edit: Edit) -> Step:
+    def _step(self, edit: Edit) -> FileWrite:
         target = atomic.writable_path(self._root, edit.path)
         if edit.after is None and located(self._root, edit.path).is_symlink():
             raise Refused(
@@ -155,9 +155,9 @@ class Writer:
                 f"{edit.path} is read-only. Nothing was changed; make it writable, and try again"
             )
         before, after = (text.encode() if text else None for text in (edit.before, edit.after))
-        return Step(edit.path, before, after, edit.mode if before is None else atomic.mode_of(target))
+        return FileWrite(edit.path, before, after, edit.mode if before is None else atomic.mode_of(target))
 
-    def _with_modes(self, steps: list[Step]) -> list[Step]:
+    def _with_modes(self, steps: list[FileWrite]) -> list[FileWrite]:
         """A file that moves keeps its mode."""
         modes = {step.path.rpartition("/")[2]: step.mode for step in steps if step.after is None}
         return [
@@ -165,7 +165,7 @@ class Writer:
             for step in steps
         ]
 
-    def _is_as_planned(self, step: Step) -> bool:
+    def _is_as_planned(self, step: FileWrite) -> bool:
         """Lines appended since the plan was made do not count: they are carried over."""
         current = atomic.read_bytes(atomic.writable_path(self._root, step.path))
         if current is None or step.before is None or step.after is None:
@@ -182,7 +182,7 @@ class Writer:
             )
         )
 
-    def _run(self, steps: Sequence[Step], folders: Sequence[str]) -> None:
+    def _run(self, steps: Sequence[FileWrite], folders: Sequence[str]) -> None:
         """All that needs room is made ready first, so that a full disk stops it before it starts."""
         journal.begin(self._root, steps, folders)
         begun = 0
@@ -192,12 +192,12 @@ class Writer:
                 self._write(step, ready)
         except BaseException as error:
             journal.sweep(self._root, steps)
-            journal.revert(self._root, steps[: max(0, begun - isinstance(error, MovedOn))], folders)
+            journal.revert(self._root, steps[: max(0, begun - isinstance(error, ConcurrentWrite))], folders)
             journal.clear(self._root)
             raise
         journal.clear(self._root)
 
-    def _prepare(self, step: Step) -> _Ready:
+    def _prepare(self, step: FileWrite) -> _Ready:
         target = atomic.writable_path(self._root, step.path)
         if step.addition is not None:
             return _Ready(None)
@@ -211,21 +211,21 @@ class Writer:
         gained = current[len(step.before) :]
         return _Ready(atomic.write_temporary(target, step.after + gained, step.mode), len(current), is_kept)
 
-    def _write(self, step: Step, ready: _Ready) -> None:
+    def _write(self, step: FileWrite, ready: _Ready) -> None:
         target = atomic.writable_path(self._root, step.path)
         if step.before is None and ready.temporary:
             try:
                 atomic.put_new(ready.temporary, target)
             except FileExistsError:
-                raise MovedOn from None
+                raise ConcurrentWrite from None
             return
         if not self._is_as_planned(step):
-            raise MovedOn
+            raise ConcurrentWrite
         if (addition := step.addition) is not None:
             atomic.append(target, addition)
             return
         if ready.temporary and not ready.is_kept and target.stat().st_size > ready.size:
-            raise MovedOn  # it has grown, and the old file could not be kept
+            raise ConcurrentWrite  # it has grown, and the old file could not be kept
         if ready.temporary:
             atomic.put_over(ready.temporary, target)
         else:
@@ -234,7 +234,7 @@ class Writer:
         self._last_replaced = time.monotonic()
 
 
-def _riskiness(step: Step) -> tuple[bool, bool]:
+def _riskiness(step: FileWrite) -> tuple[bool, bool]:
     is_trim = step.after is None or len(step.before or b"") > len(step.after)
     return is_trim, step.before is not None and step.addition is None
 

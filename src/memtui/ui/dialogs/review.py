@@ -17,7 +17,7 @@ from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
 from memtui.errors import MemtuiError, Stale
 from memtui.text.display import visible_line
-from memtui.ui.backend import Backend, Latest, hold_keys_until
+from memtui.ui.backend import Backend, Coalescer, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.guard import guard_of
 from memtui.ui.render.parts import marked
@@ -84,7 +84,7 @@ class ReviewDialog(Dialog[Applied]):
         self._previewed: object = None
         self._is_submitted = False
         self._usual_place: tuple[str | None, str] = ("", "")
-        self._update = Latest(self, self._replan_and_submit)
+        self._update = Coalescer(self, self._replan_and_submit)
 
     @property
     def values(self) -> Values:

@@ -7,9 +7,9 @@ from datetime import timedelta
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from memtui.curator.editor import save_export
-from memtui.queries.governance.audit_log import TrailFilter
+from memtui.queries.governance.audit_log import AuditFilter
 from memtui.queries.inbox.markdown_export import log_markdown
-from memtui.queries.inbox.messages import MailFilter, Thread, day_of, states_of
+from memtui.queries.inbox.messages import InboxFilter, Thread, day_of, states_of
 from memtui.queries.search import Filter
 from memtui.text.display import counted, rounded
 from memtui.ui.clipboard import copy
@@ -18,7 +18,7 @@ from memtui.ui.dialogs.picker import Option, Picker
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
 
-AnyFilter = TypeVar("AnyFilter", Filter, MailFilter, TrailFilter)
+AnyFilter = TypeVar("AnyFilter", Filter, InboxFilter, AuditFilter)
 _PERIODS = {"the last day": 1, "the last week": 7, "the last 30 days": 30}
 
 
@@ -51,7 +51,7 @@ async def choose_filter(screen: "MainScreen") -> None:
 
 async def _filter_inbox(screen: "MainScreen") -> None:
     current, mails = screen.inbox_view.filter, screen.inbox_view.mails
-    options = [Option("clear all", MailFilter())] if current != MailFilter() else []
+    options = [Option("clear all", InboxFilter())] if current != InboxFilter() else []
     options += _facet(current, "state", "state", (state for mail in mails for state in states_of(mail)))
     options += _facet(current, "priority", "priority", (mail.message.priority for mail in mails))
     options += _facet(current, "sender", "sender", (mail.message.author for mail in mails))
@@ -62,16 +62,16 @@ async def _filter_inbox(screen: "MainScreen") -> None:
 
 def export_audit(screen: "MainScreen") -> None:
     view = screen.audit_view
-    report = log_markdown(screen.snapshot.setting.audit, view.rows.items, view.filter, with_diffs=True)
+    report = log_markdown(screen.snapshot.context.audit, view.rows.items, view.filter, with_diffs=True)
     path = save_export(report, "audit")
     copy(screen.app, path)
     screen.tell(f"Exported {counted(len(view.rows.items), 'entry', 'entries')} to {path}")
 
 
 async def _filter_audit(screen: "MainScreen") -> None:
-    current, entries = screen.audit_view.filter, screen.snapshot.setting.audit.entries
-    options = [Option("clear all", TrailFilter())] if current != TrailFilter() else []
-    now = screen.snapshot.setting.now
+    current, entries = screen.audit_view.filter, screen.snapshot.context.audit.entries
+    options = [Option("clear all", AuditFilter())] if current != AuditFilter() else []
+    now = screen.snapshot.context.now
     options += [
         Option(f"period: {words}", replace(current, since=now - timedelta(days)))
         for words, days in _PERIODS.items()
@@ -85,7 +85,7 @@ async def _filter_audit(screen: "MainScreen") -> None:
 
 def show_history(screen: "MainScreen") -> None:
     assert screen.layers_view.memory
-    screen.audit_view.set_filter(TrailFilter(memory=screen.layers_view.memory.id))
+    screen.audit_view.set_filter(AuditFilter(memory=screen.layers_view.memory.id))
     screen.open_view(screen.audit_view)
 
 

@@ -7,7 +7,7 @@ from memtui.actions.budget.loading import RaiseLine, SetLoad
 from memtui.errors import UsageError
 from memtui.model.layer import Load
 from memtui.model.profile import Cut, Profile, amount_of
-from memtui.queries.budget.fit import Fitting
+from memtui.queries.budget.fit import FitPlan
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.flows.rulings import REASON
 
@@ -31,7 +31,7 @@ async def open_fit(screen: "MainScreen") -> None:
         return
     if not (limit := amount_of(written)):
         raise UsageError("give a number of tokens, such as 10000 or 10k")
-    fitting = await screen.backend.run(lambda _: Fitting(snapshot, profile, limit))
+    fitting = await screen.backend.run(lambda _: FitPlan(snapshot, profile, limit))
     moves = fitting.propose()
     screen.open_view(screen.fit_view)
     screen.fit_view.start(fitting, moves if fitting.is_met(moves) else {})

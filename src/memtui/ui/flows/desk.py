@@ -9,7 +9,7 @@ from memtui.actions.inbox.messages import Acknowledge, Send
 from memtui.actions.inbox.tasks import AddTask, SetTask
 from memtui.actions.lifecycle.add import Add
 from memtui.model.inbox import Incident, IncidentStatus, Priority, Section, Task, TaskStatus
-from memtui.queries.inbox.messages import Mail
+from memtui.queries.inbox.messages import InboxRow
 from memtui.text.display import counted
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.flows.rulings import REASON
@@ -22,7 +22,7 @@ _PRIORITIES = [priority.value for priority in Priority]
 _KEEP = "as it is"
 
 
-def announce_alarms(screen: "MainScreen", before: Sequence[Mail], after: Sequence[Mail]) -> None:
+def announce_alarms(screen: "MainScreen", before: Sequence[InboxRow], after: Sequence[InboxRow]) -> None:
     known = {mail.message.id for mail in before if mail.is_alarm}
     if new := [mail.message for mail in after if mail.is_alarm and mail.message.id not in known]:
         more = f" (and {counted(len(new) - 1, 'more message')})" if new[1:] else ""

@@ -10,7 +10,7 @@ from memtui.actions.setup.ci import SetUpCi
 from memtui.actions.setup.connect import Connect
 from memtui.actions.setup.init import Init
 from memtui.actions.setup.state_branch import KeepStateApart
-from memtui.layouts.connections import HOSTS
+from memtui.layouts.connections import CONNECTIONS
 from memtui.model.audit import AuditEntry
 from memtui.queries.governance.policy_changes import drift_since
 from memtui.queries.inbox.messages import Thread
@@ -19,7 +19,7 @@ from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.flows.consent import ask_about_folders
 from memtui.ui.flows.rulings import REASON
-from memtui.ui.styles import veil
+from memtui.ui.styles import secret_mask
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -41,16 +41,16 @@ async def open_drift(screen: "MainScreen") -> None:
 
 
 def toggle_secrets(screen: "MainScreen") -> None:
-    veil.is_lifted = not veil.is_lifted
+    secret_mask.is_lifted = not secret_mask.is_lifted
     screen.view.rebuild()
-    screen.tell("Secrets are shown." if veil.is_lifted else "Secrets are masked.")
+    screen.tell("Secrets are shown." if secret_mask.is_lifted else "Secrets are masked.")
 
 
 async def redact(screen: "MainScreen") -> None:
     row = screen.view.rows.current
     row = row.proposal if isinstance(row, QueueItem) else row.head.message if isinstance(row, Thread) else row
     name = row.id if isinstance(row, AuditEntry) else getattr(screen.view.memory or row, "path", "")
-    is_found = any(secrets_in(screen.snapshot.setting.content(getattr(row, "path", name)) or ""))
+    is_found = any(secrets_in(screen.snapshot.context.content(getattr(row, "path", name)) or ""))
     typed = "" if is_found else await screen.ask(Prompt("No secret is found here. Which text should go?"))
     if typed is not None:
         await screen.review("redact", lambda values: Redact(name, (typed,), values["reason"]), [REASON])
@@ -58,7 +58,7 @@ async def redact(screen: "MainScreen") -> None:
 
 async def set_up(screen: "MainScreen") -> None:
     steps: dict[str, Intent] = {
-        **{f"Connect {host.title}": Connect(name) for name, host in HOSTS.items()},
+        **{f"Connect {host.title}": Connect(name) for name, host in CONNECTIONS.items()},
         "Connect Claude Code, and turn away its edits of policy": Connect("claude", guard=True),
         "Add the CI gate and CODEOWNERS lines": SetUpCi(),
         "Keep what agents write on a state branch": KeepStateApart(),

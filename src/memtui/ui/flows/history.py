@@ -23,7 +23,7 @@ async def undo(screen: "MainScreen") -> None:
 
 
 async def redo(screen: "MainScreen") -> None:
-    entry, log = screen.audit_view.rows.current, screen.snapshot.setting.audit
+    entry, log = screen.audit_view.rows.current, screen.snapshot.context.audit
     name = entry.id if entry and screen.view is screen.audit_view and log.is_undone(log.origin(entry)) else ""
     await screen.review("redo", lambda values: Redo(name, values["reason"]), [REASON])
 

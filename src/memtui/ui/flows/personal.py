@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from memtui.curator import preferences
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
-from memtui.ui.theming import wear
+from memtui.ui.theming import apply_theme
 
 if TYPE_CHECKING:
     from memtui.ui.main_screen import MainScreen
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 async def choose_theme(screen: "MainScreen") -> None:
     options = [Option(name, name, "✓ on" * (name == screen.app.theme)) for name in preferences.theme_names()]
     if chosen := await screen.ask(Picker("Which theme?", options, writes=True)):
-        wear(screen.app, preferences.choose_theme(chosen.value))
+        apply_theme(screen.app, preferences.choose_theme(chosen.value))
         screen.view.rebuild()
 
 

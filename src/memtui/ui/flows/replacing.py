@@ -64,7 +64,7 @@ async def supersede(screen: "MainScreen") -> None:
 
     async def review(intent: Supersede) -> Applied | None:
         fields = ruling_fields(screen)
-        return await screen.review("supersede", lambda v: replace(intent, ruling=ruling_of(v)), fields)
+        return await screen.review("supersede", lambda v: replace(intent, options=ruling_of(v)), fields)
 
     if isinstance(chosen.value, Memory):
         applied = await review(Supersede(names, successors=(chosen.value.ref,), expect=pins))
@@ -94,8 +94,8 @@ async def approve_as_successor(screen: "MainScreen") -> None:
 
     def build(values: Values) -> Approve:
         ruling = ruling_of(values)
-        grounds = replace(ruling.grounds, supersedes=(old.ref,))
-        return Approve((proposal.id,), replace(ruling, grounds=grounds), is_shown=True)
+        justification = replace(ruling.justification, supersedes=(old.ref,))
+        return Approve((proposal.id,), replace(ruling, justification=justification), is_shown=True)
 
     await screen.review("approve", build, ruling_fields(screen))
 

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from memtui.actions.engine.gates import destinations
-from memtui.actions.engine.moving import Ruling
+from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.governance.accept import PutBack
-from memtui.actions.lifecycle.defaults import usual_promotion
+from memtui.actions.lifecycle.defaults import default_promotion
 from memtui.actions.lifecycle.promote import Move
 from memtui.actions.queue.approve import Approve
 from memtui.actions.queue.hold import Hold
 from memtui.actions.queue.reject import Reject
 from memtui.errors import Stale
 from memtui.model.layer import LADDER, Layer, Load
-from memtui.model.proposal import Grounds, Placing, ProposalKind
+from memtui.model.proposal import Justification, Placement, ProposalKind
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.styles import line
 
@@ -73,14 +73,16 @@ def ruling_fields(
     ]
 
 
-def ruling_of(values: Values) -> Ruling:
+def ruling_of(values: Values) -> MoveOptions:
     sources = tuple(filter(None, map(str.strip, values["sources"].split(","))))
-    grounds = Grounds(
+    justification = Justification(
         values["workstream"].strip(), sources, values["why"].strip(), values["enforced_by"].strip()
     )
     globs = tuple(re.findall(r"(?:\{[^}]*\}|[^,\s])+", values["paths"]))
-    placing = Placing(values["into"], values["section"].strip(), globs, values["line"].strip())
-    return Ruling(grounds, values["reason"], values["override"] == "yes", _LOADS[values["load"]], placing)
+    placement = Placement(values["into"], values["section"].strip(), globs, values["line"].strip())
+    return MoveOptions(
+        justification, values["reason"], values["override"] == "yes", _LOADS[values["load"]], placement
+    )
 
 
 def _chosen_ids(screen: "MainScreen") -> tuple[str, ...]:
@@ -141,7 +143,7 @@ async def leave_for_later(screen: "MainScreen") -> None:
 
 
 async def _move(screen: "MainScreen", verb: str, layers: Sequence[Layer]) -> None:
-    usual = usual_promotion(screen.snapshot, screen.view.memories) if Layer.POLICY in layers else (None, "")
+    usual = default_promotion(screen.snapshot, screen.view.memories) if Layer.POLICY in layers else (None, "")
     names = tuple(memory.ref for memory in screen.view.memories)
     await screen.review(
         verb, lambda v: Move(names, Layer(v["to"]), ruling_of(v)), ruling_fields(screen, layers, usual)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from memtui.actions.inbox.mark_read import MarkRead
 from memtui.actions.lifecycle.review import MarkReviewed, Revert
 from memtui.queries.lifecycle.review import last_mark, unreviewed_count
-from memtui.queries.lifecycle.tidy import Fate
+from memtui.queries.lifecycle.tidy import TidyAction
 from memtui.text.display import counted
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.flows.rulings import REASON, ruling_fields, ruling_of
@@ -93,7 +93,7 @@ async def open_close(screen: "MainScreen") -> None:
         screen.open_view(screen.close_view)
 
 
-def rule(fate: Fate) -> Callable[["MainScreen"], None]:
+def rule(fate: TidyAction) -> Callable[["MainScreen"], None]:
     def run(screen: "MainScreen") -> None:
         assert isinstance(screen.view, TidyView)
         screen.view.rule(fate)
@@ -108,7 +108,7 @@ async def sweep(screen: "MainScreen") -> None:
     if (await screen.backend.run(lambda curator: curator.plan(intent))).is_empty:
         screen.tell("Nothing would change. Rule on something first, or Esc to go back.")
     elif await screen.review(
-        view.label.lower(), lambda v: replace(intent, ruling=ruling_of(v)), ruling_fields(screen)
+        view.label.lower(), lambda v: replace(intent, options=ruling_of(v)), ruling_fields(screen)
     ):
         view.forget_rulings()
         screen.leave_walk()

@@ -12,7 +12,7 @@ from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
 from memtui.errors import Stale
 from memtui.model.import_table import Table
-from memtui.model.inbox import Paper
+from memtui.model.inbox import WorkItem
 from memtui.model.layer import KINDS, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
@@ -64,7 +64,7 @@ async def write_new(screen: "MainScreen") -> None:
 def reveal_result(screen: "MainScreen", applied: Applied) -> None:
     """Put the cursor on the first memory that the Change has left in use."""
     places = {
-        (memory.path, memory.id): memory for memory in screen.snapshot.memories if not memory.is_shelved
+        (memory.path, memory.id): memory for memory in screen.snapshot.memories if not memory.is_archived
     }
     found = (places.get((subject.path, subject.id)) for subject in applied.plan.change.subjects)
     if (memory := next(filter(None, found), None)) and screen.view is screen.layers_view:
@@ -73,7 +73,7 @@ def reveal_result(screen: "MainScreen", applied: Applied) -> None:
 
 async def edit(screen: "MainScreen") -> None:
     row = screen.queue_view.proposal if screen.view is screen.queue_view else screen.view.rows.current
-    item = row if isinstance(row, Proposal | Paper) else screen.view.memory
+    item = row if isinstance(row, Proposal | WorkItem) else screen.view.memory
     assert item
     name = item.ref if isinstance(item, Memory) else item.id
     original = editable(find_anything(screen.snapshot, name))

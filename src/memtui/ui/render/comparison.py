@@ -7,10 +7,10 @@ from itertools import zip_longest
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
-from memtui.queries.compare import Comparison, Fold, Row, Words, compare
+from memtui.queries.compare import Comparison, Fold, ParagraphPair, Words, compare
 from memtui.text.display import counted
 from memtui.ui.render.parts import Divider, Hanging, marked, slow_if_long
-from memtui.ui.styles import block, joined, veil
+from memtui.ui.styles import block, joined, secret_mask
 
 
 def _words(words: Words, style: str) -> Text:
@@ -19,7 +19,7 @@ def _words(words: Words, style: str) -> Text:
     )
 
 
-def _sides(row: Row) -> list[tuple[Text, Text] | None]:
+def _sides(row: ParagraphPair) -> list[tuple[Text, Text] | None]:
     """The mark and the text of each side."""
     looks = [("  ", "muted")] * 2 if row.is_same else [("- ", "removed"), ("+ ", "added")]
     return [
@@ -30,7 +30,7 @@ def _sides(row: Row) -> list[tuple[Text, Text] | None]:
 
 @dataclass(frozen=True)
 class _SideBySide:
-    row: Row
+    row: ParagraphPair
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         width = max(6, (options.max_width - 3) // 2)
@@ -44,7 +44,7 @@ def comparison_page(
 ) -> Iterator[RenderableType]:
     yield from slow_if_long(old, new)
     yield from compared_lines(
-        compare(veil(old), veil(new), is_policy), has_sides and bool(old and new), unfolded
+        compare(secret_mask(old), secret_mask(new), is_policy), has_sides and bool(old and new), unfolded
     )
 
 

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from memtui.model.inbox import Incident, IncidentStatus, Message, Priority, Section, Task, TaskStatus
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import Standing, linked_messages, resembles, rule_of
-from memtui.queries.inbox.messages import Mail, Thread, offspring
+from memtui.queries.inbox.incidents import RuleStatus, linked_messages, resembles, rule_of
+from memtui.queries.inbox.messages import InboxRow, Thread, created_from
 from memtui.text.display import counted, elapsed, shorten
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.markdown import Rendered
@@ -22,7 +22,7 @@ PRIORITY_MARKS = {
     Priority.NORMAL: ("● ", "workstream"),
     Priority.LOW: ("· ", "muted"),
 }
-_STANDING_STYLES = {Standing.NOWHERE: "error", Standing.ENFORCED: "met", Standing.DECISION: "met"}
+_STANDING_STYLES = {RuleStatus.NOWHERE: "error", RuleStatus.ENFORCED: "met", RuleStatus.DECISION: "met"}
 _REPEATS_SHOWN = 200
 
 
@@ -48,9 +48,9 @@ def thread_row(thread: Thread, now: datetime) -> tuple[Text, Text]:
 
 
 def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
-    now = snapshot.setting.now
+    now = snapshot.context.now
     yield from _mail(thread.head, now)
-    for kind, title in offspring(snapshot, (mail.message for mail in thread.mails)):
+    for kind, title in created_from(snapshot, (mail.message for mail in thread.mails)):
         yield labelled(f"→ {kind}", title)
     yield line(f"{thread.head.message.path}:{thread.head.message.line}", "muted")
     for reply in thread.replies:
@@ -62,7 +62,7 @@ def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
         yield marked(_when(mail.message.time, now), "muted", mail.message.title)
 
 
-def _mail(mail: Mail, now: datetime) -> Iterator[RenderableType]:
+def _mail(mail: InboxRow, now: datetime) -> Iterator[RenderableType]:
     message, acked = mail.message, mail.acked_in
     yield joined(
         [
@@ -100,7 +100,7 @@ def incident_row(snapshot: Snapshot, incident: Incident) -> tuple[Text, Text]:
     glyph = ("✓", "met") if not incident.is_open else ("◐", "warning") if is_mitigated else ("●", "blocked")
     tags = [
         Text("again" * bool(resembles(snapshot, incident)), "error"),
-        Text(elapsed(incident.time, snapshot.setting.now), "muted"),
+        Text(elapsed(incident.time, snapshot.context.now), "muted"),
     ]
     return Text.assemble(glyph, " ", line(incident.title, "" if incident.is_open else "muted")), joined(
         tags, " "
@@ -108,7 +108,7 @@ def incident_row(snapshot: Snapshot, incident: Incident) -> tuple[Text, Text]:
 
 
 def incident_page(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
-    now, rule = snapshot.setting.now, rule_of(snapshot, incident)
+    now, rule = snapshot.context.now, rule_of(snapshot, incident)
     age = elapsed(incident.time, now)
     yield joined(
         [
@@ -119,13 +119,13 @@ def incident_page(snapshot: Snapshot, incident: Incident) -> Iterator[Renderable
     )
     if incident.is_open and incident.status is IncidentStatus.RESOLVED:
         yield marked("⚠", "warning", f"It says resolved, and lacks: {', '.join(incident.lacks_to_resolve)}.")
-    standing = Text(rule.standing, _STANDING_STYLES.get(rule.standing, "warning"))
+    standing = Text(rule.status, _STANDING_STYLES.get(rule.status, "warning"))
     yield marked("rule", "muted", joined([standing, line(rule.memory.title if rule.memory else "")]))
     for other, likeness in resembles(snapshot, incident):
-        theirs = rule_of(snapshot, other).standing
+        theirs = rule_of(snapshot, other).status
         lesson = (
             "which left no rule"
-            if theirs is Standing.NOWHERE
+            if theirs is RuleStatus.NOWHERE
             else f"whose rule ({theirs}) did not prevent this"
         )
         yield marked(
@@ -176,7 +176,7 @@ def task_page(snapshot: Snapshot, task: Task) -> Iterator[RenderableType]:
             line(task.priority, PRIORITY_MARKS[task.priority][1]),
             line(task.role and f"for {task.role}"),
             line(task.workstream, "workstream"),
-            line(f"added {_when(task.time, snapshot.setting.now)}", "muted"),
+            line(f"added {_when(task.time, snapshot.context.now)}", "muted"),
         ]
     )
     yield line(task.path, "muted")

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from memtui.text.display import visible
 from memtui.ui.render.parts import Hanging
-from memtui.ui.styles import veil
+from memtui.ui.styles import secret_mask
 
 # Without these rules, comments, link definitions and images stay on screen as the text that they are,
 # and an entity cannot smuggle in a control character.
@@ -52,7 +52,7 @@ class Rendered(Markdown):
 
     def __init__(self, source: str) -> None:
         super().__init__("")
-        self.parsed = _PARSER.parse(visible(veil(source)).expandtabs(4))
+        self.parsed = _PARSER.parse(visible(secret_mask(source)).expandtabs(4))
         for token in self.parsed:
             inline = [child for child in token.children or () if child.type != "text" or child.content]
             for child, following in pairwise(inline):

@@ -16,7 +16,7 @@ from memtui.snapshot.suggestions import describe_use
 from memtui.text.display import counted, rounded, shorten
 from memtui.ui.render.markdown import Rendered
 from memtui.ui.render.parts import Divider, age, finding_lines, labelled, marked, slow_if_long, source_lines
-from memtui.ui.styles import joined, line, veil
+from memtui.ui.styles import joined, line, secret_mask
 
 LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
 
@@ -58,7 +58,7 @@ def memory_page(
         yield from source_lines(memory.text)
     else:
         yield Rendered(memory.body)
-    entries = snapshot.setting.audit.about(memory.id)
+    entries = snapshot.context.audit.about(memory.id)
     if entries or commits:
         yield Text()
         yield Divider("history")
@@ -71,7 +71,7 @@ def memory_page(
 
 
 def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
-    today = snapshot.setting.today
+    today = snapshot.context.today
     dates = {"created": memory.created, "review": memory.due, "expires": memory.expires}
     since = age(memory.verified, today)
     yield joined(
@@ -101,7 +101,7 @@ def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
         "so far": describe_use(memory),
         "last failure": next((use.note for use in reversed(memory.uses) if use.failed), ""),
         "approved by": _approver(snapshot, memory),
-        **{key: shorten(value, 120) for key, value in veil.fields(memory.other_keys).items()},
+        **{key: shorten(value, 120) for key, value in secret_mask.fields(memory.other_keys).items()},
     }
     yield from (labelled(line(label).plain, value) for label, value in facts.items() if value)
 
@@ -119,7 +119,7 @@ def _chain(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
 
 def _approver(snapshot: Snapshot, memory: Memory) -> str:
     """From the audit log alone: a key in the file counts for nothing."""
-    log = snapshot.setting.audit
+    log = snapshot.context.audit
     rulings = [e for e in log.about(memory.id) if e.action in ("approve", "promote") and not log.is_undone(e)]
     if not rulings or memory.layer is Layer.SCRATCH:
         return ""

@@ -10,7 +10,7 @@ from rich.text import Text
 from memtui.model.finding import Finding, Severity
 from memtui.text.content import split_end, split_lines
 from memtui.text.diff import FileDiff, moved_lines, paired_moves
-from memtui.ui.styles import block, line, veil
+from memtui.ui.styles import block, line, secret_mask
 from memtui.ui.widgets.text_view import SLOW
 
 LONG = 20_000
@@ -77,14 +77,16 @@ def slow_if_long(*texts: str) -> Iterator[RenderableType]:
 
 def source_lines(text: str) -> Iterator[RenderableType]:
     yield from slow_if_long(text)
-    yield from (block(split_end(one)[0]) for one in split_lines(veil(text)))
+    yield from (block(split_end(one)[0]) for one in split_lines(secret_mask(text)))
 
 
 def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
     for diff, source in paired_moves(list(diffs)):
         if source:
             yield Divider(f"{source.path} → {diff.path.rpartition('/')[0]}/")
-            yield from (_changed_line(mark, text) for mark, text in veil.diff(moved_lines(source, diff)))
+            yield from (
+                _changed_line(mark, text) for mark, text in secret_mask.diff(moved_lines(source, diff))
+            )
             continue
         yield Divider(diff.path + {"created": " (new)", "removed": " (removed)"}.get(diff.verb, ""))
         if diff.hunks is None:
@@ -92,7 +94,7 @@ def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
         for hunk in diff.hunks or ():
             if diff.verb == "changed":
                 yield Text(hunk.header, "faint")
-            for mark, text in veil.diff(hunk.marked_lines()):
+            for mark, text in secret_mask.diff(hunk.marked_lines()):
                 is_context = mark == " "
                 yield (
                     Clipped(block(f"  {split_end(text)[0]}", "muted"))

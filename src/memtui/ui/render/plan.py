@@ -27,7 +27,7 @@ from memtui.ui.render.parts import (
     slow_if_long,
     source_lines,
 )
-from memtui.ui.styles import block, joined, line, veil
+from memtui.ui.styles import block, joined, line, secret_mask
 
 _FILES_AT_A_GLANCE = 4
 _ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
@@ -97,8 +97,8 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
             "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
         )
     memory_first = sorted(plan.shown_edits, key=lambda edit: edit.path.startswith(PROPOSAL_FOLDERS))
-    yield from diff_lines(map(veil.edit, memory_first))
-    if (plan.change.subjects or plan.change.vouches) and not plan.change.edits and not plan.blockers:
+    yield from diff_lines(map(secret_mask.edit, memory_first))
+    if (plan.change.subjects or plan.change.attestations) and not plan.change.edits and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
 
 
@@ -124,7 +124,7 @@ def change_page(change: Proposal, preview: Plan | str, notice: str) -> Iterator[
 def _edit_lines(old: str, new: str) -> Iterator[RenderableType]:
     """What it loosens is in the checklist already."""
     yield from slow_if_long(old, new)
-    comparison = replace(compare(veil(old), veil(new)), loosens=())
+    comparison = replace(compare(secret_mask(old), secret_mask(new)), loosens=())
     if comparison.verdict:
         yield Text(comparison.verdict, "muted")
     yield from compared_lines(comparison, False, bool(comparison.verdict), hint="")
@@ -150,8 +150,8 @@ def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator
         yield joined([line(part, "muted") for part in made])
     if proposal.evidence:
         yield marked(proposal.kind, "met", proposal.evidence)
-    if proposal.grounds.why:
-        yield labelled("because", proposal.grounds.why)
+    if proposal.justification.why:
+        yield labelled("because", proposal.justification.why)
     if isinstance(preview, str):
         yield marked("✗", "blocked", preview)
     else:

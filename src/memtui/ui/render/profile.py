@@ -84,7 +84,7 @@ def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
 def profile_page(
     snapshot: Snapshot, profile: Profile, growth: Iterable[RenderableType] = ()
 ) -> Iterator[RenderableType]:
-    budgets = snapshot.setting.config.budgets
+    budgets = snapshot.context.config.budgets
     if len(snapshot.memories) > _WEIGHED_AT_ONCE:
         yield SLOW
     yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), _context(profile, budgets)[0]])

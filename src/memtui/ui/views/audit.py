@@ -4,7 +4,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from memtui.model.audit import AuditEntry
-from memtui.queries.governance.audit_log import TrailFilter, trail
+from memtui.queries.governance.audit_log import AuditFilter, audit_entries
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.render.audit import entry_page, entry_row
 from memtui.ui.views.view import View
@@ -19,7 +19,7 @@ class AuditView(View):
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
         self._list: RowList[AuditEntry] = RowList(lambda entry: entry.id, self._draw, id="entries")
-        self.filter = TrailFilter()
+        self.filter = AuditFilter()
 
     def compose(self) -> ComposeResult:
         yield self._list.add_class("lists")
@@ -31,7 +31,7 @@ class AuditView(View):
 
     def _draw(self, entry: AuditEntry) -> tuple[Text, Text]:
         assert self.loaded
-        return entry_row(self.loaded.snapshot.setting.audit, entry, self._list.size.width >= _WIDE)
+        return entry_row(self.loaded.snapshot.context.audit, entry, self._list.size.width >= _WIDE)
 
     def show(self, loaded: Loaded, by_others: bool) -> None:
         self.loaded = loaded
@@ -43,17 +43,17 @@ class AuditView(View):
         self._list.set_rows([])
         self.rebuild()
 
-    def set_filter(self, wanted: TrailFilter) -> None:
+    def set_filter(self, wanted: AuditFilter) -> None:
         self.filter = wanted
         self.rebuild()
 
     def clear_filters(self) -> None:
-        self.set_filter(TrailFilter())
+        self.set_filter(AuditFilter())
 
     def rebuild(self) -> None:
         if not self.loaded:
             return
-        entries = trail(self.loaded.snapshot.setting.audit, self.filter)
+        entries = audit_entries(self.loaded.snapshot.context.audit, self.filter)
         chosen = self.filter.describe()
         self._list.empty_text = "No entry matches. Esc clears the filter."
         if not chosen:
@@ -69,5 +69,5 @@ class AuditView(View):
         if entry is None or not self.loaded:
             self.detail.show("", tuple)
         else:
-            log = self.loaded.snapshot.setting.audit
+            log = self.loaded.snapshot.context.audit
             self.detail.show(entry.action, lambda: entry_page(log, entry), entry.id)

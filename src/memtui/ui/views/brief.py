@@ -13,9 +13,9 @@ from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.brief import Brief, Line, make_brief
-from memtui.queries.inbox.changes_since import Item
+from memtui.queries.inbox.changes_since import RecentChange
 from memtui.queries.inbox.messages import Thread
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Coalescer
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.inbox import incident_page, task_page, thread_page
 from memtui.ui.render.memory import memory_page
@@ -40,7 +40,7 @@ class BriefView(Walk):
         self._list: RowList[Line] = RowList(lambda row: row.text, _draw, id="news")
         self._list.empty_text = "Reading what has changed…"
         self.brief: Brief | None = None
-        self._fill = Latest(self, self._make)
+        self._fill = Coalescer(self, self._make)
 
     def compose(self) -> ComposeResult:
         yield self._list
@@ -55,7 +55,7 @@ class BriefView(Walk):
         target = self._list.current and self._list.current.target
         return (
             target.difference.memory
-            if isinstance(target, Item)
+            if isinstance(target, RecentChange)
             else target
             if isinstance(target, Memory)
             else None
@@ -101,7 +101,7 @@ class BriefView(Walk):
                 yield from memory_page(snapshot, memory, False, ())
             case Profile() as profile:
                 yield from profile_page(snapshot, profile)
-            case Item(difference):
+            case RecentChange(difference):
                 yield line(difference.path, "muted")
                 if difference.was and difference.before is None:
                     yield Text("Its earlier text is not at hand.", "muted")

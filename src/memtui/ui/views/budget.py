@@ -12,7 +12,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.growth import Point, growth_of
 from memtui.queries.budget.weights import Weight, weights_in
 from memtui.text.display import counted, rounded, shorten
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Coalescer
 from memtui.ui.render.chart import growth_lines
 from memtui.ui.render.memory import memory_page
 from memtui.ui.render.parts import marked, source_lines
@@ -36,7 +36,7 @@ class BudgetView(Listing[Profile]):
         super().__init__(backend)
         self.shows_text = False
         self._growth: dict[tuple[str, int], list[Point]] = {}
-        self._read_growth = Latest(self, self._grow_current)
+        self._read_growth = Coalescer(self, self._grow_current)
 
     @property
     def profile(self) -> Profile | None:

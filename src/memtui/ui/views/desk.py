@@ -9,7 +9,7 @@ from rich.text import Text
 
 from memtui.model.inbox import Incident, Task
 from memtui.queries.inbox.incidents import in_order
-from memtui.queries.inbox.messages import Mail, MailFilter, Thread, threads
+from memtui.queries.inbox.messages import InboxFilter, InboxRow, Thread, threads
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.ui.render.inbox import incident_page, incident_row, task_page, task_row, thread_page, thread_row
 from memtui.ui.views.listing import Listing
@@ -18,10 +18,10 @@ from memtui.ui.widgets.row_list import Group
 
 class InboxView(Listing[Thread]):
     label = "Inbox"
-    filter = MailFilter()
+    filter = InboxFilter()
 
     @property
-    def mails(self) -> Sequence[Mail]:
+    def mails(self) -> Sequence[InboxRow]:
         return self.loaded.mails if self.loaded else ()
 
     @property
@@ -39,7 +39,7 @@ class InboxView(Listing[Thread]):
         return f"{first.path} {first.id}"
 
     def draw(self, item: Thread) -> tuple[Text, Text]:
-        return thread_row(item, self.snapshot.setting.now)
+        return thread_row(item, self.snapshot.context.now)
 
     def fill(self) -> Sequence[Thread | Group]:
         chosen = " · ".join(filter(None, astuple(self.filter)))
@@ -61,7 +61,7 @@ class InboxView(Listing[Thread]):
         if any(mail.is_alarm for mail in thread.mails):
             return "unread and critical"
         now, times = (
-            self.snapshot.setting.now,
+            self.snapshot.context.now,
             [mail.message.time for mail in thread.mails if mail.message.time],
         )
         day = max(times).astimezone(now.tzinfo).date() if times else None
@@ -70,12 +70,12 @@ class InboxView(Listing[Thread]):
     def page(self, item: Thread) -> tuple[str, Iterable[RenderableType]]:
         return item.head.message.title, thread_page(self.snapshot, item)
 
-    def set_filter(self, wanted: MailFilter) -> None:
+    def set_filter(self, wanted: InboxFilter) -> None:
         self.filter = wanted
         self.rebuild()
 
     def clear_filters(self) -> None:
-        self.set_filter(MailFilter())
+        self.set_filter(InboxFilter())
 
 
 class IncidentsView(Listing[Incident]):

@@ -10,7 +10,7 @@ from rich.text import Text
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.queries.budget.fit import Candidate, Fitting, Way, obstacles
+from memtui.queries.budget.fit import Candidate, EvictTo, FitPlan, obstacles
 from memtui.text.display import rounded, shorten
 from memtui.ui.backend import Backend
 from memtui.ui.render.memory import LOAD_GLYPHS, memory_page
@@ -27,8 +27,8 @@ class FitView(Walk, Listing[Candidate]):
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)
-        self.fitting: Fitting | None = None
-        self.moves: dict[str, Way] = {}
+        self.fitting: FitPlan | None = None
+        self.moves: dict[str, EvictTo] = {}
 
     @property
     def profile(self) -> Profile | None:
@@ -38,7 +38,7 @@ class FitView(Walk, Listing[Candidate]):
     def memory(self) -> Memory | None:
         return self.rows.current.memory if self.rows.current else None
 
-    def start(self, fitting: Fitting, moves: dict[str, Way]) -> None:
+    def start(self, fitting: FitPlan, moves: dict[str, EvictTo]) -> None:
         self.fitting, self.moves = fitting, moves
         self.rows.set_rows([])
         self.rebuild()
@@ -63,7 +63,7 @@ class FitView(Walk, Listing[Candidate]):
             profile = named_profile(self.snapshot, self.fitting.profile.name) or replace(
                 self.fitting.profile, files=()
             )
-            self.fitting = Fitting(self.snapshot, profile, self.fitting.limit)
+            self.fitting = FitPlan(self.snapshot, profile, self.fitting.limit)
             same = {c.memory.ref for c in self.fitting.candidates if seen.get(c.memory.ref) == c.memory.hash}
             self.moves = {ref: way for ref, way in self.moves.items() if ref in same}
         self.rows.empty_text = f"Nothing here may move. {obstacles(self.snapshot, self.fitting.profile)}"
@@ -84,12 +84,16 @@ class FitView(Walk, Listing[Candidate]):
 
     def _page(self, item: Candidate) -> Iterator[RenderableType]:
         assert self.fitting
-        if not self.fitting.is_met({c.memory.ref: Way.ARCHIVE for c in self.fitting.candidates}):
+        if not self.fitting.is_met({c.memory.ref: EvictTo.ARCHIVE for c in self.fitting.candidates}):
             yield marked(
                 "✗", "blocked", f"The limit cannot be met. {obstacles(self.snapshot, self.fitting.profile)}"
             )
         way = self.moves.get(item.memory.ref)
-        fate = {Way.ARCHIVE: "To the archive", Way.ON_DEMAND: "On demand, with a pointer", None: "Stays"}[way]
+        fate = {
+            EvictTo.ARCHIVE: "To the archive",
+            EvictTo.ON_DEMAND: "On demand, with a pointer",
+            None: "Stays",
+        }[way]
         yield marked("→", "key", Text.assemble((f"{fate}: ", "strong"), line(item.why)))
         if item.memory.boundary_doubt:
             yield marked("?", "warning", f"Check its boundary: {item.memory.boundary_doubt}.")

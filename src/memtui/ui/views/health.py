@@ -17,7 +17,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.health.rules import RULES, dismissals, finding_id, findings_of
 from memtui.text.content import split_end, split_lines
 from memtui.text.display import counted, shorten
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Coalescer
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import SEVERITY_MARKS, Divider, labelled, marked
 from memtui.ui.render.plan import plan_page
@@ -40,8 +40,8 @@ class HealthView(Listing[Finding]):
         self._checked: tuple[Snapshot, bool] | None = None
         self._findings: list[Finding] = []
         self._previewed: tuple[Finding, Plan | str] | None = None
-        self._check = Latest(self, self._run_rules)
-        self._preview = Latest(self, self._plan_current)
+        self._check = Coalescer(self, self._run_rules)
+        self._preview = Coalescer(self, self._plan_current)
 
     @property
     def badge(self) -> str:
@@ -168,7 +168,7 @@ class HealthView(Listing[Finding]):
             yield from plan_page(preview)
         elif preview:
             yield marked("✗", "blocked", preview)
-        elif not other and (reading := snapshot.readings.get(finding.path)) and reading.source:
+        elif not other and (reading := snapshot.parsed_files.get(finding.path)) and reading.source:
             yield Divider()
             first = max(finding.line - 2, memory.line if memory else 1)
             for number, text in enumerate(split_lines(reading.source.content)[first - 1 : first + 30], first):

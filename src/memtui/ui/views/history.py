@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle.versions import Version, chain_of, history_of
 from memtui.text.display import shorten
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Coalescer
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import labelled, source_lines
 from memtui.ui.styles import block, joined, line
@@ -30,7 +30,7 @@ class HistoryView(Walk):
         self._subject: Memory | None = None
         self._base = ""
         """The version that the others are compared with; empty for each one's predecessor."""
-        self._fill = Latest(self, self._read_versions)
+        self._fill = Coalescer(self, self._read_versions)
 
     def compose(self) -> ComposeResult:
         yield self._list

@@ -22,7 +22,7 @@ from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lifecycle.review import unreviewed_count
 from memtui.queries.search import Filter, Searcher, in_reading_order
 from memtui.text.display import counted, rounded, visible_line
-from memtui.ui.backend import Backend, Latest, Loaded
+from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.render.inbox import task_page, task_row
 from memtui.ui.render.memory import memory_page, memory_row
 from memtui.ui.render.profile import profile_page, profile_row
@@ -65,10 +65,10 @@ def _with_groups(
     waiting: dict[str, list[Task]] = {}
     for task in tasks:
         waiting.setdefault(task.workstream.casefold(), []).append(task)
-    for (name, is_shelved), members in groupby(memories, lambda m: (m.workstream, m.is_shelved)):
+    for (name, is_archived), members in groupby(memories, lambda m: (m.workstream, m.is_archived)):
         group = list(members)
-        fresh = 0 if is_shelved else unreviewed_count(snapshot, name, group)
-        yield Group(f"{name}{', archived' * is_shelved} {len(group)}" + (f" ({fresh} new)" if fresh else ""))
+        fresh = 0 if is_archived else unreviewed_count(snapshot, name, group)
+        yield Group(f"{name}{', archived' * is_archived} {len(group)}" + (f" ({fresh} new)" if fresh else ""))
         yield from group
         yield from waiting.pop(name.casefold(), ())
     for own in waiting.values():
@@ -105,7 +105,7 @@ class LayersView(View):
         self._is_behind = False
         self._searcher = Searcher(())
         self._commits: dict[str, Sequence[Commit]] = {}
-        self._fetch_commits = Latest(self, self._fetch_current_commits)
+        self._fetch_commits = Coalescer(self, self._fetch_current_commits)
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.query_box, self._filter_bar, self.results, *self.panes.values(), classes="lists")
@@ -152,7 +152,7 @@ class LayersView(View):
             return profile_row(row, row is self.profile)
         if isinstance(row, Task):
             return task_row(row)
-        return memory_row(row, self.loaded.snapshot.setting.today)
+        return memory_row(row, self.loaded.snapshot.context.today)
 
     def _filter_parts(self, _width: int) -> list[Part]:
         chosen = " · ".join(str(value) for value in astuple(self.filter) if value)
@@ -182,7 +182,7 @@ class LayersView(View):
         if self.is_searching:
             self._searcher = Searcher(admitted)
             self._fill_results(keep_cursor=True)
-        in_use = [m for m in admitted if self.filter.wants_retired or not m.is_shelved]
+        in_use = [m for m in admitted if self.filter.wants_retired or not m.is_archived]
         shows_tasks = self.filter == Filter(workstream=self.filter.workstream)
         tasks = [
             t for t in list_tasks(snapshot, workstream=self.filter.workstream) if t.workstream and shows_tasks
@@ -193,7 +193,7 @@ class LayersView(View):
             pane.empty_text = "Nothing here matches the filter." if is_filtered else _WHEN_EMPTY[layer]
             pane.set_rows([*_with_groups(snapshot, memories, layer, tasks), *profiles])
             count = f"· {counted(len(profiles), 'profile')}" if profiles else str(len(memories))
-            if ending := sum(memory.expires == snapshot.setting.today for memory in memories):
+            if ending := sum(memory.expires == snapshot.context.today for memory in memories):
                 count += f" ({ending} {'expires' if ending == 1 else 'expire'} today)"
             pane.set_title(self._pane_title(layer, count))
         self.describe()
@@ -261,7 +261,7 @@ class LayersView(View):
     def reveal(self, memory: Memory) -> None:
         self._end_search()
         if not any(_key(row) == memory.ref for row in self.panes[memory.layer].items):
-            self.set_filter(Filter(status=memory.status) if memory.is_shelved else Filter())
+            self.set_filter(Filter(status=memory.status) if memory.is_archived else Filter())
         self.open_pane(memory.layer)
         self.panes[memory.layer].select(memory.ref)
 

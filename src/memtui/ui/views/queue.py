@@ -12,7 +12,7 @@ from memtui.errors import MemtuiError
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
-from memtui.ui.backend import Backend, Latest, Loaded
+from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.render.parts import age
 from memtui.ui.render.plan import destination, proposal_page, queue_row, route, unplanned_page
 from memtui.ui.views.view import View
@@ -40,7 +40,7 @@ class QueueView(View):
         self._list: RowList[QueueItem] = RowList(lambda item: item.proposal.id, self._draw, id="proposals")
         self._list.empty_text = _WHEN_EMPTY
         self._previewed: tuple[QueueItem, Plan | str] | None = None
-        self._preview = Latest(self, self._plan_current)
+        self._preview = Coalescer(self, self._plan_current)
         self.notice = ""
         """Set if what is under the cursor changed by itself, and may not have been read."""
 
@@ -94,7 +94,7 @@ class QueueView(View):
 
     def _draw(self, item: QueueItem) -> tuple[Text, Text]:
         assert self.loaded
-        return queue_row(item, self.loaded.snapshot.setting.today)
+        return queue_row(item, self.loaded.snapshot.context.today)
 
     def show(self, loaded: Loaded, by_others: bool) -> None:
         before = self._identity
@@ -117,7 +117,7 @@ class QueueView(View):
         if not self.loaded:
             return
         days = [item.proposal.created for item in self.loaded.queue if item.proposal.created]
-        oldest = f" · oldest {age(min(days), self.loaded.snapshot.setting.today)}" if days else ""
+        oldest = f" · oldest {age(min(days), self.loaded.snapshot.context.today)}" if days else ""
         selected = f" · {len(self._list.marked)} selected" if self._list.marked else ""
         held = sum(item.proposal.held for item in self.loaded.queue)
         self._list.set_title(f"Queue {self.badge or 0}{f' + {held} held' * bool(held)}{selected or oldest}")

@@ -12,7 +12,7 @@ from memtui.model.memory import Memory
 from memtui.queries.lifecycle.differences import Attribution, Difference, Event
 from memtui.queries.lifecycle.review import Review, review_of
 from memtui.text.display import shorten
-from memtui.ui.backend import Backend, Latest
+from memtui.ui.backend import Backend, Coalescer
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import Divider, labelled, source_lines
 from memtui.ui.styles import line
@@ -45,7 +45,7 @@ class ReviewView(Walk):
         self.review: Review | None = None
         self._kept: set[tuple[str, str]] = set()
         self._makers: dict[tuple[str, str], str] = {}
-        self._find_maker = Latest(self, self._ask_who)
+        self._find_maker = Coalescer(self, self._ask_who)
 
     def compose(self) -> ComposeResult:
         yield self._list.add_class("lists")
@@ -144,7 +144,9 @@ class ReviewView(Walk):
         )
         yield line(difference.path, "muted")
         if memory and difference.event is Event.REMOVED:
-            yield labelled("now", f"{memory.status if memory.is_shelved else memory.layer}, in {memory.path}")
+            yield labelled(
+                "now", f"{memory.status if memory.is_archived else memory.layer}, in {memory.path}"
+            )
         if was and difference.before is None:
             yield Text("Its reviewed text is private to another clone.", "muted")
         yield Divider()

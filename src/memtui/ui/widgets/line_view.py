@@ -9,7 +9,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memtui.text.display import visible_line
-from memtui.ui.styles import console_for, veil
+from memtui.ui.styles import console_for, secret_mask
 
 
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):
@@ -37,7 +37,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
 
     def set_title(self, title: str | Content) -> None:
         """A border's title is parsed as markup unless it is Content."""
-        self.border_title = Content(visible_line(veil(title))) if isinstance(title, str) else title
+        self.border_title = Content(visible_line(secret_mask(title))) if isinstance(title, str) else title
 
     def strip_of(self, text: Text, style: str = "") -> Strip:
         key = (text.plain, text.style, *text.spans, style, self.size.width, self.console, self.rich_style)
