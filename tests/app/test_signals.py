@@ -19,7 +19,7 @@ _MODES_LEFT = {"1049": "l", "25": "h", "1000": "l", "1003": "l"}
 
 _SIGNAL_IN_A_WRITE = """
 import os, signal
-from memtui.store.writer import Writer
+from memtui.store.writing.writer import Writer
 apply = Writer.apply
 def signalled(*arguments):
     os.kill(os.getpid(), signal.SIGTERM)

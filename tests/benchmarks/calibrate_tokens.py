@@ -1,4 +1,4 @@
-"""Refit the weights of memtui.model.tokens against o200k_base and print them with their errors.
+"""Refit the weights of memtui.text.tokens against o200k_base and print them with their errors.
 
 For development only. Needs bpe-openai, and numpy and scipy, which the dev extra does not install.
 

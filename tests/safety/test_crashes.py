@@ -41,12 +41,12 @@ def copy(store, name):
     return Store(target)
 
 
-def deaths(store, job, **flags):
+def deaths(store, job, **options):
     """The store as each possible kill of `job` leaves it."""
     saved = copy(store, "saved-" + job.__name__.strip("<>"))
     for step in itertools.count(1):
         copy(saved, store.root.name)  # in the same place, since a journal is sealed for its place
-        code, printed = in_child(lambda: job(store), killed_at(store.root, step, **flags))
+        code, printed = in_child(lambda: job(store), killed_at(store.root, step, **options))
         if code != KILLED:
             assert code == 0, printed
             copy(saved, store.root.name)

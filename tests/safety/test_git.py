@@ -95,11 +95,11 @@ def stage_own_work(store):
 
 
 @pytest.mark.parametrize("setting", ["worktree", "index v4", "detached head", "subfolder"])
-def test_commit_takes_its_own_paths_and_leaves_what_was_staged(store, tmp_path, context):
-    if context == "worktree":
+def test_commit_takes_its_own_paths_and_leaves_what_was_staged(store, tmp_path, setting):
+    if setting == "worktree":
         store.git("worktree", "add", str(tmp_path / "linked"))
         store = Store(tmp_path / "linked")
-    elif context == "subfolder":
+    elif setting == "subfolder":
         store = Store(
             shutil.copytree(store.root, store.root / "a [b]", ignore=shutil.ignore_patterns(".git"))
         )
@@ -107,7 +107,7 @@ def test_commit_takes_its_own_paths_and_leaves_what_was_staged(store, tmp_path, 
         store.git("commit", "-m", "Nest")
     else:
         store.git(
-            *(("update-index", "--index-version", "4") if context == "index v4" else ("switch", "--detach"))
+            *(("update-index", "--index-version", "4") if setting == "index v4" else ("switch", "--detach"))
         )
     stage_own_work(store)
     approve_and_commit(store, "one")

@@ -23,6 +23,7 @@ from memtui.cli.options import (
 from memtui.cli.output import print_json, print_table, say, warn
 from memtui.cli.perform import WriteFlags, perform
 from memtui.cli.shapes import comparison_shape, tidy_item_shape
+from memtui.curator.curator import Curator
 from memtui.errors import UsageError
 from memtui.model.layer import Layer
 from memtui.model.snapshot import Snapshot
@@ -30,7 +31,6 @@ from memtui.queries.lifecycle.differences import Attribution, Event
 from memtui.queries.lifecycle.review import Review, review_of
 from memtui.queries.lifecycle.tidy import TidyAction, TidyItem, closing_items, tidy_items
 from memtui.queries.lookup import find_memory
-from memtui.store.import_tables import read_table
 from memtui.text.display import counted, shorten, visible_line
 
 _list_option = click.option("--list", "only_list", is_flag=True, help="List what it would rule on, and stop.")
@@ -196,5 +196,7 @@ def import_verb(
 ) -> None:
     """Read a table of keys and Markdown (SQLite, CSV or JSON Lines) into the native layout."""
     perform(
-        open_store(), Import(read_table(file, table, key, content), workstream, reason), WriteFlags(**flags)
+        open_store(),
+        Import(Curator.read_table(file, table, key, content), workstream, reason),
+        WriteFlags(**flags),
     )

@@ -23,6 +23,7 @@ from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.finding import Finding, Severity
+from memtui.model.import_table import Table
 from memtui.model.paths import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
@@ -155,6 +156,13 @@ class Curator:
             for form in (os.path.abspath, os.path.realpath)
         }
         return any(is_protected(layouts, name) for name in names)
+
+    @staticmethod
+    def read_table(path: Path, table: str = "", key: str = "", content: str = "") -> Table:
+        """Read a SQLite, CSV or JSON Lines file, to be imported."""
+        from memtui.store.import_tables import read_table  # late: few runs import a table
+
+        return read_table(path, table, key, content)
 
     def branch(self) -> str:
         return self._git.branch()

@@ -159,3 +159,11 @@ def enforcement_path(enforced_by: str) -> str:
     """The file that it names, less a test's name or a line. Empty if it names none in the store."""
     path = re.split(r"::|#|:\d+$", enforced_by.replace("\\", "/"))[0].removeprefix("./").rstrip("/")
     return "" if {"", ".", ".."} & set(path.split("/")) or path.lower() == BY_REVIEW else path
+
+
+FEEDBACK = "feedback"
+
+
+def is_feedback(memory: Memory) -> bool:
+    """A correction that a person gave an agent, as another tool files it."""
+    return FEEDBACK in (memory.other_keys.get("type"), memory.workstream) and memory.own_provenance

@@ -9,13 +9,12 @@ from functools import lru_cache
 
 from memtui.model.change import Mark
 from memtui.model.layer import BY_REVIEW, Layer, Load, Status
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, is_feedback
 from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import StoreContext
 from memtui.text.content import split_lines, text_sha256
 from memtui.text.display import counted, folded, one_line, shorten
 
-FEEDBACK = "feedback"
 _LESSON_KINDS = ("", "lesson", "rule")
 _RULE_WORD = re.compile(r"\b(?:always|never|must|do not|don't|avoid)\b", re.IGNORECASE)
 _TIME = re.compile(r"\b\d\d?:\d\d(?::\d\d)?Z?")
@@ -43,11 +42,6 @@ def suggestions(
             action, seen = ruled.get(stated.id, ("reject", ""))
             if action == "reject" and seen != memory.hash:
                 yield stated
-
-
-def is_feedback(memory: Memory) -> bool:
-    """A correction that a person gave an agent, as another tool files it."""
-    return FEEDBACK in (memory.other_keys.get("type"), memory.workstream) and memory.own_provenance
 
 
 def _stated_rule(memory: Memory) -> Proposal | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from memtui.actions.engine.gates import why_not_archivable, why_not_in_use, why_not_restorable
+from memtui.queries.lifecycle.availability import why_not_archivable, why_not_in_use, why_not_restorable
 from memtui.queries.lifecycle.tidy import TidyAction
 from memtui.ui.action import (
     AUDIT,

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.actions.engine.gates import why_unmovable
 from memtui.actions.governance.accept import unreviewed_changes
 from memtui.actions.inbox.incidents import why_rule_not_proposable
 from memtui.model.inbox import Task, WorkItem
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut
 from memtui.model.proposal import ProposalKind
+from memtui.queries.lifecycle.availability import why_unmovable
 from memtui.queries.lifecycle.differences import Event
 from memtui.text.display import counted
 from memtui.ui.action import Action, Target

@@ -17,6 +17,7 @@ from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot, StoreContext
 from memtui.queries.budget.fit import obstacles, why_it_stays
 from memtui.queries.governance.content_checks import find_secret
+from memtui.queries.lifecycle.availability import why_no_move, why_not_in_use
 from memtui.queries.lifecycle.lineage import Lineage
 from memtui.snapshot.reading import is_protected
 from memtui.text.display import one_line, shorten
@@ -46,18 +47,9 @@ def stated_reason(memory: Memory) -> str:
 
 
 def route_gate(memory: Memory, to: Layer, workstream: str, is_submission: bool = False) -> Check | None:
-    """Whether there is such a move at all."""
-    if memory.layer is Layer.INDEX or to is Layer.INDEX:
-        return _blocked("move", "the index is generated; move the memory that it points to")
-    if memory.status.is_retired:
-        return _blocked("move", f"it is {memory.status}, and only a memory in use can move")
-    if memory.is_fixed_in_place and to.rank <= memory.layer.rank:
-        return _blocked("move", f"its own tool needs {memory.path} where it is; edit it instead")
-    changes_workstream = to is Layer.WORKSTREAM and workstream not in ("", memory.workstream)
-    is_stranded = memory.is_entry and memory.load == "never"
-    if to is memory.layer and not (changes_workstream or is_submission or is_stranded):
-        return _blocked("move", f"it is in the {to} layer already")
-    return None
+    """Block a move that does not exist."""
+    reason = why_no_move(memory, to, workstream, is_submission)
+    return _blocked("move", reason) if reason else None
 
 
 def direction_gate(memory: Memory, to: Layer, direction: Direction | None) -> Iterator[Check]:
@@ -68,45 +60,6 @@ def direction_gate(memory: Memory, to: Layer, direction: Direction | None) -> It
         yield Check(
             "move", Verdict.WARNING, f"it is in {memory.layer}, and {to} is lower, so this demotes it"
         )
-
-
-def destinations(memories: Sequence[Memory], upward: bool) -> list[Layer]:
-    """The layers to which all of them can move, nearest first."""
-    return [
-        layer
-        for layer in (LADDER if upward else LADDER[::-1])
-        if memories
-        and all(
-            layer is not memory.layer
-            and (layer.rank > memory.layer.rank) == upward
-            and not route_gate(memory, layer, "")
-            for memory in memories
-        )
-    ]
-
-
-def why_unmovable(memories: Sequence[Memory], upward: bool) -> str:
-    if destinations(memories, upward):
-        return ""
-    far_end = LADDER[-1 if upward else 0]
-    refusals = (route_gate(memory, far_end, "") for memory in memories if memory.layer is not far_end)
-    refusal = next(filter(None, refusals), None)
-    return refusal.message if refusal else f"there is no layer {'above' if upward else 'below'} this"
-
-
-def why_not_in_use(memory: Memory) -> str:
-    if memory.layer is Layer.INDEX:
-        return "the index is generated; rule on the memory that it points to"
-    return f"it is {memory.status}; restore it first" if memory.is_archived else ""
-
-
-def why_not_archivable(memory: Memory) -> str:
-    if memory.is_archived:
-        return f"it is {memory.status} already"
-    needed = (
-        memory.is_essential and f"its own tool needs {memory.path} where it is; edit or shorten it instead"
-    )
-    return why_not_in_use(memory) or needed or ""
 
 
 def why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
@@ -122,12 +75,6 @@ def why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
         return ""
     mend = "promote it" if is_wanted_at_start else "demote, shorten or archive it"
     return f"its tool loads it by where it lies; {mend} instead"
-
-
-def why_not_restorable(memory: Memory) -> str:
-    if memory.status is Status.EXPIRED:
-        return "it has expired, and is not archived; extend it instead"
-    return "" if memory.status.is_retired else "it is not archived"
 
 
 def change_gates(staging: Staging, memory: Memory, objection: str = "") -> Iterator[Check]:

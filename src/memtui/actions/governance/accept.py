@@ -19,6 +19,7 @@ from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_hidden_text
 from memtui.queries.governance.policy_changes import maker_of, weakenings_in
+from memtui.queries.lifecycle.availability import why_not_archivable
 from memtui.queries.lookup import find_proposal
 from memtui.snapshot.reading import read_text
 from memtui.snapshot.unreviewed import as_approved, governed, is_governed
@@ -129,7 +130,7 @@ def stage_put_back(staging: Staging, change: Proposal, about: str = "") -> None:
     if old and old.text is None:
         raise Refused(f"the approved text of {old.id} is not in this clone; restore {old.path} from git")
     text = (old and old.text) or ""
-    if memory and memory.layout and not old and not gates.why_not_archivable(memory):
+    if memory and memory.layout and not old and not why_not_archivable(memory):
         stage_archive(staging, [memory])
         return
     if change.id.endswith("#~"):

@@ -14,6 +14,7 @@ from memtui.model.layer import Layer
 from memtui.model.lifecycle import days_after
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.queries.lifecycle.availability import why_not_archivable, why_not_restorable
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.text.display import quoted
 
@@ -32,10 +33,10 @@ class Archive(Intent):
 def stage_archive(staging: Staging, memories: Sequence[Memory]) -> None:
     for memory in memories:
         staging.check(
-            gates.change_gates(staging, memory, gates.why_not_archivable(memory)), label(memory, memories)
+            gates.change_gates(staging, memory, why_not_archivable(memory)), label(memory, memories)
         )
         staging.needs_confirmation |= memory.layer is Layer.POLICY
-    movable = [memory for memory in memories if not gates.why_not_archivable(memory)]
+    movable = [memory for memory in memories if not why_not_archivable(memory)]
     # Read back only when all are written: a large archive is slow to parse, and ids depend on neighbours.
     for memory, place in [(memory, copy_to_archive(staging, memory)) for memory in movable]:
         record_arrival(staging, memory, place)
@@ -76,7 +77,7 @@ class Restore(Intent):
 
 
 def stage_restore(staging: Staging, memory: Memory, about: str = "") -> None:
-    objection = gates.why_not_restorable(memory)
+    objection = why_not_restorable(memory)
     staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return

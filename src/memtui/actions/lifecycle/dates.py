@@ -17,6 +17,7 @@ from memtui.model.layer import Layer
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory
 from memtui.model.snapshot import StoreContext
+from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.text.dates import parse_date
 
 Dates = Mapping[Mark, str | None]
@@ -56,7 +57,7 @@ def pinning(context: StoreContext, memory: Memory, pinned: bool = True) -> Dates
 
 
 def stage_dates(staging: Staging, memory: Memory, dates: Dates, about: str = "") -> None:
-    objection = gates.why_not_in_use(memory)
+    objection = why_not_in_use(memory)
     staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from memtui.model.layer import BY_REVIEW, Layer
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, is_feedback
 from memtui.model.snapshot import Snapshot
-from memtui.snapshot.suggestions import is_feedback
 
 
 def default_promotion(snapshot: Snapshot, memories: Sequence[Memory]) -> tuple[Layer | None, str]:

@@ -20,6 +20,7 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
+from memtui.queries.lifecycle.availability import why_not_archivable
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory
 from memtui.text.content import with_lf
@@ -125,8 +126,8 @@ def stage_rise(
 
 def _may_retire(staging: Staging, olds: Sequence[Memory]) -> bool:
     for old in olds:
-        staging.check(gates.change_gates(staging, old, gates.why_not_archivable(old)), label(old, olds))
-    return not any(map(gates.why_not_archivable, olds))
+        staging.check(gates.change_gates(staging, old, why_not_archivable(old)), label(old, olds))
+    return not any(map(why_not_archivable, olds))
 
 
 def _may_succeed(staging: Staging, olds: Sequence[Memory], new: Memory, to: Layer) -> bool:

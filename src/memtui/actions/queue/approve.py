@@ -16,6 +16,7 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.loosening import loosenings
+from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory, find_proposal
 from memtui.text.diff import keep_line_ends
@@ -186,7 +187,7 @@ def _review_record(staging: Staging, memory: Memory, justification: Justificatio
 
 
 def _review_edit(staging: Staging, proposal: Proposal, old: Memory) -> Iterator[Check]:
-    yield from gates.change_gates(staging, old, gates.why_not_in_use(old))
+    yield from gates.change_gates(staging, old, why_not_in_use(old))
     yield from gates.secret_gate(proposal.new_text, "the proposed text, line ")
     yield from warnings.about_text(staging.base, replace(old, text=proposal.new_text, body=proposal.new_text))
     yield from (Check("loosens", Verdict.WARNING, what) for what in loosenings(old.text, proposal.new_text))

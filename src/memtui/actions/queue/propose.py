@@ -13,6 +13,7 @@ from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.paths import PRIVATE_PROPOSALS, PROPOSALS
 from memtui.model.proposal import Justification
+from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory
 from memtui.text.content import Text, with_lf
@@ -73,7 +74,7 @@ class Propose(Intent):
     def _stage_edit(self, staging: Staging, memory: Memory, also_moves: bool) -> Outcome:
         if also_moves:
             raise UsageError("propose an edit or a move, but not both at once")
-        if objection := gates.why_not_in_use(memory):
+        if objection := why_not_in_use(memory):
             raise Refused(objection)
         text = with_lf(self.text).rstrip("\n") + "\n"
         header, heading = with_lf(memory.text.removesuffix(memory.body)), Outline(memory.body).title_heading()

@@ -9,9 +9,8 @@ from enum import StrEnum
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
-from memtui.model.memory import Memory
+from memtui.model.memory import FEEDBACK, Memory
 from memtui.model.snapshot import ParsedFile
-from memtui.snapshot.suggestions import FEEDBACK
 from memtui.text import sections
 from memtui.text.content import Text, split_lines
 from memtui.text.dates import date_doubt, find_date

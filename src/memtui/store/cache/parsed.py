@@ -27,7 +27,7 @@ _TYPES: dict[str, Any] = {
     for name, kind in vars(module).items()
     if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum))
 }
-_PARTS = ("memories", "proposals", "findings", "uses", "papers")
+_PARTS = ("memories", "proposals", "findings", "uses", "work_items")
 _PLAIN = (str, int, bool, type(None))
 _LONGEST_COPIED = 200
 _STALE_SHARE = 50

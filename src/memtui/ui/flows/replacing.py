@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from memtui.actions.engine.gates import why_not_archivable
 from memtui.actions.lifecycle.excerpt import Excerpt, passage_of
 from memtui.actions.lifecycle.supersede import Supersede, starting_text
 from memtui.actions.queue.approve import Approve
 from memtui.curator.curator import Applied
 from memtui.model.layer import LADDER, Layer, Status
 from memtui.model.memory import Memory
+from memtui.queries.lifecycle.availability import why_not_archivable
 from memtui.queries.lookup import find_memory
 from memtui.queries.similarity.scores import by_likeness
 from memtui.text.display import shorten

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from memtui.actions.engine.gates import destinations
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.governance.accept import PutBack
 from memtui.actions.lifecycle.defaults import default_promotion
@@ -15,6 +14,7 @@ from memtui.actions.queue.reject import Reject
 from memtui.errors import Stale
 from memtui.model.layer import LADDER, Layer, Load
 from memtui.model.proposal import Justification, Placement, ProposalKind
+from memtui.queries.lifecycle.availability import destinations
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.styles import line
 

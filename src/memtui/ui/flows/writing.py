@@ -8,7 +8,7 @@ from memtui.actions.lifecycle.add import Add
 from memtui.actions.lifecycle.edit import Rewrite, editable
 from memtui.actions.lifecycle.state_and_log import AppendLog
 from memtui.actions.setup.import_table import Import
-from memtui.curator.curator import Applied
+from memtui.curator.curator import Applied, Curator
 from memtui.curator.editor import DraftFile
 from memtui.errors import Stale
 from memtui.model.import_table import Table
@@ -17,7 +17,6 @@ from memtui.model.layer import KINDS, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.queries.lookup import find_anything
-from memtui.store.import_tables import read_table
 from memtui.text.content import with_lf
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.flows.drafting import compose, keep_form_text
@@ -106,7 +105,7 @@ async def import_table(screen: "MainScreen") -> None:
         if not values["file"].strip():
             return Import(Table("a table", ()))
         return Import(
-            read_table(path, values["table"], values["key"], values["content"]), values["workstream"]
+            Curator.read_table(path, values["table"], values["key"], values["content"]), values["workstream"]
         )
 
     await screen.review("import", build, fields)
