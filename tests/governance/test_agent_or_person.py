@@ -80,6 +80,13 @@ def test_on_a_terminal_it_asks_in_spite_of_yes_and_records_the_answer(squad, mon
     assert entry["confirmed"] in squad.read(entry["path"])
 
 
+@needs_pty
+def test_on_a_terminal_an_agents_verb_waits_for_no_answer(squad, monkeypatch):
+    monkeypatch.setenv("GEMINI_CLI", "1")
+    assert "as the agent gemini" in on_a_terminal(squad, "", "add", "Thumbnails are slow").stderr
+    assert squad.ask("show", "thumbnails-are-slow")["author"] == "gemini"
+
+
 def test_the_python_api_asks_too(squad, monkeypatch):
     monkeypatch.setenv("GEMINI_CLI", "1")
     monkeypatch.setattr("memtui.curator.environment.has_terminal", lambda: True)

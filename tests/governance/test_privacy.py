@@ -163,6 +163,47 @@ def test_what_an_agent_proposes_or_records_about_a_private_memory_stays_private(
     assert not is_shared(project) and not is_shared(project, "launch")
 
 
+@pytest.mark.parametrize("verb", [("task", "add", "Ask"), ("incident", "open", "Slip")])
+def test_without_git_an_agent_still_cannot_copy_private_text(project, topic, verb, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    assert "only a person" in project.refusal(*verb, "--from", "launch", agent="ada")
+
+
+def test_a_proposal_to_supersede_a_private_memory_is_private(project, topic):
+    project.do("propose", "tests", "--supersedes", "launch", agent="ada")
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_the_generated_index_leaves_out_what_git_ignores(native):
+    native.write(".gitignore", "memory/workstreams/mine/\n")
+    native.note("workstreams/mine/job", WORD)
+    native.note("scratch/idea", "Idea")
+    native.commit_all()
+    native.do("promote", "idea", "--to", "workstream", "--workstream", "shop")
+    assert "Idea" in native.read("memory/index.md")
+    assert not is_shared(native)
+    assert native.ask("check", "--rule", "orphan") == []
+
+
+@pytest.mark.parametrize("verb", ["tidy", "fix"])
+def test_upkeep_archives_ignored_scratch_privately_and_it_can_be_restored(native, verb):
+    native.write(".gitignore", "memory/scratch/\n")
+    native.note("scratch/pay", "Pay", WORD, created="2020-01-01")
+    native.commit_all()
+    assert native.do(verb)["warnings"] == []
+    assert native.titles("--status", "archived") == ["Pay"]
+    native.do("restore", "pay")
+    assert WORD in native.read("memory/scratch/pay.md")
+    assert not is_shared(native)
+
+
+def test_telling_an_author_about_an_ignored_proposal_says_that_it_quotes_it(squad):
+    squad.write(".gitignore", "inbox/\n")
+    preview = squad.ask("reject", "wren-compress", "--tell-author", "--dry-run")
+    assert preview["warnings"][0].startswith("private:")
+    assert squad.ask("approve", "wren-compress", "--dry-run")["warnings"] == []
+
+
 def test_a_path_that_the_shell_has_completed_is_an_id(project, topic):
     assert WORD in project.run("show", str(topic)).out
     assert "before you push" in project.run("show", f"{project.root}/CLAUDE.md:1").out

@@ -255,3 +255,26 @@ def test_commit_refuses_a_secret_on_the_state_branch(native):
 def test_hidden_text(native, text, count):
     native.note("workstreams/x/a", "A", text)
     assert len(native.ask("check", "--rule", "hidden-text")) == count
+
+
+RANDOM = "t4Kq" + "8ZxW2mPd7LcR9vBn3HsY6fGj"
+
+
+def test_a_secret_in_a_title_reaches_neither_the_index_nor_an_id(native):
+    native.note("workstreams/shop/staging", f"Staging token: {RANDOM}")
+    native.write("CLAUDE.md", f"## Token: {RANDOM}\n\nText.\n")
+    native.note("scratch/idea", "Idea")
+    native.do("accept")
+    native.do("promote", "idea", "--to", "workstream", "--workstream", "shop")
+    shared = {name: data for name, data in native.files(everything=True).items() if "/local/" not in name}
+    holders = {name for name, data in shared.items() if RANDOM.lower().encode() in data.lower()}
+    assert holders == {"memory/workstreams/shop/staging.md", "CLAUDE.md"}
+
+
+@pytest.mark.parametrize("name", ["order_management_service", "python3.12"])
+def test_a_name_that_is_also_a_password_is_redacted_only_where_it_is_one(native, name):
+    native.note("scratch/db", "Db", f"postgres://app:{name}@db.shop.internal/orders")
+    native.note("policies/deploy", "Deploy", f"Deploy {name} first.")
+    native.do("redact", "db")
+    assert name not in native.read("memory/scratch/db.md")
+    assert name in native.read("memory/policies/deploy.md")

@@ -276,3 +276,13 @@ def test_the_ci_gate_sees_a_change_that_an_edit_moves_to_another_section(native,
     swap(native, "CLAUDE.md", "at dusk", "at noon")
     edit(native, *headings)
     assert native.run("check", "--base", "main").code == 1
+
+
+def test_fixing_a_typo_does_not_approve_other_words_of_the_same_line(empty):
+    empty.write("CLAUDE.md", "## Deploys\n\nNever deploy on Friday. Ask Kim frist.\n")
+    empty.do("accept")
+    empty.write("CLAUDE.md", empty.read("CLAUDE.md").replace("Never", "Do"))
+    empty.do("edit", "deploys", "--text", empty.read("CLAUDE.md").replace("frist", "first"))
+    assert len(empty.ask("queue")) == 1
+    empty.do("restore", "deploys")
+    assert empty.read("CLAUDE.md") == "## Deploys\n\nNever deploy on Friday. Ask Kim first.\n"

@@ -99,3 +99,23 @@ def test_a_file_that_was_moved_on_by_hand_is_not_taken_for_undone(native):
     folder = native.root / "memory/workstreams/api"
     (folder / "tip.md").rename(folder / "hint.md")
     assert "moved to memory/workstreams/api/hint.md" in native.refusal("undo")
+
+
+def test_undo_adds_no_second_section_when_the_first_came_back_reformatted(empty):
+    text = "## Web\n\n- Use pnpm.\n- Run the tests.\n\n## API\n\n- Use uv.\n- Run the tests.\n"
+    empty.write("CLAUDE.md", text)
+    empty.do("archive", "api")
+    empty.write("CLAUDE.md", text.replace("Run the", "Run all"))
+    empty.run("undo", "--yes")
+    assert empty.read("CLAUDE.md").count("## API") == 1
+
+
+def test_undo_adds_no_second_index_entry_when_the_first_came_back_reworded(empty):
+    for name in "abc":
+        empty.write(f".claude/memory/{name}.md", f"# Note {name}\n")
+    empty.write(".claude/memory/MEMORY.md", "".join(f"- [{name}]({name}.md) — about it\n" for name in "abc"))
+    empty.do("archive", ".claude/memory/b.md")
+    empty.write(".claude/memory/b.md", "# Note b\n")
+    empty.append(".claude/memory/MEMORY.md", "- [Bee](b.md) — again\n")
+    empty.run("undo", "--yes")
+    assert empty.read(".claude/memory/MEMORY.md").count("(b.md)") == 1

@@ -129,7 +129,7 @@ def ack_verb(names: tuple[str, ...], everything: bool, reason: str, **flags: Any
 def reply_verb(name: str, text: str, **flags: Any) -> None:
     """Answer a message. A person's answer also acknowledges it."""
     curator, text = open_store(), text_or_stdin(text)
-    if not curator.actor.is_agent:
+    if not curator.actor.is_agent and not curator.needs_person_confirmed:
         perform(curator, Acknowledge((name,), text), WriteFlags(**flags), asks=False)
         return
     message = find_work_item(curator.snapshot.messages, name, "message")

@@ -89,6 +89,9 @@ def perform(
     if will_ask:
         confirm(curator, "Apply?")
     applied = curator.apply(plan)
+    author = curator.actor_for(intent)
+    if author != curator.actor:
+        warn(f"This is written as the agent {author.name}, because {author.client_variable} is set.")
     plan, entry = applied.plan, applied.entry.id if applied.entry else None
     if applied.commit_failure:
         warn(f"memtui: the change is written, but not committed. {applied.commit_failure}")
@@ -102,9 +105,11 @@ def perform(
 
 
 def _must_ask(curator: Curator, plan: Plan, flags: WriteFlags, asks: bool) -> bool:
+    if curator.actor_for(plan.intent).is_agent:
+        return False
     if curator.needs_person_confirmed:
         return True
-    if flags.yes or curator.actor.is_agent:
+    if flags.yes:
         return False
     return asks or plan.publishes_private_text or (bool(plan.surprises) and has_terminal())
 

@@ -96,6 +96,13 @@ class Curator:
         """Whether the caller may be an agent with a terminal. Nothing is written until they are asked."""
         return not self.actor.is_agent and bool(self.actor.client_variable) and not self._is_confirmed
 
+    def actor_for(self, intent: Intent) -> Actor:
+        """Return who does it. What an agent may do needs no question, so in doubt it is the agent's."""
+        client = environment.possible_agent()
+        if client and self.needs_person_confirmed and intent.open_to_agents:
+            return Actor(client.name, is_agent=True, client_variable=client.variable)
+        return self.actor
+
     def confirm_person(self) -> None:
         """Note that the caller said on the terminal that they are a person. Audit entries record it."""
         self._is_confirmed = True
@@ -183,19 +190,20 @@ class Curator:
 
     def plan(self, intent: Intent) -> Plan:
         """What `intent` would do. Nothing is written."""
-        snapshot = (
-            self._reader.read_partial(intent.mentions) if intent.is_unaudited(self.actor) else self.snapshot
-        )
-        self._last_planned = (make_plan(intent, snapshot, self.actor), snapshot, time.monotonic())
+        actor = self.actor_for(intent)
+        snapshot = self._reader.read_partial(intent.mentions) if intent.is_unaudited(actor) else self.snapshot
+        self._last_planned = (make_plan(intent, snapshot, actor), snapshot, time.monotonic())
         return self._last_planned[0]
 
     def apply(self, shown: Plan) -> Applied:
         """Plan again from the disk, and write if what was ruled on is still what is there."""
         shown.require_clear()
-        self.require_confirmed()
+        actor = self.actor_for(shown.intent)
+        if not actor.is_agent:
+            self.require_confirmed()
         for _ in range(_ATTEMPTS):
             try:
-                return self._append(shown) if shown.intent.is_unaudited(self.actor) else self._apply(shown)
+                return self._append(shown) if shown.intent.is_unaudited(actor) else self._apply(shown)
             except ConcurrentWrite:
                 self._reader.distrust_times()
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
@@ -215,7 +223,7 @@ class Curator:
             with self._writer.locked():
                 plan = self._replan(shown)
                 if plan.change.note:
-                    self._git.add_note(*plan.change.note, self.actor)
+                    self._git.add_note(*plan.change.note, self.actor_for(shown.intent))
                 else:
                     self._writer.amend(plan.change)
         else:

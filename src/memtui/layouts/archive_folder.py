@@ -62,6 +62,9 @@ class ArchiveFolder:
             self._is_private.update({name: name in private for name in paths})
         return self._is_private[path]
 
+    def would_publish(self, source: str, destination: str) -> bool:
+        return self.is_private(source) and not self._context.surely_private_files([destination])
+
     def put(self, memory: Memory, name: str, workspace: Workspace) -> Place:
         paths = (self.path_for(name, memory.path, version) for version in count(1))
         path = next(path for path in paths if not workspace.exists(path))

@@ -11,11 +11,19 @@ ON_DEMAND = f"{HOME}/on-demand"
 LOCAL = f"{HOME}/local"
 PRIVATE_HELD = f"{LOCAL}/held"
 PRIVATE_ARCHIVE_FOLDER = f"{LOCAL}/archive"
+PRIVATE_NATIVE_FOLDER = f"{LOCAL}/memory"
+"""It holds only the archive of native memories that git ignores."""
 PRIVATE_PROPOSALS = f"{LOCAL}/proposals"
 PRIVATE_USES = f"{LOCAL}/uses"
 PROPOSAL_FOLDERS = (PROPOSALS + "/", PRIVATE_PROPOSALS + "/")
 USE_FOLDERS = (USES + "/", PRIVATE_USES + "/")
-PRIVATE_MEMORY = (PRIVATE_HELD, PRIVATE_ARCHIVE_FOLDER, PRIVATE_PROPOSALS, PRIVATE_USES)
+PRIVATE_MEMORY = (
+    PRIVATE_HELD,
+    PRIVATE_ARCHIVE_FOLDER,
+    PRIVATE_NATIVE_FOLDER,
+    PRIVATE_PROPOSALS,
+    PRIVATE_USES,
+)
 """The parts of the local folder that are read as part of the store."""
 BOOKMARKS = f"{LOCAL}/brief"
 RESCUED = f"{LOCAL}/rescued"

@@ -71,10 +71,19 @@ class Note:
     text: str
 
 
+@dataclass(frozen=True)
+class Unshared:
+    """Why a file is taken to be private."""
+
+    reason: str
+    is_certain: bool = True
+    """False if git could not say. Text from the file is then private, and text written to it is not."""
+
+
 class History(Protocol):
     """Version control. Without it, there are no commits."""
 
-    def unshared(self, paths: Collection[str]) -> Mapping[str, str]:
+    def unshared(self, paths: Collection[str]) -> Mapping[str, Unshared]:
         """Return those whose text git does not share, or cannot answer for, each with the reason."""
 
     def is_tracked(self, path: str) -> bool: ...

@@ -15,7 +15,7 @@ from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH, LOCAL, STATE, STATE_FOLDER, STATE_PARTS
-from memtui.model.ports import Files, History, Unreadable
+from memtui.model.ports import Files, History, Unreadable, Unshared
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.text.content import Text, text_sha256
@@ -55,17 +55,21 @@ class StoreContext:
     personal_globs: tuple[str, ...] = ()
     """Files that their tools keep for one person, and that are private unless git tracks them."""
 
-    def private_files(self, paths: Collection[str]) -> dict[str, str]:
+    def private_files(self, paths: Collection[str]) -> dict[str, Unshared]:
         """Return those of `paths` whose text the repository does not share, each with the reason."""
         reasons = dict(self.history.unshared(paths))
         for path in paths:
             if path.startswith(LOCAL + "/"):
-                reasons[path] = f"{path} is kept for this clone alone"
+                reasons[path] = Unshared(f"{path} is kept for this clone alone")
             elif path in self.external_files:
-                reasons[path] = f"{path} is read from a folder outside the project"
+                reasons[path] = Unshared(f"{path} is read from a folder outside the project")
             elif path not in reasons and self._is_personal(path):
-                reasons[path] = f"{path} is personal, and git does not track it"
+                reasons[path] = Unshared(f"{path} is personal, and git does not track it")
         return reasons
+
+    def surely_private_files(self, paths: Collection[str]) -> set[str]:
+        """Return those of `paths` to which private text can be written."""
+        return {path for path, unshared in self.private_files(paths).items() if unshared.is_certain}
 
     def _is_personal(self, path: str) -> bool:
         return any(matches(glob, path) for glob in self.personal_globs) and not self.history.is_tracked(path)

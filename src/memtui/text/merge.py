@@ -83,6 +83,10 @@ def take_back(original: str, changed: str, edited: Sequence[str]) -> list[str]:
     result = [[line] for line in final]
 
     for run in _runs(_lines(original), middle):
+        for change in run:
+            place = places.rewritten.get(change.new_index)
+            if change.removed and change.added and place is not None and change.new_index not in places.kept:
+                result[place][0] = _take_back_words(change.removed, change.added, final[place])
         pending = [change for change in run if _still_stands(change, places, new_lines)]
         if _has_words(run) and not _has_words(pending):
             continue  # all that is left of it is the blank lines around it
@@ -102,6 +106,15 @@ def take_back(original: str, changed: str, edited: Sequence[str]) -> list[str]:
         texts.append(_with_ending_of(with_lf(text), lines))
         start += len(part)
     return texts
+
+
+def _take_back_words(original: str, changed: str, edited: str) -> str:
+    """Do for one line what `take_back` does, word by word. An unwrapped paragraph is a single line."""
+    try:
+        base, mine, theirs = (line.replace(" ", "\n") for line in (changed, edited, original))
+        return merge(base, mine, theirs).replace("\n", " ")
+    except Conflict:  # the very words were rewritten
+        return edited
 
 
 @dataclass(frozen=True)

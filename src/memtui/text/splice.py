@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from memtui.text.secrets.detection import without_secrets
+
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -15,10 +17,9 @@ def append_block(content: str, block: str, end: str) -> str:
 
 
 def slug(title: str, length: int = 60) -> str:
-    """Safe as a file name on every system, and as part of an id."""
-    words = re.findall(
-        r"[^\W_]+", unicodedata.normalize("NFKC", title[: length * 4]).lower().replace("'", "")
-    )
+    """Turn a title into a name that is safe for a file on every system, and as part of an id."""
+    title = without_secrets(title[: length * 4])  # an id goes into the audit log, which cannot be changed
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", title).lower().replace("'", ""))
     joined = "-".join(words)
     if len(joined) > length:
         joined = joined[: length + 1].rpartition("-")[0] or joined[:length]

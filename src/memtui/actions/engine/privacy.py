@@ -37,20 +37,26 @@ def with_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> P
     paths.update(old.path for old, _ in staging.moves)
     for subject in staging.subjects + staging.attestations:
         paths.update(filter(None, [subject.path, subject.old_path]))
-    reasons = staging.context.private_files({*paths, *staging.quoted, _AUDIT_ENTRY})
+    unshared = staging.context.private_files({*paths, *staging.quoted, _AUDIT_ENTRY})
+    reasons = {path: unshared[path].reason for path in unshared}
+    safe = {path: reasons[path] for path in unshared if unshared[path].is_certain}
 
-    shared_edits = [edit for edit in edits if edit.path not in reasons]
-    moved = {old.path for old, new in staging.moves if old.path in reasons and new.path not in reasons}
+    shared_edits = [edit for edit in edits if edit.path not in safe]
+    moved = {old.path for old, new in staging.moves if old.path in reasons and new.path not in safe}
     quotes = _quotes(staging, edits, shared_edits, {path: reasons[path] for path in reasons.keys() - moved})
     staging.check(_publishing_checks(staging, shared_edits, reasons, moved | quotes.keys()))
     if not is_audited:
         return Privacy(edits)
-    staging.check(_unsharing_checks(staging, shared_edits, reasons))
+    staging.check(_unsharing_checks(staging, shared_edits, safe))
 
     moved_whole = {
         old.path
         for old, _ in staging.moves
-        if old.path in moved and not old.is_entry and not old.is_fixed_in_place and not is_outside(old.path)
+        if old.path in moved
+        and old.path in safe
+        and not old.is_entry
+        and not old.is_fixed_in_place
+        and not is_outside(old.path)
     }
     undone = {file.path: file for file in staging.undoes.files} if staging.undoes else {}
     in_the_log_already = {path for path, file in undone.items() if not file.private}
@@ -107,7 +113,7 @@ def _publishing_checks(
     staging: Staging, shared_edits: Sequence[Edit], reasons: Mapping[str, str], sources: set[str]
 ) -> Iterator[Check]:
     for path in sorted(sources):
-        if not _is_submission(staging, path):
+        if path in staging.quoted or not _is_submission(staging, path):
             message = f"{reasons[path]}; this puts its text into the repository"
             if staging.actor.is_agent:
                 yield Check(PUBLISHES, Verdict.BLOCKED, f"{message}, which only a person may do")

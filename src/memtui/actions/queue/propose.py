@@ -33,8 +33,9 @@ def stage_proposal(
     text = format_proposal(memory, to, staging.actor.name, justification, staging.context.today, new_text)
     staging.check(gates.secret_gate(text, "the proposal, line "))
     staging.name_workstream(justification.workstream)
-    # A proposal names its memory, and may hold its text, so it is as private as that is.
-    is_private = staging.context.is_private(memory.path)
+    # A proposal names its memories, and may hold their text, so it is as private as they are.
+    superseded = [find_memory(staging.base, name).path for name in justification.supersedes]
+    is_private = bool(staging.context.private_files([memory.path, *superseded]))
     path = f"{PRIVATE_PROPOSALS if is_private else PROPOSALS}/{name}.md"
     staging.workspace.write(path, text)
     staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])

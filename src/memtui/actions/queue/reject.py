@@ -53,6 +53,7 @@ class Reject(Intent):
         if layout:
             staging.offers.add("tell_author")
         if layout and self.tell_author:
+            staging.quoted.add(proposal.path)
             title = proposal.path if find_secret(proposal.title) else quoted(proposal.title)
             message = f"The proposal {title} was rejected" + (self.reason and f": {self.reason}")
             staging.workspace.append(

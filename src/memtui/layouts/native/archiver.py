@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
+from memtui.layouts.archive_folder import ArchiveFolder
 from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of
 from memtui.layouts.protocol import Archiver, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.change import Mark
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
+from memtui.model.paths import PRIVATE_NATIVE_FOLDER
+from memtui.model.snapshot import StoreContext
 from memtui.text.content import line_end
 from memtui.text.frontmatter import set_keys
 
@@ -21,14 +24,23 @@ def _with(memory: Memory, keys: Keys) -> str:
 class NativeArchiver(Archiver):
     stores_dates = True
 
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
+    def __init__(self, context: StoreContext) -> None:
+        self._context = context
+        self._folder = context.config.folder
+        self._archive_folder = ArchiveFolder(context)
+
+    def _archive_path(self, memory: Memory, within: str) -> str:
+        """Return the path in the archive. What git ignores stays out of git there too."""
+        path = f"{base_of(memory.path, self._folder)}/{ARCHIVE}/{within}"
+        if self._archive_folder.would_publish(memory.path, path):
+            return f"{PRIVATE_NATIVE_FOLDER}/{ARCHIVE}/{within}"
+        return path
 
     def _original(self, memory: Memory) -> str:
         return memory.path.removeprefix(base_of(memory.path, self._folder) + "/").removeprefix(ARCHIVE + "/")
 
-    def _move(self, memory: Memory, within: str, keys: Keys, workspace: Workspace) -> Place:
-        path = wanted = f"{base_of(memory.path, self._folder)}/{within}"
+    def _move(self, memory: Memory, wanted: str, keys: Keys, workspace: Workspace) -> Place:
+        path = wanted
         if path != memory.path:
             path = workspace.free_path(path)
             workspace.move(memory.path, path)
@@ -39,18 +51,19 @@ class NativeArchiver(Archiver):
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
         keys: Keys = {"superseded_by": list(map(self.cite, successors))} if successors else {}
-        return self._move(memory, f"{ARCHIVE}/{self._original(memory)}", keys, workspace)
+        return self._move(memory, self._archive_path(memory, self._original(memory)), keys, workspace)
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
         within = self._original(memory)
         if within.partition("/")[0] not in LAYER_FOLDERS.values():
             within = f"{LAYER_FOLDERS[Layer.SCRATCH]}/{within}"
-        return self._move(memory, within, {"superseded_by": None}, workspace)
+        base = base_of(memory.path, self._folder)
+        if base == PRIVATE_NATIVE_FOLDER:
+            base = self._context.folder_for(within.partition("/")[0])
+        return self._move(memory, f"{base}/{within}", {"superseded_by": None}, workspace)
 
     def month_file(self, log: Memory, month: str) -> str:
-        return (
-            f"{base_of(log.path, self._folder)}/{ARCHIVE}/{self._original(log).rpartition('/')[0]}/{month}.md"
-        )
+        return self._archive_path(log, f"{self._original(log).rpartition('/')[0]}/{month}.md")
 
     def cite(self, memory: Memory) -> str:
         return memory.id if memory.layout == NAME else memory.citation

@@ -16,6 +16,7 @@ from memtui.model.paths import STATE
 from memtui.text.conflicts import first_conflict, resolved
 from memtui.text.content import line_end, split_lines, with_line_end
 from memtui.text.display import shorten, visible_line
+from memtui.text.secrets.detection import without_secrets
 from memtui.text.splice import append_block
 
 INDEX_TITLE = "# Memory index\n"
@@ -86,13 +87,15 @@ class IndexGroup:
             for m in sorted(self.members, key=lambda m: not is_at_top(m))
         ]
 
+    @property
+    def always_named(self) -> list[Memory]:
+        """The members that keep a line of their own when the group is folded."""
+        return [m for m in self.members if m.doubted or (m.other_keys and is_at_top(m))]
+
     @cached_property
     def folded_lines(self) -> list[str]:
-        kept = [m for m in self.members if m.doubted or (m.other_keys and is_at_top(m))]
-        return [
-            _group_line(self._folder, self.members),
-            *(_pointer(self._folder, m, self._today) for m in kept),
-        ]
+        pointers = [_pointer(self._folder, memory, self._today) for memory in self.always_named]
+        return [_group_line(self._folder, self.members), *pointers]
 
 
 def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[IndexGroup]:
@@ -104,14 +107,23 @@ def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> 
     return [IndexGroup(folder, members[key], today) for key in keys if is_indexed(members[key][0])]
 
 
-def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
-    """Past the cap, the largest groups shrink to one line each."""
-    needed = sum(len(group.members) for group in groups) + len({group.load for group in groups})
-    excess, to_fold = needed - (cap or needed), set()
+def _lines_needed(groups: Sequence[IndexGroup]) -> int:
+    return sum(len(group.members) for group in groups) + len({group.load for group in groups})
+
+
+def _groups_to_fold(groups: Sequence[IndexGroup], cap: int) -> set[IndexGroup]:
+    """Choose the groups that shrink to one line each, the largest first, until the index fits its cap."""
+    excess = _lines_needed(groups) - cap if cap else 0
+    to_fold = set()
     for group in sorted(groups, key=lambda group: (group.load is Load.ALWAYS, -len(group.members))):
         if excess > 0 and len(group.members) > 1:
             to_fold.add(group)
             excess -= len(group.members) - 1
+    return to_fold
+
+
+def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
+    needed, to_fold = _lines_needed(groups), _groups_to_fold(groups, cap)
     lines: list[str] = []
     folded: list[int] = []
     for load, same_load in groupby(groups, lambda group: group.load):
@@ -120,6 +132,16 @@ def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
             folded += [len(lines)] * (group in to_fold)
             lines += group.folded_lines if group in to_fold else group.lines
     return Index(tuple(lines), needed, tuple(folded))
+
+
+def named_in_index(folder: str, memories: Sequence[Memory], cap: int) -> list[Memory]:
+    """List the memories that may have a line of their own, and one of each group that has a single line."""
+    groups = grouped(folder, memories)
+    folded = _groups_to_fold(groups, cap)
+    named: list[Memory] = []
+    for group in groups:
+        named += [group.members[0], *group.always_named] if group in folded else group.members
+    return named
 
 
 def _link(label: str, target: str) -> str:
@@ -137,7 +159,8 @@ def _pointer(folder: str, memory: Memory, today: date) -> str:
 
 @lru_cache(maxsize=4096)
 def _line(title: str, target: str, caution: str, description: str) -> str:
-    hook = shorten(visible_line(description), _PART_LENGTH)
+    title = without_secrets(title)
+    hook = shorten(visible_line(without_secrets(description)), _PART_LENGTH)
     return f"- {_link(title, target)}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
 
 

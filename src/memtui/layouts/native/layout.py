@@ -18,6 +18,7 @@ from memtui.layouts.native.index import (
     is_at_top,
     is_in_index_file,
     is_indexed,
+    named_in_index,
     pointer_facts,
     rewrite_index,
 )
@@ -37,6 +38,7 @@ from memtui.model.paths import (
     CONFIG_PATH,
     FALLBACK_FOLDER,
     HOME,
+    PRIVATE_NATIVE_FOLDER,
     PRIVATE_PROPOSALS,
     PRIVATE_USES,
     PROPOSAL_FOLDERS,
@@ -82,11 +84,11 @@ class NativeLayout(Layout):
 
     @cached_property
     def _bases(self) -> list[str]:
-        return list(dict.fromkeys([self.folder, self.context.folder_for(INBOX)]))
+        return list(dict.fromkeys([self.folder, self.context.folder_for(INBOX), PRIVATE_NATIVE_FOLDER]))
 
-    @property
+    @cached_property
     def archiver(self) -> NativeArchiver:
-        return NativeArchiver(self.folder)
+        return NativeArchiver(self.context)
 
     def likely_paths(self, name: str) -> Sequence[str]:
         stems = {name, name.rpartition("/")[2]}
@@ -106,6 +108,8 @@ class NativeLayout(Layout):
         name, within = path.rpartition("/")[2], path.removeprefix(base + "/")
         if base == STATE_FOLDER and within.removeprefix(ARCHIVE + "/").partition("/")[0] not in STATE_PARTS:
             return False  # nothing on the state branch is reviewed, so nothing there may govern
+        if base == PRIVATE_NATIVE_FOLDER and not within.startswith(ARCHIVE + "/"):
+            return False
         if name.startswith(".") or name.endswith(("~", ".swp", ".orig")):
             return False
         if within != path and within.startswith(INBOX + "/"):  # whatever it is called, it is shown
@@ -308,9 +312,21 @@ class NativeLayout(Layout):
                 for old in self._removed(workspace)
             }
             existing = workspace.content(self.index_path)
+            memories = self._without_private(memories)
             workspace.write(
                 self.index_path, rewrite_index(existing, self.folder, memories, moves, self._index_cap)
             )
+
+    def _without_private(self, memories: Sequence[Memory]) -> Sequence[Memory]:
+        """Leave out the memories whose titles a shared index file would publish."""
+        listed = [memory for memory in memories if is_in_index_file(memory)]
+        # Git is asked about all of a large store only if the index would name something private.
+        named = [memory.path for memory in named_in_index(self.folder, listed, self._index_cap)]
+        private = self.context.surely_private_files([self.index_path, *named])
+        if not private or self.index_path in private:
+            return memories
+        private = self.context.surely_private_files([memory.path for memory in listed])
+        return [memory for memory in memories if memory.path not in private]
 
     def scaffold(self, workspace: Workspace) -> None:
         """Make the folders, and bring in what was kept under `.memtui/` until now."""

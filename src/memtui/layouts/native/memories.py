@@ -9,7 +9,7 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Link, Memory
-from memtui.model.paths import STATE_FOLDER
+from memtui.model.paths import PRIVATE_NATIVE_FOLDER, STATE_FOLDER
 from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text
 from memtui.text.dates import ISO_DATE, date_doubt, find_date
@@ -120,5 +120,7 @@ def _creation(document: Document, modified: date | None, today: date) -> date | 
 
 
 def base_of(path: str, folder: str) -> str:
-    """The one of the layout's two folders that the path is in."""
-    return STATE_FOLDER if path.startswith(STATE_FOLDER + "/") else folder
+    """Return the one of the layout's folders that the path is in."""
+    if path.startswith(STATE_FOLDER + "/"):
+        return STATE_FOLDER
+    return PRIVATE_NATIVE_FOLDER if path.startswith(PRIVATE_NATIVE_FOLDER + "/") else folder

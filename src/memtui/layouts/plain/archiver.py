@@ -96,8 +96,9 @@ class PlainArchiver(Archiver):
         return add_block(workspace, path, text, section)
 
     def month_file(self, log: Memory, month: str) -> str:
-        if self._log_archive:
-            return f"{self._log_archive}/{month}.md"
+        searched = f"{self._log_archive}/{month}.md"
+        if self._log_archive and not self._archive_folder.would_publish(log.path, searched):
+            return searched
         return self._archive_folder.path_for(
             f"{log.path.rpartition('/')[0]}/{month}.md".lstrip("/"), log.path
         )

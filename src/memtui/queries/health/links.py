@@ -39,8 +39,11 @@ def orphans(survey: CheckContext) -> Iterator[Finding]:
         linked |= {other.path for name in mentions for other in survey.named(name)}
         waiting += [owed[path][0] for path in linked - reached if path in owed]
         reached |= linked
+    private = survey.context.surely_private_files(owed.keys() - reached)
     for path, (memory, index) in owed.items():
         is_generated = survey.layouts[memory.layout].is_generated(index)
+        if is_generated and path in private:  # a generated index leaves it out on purpose
+            continue
         if path not in reached and (files.exists(index) or not is_generated):
             message = f"nothing leads to it from {index}; add a line there"
             severity = Severity.NOTE if is_generated else Severity.WARNING

@@ -14,7 +14,7 @@ from memtui.errors import GitFailed
 from memtui.model.change import Actor
 from memtui.model.machine import is_outside
 from memtui.model.paths import STATE
-from memtui.model.ports import OWN_REF, Commit, CommittedEdit, Files, Note, RemovedFile
+from memtui.model.ports import OWN_REF, Commit, CommittedEdit, Files, Note, RemovedFile, Unshared
 from memtui.store.git.checkouts import checkout_of, may_have_notes
 from memtui.store.git.tree_files import TreeFiles
 from memtui.text.content import Text
@@ -94,22 +94,22 @@ class Git:
         values = {key: value for key, _, value in (item.partition("\n") for item in listed.split("\0"))}
         return Actor(values.get("user.name") or _login_name(), values.get("user.email", ""))
 
-    def unshared(self, paths: Collection[str]) -> dict[str, str]:
-        reasons: dict[str, str] = {}
+    def unshared(self, paths: Collection[str]) -> dict[str, Unshared]:
+        reasons: dict[str, Unshared] = {}
         real_names: dict[str, str] = {}
         for path in paths:
             real = Path(os.path.realpath(self._root / path))
             if is_outside(path):
-                reasons[path] = f"{path} is your own, outside the project"
+                reasons[path] = Unshared(f"{path} is your own, outside the project")
             elif not real.is_relative_to(self._root):
-                reasons[path] = f"{path} lies behind a link that leaves the store"
+                reasons[path] = Unshared(f"{path} lies behind a link that leaves the store")
             else:
                 real_names[path] = real.relative_to(self._root).as_posix()
         answers = self._ignored(sorted(set(real_names.values()))) if real_names else {}
         reasons.update({path: answers[name] for path, name in real_names.items() if name in answers})
         return reasons
 
-    def _ignored(self, paths: Sequence[str]) -> dict[str, str]:
+    def _ignored(self, paths: Sequence[str]) -> dict[str, Unshared]:
         if checkout_of(self._root):
             return self._check_ignore(paths, {})
         # With no repository yet, an empty one tells what `git init` would go on to ignore.
@@ -118,7 +118,7 @@ class Git:
             self._run("init", "--quiet", "--template=", env=env)
             return self._check_ignore(paths, env)
 
-    def _check_ignore(self, paths: Sequence[str], env: Mapping[str, str]) -> dict[str, str]:
+    def _check_ignore(self, paths: Sequence[str], env: Mapping[str, str]) -> dict[str, Unshared]:
         def ask(names: Sequence[str]) -> tuple[int, str, str]:
             # The prefix keeps a leading colon from being read as pathspec magic.
             return self._run("check-ignore", "-z", "--stdin", paths=[f"./{name}" for name in names], env=env)
@@ -126,13 +126,16 @@ class Git:
         status, listed, errors = ask(paths)
         if status in (0, 1):
             ignored = (name.removeprefix("./") for name in listed.split("\0") if name)
-            return {name: f"git ignores {name}" for name in ignored}
+            return {name: Unshared(f"git ignores {name}") for name in ignored}
         is_git_working = ask([".gitignore"])[0] in (0, 1)
         if is_git_working and len(paths) > 1:  # one path, such as one in a submodule, fails them all
             half = len(paths) // 2
             return self._check_ignore(paths[:half], env) | self._check_ignore(paths[half:], env)
         cause = errors.strip().partition("\n")[0].removeprefix("fatal: ")
-        return {path: f"git cannot say whether it ignores {path} ({cause})" for path in paths}
+        return {
+            path: Unshared(f"git cannot say whether it ignores {path} ({cause})", is_certain=False)
+            for path in paths
+        }
 
     def is_tracked(self, path: str) -> bool:
         return self.is_repository and bool(self._ask("--literal-pathspecs", "ls-files", "--", path))

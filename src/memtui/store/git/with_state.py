@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from memtui.model.paths import NOTES, STATE, STATE_FOLDER
-from memtui.model.ports import Commit, CommittedEdit
+from memtui.model.ports import Commit, CommittedEdit, Unshared
 from memtui.store.git.repository import Git
 from memtui.store.mounts import state_root
 from memtui.text.content import Text
@@ -21,7 +21,7 @@ class Repositories(Git):
         is_link = os.path.realpath(folder) != str(folder)  # a clone can bring one, to any repository
         return _git_at(folder) if os.path.exists(folder / ".git") and not is_link else None
 
-    def unshared(self, paths: Collection[str]) -> dict[str, str]:
+    def unshared(self, paths: Collection[str]) -> dict[str, Unshared]:
         """The state is ignored here, and shared from its own branch or repository. So are git notes."""
         reasons = super().unshared([path for path in paths if not path.startswith((_PREFIX, NOTES + "/"))])
         apart = [path for path in paths if path.startswith(_PREFIX)]

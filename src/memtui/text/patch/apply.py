@@ -8,7 +8,15 @@ from memtui.errors import Conflict
 from memtui.text.content import Text, hashed_prefix, line_end, split_end, split_lines, text_sha256, with_lf
 from memtui.text.diff import FileDiff, Hunk, bare, join_lines
 from memtui.text.patch.hunk_search import Finder, Pattern, Place, patterns_of
-from memtui.text.patch.twins import Twins, count_twins, has_text, heading_level, key_lines, lines_outside
+from memtui.text.patch.twins import (
+    Twins,
+    count_twins,
+    has_text,
+    heading_level,
+    key_lines,
+    key_of,
+    lines_outside,
+)
 
 
 class Patched(NamedTuple):
@@ -68,7 +76,7 @@ def _was_only_appended_to(diff: FileDiff, lines: list[str]) -> bool:
     length = hashed_prefix(lines, diff.before_sha256)
     if length is None:
         return False
-    appended = {line.strip() for line in lines[length:]}
+    appended = set(map(key_of, lines[length:]))
     return all(appended.isdisjoint(key_lines(hunk.added)) for hunk in diff.hunks or ())
 
 
@@ -138,7 +146,7 @@ def _would_double(pattern: Pattern, place: Place, finder: Finder) -> bool:
     if not any(map(has_text, pattern.old)) or any(map(heading_level, pattern.new)):
         return True
     # The lines that replaced it are still there, so only a copy in the same section is the same text.
-    nearby = {line.strip() for line in finder.section_around(place)}
+    nearby = set(map(key_of, finder.section_around(place)))
     return not nearby.isdisjoint(key_lines(pattern.new))
 
 

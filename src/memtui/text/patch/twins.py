@@ -10,6 +10,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 _HEADING = re.compile(r"#{1,6}(?=[ \t])")
+_BULLET = re.compile(r"^[*+] ")
+_POINTER = re.compile(r"[-*+] \[[^\]]*\]\(([^)\s]+)\)")
+# A heading counts for this many lines, so that no edit of other lines can hide that it has come back.
+_HEADING_COUNTS_AS = 1000
 
 
 class Twins(NamedTuple):
@@ -36,6 +40,15 @@ def is_section(lines: Iterable[str]) -> bool:
     return heading_level(next(texts, "")) > 0 and next(texts, None) is not None
 
 
+def key_of(line: str) -> str:
+    """Return what a line is known by. For an index entry that is its link, whatever its words."""
+    line = line.strip()
+    if not line.startswith(("- ", "* ", "+ ")):
+        return line
+    pointer = _POINTER.match(line)
+    return f"- []({pointer[1]})" if pointer else _BULLET.sub("- ", line)
+
+
 def key_lines(lines: Sequence[str]) -> set[str]:
     """Pick the lines by which a text is recognised.
 
@@ -44,17 +57,19 @@ def key_lines(lines: Sequence[str]) -> set[str]:
     """
     texts = [line for line in lines if has_text(line)]
     if not is_section(texts):
-        return {line.strip() for line in texts}
+        return set(map(key_of, texts))
     top_level = heading_level(texts[0])
     headings = {line.strip() for line in texts if 0 < heading_level(line) <= top_level}
-    return headings | {max((line.strip() for line in texts), key=len)}
+    return headings | {key_of(max((line.strip() for line in texts), key=len))}
 
 
 def count_twins(changes: Sequence[tuple[Sequence[str], Sequence[str]]], rest: Iterable[str]) -> list[Twins]:
     """Count, for each pair of removed and added lines, how often their key lines occur in `rest`."""
     keys = [(key_lines(removed), key_lines(added)) for removed, added in changes]
     wanted = {line for pair in keys for side in pair for line in side}
-    counts = Counter(line for line in map(str.strip, rest) if line in wanted)
+    counts = Counter(line for line in map(key_of, rest) if line in wanted)
+    for heading in filter(heading_level, counts):
+        counts[heading] *= _HEADING_COUNTS_AS
     return [
         Twins(sum(counts[line] for line in removed), sum(counts[line] for line in added))
         for removed, added in keys

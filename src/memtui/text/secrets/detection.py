@@ -53,6 +53,12 @@ def masked_text(text: str) -> str:
     return _masked(text, secrets, _redaction_of(secrets))
 
 
+def without_secrets(text: str) -> str:
+    """Return the text with its secrets redacted, for a copy that memtui writes itself."""
+    secrets = list(secrets_in(text))
+    return _redaction_of(secrets).apply(text) if secrets else text
+
+
 def masked_pairs(pairs: Sequence[tuple[str, str]]) -> list[str]:
     """Mask the texts of (label, text) pairs that are shown together, such as the fields of one memory.
 

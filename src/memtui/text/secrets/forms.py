@@ -238,8 +238,8 @@ def _is_closed(separator: str, text: str, end: int) -> bool:
 
 
 def _less_punctuation(value: str) -> str:
-    """Take off the full stop, brackets and emphasis that close the sentence around a value."""
-    return value.rstrip(".:*)]}")
+    """Take off the full stop, brackets and emphasis that close the sentence or the link around a value."""
+    return value.partition("](")[0].rstrip(".:*)]}")
 
 
 def _kind_of(label: _Label) -> str:

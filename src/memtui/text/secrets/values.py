@@ -67,6 +67,8 @@ def is_ordinary(value: str) -> bool:
         return len(value) <= 10
     if re.search(r"[^\w .'-]", value):
         return False
+    if re.fullmatch(r"[A-Za-z]+-?\d{1,2}(?:\.\d{1,2}){1,2}", value):  # such as "python3.12"
+        return True
     if re.search(r"\d", value):
         # A product with its version, such as "postgres16", is a name.
         return len(value) < 8 or is_default_password(value)
@@ -75,7 +77,9 @@ def is_ordinary(value: str) -> bool:
     word_count = len(_WORDS.findall(value))
     if word_count <= 2:
         return len(value) <= 24
-    return word_count == 3 and len(value) < 16
+    # Names in code, such as "order_management_service", are short phrases. A passphrase has more words.
+    is_identifier = re.fullmatch(r"[a-z]+(?:[_.-][a-z]+)+", value) is not None
+    return word_count == 3 and (len(value) < 16 or is_identifier)
 
 
 def looks_random(value: str) -> bool:
