@@ -18,7 +18,7 @@ from memtui.model.memory import Memory
 from memtui.model.paths import HOME
 from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import StoreContext
-from memtui.text.globs import compiled
+from memtui.text.globs import matches_whole
 
 
 class _Rule(NamedTuple):
@@ -66,7 +66,7 @@ class GlobLayout(PlainLayout):
     def _rule_for(self, path: str) -> _Rule | None:
         if is_outside(path) or path.startswith((HOME + "/", self.context.config.folder + "/")):
             return None
-        return next((rule for rule in self._rules if compiled(rule.pattern).fullmatch(path)), None)
+        return next((rule for rule in self._rules if matches_whole(rule.pattern, path)), None)
 
     def role(self, path: str) -> Role | None:
         rule = self._rule_for(path)

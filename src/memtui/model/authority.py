@@ -1,23 +1,23 @@
-"""Who may rule on what: the owners in the config and in CODEOWNERS, and the keys that prove it."""
+"""Who may approve what: the owners in the config and in CODEOWNERS, and the keys that prove it."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from memtui.model.audit import AuditEntry
 from memtui.model.config import Config, Owners
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
-from memtui.text.globs import compiled
+from memtui.text.globs import matches_whole
 from memtui.text.secrets.redaction import Redaction
 
 _NO_REPLY = re.compile(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com")
 
 
 class Trust(Protocol):
-    """What judging an audit entry needs from outside."""
+    """The services from store/ that are needed to check an audit entry."""
 
     def config_of(self, text: str) -> Config: ...
 
@@ -27,18 +27,39 @@ class Trust(Protocol):
         """An audit entry less the parts that hold a secret, and the digests of those parts."""
 
 
+class _CodeownersLine(NamedTuple):
+    globs: tuple[str, ...]
+    names: list[str]
+
+
 @lru_cache(maxsize=16)
-def _rules(codeowners: str) -> list[tuple[re.Pattern[str], list[str]]]:
-    """The last that matches wins, so they are listed backwards."""
-    rules = []
-    for line in reversed(codeowners.splitlines()):
-        words = re.findall(r"(?:\\.|\S)+", re.sub(r"(?:^|\s)#.*", "", line))
-        if words and not words[0].startswith(("[", "^[")):
-            pattern = words[0].replace("\\", "")
-            start = "" if "/" in pattern.rstrip("/") else "**/"
-            below = "" if pattern.endswith("/*") else "(?:/.*)?"
-            rules.append((re.compile(compiled(start + pattern.strip("/")).pattern + below), words[1:]))
-    return rules
+def _parse_codeowners(text: str) -> list[_CodeownersLine]:
+    """Return the lines that name owners, last first, since the last that matches wins."""
+    parsed = []
+    for line in reversed(text.splitlines()):
+        without_comment = re.sub(r"(?:^|\s)#.*", "", line)
+        words = re.findall(r"(?:\\.|\S)+", without_comment)
+        if not words or words[0].startswith(("[", "^[")):  # GitLab's section headings
+            continue
+        pattern = words[0].replace("\\", "")
+        glob = pattern.strip("/")
+        if "/" not in pattern.rstrip("/"):
+            glob = f"**/{glob}"
+        # A pattern that names a folder covers all that is below it, but `docs/*` goes no deeper.
+        globs = (glob,) if pattern.endswith("/*") else (glob, f"{glob}/**")
+        parsed.append(_CodeownersLine(globs, words[1:]))
+    return parsed
+
+
+def _names_in_codeowners(text: str, path: str) -> list[str]:
+    """Return the names that own the path; with no path, all the names."""
+    lines = _parse_codeowners(text)
+    if not path:
+        return [name for line in lines for name in line.names]
+    for line in lines:
+        if any(matches_whole(glob, path) for glob in line.globs):
+            return line.names
+    return []
 
 
 @dataclass(frozen=True)
@@ -48,65 +69,77 @@ class Authority:
     codeowners: str = ""
 
     def over(self, unreviewed: "Authority") -> "Authority":
-        """An edit that nobody has reviewed can add a guard where there was none, but never lift one."""
+        """Combine with settings that nobody has reviewed. They can add a guard, but never lift one."""
         ours, theirs = self.owners, unreviewed.owners
         owners = Owners(
-            ours.policy or theirs.policy,
-            ours.decision or theirs.decision,
-            theirs.workstreams | ours.workstreams,
-            ours.handles or theirs.handles,
-            ours.self_approval and theirs.self_approval,
+            policy=ours.policy or theirs.policy,
+            decision=ours.decision or theirs.decision,
+            workstreams=theirs.workstreams | ours.workstreams,
+            handles=ours.handles or theirs.handles,
+            self_approval=ours.self_approval and theirs.self_approval,
         )
-        codeowners = self.codeowners or ("" if ours.policy or ours.decision else unreviewed.codeowners)
+        codeowners = self.codeowners
+        if not codeowners and not ours.policy and not ours.decision:
+            codeowners = unreviewed.codeowners
         return Authority(owners, self.signers or unreviewed.signers, codeowners)
 
     def keys_of(self, email: str) -> tuple[str, ...]:
-        return next((keys for name, keys in self.signers.items() if name.casefold() == email.casefold()), ())
+        """Return the public keys of the signer with this address."""
+        for address, keys in self.signers.items():
+            if address.casefold() == email.casefold():
+                return keys
+        return ()
 
     def _from_codeowners(self, path: str) -> list[str]:
-        """A name whose address is not known is left to the code host."""
-        rules = _rules(self.codeowners)
-        named = (
-            next((names for pattern, names in rules if pattern.fullmatch(path)), [])
-            if path
-            else [n for _, names in rules for n in names]
-        )
-        handles = {name.casefold().lstrip("@"): emails for name, emails in self.owners.handles.items()}
-        known = [
-            email
-            for name in named
-            for email in (handles.get(name[1:].casefold(), ()) if name[0] == "@" else [name])
-        ]
-        return known and known + [name for name in named if name[0] == "@"]
+        """Return the owners that CODEOWNERS gives. If no address is known, the code host must enforce it."""
+        names = _names_in_codeowners(self.codeowners, path)
+        emails_by_handle = {name.casefold().lstrip("@"): own for name, own in self.owners.handles.items()}
+        emails: list[str] = []
+        for name in names:
+            if name.startswith("@"):
+                emails += emails_by_handle.get(name[1:].casefold(), ())
+            else:
+                emails.append(name)
+        if not emails:
+            return []
+        return emails + [name for name in names if name.startswith("@")]
+
+    def _from_config(self, layer: str, workstream: str) -> tuple[str, ...]:
+        if layer == Layer.POLICY:
+            return self.owners.policy
+        if layer == Layer.DECISION:
+            return self.owners.decision
+        by_name = {name.casefold(): emails for name, emails in self.owners.workstreams.items()}
+        return by_name.get(workstream.casefold(), ())
 
     def owners_of(self, layer: str, workstream: str = "", path: str = "") -> list[str]:
-        """Empty if anyone may. With no path, all who own some file of that layer, or might."""
+        """List who may approve a change to the file. The list is empty if anyone may.
+
+        With no path, it lists everyone who owns some file of that layer, or might.
+        """
         if is_outside(path) or layer not in (Layer.POLICY, Layer.DECISION, Layer.WORKSTREAM):
             return []
-        by_workstream = {name.casefold(): names for name, names in self.owners.workstreams.items()}
-        by_layer: dict[str, tuple[str, ...]] = {
-            Layer.POLICY: self.owners.policy,
-            Layer.DECISION: self.owners.decision,
-        }
-        listed = by_layer.get(layer, by_workstream.get(workstream.casefold(), ()))
-        return list(dict.fromkeys([*listed, *(self._from_codeowners(path) if path or listed else ())]))
+        owners = list(self._from_config(layer, workstream))
+        if path or owners:
+            owners += self._from_codeowners(path)
+        return list(dict.fromkeys(owners))
 
     def objection(self, entry: AuditEntry, layer: str, path: str, trust: Trust) -> str:
-        """Why the entry's word does not count for that file; empty if it does."""
+        """Say why the entry's approval of that file does not count, or return ""."""
         owners = self.owners_of(layer, path=path)
         if owners and not is_among(entry.actor_email, owners):
-            return f"{entry.actor_name} approved it, but is no owner"
+            return f"{entry.actor_name} approved it, but is not an owner"
         needs_key = self.signers and layer == Layer.POLICY and not is_outside(path)
         if needs_key and not trust.is_signed(entry, self.keys_of(entry.actor_email)):
-            return (
-                f"the approval in {entry.actor_name}'s name is "
-                f"{'wrongly signed' if entry.signature else 'not signed'}"
-            )
+            problem = "wrongly signed" if entry.signature else "not signed"
+            return f"the approval in {entry.actor_name}'s name is {problem}"
         return ""
 
 
 def is_among(email: str, owners: Iterable[str]) -> bool:
-    handle = _NO_REPLY.fullmatch(email.casefold())
-    return not {email.casefold(), *([f"@{handle[1]}"] if handle else [])}.isdisjoint(
-        map(str.casefold, owners)
-    )
+    """Tell whether the address is one of the owners'. A GitHub no-reply address also matches its @name."""
+    names = {email.casefold()}
+    no_reply = _NO_REPLY.fullmatch(email.casefold())
+    if no_reply:
+        names.add(f"@{no_reply[1]}")
+    return not names.isdisjoint(map(str.casefold, owners))

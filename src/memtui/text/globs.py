@@ -1,23 +1,31 @@
-"""Patterns of paths, as rules and CODEOWNERS write them."""
+"""Match paths against globs, as rules, the config and CODEOWNERS write them."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+# A `**` that is not a whole part of the path, as in `src/**.ts`. People mean it to cross folders too.
+_STARS_INSIDE_A_NAME = re.compile(r"(?<=[^/*{,])\*{2,}|\*{2,}(?=[^/*},])")
 
 
-@lru_cache(maxsize=1024)
-def compiled(pattern: str) -> re.Pattern[str]:
-    def part(text: str) -> str:
-        if text.startswith("{") and text.endswith("}"):
-            return f"(?:{'|'.join(map(re.escape, text[1:-1].split(',')))})"
-        return _WILDCARDS.get(text, re.escape(text))
-
-    return re.compile(
-        "".join(map(part, re.split(r"(\*\*/?|[*?]|\{[^{}]*\})", re.sub(r"\*{3,}", "**", pattern))))
-    )
+def matches_whole(pattern: str, path: str) -> bool:
+    """Tell whether the pattern matches the whole path, from its start."""
+    return _matcher(pattern)(path)
 
 
 def matches(pattern: str, path: str) -> bool:
-    """A pattern with no folder matches in any."""
-    return compiled(pattern if "/" in pattern else f"**/{pattern}").fullmatch(path) is not None
+    """Tell whether the pattern matches the path. A pattern with no folder matches in any folder."""
+    return matches_whole(pattern if "/" in pattern else f"**/{pattern}", path)
+
+
+@lru_cache(maxsize=1024)
+def _matcher(pattern: str) -> Callable[[str], bool]:
+    from wcmatch import glob  # late: most verbs match no glob
+
+    pattern = _STARS_INSIDE_A_NAME.sub("{*,*/**/*}", pattern)
+    # Brackets are a set of letters in `*.[jt]s`, but part of a folder's name in `app/[id]/*.tsx`.
+    patterns = [pattern, pattern.replace("[", r"\[")]
+    try:
+        return glob.compile(patterns, flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.FORCEUNIX).match
+    except Exception:  # its braces expand to too many patterns, and wcmatch does not export that error
+        return lambda path: False

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from fnmatch import fnmatch
 from functools import cache, cached_property
 from typing import Self
 
@@ -37,6 +36,7 @@ from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.dates import find_date
 from memtui.text.frontmatter import read_header, set_keys
+from memtui.text.globs import matches_whole
 
 RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
 USER = "user"
@@ -142,7 +142,9 @@ class ClaudeLayout(PlainLayout):
         paths = [*own, *PROJECT_FILES, *self._rule_files(RULES_FOLDER), LOCAL_FILE]
         excluded = self._settings.get("claudeMdExcludes")
         patterns = [str(pattern) for pattern in excluded] if isinstance(excluded, list) else []
-        wanted = [path for path in paths if not any(fnmatch(machine.locate(path), glob) for glob in patterns)]
+        wanted = [
+            path for path in paths if not any(matches_whole(glob, machine.locate(path)) for glob in patterns)
+        ]
         return list(with_imports(wanted, machine, self.content, set()))
 
     @cached_property
