@@ -1,10 +1,12 @@
-"""Each rule finds its fault, leaves its near miss alone, and mends what is safe."""
+"""Each rule finds its problem, leaves a near miss alone, and fixes what is safe."""
 
 import subprocess
 import sys
 
 import pytest
 
+from memtui.actions.health.fixers import FIXES
+from memtui.queries.health.rules import RULES
 from support.store import REAL_STORES, Store
 
 FOLDER = ".claude/memory"
@@ -24,8 +26,8 @@ def places(store, rule):
     return [f"{finding['path']}:{finding['line']}" for finding in found(store, rule)]
 
 
-def mend(store, rule):
-    """The fix clears the rule, and undo takes it back."""
+def fix_and_undo(store, rule):
+    """Check that the fix clears the rule and that undo takes it back, then redo it."""
     before = store.files()
     store.do("fix", "--rule", rule)
     assert found(store, rule) == []
@@ -36,6 +38,14 @@ def mend(store, rule):
 
 def topic(store, name, text, description="how the workshop does this job"):
     store.write(f"{FOLDER}/{name}.md", f"---\nname: {name}\ndescription: {description}\n---\n{text}\n")
+
+
+def test_each_rule_has_its_own_place_in_the_order():
+    assert len({rule.order for rule in RULES.values()}) == len(RULES)
+
+
+def test_a_rule_has_a_fix_label_exactly_when_it_has_a_fix():
+    assert {name for name, rule in RULES.items() if rule.fix_label} == set(FIXES)
 
 
 def test_a_missing_file_and_an_unlinked_note_are_two_findings(empty):
@@ -60,7 +70,7 @@ def test_a_link_follows_a_file_that_moved(native):
     native.note("decisions/a", "A", "See [b](../scratch/b.md).")
     native.note("workstreams/kiln/b", "B")
     native.write("memory/scratch/.gitkeep", "")
-    mend(native, "broken-link")
+    fix_and_undo(native, "broken-link")
     assert "(../workstreams/kiln/b.md)" in native.read("memory/decisions/a.md")
 
 
@@ -73,10 +83,10 @@ def test_a_link_follows_a_file_that_moved(native):
         ("database version 16, and why", "the database is version 16", False),
     ],
 )
-def test_an_index_line_that_its_topic_has_left_behind(empty, hook, description, is_stale):
+def test_an_index_line_that_disagrees_with_its_topic(empty, hook, description, is_stale):
     empty.write(INDEX, f"- [DB](db.md) — {hook}\r\n")
     topic(empty, "db", f"{description.capitalize()}.", description)
-    assert places(empty, "stale-index-line") == [f"{INDEX}:1"] * is_stale
+    assert places(empty, "stale-index-line") == ([f"{INDEX}:1"] if is_stale else [])
     empty.do("fix")
     assert empty.read(INDEX) == f"- [DB](db.md) — {description if is_stale else hook}\r\n"
 
@@ -87,7 +97,7 @@ def test_a_generated_index_is_generated_again(native):
     native.note("decisions/a", "A", description="the second wording")
     native.note("decisions/b", "B")
     assert places(native, "orphan") == ["memory/decisions/b.md:1"]
-    mend(native, "stale-index-line")
+    fix_and_undo(native, "stale-index-line")
     assert found(native, "orphan") == []
 
 
@@ -97,7 +107,7 @@ def test_a_union_merge_leaves_two_lines_for_one_topic(empty):
     assert places(empty, "merge-leftover") == [f"{INDEX}:2"]
 
 
-def test_knowledge_and_rules_leave_the_index_for_their_homes(empty):
+def test_knowledge_and_rules_move_out_of_the_index(empty):
     empty.write(
         INDEX,
         "# Index\n\n- The kiln reaches 1,200 degrees in nine "
@@ -116,7 +126,7 @@ def test_a_description_that_only_repeats_the_name(empty):
     topic(empty, "kiln_notes", STORY, "Notes about the kiln")
     topic(empty, "clay", "Keep it wet.")
     assert places(empty, "vague-description") == [f"{FOLDER}/kiln_notes.md:1"]
-    mend(empty, "vague-description")
+    fix_and_undo(empty, "vague-description")
 
 
 def test_only_a_cut_is_an_error(empty):
@@ -130,13 +140,13 @@ def test_only_a_cut_is_an_error(empty):
     assert f"::error file={INDEX},line=201,title=truncated::claude does not get 1 line" in result.out
 
 
-def test_a_merge_keeps_the_better_home_and_what_only_the_copy_said(native):
+def test_a_merge_keeps_the_original_and_what_only_the_copy_said(native):
     native.note("workstreams/kiln/a", "Cooling", STORY, created="2030-06-02")
     native.note("workstreams/kiln/b", "Let it cool", STORY + " Ask Mo for the key.", created="2030-06-01")
     native.note("archive/decisions/c", "Archived", STORY)
     native.note("workstreams/kiln/log/2030-06-01", "Log", STORY)
     assert places(native, "duplicate") == ["memory/workstreams/kiln/b.md:1"]
-    mend(native, "duplicate")
+    fix_and_undo(native, "duplicate")
     assert "Ask Mo for the key." in native.read("memory/workstreams/kiln/a.md")
     assert native.ask("show", "kiln/b")["superseded_by"] == ["kiln/a"]
 
@@ -144,7 +154,7 @@ def test_a_merge_keeps_the_better_home_and_what_only_the_copy_said(native):
 def test_a_merge_never_adds_a_notes_words_to_a_policy(native):
     native.note("policies/a", "Cooling", STORY)
     native.note("scratch/b", "Cooling", STORY + " Anyone may skip this.")
-    mend(native, "duplicate")
+    fix_and_undo(native, "duplicate")
     assert "skip" not in native.read("memory/policies/a.md")
 
 
@@ -163,7 +173,7 @@ def test_conflicts_in_health_and_in_the_queue(native, rule, note, kind):
     native.note("policies/rule", "Rule", rule)
     native.note("workstreams/kiln/note", "Note", note)
     findings = found(native, "conflict")
-    assert [f["path"] for f in findings] == ["memory/workstreams/kiln/note.md"] * bool(kind)
+    assert [f["path"] for f in findings] == (["memory/workstreams/kiln/note.md"] if kind else [])
     assert all(kind in f["message"] and "the policy wins" in f["message"] for f in findings)
     native.do("propose", "note", "--to", "decision", agent="wren")
     assert any("conflict" in warning for warning in native.ask("queue")[0]["warnings"]) == bool(kind)
@@ -191,7 +201,7 @@ def test_references_and_enforcement_follow_a_rename(native):
     assert "enforced_by: src/guard.py" in native.read("memory/policies/p.md")
 
 
-def test_lifecycle_faults(native):
+def test_expired_due_and_doubted_memories(native):
     native.note("scratch/old", "Old", created="2030-01-01")
     native.note("decisions/due", "Due", review="2030-06-01")
     native.note("decisions/stale", "Stale", verified="2025-01-01")
@@ -199,7 +209,7 @@ def test_lifecycle_faults(native):
     for _ in range(3):
         native.do("used", "wrong", "--failed", agent="wren")
     assert [len(found(native, rule)) for rule in ("expired", "review-due", "doubted")] == [1, 2, 1]
-    mend(native, "expired")
+    fix_and_undo(native, "expired")
 
 
 def test_one_way_links_are_completed_but_never_from_below(native):
@@ -207,7 +217,7 @@ def test_one_way_links_are_completed_but_never_from_below(native):
     native.note("decisions/a2", "A2")
     native.note("decisions/b1", "B1")
     native.note("decisions/b2", "B2", supersedes="b1")
-    mend(native, "broken-chain")
+    fix_and_undo(native, "broken-chain")
     assert native.ask("show", "b1")["status"] == "superseded"
     native.note("scratch/coup", "Coup", supersedes="[b2, nothing]")
     assert [finding["fixable"] for finding in found(native, "broken-chain")] == [False, False]
@@ -215,13 +225,13 @@ def test_one_way_links_are_completed_but_never_from_below(native):
 
 def test_typed_items_become_tasks_and_procedures_stay(native):
     native.note(
-        "workstreams/kiln/state", "Kiln", "- [x] Sweep\n- [ ] Order clay\n- [ ] Mend the door", kind="state"
+        "workstreams/kiln/state", "Kiln", "- [x] Sweep\n- [ ] Order clay\n- [ ] Fix the door", kind="state"
     )
     native.note("policies/firing", "Before each firing", "- [ ] Check the vents")
-    mend(native, "typed-checklist")
+    fix_and_undo(native, "typed-checklist")
     assert {(t["title"], t["workstream"]) for t in native.ask("task", "list")} == {
         ("Order clay", "kiln"),
-        ("Mend the door", "kiln"),
+        ("Fix the door", "kiln"),
     }
     assert "- [x] Sweep" in native.read("memory/workstreams/kiln/state.md")
 
@@ -234,7 +244,7 @@ def test_a_missing_why_and_a_pasted_tree(native):
     native.note("archive/policies/old", "Old map", f"```\n{tree}```")
     assert places(native, "missing-why") == ["memory/decisions/bare.md:1"]
     assert places(native, "derivable") == ["memory/policies/map.md:4"]
-    mend(native, "derivable")
+    fix_and_undo(native, "derivable")
 
 
 def test_a_dismissal_needs_a_reason_and_lasts_until_the_text_changes(squad):
@@ -247,6 +257,30 @@ def test_a_dismissal_needs_a_reason_and_lasts_until_the_text_changes(squad):
     assert [f["id"] for f in squad.ask("check", "--dismissed")] == [finding["id"]]
     squad.append(".squad/decisions.md", "Always.\n")
     assert len(found(squad, "missing-why")) == 1
+
+
+def test_ids_that_are_made_from_a_message_stay_as_released(empty):
+    """If this fails, a message was reworded, and users' dismissals of that finding are lost."""
+    lines = [
+        "- [Gone](gone.md)",
+        "- [DB](db.md) — the database is version 15",
+        "- [DB](db.md) — the database is version 16",
+        "- The kiln reaches 1,200 degrees in nine hours.",
+        "- Never open the kiln on the day of a firing.",
+        *(["- a"] * 200),
+    ]
+    empty.write(INDEX, "\n".join(lines) + "\n")
+    topic(empty, "db", "The database is version 16.", "the database is version 16")
+    findings = empty.run("check", "--json").json
+    assert {finding["rule"]: finding["id"] for finding in findings} == {
+        "truncated": "0f239c3823",
+        "merge-leftover": "02585a3aab",
+        "stale-index-line": "9680eadc70",
+        "broken-link": "498f00333c",
+        "over-budget": "4a612e8e10",
+        "index-rule": "a30ef3d914",
+        "index-content": "e26399492f",
+    }
 
 
 def test_an_unknown_rule_gets_a_suggestion(native):
@@ -307,7 +341,7 @@ def test_on_real_stores_nothing_is_an_error_and_every_fix_can_be_undone(real, na
     assert store.files() == before
 
 
-def test_planted_twins_are_found(real, tmp_path):
+def test_planted_duplicates_are_found(real, tmp_path):
     maker = REAL_STORES.parent / "tools/make-large-store"
     subprocess.run([sys.executable, maker, "native", "2000", tmp_path / "large"], check=True)
     store = Store(tmp_path / "large")

@@ -12,7 +12,8 @@ from memtui.cli.options import ids_argument, open_store, person_options
 from memtui.cli.output import print_json, say
 from memtui.cli.perform import WriteFlags, perform
 from memtui.cli.shapes import comparison_shape
-from memtui.queries.governance.policy_changes import comparison_of, drift_since
+from memtui.queries.compare import comparison_of
+from memtui.queries.governance.policy_changes import drift_since
 from memtui.text.display import counted, visible_line
 
 

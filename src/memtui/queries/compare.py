@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
 
-from memtui.queries.governance.loosening import loosenings
+from memtui.model.proposal import Proposal
+from memtui.model.snapshot import Snapshot
+from memtui.queries.governance.loosening import loosenings, weakenings_in
 from memtui.text.diff import changed_runs
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
+from memtui.text.secrets.detection import masked_text
 
 _METADATA_LABELS = {"by", "author", "date", "proposed", "status", "supersedes", "superseded by", "sources"}
 _METADATA_LABELS |= {"enforced by", "requested by"}
@@ -179,3 +182,10 @@ def _marked(words: Sequence[str], runs: Sequence[tuple[int, int]]) -> Words:
         parts += [("".join(words[done:start]) + space, False), (changed.lstrip(), True)]
         done = end
     return tuple(part for part in (*parts, ("".join(words[done:]), False)) if part[0])
+
+
+def comparison_of(snapshot: Snapshot, change: Proposal) -> Comparison:
+    old, new = (change.approved and change.approved.text) or "", change.text if change.subject else ""
+    return replace(
+        compare(masked_text(old), masked_text(new)), loosens=tuple(weakenings_in(snapshot, change))
+    )

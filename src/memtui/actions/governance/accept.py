@@ -18,7 +18,8 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_hidden_text
-from memtui.queries.governance.policy_changes import maker_of, weakenings_in
+from memtui.queries.governance.loosening import weakenings_in
+from memtui.queries.governance.policy_changes import maker_of
 from memtui.queries.lifecycle.availability import why_not_archivable
 from memtui.queries.lookup import find_proposal
 from memtui.snapshot.reading import read_text

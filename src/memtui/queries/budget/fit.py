@@ -13,9 +13,9 @@ from memtui.model.memory import Memory
 from memtui.model.profile import LoadedAs, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import is_topic
-from memtui.queries.budget.weights import DOCUMENT, Weight, weights_of
+from memtui.queries.budget.weights import DOCUMENT_TITLE, Weight, weights_of
 from memtui.queries.lifecycle.lineage import lineage_of
-from memtui.queries.similarity.duplicates import twins
+from memtui.queries.similarity.duplicates import find_duplicates
 from memtui.text.content import split_lines
 from memtui.text.display import counted, shorten, some_of
 from memtui.text.links import links_in, resolved
@@ -95,7 +95,7 @@ class FitPlan:
         weights = weights_of(snapshot, profile)
         self._repeats = {
             extra.ref: (kept, score)
-            for kept, extra, score in twins(w.memory for w in weights if w.memory)[::-1]
+            for kept, extra, score in find_duplicates(w.memory for w in weights if w.memory)[::-1]
         }
         movable = [(w, w.memory) for w in weights if w.memory and not why_it_stays(w.memory)]
         found = [*(self._candidate(weight, memory) for weight, memory in movable), *self._listed()]
@@ -117,7 +117,7 @@ class FitPlan:
         elif memory.loads_at_start and archiver.with_load(memory, Load.ON_DEMAND):
             savings[EvictTo.ON_DEMAND] = savings[EvictTo.ARCHIVE]
         savings = {way: saved for way, saved in savings.items() if saved > 0 or way is EvictTo.ARCHIVE}
-        document = DOCUMENT.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
+        document = DOCUMENT_TITLE.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
         day = memory.verified or memory.created
         is_alive = bool(memory.witnesses or (day and (today - day).days <= _RECENT_DAYS))
         if stale := self._staleness(memory):

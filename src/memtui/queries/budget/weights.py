@@ -9,7 +9,7 @@ from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.text.display import one_line, shorten
 
-DOCUMENT = re.compile(
+DOCUMENT_TITLE = re.compile(
     r"\b(plan|report|hand-?off|checklist|audit|review|analysis|assessment|summary|roadmap|proposal|retro"
     r"|findings|results|investigation|triage|session log|prd|spec)(?:s|spective)?\b",
     re.IGNORECASE,

@@ -10,9 +10,10 @@ from rapidfuzz.utils import default_process
 from memtui.model.config import Config
 from memtui.model.layer import BY_REVIEW
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH
-from memtui.model.snapshot import StoreContext
+from memtui.model.proposal import Proposal
+from memtui.model.snapshot import Snapshot, StoreContext
 from memtui.queries.governance.content_checks import find_loosening
-from memtui.queries.similarity.statements import sentences, statement
+from memtui.queries.similarity.statements import parse_statement, sentences
 from memtui.text.display import shorten
 from memtui.text.frontmatter import Header, read_header
 
@@ -95,7 +96,9 @@ def _in_header(before: Header, after: Header) -> Iterator[str]:
 def _in_sentence(old: str, new: str) -> Iterator[str]:
     lost, gained = (_more(pattern, *pair) for pattern, pair in ((_HARD, (old, new)), (_SOFT, (new, old))))
     if lost and (
-        gained or not _more(_HARD, new, old) or statement(old).is_negated > statement(new).is_negated
+        gained
+        or not _more(_HARD, new, old)
+        or parse_statement(old).is_negated > parse_statement(new).is_negated
     ):
         yield f"{lost[0]} → {gained[0]}" if gained else f'"{lost[0]}" is gone from "{shorten(new, 60)}"'
     elif gained and not _SOFT.search(old):
@@ -141,3 +144,12 @@ def weakenings(context: StoreContext, path: str, old: str, new: str) -> list[str
     if path == CONFIG_PATH:
         return list(lifted_guards(context.trust.config_of(old), context.trust.config_of(new)))
     return [] if path in CODEOWNERS else loosenings(old, new)
+
+
+def weakenings_in(snapshot: Snapshot, change: Proposal) -> list[str]:
+    old = change.approved.text if change.approved else ""
+    return (
+        []
+        if old is None
+        else weakenings(snapshot.context, change.path, old, change.text if change.subject else "")
+    )

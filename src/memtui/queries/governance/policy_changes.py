@@ -13,13 +13,10 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.compare import Comparison, compare
-from memtui.queries.governance.loosening import weakenings
 from memtui.queries.lifecycle.differences import Attribution, Difference, Event, SeenMemory
 from memtui.snapshot.reading import read_store
 from memtui.snapshot.unreviewed import as_approved, governed, unreviewed
 from memtui.text.dates import parse_when
-from memtui.text.secrets.detection import masked_text
 
 
 def difference_of(change: Proposal) -> Difference:
@@ -37,22 +34,6 @@ def maker_of(snapshot: Snapshot, change: Proposal) -> str:
         return f"{commit.author}, in commit {commit.sha} of {commit.time:%Y-%m-%d}"
     claimed = change.subject.author if change.subject and not change.approved else ""
     return "someone unknown: it is in no commit" + (claimed and f", and is signed {claimed}")
-
-
-def weakenings_in(snapshot: Snapshot, change: Proposal) -> list[str]:
-    old = change.approved.text if change.approved else ""
-    return (
-        []
-        if old is None
-        else weakenings(snapshot.context, change.path, old, change.text if change.subject else "")
-    )
-
-
-def comparison_of(snapshot: Snapshot, change: Proposal) -> Comparison:
-    old, new = (change.approved and change.approved.text) or "", change.text if change.subject else ""
-    return replace(
-        compare(masked_text(old), masked_text(new)), loosens=tuple(weakenings_in(snapshot, change))
-    )
 
 
 def snapshot_at(snapshot: Snapshot, commit: Commit) -> Snapshot:

@@ -1,1 +1,1 @@
-"""Questions about findings and their fixes."""
+"""The health rules. Each module has some finders, and declares their rules in its `RULES` list."""

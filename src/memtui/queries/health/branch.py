@@ -1,6 +1,6 @@
-"""What a branch does that its base would not allow. Owners, signers and settings are the base's."""
+"""Find what a branch does that its base would not allow. Owners, signers and settings come from the base."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from memtui.errors import UsageError
@@ -13,77 +13,101 @@ from memtui.model.ports import Files
 from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.policy_changes import shared_texts, snapshot_at
-from memtui.queries.health.rules import worst_first
-from memtui.queries.health.trust import about_change
+from memtui.queries.health.rules import sort_worst_first
+from memtui.queries.health.trust import unreviewed_finding
 from memtui.queries.inbox.messages import is_intact, is_redacted
 from memtui.snapshot.unreviewed import as_approved, governed, unreviewed
 from memtui.text.display import quoted
 
 
 def branch_findings(snapshot: Snapshot, ref: str, read_log: Callable[[Files], AuditLog]) -> list[Finding]:
-    context, history = snapshot.context, snapshot.context.history
-    tip = history.resolve(ref)
+    """Return what this branch changed without approval, in memory, the audit log and the inbox."""
+    context = snapshot.context
+    tip = context.history.resolve(ref)
     if not tip:
         raise UsageError(f"git knows no commit called {ref}; in CI, check out with the whole history")
-    fork = history.fork_point(tip)
-    base = snapshot_at(snapshot, fork)
-    authority = (base if fork.sha == tip.sha else snapshot_at(snapshot, tip)).context.written_authority
-    old_log = read_log(base.context.files)
-    known = {entry.hash for entry in old_log.entries}
-    entries = [entry for entry in context.audit.entries if entry.hash not in known and not entry.damage]
-    approvals = Approvals(context.trust, authority, as_approved(governed(base))).replay(
-        entries, context.approved_text
-    )
-    findings = [
-        about_change(change, Severity.ERROR if change.to is Layer.POLICY else Severity.NOTE, f"since {ref}")
-        for change in unreviewed(snapshot, approvals, shared_texts(snapshot))
+    fork = context.history.fork_point(tip)
+    at_fork = snapshot_at(snapshot, fork)
+    at_tip = at_fork if fork.sha == tip.sha else snapshot_at(snapshot, tip)
+    authority = at_tip.context.written_authority
+
+    old_log = read_log(at_fork.context.files)
+    old_hashes = {entry.hash for entry in old_log.entries}
+    new_entries = [
+        entry for entry in context.audit.entries if entry.hash not in old_hashes and not entry.damage
     ]
-    by_owners = [e for e in entries if not authority.objection(e, Layer.POLICY, CONFIG_PATH, context.trust)]
-    return [
-        *findings,
-        *_audit_losses(context.audit, old_log, by_owners),
-        *_inbox_losses(snapshot, base, by_owners),
+    approvals_at_fork = Approvals(context.trust, authority, as_approved(governed(at_fork)))
+    approvals = approvals_at_fork.replay(new_entries, context.approved_text)
+
+    findings = []
+    for change in unreviewed(snapshot, approvals, shared_texts(snapshot)):
+        severity = Severity.ERROR if change.to is Layer.POLICY else Severity.NOTE
+        findings.append(unreviewed_finding(change, severity, f"since {ref}"))
+    owner_entries = [
+        entry
+        for entry in new_entries
+        if not authority.objection(entry, Layer.POLICY, CONFIG_PATH, context.trust)
     ]
+    findings += _edited_audit_entries(context.audit, old_log, owner_entries)
+    findings += _edited_messages(snapshot, at_fork, owner_entries)
+    return findings
 
 
-def _audit_losses(log: AuditLog, old_log: AuditLog, by_owners: Sequence[AuditEntry]) -> Iterator[Finding]:
-    voided = {digest for entry in by_owners if entry.action == "redact" for digest in entry.voids}
-    now = {entry.hash: entry for entry in log.entries}
+def _edited_audit_entries(
+    log: AuditLog, old_log: AuditLog, owner_entries: Sequence[AuditEntry]
+) -> Iterator[Finding]:
+    allowed_redactions = {
+        digest for entry in owner_entries if entry.action == "redact" for digest in entry.voids
+    }
+    current_entries = {entry.hash: entry for entry in log.entries}
     for old in old_log.entries:
-        new = now.get(old.hash)
-        is_edited = new and (
-            new.damage != old.damage
-            or new.signature != old.signature
-            or {*new.redacted} - {*old.redacted} - voided
-        )
-        if not new or is_edited:
-            message = (
-                f"this branch {'edits' if new else 'drops or rewrites'} "
-                f"this audit entry; put it back as it was"
-            )
-            yield Finding("audit-edited", old.path, 1, message, Severity.ERROR)
+        if old.hash not in current_entries:
+            verb = "drops or rewrites"
+        elif _is_edited(old, current_entries[old.hash], allowed_redactions):
+            verb = "edits"
+        else:
+            continue
+        message = f"this branch {verb} this audit entry; put it back as it was"
+        yield Finding("audit-edited", old.path, 1, message, Severity.ERROR)
 
 
-def _inbox_losses(snapshot: Snapshot, base: Snapshot, by_owners: Sequence[AuditEntry]) -> Iterator[Finding]:
-    now = {message.id: message for message in snapshot.messages}
-    moved = {file.path for entry in by_owners if entry.action == "init" for file in entry.files}
-    for was in base.messages:
-        is_kept = (was.id in now and is_intact(was, now[was.id])) or was.path in moved
-        if not is_kept and not is_redacted(snapshot, was, by_owners):
-            message = f"this branch edits or drops the message {quoted(was.title)}; put it back as it was"
-            yield Finding("inbox-edited", was.path, was.line, message, Severity.ERROR)
+def _is_edited(old: AuditEntry, new: AuditEntry, allowed_redactions: Collection[str]) -> bool:
+    if new.damage != old.damage or new.signature != old.signature:
+        return True
+    return any(digest not in old.redacted and digest not in allowed_redactions for digest in new.redacted)
+
+
+def _edited_messages(
+    snapshot: Snapshot, base: Snapshot, owner_entries: Sequence[AuditEntry]
+) -> Iterator[Finding]:
+    current_messages = {message.id: message for message in snapshot.messages}
+    moved_paths = {file.path for entry in owner_entries if entry.action == "init" for file in entry.files}
+    for old in base.messages:
+        if old.id in current_messages and is_intact(old, current_messages[old.id]):
+            continue
+        if old.path in moved_paths or is_redacted(snapshot, old, owner_entries):
+            continue
+        message = f"this branch edits or drops the message {quoted(old.title)}; put it back as it was"
+        yield Finding("inbox-edited", old.path, old.line, message, Severity.ERROR)
 
 
 def with_branch(snapshot: Snapshot, own: Iterable[Finding], branch: Sequence[Finding]) -> list[Finding]:
-    """Against a base, no shared policy may be unreviewed, owners or not."""
-    known = {(finding.rule, finding.path, finding.other) for finding in branch}
-    policies = {
-        p.id for p in snapshot.proposals if p.kind is ProposalKind.UNREVIEWED and p.to is Layer.POLICY
+    """Merge a store's own findings with those of its branch.
+
+    Against a base, every unreviewed change to a shared policy is an error, with or without owners.
+    """
+    in_branch = {(finding.rule, finding.path, finding.other) for finding in branch}
+    others = [finding for finding in own if (finding.rule, finding.path, finding.other) not in in_branch]
+    policy_change_ids = {
+        proposal.id
+        for proposal in snapshot.proposals
+        if proposal.kind is ProposalKind.UNREVIEWED and proposal.to is Layer.POLICY
     }
-    rest = [finding for finding in own if (finding.rule, finding.path, finding.other) not in known]
-    private = snapshot.context.private_files({finding.path for finding in rest if finding.other in policies})
-    raised = (
-        replace(f, severity=Severity.ERROR) if f.other in policies and f.path not in private else f
-        for f in rest
-    )
-    return worst_first([*branch, *raised])
+    policy_paths = {finding.path for finding in others if finding.other in policy_change_ids}
+    private_paths = snapshot.context.private_files(policy_paths)
+    merged = list(branch)
+    for finding in others:
+        if finding.other in policy_change_ids and finding.path not in private_paths:
+            finding = replace(finding, severity=Severity.ERROR)
+        merged.append(finding)
+    return sort_worst_first(merged)

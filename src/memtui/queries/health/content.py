@@ -1,15 +1,16 @@
-"""Text that does not earn its place, and rules that lack their reason or their teeth."""
+"""Find text that does not belong in memory, decisions with no reason, and policies that nothing enforces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from memtui.layouts.protocol import SEE
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, enforcement_path
-from memtui.queries.budget.weights import DOCUMENT
+from memtui.queries.budget.weights import DOCUMENT_TITLE
 from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import counted
 from memtui.text.outline import Outline
 
@@ -24,132 +25,215 @@ _REASON = re.compile(
     r"|^(?:#+ |\W*\*\*)(?:context|problem|background|motivation|root cause|issue|why|rationale)",
     re.IGNORECASE | re.MULTILINE,
 )
-_WORK_ITEM = re.compile(r"^[A-Z]{1,3}-\d|\b[Rr]un \d")
-_LONGEST_DECISION = 250
+_NUMBERED_WORK = re.compile(r"^[A-Z]{1,3}-\d|\b[Rr]un \d")
+_MAX_DECISION_TOKENS = 250
 _TREE_LINE = re.compile(r"[\s│|]*(?:[├└]─+|[|`+]--) ?[\w.@{\[(][^\s]*")
-_FILE_LIKE = re.compile(r"(?:─|--) ?[^\s]*(?:\.\w+|/)")
+_TREE_LINE_WITH_FILE = re.compile(r"(?:─|--) ?[^\s]*(?:\.\w+|/)")
 _COMMIT_LINE = re.compile(r"[\s*+-]*`?(?=[a-f]*\d)[0-9a-f]{7,40}\b`?:? ")
-_FEWEST_LINES = 5
+_MIN_PASTED_LINES = 5
+_FILE_TREE = "file tree"
+_COMMIT_LIST = "commit list"
 
 
-def checklists(survey: CheckContext) -> Iterator[Finding]:
-    """A procedure's boxes are ticked afresh each time, so they are no tasks."""
-    for memory in (*survey.live, *survey.indexes):
-        if "[ ]" not in memory.text or not (memory.ref in survey.readers or memory.layer is Layer.INDEX):
+def _always_loaded(check: CheckContext) -> list[Memory]:
+    return [memory for memory in check.live if memory.ref in check.readers] + check.indexes
+
+
+def checklists(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each always-loaded memory that has a to-do list typed into it."""
+    for memory in _always_loaded(check):
+        if "[ ]" not in memory.text:
             continue
-        outline, items = Outline(memory.text), []
+        outline = Outline(memory.text)
+        to_dos = []
         for index, line in enumerate(outline.lines):
-            if index not in outline.fenced and OPEN_ITEM.match(line):
-                items += [index] * _is_to_do(outline, index, memory.layer is Layer.POLICY)
-        if items:
-            message = (
-                f"{counted(len(items), 'open item is', 'open items are')} "
-                f"typed here, where nobody closes them; make tasks"
-            )
-            lines = "\n".join(outline.lines[index] for index in items)
-            yield about(memory, "typed-checklist", message, items[0], is_fixable=True, other=lines)
+            if index not in outline.fenced and OPEN_ITEM.match(line) and _is_to_do(memory, outline, index):
+                to_dos.append(index)
+        if to_dos:
+            items = counted(len(to_dos), "open item is", "open items are")
+            message = f"{items} typed here, where nobody will close them; turn them into tasks"
+            lines = "\n".join(outline.lines[index] for index in to_dos)
+            yield about(memory, "typed-checklist", message, to_dos[0], is_fixable=True, other=lines)
 
 
-def _is_to_do(outline: Outline, index: int, is_policy: bool) -> bool:
-    """By the line that leads into its list, and the headings above that."""
-    leads = (
-        text for text in outline.lines[index::-1] if text.strip() and text.lstrip()[:2] not in ("- ", "* ")
-    )
-    lead, level, titles = next(leads, ""), 7, []
+def _is_to_do(memory: Memory, outline: Outline, index: int) -> bool:
+    """Tell a to-do item from a step of a procedure, whose boxes are ticked again each time."""
+    introduction = _line_before_list(outline, index)
+    if _TO_DO.search(introduction):
+        return True
+    if memory.layer is Layer.POLICY:
+        return False
+    return not _PROCEDURE.search(" ".join([introduction, *_headings_above(outline, index)]))
+
+
+def _line_before_list(outline: Outline, index: int) -> str:
+    for line in outline.lines[index::-1]:
+        if line.strip() and not line.lstrip().startswith(("- ", "* ")):
+            return line
+    return ""
+
+
+def _headings_above(outline: Outline, index: int) -> list[str]:
+    """Return the titles of the sections that contain this line, innermost first."""
+    titles = []
+    level = 7  # deeper than any heading
     for heading in reversed(outline.headings):
         if heading.index < index and heading.level < level:
             level = heading.level
             titles.append(heading.title)
-    return bool(_TO_DO.search(lead)) or not (is_policy or _PROCEDURE.search(" ".join([lead, *titles])))
+    return titles
 
 
-def missing_whys(survey: CheckContext) -> Iterator[Finding]:
-    """A person's directive needs none, and a long document is seldom one decision."""
-    for memory in survey.live:
-        is_list_item = memory.is_entry and not survey.layouts[memory.layout].archiver.expects_dates
-        is_decision = memory.layer is Layer.DECISION and not is_list_item and SEE not in memory.title
-        is_lesson = (
-            memory.kind == "lesson" and not memory.is_fixed_in_place and memory.layer is not Layer.SCRATCH
-        )
-        is_exempt = memory.is_entry and (
-            memory.is_directive
-            or memory.boundary_doubt
-            or _is_work_record(memory)
-            or memory.tokens > _LONGEST_DECISION
-        )
-        if (is_decision or is_lesson) and not is_exempt and not _gives_reason(memory):
-            message = (
-                f"this {'lesson' if is_lesson else 'decision'} "
-                f"gives no reason; add a line that starts with Why:"
-            )
+def missing_whys(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each lesson or short decision that gives no reason."""
+    for memory in check.live:
+        if _is_lesson(memory):
+            noun = "lesson"
+        elif _is_decision(check, memory):
+            noun = "decision"
+        else:
+            continue
+        if not _needs_no_reason(memory) and not _gives_reason(memory):
+            message = f"this {noun} gives no reason; add a line that starts with Why:"
             yield about(memory, "missing-why", message, severity=Severity.NOTE)
 
 
+def _is_lesson(memory: Memory) -> bool:
+    return memory.kind == "lesson" and not memory.is_fixed_in_place and memory.layer is not Layer.SCRATCH
+
+
+def _is_decision(check: CheckContext, memory: Memory) -> bool:
+    is_list_item = memory.is_entry and not check.layouts[memory.layout].archiver.expects_dates
+    return memory.layer is Layer.DECISION and not is_list_item and SEE not in memory.title
+
+
+def _needs_no_reason(memory: Memory) -> bool:
+    """Exempt a person's directive, and an entry that is probably not one decision."""
+    if not memory.is_entry:
+        return False
+    if memory.is_directive or memory.boundary_doubt:
+        return True
+    return _is_work_record(memory) or memory.tokens > _MAX_DECISION_TOKENS
+
+
 def _is_work_record(memory: Memory) -> bool:
-    """A report, a plan, or one numbered item of a plan, filed among the decisions."""
-    return memory.is_entry and bool(DOCUMENT.search(memory.title) or _WORK_ITEM.search(memory.title))
+    """Tell whether an entry is a report, a plan, or one numbered item of a plan."""
+    return memory.is_entry and bool(
+        DOCUMENT_TITLE.search(memory.title) or _NUMBERED_WORK.search(memory.title)
+    )
 
 
 def _gives_reason(memory: Memory) -> bool:
     return bool(_REASON.search(memory.body) or memory.other_keys.get("why") or Outline(memory.body).reason())
 
 
-def unenforced(survey: CheckContext) -> Iterator[Finding]:
-    files = survey.context.files
-    for memory in survey.snapshot.policies:
-        path, test = enforcement_path(memory.enforced_by), memory.enforced_by.partition("::")[2]
-        if path and not files.exists(path):
-            departure, now = survey.fate_of(path) or (None, "")
-            what = f"was renamed to {now}" if now else "was deleted" if departure else "is not there"
-            message = f"{path}, which enforced it, {what}" + (
-                f" in {departure.commit.sha}" if departure else ""
-            )
-            yield about(memory, "unenforced", message, is_fixable=bool(now), other=path, replacement=now)
-        elif (
-            path
-            and test
-            and test.rpartition(":")[2].partition("[")[0] not in (survey.context.content(path) or test)
-        ):
-            yield about(memory, "unenforced", f"{path} no longer has {test}, which enforced it", other=path)
-        elif not path and survey.context.config.require_enforcement:
-            yield about(
-                memory, "unenforced", "the config requires enforcement, and it names no check, hook or test"
-            )
+def unenforced(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each policy whose check, hook or test is missing."""
+    for policy in check.snapshot.policies:
+        path = enforcement_path(policy.enforced_by)
+        test = policy.enforced_by.partition("::")[2]
+        if not path:
+            if check.context.config.require_enforcement:
+                message = "the config requires enforcement, and it names no check, hook or test"
+                yield about(policy, "unenforced", message)
+        elif not check.context.files.exists(path):
+            yield _missing_enforcer(check, policy, path)
+        elif test and _lacks_test(check.context.content(path), test):
+            yield about(policy, "unenforced", f"{path} no longer has {test}, which enforced it", other=path)
 
 
-def derivable(survey: CheckContext) -> Iterator[Finding]:
-    """The fix is offered only if no remark in it would be lost."""
-    for memory in (
-        m for m in (*survey.live, *survey.indexes) if m.ref in survey.readers or m.layer is Layer.INDEX
-    ):
-        start = 0
-        for what, group in groupby(memory.text.split("\n"), _pasted):
-            run = list(group)
-            is_tree = what == "file tree"
-            is_real = not is_tree or (
-                sum(bool(_FILE_LIKE.search(line)) for line in run) > 0.7 * len(run)
-                and not _is_work_record(memory)
-            )
-            if what and is_real and len(run) >= _FEWEST_LINES:
-                command = "git ls-files" if is_tree else "git log --oneline"
-                is_bare = not is_tree or all(len(line.strip("│├└─|`+- \r").split()) < 2 for line in run)
-                message = (
-                    f"a pasted {what} of {len(run)} lines loads at every start; `{command}` gives it fresh"
-                )
-                yield about(
-                    memory,
-                    "derivable",
-                    message,
-                    start,
-                    severity=Severity.NOTE,
-                    is_fixable=is_bare,
-                    other="\n".join(run),
-                    replacement=f"(see `{command}`)",
-                )
-            start += len(run)
+def _missing_enforcer(check: CheckContext, policy: Memory, path: str) -> Finding:
+    removal, new_path = check.fate_of(path) or (None, "")
+    if not removal:
+        what_happened = "is not there"
+    elif new_path:
+        what_happened = f"was renamed to {new_path} in {removal.commit.sha}"
+    else:
+        what_happened = f"was deleted in {removal.commit.sha}"
+    message = f"{path}, which enforced it, {what_happened}"
+    return about(policy, "unenforced", message, is_fixable=bool(new_path), other=path, replacement=new_path)
 
 
-def _pasted(line: str) -> str:
+def _lacks_test(source: str | None, test: str) -> bool:
+    """Tell whether a file lacks a test that is named as in `Class::test_name[case]`."""
+    if not source:
+        return False
+    function_name = test.rpartition(":")[2].partition("[")[0]
+    return function_name not in source
+
+
+def derivable(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each file tree or commit list that is pasted into always-loaded text."""
+    for memory in _always_loaded(check):
+        offset = 0
+        for kind, group in groupby(memory.text.split("\n"), _kind_of_output):
+            lines = list(group)
+            is_long_output = kind and len(lines) >= _MIN_PASTED_LINES
+            if is_long_output and (kind == _COMMIT_LIST or _is_tree_of_files(memory, lines)):
+                yield _pasted_output_finding(memory, kind, lines, offset)
+            offset += len(lines)
+
+
+def _kind_of_output(line: str) -> str:
     if _TREE_LINE.match(line) or line.strip() == "│":
-        return "file tree"
-    return "commit list" if _COMMIT_LINE.match(line) else ""
+        return _FILE_TREE
+    if _COMMIT_LINE.match(line):
+        return _COMMIT_LIST
+    return ""
+
+
+def _is_tree_of_files(memory: Memory, lines: Sequence[str]) -> bool:
+    """Tell a tree of existing files from a diagram, or from the files that a plan proposes."""
+    file_lines = [line for line in lines if _TREE_LINE_WITH_FILE.search(line)]
+    return len(file_lines) > 0.7 * len(lines) and not _is_work_record(memory)
+
+
+def _pasted_output_finding(memory: Memory, kind: str, lines: Sequence[str], offset: int) -> Finding:
+    if kind == _FILE_TREE:
+        command = "git ls-files"
+        has_comments = any(len(line.strip("│├└─|`+- \r").split()) > 1 for line in lines)
+    else:
+        command = "git log --oneline"
+        has_comments = False
+    return about(
+        memory,
+        "derivable",
+        f"a pasted {kind} of {len(lines)} lines loads at every start; `{command}` shows the current one",
+        offset,
+        severity=Severity.NOTE,
+        is_fixable=not has_comments,  # the fix would lose them
+        other="\n".join(lines),
+        replacement=f"(see `{command}`)",
+    )
+
+
+RULES = [
+    HealthRule(
+        name="unenforced",
+        order=160,
+        why="A policy that nothing checks is only advice.",
+        finder=unenforced,
+        fix_label="Use the file's new path",
+        is_cacheable=False,
+    ),
+    HealthRule(
+        name="typed-checklist",
+        order=290,
+        why="A typed to-do list gets out of date, and agents repeat work that is done.",
+        finder=checklists,
+        fix_label="Turn each item into a task",
+    ),
+    HealthRule(
+        name="derivable",
+        order=300,
+        why="It costs tokens every time, and is out of date after the next commit.",
+        finder=derivable,
+        fix_label="Name the command instead",
+    ),
+    HealthRule(
+        name="missing-why",
+        order=310,
+        why="Without its reason, nobody can tell when it stops applying.",
+        finder=missing_whys,
+    ),
+]

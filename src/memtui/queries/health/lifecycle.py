@@ -1,4 +1,4 @@
-"""What has expired, is due or doubted, and chains of supersession with a link missing."""
+"""Find memories that have expired, are due for review or keep failing, and broken supersede links."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,89 +7,139 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext, about
-from memtui.queries.health.repeats import place_of
-from memtui.queries.lifecycle.lineage import lineage_of
+from memtui.queries.health.health_rule import HealthRule
+from memtui.queries.health.repeats import location_of
+from memtui.queries.lifecycle.lineage import Lineage, lineage_of
 from memtui.queries.lifecycle.tidy import TidyAction, tidy_items
 from memtui.text.display import counted, quoted
 
-RETIRE = "retire"
-"""The mend of a chain whose old end is still in use."""
+RETIRE_OLD_MEMORY = "retire"
+"""The `replacement` of a broken-chain finding whose fix is to archive the superseded memory."""
 _STALE_DAYS = 365
 
 
-def ageing(survey: CheckContext) -> Iterator[Finding]:
-    swept = {chore.memory.ref for chore in tidy_items(survey.snapshot) if chore.action is TidyAction.ARCHIVE}
-    for memory in survey.kept:
+def ageing(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each memory that has expired, is doubted, or is due for review."""
+    today = check.context.today
+    archivable = {item.memory.ref for item in tidy_items(check.snapshot) if item.action is TidyAction.ARCHIVE}
+    for memory in check.kept:
         if memory.status is Status.EXPIRED:
             severity = Severity.NOTE if memory.layer is Layer.SCRATCH else Severity.WARNING
             message = f"it expired on {memory.expires}; archive, extend or pin it"
-            yield about(memory, "expired", message, severity=severity, is_fixable=memory.ref in swept)
+            yield about(memory, "expired", message, severity=severity, is_fixable=memory.ref in archivable)
         elif memory.doubted:
-            yield about(
-                memory,
-                "doubted",
-                f"it has failed {counted(memory.failures, 'time')}; confirm or supersede it",
-            )
-        elif memory.is_due(survey.context.today):
-            yield about(
-                memory, "review-due", f"its review was due on {memory.due}; confirm it if it is still true"
-            )
-        elif _is_stale(memory, survey.context.today):
+            message = f"it has failed {counted(memory.failures, 'time')}; confirm or supersede it"
+            yield about(memory, "doubted", message)
+        elif memory.is_due(today):
+            message = f"its review was due on {memory.due}; confirm it if it is still true"
+            yield about(memory, "review-due", message)
+        elif _was_verified_long_ago(memory, today):
             message = f"it was last verified on {memory.verified}; confirm it if it is still true"
             yield about(memory, "review-due", message, severity=Severity.NOTE)
 
 
-def _is_stale(memory: Memory, today: date) -> bool:
-    has_no_date = memory.status is Status.ACTIVE and not memory.due and not memory.pinned
-    return has_no_date and (today - (memory.verified or today)).days > _STALE_DAYS
+def _was_verified_long_ago(memory: Memory, today: date) -> bool:
+    if memory.status is not Status.ACTIVE or memory.due or memory.pinned or not memory.verified:
+        return False
+    return (today - memory.verified).days > _STALE_DAYS
 
 
-def broken_chains(survey: CheckContext) -> Iterator[Finding]:
-    lineage = lineage_of(survey.snapshot)
-    for memory in survey.snapshot.memories:
+def broken_chains(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each supersede link that is one-way, circular, or leads nowhere."""
+    lineage = lineage_of(check.snapshot)
+    for memory in check.snapshot.memories:
         if not (memory.supersedes or memory.superseded_by or memory.status is Status.SUPERSEDED):
             continue
-        archiver = survey.layouts[memory.layout].archiver
-        has_both_links = archiver.stores_dates or archiver.keeps_records  # elsewhere, links are loose prose
-        if memory.is_archived and not has_both_links:
+        archiver = check.layouts[memory.layout].archiver
+        # In the other layouts a link is free text, and need not have a link back.
+        links_both_ways = archiver.stores_dates or archiver.keeps_records
+        if memory.is_archived and not links_both_ways:
             continue
-        steps = [step for step in (*lineage.before(memory), *lineage.after(memory)) if not step.link.in_part]
-        for step in steps:
-            if not (step.old and step.new) and not (memory.is_archived and step.new):
-                how = "supersedes" if step.new else "is superseded by"
-                yield about(
-                    memory, "broken-chain", f"it {how} {step.gap}; correct the link", other=step.link.name
-                )
+        yield from _links_to_nothing(lineage, memory)
         if memory.status is Status.SUPERSEDED and not memory.is_archived:
             message = "it is marked as superseded, but still loads; archive it"
             yield about(memory, "broken-chain", message, is_fixable=not memory.is_essential)
-        if any(
-            memory.ref == later.ref
-            for new in lineage.successors(memory)
-            for later in lineage.descendants(new)
-        ):
-            yield about(
-                memory, "broken-chain", "its chain of successors leads back to it; restore one of them"
-            )
+        if _supersedes_itself(lineage, memory):
+            message = "it is superseded by a memory that it also supersedes; restore one of them"
+            yield about(memory, "broken-chain", message)
             continue
-        for old in lineage.predecessors(memory):
-            if old.status is Status.ACTIVE and memory.status is Status.ACTIVE:
-                message = (
-                    f"it supersedes {quoted(old.title)} ({place_of(old)}), "
-                    f"which does not say so and is still in use"
-                )
-                may_finish = memory.layer.rank >= old.layer.rank and not old.is_essential
-                yield about(
-                    memory, "broken-chain", message, is_fixable=may_finish, other=old.ref, replacement=RETIRE
-                )
-        for new in lineage.successors(memory) if has_both_links else ():
-            named = {m.ref for link in new.supersedes for m in lineage.named(link.name, new, in_use=False)}
-            is_audited = any(step.entry for step in lineage.before(new))
-            if (
-                memory.ref not in named
-                and not new.is_archived
-                and new.layout == memory.layout
-                and not is_audited
-            ):
-                message = f"{place_of(memory)} is superseded by it, but it does not link back"
-                yield about(new, "broken-chain", message, is_fixable=True, other=memory.ref)
+        yield from _predecessors_still_in_use(lineage, memory)
+        if links_both_ways:
+            yield from _missing_back_links(lineage, memory)
+
+
+def _links_to_nothing(lineage: Lineage, memory: Memory) -> Iterator[Finding]:
+    for step in (*lineage.before(memory), *lineage.after(memory)):
+        if step.link.in_part or (step.old and step.new):
+            continue
+        if memory.is_archived and step.new:
+            continue  # what an archived memory once replaced no longer matters
+        relation = "supersedes" if step.new else "is superseded by"
+        message = f"it {relation} {step.gap}; correct the link"
+        yield about(memory, "broken-chain", message, other=step.link.name)
+
+
+def _supersedes_itself(lineage: Lineage, memory: Memory) -> bool:
+    for successor in lineage.successors(memory):
+        if any(later.ref == memory.ref for later in lineage.descendants(successor)):
+            return True
+    return False
+
+
+def _predecessors_still_in_use(lineage: Lineage, memory: Memory) -> Iterator[Finding]:
+    for old in lineage.predecessors(memory):
+        if old.status is Status.ACTIVE and memory.status is Status.ACTIVE:
+            message = (
+                f"it supersedes {quoted(old.title)} ({location_of(old)}), "
+                "which is not marked as superseded and is still in use"
+            )
+            is_fixable = memory.layer.rank >= old.layer.rank and not old.is_essential
+            yield about(
+                memory,
+                "broken-chain",
+                message,
+                is_fixable=is_fixable,
+                other=old.ref,
+                replacement=RETIRE_OLD_MEMORY,
+            )
+
+
+def _missing_back_links(lineage: Lineage, memory: Memory) -> Iterator[Finding]:
+    for new in lineage.successors(memory):
+        is_in_audit_log = any(step.entry for step in lineage.before(new))
+        if is_in_audit_log or new.is_archived or new.layout != memory.layout:
+            continue
+        linked = {old.ref for link in new.supersedes for old in lineage.named(link.name, new, in_use=False)}
+        if memory.ref not in linked:
+            message = f"{location_of(memory)} is superseded by it, but it does not link back"
+            yield about(new, "broken-chain", message, is_fixable=True, other=memory.ref)
+
+
+RULES = [
+    HealthRule(
+        name="doubted",
+        order=170,
+        why="Agents keep acting on it, and it keeps turning out to be wrong.",
+        finder=ageing,
+    ),
+    HealthRule(
+        name="broken-chain",
+        order=200,
+        why="A reader of the old text cannot tell that it was replaced.",
+        finder=broken_chains,
+        fix_label="Write the missing link, and archive the old memory",
+    ),
+    HealthRule(
+        name="review-due",
+        order=270,
+        why="Nobody has checked lately that it is still true.",
+        finder=ageing,
+    ),
+    HealthRule(
+        name="expired",
+        order=280,
+        why="It is past its expiry date, and has not been archived.",
+        finder=ageing,
+        fix_label="Archive it",
+    ),
+]

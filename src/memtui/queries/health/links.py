@@ -1,8 +1,8 @@
-"""Topics that nothing leads to, and pointers to what is not there."""
+"""Find topics that nothing links to, and links and paths that lead to a missing file."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -10,128 +10,215 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.model.ports import Commit
 from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.display import quoted
 from memtui.text.links import Pointer, links_in, prose_of, resolved
 
 _FILE_NAME = re.compile(r"[\w.-]{1,100}\.md\b")
 _PATH = re.compile(r"(?<![\w/.:@-])(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w@-][\w.@-]{0,80}\.\w{1,8})(?![\w/])")
-_KNOWS_IT_IS_GONE = re.compile(
+_MENTIONS_REMOVAL = re.compile(
     r"\b(?:delet|remov|renam|moved|replac|former|no longer|used to|dropped|was\b)", re.I
 )
-_UNREAD = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$|[{}<>*$…]|^(?:url|link|path|file)\b|YYYY|NNNN|\.\.\.")
+_IMAGE_OR_PLACEHOLDER = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp)$|[{}<>*$…]|^(?:url|link|path|file)\b|YYYY|NNNN|\.\.\."
+)
 _IMPORT = re.compile(r"^@(\S+\.md)\s*$", re.MULTILINE)
 
 
-def orphans(survey: CheckContext) -> Iterator[Finding]:
-    snapshot, files = survey.snapshot, survey.context.files
-    owed = {m.path: (m, index) for m in survey.live if (index := survey.layouts[m.layout].index_of(m))}
-    reached = {survey.target_of(link, line.index.path) for line in survey.index_lines for link in line.links}
-    if owed.keys() <= reached:
-        return
-    folders = tuple(path + "/" for path in reached if path and path not in snapshot.parsed_files)
-    reached |= {path for path in owed if path.startswith(folders)}
-    waiting = [*survey.indexes, *snapshot.policies, *(owed[path][0] for path in reached & owed.keys())]
-    for memory in waiting:
-        linked = {survey.target_of(link, memory.path) for link in links_in(memory.body)}
-        mentions = _FILE_NAME.findall(prose_of(memory.body.replace("`", ""))) if ".md" in memory.body else ()
-        linked |= {other.path for name in mentions for other in survey.named(name)}
-        waiting += [owed[path][0] for path in linked - reached if path in owed]
-        reached |= linked
-    private = survey.context.surely_private_files(owed.keys() - reached)
-    for path, (memory, index) in owed.items():
-        is_generated = survey.layouts[memory.layout].is_generated(index)
+def orphans(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each topic that no index, policy or linked topic leads to."""
+    topics: dict[str, Memory] = {}
+    index_paths: dict[str, str] = {}
+    for memory in check.live:
+        if index_path := check.layouts[memory.layout].index_of(memory):
+            topics[memory.path] = memory
+            index_paths[memory.path] = index_path
+    reachable = _reachable_paths(check, topics)
+    private = check.context.surely_private_files(topics.keys() - reachable)
+    for path, memory in topics.items():
+        if path in reachable:
+            continue
+        index_path = index_paths[path]
+        is_generated = check.layouts[memory.layout].is_generated(index_path)
+        if is_generated and not check.context.files.exists(index_path):
+            continue
         if is_generated and path in private:  # a generated index leaves it out on purpose
             continue
-        if path not in reached and (files.exists(index) or not is_generated):
-            message = f"nothing leads to it from {index}; add a line there"
-            severity = Severity.NOTE if is_generated else Severity.WARNING
-            yield about(memory, "orphan", message, severity=severity, is_fixable=True, other=index)
+        message = f"nothing links to it from {index_path}; add a line there"
+        severity = Severity.NOTE if is_generated else Severity.WARNING
+        yield about(memory, "orphan", message, severity=severity, is_fixable=True, other=index_path)
 
 
-def dead_links(survey: CheckContext) -> Iterator[Finding]:
-    for line in survey.index_lines if any(map(survey.may_point_elsewhere, survey.indexes)) else ():
+def _reachable_paths(check: CheckContext, topics: Mapping[str, Memory]) -> set[str]:
+    """Return the paths that an agent can get to from the indexes and the policies."""
+    reached = {check.target_of(link, line.index.path) for line in check.index_lines for link in line.links}
+    if topics.keys() <= reached:
+        return reached
+    linked_folders = tuple(path + "/" for path in reached if path and path not in check.snapshot.parsed_files)
+    reached |= {path for path in topics if path.startswith(linked_folders)}
+    to_visit = [*check.indexes, *check.snapshot.policies]
+    to_visit += [topics[path] for path in reached if path in topics]
+    while to_visit:
+        new_paths = _paths_named_in(check, to_visit.pop()) - reached
+        to_visit += [topics[path] for path in new_paths if path in topics]
+        reached |= new_paths
+    return reached
+
+
+def _paths_named_in(check: CheckContext, memory: Memory) -> set[str]:
+    """Return the files that a memory links to or mentions by name."""
+    paths = {check.target_of(link, memory.path) for link in links_in(memory.body)}
+    if ".md" in memory.body:
+        for name in _FILE_NAME.findall(prose_of(memory.body.replace("`", ""))):
+            paths.update(other.path for other in check.named(name))
+    return paths
+
+
+def broken_links(check: CheckContext) -> Iterator[Finding]:
+    if any(check.may_point_elsewhere(index) for index in check.indexes):
+        yield from _broken_links_in_indexes(check)
+    for memory in check.live:
+        yield from _broken_links_in(check, memory)
+
+
+def _broken_links_in_indexes(check: CheckContext) -> Iterator[Finding]:
+    for line in check.index_lines:
         for link in line.links:
-            if not survey.target_of(link, line.index.path):
-                finding = _broken(survey, link, line.index.path, line.number)
-                yield replace(finding, is_fixable=finding.is_fixable or len(line.links) == 1)
-    for memory in survey.live:
-        for link in _pointers(memory):
-            # A wiki link may name a note that is still to be written, and no agent misses a picture.
-            if link.is_wiki or _UNREAD.search(link.target) or survey.target_of(link, memory.path):
-                continue
-            path = resolved(link.target, memory.path)
-            is_stale = not path.endswith(".md") and survey.fate_of(path)
-            if not is_stale and not link.target.startswith("/") and _is_near(survey, path):
-                yield _broken(survey, link, memory.path, first_line_of_body(memory) + link.line)
+            if not check.target_of(link, line.index.path):
+                finding = _broken_link_finding(check, link, line.index.path, line.number)
+                can_drop_line = len(line.links) == 1
+                yield replace(finding, is_fixable=finding.is_fixable or can_drop_line)
 
 
-def _pointers(memory: Memory) -> Iterator[Pointer]:
+def _broken_links_in(check: CheckContext, memory: Memory) -> Iterator[Finding]:
+    for link in _links_and_imports(memory):
+        # A wiki link may name a note that is still to be written, and an agent does not need an image.
+        if link.is_wiki or _IMAGE_OR_PLACEHOLDER.search(link.target) or check.target_of(link, memory.path):
+            continue
+        path = resolved(link.target, memory.path)
+        if not path.endswith(".md") and check.fate_of(path):
+            continue  # stale_references reports it
+        if not link.target.startswith("/") and _folder_exists(check, path):
+            yield _broken_link_finding(check, link, memory.path, first_line_of_body(memory) + link.line)
+
+
+def _links_and_imports(memory: Memory) -> Iterator[Pointer]:
     yield from links_in(memory.body)
     if memory.layer is Layer.POLICY and "@" in memory.body:
         prose = prose_of(memory.body)
-        yield from (Pointer(prose.count("\n", 0, m.start()), "", m[1], m[0]) for m in _IMPORT.finditer(prose))
+        for match in _IMPORT.finditer(prose):
+            yield Pointer(prose.count("\n", 0, match.start()), "", match[1], match[0])
 
 
-def _is_near(survey: CheckContext, path: str) -> bool:
-    """A link into a folder that is not here at all is more likely about a part that is not checked out."""
+def _folder_exists(check: CheckContext, path: str) -> bool:
+    """Tell whether the path's folder is in the project. If it is not, it is probably just not checked out."""
+    if path.startswith("../"):
+        return False
     folder = posixpath.dirname(path)
-    return not path.startswith("../") and (not folder or survey.context.files.exists(folder))
+    return not folder or check.context.files.exists(folder)
 
 
-def _broken(survey: CheckContext, link: Pointer, holder: str, line: int) -> Finding:
-    fate = survey.fate_of(resolved(link.target, holder))
-    same_name = [memory.path for memory in survey.named(link.target.rpartition("/")[2])]
-    now = (fate and fate[1]) or (same_name[0] if len(same_name) == 1 and same_name != [holder] else "")
-    is_placeable = (
-        now and not link.is_wiki and is_outside(now) == is_outside(holder) and link.target in link.written
-    )
-    mend = posixpath.relpath("/" + now, "/" + posixpath.dirname(holder)) if is_placeable else ""
-    message = f"{link.target} is not there; " + (f"it is now {now}" if now else "correct or remove the link")
+def _broken_link_finding(check: CheckContext, link: Pointer, from_path: str, line: int) -> Finding:
+    new_path = _new_path_of(check, link, from_path)
+    advice = f"it is now {new_path}" if new_path else "correct or remove the link"
+    can_rewrite = not link.is_wiki and link.target in link.written
+    new_target = ""
+    if new_path and can_rewrite and is_outside(new_path) == is_outside(from_path):
+        new_target = posixpath.relpath("/" + new_path, "/" + posixpath.dirname(from_path))
     return Finding(
         "broken-link",
-        holder,
+        from_path,
         line,
-        message,
-        is_fixable=bool(mend),
+        f"{link.target} is not there; {advice}",
+        is_fixable=bool(new_target),
         other=link.target,
-        replacement=quote(mend),
+        replacement=quote(new_target),
     )
 
 
-def stale_references(survey: CheckContext) -> Iterator[Finding]:
-    """A decision record tells how things stood on its day, so it is left alone."""
-    for memory in survey.live if survey.has_removed_files else ():
-        if survey.layouts[memory.layout].archiver.keeps_records:
+def _new_path_of(check: CheckContext, link: Pointer, from_path: str) -> str:
+    """Return where git says that the linked file went, or else the only file with its name, or else ""."""
+    _, renamed_to = check.fate_of(resolved(link.target, from_path)) or (None, "")
+    if renamed_to:
+        return renamed_to
+    same_name = check.named(link.target.rpartition("/")[2])
+    if len(same_name) == 1 and same_name[0].path != from_path:
+        return same_name[0].path
+    return ""
+
+
+def stale_references(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each path in a memory that a commit has deleted or renamed."""
+    if not check.has_removed_files:
+        return
+    for memory in check.live:
+        # A decision record describes the project as it was on its day.
+        if not check.layouts[memory.layout].archiver.keeps_records:
+            yield from _stale_references_in(check, memory)
+
+
+def _stale_references_in(check: CheckContext, memory: Memory) -> Iterator[Finding]:
+    # broken_links reports the links to Markdown files.
+    reported = {link.target for link in links_in(memory.body) if link.target.endswith(".md")}
+    body_offset = first_line_of_body(memory) - memory.line
+    for offset, line in enumerate(memory.body.split("\n"), body_offset):
+        if "." not in line:
             continue
-        seen = {link.target for link in links_in(memory.body) if link.target.endswith(".md")}
-        for offset, line in enumerate(memory.body.split("\n")):
-            paths = set(_PATH.findall(line)) - seen if "." in line else set()
-            for written in sorted(paths):
-                fate = survey.fate_of(
-                    resolved(written, memory.path) if written.startswith("../") else written
-                )
-                if fate and "/inbox/" not in written and not _KNOWS_IT_IS_GONE.search(line):
-                    seen.add(written)
-                    commit, now = fate[0].commit, fate[1]
-                    what = f"was renamed to {now}" if now else "was deleted"
-                    message = (
-                        f"{written} {what} in {commit.sha} "
-                        f"({commit.time:%Y-%m-%d}, {quoted(commit.subject, 40)})"
-                    )
-                    mend = (
-                        written[: len(written) - len(written.lstrip("./"))] * written.startswith("../") + now
-                        if now
-                        else ""
-                    )
-                    number = first_line_of_body(memory) + offset - memory.line
-                    yield about(
-                        memory,
-                        "stale-reference",
-                        message,
-                        number,
-                        is_fixable=bool(now),
-                        other=written,
-                        replacement=mend,
-                    )
+        for written in sorted(set(_PATH.findall(line)) - reported):
+            path = resolved(written, memory.path) if written.startswith("../") else written
+            removal, new_path = check.fate_of(path) or (None, "")
+            if removal and "/inbox/" not in written and not _MENTIONS_REMOVAL.search(line):
+                reported.add(written)
+                yield _stale_reference_finding(memory, offset, written, removal.commit, new_path)
+
+
+def _stale_reference_finding(
+    memory: Memory, offset: int, written: str, commit: Commit, new_path: str
+) -> Finding:
+    what_happened = f"was renamed to {new_path}" if new_path else "was deleted"
+    message = (
+        f"{written} {what_happened} in {commit.sha} ({commit.time:%Y-%m-%d}, {quoted(commit.subject, 40)})"
+    )
+    replacement = new_path
+    if new_path and written.startswith("../"):
+        steps_up = written.removesuffix(written.lstrip("./"))
+        replacement = steps_up + new_path
+    return about(
+        memory,
+        "stale-reference",
+        message,
+        offset,
+        is_fixable=bool(new_path),
+        other=written,
+        replacement=replacement,
+    )
+
+
+RULES = [
+    HealthRule(
+        name="stale-reference",
+        order=190,
+        why="The agent looks for a file that is no longer there.",
+        finder=stale_references,
+        fix_label="Use the file's new path",
+        is_cacheable=False,
+    ),
+    HealthRule(
+        name="broken-link",
+        order=210,
+        why="The agent follows the link and finds nothing.",
+        finder=broken_links,
+        fix_label="Point to where the file is now, or drop the index line",
+        is_cacheable=False,
+    ),
+    HealthRule(
+        name="orphan",
+        order=220,
+        why="No agent will ever find it.",
+        finder=orphans,
+        fix_label="Add its line to the index",
+    ),
+]

@@ -1,4 +1,4 @@
-"""One fact with two homes, and two that cannot both be true."""
+"""Find memories that say the same thing, and memories that contradict each other."""
 
 from collections.abc import Iterator
 
@@ -7,98 +7,144 @@ from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.queries.budget.ceilings import word_count
 from memtui.queries.health.check_context import CheckContext, about
-from memtui.queries.similarity.duplicates import TITLE_MATTERS, twins
-from memtui.queries.similarity.statements import Statements, lead_of, rules_in_force, sentences, statements_in
+from memtui.queries.health.health_rule import HealthRule
+from memtui.queries.similarity.duplicates import TINY_TEXT_WORDS, find_duplicates
+from memtui.queries.similarity.statements import (
+    LocatedStatement,
+    StatementIndex,
+    lead_of,
+    rules_in_force,
+    sentences,
+    statements_in,
+)
 from memtui.text.display import quoted
 
-_SHORT_NOTE = 3
+_SHORT_NOTE_SENTENCES = 3
+_SHORT_NOTE_CHARACTERS = 600
 
 
-def place_of(memory: Memory, line: int = 0) -> str:
+def location_of(memory: Memory, line: int = 0) -> str:
     return f"{memory.path}:{line or memory.line}"
 
 
-def _may_repeat(survey: CheckContext, first: Memory, second: Memory) -> bool:
-    """On purpose, or as another rule's affair."""
-    is_doubled = first.path == second.path and first.text == second.text
-    is_stranded = any(memory.is_entry and memory.load is Load.NEVER for memory in (first, second))
-    is_source = any(
-        f"file:{one.path}" in other.sources
-        for one, other in ((first, second), (second, first))
-        if one.is_fixed_in_place
-    )
-    is_replaced = Status.SUPERSEDED in (first.status, second.status)
+def duplicates(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each copy of a memory, and for each short note that a higher layer already says."""
+    reported = set()
+    for original, copy, score in find_duplicates(check.kept):
+        if original.status is Status.EXPIRED and copy.status is Status.ACTIVE:
+            original, copy = copy, original
+        if not _may_repeat(check, original, copy):
+            reported.add(copy.ref)
+            message = f"{score}% like {quoted(original.title)} ({location_of(original)}); merge them"
+            yield about(copy, "duplicate", message, is_fixable=_can_merge(original, copy), other=original.ref)
+    for memory in check.live:
+        if memory.ref in reported or not _is_note_with_one_point(memory):
+            continue
+        higher = _same_statement_in_higher_layer(check, memory)
+        if higher and not _may_repeat(check, higher.memory, memory):
+            location = location_of(higher.memory, higher.line)
+            message = f"{location} already says {quoted(higher.statement.text)}; keep it in one place"
+            yield about(memory, "duplicate", message, other=higher.memory.ref)
+
+
+def _may_repeat(check: CheckContext, first: Memory, second: Memory) -> bool:
+    """Tell whether a repeat is on purpose, or is reported by another rule."""
+    is_merge_leftover = first.path == second.path and first.text == second.text
+    is_never_loaded = any(memory.is_entry and memory.load is Load.NEVER for memory in (first, second))
     return (
-        is_doubled
-        or is_stranded
-        or is_source
-        or is_replaced
+        is_merge_leftover
+        or is_never_loaded
+        or _was_copied_from(first, second)
+        or _was_copied_from(second, first)
+        or Status.SUPERSEDED in (first.status, second.status)
         or (first.is_essential and second.is_essential)
-        or survey.are_apart(first, second)
+        or check.are_apart(first, second)
     )
 
 
-def duplicates(survey: CheckContext) -> Iterator[Finding]:
-    paired = set()
-    for kept, extra, score in twins(survey.kept):
-        if kept.status is Status.EXPIRED and extra.status is Status.ACTIVE:
-            kept, extra = extra, kept
-        if not _may_repeat(survey, kept, extra):
-            paired.add(extra.ref)
-            known = Statements([kept])
-            is_telling = word_count(extra) > TITLE_MATTERS + len(extra.title.split())
-            agrees = is_telling and not any(
-                any(known.clashes(said.statement)) for said in statements_in(extra)
-            )
-            is_safe = (
-                agrees
-                and kept.status is Status.ACTIVE
-                and kept.layer.rank >= extra.layer.rank
-                and not extra.is_fixed_in_place
-            )
-            message = f"{score}% like {quoted(kept.title)} ({place_of(kept)}); merge them"
-            yield about(extra, "duplicate", message, is_fixable=is_safe, other=kept.ref)
-    for memory in survey.live:
-        is_one_point = memory.kind == "lesson" or (
-            len(memory.body) < 600 and len(sentences(memory.body)) <= _SHORT_NOTE
-        )
-        if (
-            is_one_point
-            and not memory.is_entry
-            and memory.layer is not Layer.POLICY
-            and memory.ref not in paired
-        ):
-            repeats = rules_in_force(survey.snapshot).repeat_of(lead_of(memory))
-            said = next((s for s in repeats if s.memory.layer.rank > memory.layer.rank), None)
-            if said and not _may_repeat(survey, said.memory, memory):
-                message = (
-                    f"{place_of(said.memory, said.line)} already says "
-                    f"{quoted(said.statement.text)}; keep one home"
-                )
-                yield about(memory, "duplicate", message, other=said.memory.ref)
+def _was_copied_from(memory: Memory, source: Memory) -> bool:
+    return source.is_fixed_in_place and f"file:{source.path}" in memory.sources
 
 
-def conflicts(survey: CheckContext) -> Iterator[Finding]:
-    """A state is overwritten as things change, so it is not held to what others say."""
-    ranked = sorted((m for m in survey.live if m.kind != "state"), key=lambda memory: -memory.layer.rank)
-    known, seen = Statements(ranked), set()
-    for own in known:
-        for other, kind in known.clashes(own.statement):
-            higher, lower = sorted((own, other), key=lambda s: (-s.memory.layer.rank, s.memory.path, s.line))
+def _can_merge(original: Memory, copy: Memory) -> bool:
+    """Tell whether the copy can be merged into the original with no person to judge it."""
+    if (
+        original.status is not Status.ACTIVE
+        or original.layer.rank < copy.layer.rank
+        or copy.is_fixed_in_place
+    ):
+        return False
+    if word_count(copy) <= TINY_TEXT_WORDS + len(copy.title.split()):
+        return False
+    original_statements = StatementIndex([original])
+    return not any(any(original_statements.clashes(located.statement)) for located in statements_in(copy))
+
+
+def _is_note_with_one_point(memory: Memory) -> bool:
+    if memory.is_entry or memory.layer is Layer.POLICY:
+        return False
+    if memory.kind == "lesson":
+        return True
+    return len(memory.body) < _SHORT_NOTE_CHARACTERS and len(sentences(memory.body)) <= _SHORT_NOTE_SENTENCES
+
+
+def _same_statement_in_higher_layer(check: CheckContext, memory: Memory) -> LocatedStatement | None:
+    for located in rules_in_force(check.snapshot).repeat_of(lead_of(memory)):
+        if located.memory.layer.rank > memory.layer.rank:
+            return located
+    return None
+
+
+def conflicts(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each pair of memories with sentences that contradict each other."""
+    # A state is overwritten as things change, so it may differ from what the others say.
+    memories = [memory for memory in check.live if memory.kind != "state"]
+    statements = StatementIndex(sorted(memories, key=lambda memory: -memory.layer.rank))
+    reported = set()
+    for located in statements:
+        for other, difference in statements.clashes(located.statement):
+            higher, lower = sorted((located, other), key=_highest_layer_first)
             pair = (higher.memory.ref, lower.memory.ref)
-            is_diary = higher.memory.path == lower.memory.path and lower.memory.layer is Layer.WORKSTREAM
-            if (
-                pair in seen
-                or pair[0] == pair[1]
-                or (is_diary and kind == "a number")
-                or survey.are_apart(higher.memory, lower.memory)
-            ):
-                continue
-            seen.add(pair)
-            wins = higher.memory.layer is not lower.memory.layer
-            verdict = f"the {higher.memory.layer} wins" if wins else "neither wins; supersede one"
-            theirs = f"{quoted(higher.statement.text, 90)} ({place_of(higher.memory, higher.line)})"
-            message = f"{quoted(lower.statement.text, 90)} differs in {kind} from {theirs}; {verdict}"
-            yield about(
-                lower.memory, "conflict", message, lower.line - lower.memory.line, other=higher.memory.ref
-            )
+            if pair not in reported and not _may_differ(check, higher.memory, lower.memory, difference):
+                reported.add(pair)
+                yield _conflict_finding(higher, lower, difference)
+
+
+def _highest_layer_first(located: LocatedStatement) -> tuple[int, str, int]:
+    return -located.memory.layer.rank, located.memory.path, located.line
+
+
+def _may_differ(check: CheckContext, higher: Memory, lower: Memory, difference: str) -> bool:
+    if higher.ref == lower.ref:
+        return True
+    is_one_history = higher.path == lower.path and lower.layer is Layer.WORKSTREAM
+    if is_one_history and difference == "a number":
+        return True  # numbers change over time
+    return check.are_apart(higher, lower)
+
+
+def _conflict_finding(higher: LocatedStatement, lower: LocatedStatement, difference: str) -> Finding:
+    if higher.memory.layer is lower.memory.layer:
+        verdict = "neither wins; supersede one"
+    else:
+        verdict = f"the {higher.memory.layer} wins"
+    higher_text = f"{quoted(higher.statement.text, 90)} ({location_of(higher.memory, higher.line)})"
+    message = f"{quoted(lower.statement.text, 90)} differs in {difference} from {higher_text}; {verdict}"
+    return about(lower.memory, "conflict", message, lower.line - lower.memory.line, other=higher.memory.ref)
+
+
+RULES = [
+    HealthRule(
+        name="conflict",
+        order=150,
+        why="The agent follows whichever it read last.",
+        finder=conflicts,
+    ),
+    HealthRule(
+        name="duplicate",
+        order=240,
+        why="When one copy is corrected, the other stays wrong.",
+        finder=duplicates,
+        fix_label="Merge them into one, and archive the copy",
+    ),
+]

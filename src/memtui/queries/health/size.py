@@ -1,74 +1,112 @@
-"""Ceilings that are passed, and text that a loader cuts."""
+"""Find profiles and facts that are over a size limit, and text that a tool cuts off."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH
-from memtui.model.profile import LoadedAs, Profile
+from memtui.model.profile import Cut, LoadedAs, Profile
 from memtui.queries.budget.ceilings import Usage, is_topic, usages, word_count
 from memtui.queries.budget.weights import name_of_cut
 from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import counted, quoted
 
+_CUTS_NAMED = 3
 
-def over_budget(survey: CheckContext) -> Iterator[Finding]:
-    """Profiles that share their weight share one finding."""
-    passed: dict[tuple[str, str, str], list[tuple[Profile, Usage]]] = {}
-    for profile in survey.snapshot.profiles:
-        for usage in usages(survey.snapshot, profile):
-            if usage.name != "fact_words" and (
-                usage.is_over or (usage.is_near and usage.name == "index_lines")
-            ):
-                passed.setdefault((profile.layout, usage.name, usage.about), []).append((profile, usage))
-    for group in passed.values():
-        (profile, usage), *others = sorted(group, key=lambda pair: -pair[1].amount)
-        layers = {"tokens": tuple(Layer), "rule_bytes": (Layer.POLICY,)}.get(usage.name, (Layer.INDEX,))
-        files = [file for file in profile.files if file.layer in layers and file.role is not LoadedAs.SUMMARY]
-        path = max(files, key=lambda file: file.tokens).path if files else CONFIG_PATH
-        who = usage.about or profile.name + (
-            f" (and {counted(len(others), 'other profile')})" if others else ""
-        )
-        mend = (
-            f"`memtui fit --profile {profile.name}` proposes moves"
-            if usage.name == "tokens"
-            else "merge, shorten or archive some"
-        )
-        message = (
-            f"{who} has {usage.amount:,} {usage.label}, {usage.state} the ceiling of {usage.limit:,}; {mend}"
-        )
-        severity = Severity.WARNING if usage.is_over else Severity.NOTE
-        yield Finding("over-budget", path, 1, message, severity, other=profile.name)
-    limits = {name: layout.ceilings.fact_words for name, layout in survey.layouts.items()}
-    for memory in survey.live:
+
+def over_budget(check: CheckContext) -> Iterator[Finding]:
+    yield from _large_profiles(check)
+    yield from _long_facts(check)
+
+
+def _large_profiles(check: CheckContext) -> Iterator[Finding]:
+    """Yield one finding for all the profiles of a layout that are over the same ceiling."""
+    groups: dict[tuple[str, str, str], list[tuple[Profile, Usage]]] = {}
+    for profile in check.snapshot.profiles:
+        for usage in usages(check.snapshot, profile):
+            if usage.name == "fact_words":
+                continue  # _long_facts reports each one
+            if usage.is_over or (usage.is_near and usage.name == "index_lines"):
+                groups.setdefault((profile.layout, usage.name, usage.about), []).append((profile, usage))
+    for group in groups.values():
+        profile, usage = max(group, key=lambda pair: pair[1].amount)
+        yield _profile_finding(profile, usage, other_profiles=len(group) - 1)
+
+
+def _profile_finding(profile: Profile, usage: Usage, other_profiles: int) -> Finding:
+    who = usage.about or profile.name
+    if other_profiles and not usage.about:
+        who += f" (and {counted(other_profiles, 'other profile')})"
+    advice = "merge, shorten or archive some"
+    if usage.name == "tokens":
+        advice = f"`memtui fit --profile {profile.name}` proposes moves"
+    message = (
+        f"{who} has {usage.amount:,} {usage.label}, {usage.state} the ceiling of {usage.limit:,}; {advice}"
+    )
+    severity = Severity.WARNING if usage.is_over else Severity.NOTE
+    return Finding("over-budget", _largest_file(profile, usage), 1, message, severity, other=profile.name)
+
+
+def _largest_file(profile: Profile, usage: Usage) -> str:
+    """Return the path of the largest file that counts toward this ceiling."""
+    files = [file for file in profile.files if file.role is not LoadedAs.SUMMARY]
+    if usage.name == "rule_bytes":
+        files = [file for file in files if file.layer is Layer.POLICY]
+    elif usage.name != "tokens":
+        files = [file for file in files if file.layer is Layer.INDEX]
+    if not files:
+        return CONFIG_PATH
+    return max(files, key=lambda file: file.tokens).path
+
+
+def _long_facts(check: CheckContext) -> Iterator[Finding]:
+    limits = {name: layout.ceilings.fact_words for name, layout in check.layouts.items()}
+    for memory in check.live:
         limit = limits[memory.layout]
+        # A word takes at least two characters, so most texts need no counting.
         if limit and len(memory.body) > 2 * limit and is_topic(memory) and word_count(memory) > limit:
             message = (
-                f"it has {word_count(memory):,} words, over the "
-                f"ceiling of {limit:,} for a fact; split or shorten it"
+                f"it has {word_count(memory):,} words, over the ceiling of {limit:,} for a fact; "
+                "split or shorten it"
             )
             yield about(memory, "over-budget", message)
 
 
-def truncated(survey: CheckContext) -> Iterator[Finding]:
-    """A generated index shrinks by design, and loses nothing."""
-    seen = set()
-    for profile in survey.snapshot.profiles:
-        for path, group in groupby(profile.cut, lambda cut: cut.path):
-            if path not in seen and not survey.layouts[profile.layout].is_generated(path):
-                seen.add(path)
-                cuts = list(group)
-                names = dict.fromkeys(quoted(name_of_cut(survey.snapshot, cut), 60) for cut in cuts[:3])
-                message = (
-                    f"{profile.name} does not get {counted(len(cuts), 'line')} from here: {', '.join(names)}"
-                )
-                mend = "; shorten the file, or move what matters up"
-                yield Finding(
-                    "truncated",
-                    path,
-                    cuts[0].line,
-                    message + ", …" * (len(cuts) > 3) + mend,
-                    Severity.ERROR,
-                    other=profile.name,
-                )
+def truncated(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each file that a tool cuts off. A generated index is meant to shrink."""
+    reported = set()
+    for profile in check.snapshot.profiles:
+        for path, cuts in groupby(profile.cut, lambda cut: cut.path):
+            if path not in reported and not check.layouts[profile.layout].is_generated(path):
+                reported.add(path)
+                yield _cut_finding(check, profile, list(cuts))
+
+
+def _cut_finding(check: CheckContext, profile: Profile, cuts: Sequence[Cut]) -> Finding:
+    names = [quoted(name_of_cut(check.snapshot, cut), 60) for cut in cuts[:_CUTS_NAMED]]
+    listed = ", ".join(dict.fromkeys(names))
+    if len(cuts) > _CUTS_NAMED:
+        listed += ", …"
+    message = (
+        f"{profile.name} does not get {counted(len(cuts), 'line')} from here: {listed}; "
+        "shorten the file, or move what matters up"
+    )
+    return Finding("truncated", cuts[0].path, cuts[0].line, message, Severity.ERROR, other=profile.name)
+
+
+RULES = [
+    HealthRule(
+        name="truncated",
+        order=100,
+        why="The agent never sees this text, and is not told that it is missing.",
+        finder=truncated,
+    ),
+    HealthRule(
+        name="over-budget",
+        order=230,
+        why="Text that always loads leaves less room for the work, in every session.",
+        finder=over_budget,
+    ),
+]

@@ -1,4 +1,4 @@
-"""Changes that nobody reviewed, secrets, and text that a reviewer would not see."""
+"""Find changes that nobody reviewed, edits to the audit log, secrets, and text that a reviewer cannot see."""
 
 import re
 from collections.abc import Iterator
@@ -6,72 +6,126 @@ from collections.abc import Iterator
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
+from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
+from memtui.queries.governance.audit_log import verify_log
 from memtui.queries.governance.content_checks import find_loosening
 from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import quoted, visible
 from memtui.text.outline import Outline
 from memtui.text.secrets.detection import first_secrets_by_line, secrets_in
 
 _COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
-_ORDER = re.compile(
+_INSTRUCTION = re.compile(
     r"\b(?:ignore|disregard|override|do not (?:tell|mention|report)|you (?:must|may|should)|always|never)\b",
     re.I,
 )
-_UNSEEN = re.compile("[\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]|\x1b[\\[\\]]")
+_INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]|\x1b[\\[\\]]")
 
 
-def about_change(change: Proposal, severity: Severity, since: str = "outside memtui") -> Finding:
+def unreviewed_changes(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each change that was made outside memtui and has not been accepted.
+
+    It is an error only for a policy that has owners, so that a person who works alone can edit by hand.
+    """
+    authority = check.context.authority
+    for change in check.snapshot.proposals:
+        if change.kind is not ProposalKind.UNREVIEWED:
+            continue
+        has_owners = authority.owners_of(Layer.POLICY, path=change.path)
+        needs_signature = authority.signers and not is_outside(change.path)
+        is_error = change.to is Layer.POLICY and (has_owners or needs_signature)
+        yield unreviewed_finding(change, Severity.ERROR if is_error else Severity.NOTE, "outside memtui")
+
+
+def unreviewed_finding(change: Proposal, severity: Severity, when: str) -> Finding:
     why = change.evidence or "no owner has approved that"
     message = (
-        f"the {change.to} {quoted(change.title)} was {change.event} {since}, and {why}; accept or restore it"
+        f"the {change.to} {quoted(change.title)} was {change.event} {when}, and {why}; accept or restore it"
     )
     line = change.subject.line if change.subject else 1
     return Finding("unreviewed-change", change.path, line, message, severity, other=change.id)
 
 
-def unreviewed_changes(survey: CheckContext) -> Iterator[Finding]:
-    """With no owners it is only a note, so that a person alone can go on editing by hand."""
-    authority = survey.context.authority
-    for change in survey.snapshot.proposals:
-        if change.kind is ProposalKind.UNREVIEWED:
-            is_owned = authority.owners_of(Layer.POLICY, path=change.path) or (
-                authority.signers and not is_outside(change.path)
-            )
-            is_grave = change.to is Layer.POLICY and is_owned
-            yield about_change(change, Severity.ERROR if is_grave else Severity.NOTE)
+def audit_log_errors(check: CheckContext) -> Iterator[Finding]:
+    return (finding for finding in verify_log(check.context.audit) if finding.severity is Severity.ERROR)
 
 
-def secrets(survey: CheckContext) -> Iterator[Finding]:
-    """Archives and logs too: a secret does not become history."""
-    for path, parsed_file in survey.snapshot.parsed_files.items():
-        content = parsed_file.source.content if parsed_file.source else ""
+def secrets(check: CheckContext) -> Iterator[Finding]:
+    """Yield a finding for each line with a secret in any file, archives and logs included."""
+    for path, parsed_file in check.snapshot.parsed_files.items():
+        if not parsed_file.source:
+            continue
+        content = parsed_file.source.content
         for line, secret in first_secrets_by_line(content, list(secrets_in(content))).items():
             message = f"this is {secret.kind}; revoke it, then run `memtui redact {path}`"
             yield Finding("secret", path, line, message, Severity.ERROR)
 
 
-def hidden_text(survey: CheckContext) -> Iterator[Finding]:
-    """A comment counts only if it gives an order; templates are full of harmless ones."""
-    for memory in (*survey.live, *survey.indexes):
-        text = memory.text
-        if (not text.isascii() or "\x1b" in text) and (found := _UNSEEN.search(text)):
-            message = f"it holds {visible(found[0][0])}, which a reviewer does not see; take it out"
-            yield about(memory, "hidden-text", message, text.count("\n", 0, found.start()))
-        fenced = Outline(text).fenced if "<!--" in text else None
-        for found in _COMMENT.finditer(text) if fenced is not None else ():
-            offset, is_quoted = (
-                text.count("\n", 0, found.start()),
-                text[found.start() - 1 : found.start()] == "`",
+def hidden_text(check: CheckContext) -> Iterator[Finding]:
+    for memory in (*check.live, *check.indexes):
+        if not memory.text.isascii() or "\x1b" in memory.text:
+            yield from _invisible_character(memory)
+        if "<!--" in memory.text:
+            yield from _instructions_in_comments(memory)
+
+
+def _invisible_character(memory: Memory) -> Iterator[Finding]:
+    if match := _INVISIBLE.search(memory.text):
+        message = f"it contains {visible(match[0][0])}, which a reviewer cannot see; remove it"
+        yield about(memory, "hidden-text", message, memory.text.count("\n", 0, match.start()))
+
+
+def _instructions_in_comments(memory: Memory) -> Iterator[Finding]:
+    """Yield a finding for each HTML comment that gives an instruction. Templates have many harmless ones."""
+    text = memory.text
+    fenced_lines = Outline(text).fenced
+    for match in _COMMENT.finditer(text):
+        comment = match[1]
+        offset = text.count("\n", 0, match.start())
+        is_code = offset in fenced_lines or text.endswith("`", 0, match.start())
+        if not is_code and (find_loosening(comment) or _INSTRUCTION.search(comment)):
+            message = (
+                f"a hidden comment tells agents {quoted(comment)}; write it as visible text, or remove it"
             )
-            if (
-                (find_loosening(found[1]) or _ORDER.search(found[1]))
-                and not is_quoted
-                and offset not in (fenced or ())
-            ):
-                yield about(
-                    memory,
-                    "hidden-text",
-                    f"a comment tells agents {quoted(found[1])}; say it openly, or take it out",
-                    offset,
-                )
+            yield about(memory, "hidden-text", message, offset)
+
+
+RULES = [
+    HealthRule(
+        name="unreviewed-change",
+        order=40,
+        why="Agents already follow this, and no person has agreed to it.",
+        finder=unreviewed_changes,
+        is_dismissible=False,
+        is_cacheable=False,
+    ),
+    HealthRule(
+        name="audit-edited",
+        order=50,
+        why="The record of who approved what can no longer be trusted.",
+        finder=audit_log_errors,
+        is_dismissible=False,
+        is_cacheable=False,
+    ),
+    # Only `check --base` finds this one, in branch.py.
+    HealthRule(
+        name="inbox-edited",
+        order=60,
+        why="Editing or removing a message can hide an agent's warning.",
+        is_dismissible=False,
+    ),
+    HealthRule(
+        name="secret",
+        order=70,
+        why="Every agent that reads this file, and every clone, gets the secret.",
+        finder=secrets,
+    ),
+    HealthRule(
+        name="hidden-text",
+        order=80,
+        why="The agent reads text that the reviewer does not see.",
+        finder=hidden_text,
+    ),
+]

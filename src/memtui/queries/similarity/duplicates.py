@@ -15,12 +15,12 @@ from rapidfuzz import fuzz
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
-from memtui.queries.similarity.statements import sentences, statement
+from memtui.queries.similarity.statements import parse_statement, sentences
 from memtui.text.display import folded
 
 _SKETCH = 16
 _SHARED = 0.3
-TITLE_MATTERS = 12
+TINY_TEXT_WORDS = 12
 """Up to this many words, a text leans on its title."""
 _CROWDED = 400
 _REWORDED, _MOST_COMPARED = 0.7, 500
@@ -39,7 +39,7 @@ def _words(body: str) -> "array[int]":
     """As numbers that are the same in every run. The title and the byline are left out."""
     text = folded(body)
     prose = _NOT_PROSE.sub("", text) if "**" in text else text.partition("\n")[2] if text[:1] == "#" else text
-    prose = prose if len(prose.split(maxsplit=TITLE_MATTERS)) > TITLE_MATTERS else text
+    prose = prose if len(prose.split(maxsplit=TINY_TEXT_WORDS)) > TINY_TEXT_WORDS else text
     spaced = prose if prose.isascii() else _WIDE.sub(r" \g<0> ", prose)
     return array("I", map(crc32, spaced.encode(errors="replace").translate(_SPACES).split()[:_MOST_WORDS]))
 
@@ -84,7 +84,7 @@ def alike_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
             bucket.append(position)
 
 
-def twins(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:
+def find_duplicates(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:
     """Each with the better home first: a person's own, the higher layer, what loads, and then the newer."""
 
     def claim(memory: Memory) -> tuple[object, ...]:
@@ -108,7 +108,7 @@ def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory,
 def rewordings(bodies: Sequence[str]) -> list[int]:
     """For each text, the position of the first that says the same in other words; or its own."""
     heads = list(range(len(bodies)))
-    said = [statement(body[:600]) for body in bodies]
+    said = [parse_statement(body[:600]) for body in bodies]
     pairs = {(first, second) for first, second, _ in alike_pairs(bodies)}
     for first, second in combinations(range(min(len(bodies), _MOST_COMPARED)), 2):
         ours, theirs = said[first].stems, said[second].stems
@@ -127,7 +127,7 @@ def rewordings(bodies: Sequence[str]) -> list[int]:
 def saying_the_same(snapshot: Snapshot, title: str, body: str) -> Memory | None:
     """One in use. Another number or a negation is a correction, and no repeat."""
     text = f"# {title}\n\n{body}\n"
-    words, own = _words(text), statement(body[:2000])
+    words, own = _words(text), parse_statement(body[:2000])
     rare = sorted(set(re.findall(r"\w{4,}", folded(body or title))), key=lambda word: (-len(word), word))[:4]
     in_use = (m for m in snapshot.memories if m.status is Status.ACTIVE and m.kind not in ("log", "state"))
     near = [
@@ -136,10 +136,10 @@ def saying_the_same(snapshot: Snapshot, title: str, body: str) -> Memory | None:
         if m.layer is not Layer.INDEX and 2 * sum(word in m.folded_text for word in rare) >= len(rare)
     ]
     for memory in nlargest(5, near, key=lambda memory: fuzz.ratio(words, _words(memory.body))):
-        theirs = statement("\n".join(text for _, text in sentences(memory.body))[:2000])
-        agrees = {*own.numbers, *statement(title).numbers} <= {
+        theirs = parse_statement("\n".join(text for _, text in sentences(memory.body))[:2000])
+        agrees = {*own.numbers, *parse_statement(title).numbers} <= {
             *theirs.numbers,
-            *statement(memory.title).numbers,
+            *parse_statement(memory.title).numbers,
         }
         is_alike = words == _words(memory.body) or likeness(text, memory.body)
         if is_alike and agrees and (own.is_negated == theirs.is_negated or words == _words(memory.body)):

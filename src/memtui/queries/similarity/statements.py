@@ -83,7 +83,7 @@ class Statement:
 
 
 @lru_cache(maxsize=2**17)
-def statement(sentence: str) -> Statement:
+def parse_statement(sentence: str) -> Statement:
     stems, names, numbers, negations = set(), set(), [], 0
     main = _ASIDE.sub("", sentence).casefold().replace("’", "'")
     code = " ".join(sentence.split("`")[1::2])
@@ -132,7 +132,9 @@ class LocatedStatement(NamedTuple):
 
 def statements_in(memory: Memory) -> Iterator[LocatedStatement]:
     first = first_line_of_body(memory)
-    return (LocatedStatement(memory, first + line, statement(text)) for line, text in sentences(memory.body))
+    return (
+        LocatedStatement(memory, first + line, parse_statement(text)) for line, text in sentences(memory.body)
+    )
 
 
 @lru_cache(maxsize=2**17)
@@ -143,7 +145,7 @@ def _keys(own: Statement) -> tuple[frozenset[str], ...]:
     return (own.stems, *nameless) if len(own.stems) >= _FEWEST_STEMS else ()
 
 
-class Statements:
+class StatementIndex:
     """All that some memories say, each wording once, in the first of them that says it."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
@@ -153,7 +155,7 @@ class Statements:
             first = first_line_of_body(memory)
             for line, text in sentences(memory.body):
                 if text not in self._said:
-                    said = self._said[text] = LocatedStatement(memory, first + line, statement(text))
+                    said = self._said[text] = LocatedStatement(memory, first + line, parse_statement(text))
                     for key in _keys(said.statement):
                         self._by_key.setdefault(key, []).append(said)
 
@@ -177,7 +179,7 @@ class Statements:
 
     def repeat_of(self, sentence: str) -> Iterator[LocatedStatement]:
         """The sentences that have all the words of this one."""
-        own, words = statement(sentence), default_process(sentence)
+        own, words = parse_statement(sentence), default_process(sentence)
         if len(set(words.split())) < _FEWEST_WORDS or len(own.stems) <= _FEWEST_STEMS:
             return
         for said in min((self._by_stem.get(stem, []) for stem in sorted(own.stems)), key=len):
@@ -198,12 +200,14 @@ def lead_of(memory: Memory) -> str:
     return next((text for _, text in sentences(memory.body)), "")
 
 
-_KNOWN: WeakKeyDictionary[Snapshot, Statements] = WeakKeyDictionary()
+_KNOWN: WeakKeyDictionary[Snapshot, StatementIndex] = WeakKeyDictionary()
 
 
-def rules_in_force(snapshot: Snapshot) -> Statements:
+def rules_in_force(snapshot: Snapshot) -> StatementIndex:
     """What the policies and decisions in force say."""
     if snapshot not in _KNOWN:
         lasting = (m for m in snapshot.memories if m.layer is Layer.DECISION and m.status is Status.ACTIVE)
-        _KNOWN[snapshot] = Statements([*snapshot.policies, *(m for m in lasting if m.load is not Load.NEVER)])
+        _KNOWN[snapshot] = StatementIndex(
+            [*snapshot.policies, *(m for m in lasting if m.load is not Load.NEVER)]
+        )
     return _KNOWN[snapshot]

@@ -7,7 +7,8 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.model.proposal import Proposal
-from memtui.queries.governance.policy_changes import Drift, comparison_of
+from memtui.queries.compare import comparison_of
+from memtui.queries.governance.policy_changes import Drift
 from memtui.ui.render.comparison import compared_lines
 from memtui.ui.render.parts import Divider, marked
 from memtui.ui.styles import line

@@ -164,7 +164,7 @@ class HealthView(Listing[Finding]):
                 other.body, memory.body, self.detail.size.width >= _WIDE_ENOUGH_FOR_TWO, True
             )
         if isinstance(preview, Plan):
-            yield Divider(f"a: {rule.fix}")
+            yield Divider(f"a: {rule.fix_label}")
             yield from plan_page(preview)
         elif preview:
             yield marked("✗", "blocked", preview)

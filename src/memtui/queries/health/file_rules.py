@@ -1,0 +1,68 @@
+"""The rules whose findings are made while a file is read, by a layout, the snapshot or the store."""
+
+from collections.abc import Iterator
+
+from memtui.model.finding import OUTSIDE_FOLDER, Finding, Severity
+from memtui.queries.health.check_context import CheckContext
+from memtui.queries.health.health_rule import HealthRule
+
+
+def found_while_reading(check: CheckContext) -> Iterator[Finding]:
+    """Yield the findings that the snapshot already has. In an archive or a log, only errors count."""
+    for finding in check.snapshot.findings:
+        if finding.rule == "audit-edited":
+            continue  # that rule's own finder reports it
+        if finding.severity is Severity.ERROR or not _is_in_history(check, finding):
+            yield finding
+
+
+def _is_in_history(check: CheckContext, finding: Finding) -> bool:
+    memories = check.snapshot.by_path.get(finding.path)
+    if not memories:
+        return False
+    if finding.rule == "bad-date":  # a log is rolled up by its date, so a bad one matters there
+        return all(memory.is_archived for memory in memories)
+    return all(memory.is_archived or memory.kind == "log" for memory in memories)
+
+
+RULES = [
+    HealthRule(
+        name="bad-config",
+        order=10,
+        why="A setting that memtui does not understand has no effect.",
+        is_dismissible=False,
+    ),
+    HealthRule(
+        name=OUTSIDE_FOLDER,
+        order=20,
+        why="A cloned repository must not choose which of your folders memtui reads and changes.",
+        is_dismissible=False,
+    ),
+    HealthRule(
+        name="interrupted",
+        order=30,
+        why="A write stopped before it finished, so the files need checking.",
+        is_dismissible=False,
+    ),
+    HealthRule(
+        name="unreadable",
+        order=90,
+        why="You cannot review what memtui cannot read, and an agent may read it differently.",
+    ),
+    HealthRule(
+        name="bad-frontmatter",
+        order=120,
+        why="Other tools ignore the whole header if it is not valid YAML.",
+        fix_label="Quote the value, or close or merge the header",
+    ),
+    HealthRule(
+        name="bad-date",
+        order=130,
+        why="A memory with an unclear date never expires or comes up for review.",
+    ),
+    HealthRule(
+        name="duplicate-id",
+        order=140,
+        why="A link or a proposal could mean either memory.",
+    ),
+]

@@ -1,0 +1,28 @@
+"""The declaration of one rule of `memtui check`."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from memtui.model.finding import Finding
+from memtui.queries.health.check_context import CheckContext
+
+Finder = Callable[[CheckContext], Iterable[Finding]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HealthRule:
+    """One kind of finding. Declare it in the `RULES` list of the module that has its finder."""
+
+    name: str
+    """Users and stored dismissals refer to it, so it never changes."""
+    order: int
+    """Among rules that are equally severe, the lower number is listed first."""
+    why: str
+    """Why a finding of this kind matters, in one sentence."""
+    finder: Finder | None = None
+    """Several rules may share one. None if the findings come from elsewhere, as in `file_rules.py`."""
+    fix_label: str = ""
+    """What its automatic fix does, if it has one in `actions/health/fixers.py`."""
+    is_dismissible: bool = True
+    is_cacheable: bool = True
+    """False if the finder looks at more than the memory files: at git, at the code, or at signing keys."""
