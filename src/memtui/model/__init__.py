@@ -1,1 +1,1 @@
-"""The vocabulary of memtui as immutable types. No I/O."""
+"""The types that the other layers share. They do no I/O."""

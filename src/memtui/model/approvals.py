@@ -1,8 +1,9 @@
-"""Which texts of policies and decisions a person stands behind, going by the audit log.
+"""Work out from the audit log which texts of policies and decisions a person has approved.
 
-An entry `attestations` for what it does to each: a subject whose `text_sha256` is the new text, if any, and whose
-mark `was` is the old. One marked `carried` is approved only if the old text was, and one marked `made_from`
-only if all the texts with those hashes were.
+An entry has one attestation for each such text that it changes. An attestation is a Subject whose
+`text_sha256` is the new text, if there is one, and whose mark `was` is the old text. With the mark `carried`,
+the new text is approved only if the old one was. With `made_from`, it is approved only if the texts with
+those hashes were.
 """
 
 from collections.abc import Callable, Iterable
@@ -21,51 +22,74 @@ UNREVIEWED, APPROVED = "unreviewed", "approved"
 """Marks on a memory that is archived with an unreviewed change: its hash with and without that change."""
 _BRING_BACK = ("undo", "redo", "restore")
 EVERYTHING = "*"
-"""The id of the step that starts the watch, with all that its entry lists; or with no text, ends it."""
+"""The id of the attestation that starts the watch for unreviewed changes. With no text, it ends the watch."""
 Key = tuple[str, str, str]
 """A path, a layer and a text's hash."""
+TextLookup = Callable[[str, str], str | None]
+"""Returns the text with a given path and hash, or None if this clone does not have it."""
 
 
 def key_of(memory: Memory) -> Key:
     return (memory.path, memory.layer.value, memory.hash)
 
 
-def inverted(step: Subject) -> Subject:
-    was = step.marks.get(WAS, "")
-    marks = {**step.marks, WAS: step.text_sha256}
-    old = (step.old_id or step.id, step.old_path or step.path, step.old_layer or step.layer)
+def _old_key(attestation: Subject) -> Key:
+    path, layer = attestation.old_path or attestation.path, attestation.old_layer or attestation.layer
+    return (path, layer, attestation.marks.get(WAS, ""))
+
+
+def inverted(attestation: Subject) -> Subject:
+    """Return the attestation that an undo records: the same change, from the new text to the old."""
+    old_path, old_layer, old_hash = _old_key(attestation)
+    marks = {**attestation.marks, WAS: attestation.text_sha256}
     return Subject(
-        *old, was, False, step.id, step.path, step.layer, marks={k: v for k, v in marks.items() if v}
+        id=attestation.old_id or attestation.id,
+        path=old_path,
+        layer=old_layer,
+        text_sha256=old_hash,
+        old_id=attestation.id,
+        old_path=attestation.path,
+        old_layer=attestation.layer,
+        marks={name: value for name, value in marks.items() if value},
     )
 
 
 class Approvals:
+    """The approved texts and the owners in force, after some audit entries have been replayed."""
+
     def __init__(
         self, trust: Trust, authority: Authority | None = None, start: Iterable[Approved] = ()
     ) -> None:
-        """With an `authority`, every entry is judged by that, and not by the config approved before it."""
-        self._trust, self._is_fixed = trust, authority is not None
+        """Start from the texts in `start`.
+
+        If `authority` is given, it judges every entry. If not, the config approved before an entry does.
+        """
+        self._trust = trust
+        self._has_fixed_authority = authority is not None
         self.authority = authority or Authority()
         self.is_watching = False
         self.texts: dict[Key, Approved] = {text.key: text for text in start}
         self.refusals: dict[str, str] = {}
-        """By a text's hash, why an entry's word on it did not count."""
+        """For a text's hash, the reason why its approval did not count."""
         self._left_unapproved: set[Key] = set()
-        """Texts that were not approved when a step replaced them. To bring one back does not approve it."""
+        """Texts that were not approved when they were replaced. Bringing one back does not approve it."""
 
-    def replay(self, entries: Iterable[AuditEntry], text_of: Callable[[str, str], str | None]) -> Self:
-        """`text_of` is given a path and a hash."""
+    def replay(self, entries: Iterable[AuditEntry], text_of: TextLookup) -> Self:
+        """Apply the attestations of these entries, oldest first."""
         for entry in entries:
-            if not entry.damage and entry.attestations:
-                # Judged first, because an earlier step of the entry may retire a later one's source.
-                verdicts = [self._has_approved_sources(entry, step) for step in entry.attestations]
-                for step, has_approved_sources in zip(entry.attestations, verdicts, strict=True):
-                    self._take(entry, step, text_of, has_approved_sources)
-                is_about_owners = any(
-                    {step.path, step.old_path} & {CONFIG_PATH, *CODEOWNERS} for step in entry.attestations
-                )
-                if is_about_owners and self.is_watching and not self._is_fixed:
-                    self._follow_settings(entry)
+            if entry.damage or not entry.attestations:
+                continue
+            # These are judged first, because one attestation may retire the source of a later one.
+            verdicts = [self._has_approved_sources(entry, attestation) for attestation in entry.attestations]
+            for attestation, has_approved_sources in zip(entry.attestations, verdicts, strict=True):
+                if attestation.id == EVERYTHING:
+                    self._switch_watch(entry, attestation)
+                else:
+                    self._apply(entry, attestation, text_of, has_approved_sources)
+            paths = {path for changed in entry.attestations for path in (changed.path, changed.old_path)}
+            changes_owners = not paths.isdisjoint((CONFIG_PATH, *CODEOWNERS))
+            if changes_owners and self.is_watching and not self._has_fixed_authority:
+                self._update_authority(entry)
         return self
 
     def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
@@ -75,53 +99,63 @@ class Approvals:
         sources = set(step.marks.get(MADE_FROM, "").split())
         return not sources or sources <= {text.hash for text in self.texts.values()}
 
-    def _take(
-        self,
-        entry: AuditEntry,
-        step: Subject,
-        text_of: Callable[[str, str], str | None],
-        has_approved_sources: bool,
-    ) -> None:
-        old = (step.old_path or step.path, step.old_layer or step.layer, step.marks.get(WAS, ""))
-        places = [(step.layer, step.path), *[(old[1], old[0])] * bool(old[2])]
-        why = next(
-            filter(None, (self.authority.objection(entry, *place, self._trust) for place in places)), ""
-        )
-        if step.id == EVERYTHING:
-            if not self.authority.objection(entry, Layer.POLICY, CONFIG_PATH, self._trust):
-                self.is_watching = bool(step.text_sha256)
-                self.texts = {} if self.is_watching else self.texts
-                self._left_unapproved.clear()
-        elif why:
-            self.refusals[step.text_sha256 or old[2]] = why
-        else:
-            had = self.texts.pop(old, None)
-            if had:
-                self._left_unapproved.discard(old)
-            elif not self.is_watching:  # while it is watched, no step names an unapproved text as the old one
-                self._left_unapproved.add(old)
-            is_another_clones = step.path.startswith(PRIVATE_NAME)
-            is_approved = has_approved_sources and (had or CARRIED not in step.marks)
-            if step.text_sha256 and is_approved and not is_another_clones:
-                text = text_of(step.path, step.text_sha256)
-                approved = Approved(
-                    step.id, step.path, step.layer, step.text_sha256, text, step.marks.get(FOLLOWS), entry.id
-                )
-                self.texts[approved.key] = approved
-
-    def _follow_settings(self, entry: AuditEntry) -> None:
-        texts = {text.path: text.text for text in self.texts.values()}
-        if None in (texts.get(path, "") for path in (CONFIG_PATH, *CODEOWNERS)):
+    def _switch_watch(self, entry: AuditEntry, attestation: Subject) -> None:
+        if self.authority.objection(entry, Layer.POLICY, CONFIG_PATH, self._trust):
             return
-        config, had_signers = (
-            self._trust.config_of(texts.get(CONFIG_PATH) or ""),
-            bool(self.authority.signers),
-        )
-        self.authority = Authority(
-            config.owners, config.signers, next(filter(None, map(texts.get, CODEOWNERS)), "")
-        )
-        if config.signers and not had_signers:  # or an entry that was dated back would need no key
-            why = self.authority.objection(entry, Layer.POLICY, CONFIG_PATH, self._trust)
-            for key, text in list(self.texts.items()):
-                if text.layer == Layer.POLICY and (why or text.entry != entry.id):
-                    self.refusals[self.texts.pop(key).hash] = why or "its approval is not signed"
+        self.is_watching = bool(attestation.text_sha256)
+        if self.is_watching:
+            self.texts = {}
+        self._left_unapproved.clear()
+
+    def _apply(
+        self, entry: AuditEntry, attestation: Subject, text_of: TextLookup, has_approved_sources: bool
+    ) -> None:
+        """Retire the old text and approve the new one, if the entry's actor may do both."""
+        old_key = old_path, old_layer, old_hash = _old_key(attestation)
+        objection = self.authority.objection(entry, attestation.layer, attestation.path, self._trust)
+        if old_hash and not objection:
+            objection = self.authority.objection(entry, old_layer, old_path, self._trust)
+        if objection:
+            self.refusals[attestation.text_sha256 or old_hash] = objection
+            return
+
+        was_approved = self.texts.pop(old_key, None) is not None
+        if was_approved:
+            self._left_unapproved.discard(old_key)
+        elif not self.is_watching:  # under the watch, no attestation names an unapproved text as the old one
+            self._left_unapproved.add(old_key)
+
+        is_approved = has_approved_sources and (was_approved or CARRIED not in attestation.marks)
+        is_in_this_clone = not attestation.path.startswith(PRIVATE_NAME)
+        if attestation.text_sha256 and is_approved and is_in_this_clone:
+            approved = Approved(
+                id=attestation.id,
+                path=attestation.path,
+                layer=attestation.layer,
+                hash=attestation.text_sha256,
+                text=text_of(attestation.path, attestation.text_sha256),
+                follows=attestation.marks.get(FOLLOWS),
+                entry=entry.id,
+            )
+            self.texts[approved.key] = approved
+
+    def _update_authority(self, entry: AuditEntry) -> None:
+        """Take the owners and signers from the config and the CODEOWNERS file that are now approved."""
+        texts = {approved.path: approved.text for approved in self.texts.values()}
+        config_text, *codeowners_texts = (texts.get(path, "") for path in (CONFIG_PATH, *CODEOWNERS))
+        if config_text is None or None in codeowners_texts:  # this clone does not have the approved text
+            return
+        config = self._trust.config_of(config_text)
+        codeowners = next((text for text in codeowners_texts if text), "")
+        had_signers = bool(self.authority.signers)
+        self.authority = Authority(config.owners, config.signers, codeowners)
+        if config.signers and not had_signers:
+            self._drop_unsigned_policies(entry)
+
+    def _drop_unsigned_policies(self, entry: AuditEntry) -> None:
+        """Keep only the policies that `entry` signed. Otherwise a back-dated entry would need no key."""
+        objection = self.authority.objection(entry, Layer.POLICY, CONFIG_PATH, self._trust)
+        for key, approved in list(self.texts.items()):
+            if approved.layer == Layer.POLICY and (objection or approved.entry != entry.id):
+                del self.texts[key]
+                self.refusals[approved.hash] = objection or "its approval is not signed"

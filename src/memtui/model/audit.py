@@ -1,4 +1,4 @@
-"""The audit log as data: entries, their order, and which of them are in effect."""
+"""The audit log: its entries, their order, and which of them have not been undone."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +13,7 @@ from memtui.model.paths import BOOKMARKS
 from memtui.text.diff import FileDiff
 
 PRIVATE_NAME = "private:"
-"""How the name of a private file starts, in a clone that does not have it."""
+"""The prefix of the name that stands in for a private file in the shared log."""
 
 
 @dataclass(frozen=True)
@@ -27,23 +27,25 @@ class AuditEntry:
     subjects: tuple[Subject, ...] = ()
     files: tuple[FileDiff, ...] = ()
     folders: tuple[str, ...] = ()
-    """Those that the change created."""
+    """The folders that the change created."""
     overrides: tuple[str, ...] = ()
     undoes: str = ""
     parents: tuple[str, ...] = ()
     hash: str = ""
     path: str = ""
     damage: str = ""
-    """Set if the entry no longer matches its hash."""
+    """What was edited, if the entry no longer matches its hash."""
     redacted: tuple[str, ...] = ()
-    """The digests whose text has been taken out."""
+    """The digests of this entry's parts that a redaction has removed."""
     voids: tuple[str, ...] = ()
-    """The digests that this entry allows to be taken out of others."""
+    """For a redaction, the digests of the parts that it removed from other entries."""
     scope: str = ""
+    """The workstream that was reviewed or closed as a whole."""
     kept: tuple[FileDiff, ...] = ()
+    """Texts that were reviewed, and that the entry stores though no file changed."""
     private_paths: frozenset[str] = frozenset()
     attestations: tuple[Subject, ...] = ()
-    """Each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
+    """One for each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
     signature: str = ""
     confirmed: str = ""
     """Set if the actor might have been an agent, and said on a terminal that they were not."""
@@ -58,11 +60,8 @@ class AuditEntry:
 
     @property
     def has_private_text(self) -> bool:
-        diffs = self.files + self.kept
-        return any(
-            not path.startswith(BOOKMARKS)
-            for path in (*self.private_paths, *(d.path for d in diffs if d.private))
-        )
+        paths = {*self.private_paths, *(diff.path for diff in self.files + self.kept if diff.private)}
+        return any(not path.startswith(BOOKMARKS) for path in paths)
 
     @property
     def public_names(self) -> list[str]:
@@ -70,34 +69,43 @@ class AuditEntry:
 
     @property
     def public_summary(self) -> str:
-        """The summary quotes a title, which is private if any of the text is."""
+        """The summary that may be shared. The real one quotes a title, which may be private."""
         if not self.has_private_text:
             return self.summary
         return f"{self.action.capitalize()} {next(iter(self.public_names), 'a private memory')}"
 
     def concerns(self, names: set[str]) -> bool:
-        return any(names & ({s.id, s.old_id, s.proposal} - {""}) for s in self.subjects)
+        """Tell whether one of its subjects has, had or was proposed under one of these ids."""
+        ids = {name for subject in self.subjects for name in (subject.id, subject.old_id, subject.proposal)}
+        return not names.isdisjoint(ids - {""})
 
 
 @dataclass(eq=False)
 class AuditRecord:
-    """What the entries in effect say of one memory, followed through its moves."""
+    """What the audit log says about one memory, followed through its moves."""
 
     subject: Subject
-    """As it was last seen."""
+    """The memory as the latest entry left it."""
     ids: set[str] = field(default_factory=set)
     marks: dict[str, str] = field(default_factory=dict)
     entries: list[AuditEntry] = field(default_factory=list)
     successors: list["AuditRecord"] = field(default_factory=list)
     replaced_in: AuditEntry | None = None
 
+    def add(self, entry: AuditEntry, subject: Subject) -> None:
+        self.subject = subject
+        self.ids |= {subject.id, subject.old_id} - {""}
+        self.marks |= subject.marks
+        self.entries.append(entry)
+
     def count(self, mark: Mark) -> int:
+        """Return the number that a mark holds, or 0."""
         written = self.marks.get(mark, "")
         return int(written) if written.isdecimal() else 0
 
 
 class AuditLog:
-    """Oldest first. An entry follows its parents, whatever the clocks said."""
+    """All the entries, oldest first. An entry comes after its parents, whatever the clocks said."""
 
     def __init__(self, entries: Iterable[AuditEntry] = (), unreadable: Iterable[Finding] = ()) -> None:
         self.entries = tuple(_after_parents(list(entries)))
@@ -106,15 +114,16 @@ class AuditLog:
 
     @cached_property
     def heads(self) -> tuple[str, ...]:
+        """The hashes of the entries that no other entry names as a parent."""
         cited = {parent for entry in self.entries for parent in entry.parents}
         return tuple(sorted({entry.hash for entry in self.entries} - cited))
 
     def origin(self, entry: AuditEntry) -> AuditEntry:
-        """The change that an undo or a redo is about; any other entry is its own origin."""
+        """Return the change that an undo or a redo is about. Any other entry is its own origin."""
         return self._origins[entry.id]
 
     def latest(self, entry: AuditEntry) -> AuditEntry:
-        """The newest of a change and its undos and redos. Inverting that one toggles the change."""
+        """Return the newest of a change and its undos and redos. Inverting that one toggles the change."""
         return self._latest[self.origin(entry).id]
 
     def is_undone(self, entry: AuditEntry) -> bool:
@@ -128,6 +137,7 @@ class AuditLog:
         )
 
     def next_redo(self, actor: str) -> AuditEntry | None:
+        """Return the actor's latest undo, unless they have made a new change since."""
         for entry in reversed(self.entries):
             if entry.actor != actor:
                 continue
@@ -138,42 +148,42 @@ class AuditLog:
         return None
 
     def about(self, name: str) -> list[AuditEntry]:
-        """The entries on one memory, followed through every change of its id."""
+        """List the entries about one memory, under every id that it has had."""
         names = {name}
-        aliases = [{s.id, s.old_id} - {""} for entry in self.entries for s in entry.subjects]
-        for alias in aliases + aliases[::-1]:
-            if alias & names:
-                names |= alias
+        renames = [
+            {subject.id, subject.old_id} - {""} for entry in self.entries for subject in entry.subjects
+        ]
+        for ids in renames + renames[::-1]:  # forward to its later ids, then back to its earlier ones
+            if ids & names:
+                names |= ids
         return [entry for entry in self.entries if entry.concerns(names)]
 
     @cached_property
     def in_effect(self) -> tuple[AuditEntry, ...]:
-        return tuple(e for e in self.entries if not (e.undoes or e.damage or self.is_undone(e)))
+        """The changes that are intact and have not been undone. Undos and redos are left out."""
+        return tuple(
+            entry for entry in self.entries if not (entry.undoes or entry.damage or self.is_undone(entry))
+        )
 
     @cached_property
     def records(self) -> Mapping[tuple[str, str], AuditRecord]:
-        """By the (path, id) at which each memory was last seen."""
+        """Each memory's record, by the (path, id) at which the log last saw it."""
         records: dict[tuple[str, str], AuditRecord] = {}
         for entry in self.in_effect:
-            # All leave before any arrives, since a successor can take over its predecessor's id.
-            moved = [records.pop((s.old_path, s.old_id), None) for s in entry.subjects]
-            touched = []
-            for subject, record in zip(entry.subjects, moved, strict=True):
+            # Every subject leaves its old place first, since a successor can take its predecessor's id.
+            moved = [records.pop((subject.old_path, subject.old_id), None) for subject in entry.subjects]
+            updated = []
+            for subject, moved_record in zip(entry.subjects, moved, strict=True):
                 key = (subject.path, subject.id)
-                record = records[key] = record or records.get(key) or AuditRecord(subject)
-                record.subject = subject
-                record.ids |= {subject.id, subject.old_id} - {""}
-                record.marks |= subject.marks
-                record.entries.append(entry)
-                touched.append((subject.marks, record))
-            for marks, record in touched:
-                if pair := marks.get(Mark.REPLACED):
-                    record.successors = [r for m, r in touched if m.get(Mark.REPLACES) == pair]
-                    record.replaced_in = None if pair == NO_MARK else entry
+                record = moved_record or records.get(key) or AuditRecord(subject)
+                record.add(entry, subject)
+                records[key] = record
+                updated.append((subject, record))
+            _link_successors(entry, updated)
         return records
 
     def record_of(self, memory: Memory) -> AuditRecord | None:
-        """An entry's id changes when another takes its title, so it is also known by its text."""
+        """Find a memory's record by its id, or else by its text, since a section's id can change."""
         record = self.records.get((memory.path, memory.id))
         if record or not memory.is_entry or not self.records:
             return record
@@ -184,20 +194,21 @@ class AuditLog:
         return {(record.subject.path, record.subject.text_sha256): record for record in self.records.values()}
 
     def text_of(self, text_sha256: str) -> str | None:
-        """A text that some entry holds whole."""
+        """Return the text with this hash, if some entry stores all of it."""
         diff = self._whole_files.get(text_sha256)
         return diff.whole_text if diff else None
 
     def shares(self, text_sha256: str) -> bool:
-        """Whether every clone has that text."""
+        """Tell whether the shared log stores this text, so that every clone has it."""
         return text_sha256 in self._whole_files and not self._whole_files[text_sha256].private
 
     @cached_property
     def _whole_files(self) -> dict[str | None, FileDiff]:
-        diffs = [
-            d for e in self.entries for d in e.files + e.kept if d.hunks is not None and d.verb != "changed"
-        ]
-        return {d.after_sha256 or d.before_sha256: d for d in sorted(diffs, key=lambda d: not d.private)}
+        """The diffs that hold a whole text, by its hash. A shared diff wins over a private one."""
+        diffs = [diff for entry in self.entries for diff in entry.files + entry.kept]
+        whole = [diff for diff in diffs if diff.hunks is not None and diff.verb != "changed"]
+        whole.sort(key=lambda diff: not diff.private)
+        return {diff.after_sha256 or diff.before_sha256: diff for diff in whole}
 
     @cached_property
     def agreed_always(self) -> frozenset[tuple[str, str]]:
@@ -222,7 +233,17 @@ class AuditLog:
         return {self.origin(entry).id: entry for entry in self.entries}
 
 
+def _link_successors(entry: AuditEntry, updated: list[tuple[Subject, AuditRecord]]) -> None:
+    """Point each superseded record at the records whose `replaces` mark has the same number."""
+    for subject, record in updated:
+        number = subject.marks.get(Mark.REPLACED)
+        if number:
+            record.successors = [new for other, new in updated if other.marks.get(Mark.REPLACES) == number]
+            record.replaced_in = None if number == NO_MARK else entry
+
+
 def _after_parents(entries: list[AuditEntry]) -> Iterator[AuditEntry]:
+    """Yield the entries by time, but each after its parents."""
     entries.sort(key=lambda entry: (entry.time, entry.id))
     known = {entry.hash for entry in entries}
     waiting = [set(entry.parents) & known for entry in entries]

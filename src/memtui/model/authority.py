@@ -24,7 +24,7 @@ class Trust(Protocol):
     def is_signed(self, entry: AuditEntry, keys: Sequence[str]) -> bool: ...
 
     def voided(self, entry_text: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
-        """An audit entry less the parts that hold a secret, and the digests of those parts."""
+        """Remove the parts of an audit entry that hold a secret. Return the rest, and their digests."""
 
 
 class _CodeownersLine(NamedTuple):

@@ -13,6 +13,8 @@ from memtui.text.secrets.redaction import REDACTED as REDACTED, Redaction
 
 @dataclass(frozen=True)
 class Actor:
+    """The person or agent who makes a change."""
+
     name: str
     email: str = ""
     is_agent: bool = False
@@ -21,7 +23,7 @@ class Actor:
 
     @property
     def confirmation(self) -> str:
-        """What the audit entry records of a person who had to say that they are one."""
+        """The note in the audit entry for a person who was asked whether they are one."""
         return f"on a terminal, with {self.client_variable} set" if self.client_variable else ""
 
     def __str__(self) -> str:
@@ -44,7 +46,7 @@ class Edit:
     before: Text | None
     after: Text | None
     mode: int | None = None
-    """For a file that is created."""
+    """The permissions of a file that is created."""
     private: bool = False
     """Its diff must stay out of the shared audit log."""
 
@@ -54,20 +56,22 @@ class Edit:
 
 
 class Mark(StrEnum):
+    """A fact about a memory that the audit log keeps, because its own file has no place for it."""
+
     VERIFIED = "verified"
     REVIEW = "review"
     EXPIRES = "expires"
     ENFORCED_BY = "enforced_by"
     SOURCES = "sources"
     FAILURES = "failures"
-    """How many there had been when it was confirmed."""
+    """The number of recorded failures at the time when it was confirmed."""
     WITNESSES = "witnesses"
-    """How many there had been when its suggestion was ruled on."""
+    """The number of (agent, place) pairs that had used it when its suggestion was reviewed."""
     TAMPERING = "tampering"
     """A message was acknowledged in the knowledge that it had been edited or removed."""
     REPLACED = "replaced"
     REPLACES = "replaces"
-    """These two pair the subjects of one entry by a number."""
+    """A superseded subject and its successors in the same entry have the same number in these two."""
 
 
 NO_MARK = "none"
@@ -76,7 +80,7 @@ NEVER = "never"
 
 @dataclass(frozen=True)
 class Subject:
-    """A memory or a proposal that a Change rules on, as it stands afterwards."""
+    """A memory or a proposal that a Change is about, as it will be afterwards."""
 
     id: str
     path: str
@@ -91,11 +95,13 @@ class Subject:
     author: str = ""
     """Who proposed it."""
     marks: Mapping[str, str] = field(default_factory=dict)
-    """What a person has settled about it that its own file has no place for. See `Mark`."""
+    """Facts about it that its own file has no place for. See `Mark`."""
 
 
 @dataclass(frozen=True)
 class Change:
+    """All that one action writes, with what its audit entry records."""
+
     action: str
     summary: str
     edits: tuple[Edit, ...]
@@ -106,11 +112,11 @@ class Change:
     prune: tuple[str, ...] = ()
     """Folders to remove if they end up empty."""
     scope: str = ""
-    """The workstream that it is about as a whole."""
+    """The workstream that is reviewed or closed as a whole."""
     private_paths: frozenset[str] = frozenset()
     """Files whose very names must stay out of the shared audit log."""
     kept: tuple[Edit, ...] = ()
-    """Texts that were ruled on. They go into the audit entry, and into no file."""
+    """Texts that were reviewed. They are stored in the audit entry, and written to no file."""
     attestations: tuple[Subject, ...] = ()
     signers: tuple[str, ...] = ()
     """Public keys. The entry must be signed with one of them."""
@@ -142,13 +148,14 @@ class Check:
     verdict: Verdict
     message: str
     needs: str = ""
-    """What the reviewer can supply for it: a field of Grounds, `reason` or `expect`."""
+    """What the reviewer can supply for it: a field of Justification, `reason` or `expect`."""
     overridable: bool = False
     about: str = ""
-    """The title of the item, in a Change with several."""
+    """The title of the item that it is about, if the Change has several."""
 
     def __str__(self) -> str:
-        return f"{self.about + ': ' if self.about else ''}{self.name}: {self.message}"
+        line = f"{self.name}: {self.message}"
+        return f"{self.about}: {line}" if self.about else line
 
 
 def masked_diff(edit: Edit) -> FileDiff:
@@ -175,5 +182,5 @@ def masked_diff(edit: Edit) -> FileDiff:
 
 
 def shows_secret(edit: Edit) -> bool:
-    """Whether the edit's diff holds a secret, or what may be part of one."""
+    """Tell whether the edit's diff holds a secret, or what may be part of one."""
     return masked_text(masked_diff(edit).unified()) != edit.diff.unified()

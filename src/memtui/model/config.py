@@ -1,4 +1,4 @@
-"""The settings in `.memtui/config.yaml`, and the places that memtui owns."""
+"""The settings in `.memtui/config.yaml`."""
 
 from dataclasses import dataclass, field, fields, replace
 from typing import Literal
@@ -21,7 +21,7 @@ class Owners:
 
 @dataclass(frozen=True)
 class Ceilings:
-    """None leaves one to the layout, and 0 turns it off."""
+    """Limits on what a reader loads. None means the layout's default, and 0 turns a limit off."""
 
     tokens: int | None = None
     rule_bytes: int | None = None
@@ -29,9 +29,10 @@ class Ceilings:
     topic_files: int | None = None
     fact_words: int | None = None
 
-    def over(self, usual: "Ceilings") -> "Ceilings":
-        own = {field.name: getattr(self, field.name) for field in fields(Ceilings)}
-        return replace(usual, **{name: value for name, value in own.items() if value is not None})
+    def over(self, defaults: "Ceilings") -> "Ceilings":
+        """Return these ceilings, with `defaults` for those that are not set."""
+        values = {field.name: getattr(self, field.name) for field in fields(Ceilings)}
+        return replace(defaults, **{name: value for name, value in values.items() if value is not None})
 
 
 DEFAULT_CEILINGS = Ceilings(tokens=10_000, rule_bytes=16_000, index_lines=200, topic_files=45, fact_words=500)
@@ -50,7 +51,7 @@ class Budgets(Ceilings):
 
 @dataclass(frozen=True)
 class StateLocation:
-    """Where what agents write is kept, if not with the code."""
+    """The branch or repository that holds the agents' notes, if they are not kept with the code."""
 
     branch: str = ""
     repo: str = ""
@@ -66,7 +67,7 @@ class Lifecycle:
 
 @dataclass(frozen=True)
 class Evidence:
-    """How much use earns a promotion, and how many failures cast doubt."""
+    """How much use earns a promotion, and how many failures mark a memory as doubted."""
 
     agents: int = 2
     places: int = 2
@@ -107,11 +108,12 @@ class Config:
 
     @property
     def names_folder(self) -> bool:
+        """Whether the config gives the native layout a folder, as `memtui init` does."""
         return self.folder != FALLBACK_FOLDER
 
 
 def folder_error(folder: str) -> str:
-    """Why `folder` cannot hold the native layout; empty if it can."""
+    """Say why `folder` cannot hold the native layout, or return ""."""
     parts = folder.split("/")
     if {"", ".", "..", ".git", "~"} & set(parts) or {"\\", ":"} & set(folder) or not folder.isprintable():
         return "must be a folder inside the store, written with /, such as memory or docs/memory"

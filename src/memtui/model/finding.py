@@ -19,11 +19,11 @@ class Finding:
     severity: Severity = Severity.WARNING
     is_fixable: bool = False
     subject: str = ""
-    """The ref of the memory that it is about, if that is not just one line."""
+    """The ref of the memory that it is about. Empty if it is about just one line."""
     other: str = ""
-    """What else it is about: another memory's ref, a link, a path."""
+    """The second thing that it is about, if any: another memory's ref, a link or a path."""
     replacement: str = ""
-    """What its fix would put in."""
+    """The text that its fix would write."""
 
     def __str__(self) -> str:
         return f"{self.path}:{self.line}: {self.message}"

@@ -1,4 +1,4 @@
-"""Memory as another system's table has it."""
+"""The rows of a SQLite, CSV or JSON Lines file that is to be imported."""
 
 from dataclasses import dataclass
 

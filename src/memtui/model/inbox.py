@@ -1,4 +1,4 @@
-"""What agents leave for a person that is not memory: messages, incidents and tasks."""
+"""Work items: the messages, incidents and tasks that agents leave for a person. They are not memory."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from memtui.text.content import text_sha256
 from memtui.text.display import one_line, shorten
 
 ACK = "ack"
-"""The audit action that makes a message read."""
+"""The audit action that marks a message as read."""
 EVERYONE = frozenset({"all", "everyone"})
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
@@ -24,12 +24,14 @@ class Priority(StrEnum):
 
     @property
     def rank(self) -> int:
-        """The most urgent is 0."""
+        """Its position by urgency, where the most urgent is 0."""
         return list(Priority).index(self)
 
 
 @dataclass(frozen=True, kw_only=True)
 class WorkItem:
+    """A message, an incident or a task."""
+
     noun: ClassVar[str]
 
     id: str
@@ -47,7 +49,7 @@ class WorkItem:
 
     @property
     def source(self) -> str:
-        """How something that comes of it cites it."""
+        """The text by which a note, task or incident that is made from it cites it."""
         return f"{self.noun}:{self.id}"
 
 
@@ -62,9 +64,9 @@ class Message(WorkItem):
     evidence: tuple[str, ...] = ()
     replies_to: tuple[str, ...] = ()
     says_ack: bool = False
-    """It counts as an acknowledgement only if the audit log agrees."""
+    """Its header says `ack: true`. That counts only if the audit log agrees."""
     is_stray: bool = False
-    """A line in a day file that does not have a message's shape."""
+    """It is a line in a day file that is not written in a message's format."""
     has_own_file: bool = True
 
     @property
@@ -74,6 +76,7 @@ class Message(WorkItem):
 
 
 def title_of(text: str) -> str:
+    """Return a message's first line, shortened, to serve as its title."""
     return shorten(one_line(text.strip()[:400].partition("\n")[0]), 200)
 
 
@@ -96,7 +99,7 @@ class Incident(WorkItem):
 
     status: IncidentStatus
     sections: Mapping[Section, str]
-    """Only those that say something."""
+    """The sections that are not empty."""
     other_text: str = ""
     sources: tuple[str, ...] = ()
     recheck: str = ""
@@ -108,12 +111,15 @@ class Incident(WorkItem):
 
     @property
     def lacks_to_resolve(self) -> list[str]:
+        """The names of the parts that must be filled in before it can be resolved."""
         needed = [section.lower() for section in self.missing if section in (Section.CAUSE, Section.RULE)]
-        return needed + ["recheck"] * (not self.recheck)
+        if not self.recheck:
+            needed.append("recheck")
+        return needed
 
     @property
     def is_open(self) -> bool:
-        """To write `status: resolved` is not enough."""
+        """Whether it is still open. `status: resolved` does not close one that lacks what resolving needs."""
         return self.status is not IncidentStatus.RESOLVED or bool(self.lacks_to_resolve)
 
 

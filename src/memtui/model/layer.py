@@ -1,4 +1,4 @@
-"""Where a memory stands: its layer, how it loads, and its status."""
+"""A memory's layer, how it loads, and its status."""
 
 from enum import StrEnum
 
@@ -12,13 +12,14 @@ class Layer(StrEnum):
 
     @property
     def rank(self) -> int:
-        """Higher wins. The index is outside the ladder, and ranks last."""
+        """Its height, where policy is highest. The index is not a step of the ladder, and ranks lowest."""
         return _RANKS[self]
 
 
 LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
 
 
+"""The layers through which a memory is promoted, lowest first."""
 _RANKS = {Layer.INDEX: -1, **{layer: rank for rank, layer in enumerate(LADDER)}}
 BY_REVIEW = "review"
 KINDS = ("note", "fact", "state", "log", "lesson", "rule")

@@ -1,4 +1,4 @@
-"""What a person rules on."""
+"""A memory: one note, decision or rule, with all that is known about it."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from memtui.text.tokens import estimate_tokens
 
 @dataclass(frozen=True)
 class Link:
-    """How one memory names another that it replaces, or that replaces it."""
+    """A reference to the memory that this one replaces, or that replaces it."""
 
     name: str
     """An id, a path, or a title with its date. Empty if the text names none."""
@@ -23,7 +23,7 @@ class Link:
 
 @dataclass(frozen=True)
 class Use:
-    """An agent applied a memory, and it held or it proved wrong."""
+    """A record that an agent applied a memory, and whether it worked."""
 
     id: str
     memory: str
@@ -49,9 +49,9 @@ class Memory:
     layout: str
     path: str
     text: str
-    """Exactly as on disk, frontmatter and line ends included."""
+    """The text exactly as it is on disk, with its frontmatter and line ends."""
     body: str
-    """The text less its frontmatter."""
+    """The text without its frontmatter."""
     load: Load
     status: Status = Status.ACTIVE
     line: int = 1
@@ -80,47 +80,49 @@ class Memory:
     aliases: tuple[str, ...] = ()
     """Other names by which its layout's links call it."""
     portable_text: str = ""
-    """Its text less the title and its layout's own metadata, where that is more than a header."""
+    """Its text without the title and its layout's metadata. Empty if only a header need be removed."""
     rule_text: str = ""
-    """What a policy made from it would say, where that is less than the whole."""
+    """The part of it that a policy made from it would keep. Empty if that is all of it."""
     own_provenance: bool = False
-    """Another tool wrote the file, so the file is the source."""
+    """Another tool wrote the file, so the file itself counts as the memory's source."""
     is_fixed_in_place: bool = False
     """Its tool needs the file where it is: a promotion copies it, and it cannot be demoted."""
     topics: tuple[str, ...] = ()
     """The topics, or globs of files, for which it loads."""
     loads_by_kind: bool = False
-    """A lesson or a state with no `load` of its own, which its readers get at start-up."""
+    """It is a lesson or a state with no `load` key, so its readers get it at start-up."""
     is_directive: bool = False
-    """A person's own instruction."""
+    """It records an instruction that a person gave."""
     boundary_doubt: str = ""
-    """For an entry, why it may start or end elsewhere."""
+    """For an entry, the reason why its first or last line is uncertain."""
     asks_always: bool = False
     """It says `load: always` outside the policies, which counts only once a person agrees."""
 
     @property
     def is_entry(self) -> bool:
+        """Whether it is one of several in its file, and not the whole file."""
         return self.line_count is not None
 
     @property
     def ref(self) -> str:
-        """A name for it that no other memory has, even where ids clash."""
+        """A name for it that no other memory has, even if two have the same id."""
         return self.id if self.is_entry else self.path
 
     @property
     def is_archived(self) -> bool:
-        """In an archive. An entry that is only marked as superseded still loads."""
+        """Whether it is in an archive. An entry that is only marked as superseded is not, and still loads."""
         return self.status in RETIRED and self.load is Load.ARCHIVE
 
     @property
     def is_essential(self) -> bool:
-        """Its tool does not work without it, so it can be rewritten but not archived."""
+        """Whether its tool needs it in order to work, so that it can be edited but not archived."""
         return self.is_fixed_in_place and (self.layer is Layer.POLICY or self.load is Load.ALWAYS)
 
     @property
     def citation(self) -> str:
-        """A name for it that a person can read, and that outlives a move to an archive."""
-        return (f"{self.created}: " if self.created else "") + self.title.replace('"', "'")
+        """A readable name for it, which stays the same when it moves to an archive."""
+        title = self.title.replace('"', "'")
+        return f"{self.created}: {title}" if self.created else title
 
     @property
     def failures(self) -> int:
@@ -128,7 +130,7 @@ class Memory:
 
     @property
     def witnesses(self) -> list[tuple[str, str]]:
-        """Each agent for which it held, with each place."""
+        """Each (agent, place) pair for which it has worked."""
         return sorted({(use.agent.casefold(), use.place.casefold()) for use in self.uses if not use.failed})
 
     @property
@@ -136,8 +138,10 @@ class Memory:
         return self.load is Load.ALWAYS or (self.loads_by_kind and self.load is Load.ON_DEMAND)
 
     def caution(self, today: date) -> str:
-        """Why a reader should verify it first; empty if there is no need."""
-        return "doubted" if self.doubted else "review due" if self.is_due(today) else ""
+        """Say why a reader should verify it before relying on it, or return ""."""
+        if self.doubted:
+            return "doubted"
+        return "review due" if self.is_due(today) else ""
 
     def is_due(self, today: date) -> bool:
         return self.status is Status.ACTIVE and self.due is not None and self.due <= today
@@ -156,14 +160,15 @@ class Memory:
 
 
 def enforcement_path(enforced_by: str) -> str:
-    """The file that it names, less a test's name or a line. Empty if it names none in the store."""
+    """Return the file that `enforced_by` names, without a test's name or a line number. It may be empty."""
     path = re.split(r"::|#|:\d+$", enforced_by.replace("\\", "/"))[0].removeprefix("./").rstrip("/")
-    return "" if {"", ".", ".."} & set(path.split("/")) or path.lower() == BY_REVIEW else path
+    is_inside_store = {"", ".", ".."}.isdisjoint(path.split("/"))
+    return path if is_inside_store and path.lower() != BY_REVIEW else ""
 
 
 FEEDBACK = "feedback"
 
 
 def is_feedback(memory: Memory) -> bool:
-    """A correction that a person gave an agent, as another tool files it."""
+    """Tell whether it is a correction that a person gave an agent, as another tool files those."""
     return FEEDBACK in (memory.other_keys.get("type"), memory.workstream) and memory.own_provenance

@@ -29,7 +29,7 @@ BOOKMARKS = f"{LOCAL}/brief"
 RESCUED = f"{LOCAL}/rescued"
 FALLBACK_FOLDER = f"{HOME}/memory"
 STATE = f"{HOME}/state"
-"""The state branch's worktree; or the name by which another repository is known."""
+"""The state branch's worktree. If the state is in another repository, its files are named as if here."""
 STATE_FOLDER = f"{STATE}/memory"
 STATE_PARTS = ("scratch", "workstreams", "inbox", "tasks")
 NOTES = f"{HOME}/notes"
@@ -38,5 +38,5 @@ CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
 def keeps_rest(local_path: str) -> bool:
-    """Whether a file of the local folder loses only the secret. Any other is a copy, and is deleted."""
+    """Tell whether a file in the local folder loses only the secret. Any other is a copy, and is deleted."""
     return local_path.startswith((*PRIVATE_MEMORY, BOOKMARKS, RESCUED))

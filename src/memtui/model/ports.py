@@ -1,4 +1,4 @@
-"""The read-only view of the outside that pure code is given."""
+"""The interfaces through which code that does no I/O reads files and asks git."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,31 +9,31 @@ from memtui.text.content import Text
 
 
 class Unreadable(Exception):
-    """The file is there, but its text cannot be had. The message says why, and the mend."""
+    """The file exists, but cannot be read. The message says why, and how to fix it."""
 
 
 class Files(Protocol):
-    """Paths are relative to the store, with `/`."""
+    """A store's files. Paths are relative to the store, and written with `/`."""
 
     def read(self, path: str) -> Text | None:
-        """None if there is no such file. The same object for as long as the file is unchanged."""
+        """Return the file's text, or None if there is no file. An unchanged file gives the same object."""
 
     def walk(self, folder: str) -> Sequence[str]:
-        """Every file below `folder`, sorted."""
+        """List every file below `folder`, sorted."""
 
     def exists(self, path: str) -> bool: ...
 
     def real(self, path: str) -> str:
-        """Where its links lead, if that is inside the store; otherwise `path`."""
+        """Return the path that its links lead to, if that is inside the store. Otherwise return `path`."""
 
     def other_names(self, path: str) -> int:
         """Count the file's other hard links, less those that memtui keeps for itself."""
 
     def find(self, name: str) -> Sequence[str]:
-        """The files of that name in the project's own subfolders, a few levels deep."""
+        """List the files of that name in the project's subfolders, a few levels deep."""
 
     def skipped(self) -> Mapping[str, str]:
-        """Each folder that a walk could not go through, with why and the mend."""
+        """Return each folder that `walk` could not read, with the reason and the fix."""
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,13 @@ class Commit:
 
 @dataclass(frozen=True)
 class CommittedEdit:
+    """One time that a committed file was changed or removed."""
+
     path: str
     base: Commit
-    """One that has the file as it was."""
+    """A commit that has the file as it was before."""
     by: str
-    """Empty if it is not committed."""
+    """Who made the change, and in which commit. Empty if it is not committed."""
     only_adds: bool
 
 
@@ -58,7 +60,7 @@ class CommittedEdit:
 class RemovedFile:
     commit: Commit
     to: str
-    """Empty if it was deleted."""
+    """The file's new path. Empty if it was deleted."""
 
 
 OWN_REF = "memtui"
@@ -81,43 +83,43 @@ class Unshared:
 
 
 class History(Protocol):
-    """Version control. Without it, there are no commits."""
+    """A store's version control. Without git, there are simply no commits."""
 
     def unshared(self, paths: Collection[str]) -> Mapping[str, Unshared]:
-        """Return those whose text git does not share, or cannot answer for, each with the reason."""
+        """Return the paths whose text git does not share, or cannot answer for, each with the reason."""
 
     def is_tracked(self, path: str) -> bool: ...
 
     def commits(self, path: str, limit: int) -> Sequence[Commit]: ...
 
     def timeline(self, paths: Collection[str]) -> Sequence[Commit]:
-        """The commits of this branch that touch those files or folders, oldest first."""
+        """List the commits of this branch that touch those files or folders, oldest first."""
 
     def files_at(self, commit: Commit) -> Files: ...
 
     def resolve(self, name: str) -> Commit | None:
-        """What a branch, a tag or a hash names."""
+        """Return the commit that a branch, a tag or a hash names."""
 
     def fork_point(self, commit: Commit) -> Commit:
-        """Where this branch left that commit's."""
+        """Return the commit at which the current branch left that commit's history."""
 
     def branch_files(self, branch: str) -> Files | None: ...
 
     def notes(self) -> Sequence[Note]: ...
 
     def holding(self, text: str) -> Sequence[Commit]:
-        """The commits, on any branch, that add or remove this text."""
+        """List the commits, on any branch, that add or remove this text."""
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
 
     def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
-        """Each time that a committed file below `folder` was changed or removed, committed or not."""
+        """List each time that a committed file below `folder` was changed or removed, even if uncommitted."""
 
     def removed_files(self) -> Mapping[str, RemovedFile]:
-        """By path, the last time that each file was deleted or renamed."""
+        """Return, for each path, the last time that the file was deleted or renamed."""
 
     def last_before(self, moment: datetime) -> Commit | None:
-        """The store's last commit before `moment`, or else its first."""
+        """Return the store's last commit before `moment`, or its first commit if there is none."""
 
     def changed_since(self, commit: Commit) -> frozenset[str]:
-        """The files that differ from it now, those that git does not track included."""
+        """List the files that now differ from the commit, including untracked ones."""

@@ -1,4 +1,4 @@
-"""One reader, and what it gets at start-up."""
+"""A profile: one reader, such as a tool or an agent, and what it loads at start-up."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,15 +17,15 @@ from memtui.text.display import MOST_NAMED, rounded, shorten, some_of
 from memtui.text.tokens import estimate_tokens
 
 tokens_of = lru_cache(maxsize=256)(estimate_tokens)
-"""For the texts that are weighed again at every reading."""
+"""Estimates tokens, with a cache for the texts that are counted again at every refresh."""
 
 
 class LoadedAs(StrEnum):
     FILE = "file"
     SUMMARY = "summary"
-    """Lines about files that do not load themselves."""
+    """A few lines about files that are not loaded themselves."""
     TOOLS = "tools"
-    """The reader's host sends it, apart from the text."""
+    """Tool definitions, which the reader's client sends separately from the text."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class LoadedFile:
     bytes: int
     tokens: int
     text: str
-    """As the reader gets it."""
+    """The text as the reader gets it."""
     real: str = ""
     """The file itself, if `path` is a link."""
     note: str = ""
@@ -43,7 +43,7 @@ class LoadedFile:
     cut_at: int | None = None
     """Where in `text` the loader cut, if not at its end."""
     importance: int | None = None
-    """Higher is dropped later. By default its layer decides."""
+    """Over a limit, the least important file is dropped first. If None, its layer decides."""
 
     @classmethod
     def of(cls, path: str, layer: Layer, text: str, **rest: Any) -> "LoadedFile":
@@ -52,7 +52,7 @@ class LoadedFile:
 
 @dataclass(frozen=True)
 class Cut:
-    """Something that a cap keeps from the reader."""
+    """A line that the reader does not get, because it lies past a cap."""
 
     path: str
     line: int
@@ -71,11 +71,15 @@ class Profile:
     layout: str = ""
     ceilings: Ceilings = DEFAULT_CEILINGS
     workstreams: frozenset[str] | None = None
-    """Those whose memory it is shown, if not all."""
+    """The workstreams whose memory it is shown. None means all of them."""
 
     def sees(self, memory: Memory) -> bool:
-        is_open = self.workstreams is None or memory.layer is not Layer.WORKSTREAM
-        return memory.layout == self.layout and (is_open or memory.workstream in (self.workstreams or ()))
+        """Tell whether the memory is in this reader's layout, and in a workstream that it is shown."""
+        if memory.layout != self.layout:
+            return False
+        if self.workstreams is None or memory.layer is not Layer.WORKSTREAM:
+            return True
+        return memory.workstream in self.workstreams
 
     @property
     def bytes(self) -> int:
@@ -89,6 +93,7 @@ class Profile:
         return sum(file.tokens for file in self.files if file.layer is layer)
 
     def loads(self, path: str) -> bool:
+        """Tell whether the reader gets this file at start-up."""
         return path in self._paths
 
     @cached_property
@@ -111,32 +116,40 @@ class BudgetShift:
     after: int
     limit: int
     lost: tuple[str, ...] = ()
-    """What it would no longer get."""
+    """The titles of what it would no longer load."""
 
 
 def amount_of(written: str) -> int | None:
-    """A whole number, as in 10000, 10,000 or 10k."""
+    """Parse a whole number written as 10000, 10,000 or 10k. Return None for anything else."""
     text = written.strip().lower()
-    if found := re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) ?k", text):
-        return round(float(found[1]) * 1000)
+    thousands = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) ?k", text)
+    if thousands:
+        return round(float(thousands[1]) * 1000)
     is_whole = re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(?:[,_ ][0-9]{3}){1,2}", text)
     return int(re.sub(r"\D", "", text)) if is_whole else None
 
 
 def describe_shifts(shifts: Sequence[BudgetShift], most: int = MOST_NAMED) -> list[str]:
-    """A line for the profiles that change alike, growth first, and one for what stops loading."""
-    alike: dict[int, list[BudgetShift]] = {}
+    """Describe a Change's effect on the budget, growth first. Profiles that change alike share a line."""
+    by_difference: dict[int, list[BudgetShift]] = {}
     for shift in shifts:
         if shift.after != shift.before:
-            alike.setdefault(shift.after - shift.before, []).append(shift)
+            by_difference.setdefault(shift.after - shift.before, []).append(shift)
+
     lines = []
-    for change in sorted(alike, key=lambda change: (change < 0, -alike[change][0].after)):
-        first, *others = alike[change]
-        totals = f"{first.profile} {first.before:,} → {first.after:,} of {rounded(first.limit)}"
-        also = some_of([shift.profile for shift in others], most)
-        lines.append(f"{change:+,} tokens: {totals}" + (also and f"; also {also}"))
-    lines = lines or ["no profile grows"]
+    for difference in sorted(by_difference, key=lambda key: (key < 0, -by_difference[key][0].after)):
+        first, *others = by_difference[difference]
+        line = f"{difference:+,} tokens: {first.profile} {first.before:,} → {first.after:,}"
+        line += f" of {rounded(first.limit)}"
+        if others:
+            line += f"; also {some_of([shift.profile for shift in others], most)}"
+        lines.append(line)
+    if not lines:
+        lines.append("no profile grows")
+
     lost = list(dict.fromkeys(f'"{shorten(name, 60)}"' for shift in shifts for name in shift.lost))
     if lost:
-        return [*lines, f"stops loading: {some_of(lost, most)}"]
-    return [*lines[:-1], f"{lines[-1]}; nothing stops loading"]
+        lines.append(f"stops loading: {some_of(lost, most)}")
+    else:
+        lines[-1] += "; nothing stops loading"
+    return lines

@@ -1,4 +1,4 @@
-"""A move that waits for a person, and what is supplied for it."""
+"""A proposal: a move or an edit that waits in the queue for a person."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -12,7 +12,7 @@ from memtui.text.content import text_sha256
 
 @dataclass(frozen=True)
 class Justification:
-    """What a proposer or a reviewer supplies for the gates."""
+    """What a proposer or a reviewer supplies so that a move passes the gates."""
 
     workstream: str = ""
     sources: tuple[str, ...] = ()
@@ -21,6 +21,7 @@ class Justification:
     supersedes: tuple[str, ...] = ()
 
     def over(self, earlier: "Justification") -> "Justification":
+        """Combine with an earlier justification. Lists are joined, and otherwise this one wins."""
         return Justification(
             self.workstream or earlier.workstream,
             tuple(dict.fromkeys(earlier.sources + self.sources)),
@@ -39,7 +40,7 @@ class Placement:
     paths: tuple[str, ...] = ()
     """The files to which a rule applies."""
     line: str = ""
-    """Only this goes. The memory stays where it is, as its detail."""
+    """If set, only this line is promoted. The memory stays where it is, and the line points to it."""
 
 
 class ProposalKind(StrEnum):
@@ -60,19 +61,20 @@ class ProposalKind(StrEnum):
 
     @property
     def is_derived(self) -> bool:
+        """Whether memtui works it out, so that it has no file of its own."""
         return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
 
 
 @dataclass(frozen=True)
 class Approved:
-    """A policy or a decision as a person last stood behind it."""
+    """A policy or a decision as a person last approved it."""
 
     id: str
     path: str
     layer: str
     hash: str
     text: str | None
-    """None if it is not at hand."""
+    """The approved text. None if this clone does not have it."""
     follows: str | None = None
     """For an entry, the hash of the one above it, or `none`."""
     entry: str = ""
@@ -100,20 +102,22 @@ class Proposal:
     evidence: str = ""
     held: bool = False
     error: str = ""
-    """Why it cannot be approved as it stands, with the mend."""
+    """Why it cannot be approved as it is, and how to fix that."""
     new_text: str = ""
-    """Set if it asks for an edit, and no move."""
+    """The text that it proposes, if it asks for an edit and not a move."""
     approved: Approved | None = None
-    """For an unreviewed change, what it replaces. With no `subject`, that was removed."""
+    """For an unreviewed change, the approved text. If there is no `subject`, that text was removed."""
 
     @property
     def event(self) -> str:
-        """For an unreviewed change."""
-        return "added" if not self.approved else "edited" if self.subject else "removed"
+        """For an unreviewed change, what happened to the text: added, edited or removed."""
+        if not self.approved:
+            return "added"
+        return "edited" if self.subject else "removed"
 
     @cached_property
     def hash(self) -> str:
-        """Pins all that a reviewer reads: the request, and the memory that it moves."""
+        """A hash of all that a reviewer reads: the request, and the memory that it moves."""
         own = text_sha256(self.text)
         if self.approved:
             return text_sha256(own + self.approved.hash)

@@ -21,7 +21,7 @@ from memtui.model.proposal import Proposal
 from memtui.text.content import Text, text_sha256
 from memtui.text.globs import matches
 
-_GRAVE_RULES = ("bad-config", OUTSIDE_FOLDER)
+_SERIOUS_RULES = ("bad-config", OUTSIDE_FOLDER)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class ParsedFile:
 
 @dataclass(frozen=True)
 class StoreContext:
-    """What a store is read from, and with."""
+    """All that is needed to read a store: its files, git, config, audit log and the time."""
 
     files: Files
     history: History
@@ -51,7 +51,7 @@ class StoreContext:
     read_only: str = ""
     """Why nothing may be written; empty if writing is allowed."""
     external_files: frozenset[str] = frozenset()
-    """Those that are shown as the store's, but read from a folder outside it."""
+    """The files that are shown as the store's, but read from a folder outside it."""
     personal_globs: tuple[str, ...] = ()
     """Files that their tools keep for one person, and that are private unless git tracks them."""
 
@@ -82,7 +82,7 @@ class StoreContext:
         return self.now.date()
 
     def content(self, path: str) -> str | None:
-        """None if it is not there, or cannot be read."""
+        """Return the file's text, or None if it is missing or cannot be read."""
         try:
             text = self.files.read(path)
         except Unreadable:
@@ -90,14 +90,17 @@ class StoreContext:
         return text.content if text else None
 
     def folder_for(self, part: str) -> str:
-        """The folder that holds that part of the native layout."""
+        """Return the folder that holds that part of the native layout, such as "scratch"."""
         is_apart = part in STATE_PARTS and self.config.state != StateLocation() and self.files.exists(STATE)
         return STATE_FOLDER if is_apart else self.config.folder
 
     def approved_text(self, path: str, sha256: str) -> str | None:
-        if (kept := self.audit.text_of(sha256)) is not None or path not in (CONFIG_PATH, *CODEOWNERS):
-            return kept
-        return text if (text := self.content(path)) is not None and text_sha256(text) == sha256 else None
+        """Return the text with that hash from the audit log or, for a settings file, from the disk."""
+        logged = self.audit.text_of(sha256)
+        if logged is not None or path not in (CONFIG_PATH, *CODEOWNERS):
+            return logged
+        current = self.content(path)
+        return current if current is not None and text_sha256(current) == sha256 else None
 
     @cached_property
     def approvals(self) -> Approvals:
@@ -105,18 +108,19 @@ class StoreContext:
 
     @cached_property
     def written_authority(self) -> Authority:
-        """As the files have it, reviewed or not."""
-        return Authority(
-            self.config.owners, self.config.signers, next(filter(None, map(self.content, CODEOWNERS)), "")
-        )
+        """The owners and signers as the files now give them, reviewed or not."""
+        texts = (self.content(path) for path in CODEOWNERS)
+        codeowners = next((text for text in texts if text), "")
+        return Authority(self.config.owners, self.config.signers, codeowners)
 
     @cached_property
     def authority(self) -> Authority:
+        """The owners and signers in force."""
         return self.approvals.authority.over(self.written_authority)
 
 
 class _ByPath(Mapping[str, Sequence[Memory]]):
-    """A file's memories lie together, so the end of each run is all that need be noted."""
+    """The memories by file. Those of one file are adjacent, so only the end of each run is stored."""
 
     def __init__(self, memories: Sequence[Memory], parsed_files: Mapping[str, ParsedFile]) -> None:
         self._memories, self._parsed_files = memories, parsed_files
@@ -134,16 +138,17 @@ class _ByPath(Mapping[str, Sequence[Memory]]):
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """A whole store as it was read at one moment. It never changes."""
+
     context: StoreContext
     cache_key: object
-    """All that the readings depend on, apart from their own files."""
+    """All that the parsed files depend on, apart from their own text."""
     parsed_files: Mapping[str, ParsedFile]
     memories: tuple[Memory, ...]
     proposals: tuple[Proposal, ...]
     profiles: tuple[Profile, ...]
     """Heaviest first."""
     findings: tuple[Finding, ...]
-
     work_items: tuple[WorkItem, ...] = ()
     links: frozenset[str] = frozenset()
     """The files that were read through a link."""
@@ -170,7 +175,7 @@ class Snapshot:
 
     @cached_property
     def policies(self) -> tuple[Memory, ...]:
-        """Those in force."""
+        """The policies in force."""
         return tuple(m for m in self.memories if m.layer is Layer.POLICY and m.status is Status.ACTIVE)
 
     @cached_property
@@ -179,20 +184,21 @@ class Snapshot:
 
     @cached_property
     def authors(self) -> tuple[str, ...]:
-        spellings = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
-        return tuple(spellings[key] for key in sorted(spellings))
+        names = {memory.author.casefold(): memory.author for memory in self.memories if memory.author}
+        return tuple(names[key] for key in sorted(names))
 
     def record_of(self, memory: Memory) -> AuditRecord | None:
         return self.context.audit.record_of(memory)
 
     def members(self, workstream: str) -> list[Memory]:
+        """List the workstream's memories that are not archived."""
         name = workstream.casefold()
         return [m for m in self.memories if m.workstream.casefold() == name and not m.is_archived]
 
     @property
     def blocking_findings(self) -> list[Finding]:
-        """Those that may make any answer about the store wrong."""
-        return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _GRAVE_RULES]
+        """The findings that may make any answer about the store wrong."""
+        return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _SERIOUS_RULES]
 
     @property
     def folders_to_ask_about(self) -> list[Finding]:
