@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.text.content import Text, line_end, split_end, split_lines, text_sha256
-from memtui.text.patch.twins import Twins, count_twins, lines_outside
+from memtui.text.twins import Twins, count_twins, lines_outside
 
 CONTEXT = 3
 

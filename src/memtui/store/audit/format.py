@@ -18,8 +18,8 @@ from memtui.text import plain_yaml
 from memtui.text.content import ENCODINGS, with_lf
 from memtui.text.diff import FileDiff
 from memtui.text.display import escape, one_line, unescape
-from memtui.text.patch.twins import Twins
 from memtui.text.secrets.redaction import Redaction
+from memtui.text.twins import Twins
 
 STORE_ROOT, PRIVATE_ROOT = "store", "private"
 

@@ -8,15 +8,7 @@ from memtui.errors import Conflict
 from memtui.text.content import Text, hashed_prefix, line_end, split_end, split_lines, text_sha256, with_lf
 from memtui.text.diff import FileDiff, Hunk, bare, join_lines
 from memtui.text.patch.hunk_search import Finder, Pattern, Place, patterns_of
-from memtui.text.patch.twins import (
-    Twins,
-    count_twins,
-    has_text,
-    heading_level,
-    key_lines,
-    key_of,
-    lines_outside,
-)
+from memtui.text.twins import Twins, count_twins, has_text, heading_level, key_lines, key_of, lines_outside
 
 
 class Patched(NamedTuple):

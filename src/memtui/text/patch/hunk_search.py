@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memtui.text.diff import CONTEXT, Hunk, bare
-from memtui.text.patch.twins import has_text, heading_level, is_section
+from memtui.text.twins import has_text, heading_level, is_section
 
 # The edges of the file are context too. No real line can equal these, since none holds a line end.
 _START, _END = "\nstart", "\nend"
