@@ -11,8 +11,8 @@ import click
 
 from memtui.cli.examples import with_examples
 from memtui.cli.output import print_json, warn
-from memtui.cli.streams import guard_standard_streams
 from memtui.errors import MemtuiError, NoStore, UsageError
+from memtui.streams import guard_standard_streams
 
 # A verb's module is imported only when it is run.
 _MODULES = {

@@ -1,4 +1,4 @@
-"""Run the app so that a signal ends it in good order, with the terminal as it was."""
+"""Run the app so that a signal ends it cleanly and restores the terminal."""
 
 import asyncio
 import io
@@ -6,9 +6,9 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from memtui.curator.foreground import stop_foreground
+from memtui.streams import Output
 from memtui.text.display import visible
 from memtui.ui.app import MemtuiApp
 from memtui.ui.terminal import is_terminal_lent
@@ -33,35 +33,26 @@ def run_until_stopped(app: MemtuiApp) -> int:
         except RuntimeError:  # the app has not started yet, or has ended
             app.exit()
 
-    for member in signal.Signals:
+    for member in signal.Signals:  # by name, because Windows has no SIGHUP
         if member.name in ("SIGTERM", "SIGHUP", "SIGINT"):
             signal.signal(member, stop)
-    with _terminal_kept():
+    with _protect_terminal():
         app.run()
     for path in app.unapplied_drafts:
         print(visible(f"A draft was not applied. Your text is kept in this file:\n{path}"), file=sys.stderr)
     return app.signal_status or app.return_code or 0
 
 
-class _TerminalOutput(io.FileIO):
-    """Discards output once the terminal has closed. Textual would wait for ever to write it."""
-
-    def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except OSError:
-            return len(data)
-
-
 @contextmanager
-def _terminal_kept() -> Iterator[None]:
+def _protect_terminal() -> Iterator[None]:
     """Survive a terminal that closes, and put back the settings that a stopped editor leaves behind."""
     if sys.platform == "win32":
         yield
         return
     import termios
 
-    output = io.BufferedWriter(_TerminalOutput(sys.stderr.fileno(), "w", closefd=False))
+    # Without this, Textual would wait for ever to write to a terminal that has closed.
+    output = io.BufferedWriter(Output(sys.stderr.fileno(), "w", closefd=False))
     sys.stderr = io.TextIOWrapper(output, sys.stderr.encoding, sys.stderr.errors, line_buffering=True)
     sys.__stderr__ = sys.stderr  # type: ignore[misc]  # Textual draws on this one
     settings = termios.tcgetattr(sys.stdin)
