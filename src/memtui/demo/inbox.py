@@ -1,13 +1,14 @@
-"""The sample team's messages, incidents and tasks, as files that its agents wrote."""
+"""The sample team's messages and incidents, as files that its agents wrote."""
 
 
 def _incident(name: str, days_ago: int, title: str, keys: str, *sections: str) -> tuple[str, str]:
+    """Return the path and the text of an incident's file."""
     headings = ("What happened", "Root cause", "Fix", "Permanent rule")
     body = "".join(f"\n## {heading}\n\n{text}\n" for heading, text in zip(headings, sections, strict=False))
     return f"memory/incidents/{name}.md", f"---\ncreated: {{d{days_ago}}}\n{keys}\n---\n# {title}\n{body}"
 
 
-_NIGHT = """\
+_NIGHT_MESSAGES = """\
 - 02:14:07Z [critical] failsafe: Orders feed silent for 2 h
   need: restart the importer
   evidence: logs/importer.log
@@ -22,7 +23,7 @@ _NIGHT = """\
 disk check skipped: no such mount
 """
 
-DESK = dict(
+INBOX_FILES = dict(
     [
         _incident(
             "lost-hotfix",
@@ -51,6 +52,6 @@ DESK = dict(
             "status: open\nauthor: ada",
             "Subscription 88 has two charges for this month.",
         ),
-        ("memory/inbox/{d1}.md", _NIGHT),
+        ("memory/inbox/{d1}.md", _NIGHT_MESSAGES),
     ]
 )

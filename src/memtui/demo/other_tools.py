@@ -5,7 +5,7 @@ def _topic(name: str, description: str, text: str) -> str:
     return f"---\nname: {name}\ndescription: {description}\ntype: project\n---\n\n{text}\n"
 
 
-OTHER_TOOLS = {
+OTHER_TOOL_FILES = {
     "CLAUDE.md": """\
 # Sample shop
 

@@ -3,27 +3,31 @@
 The shop, its people and its agents are all made up.
 """
 
-from memtui.demo.inbox import DESK
-from memtui.demo.other_tools import OTHER_TOOLS
+from memtui.demo.inbox import INBOX_FILES
+from memtui.demo.other_tools import OTHER_TOOL_FILES
 
 
 def _note(path: str, days_ago: int, author: str, title: str, text: str, **keys: str) -> tuple[str, str]:
+    """Return the path and the text of a memory's file. `keys` go in its header."""
     header = {"author": author, "created": f"{{d{days_ago}}}", **keys}
     lines = "".join(f"{key}: {value}\n" for key, value in header.items())
     return f"memory/{path}.md", f"---\n{lines}---\n# {title}\n\n{text}\n"
 
 
-def _retries(wait: str, why: str = "") -> str:
-    return f"""\
+def _retry_text(wait: str, why: str = "") -> str:
+    text = f"""\
 A webhook that gets no 2xx answer is sent again after {wait}.
 
 - Sign every attempt afresh.
 - Keep the event's id the same.
 - Log the answer's status, and never its body.
-- After the last attempt, open a ticket.""" + (why and f"\n\nWhy: {why}")
+- After the last attempt, open a ticket."""
+    if why:
+        text += f"\n\nWhy: {why}"
+    return text
 
 
-_LOGS = {
+_BILLING_LOGS = {
     39: "- Verified the provider's signature on every webhook.\n- Two test events came twice.",
     35: "- Moved prices to whole cents.\n- One invoice was a cent out; looking into it.",
     1: "- Sent the first credit note in the sandbox.\n"
@@ -89,7 +93,7 @@ _NOTES = [
           "Why: waiting for a review cost two hours on Tuesday.",
           sources="[commit:7f31b08]"),
     _note("scratch/retry-with-jitter", 21, "ada", "Retry webhooks with jitter",
-          _retries("a random time of up to 2ⁿ seconds, at most five times"),
+          _retry_text("a random time of up to 2ⁿ seconds, at most five times"),
           kind="lesson", description="How webhook retries are spaced, and the limits"),
     _note("scratch/rewrite-in-rust", 15, "bram", "Rewrite the cart in another language",
           "The cart page takes 400 ms. A rewrite might halve that."),
@@ -112,10 +116,10 @@ _NOTES = [
     _note("scratch/slow-stock-query", 0, "cleo", "The stock query scans the whole table",
           "There is no index on `warehouse_id`. It takes 1.8 s on the staging data."),
     _note("decisions/fixed-retries", 40, "ada", "Retry webhooks every 30 seconds",
-          _retries("30 seconds, at most ten times", "it was the simplest thing that worked."),
+          _retry_text("30 seconds, at most ten times", "it was the simplest thing that worked."),
           sources="[commit:2d90f4a]"),
     _note("scratch/retry-backoff", 24, "ada", "Retry webhooks with backoff",
-          _retries("2ⁿ seconds, at most ten times", "a long outage used up every retry in minutes."),
+          _retry_text("2ⁿ seconds, at most ten times", "a long outage used up every retry in minutes."),
           sources="[commit:5a0c9d1]"),
     _note("workstreams/search/real-queries", 20, "cleo", "Test with the shoppers' own spelling",
           "Take queries from last week's log, typos and all.\n\n"
@@ -126,11 +130,11 @@ _NOTES = [
     _note("workstreams/checkout/state", 23, "bram", "Checkout: where things stand",
           "The one-page form is live for half of all shoppers.", kind="state"),
     *(_note(f"workstreams/billing/log/{{d{days}}}", days, "ada", f"Billing log, {{d{days}}}", text)
-      for days, text in _LOGS.items()),
+      for days, text in _BILLING_LOGS.items()),
 ]
 # fmt: on
 
-_SQUAD = {
+_SQUAD_FILES = {
     "team.md": """\
 # The sample shop's support squad
 
@@ -267,14 +271,15 @@ FILES = {
     "tests/test_log_redaction.py": '"""Sample: stands for the test that enforces a policy."""\n',
     "tests/test_webhook_retry.py": '"""Sample: name this file when a gate asks what enforces a policy."""\n',
     **dict(_NOTES),
-    **DESK,
-    **OTHER_TOOLS,
-    **{f".squad/{path}": text for path, text in _SQUAD.items()},
+    **INBOX_FILES,
+    **OTHER_TOOL_FILES,
+    **{f".squad/{path}": text for path, text in _SQUAD_FILES.items()},
     ".memtui/config.yaml": "format: 1\nfolder: memory\nhome_files: false\nbudgets:\n  tokens: 1000\n"
     "# Far below the real caps, so that a small sample shows a cut.\ncaps:\n  claude.index_lines: 3\n",
 }
 # What the agents did in billing after its owner's last review.
 LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)
+# For each path, a text and what replaces it.
 LATE_EDITS = {
     "memory/policies/ask-before-refunds.md": (
         "wait for an answer.",
