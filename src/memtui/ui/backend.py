@@ -1,4 +1,4 @@
-"""The curator, on a thread of its own, so that no key waits for the disk."""
+"""Run the curator on a thread of its own, so that no key waits for the disk."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
@@ -17,28 +17,31 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.messages import InboxRow, read_inbox
 
 Result = TypeVar("Result")
-_KEYS_HELD_FOR = 15.0
+_MAX_KEY_WAIT_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
 class Loaded:
+    """What the views show, from one reading of the store."""
+
     snapshot: Snapshot
     queue: list[QueueItem]
     branch: str
     mails: list[InboxRow]
 
 
-def _loaded(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
+def _load(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
     return Loaded(snapshot, curator.queue(), curator.branch(), read_inbox(snapshot, asks_git))
 
 
 class Backend:
-    """Jobs run one at a time and in order, so a write is never cancelled or overtaken."""
+    """Runs jobs one at a time and in order, so a write is never cancelled or overtaken."""
 
     def __init__(self, curator: Curator) -> None:
         self.curator = curator
         self.pending = 0
-        self._executor = ThreadPoolExecutor(1, "curator")
+        """The number of jobs that are running or waiting."""
+        self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="curator")
         self._stop = Event()
         self._watcher: Thread | None = None
 
@@ -50,30 +53,33 @@ class Backend:
             self.pending -= 1
 
     def run_blocking(self, job: Callable[[Curator], Result]) -> Result:
-        """For while the app is suspended."""
+        """Run a job and block until it ends. Use it only while the app is suspended."""
         return self._executor.submit(job, self.curator).result()
 
     async def open(self, progress: Callable[[int, int], None]) -> Loaded:
+        """Read the store for the first time. `progress` is given the files done and the total."""
+
         def report(done: int, total: int) -> None:
             if self._stop.is_set():  # the person has quit
                 raise CancelledError
             progress(done, total)
 
         # Git can be slow to say which messages were rewritten, so the first rows do not wait for it.
-        return await self.run(lambda curator: _loaded(curator, curator.refresh(report), asks_git=False))
+        return await self.run(lambda curator: _load(curator, curator.refresh(report), asks_git=False))
 
     async def load(self, refresh: bool, changed: Collection[str] | None = None) -> Loaded | None:
-        """None if what the watcher reported is known already, as it is after one's own write."""
+        """Load the store again. Return None if the `changed` files hold nothing new, as after our write."""
 
         def job(curator: Curator) -> Loaded | None:
             if changed is not None and curator.knows(changed):
                 return None
-            return _loaded(curator, curator.refresh(None, changed) if refresh else curator.snapshot)
+            snapshot = curator.refresh(None, changed) if refresh else curator.snapshot
+            return _load(curator, snapshot)
 
         return await self.run(job)
 
     def watch(self, on_change: Callable[[set[str] | None], object]) -> None:
-        """`on_change` is called on the watcher's thread."""
+        """Start watching the store's files. `on_change` is called on the watcher's thread."""
 
         def listen() -> None:
             for changed in self.curator.watch(self._stop):
@@ -87,34 +93,35 @@ class Backend:
         self._executor.submit(self.curator.close)
         self._executor.shutdown()
         if self._watcher:
-            self._watcher.join(2)
+            self._watcher.join(timeout=2)
 
 
 async def hold_keys_until(event: asyncio.Event) -> None:
-    """In a priority binding's action, this keeps later keys waiting; but never for long."""
+    """Wait for an event, with a timeout. In a priority binding's action, later keys wait too."""
     with suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), _KEYS_HELD_FOR)
+        await asyncio.wait_for(event.wait(), _MAX_KEY_WAIT_SECONDS)
 
 
 class Coalescer:
     """Runs `job` on request. Requests that arrive while it runs become one more run."""
 
     def __init__(self, owner: DOMNode, job: Callable[[], Awaitable[None]]) -> None:
-        self._owner, self._job = owner, job
-        self._is_wanted = False
-        self.at_rest = asyncio.Event()
-        self.at_rest.set()
+        self._owner = owner
+        self._job = job
+        self._is_requested = False
+        self.idle = asyncio.Event()
+        self.idle.set()
 
     def request(self) -> None:
-        self._is_wanted = True
-        if self.at_rest.is_set():
-            self.at_rest.clear()
-            _: Worker[None] = self._owner.run_worker(self._drain, group="latest")
+        self._is_requested = True
+        if self.idle.is_set():
+            self.idle.clear()
+            _: Worker[None] = self._owner.run_worker(self._run_while_requested, group="coalescer")
 
-    async def _drain(self) -> None:
+    async def _run_while_requested(self) -> None:
         try:
-            while self._is_wanted:
-                self._is_wanted = False
+            while self._is_requested:
+                self._is_requested = False
                 await self._job()
         finally:
-            self.at_rest.set()
+            self.idle.set()

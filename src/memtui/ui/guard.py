@@ -31,6 +31,8 @@ class HasSubject(Protocol):
 
 @dataclass
 class _Shown:
+    """The subject that a screen last painted."""
+
     subject: object
     since: float = math.inf
     """When the person could first have seen it."""
@@ -46,7 +48,7 @@ class GuardedApp(App[None]):
         self._shown: WeakKeyDictionary[Screen[Any], _Shown] = WeakKeyDictionary()
         self._input_time = 0.0
         self._distrust_until = 0.0
-        self._told_on: Screen[Any] | None = None
+        self._warned_screen: Screen[Any] | None = None
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown) and not event.is_forwarded:
@@ -54,12 +56,12 @@ class GuardedApp(App[None]):
         await super().on_event(event)
 
     def note_input(self, time: float) -> None:
-        """Take the time of the key or click that is about to be handled."""
+        """Record the time of the key or click that is about to be handled."""
         self._input_time = time
         if time < self._distrust_until:
             self.distrust_next_keys()
         else:
-            self._told_on = None
+            self._warned_screen = None
         shown = self._shown.get(self.screen)
         if shown and shown.subject == _subject_of(self.screen):
             shown.has_outside_change = False
@@ -69,7 +71,8 @@ class GuardedApp(App[None]):
         if not self.screen_stack:
             return
         screen = self.screen
-        subject, before = _subject_of(screen), self._shown.get(screen)
+        subject = _subject_of(screen)
+        before = self._shown.get(screen)
         if subject is None or (before and before.subject == subject):
             return
         shown = _Shown(subject, was_unexpected=before is not None and before.has_outside_change)
@@ -80,11 +83,13 @@ class GuardedApp(App[None]):
             if shown.was_unexpected:
                 shown.since += _TIME_TO_NOTICE
 
-        # This frame may have held only a part of it.
+        # This frame may show only a part of the subject, so wait for the next one.
         screen.call_after_refresh(note_painted)
 
     def note_outside_change(self, screen: Screen[Any]) -> None:
-        if shown := self._shown.get(screen):
+        """Record that another program has changed the store."""
+        shown = self._shown.get(screen)
+        if shown:
             shown.has_outside_change = True
 
     def note_own_write(self, screen: Screen[Any]) -> None:
@@ -96,14 +101,14 @@ class GuardedApp(App[None]):
         self._distrust_until = self._input_time + _PAUSE
 
     def was_seen(self, screen: Screen[Any], when: float) -> bool:
-        """Whether a key typed at that time may write."""
+        """Return whether a key typed at that time may write."""
         shown = self._shown.get(screen)
         if shown is None or when < self._distrust_until:
             return False
         return shown.subject == _subject_of(screen) and shown.since <= when
 
     def changed_just_now(self, screen: Screen[Any]) -> bool:
-        """Whether another program changed the subject too late for the person to notice."""
+        """Return whether another program changed the subject too late for the person to notice."""
         shown = self._shown.get(screen)
         if shown is None:
             return False
@@ -112,17 +117,17 @@ class GuardedApp(App[None]):
         return shown.was_unexpected and self._input_time < shown.since
 
     def may_write(self, screen: Screen[Any]) -> bool:
-        """Whether the key or click that is being handled may write. If not, the person is told."""
+        """Return whether the key or click that is being handled may write. If not, tell the person."""
         if self.was_seen(screen, self._input_time):
             return True
         self.drop_key(screen)
         return False
 
     def drop_key(self, screen: Screen[Any]) -> None:
-        """Say that a key was not obeyed, once for keys that were typed in one go."""
+        """Tell the person that a key was ignored. Keys that were typed in one go get one message."""
         self.distrust_next_keys()
-        if self._told_on is not screen:
-            self._told_on = screen
+        if self._warned_screen is not screen:
+            self._warned_screen = screen
             message = _CHANGED if self.changed_just_now(screen) else _TOO_EARLY
             self.notify(message, severity="warning", timeout=3)
 

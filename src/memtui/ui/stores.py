@@ -1,4 +1,4 @@
-"""What `memtui --all` opens: the stores that this machine's tools know of, to pick from."""
+"""The screen of `memtui --all`: a list of the stores that this machine's agent tools know of."""
 
 import asyncio
 from typing import ClassVar
@@ -18,14 +18,15 @@ from memtui.ui.widgets.row_list import RowList
 
 
 def _draw(store: KnownStore) -> tuple[Text, Text]:
-    waiting = Text(f"{counted(store.proposals, 'proposal')}  " * bool(store.proposals), "muted")
-    if not (profile := store.heaviest):
-        return line(store.name), waiting
-    weight = (
-        f" ≈{rounded(profile.tokens)} / {rounded(profile.limit)}".rjust(15),
-        "error" if profile.tokens > profile.limit else "",
-    )
-    return line(store.name), Text.assemble(waiting, gauge(profile, 12), weight)
+    summary = Text()
+    if store.proposals:
+        summary.append(f"{counted(store.proposals, 'proposal')}  ", "muted")
+    profile = store.heaviest
+    if profile:
+        tokens = f" ≈{rounded(profile.tokens)} / {rounded(profile.limit)}"
+        summary.append(gauge(profile, 12))
+        summary.append(tokens.rjust(15), "error" if profile.tokens > profile.limit else "")
+    return line(store.name), summary
 
 
 class StoresScreen(Screen[Curator]):
@@ -42,24 +43,20 @@ class StoresScreen(Screen[Curator]):
 
     def compose(self) -> ComposeResult:
         yield self._list
-        yield Bar(
-            lambda _width: [
-                hint("enter", "open", "open"),
-                hint("j k", "move"),
-                hint("q", "quit", "app.quit"),
-            ],
-            id="footer",
-        )
+        hints = [hint("enter", "open", "open"), hint("j k", "move"), hint("q", "quit", "app.quit")]
+        yield Bar(lambda _width: hints, id="footer")
 
     def on_mount(self) -> None:
         self._list.set_title("Stores on this machine, with the estimated tokens of their heaviest profile")
         self._list.empty_text = "Looking…"
         self._list.focus()
-        self.run_worker(self._look())
+        self.run_worker(self._find_stores())
 
-    async def _look(self) -> None:
+    async def _find_stores(self) -> None:
         stores = await asyncio.to_thread(known_stores)
-        self._list.empty_text = "Neither Claude Code nor OpenClaw knows of a store on this machine."
+        self._list.empty_text = (
+            "No agent tool here knows of a store. To open a folder, run: memtui PATH"
+        )
         self._list.set_rows(stores)
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:

@@ -1,4 +1,8 @@
-"""Named styles for the current theme, and the one way in which a file's text gets on screen."""
+"""Named styles for the current theme, and the functions that make a file's text safe to show.
+
+A file's text reaches the screen through `line` or `block`. They mask secrets, make invisible characters
+visible, and never treat the text as markup.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -27,10 +31,12 @@ LAYER_SHADES = {
 }
 
 _HIDDEN_TEXT = rf"{MASK}|⟦[ux][0-9A-F]+⟧|<!--.*?(?:-->|$)"
+"""A masked secret, an escaped character or an HTML comment."""
+_THEME_COLOURS = ("foreground", "background", "primary", "secondary", "accent", "success", "warning", "error")
 
 
 class SecretMask:
-    """Masks secrets, until the person lifts it."""
+    """Masks the secrets in a text, unless the person has asked to see them."""
 
     is_lifted = False
 
@@ -38,46 +44,51 @@ class SecretMask:
         return text if self.is_lifted else masked_text(text)
 
     def edit(self, edit: Edit) -> FileDiff:
+        """Return the diff of an edit, masked."""
         return edit.diff if self.is_lifted else masked_diff(edit)
 
     def diff(self, lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         """Mask the (mark, line) pairs of a diff as one text, since a secret may span lines."""
         pairs = list(lines)
-        texts = self("\n".join(split_end(text)[0] for _, text in pairs)).split("\n")
-        return [(mark, text) for (mark, _), text in zip(pairs, texts, strict=False)]
+        text = "\n".join(split_end(content)[0] for _, content in pairs)
+        marks = [mark for mark, _ in pairs]
+        return list(zip(marks, self(text).split("\n"), strict=False))
 
     def fields(self, fields: Mapping[str, str]) -> dict[str, str]:
-        """Mask values whose labels, such as "password", are shown apart from them."""
+        """Mask the values of a header. A key such as "password" can be what marks its value as secret."""
         if self.is_lifted:
             return dict(fields)
-        return dict(zip(fields, masked_pairs(list(fields.items())), strict=True))
+        masked_values = masked_pairs(list(fields.items()))
+        return dict(zip(fields, masked_values, strict=True))
 
 
 secret_mask = SecretMask()
 
 
 def console_for(app: App[Any]) -> Console:
+    """Return a Rich console that knows the named styles, in the colours of the app's theme."""
     theme = app.current_theme
-    names = ("foreground", "background", "primary", "secondary", "accent", "success", "warning", "error")
-    return _console(*(app.theme_variables.get(name) or getattr(theme, name) for name in names))
+    colours = [app.theme_variables.get(name) or getattr(theme, name) for name in _THEME_COLOURS]
+    return _make_console(*colours)
 
 
 @lru_cache(maxsize=4)
-def _console(*colours: str) -> Console:
-    text, ground, primary, secondary, accent, success, warning, error = map(Color.parse, colours)
-    muted, faint = text.blend(ground, 0.25).hex6, text.blend(ground, 0.5).hex6
+def _make_console(*colours: str) -> Console:
+    foreground, background, primary, secondary, accent, success, warning, error = map(Color.parse, colours)
+    muted = foreground.blend(background, 0.25).hex6
+    faint = foreground.blend(background, 0.5).hex6
     styles = {
         "muted": muted,
         "faint": faint,
         "key": f"bold {accent.hex6}",
         "strong": "bold",
-        "cursor": f"bold on {ground.blend(secondary, 0.3).hex6}",
-        "resting-cursor": f"on {ground.blend(text, 0.1).hex6}",
-        "tab": f"bold {ground.hex6} on {secondary.hex6}",
+        "cursor": f"bold on {background.blend(secondary, 0.3).hex6}",
+        "resting-cursor": f"on {background.blend(foreground, 0.1).hex6}",
+        "tab": f"bold {background.hex6} on {secondary.hex6}",
         "added": success.hex6,
         "removed": error.hex6,
-        "added-word": f"bold underline {success.hex6} on {ground.blend(success, 0.22).hex6}",
-        "removed-word": f"bold underline {error.hex6} on {ground.blend(error, 0.22).hex6}",
+        "added-word": f"bold underline {success.hex6} on {background.blend(success, 0.22).hex6}",
+        "removed-word": f"bold underline {error.hex6} on {background.blend(error, 0.22).hex6}",
         "hidden": f"reverse {warning.hex6}",
         "met": success.hex6,
         "blocked": f"bold {error.hex6}",
@@ -106,24 +117,26 @@ def _console(*colours: str) -> Console:
 
 
 def line(text: str, style: str = "") -> Text:
-    """Never markup, and never more than one line."""
+    """Return a text as one line that is safe to show."""
     return Text(visible_line(secret_mask(text)), style)
 
 
 def block(text: str, style: str = "") -> Text:
-    """Never markup. What a rendered page would hide is marked."""
+    """Return a text of any number of lines, safe to show. What Markdown would hide is highlighted."""
     shown = Text(visible(secret_mask(text)).expandtabs(4), style)
     shown.highlight_regex(_HIDDEN_TEXT, "hidden")
     return shown
 
 
 def joined(parts: list[Text], separator: str = " · ") -> Text:
-    """Empty parts are left out."""
+    """Join the parts that are not empty, with a faint separator."""
     return Text.assemble((separator, "faint")).join(part for part in parts if part)
 
 
 def spread(left: Text, right: Text, width: int) -> Text:
-    """`left` is cut short if need be; `right` is set against the right edge."""
+    """Return a row with `right` at its right edge. `left` is padded or cut to fill the rest."""
+    if right:
+        right = Text.assemble(" ", right)
     left = left.copy()
-    left.truncate(max(1, width - right.cell_len - bool(right)), overflow="ellipsis", pad=True)
-    return Text.assemble(left, " " if right else "", right)
+    left.truncate(max(1, width - right.cell_len), overflow="ellipsis", pad=True)
+    return Text.assemble(left, right)

@@ -17,7 +17,8 @@ def is_terminal_lent() -> bool:
 
 
 def with_terminal(app: App[Any], job: Callable[[], Result]) -> Result:
-    """An exception that passed through `App.suspend` would leave the app suspended, so none does."""
+    """Suspend the app, run `job` with the terminal to itself, and resume the app."""
+    # Not a `with` block: an exception that passed through `App.suspend` would leave the app suspended.
     stack = ExitStack()
     with suppress(SuspendNotSupported):
         stack.enter_context(app.suspend())

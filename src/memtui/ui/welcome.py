@@ -1,4 +1,4 @@
-"""What opens when there is no store in sight."""
+"""The screen that opens when no store is found."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -21,7 +21,8 @@ from memtui.ui.styles import block
 from memtui.ui.widgets.bar import Bar, hint
 from memtui.ui.widgets.text_view import TextView
 
-_OFFERS = (
+# The key, the action and the description of each choice.
+_CHOICES = (
     ("i", "init", "Start a store here, in memory/ and .memtui/"),
     ("d", "demo", "Look around a sample store, in a temporary folder"),
     ("q", "quit", "Leave this folder as it is"),
@@ -29,7 +30,7 @@ _OFFERS = (
 
 
 class WelcomeScreen(Screen[Curator]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding(key, name) for key, name, _ in _OFFERS]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding(key, name) for key, name, _ in _CHOICES]
 
     def __init__(self, start: Path, looked_for: str, is_person_confirmed: bool) -> None:
         super().__init__()
@@ -44,7 +45,7 @@ class WelcomeScreen(Screen[Curator]):
 
     def compose(self) -> ComposeResult:
         yield self._text
-        yield Bar(lambda _width: [hint(key, name, name) for key, name, _ in _OFFERS], id="footer")
+        yield Bar(lambda _width: [hint(key, name, name) for key, name, _ in _CHOICES], id="footer")
 
     def on_mount(self) -> None:
         self._text.show("memtui", self._page)
@@ -52,22 +53,22 @@ class WelcomeScreen(Screen[Curator]):
     def _page(self) -> Iterator[RenderableType]:
         yield block(self._looked_for)
         yield Text()
-        for key, name, description in _OFFERS:
+        for key, name, description in _CHOICES:
             yield Hanging(Text.assemble((f"{key}  ", "key"), (f"{name}  ", "strong")), Text(description))
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:
         guard_of(self).note_input(event.clicked_at)
         await self.run_action(event.name)
 
-    def _open(self, make: Callable[[], Curator]) -> None:
+    def _open(self, make_curator: Callable[[], Curator]) -> None:
         try:
             if self.is_active:
-                self.dismiss(make())
+                self.dismiss(make_curator())
         except MemtuiError as error:
             self.notify(visible(str(error)), severity="error", markup=False)
 
     def action_init(self) -> None:
-        def initialised() -> Curator:
+        def create_store() -> Curator:
             curator = Curator(self._start)
             if self._is_person_confirmed:
                 curator.confirm_person()
@@ -75,7 +76,7 @@ class WelcomeScreen(Screen[Curator]):
             return curator
 
         if guard_of(self).may_write(self):
-            self._open(initialised)
+            self._open(create_store)
 
     def action_demo(self) -> None:
         self._open(lambda: Curator(build_demo(None)))

@@ -1,4 +1,4 @@
-"""What every dialog has: a frame, a line of keys, and Esc."""
+"""The base class of the dialogs, and the dialog that shows a page of text."""
 
 import asyncio
 from collections.abc import Sequence
@@ -20,6 +20,8 @@ Answer = TypeVar("Answer")
 
 
 class Dialog(ModalScreen[Answer | None]):
+    """A frame with a title, a body and a line of key hints. Esc closes it with the answer None."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", priority=True),
         Binding("pagedown,ctrl+d", "scroll_text(1)", priority=True),
@@ -27,7 +29,11 @@ class Dialog(ModalScreen[Answer | None]):
     ]
 
     def __init__(self, title: str, writes: bool = True) -> None:
-        """`writes` says that an answer leads to a write with no further preview, so it must be seen first."""
+        """Make a dialog.
+
+        Set `writes` if an answer leads to a write with no further preview. Then a key answers only if it
+        was typed after the dialog was on screen.
+        """
         super().__init__()
         self._writes = writes
         self.frame = Vertical(classes="frame")
@@ -46,20 +52,22 @@ class Dialog(ModalScreen[Answer | None]):
             yield self.key_bar
 
     def body(self) -> ComposeResult:
+        """Yield the widgets inside the frame."""
         yield from ()
 
     def hints(self) -> Sequence[Part]:
-        """Each names the action that a click on it runs."""
+        """Return the key hints. Each names the action that a click on it runs."""
         return [hint("esc", "close", "cancel")]
 
     def answer(self, result: Answer | None) -> None:
+        """Close the dialog with a result, unless the key came too early to allow a write."""
         if not self.is_active:
             return
         if result is None or not self._writes or guard_of(self).may_write(self):
             self.dismiss(result)
 
-    async def catch_up(self) -> None:
-        """A priority binding overtakes what was typed before it. This waits until that has arrived."""
+    async def wait_for_earlier_keys(self) -> None:
+        """Wait until the focused widget has handled earlier keys, which a priority binding overtakes."""
         arrived = asyncio.Event()
         if self.focused and self.focused.call_later(arrived.set):
             await hold_keys_until(arrived)
@@ -68,7 +76,9 @@ class Dialog(ModalScreen[Answer | None]):
         self.answer(None)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "scroll_text" or self.text is not None
+        if action == "scroll_text":
+            return self.text is not None
+        return True
 
     def action_scroll_text(self, direction: int) -> None:
         if self.text:
@@ -90,26 +100,28 @@ class TextDialog(Dialog[bool]):
         Binding("k,up", "step(-1)"),
     ]
 
+    text: TextView
+
     def __init__(self, title: str, page: Page, verb: str = "") -> None:
         super().__init__(title, writes=bool(verb))
-        self._page, self._verb = page, verb
+        self._page = page
+        self._verb = verb
         self.text = TextView()
 
     def body(self) -> ComposeResult:
-        assert self.text
         yield self.text
 
     def on_mount(self) -> None:
-        assert self.text
         self.text.show("", self._page)
 
     def hints(self) -> Sequence[Part]:
-        agree = [hint("enter", self._verb, "agree")] if self._verb else []
-        return [*agree, hint("j k", "scroll"), hint("esc", "cancel" if self._verb else "close", "cancel")]
+        scroll = hint("j k", "scroll")
+        if self._verb:
+            return [hint("enter", self._verb, "agree"), scroll, hint("esc", "cancel", "cancel")]
+        return [scroll, hint("esc", "close", "cancel")]
 
     def action_agree(self) -> None:
         self.answer(True)
 
     def action_step(self, lines: int) -> None:
-        assert self.text
         self.text.step(lines)

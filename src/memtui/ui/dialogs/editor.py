@@ -18,7 +18,7 @@ _SAVE_EVERY_SECONDS = 1
 
 
 class EditorDialog(Dialog[str]):
-    """Control characters and stray bytes are edited in their spelt-out form, so that none is lost."""
+    """Edits a draft. Control characters and invalid bytes appear as escapes, so that none is lost."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save")]
 

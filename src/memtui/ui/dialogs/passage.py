@@ -1,4 +1,4 @@
-"""Choose some lines of a memory."""
+"""The dialog for choosing some lines of a memory."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -16,9 +16,11 @@ from memtui.ui.widgets.bar import Part, hint
 from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.text_view import TextView
 
+_MAX_LINE_LENGTH = 400
+
 
 class PassageDialog(Dialog[tuple[int, int]]):
-    """Answers with the first and last line, counted as in the file."""
+    """Answers with the numbers, in the file, of the first and the last chosen line."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("j,down", "step(1)", priority=True),
@@ -34,15 +36,16 @@ class PassageDialog(Dialog[tuple[int, int]]):
     def __init__(self, memory: Memory) -> None:
         super().__init__(f"Choose a passage of {memory.path}", writes=False)
         self._first_line = memory.line
-        self._lines = [split_end(one)[0] for one in split_lines(memory.text)] or [""]
+        self._lines = [split_end(line)[0] for line in split_lines(memory.text)] or [""]
         self._header_lines = memory.text.count("\n") - memory.body.count("\n")
         self._list: RowList[int] = RowList(str, self._draw)
-        self._chosen = TextView()
+        self._preview = TextView()
         self._anchor: int | None = None
+        """The line at which the passage starts. The cursor is at its other end."""
 
     def body(self) -> ComposeResult:
         yield self._list
-        yield self._chosen.add_class("below-fields")
+        yield self._preview.add_class("below-fields")
 
     def hints(self) -> Sequence[Part]:
         anchor = hint("space", "start here" if self._anchor is None else "start again", "anchor")
@@ -59,20 +62,23 @@ class PassageDialog(Dialog[tuple[int, int]]):
         self._list.move_to(self._header_lines)
 
     @property
-    def _span(self) -> range:
-        ends = (self._list.cursor, self._list.cursor if self._anchor is None else self._anchor)
-        return range(min(ends), max(ends) + 1)
+    def _chosen_range(self) -> range:
+        cursor = self._list.cursor
+        anchor = cursor if self._anchor is None else self._anchor
+        return range(min(anchor, cursor), max(anchor, cursor) + 1)
 
     def _draw(self, index: int) -> tuple[Text, Text]:
-        is_chosen = index in self._span
-        number = Text(
-            f"{self._first_line + index:>4} {'┃' if is_chosen else ' '} ", "key" if is_chosen else "faint"
-        )
-        return Text.assemble(number, block(self._lines[index][:400], "added" if is_chosen else "")), Text()
+        number = self._first_line + index
+        text = self._lines[index][:_MAX_LINE_LENGTH]
+        if index in self._chosen_range:
+            row = Text.assemble((f"{number:>4} ┃ ", "key"), block(text, "added"))
+        else:
+            row = Text.assemble((f"{number:>4}   ", "faint"), block(text))
+        return row, Text()
 
     def on_row_list_moved(self) -> None:
-        passage = "\n".join(self._lines[index] for index in self._span)
-        self._chosen.show("", lambda: source_lines(passage))
+        passage = "\n".join(self._lines[index] for index in self._chosen_range)
+        self._preview.show("", lambda: source_lines(passage))
 
     def action_step(self, lines: int) -> None:
         self._list.step(lines)
@@ -82,8 +88,9 @@ class PassageDialog(Dialog[tuple[int, int]]):
 
     def action_anchor(self) -> None:
         self._anchor = self._list.cursor if self._anchor is None else None
-        self._list.step(0)
+        self._list.step(0)  # repaints the list and the preview
         self.key_bar.refresh()
 
     def action_choose(self) -> None:
-        self.answer((self._first_line + self._span[0], self._first_line + self._span[-1]))
+        chosen = self._chosen_range
+        self.answer((self._first_line + chosen[0], self._first_line + chosen[-1]))

@@ -1,4 +1,4 @@
-"""Choose one of many by typing. It is the palette, the filters and the choice of profile."""
+"""The dialog for choosing one of many by typing. The palette, the filters and the profile list use it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +16,8 @@ from memtui.ui.widgets.row_list import RowList
 
 Value = TypeVar("Value")
 
-
-_AROUND_THE_LIST = 5
+_ROWS_AROUND_LIST = 5
+"""The height of the frame without the list."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,25 @@ class Option(Generic[Value]):
 
 
 def _draw(option: Option[Value]) -> tuple[Text, Text]:
-    styles = ("", "key") if option.is_available else ("muted", "muted")
-    return Text.assemble(" ", line(option.label, styles[0])), line(option.note, styles[1])
+    label_style, note_style = ("", "key") if option.is_available else ("muted", "muted")
+    return Text.assemble(" ", line(option.label, label_style)), line(option.note, note_style)
+
+
+def _matching(options: Sequence[Option[Value]], query: str) -> list[Option[Value]]:
+    """Return the options that contain every word. Those that start with the first word come first."""
+    words = query.casefold().split()
+    if not words:
+        return list(options)
+    best, others = [], []
+    for option in options:
+        label = option.label.casefold()
+        if not all(word in label for word in words):
+            continue
+        if label.startswith(words[0]):
+            best.append(option)
+        else:
+            others.append(option)
+    return best + others
 
 
 class Picker(Dialog[Option[Value]]):
@@ -43,51 +60,48 @@ class Picker(Dialog[Option[Value]]):
     def __init__(self, title: str, options: Sequence[Option[Value]], writes: bool = False) -> None:
         super().__init__(title, writes)
         self._options = options
-        self._box = Input(placeholder="Type to narrow", compact=True)
+        self._input = Input(placeholder="Type to narrow", compact=True)
         self._list: RowList[Option[Value]] = RowList(lambda option: option.label, _draw)
         self._list.can_focus = False
         self._list.empty_text = "Nothing matches."
         self._query: str | None = None
-        self.frame.styles.height = len(options) + _AROUND_THE_LIST
+        self.frame.styles.height = len(options) + _ROWS_AROUND_LIST
 
     @property
     def subject(self) -> object:
         return self._list.current
 
     def body(self) -> ComposeResult:
-        yield self._box
+        yield self._input
         yield self._list
 
     def hints(self) -> Sequence[Part]:
         return [hint("enter", "choose", "choose"), hint("↑↓", "move"), hint("esc", "cancel", "cancel")]
 
     def on_mount(self) -> None:
-        self.set_focus(self._box)
-        self._narrow()
+        self.set_focus(self._input)
+        self._apply_filter()
 
-    def _narrow(self) -> None:
-        if self._query == self._box.value:
+    def _apply_filter(self) -> None:
+        if self._query == self._input.value:
             return
-        self._query, words = self._box.value, self._box.value.casefold().split()
-        matching = [option for option in self._options if all(w in option.label.casefold() for w in words)]
-        if words:
-            matching.sort(key=lambda option: not option.label.casefold().startswith(words[0]))
-        self._list.set_rows(matching, keep_cursor=False)
+        self._query = self._input.value
+        self._list.set_rows(_matching(self._options, self._query), keep_cursor=False)
 
     def on_input_changed(self) -> None:
-        self._narrow()
+        self._apply_filter()
 
     def on_row_list_opened(self) -> None:
         if self.is_active:
             self.dismiss(self._list.current)  # a row that was clicked has been seen
 
     async def action_step(self, lines: int) -> None:
-        await self.catch_up()
-        self._narrow()
+        await self.wait_for_earlier_keys()
+        self._apply_filter()
         self._list.step(lines)
 
     async def action_choose(self) -> None:
-        await self.catch_up()
-        self._narrow()
+        await self.wait_for_earlier_keys()
+        self._apply_filter()
         if self._list.current:
             self.answer(self._list.current)

@@ -1,4 +1,4 @@
-"""Ask for one line."""
+"""The dialog that asks for one line of text."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -16,17 +16,17 @@ class Prompt(Dialog[str]):
 
     def __init__(self, title: str, value: str = "", placeholder: str = "", writes: bool = False) -> None:
         super().__init__(title, writes)
-        self._box = Input(value, placeholder, compact=True)
+        self._input = Input(value, placeholder, compact=True)
 
     def body(self) -> ComposeResult:
-        yield self._box
+        yield self._input
 
     def hints(self) -> Sequence[Part]:
         return [hint("enter", "go on", "agree"), hint("esc", "cancel", "cancel")]
 
     def on_mount(self) -> None:
-        self.set_focus(self._box)
+        self.set_focus(self._input)
 
     async def action_agree(self) -> None:
-        await self.catch_up()
-        self.answer(self._box.value)
+        await self.wait_for_earlier_keys()
+        self.answer(self._input.value)

@@ -1,4 +1,4 @@
-"""A form above the live preview of its Change. It asks for whatever the gates still lack."""
+"""The dialog that shows a form above a live preview of its change, and applies the change."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,12 +27,16 @@ from memtui.ui.widgets.choice import Choice
 from memtui.ui.widgets.text_view import TextView
 
 Values = Mapping[str, str]
+"""What a form holds, by the name of each field."""
+_Control = Input | Choice | TextArea
 
 CHANGED = "This changed after it was shown. Nothing was written; here it is as it is now."
 
 
 @dataclass(frozen=True)
 class Field:
+    """One field of a form: a choice if it has `options`, or else a text box."""
+
     name: str
     label: str
     value: str = ""
@@ -41,9 +45,9 @@ class Field:
     suggestions: Sequence[str] = ()
     is_multiline: bool = False
     only_if_asked: bool = False
-    """Hidden until the plan has a use for it."""
+    """Whether to hide the field until the plan asks for it."""
 
-    def control(self) -> Input | Choice | TextArea:
+    def make_control(self) -> _Control:
         if self.options:
             return Choice(self.options, self.value, id=self.name)
         if self.is_multiline:
@@ -53,6 +57,8 @@ class Field:
 
 
 class ReviewDialog(Dialog[Applied]):
+    """Plans again whenever a field changes, and asks for what the gates still need."""
+
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit('enter')", priority=True),
@@ -63,6 +69,8 @@ class ReviewDialog(Dialog[Applied]):
         Binding("up", "step(-1)"),
     ]
 
+    text: TextView
+
     def __init__(
         self,
         backend: Backend,
@@ -71,98 +79,130 @@ class ReviewDialog(Dialog[Applied]):
         build: Callable[[Values], Intent],
         fields: Sequence[Field] = (),
     ) -> None:
-        # It writes before it answers, so it asks the guard itself.
+        # This dialog writes before it answers, so it asks the guard itself.
         super().__init__(verb.capitalize(), writes=False)
-        self._backend, self._apply, self._verb, self._build = backend, apply, verb, build
+        self._backend = backend
+        self._apply = apply
+        self._verb = verb
+        self._build = build
         self._fields = fields
-        self._controls = {field.name: field.control() for field in fields}
+        self._controls = {field.name: field.make_control() for field in fields}
         self.text = TextView()
         self.text.can_focus = False
         self.notice = ""
         self._plan: Plan | None = None
-        self._planned_for: Values | None = None
+        self._planned_values: Values | None = None
         self._previewed: object = None
         self._is_submitted = False
-        self._usual_place: tuple[str | None, str] = ("", "")
+        self._default_place = ""
+        """The value that the plan chose for the "into" field."""
+        self._default_place_layer: str | None = ""
+        """The value of the "to" field when it did so."""
         self._update = Coalescer(self, self._replan_and_submit)
 
     @property
     def values(self) -> Values:
-        values = {name: c.text if isinstance(c, TextArea) else c.value for name, c in self._controls.items()}
-        if "into" in values:  # until the person chooses, the plan does
-            layer, usual = self._usual_place
-            values["into"] = values["into"] if layer == values.get("to") and values["into"] != usual else ""
+        values = {}
+        for name, control in self._controls.items():
+            values[name] = control.text if isinstance(control, TextArea) else control.value
+        if "into" in values:
+            # An empty value lets the plan choose the place, until the person chooses one in this layer.
+            is_other_layer = values.get("to") != self._default_place_layer
+            if is_other_layer or values["into"] == self._default_place:
+                values["into"] = ""
         return values
 
     @property
     def subject(self) -> object:
         return self._previewed
 
+    @property
+    def _ready_plan(self) -> Plan | None:
+        """The plan, if it has something to do and nothing blocks it."""
+        if self._plan is None or self._plan.blockers or self._plan.is_empty:
+            return None
+        return self._plan
+
     def _describe_preview(self) -> object:
-        """What the preview stands for. More words in the reason are no news to the person who types them."""
-        if self._plan is None or self._planned_for is None:
+        """Return a value that changes whenever the person must look at the preview again."""
+        if self._plan is None or self._planned_values is None:
             return self.notice
-        values = {name: value for name, value in self._planned_for.items() if name != "reason"}
+        # The reason is left out: the person who types it knows what it says.
+        values = {name: value for name, value in self._planned_values.items() if name != "reason"}
         paths = [edit.path for edit in self._plan.change.edits]
         return values, paths, self._plan.checks, self._plan.reviewed, self.notice
 
     async def prepare(self) -> None:
-        """Plan before it opens, so that it opens whole. Raises if there is nothing to review."""
-        values = self._planned_for = self.values
+        """Make the plan, or raise if there can be none. Call it before opening, to open with a preview."""
+        values = self.values
+        self._planned_values = values
         self._plan = await self._backend.run(lambda curator: curator.plan(self._build(values)))
 
     def body(self) -> ComposeResult:
         for field in self._fields:
             classes = "field multiline" if field.is_multiline else "field"
             yield Horizontal(Label(Content(field.label)), self._controls[field.name], classes=classes)
-        assert self.text
         yield self.text.set_class(bool(self._fields), "below-fields")
 
     def hints(self) -> Sequence[Part]:
-        is_clear = self._plan is not None and not self._plan.blockers and not self._plan.is_empty
-        key = "ctrl+s" if isinstance(self.focused, TextArea) else "enter"
-        fields = [hint("tab", "next field", "app.focus_next")] if len(self._fields) > 1 else []
-        submit = hint(key, self._verb, "submit", is_clear)
-        return [submit, *fields, hint("pgdn", "scroll", "scroll_text(1)"), hint("esc", "cancel", "cancel")]
+        submit_key = "ctrl+s" if isinstance(self.focused, TextArea) else "enter"
+        hints = [hint(submit_key, self._verb, "submit", is_available=self._ready_plan is not None)]
+        if len(self._fields) > 1:
+            hints.append(hint("tab", "next field", "app.focus_next"))
+        return [*hints, hint("pgdn", "scroll", "scroll_text(1)"), hint("esc", "cancel", "cancel")]
 
     def on_mount(self) -> None:
-        self._show()
-        if not self._focus_missing():
-            self.set_focus(next((c for c in self._controls.values() if c.parent and c.parent.display), None))
+        self._show_plan()
+        self.set_focus(self._first_needed_control() or self._first_visible_control())
 
     def on_descendant_focus(self) -> None:
         for label, control in zip(self.query(Label), self._controls.values(), strict=True):
             label.set_class(control is self.focused, "current")
         self.key_bar.refresh()
 
-    def _focus_missing(self) -> bool:
-        needs = [check.needs for check in self._plan.blockers] if self._plan else []
-        control = next((control for name, control in self._controls.items() if name in needs), None)
-        if control:
-            self.set_focus(control)
-        return control is not None
+    def _first_needed_control(self) -> _Control | None:
+        """Return the first control in which the person can fix a blocker."""
+        if self._plan is None:
+            return None
+        needed = [check.needs for check in self._plan.blockers]
+        for name, control in self._controls.items():
+            if name in needed:
+                return control
+        return None
 
-    def _show(self) -> None:
-        plan, values = self._plan, self.values
-        if plan and plan.destinations and isinstance(places := self._controls.get("into"), Choice):
-            self._usual_place = (values.get("to"), plan.destinations[0])
-            places.value = values["into"]
-            places.offer(plan.destinations)
-        for field in self._fields:
-            control = self._controls[field.name]
-            is_in_use = control is self.focused or values[field.name] not in (
-                "",
-                field.value,
-                *field.options[:1],
-            )
-            if control.parent and plan:
-                control.parent.display = not field.only_if_asked or is_in_use or field.name in plan.asks_for
-        if plan:
-            self.frame.border_title = Content(visible_line(plan.change.summary))
-        assert self.text
-        self.text.show("", self._page, self)
+    def _first_visible_control(self) -> _Control | None:
+        for control in self._controls.values():
+            if control.parent and control.parent.display:
+                return control
+        return None
+
+    def _show_plan(self) -> None:
+        if self._plan:
+            values = self.values
+            self._offer_places(self._plan, values)
+            self._show_fields(self._plan, values)
+            self.frame.border_title = Content(visible_line(self._plan.change.summary))
+        self.text.show("", self._page, subject=self)
         self._previewed = self._describe_preview()
         self.key_bar.refresh()
+
+    def _offer_places(self, plan: Plan, values: Values) -> None:
+        """Fill the "into" field with the places where the plan can put the memory."""
+        control = self._controls.get("into")
+        if plan.destinations and isinstance(control, Choice):
+            self._default_place = plan.destinations[0]
+            self._default_place_layer = values.get("to")
+            control.value = values["into"]
+            control.set_options(plan.destinations)
+
+    def _show_fields(self, plan: Plan, values: Values) -> None:
+        """Hide each optional field that neither the plan nor the person uses, and show the others."""
+        for field in self._fields:
+            control = self._controls[field.name]
+            defaults = ("", field.value, *field.options[:1])
+            is_in_use = control is self.focused or values[field.name] not in defaults
+            if control.parent:
+                control.parent.display = not field.only_if_asked or is_in_use or field.name in plan.asks_for
 
     def _page(self) -> Iterator[RenderableType]:
         if self.notice:
@@ -177,14 +217,15 @@ class ReviewDialog(Dialog[Applied]):
     on_choice_changed = on_text_area_changed = on_input_changed
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_new_line = parameters == ("enter",) and isinstance(self.focused, TextArea)
-        return not is_new_line and super().check_action(action, parameters)
+        if parameters == ("enter",) and isinstance(self.focused, TextArea):
+            return False  # there, enter starts a new line
+        return super().check_action(action, parameters)
 
     async def action_submit(self, _key: str = "") -> None:
-        await self.catch_up()
+        await self.wait_for_earlier_keys()
         self._is_submitted = True
         self._update.request()
-        await hold_keys_until(self._update.at_rest)
+        await hold_keys_until(self._update.idle)
 
     def action_cancel(self) -> None:
         self._is_submitted = False
@@ -192,34 +233,47 @@ class ReviewDialog(Dialog[Applied]):
             super().action_cancel()
 
     def action_step(self, direction: int) -> None:
-        if self.focused:
-            self.focus_next() if direction > 0 else self.focus_previous()
-        elif self.text:
+        if not self.focused:
             self.text.step(direction)
+        elif direction > 0:
+            self.focus_next()
+        else:
+            self.focus_previous()
 
     async def _replan_and_submit(self) -> None:
-        if self.values != self._planned_for:
+        if self.values != self._planned_values:
             await self._replan()
-        if self._is_submitted and self.values == self._planned_for:
-            self._is_submitted = False
-            if self._plan and not self._plan.blockers and not self._plan.is_empty and self.is_active:
-                if guard_of(self).may_write(self):
-                    await self._submit(self._plan)
-            elif not self._focus_missing():
-                self.app.bell()
+        # If a field changed during the planning, another run follows, and that one submits.
+        if not self._is_submitted or self.values != self._planned_values:
+            return
+        self._is_submitted = False
+        plan = self._ready_plan
+        if plan is None or not self.is_active:
+            self._point_at_blocker()
+        elif guard_of(self).may_write(self):
+            await self._submit(plan)
+
+    def _point_at_blocker(self) -> None:
+        control = self._first_needed_control()
+        if control:
+            self.set_focus(control)
+        else:
+            self.app.bell()
 
     async def _replan(self) -> None:
-        shown = self._plan
+        previous = self._plan
         try:
             await self.prepare()
         except MemtuiError as error:
-            self._plan, self.notice = None, str(error)
+            self._plan = None
+            self.notice = str(error)
         else:
-            if shown is None:
+            if previous is None:
                 self.notice = ""
-            elif self._plan and self._plan.reviewed != shown.reviewed:
-                self.notice, self._is_submitted = CHANGED, False
-        self._show()
+            elif self._plan and self._plan.reviewed != previous.reviewed:
+                self.notice = CHANGED
+                self._is_submitted = False
+        self._show_plan()
 
     async def _submit(self, plan: Plan) -> None:
         self.add_class("applying")

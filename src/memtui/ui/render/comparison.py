@@ -1,4 +1,4 @@
-"""Two texts compared, side by side or unified, with the changed words marked."""
+"""Render two texts side by side or one above the other, with the changed words marked."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,59 +12,82 @@ from memtui.text.display import counted
 from memtui.ui.render.parts import Divider, Hanging, marked, slow_if_long
 from memtui.ui.styles import block, joined, secret_mask
 
-
-def _words(words: Words, style: str) -> Text:
-    return Text.assemble(
-        *(block(text, f"{style}-word" if is_changed else style) for text, is_changed in words)
-    )
-
-
-def _sides(row: ParagraphPair) -> list[tuple[Text, Text] | None]:
-    """The mark and the text of each side."""
-    looks = [("  ", "muted")] * 2 if row.is_same else [("- ", "removed"), ("+ ", "added")]
-    return [
-        None if words is None else (Text(mark, style), _words(words, style))
-        for words, (mark, style) in zip((row.old, row.new), looks, strict=True)
-    ]
-
-
-@dataclass(frozen=True)
-class _SideBySide:
-    row: ParagraphPair
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        width = max(6, (options.max_width - 3) // 2)
-        columns = [list(Hanging(*side).rows(console, width)) if side else [] for side in _sides(self.row)]
-        for left, right in zip_longest(*columns, fillvalue=Text()):
-            yield Text.assemble(left, " " * (width - left.cell_len), (" │ ", "faint"), right)
+_SEPARATOR = " │ "
+_MIN_COLUMN_WIDTH = 6
 
 
 def comparison_page(
     old: str, new: str, has_sides: bool, unfolded: bool, is_policy: bool = False
 ) -> Iterator[RenderableType]:
+    """Compare two texts, and yield their differences. If one is empty, a single column is used."""
     yield from slow_if_long(old, new)
-    yield from compared_lines(
-        compare(secret_mask(old), secret_mask(new), is_policy), has_sides and bool(old and new), unfolded
-    )
+    comparison = compare(secret_mask(old), secret_mask(new), is_policy)
+    yield from compared_lines(comparison, has_sides and bool(old and new), unfolded)
 
 
 def compared_lines(
     comparison: Comparison, has_sides: bool, unfolded: bool, hint: str = "; o unfolds"
 ) -> Iterator[RenderableType]:
-    yield from (marked("⚠ loosens", "warning", what) for what in comparison.loosens)
+    """Yield a comparison's lines. Unless `unfolded`, equal paragraphs become a count and the `hint`."""
+    for loosening in comparison.loosens:
+        yield marked("⚠ loosens", "warning", loosening)
     if comparison.verdict and not unfolded:
         yield Text(f"{comparison.verdict} o shows it.", "muted")
     else:
-        for row in comparison.rows if unfolded else comparison.folded():
+        rows = comparison.rows if unfolded else comparison.folded()
+        for row in rows:
             if isinstance(row, Fold):
                 yield Text(f"  ⋯ {counted(row.rows, 'paragraph')} the same{hint}", "faint")
             elif has_sides:
                 yield _SideBySide(row)
             else:
-                yield from (Hanging(*side) for side in _sides(row)[row.is_same :] if side)
+                yield from _unified_lines(row)
     if comparison.metadata:
         yield Divider("metadata")
     for key, before, after in comparison.metadata:
-        values = joined([block(before, "removed"), block(after, "added")], " → ")
-        mark = "~" if before and after else "+" if after else "-"
-        yield marked(mark, "muted", Text.assemble(block(f"{key} ", "muted"), values))
+        yield _metadata_line(key, before, after)
+
+
+@dataclass(frozen=True)
+class _SideBySide:
+    pair: ParagraphPair
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        width = max(_MIN_COLUMN_WIDTH, (options.max_width - len(_SEPARATOR)) // 2)
+        columns = [side.rows(console, width) if side else () for side in _draw_sides(self.pair)]
+        for left, right in zip_longest(*columns, fillvalue=Text()):
+            padding = " " * (width - left.cell_len)
+            yield Text.assemble(left, padding, (_SEPARATOR, "faint"), right)
+
+
+def _unified_lines(pair: ParagraphPair) -> Iterator[Hanging]:
+    old, new = _draw_sides(pair)
+    if old and not pair.is_same:
+        yield old
+    if new:
+        yield new
+
+
+def _draw_sides(pair: ParagraphPair) -> tuple[Hanging | None, Hanging | None]:
+    """Return the old and the new paragraph. A side that has no such paragraph is None."""
+    if pair.is_same:
+        return _draw_side(pair.old, " ", "muted"), _draw_side(pair.new, " ", "muted")
+    return _draw_side(pair.old, "-", "removed"), _draw_side(pair.new, "+", "added")
+
+
+def _draw_side(words: Words | None, mark: str, style: str) -> Hanging | None:
+    if words is None:
+        return None
+    runs = [block(text, f"{style}-word" if is_changed else style) for text, is_changed in words]
+    return marked(mark, style, Text.assemble(*runs))
+
+
+def _metadata_line(key: str, before: str, after: str) -> Hanging:
+    if not after:
+        mark = "-"
+    elif not before:
+        mark = "+"
+    else:
+        mark = "~"
+    values = joined([block(before, "removed"), block(after, "added")], " → ")
+    return marked(mark, "muted", Text.assemble(block(f"{key} ", "muted"), values))

@@ -1,4 +1,4 @@
-"""Messages, incidents and tasks: their rows, and their pages."""
+"""Render messages, incidents and tasks as rows and as pages."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,179 +6,212 @@ from datetime import datetime
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.model.inbox import Incident, IncidentStatus, Message, Priority, Section, Task, TaskStatus
+from memtui.model.inbox import Incident, IncidentStatus, Priority, Section, Task, TaskStatus
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import RuleStatus, linked_messages, resembles, rule_of
 from memtui.queries.inbox.messages import InboxRow, Thread, created_from
 from memtui.text.display import counted, elapsed, shorten
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.markdown import Rendered
-from memtui.ui.render.parts import Divider, labelled, marked, source_lines
+from memtui.ui.render.parts import Divider, describe_age, fact_lines, labelled, marked, source_lines
 from memtui.ui.styles import joined, line
 
-PRIORITY_MARKS = {
-    Priority.CRITICAL: ("!!", "blocked"),
-    Priority.HIGH: ("! ", "warning"),
-    Priority.NORMAL: ("● ", "workstream"),
-    Priority.LOW: ("· ", "muted"),
+_PRIORITY_MARKS = {Priority.CRITICAL: "!!", Priority.HIGH: "!", Priority.NORMAL: "●", Priority.LOW: "·"}
+_PRIORITY_STYLES = {
+    Priority.CRITICAL: "blocked",
+    Priority.HIGH: "warning",
+    Priority.NORMAL: "workstream",
+    Priority.LOW: "muted",
 }
-_STANDING_STYLES = {RuleStatus.NOWHERE: "error", RuleStatus.ENFORCED: "met", RuleStatus.DECISION: "met"}
-_REPEATS_SHOWN = 200
+_RULE_STYLES = {RuleStatus.NOWHERE: "error", RuleStatus.ENFORCED: "met", RuleStatus.DECISION: "met"}
+_MAX_REPEATS_SHOWN = 200
+_MAX_NAME_LENGTH = 14
 
 
-def _when(moment: datetime | None, now: datetime) -> str:
-    return f"{moment.astimezone(now.tzinfo):%Y-%m-%d %H:%M}" if moment else "undated"
+def _format_time(moment: datetime | None, now: datetime, time_format: str = "%Y-%m-%d %H:%M") -> str:
+    """Format a time in the time zone of `now`."""
+    if moment is None:
+        return "undated"
+    return moment.astimezone(now.tzinfo).strftime(time_format)
 
 
 def thread_row(thread: Thread, now: datetime) -> tuple[Text, Text]:
-    message, unread = thread.head.message, thread.unread
-    worst = min((mail.message.priority for mail in unread), key=lambda priority: priority.rank, default=None)
-    sender = line(shorten(message.author, 14) + ": " * bool(message.author), "muted")
-    said = Text.assemble(sender, " " * bool(message.author), line(message.title, "" if unread else "muted"))
-    tags = [
-        Text("⚠" * any(mail.tampering for mail in thread.mails), "blocked"),
-        Text("?" * (not message.evidence), "warning" if unread else "muted"),
-        Text(f"×{len(thread.copies)}" if len(thread.copies) > 1 else "", "key"),
-        Text(f"↩{len(thread.replies)}" if thread.replies else "", "muted"),
-        Text(
-            elapsed(max((m.message.time for m in thread.mails if m.message.time), default=None), now), "muted"
-        ),
-    ]
-    return Text.assemble(PRIORITY_MARKS[worst] if worst else ("✓ ", "muted"), " ", said), joined(tags, " ")
+    message = thread.head.message
+    unread_priorities = [row.message.priority for row in thread.unread]
+    if unread_priorities:
+        highest = min(unread_priorities, key=lambda priority: priority.rank)
+        mark = Text(_PRIORITY_MARKS[highest].ljust(2), _PRIORITY_STYLES[highest])
+        title = line(message.title)
+    else:
+        mark = Text("✓ ", "muted")
+        title = line(message.title, "muted")
+    if message.author:
+        sender = line(f"{shorten(message.author, _MAX_NAME_LENGTH)}:", "muted")
+        title = Text.assemble(sender, " ", title)
+    return Text.assemble(mark, " ", title), _thread_tags(thread, now)
+
+
+def _thread_tags(thread: Thread, now: datetime) -> Text:
+    tags = []
+    if any(row.tampering for row in thread.mails):
+        tags.append(Text("⚠", "blocked"))
+    if not thread.head.message.evidence:
+        tags.append(Text("?", "warning" if thread.unread else "muted"))
+    if len(thread.copies) > 1:
+        tags.append(Text(f"×{len(thread.copies)}", "key"))
+    if thread.replies:
+        tags.append(Text(f"↩{len(thread.replies)}", "muted"))
+    times = [row.message.time for row in thread.mails if row.message.time]
+    if times:
+        tags.append(Text(elapsed(max(times), now), "muted"))
+    return joined(tags, " ")
 
 
 def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
     now = snapshot.context.now
-    yield from _mail(thread.head, now)
-    for kind, title in created_from(snapshot, (mail.message for mail in thread.mails)):
+    yield from _message_lines(thread.head, now)
+    for kind, title in created_from(snapshot, (row.message for row in thread.mails)):
         yield labelled(f"→ {kind}", title)
     yield line(f"{thread.head.message.path}:{thread.head.message.line}", "muted")
     for reply in thread.replies:
         yield Divider("reply")
-        yield from _mail(reply, now)
-    if earlier := thread.copies[1:]:
-        yield Divider(counted(len(earlier), "earlier repeat"))
-    for mail in earlier[:_REPEATS_SHOWN]:
-        yield marked(_when(mail.message.time, now), "muted", mail.message.title)
+        yield from _message_lines(reply, now)
+    repeats = thread.copies[1:]
+    if repeats:
+        yield Divider(counted(len(repeats), "earlier repeat"))
+    for repeat in repeats[:_MAX_REPEATS_SHOWN]:
+        yield labelled(_format_time(repeat.message.time, now), repeat.message.title)
 
 
-def _mail(mail: InboxRow, now: datetime) -> Iterator[RenderableType]:
-    message, acked = mail.message, mail.acked_in
-    yield joined(
-        [
-            line(message.author or "unsigned", "strong"),
-            line(message.to and f"to {message.to}"),
-            line(message.priority, PRIORITY_MARKS[message.priority][1]),
-            line(_when(message.time, now), "muted"),
-            line(
-                ""
-                if message.says_ack and acked
-                else f"acknowledged by {acked.actor_name}"
-                if acked
-                else "unread",
-                "met" if acked else "",
-            ),
-        ]
-    )
-    if mail.tampering:
-        yield marked("⚠", "blocked", line(f"This was {mail.tampering}.", "error"))
-    if mail.original:
-        yield from comparison_page(mail.original.text, message.text, False, True)
+def _message_lines(row: InboxRow, now: datetime) -> Iterator[RenderableType]:
+    message = row.message
+    yield _message_heading(row, now)
+    if row.tampering:
+        yield marked("⚠", "blocked", line(f"This was {row.tampering}.", "error"))
+    if row.original:
+        yield from comparison_page(row.original.text, message.text, has_sides=False, unfolded=True)
     else:
         yield from source_lines(message.body)
     if message.need:
         yield marked("need", "key", message.need)
-    yield from (labelled("evidence", evidence) for evidence in message.evidence)
+    for evidence in message.evidence:
+        yield labelled("evidence", evidence)
+    is_acknowledgement = message.says_ack and row.acked_in
     if message.is_stray:
         yield marked("?", "warning", "This line does not have the shape of a message.")
-    elif not message.evidence and not (message.says_ack and acked):
+    elif not message.evidence and not is_acknowledgement:
         yield marked("?", "warning", Text("unverified: it gives no evidence", "warning"))
 
 
+def _message_heading(row: InboxRow, now: datetime) -> Text:
+    message = row.message
+    parts = [line(message.author or "unsigned", "strong")]
+    if message.to:
+        parts.append(line(f"to {message.to}"))
+    parts.append(line(message.priority, _PRIORITY_STYLES[message.priority]))
+    parts.append(line(_format_time(message.time, now), "muted"))
+    if not row.acked_in:
+        parts.append(line("unread"))
+    elif not message.says_ack:
+        parts.append(line(f"acknowledged by {row.acked_in.actor_name}", "met"))
+    return joined(parts)
+
+
 def incident_row(snapshot: Snapshot, incident: Incident) -> tuple[Text, Text]:
-    is_mitigated = incident.status is IncidentStatus.MITIGATED
-    glyph = ("✓", "met") if not incident.is_open else ("◐", "warning") if is_mitigated else ("●", "blocked")
-    tags = [
-        Text("again" * bool(resembles(snapshot, incident)), "error"),
-        Text(elapsed(incident.time, snapshot.context.now), "muted"),
-    ]
-    return Text.assemble(glyph, " ", line(incident.title, "" if incident.is_open else "muted")), joined(
-        tags, " "
-    )
+    if not incident.is_open:
+        mark = Text("✓", "met")
+    elif incident.status is IncidentStatus.MITIGATED:
+        mark = Text("◐", "warning")
+    else:
+        mark = Text("●", "blocked")
+    title = line(incident.title, "" if incident.is_open else "muted")
+    tags = []
+    if resembles(snapshot, incident):
+        tags.append(Text("again", "error"))
+    tags.append(Text(elapsed(incident.time, snapshot.context.now), "muted"))
+    return Text.assemble(mark, " ", title), joined(tags, " ")
 
 
 def incident_page(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
-    now, rule = snapshot.context.now, rule_of(snapshot, incident)
-    age = elapsed(incident.time, now)
-    yield joined(
-        [
-            line(incident.status, "warning" if incident.is_open else "met"),
-            line(age and f"opened {age}{' ago' * age[0].isdigit()}"),
-            line(incident.author),
-        ]
-    )
+    status = line(incident.status, "warning" if incident.is_open else "met")
+    opened = describe_age("opened", elapsed(incident.time, snapshot.context.now))
+    yield joined([status, line(opened), line(incident.author)])
     if incident.is_open and incident.status is IncidentStatus.RESOLVED:
-        yield marked("⚠", "warning", f"It says resolved, and lacks: {', '.join(incident.lacks_to_resolve)}.")
-    standing = Text(rule.status, _STANDING_STYLES.get(rule.status, "warning"))
-    yield marked("rule", "muted", joined([standing, line(rule.memory.title if rule.memory else "")]))
-    for other, likeness in resembles(snapshot, incident):
-        theirs = rule_of(snapshot, other).status
-        lesson = (
-            "which left no rule"
-            if theirs is RuleStatus.NOWHERE
-            else f"whose rule ({theirs}) did not prevent this"
-        )
-        yield marked(
-            "⚠", "blocked", f'{likeness}% like "{other.title}" of {_when(other.time, now)[:10]}, {lesson}'
-        )
-    facts = {"sources": ", ".join(incident.sources), "rechecked": incident.recheck}
-    yield from (labelled(label, value) for label, value in facts.items() if value)
-    for section in Section:
-        yield Divider(section)
-        yield (
-            Rendered(incident.sections[section])
-            if section in incident.sections
-            else Text("✗ missing", "error")
-        )
-    if incident.other_text:
-        yield Divider("notes")
-        yield Rendered(incident.other_text)
-    if messages := linked_messages(snapshot, incident):
-        yield Divider("messages")
-        yield from (_linked(message, now) for message in messages)
+        missing = ", ".join(incident.lacks_to_resolve)
+        yield marked("⚠", "warning", f"It says resolved, and lacks: {missing}.")
+    yield _rule_line(snapshot, incident)
+    yield from _similar_incident_lines(snapshot, incident)
+    yield from fact_lines({"sources": ", ".join(incident.sources), "rechecked": incident.recheck})
+    yield from _section_lines(incident)
+    yield from _linked_message_lines(snapshot, incident)
     yield line(incident.path, "muted")
 
 
-def _linked(message: Message, now: datetime) -> RenderableType:
-    return marked(_when(message.time, now)[5:], "muted", f"{message.author or 'unsigned'}: {message.title}")
+def _rule_line(snapshot: Snapshot, incident: Incident) -> RenderableType:
+    rule = rule_of(snapshot, incident)
+    parts = [Text(rule.status, _RULE_STYLES.get(rule.status, "warning"))]
+    if rule.memory:
+        parts.append(line(rule.memory.title))
+    return marked("rule", "muted", joined(parts))
+
+
+def _similar_incident_lines(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
+    for other, percent in resembles(snapshot, incident):
+        rule_status = rule_of(snapshot, other).status
+        if rule_status is RuleStatus.NOWHERE:
+            lesson = "which left no rule"
+        else:
+            lesson = f"whose rule ({rule_status}) did not prevent this"
+        day = _format_time(other.time, snapshot.context.now, "%Y-%m-%d")
+        yield marked("⚠", "blocked", f'{percent}% like "{other.title}" of {day}, {lesson}')
+
+
+def _section_lines(incident: Incident) -> Iterator[RenderableType]:
+    for section in Section:
+        yield Divider(section)
+        if section in incident.sections:
+            yield Rendered(incident.sections[section])
+        else:
+            yield Text("✗ missing", "error")
+    if incident.other_text:
+        yield Divider("notes")
+        yield Rendered(incident.other_text)
+
+
+def _linked_message_lines(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
+    messages = linked_messages(snapshot, incident)
+    if messages:
+        yield Divider("messages")
+    for message in messages:
+        time = _format_time(message.time, snapshot.context.now, "%m-%d %H:%M")
+        yield labelled(time, f"{message.author or 'unsigned'}: {message.title}")
 
 
 def task_row(task: Task) -> tuple[Text, Text]:
-    is_end = task.status.is_end
-    urgency = (
-        PRIORITY_MARKS[task.priority]
-        if task.priority.rank < Priority.NORMAL.rank and not is_end
-        else ("", "")
-    )
-    left = Text.assemble(
-        ("☑ " if is_end else "☐ ", "muted" if is_end else "key"),
-        (urgency[0].strip() + " " * bool(urgency[0]), urgency[1]),
-        line(task.title, "muted" if is_end else ""),
-    )
-    tag = task.claimed_by if task.status is TaskStatus.CLAIMED and task.claimed_by else task.status
-    return left, line(shorten(tag, 14), "warning" if task.status is TaskStatus.BLOCKED else "muted")
+    if task.status.is_end:
+        left = Text.assemble(("☑ ", "muted"), line(task.title, "muted"))
+    else:
+        left = Text.assemble(("☐ ", "key"))
+        if task.priority.rank < Priority.NORMAL.rank:
+            left.append(f"{_PRIORITY_MARKS[task.priority]} ", _PRIORITY_STYLES[task.priority])
+        left.append(line(task.title))
+    tag: str = task.status
+    if task.status is TaskStatus.CLAIMED and task.claimed_by:
+        tag = task.claimed_by
+    tag_style = "warning" if task.status is TaskStatus.BLOCKED else "muted"
+    return left, line(shorten(tag, _MAX_NAME_LENGTH), tag_style)
 
 
 def task_page(snapshot: Snapshot, task: Task) -> Iterator[RenderableType]:
-    yield joined(
-        [
-            line(f"task, {task.status}" + (task.claimed_by and f" ({task.claimed_by})"), "strong"),
-            line(task.priority, PRIORITY_MARKS[task.priority][1]),
-            line(task.role and f"for {task.role}"),
-            line(task.workstream, "workstream"),
-            line(f"added {_when(task.time, snapshot.context.now)}", "muted"),
-        ]
-    )
+    status = f"task, {task.status}"
+    if task.claimed_by:
+        status += f" ({task.claimed_by})"
+    heading = [line(status, "strong"), line(task.priority, _PRIORITY_STYLES[task.priority])]
+    if task.role:
+        heading.append(line(f"for {task.role}"))
+    heading.append(line(task.workstream, "workstream"))
+    heading.append(line(f"added {_format_time(task.time, snapshot.context.now)}", "muted"))
+    yield joined(heading)
     yield line(task.path, "muted")
     if task.sources:
         yield labelled("sources", ", ".join(task.sources))

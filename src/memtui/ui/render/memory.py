@@ -1,4 +1,4 @@
-"""A memory: its row, and its page."""
+"""Render a memory as a row and as a page."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -15,112 +15,155 @@ from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.snapshot.suggestions import describe_use
 from memtui.text.display import counted, rounded, shorten
 from memtui.ui.render.markdown import Rendered
-from memtui.ui.render.parts import Divider, age, finding_lines, labelled, marked, slow_if_long, source_lines
+from memtui.ui.render.parts import (
+    Divider,
+    age,
+    describe_age,
+    fact_lines,
+    finding_lines,
+    labelled,
+    marked,
+    slow_if_long,
+    source_lines,
+)
 from memtui.ui.styles import joined, line, secret_mask
 
 LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
 
-_LOAD_WORDS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
-_LONGEST_RENDERED = 100_000
+_LOAD_LABELS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
+_MAX_RENDERED_LENGTH = 100_000
+"""A longer body is shown as source."""
+_MAX_READERS_NAMED = 3
 
 
-def _load(memory: Memory) -> Load:
+def _effective_load(memory: Memory) -> Load:
     return Load.ALWAYS if memory.loads_at_start else memory.load
 
 
 def memory_row(memory: Memory, today: date) -> tuple[Text, Text]:
-    is_active = memory.status is Status.ACTIVE
-    glyph = Text(LOAD_GLYPHS[_load(memory)], memory.layer if is_active else "muted")
-    title = line(shorten(memory.title, 200), "" if is_active else "muted")
-    if memory.doubted:
-        tag = Text("doubted", "blocked")
-    elif not is_active:
-        tag = Text(memory.status, "warning" if memory.status is Status.EXPIRED else "muted")
-    elif memory.expires == today:
-        tag = Text("last day", "warning")
-    elif memory.is_due(today):
-        tag = Text("review due", "warning")
-    elif memory.pinned:
-        tag = Text("pinned", "muted")
+    if memory.status is Status.ACTIVE:
+        glyph_style, title_style = memory.layer.value, ""
     else:
-        tag = Text(age(memory.verified or memory.created, today), "muted")
-    return Text.assemble(glyph, " ", title), tag
+        glyph_style, title_style = "muted", "muted"
+    glyph = Text(LOAD_GLYPHS[_effective_load(memory)], glyph_style)
+    title = line(shorten(memory.title, 200), title_style)
+    return Text.assemble(glyph, " ", title), _row_tag(memory, today)
+
+
+def _row_tag(memory: Memory, today: date) -> Text:
+    """Return the most urgent thing to say about a memory, or else its age."""
+    if memory.doubted:
+        return Text("doubted", "blocked")
+    if memory.status is Status.EXPIRED:
+        return Text(memory.status, "warning")
+    if memory.status is not Status.ACTIVE:
+        return Text(memory.status, "muted")
+    if memory.expires == today:
+        return Text("last day", "warning")
+    if memory.is_due(today):
+        return Text("review due", "warning")
+    if memory.pinned:
+        return Text("pinned", "muted")
+    return Text(age(memory.verified or memory.created, today), "muted")
 
 
 def memory_page(
     snapshot: Snapshot, memory: Memory, as_source: bool, commits: Sequence[Commit]
 ) -> Iterator[RenderableType]:
     yield from slow_if_long(memory.text)
-    yield from _facts(snapshot, memory)
+    yield _heading(memory, snapshot.context.today)
+    yield line(f"{memory.path}:{memory.line}" if memory.is_entry else memory.path, "muted")
+    if memory.doubted:
+        yield marked("!", "blocked", "Doubted: it keeps proving wrong. v confirms it, s supersedes it.")
+    yield from _lineage_lines(snapshot, memory)
+    yield from fact_lines(_collect_facts(snapshot, memory))
     yield from finding_lines(snapshot.findings_on(memory))
     yield Divider("source" if as_source else "")
-    if as_source or len(memory.body) > _LONGEST_RENDERED:
+    if as_source or len(memory.body) > _MAX_RENDERED_LENGTH:
         yield from source_lines(memory.text)
     else:
         yield Rendered(memory.body)
+    yield from _history_lines(snapshot, memory, commits)
+
+
+def _heading(memory: Memory, today: date) -> Text:
+    parts = [
+        line(f"{memory.layer} {memory.workstream}", memory.layer),
+        line(memory.kind),
+        line(_LOAD_LABELS.get(_effective_load(memory), "")),
+    ]
+    if memory.status is not Status.ACTIVE:
+        parts.append(line(memory.status, "warning"))
+    parts.append(line(f"≈{rounded(memory.tokens)} tokens"))
+    parts.append(line(memory.author))
+    parts.append(line(describe_age("verified", age(memory.verified, today))))
+    if memory.pinned:
+        parts.append(line("pinned"))
+    if memory.is_due(today):
+        parts.append(line("review due", "warning"))
+    dates = {"created": memory.created, "review": memory.due, "expires": memory.expires}
+    parts += [line(f"{label} {day}", "muted") for label, day in dates.items() if day]
+    return joined(parts)
+
+
+def _lineage_lines(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
+    """Yield what a memory supersedes, and what supersedes it."""
+    lineage = lineage_of(snapshot)
+    relations = [("supersedes", step, step.old) for step in lineage.before(memory)]
+    relations += [("superseded by", step, step.new) for step in lineage.after(memory)]
+    for label, step, other in relations:
+        if step.link.in_part:
+            label += ", in part,"
+        if other:
+            yield marked(label, "muted", line(shorten(other.title, 80), "strong"))
+        else:
+            yield marked(label, "muted", line(step.gap, "warning"))
+    if any(other for _, _, other in relations):
+        yield Text.assemble(("d", "key"), (" shows the chain and its diffs", "muted"))
+
+
+def _collect_facts(snapshot: Snapshot, memory: Memory) -> dict[str, str]:
+    readers = readers_of(snapshot, memory)
+    read_by = ", ".join(readers)
+    if len(readers) > _MAX_READERS_NAMED:
+        read_by = counted(len(readers), "profile")
+    failure_notes = [use.note for use in memory.uses if use.failed]
+    facts = {
+        "read by": read_by,
+        "about": shorten(memory.description, 300),
+        "sources": ", ".join(memory.sources),
+        "enforced by": "review (advisory)" if memory.enforced_by == "review" else memory.enforced_by,
+        "so far": describe_use(memory),
+        "last failure": failure_notes[-1] if failure_notes else "",
+        "approved by": _approved_by(snapshot, memory),
+    }
+    for key, value in secret_mask.fields(memory.other_keys).items():
+        facts[key] = shorten(value, 120)
+    return facts
+
+
+def _approved_by(snapshot: Snapshot, memory: Memory) -> str:
+    """Return who last approved a memory, and when. Only the audit log counts: anyone can edit a header."""
+    if memory.layer is Layer.SCRATCH:
+        return ""
+    log = snapshot.context.audit
+    for entry in reversed(log.about(memory.id)):
+        if entry.action in ("approve", "promote") and not log.is_undone(entry):
+            return f"{entry.actor_name} on {entry.time:%Y-%m-%d}"
+    return ""
+
+
+def _history_lines(snapshot: Snapshot, memory: Memory, commits: Sequence[Commit]) -> Iterator[RenderableType]:
     entries = snapshot.context.audit.about(memory.id)
     if entries or commits:
         yield Text()
         yield Divider("history")
     for entry in reversed(entries):
-        why = entry.reason and f" — {entry.reason}"
-        yield marked(f"{entry.time:%Y-%m-%d}", "muted", f"{entry.actor_name}: {entry.summary}{why}")
+        description = f"{entry.actor_name}: {entry.summary}"
+        if entry.reason:
+            description += f" — {entry.reason}"
+        yield labelled(f"{entry.time:%Y-%m-%d}", description)
+    committed = "its file" if memory.is_entry else "it"
     for commit in commits:
-        what = f"{commit.author} committed {'its file' if memory.is_entry else 'it'}: {commit.subject}"
-        yield marked(f"{commit.time:%Y-%m-%d}", "muted", f"{what} ({commit.sha})")
-
-
-def _facts(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
-    today = snapshot.context.today
-    dates = {"created": memory.created, "review": memory.due, "expires": memory.expires}
-    since = age(memory.verified, today)
-    yield joined(
-        [
-            line(f"{memory.layer} {memory.workstream}", memory.layer),
-            line(memory.kind),
-            line(_LOAD_WORDS.get(_load(memory), "")),
-            line("" if memory.status is Status.ACTIVE else memory.status, "warning"),
-            line(f"≈{rounded(memory.tokens)} tokens"),
-            line(memory.author),
-            line(since and f"verified {since}{' ago' * since[0].isdigit()}"),
-            line("pinned" * memory.pinned),
-            line("review due" * memory.is_due(today), "warning"),
-            *(line(f"{name} {day}", "muted") for name, day in dates.items() if day),
-        ]
-    )
-    yield line(memory.path + (f":{memory.line}" if memory.is_entry else ""), "muted")
-    if memory.doubted:
-        yield marked("!", "blocked", "Doubted: it keeps proving wrong. v confirms it, s supersedes it.")
-    yield from _chain(snapshot, memory)
-    readers = readers_of(snapshot, memory)
-    facts = {
-        "read by": ", ".join(readers) if len(readers) < 4 else counted(len(readers), "profile"),
-        "about": shorten(memory.description, 300),
-        "sources": ", ".join(memory.sources),
-        "enforced by": memory.enforced_by + (" (advisory)" if memory.enforced_by == "review" else ""),
-        "so far": describe_use(memory),
-        "last failure": next((use.note for use in reversed(memory.uses) if use.failed), ""),
-        "approved by": _approver(snapshot, memory),
-        **{key: shorten(value, 120) for key, value in secret_mask.fields(memory.other_keys).items()},
-    }
-    yield from (labelled(line(label).plain, value) for label, value in facts.items() if value)
-
-
-def _chain(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]:
-    lineage = lineage_of(snapshot)
-    sides = [("supersedes", step, step.old) for step in lineage.before(memory)]
-    sides += [("superseded by", step, step.new) for step in lineage.after(memory)]
-    for label, step, other in sides:
-        name = line(shorten(other.title, 80), "strong") if other else line(step.gap, "warning")
-        yield marked(label + ", in part," * step.link.in_part, "muted", name)
-    if any(other for _, _, other in sides):
-        yield Text.assemble(("d", "key"), (" shows the chain and its diffs", "muted"))
-
-
-def _approver(snapshot: Snapshot, memory: Memory) -> str:
-    """From the audit log alone: a key in the file counts for nothing."""
-    log = snapshot.context.audit
-    rulings = [e for e in log.about(memory.id) if e.action in ("approve", "promote") and not log.is_undone(e)]
-    if not rulings or memory.layer is Layer.SCRATCH:
-        return ""
-    return f"{rulings[-1].actor_name} on {rulings[-1].time:%Y-%m-%d}"
+        description = f"{commit.author} committed {committed}: {commit.subject} ({commit.sha})"
+        yield labelled(f"{commit.time:%Y-%m-%d}", description)

@@ -1,6 +1,6 @@
 """Pieces that several pages are made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -13,25 +13,34 @@ from memtui.text.diff import FileDiff, moved_lines, paired_moves
 from memtui.ui.styles import block, line, secret_mask
 from memtui.ui.widgets.text_view import SLOW
 
-LONG = 20_000
-_SHORT_MARK, _NARROWEST_COLUMN = 8, 40
 SEVERITY_MARKS = {Severity.ERROR: "✗", Severity.WARNING: "⚠", Severity.NOTE: "·"}
+
+_LONG_TEXT = 20_000
+"""A page with more characters than this is laid out on a thread."""
+_MAX_SHORT_MARK = 8
+_MIN_COLUMN_WIDTH = 40
 _DIFF_STYLES = {"+": "added", "-": "removed", " ": ""}
+_FILE_SUFFIXES = {"created": " (new)", "removed": " (removed)"}
 
 
 @dataclass(frozen=True)
 class Hanging:
-    """Text that wraps beside its mark, or below it if that would leave too narrow a column."""
+    """Text with a hanging indent: it wraps beside its mark, or below a mark that leaves too little room."""
 
     mark: Text
     text: Text
 
     def rows(self, console: Console, width: int) -> Iterator[Text]:
-        indent, text, mark = self.mark.cell_len, self.text, self.mark
-        if indent > _SHORT_MARK and width - indent < _NARROWEST_COLUMN:
-            indent, text, mark = 2, Text.assemble(mark, text), Text()
-        for position, wrapped in enumerate(text.wrap(console, max(4, width - indent), overflow="fold")):
-            yield Text.assemble(" " * indent if position else mark, wrapped)
+        mark, text = self.mark, self.text
+        indent = mark.cell_len
+        if indent > _MAX_SHORT_MARK and width - indent < _MIN_COLUMN_WIDTH:
+            text = Text.assemble(mark, text)
+            mark = Text()
+            indent = 2
+        prefix = mark
+        for row in text.wrap(console, max(4, width - indent), overflow="fold"):
+            yield Text.assemble(prefix, row)
+            prefix = Text(" " * indent)
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         yield from self.rows(console, options.max_width)
@@ -39,7 +48,7 @@ class Hanging:
 
 @dataclass(frozen=True)
 class Clipped:
-    """One row, however long the text is."""
+    """Text that is cut to one row."""
 
     text: Text
     overflow: OverflowMethod = "ellipsis"
@@ -52,60 +61,38 @@ class Clipped:
 
 @dataclass(frozen=True)
 class Divider:
+    """A horizontal line across the page, with an optional title."""
+
     title: str = ""
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        titled = Hanging(Text("── ", "faint"), line(self.title, "strong"))
-        *above, last = titled.rows(console, options.max_width) if self.title else [Text()]
-        yield from above
-        gap = " " * (0 < last.cell_len < options.max_width)
-        yield Text.assemble(last, gap, ("─" * (options.max_width - last.cell_len - len(gap)), "faint"))
+        width = options.max_width
+        last_row = Text()
+        if self.title:
+            heading = marked("──", "faint", line(self.title, "strong"))
+            *first_rows, last_row = heading.rows(console, width)
+            yield from first_rows
+        if 0 < last_row.cell_len < width:
+            last_row.append(" ")
+        yield Text.assemble(last_row, ("─" * (width - last_row.cell_len), "faint"))
 
 
 def marked(mark: str, style: str, text: str | Text) -> Hanging:
-    return Hanging(Text(f"{mark} ", style), block(text) if isinstance(text, str) else text)
+    """Return `text` after a mark that is drawn in `style`."""
+    if isinstance(text, str):
+        text = block(text)
+    return Hanging(Text(f"{mark} ", style), text)
 
 
 def labelled(label: str, value: str) -> Hanging:
-    return Hanging(Text(f"{label} ", "muted"), block(value))
+    return marked(label, "muted", value)
 
 
-def slow_if_long(*texts: str) -> Iterator[RenderableType]:
-    if sum(map(len, texts)) > LONG:
-        yield SLOW
-
-
-def source_lines(text: str) -> Iterator[RenderableType]:
-    yield from slow_if_long(text)
-    yield from (block(split_end(one)[0]) for one in split_lines(secret_mask(text)))
-
-
-def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
-    for diff, source in paired_moves(list(diffs)):
-        if source:
-            yield Divider(f"{source.path} → {diff.path.rpartition('/')[0]}/")
-            yield from (
-                _changed_line(mark, text) for mark, text in secret_mask.diff(moved_lines(source, diff))
-            )
-            continue
-        yield Divider(diff.path + {"created": " (new)", "removed": " (removed)"}.get(diff.verb, ""))
-        if diff.hunks is None:
-            yield Text("This diff is private to another clone, or is damaged.", "muted")
-        for hunk in diff.hunks or ():
-            if diff.verb == "changed":
-                yield Text(hunk.header, "faint")
-            for mark, text in secret_mask.diff(hunk.marked_lines()):
-                is_context = mark == " "
-                yield (
-                    Clipped(block(f"  {split_end(text)[0]}", "muted"))
-                    if is_context
-                    else _changed_line(mark, text)
-                )
-
-
-def _changed_line(mark: str, text: str) -> Hanging:
-    style = _DIFF_STYLES[mark]
-    return Hanging(Text(f"{mark} ", style), block(split_end(text)[0], style))
+def fact_lines(facts: Mapping[str, str]) -> Iterator[RenderableType]:
+    """Yield a labelled line for each fact that has a value."""
+    for label, value in facts.items():
+        if value:
+            yield labelled(line(label).plain, value)  # a label can be a key from a file's header
 
 
 def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:
@@ -113,10 +100,78 @@ def finding_lines(findings: Iterable[Finding]) -> Iterator[RenderableType]:
         yield marked(SEVERITY_MARKS[finding.severity], finding.severity, str(finding))
 
 
+def slow_if_long(*texts: str) -> Iterator[RenderableType]:
+    """Yield `SLOW` if the texts are long, so that the rest of the page is laid out on a thread."""
+    if sum(len(text) for text in texts) > _LONG_TEXT:
+        yield SLOW
+
+
+def source_lines(text: str) -> Iterator[RenderableType]:
+    """Yield a text line by line as it is written, with its secrets masked."""
+    yield from slow_if_long(text)
+    for source_line in split_lines(secret_mask(text)):
+        content, _ = split_end(source_line)
+        yield block(content)
+
+
+def diff_lines(diffs: Iterable[FileDiff]) -> Iterator[RenderableType]:
+    """Yield the diff of each file. For a file that moved, only the lines that changed are shown."""
+    for diff, source in paired_moves(list(diffs)):
+        if source:
+            yield from _move_lines(source, diff)
+        else:
+            yield from _file_diff_lines(diff)
+
+
+def _move_lines(source: FileDiff, target: FileDiff) -> Iterator[RenderableType]:
+    folder = target.path.rpartition("/")[0]
+    yield Divider(f"{source.path} → {folder}/")
+    for mark, text in secret_mask.diff(moved_lines(source, target)):
+        yield _changed_line(mark, text)
+
+
+def _file_diff_lines(diff: FileDiff) -> Iterator[RenderableType]:
+    yield Divider(diff.path + _FILE_SUFFIXES.get(diff.verb, ""))
+    if diff.hunks is None:
+        yield Text("This diff is private to another clone, or is damaged.", "muted")
+        return
+    for hunk in diff.hunks:
+        if diff.verb == "changed":
+            yield Text(hunk.header, "faint")
+        for mark, text in secret_mask.diff(hunk.marked_lines()):
+            if mark == " ":
+                content, _ = split_end(text)
+                yield Clipped(block(f"  {content}", "muted"))
+            else:
+                yield _changed_line(mark, text)
+
+
+def _changed_line(mark: str, text: str) -> Hanging:
+    style = _DIFF_STYLES[mark]
+    content, _ = split_end(text)
+    return marked(mark, style, block(content, style))
+
+
 def age(day: date | None, today: date) -> str:
+    """Return the time since a day in a few characters, such as "3 d" or "2 y"."""
     if day is None:
         return ""
     days = (today - day).days
-    if days <= 0:
-        return "today" if days == 0 else "future"
-    return f"{days} d" if days < 100 else f"{days // 30} mo" if days < 730 else f"{days // 365} y"
+    if days < 0:
+        return "future"
+    if days == 0:
+        return "today"
+    if days < 100:
+        return f"{days} d"
+    if days < 730:
+        return f"{days // 30} mo"
+    return f"{days // 365} y"
+
+
+def describe_age(event: str, short_age: str) -> str:
+    """Return a phrase such as "verified 3 d ago" or "verified today", or nothing if there is no age."""
+    if not short_age:
+        return ""
+    if short_age[0].isdigit():
+        return f"{event} {short_age} ago"
+    return f"{event} {short_age}"

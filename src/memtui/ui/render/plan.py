@@ -1,4 +1,4 @@
-"""A proposal's row, and the preview of a Change."""
+"""Render a proposal as a row and as a page, and the preview of a plan."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -29,137 +29,166 @@ from memtui.ui.render.parts import (
 )
 from memtui.ui.styles import block, joined, line, secret_mask
 
-_FILES_AT_A_GLANCE = 4
-_ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
+_MAX_FILES_WITHOUT_SUMMARY = 4
+_VERDICT_ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
+_ORIGINS = {ProposalKind.SUBMISSION: "inbox", ProposalKind.LOAD: "on demand", ProposalKind.STATUS: "proposed"}
 
 
 def destination(proposal: Proposal) -> str:
-    return "always load" if proposal.kind is ProposalKind.LOAD else proposal.to or "unreadable"
+    """Return a label for where a proposal would put its memory."""
+    if proposal.kind is ProposalKind.LOAD:
+        return "always load"
+    return proposal.to or "unreadable"
 
 
 def route(proposal: Proposal) -> str:
+    """Return a label for what a proposal does, such as "scratch → decision"."""
     if proposal.kind is ProposalKind.UNREVIEWED:
         return f"{proposal.to} {proposal.event} outside memtui"
     if proposal.new_text:
         return f"an edit of a {proposal.to}"
     if not proposal.subject or not proposal.to:
         return "unreadable proposal"
-    origins = {
-        ProposalKind.SUBMISSION: "inbox",
-        ProposalKind.LOAD: "on demand",
-        ProposalKind.STATUS: "proposed",
-    }
-    return f"{origins.get(proposal.kind, proposal.subject.layer)} → {destination(proposal)}"
+    origin = _ORIGINS.get(proposal.kind, proposal.subject.layer)
+    return f"{origin} → {destination(proposal)}"
 
 
 def queue_row(item: QueueItem, today: date) -> tuple[Text, Text]:
     proposal = item.proposal
-    glyph = ("!", "blocked") if item.is_risky else ("✗", "warning") if item.is_blocked else ("✓", "met")
+    left = Text()
+    if item.group and item.group != proposal.id:
+        left.append("↳ ", "faint")
+    if item.is_risky:
+        left.append("!", "blocked")
+    elif item.is_blocked:
+        left.append("✗", "warning")
+    else:
+        left.append("✓", "met")
     title = line(shorten(proposal.title, 200), "muted" if proposal.held else "")
-    tag = (
-        Text("earned" if proposal.kind is ProposalKind.EARNED else "idea", "met")
-        if proposal.evidence
-        else Text(age(proposal.created, today), "muted")
-    )
-    if proposal.kind is ProposalKind.UNREVIEWED:
-        tag = Text(proposal.event, "warning")
+    return Text.assemble(left, " ", title), _row_tag(item, today)
+
+
+def _row_tag(item: QueueItem, today: date) -> Text:
+    proposal = item.proposal
     if item.group == proposal.id:
-        tag = Text(f"×{item.group_size}", "key")
-    return Text.assemble(("↳ " * (item.group not in ("", proposal.id)), "faint"), glyph, " ", title), tag
-
-
-def checklist(checks: Sequence[Check]) -> Iterator[RenderableType]:
-    """What stands in the way comes first. For a batch, what is met is left out."""
-    for check in sorted(checks, key=lambda check: _ORDER.index(check.verdict)):
-        if check.about and check.verdict is Verdict.MET:
-            continue
-        about = line(check.about and f"({shorten(check.about, 40)})", "muted")
-        words = joined(
-            [
-                Text(check.name, check.verdict),
-                (line if check.verdict is Verdict.MET else block)(check.message),
-                about,
-            ],
-            " ",
-        )
-        if check.verdict is Verdict.MET:
-            yield Clipped(Text.assemble((f"{check.verdict.glyph} ", check.verdict), words))
-        else:
-            yield marked(check.verdict.glyph, check.verdict, words)
+        return Text(f"×{item.group_size}", "key")
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        return Text(proposal.event, "warning")
+    if not proposal.evidence:
+        return Text(age(proposal.created, today), "muted")
+    if proposal.kind is ProposalKind.EARNED:
+        return Text("earned", "met")
+    return Text("idea", "met")
 
 
 def plan_page(plan: Plan) -> Iterator[RenderableType]:
-    yield from checklist(plan.checks)
-    yield from (marked("≈", "muted", said) for said in describe_shifts(plan.shifts))
-    if len(plan.change.edits) > _FILES_AT_A_GLANCE:
-        verbs = Counter(edit.diff.verb for edit in plan.change.edits)
-        yield marked(
-            "≡", "muted", "files: " + ", ".join(f"{count:,} {verb}" for verb, count in verbs.items())
-        )
-    memory_first = sorted(plan.shown_edits, key=lambda edit: edit.path.startswith(PROPOSAL_FOLDERS))
-    yield from diff_lines(map(secret_mask.edit, memory_first))
-    if (plan.change.subjects or plan.change.attestations) and not plan.change.edits and not plan.blockers:
+    """Yield a plan's checks, its effect on the budget, and its diffs."""
+    change = plan.change
+    yield from _check_lines(plan.checks)
+    for shift in describe_shifts(plan.shifts):
+        yield labelled("≈", shift)
+    if len(change.edits) > _MAX_FILES_WITHOUT_SUMMARY:
+        counts = Counter(edit.diff.verb for edit in change.edits)
+        summary = ", ".join(f"{count:,} {verb}" for verb, count in counts.items())
+        yield labelled("≡", f"files: {summary}")
+    proposals_last = sorted(plan.shown_edits, key=lambda edit: edit.path.startswith(PROPOSAL_FOLDERS))
+    yield from diff_lines(secret_mask.edit(edit) for edit in proposals_last)
+    is_audit_only = (change.subjects or change.attestations) and not change.edits
+    if is_audit_only and not plan.blockers:
         yield Text("No file of memory changes. The audit log keeps it.", "muted")
 
 
-def change_page(change: Proposal, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
-    if notice:
-        yield marked("⚠", "warning", Text(notice, "overridden"))
-    yield line(shorten(change.title, 300), "strong")
-    yield Text.assemble(
-        "It is live. ",
-        ("a", "key"),
-        " accepts it; ",
-        ("r", "key"),
-        " takes it out." if change.event == "added" else " restores what was approved.",
-    )
-    if change.evidence:
-        yield marked("⚠", "warning", change.evidence)
-    yield from [marked("✗", "blocked", preview)] if isinstance(preview, str) else checklist(preview.checks)
-    yield Divider(change.path)
-    old, new = (change.approved and change.approved.text) or "", change.text if change.subject else ""
-    yield from _edit_lines(old, new)
-
-
-def _edit_lines(old: str, new: str) -> Iterator[RenderableType]:
-    """What it loosens is in the checklist already."""
-    yield from slow_if_long(old, new)
-    comparison = replace(compare(secret_mask(old), secret_mask(new)), loosens=())
-    if comparison.verdict:
-        yield Text(comparison.verdict, "muted")
-    yield from compared_lines(comparison, False, bool(comparison.verdict), hint="")
+def _check_lines(checks: Sequence[Check]) -> Iterator[RenderableType]:
+    """Yield the checks, with the blockers first. In a batch, the checks that passed are left out."""
+    for check in sorted(checks, key=lambda check: _VERDICT_ORDER.index(check.verdict)):
+        glyph, style = check.verdict.glyph, check.verdict
+        name = Text(check.name, style)
+        if check.verdict is not Verdict.MET:
+            parts = [name, block(check.message)]
+            if check.about:
+                parts.append(line(f"({shorten(check.about, 40)})", "muted"))
+            yield marked(glyph, style, joined(parts, " "))
+        elif not check.about:
+            description = joined([name, line(check.message)], " ")
+            yield Clipped(Text.assemble((f"{glyph} ", style), description))
 
 
 def unplanned_page(proposal: Proposal) -> Iterator[RenderableType]:
-    yield line(shorten(proposal.title, 300), "strong")
+    """Yield what is shown of a proposal while its preview is being planned."""
+    yield _title_line(proposal)
     yield Text("Working out the change…", "muted")
-    yield from source_lines(shorten((proposal.subject or proposal).text, 2000))
+    source = proposal.subject or proposal
+    yield from source_lines(shorten(source.text, 2000))
 
 
 def proposal_page(item: QueueItem, preview: Plan | str, notice: str) -> Iterator[RenderableType]:
-    """`preview` is the plan of its approval, or why there is none."""
-    proposal = item.proposal
-    if proposal.kind is ProposalKind.UNREVIEWED:
-        yield from change_page(proposal, preview, notice)
-        return
+    """Yield a proposal's page. `preview` is the plan to approve it, or the reason why there is no plan."""
     if notice:
         yield marked("⚠", "warning", Text(notice, "overridden"))
-    yield line(shorten(proposal.title, 300), "strong")
-    made = [proposal.author and f"by {proposal.author}", str(proposal.created or ""), "held" * proposal.held]
-    if any(made):
-        yield joined([line(part, "muted") for part in made])
+    yield _title_line(item.proposal)
+    if item.proposal.kind is ProposalKind.UNREVIEWED:
+        yield from _unreviewed_change_lines(item.proposal, preview)
+    else:
+        yield from _proposal_details(item.proposal)
+        yield from _proposal_preview(item.proposal, preview)
+
+
+def _title_line(proposal: Proposal) -> Text:
+    return line(shorten(proposal.title, 300), "strong")
+
+
+def _proposal_details(proposal: Proposal) -> Iterator[RenderableType]:
+    """Yield who made a proposal, when, and why."""
+    details = []
+    if proposal.author:
+        details.append(f"by {proposal.author}")
+    if proposal.created:
+        details.append(str(proposal.created))
+    if proposal.held:
+        details.append("held")
+    if details:
+        yield joined([line(detail, "muted") for detail in details])
     if proposal.evidence:
         yield marked(proposal.kind, "met", proposal.evidence)
     if proposal.justification.why:
         yield labelled("because", proposal.justification.why)
+
+
+def _proposal_preview(proposal: Proposal, preview: Plan | str) -> Iterator[RenderableType]:
+    """Yield the plan, and then the proposed text if the plan's diffs do not show it."""
     if isinstance(preview, str):
         yield marked("✗", "blocked", preview)
     else:
         yield from plan_page(preview)
     if proposal.new_text and proposal.subject:
         yield Divider("by word")
-        yield from _edit_lines(proposal.subject.text, proposal.new_text)
+        yield from _word_diff_lines(proposal.subject.text, proposal.new_text)
     elif isinstance(preview, str) or not preview.moves_text:
-        shown = proposal.subject or proposal
-        yield Divider(shown.path)
-        yield from source_lines(shown.text)
+        source = proposal.subject or proposal
+        yield Divider(source.path)
+        yield from source_lines(source.text)
+
+
+def _unreviewed_change_lines(change: Proposal, preview: Plan | str) -> Iterator[RenderableType]:
+    """Yield a change that was made outside memtui, compared with the text that was last approved."""
+    rejecting = " takes it out." if change.event == "added" else " restores what was approved."
+    yield Text.assemble("It is live. ", ("a", "key"), " accepts it; ", ("r", "key"), rejecting)
+    if change.evidence:
+        yield marked("⚠", "warning", change.evidence)
+    if isinstance(preview, str):
+        yield marked("✗", "blocked", preview)
+    else:
+        yield from _check_lines(preview.checks)
+    yield Divider(change.path)
+    approved_text = change.approved.text if change.approved else None
+    current_text = change.text if change.subject else ""
+    yield from _word_diff_lines(approved_text or "", current_text)
+
+
+def _word_diff_lines(old: str, new: str) -> Iterator[RenderableType]:
+    yield from slow_if_long(old, new)
+    comparison = compare(secret_mask(old), secret_mask(new))
+    comparison = replace(comparison, loosens=())  # the checks above already say what it loosens
+    if comparison.verdict:
+        yield Text(comparison.verdict, "muted")
+    yield from compared_lines(comparison, has_sides=False, unfolded=bool(comparison.verdict), hint="")

@@ -1,4 +1,4 @@
-"""A profile: the meter, its row, and its page."""
+"""Render a profile as the budget meter, as a row and as a page."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -17,128 +17,169 @@ from memtui.ui.render.parts import Clipped, Divider, Hanging, marked, source_lin
 from memtui.ui.styles import LAYER_SHADES, block, joined, line
 from memtui.ui.widgets.text_view import SLOW
 
-_NARROWEST_GAUGE, _WIDEST_GAUGE = 16, 44
-_WEIGHED_AT_ONCE = 1000
+_MIN_GAUGE_WIDTH = 8
+_GOOD_GAUGE_WIDTH = 16
+"""The meter leaves out details rather than make its gauge narrower than this."""
+_MAX_GAUGE_WIDTH = 44
+_MANY_MEMORIES = 1000
+"""In a larger store, a profile's page is laid out on a thread."""
 
 
 def gauge(profile: Profile, width: int, full: int = 0) -> Text:
-    """Stacked by layer, with a mark at the limit. `full` is the tokens of a whole bar, to share a scale."""
-    scale = (width - 1) / max(profile.tokens, profile.limit, full)
+    """Draw a bar of the profile's tokens, layer by layer, with a mark at the limit.
+
+    `full` is the number of tokens in a whole bar. Pass it to give several gauges the same scale.
+    """
+    bar_width = width - 1  # the mark takes one cell
+    cells_per_token = bar_width / max(profile.tokens, profile.limit, full)
     cells: list[tuple[str, str]] = []
     total = 0
     for layer, shade in LAYER_SHADES.items():
-        if tokens := profile.tokens_in(layer):
+        tokens = profile.tokens_in(layer)
+        if tokens:
             total += tokens
-            cells += [(shade, layer.value)] * max(1, round(total * scale) - len(cells))
-    cells = (cells + [("·", "faint")] * width)[: width - 1]
-    cells.insert(round(profile.limit * scale), ("┃", "error" if profile.tokens > profile.limit else "muted"))
+            count = max(1, round(total * cells_per_token) - len(cells))
+            cells += [(shade, layer.value)] * count
+    cells = cells[:bar_width]
+    cells += [("·", "faint")] * (bar_width - len(cells))
+    limit_style = "error" if profile.tokens > profile.limit else "muted"
+    cells.insert(round(profile.limit * cells_per_token), ("┃", limit_style))
     return Text.assemble(*cells)
 
 
-def _total(profile: Profile) -> Text:
+def meter(profile: Profile, budgets: Budgets, width: int) -> Text:
+    """Draw the one-line budget meter, with as many details as fit. The most useful come first."""
+    name = Text.assemble(" ", line(shorten(profile.name, 24), "strong"), " ")
+    room = width - name.cell_len - 2
+    parts = [_total_tokens(profile)]
+    for detail in (_legend(profile), _window_share(profile, budgets), _index_usage(profile, budgets)):
+        if joined([*parts, detail]).cell_len + _GOOD_GAUGE_WIDTH <= room:
+            parts.append(detail)
+    details = joined(parts)
+    gauge_width = max(_MIN_GAUGE_WIDTH, min(_MAX_GAUGE_WIDTH, room - details.cell_len))
+    return Text.assemble(name, gauge(profile, gauge_width), " ", details)
+
+
+def _total_tokens(profile: Profile) -> Text:
     excess = profile.tokens - profile.limit
-    return Text.assemble(
-        (f"≈{rounded(profile.tokens)}", "blocked" if excess > 0 else "strong"),
-        f" / {rounded(profile.limit)} tokens ",
-        ("(est.)", "muted"),
-        (f" {rounded(excess)} over" if excess > 0 else "", "error"),
-        (" cut" if profile.cut else "", "blocked"),
-    )
+    text = Text()
+    text.append(f"≈{rounded(profile.tokens)}", "blocked" if excess > 0 else "strong")
+    text.append(f" / {rounded(profile.limit)} tokens ")
+    text.append("(est.)", "muted")
+    if excess > 0:
+        text.append(f" {rounded(excess)} over", "error")
+    if profile.cut:
+        text.append(" cut", "blocked")
+    return text
 
 
 def _legend(profile: Profile) -> Text:
-    weights = ((layer, shade, profile.tokens_in(layer)) for layer, shade in LAYER_SHADES.items())
-    keys = [Text.assemble((shade, layer.value), f" {layer} {rounded(n)}") for layer, shade, n in weights if n]
-    return joined(keys, "  ")
+    entries = []
+    for layer, shade in LAYER_SHADES.items():
+        tokens = profile.tokens_in(layer)
+        if tokens:
+            entries.append(Text.assemble((shade, layer.value), f" {layer} {rounded(tokens)}"))
+    return joined(entries, "  ")
 
 
-def _context(profile: Profile, budgets: Budgets) -> list[Text]:
-    lines, most = profile.index_lines, index_limit(profile)
-    index = f"index {lines}/{most} lines" if lines is not None and most else ""
-    is_near = 100 * (lines or 0) >= budgets.warn_percent * most
+def _window_share(profile: Profile, budgets: Budgets) -> Text:
     share = profile.tokens / budgets.window
-    return [
-        Text(f"{'<1%' if share < 0.01 else f'{share:.0%}'} of window", "muted"),
-        Text(index and "⚠ " * is_near + index, "warning" if is_near else "muted"),
-    ]
+    percent = "<1%" if share < 0.01 else f"{share:.0%}"
+    return Text(f"{percent} of window", "muted")
 
 
-def meter(profile: Profile, budgets: Budgets, width: int) -> Text:
-    """As much as fits, the most useful first."""
-    name = Text.assemble(" ", line(shorten(profile.name, 24), "strong"), " ")
-    parts = [_total(profile)]
-    for extra in (_legend(profile), *_context(profile, budgets)):
-        if name.cell_len + _NARROWEST_GAUGE + joined([*parts, extra]).cell_len + 2 <= width:
-            parts.append(extra)
-    words = joined(parts)
-    room = max(8, min(_WIDEST_GAUGE, width - name.cell_len - words.cell_len - 2))
-    return Text.assemble(name, gauge(profile, room), " ", words)
+def _index_usage(profile: Profile, budgets: Budgets) -> Text:
+    lines, limit = profile.index_lines, index_limit(profile)
+    if lines is None or not limit:
+        return Text()
+    label = f"index {lines}/{limit} lines"
+    if 100 * lines >= budgets.warn_percent * limit:
+        return Text(f"⚠ {label}", "warning")
+    return Text(label, "muted")
 
 
 def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
-    is_over = profile.tokens > profile.limit
-    weight = Text(f"{'over ' * is_over}{rounded(profile.tokens)}", "error" if is_over else "muted")
-    return Text.assemble(("◆ " if is_metered else "◇ ", "index"), line(profile.name)), weight
+    """Draw a profile's row. `is_metered` says that it is the one in the budget meter."""
+    glyph = "◆ " if is_metered else "◇ "
+    if profile.tokens > profile.limit:
+        tokens = Text(f"over {rounded(profile.tokens)}", "error")
+    else:
+        tokens = Text(rounded(profile.tokens), "muted")
+    return Text.assemble((glyph, "index"), line(profile.name)), tokens
 
 
 def profile_page(
     snapshot: Snapshot, profile: Profile, growth: Iterable[RenderableType] = ()
 ) -> Iterator[RenderableType]:
-    budgets = snapshot.context.config.budgets
-    if len(snapshot.memories) > _WEIGHED_AT_ONCE:
+    if len(snapshot.memories) > _MANY_MEMORIES:
         yield SLOW
-    yield joined([_total(profile), Text(f"{profile.bytes:,} bytes", "muted"), _context(profile, budgets)[0]])
+    size = Text(f"{profile.bytes:,} bytes", "muted")
+    yield joined([_total_tokens(profile), size, _window_share(profile, snapshot.context.config.budgets)])
     yield _legend(profile)
-    if ceilings := list(usages(snapshot, profile)):
+    ceilings = usages(snapshot, profile)
+    if ceilings:
         yield Divider("ceilings")
-        yield from map(_usage_line, ceilings)
+    for usage in ceilings:
+        yield _usage_line(usage)
     yield from growth
     yield Divider("loads at start-up, in this order")
     for file in profile.files:
-        yield Hanging(
-            weight_mark(file.layer, file.tokens), joined([line(file.path), line(file.note, "muted")])
-        )
+        description = joined([line(file.path), line(file.note, "muted")])
+        yield Hanging(weight_mark(file.layer, file.tokens), description)
     if profile.cut:
         yield Divider("past a cap, and not loaded")
     for cut in profile.cut:
-        yield marked(
-            f"{line(cut.path.rpartition('/')[2]).plain}:{cut.line}", "warning", shorten(cut.text, 200)
-        )
+        yield marked(f"{_file_name(cut.path).plain}:{cut.line}", "warning", shorten(cut.text, 200))
     if profile.caps:
         yield Divider("caps")
-    yield from (line(str(cap), "muted") for cap in profile.caps)
+    for cap in profile.caps:
+        yield line(str(cap), "muted")
 
 
 def weight_mark(layer: Layer, tokens: int) -> Text:
+    """Return a layer's shade and a count of tokens, at a fixed width."""
     return Text.assemble((LAYER_SHADES[layer], layer.value), f"{rounded(tokens):>6} ")
 
 
 def _usage_line(usage: Usage) -> Hanging:
-    glyph, style = ("✗", "error") if usage.is_over else ("⚠", "warning") if usage.is_near else ("✓", "met")
-    amounts = Text(f"{usage.amount:,} of {usage.limit:,} {usage.label}", "" if usage.state == "ok" else style)
-    return marked(glyph, style, joined([amounts, line(usage.about.rpartition("/")[2], "muted")]))
+    if usage.is_over:
+        glyph, style, text_style = "✗", "error", "error"
+    elif usage.is_near:
+        glyph, style, text_style = "⚠", "warning", "warning"
+    else:
+        glyph, style, text_style = "✓", "met", ""
+    amounts = Text(f"{usage.amount:,} of {usage.limit:,} {usage.label}", text_style)
+    return marked(glyph, style, joined([amounts, _file_name(usage.about)]))
+
+
+def _file_name(path: str) -> Text:
+    return line(path.rpartition("/")[2], "muted")
 
 
 def agents_view(snapshot: Snapshot, profile: Profile) -> Iterator[RenderableType]:
-    """The text itself. Dividers and dimmed lines are the only things that the reader does not get."""
-    lost: dict[str, list[Cut]] = {}
+    """Yield the text that the agent gets at start-up. It does not get the dividers or the dimmed lines."""
+    cuts_by_path: dict[str, list[Cut]] = {}
     for cut in profile.cut:
-        lost.setdefault(cut.path, []).append(cut)
+        cuts_by_path.setdefault(cut.path, []).append(cut)
     for file in context_of(snapshot, profile).files:
-        yield Divider(" · ".join(filter(None, [file.path, file.note, f"≈{rounded(file.tokens)}"])))
+        title_parts = [file.path, file.note, f"≈{rounded(file.tokens)}"]
+        yield Divider(" · ".join(part for part in title_parts if part))
         yield from source_lines(file.text[: file.cut_at])
-        yield from _beyond_the_cut(snapshot, lost.pop(file.path, []))
+        if file.path in cuts_by_path:
+            yield from _cut_lines(snapshot, cuts_by_path.pop(file.path))
         if file.cut_at is not None:
             yield Divider("loads again from here")
             yield from source_lines(file.text[file.cut_at :].lstrip("\n"))
-    for path, cuts in lost.items():
+    # What remains is in files of which nothing loads.
+    for path, cuts in cuts_by_path.items():
         yield Divider(path)
-        yield from _beyond_the_cut(snapshot, cuts)
+        yield from _cut_lines(snapshot, cuts)
 
 
-def _beyond_the_cut(snapshot: Snapshot, cuts: Sequence[Cut]) -> Iterator[RenderableType]:
-    if cuts:
-        yield Clipped(Text(f"✂ cut: {counted(len(cuts), 'line')} not loaded {'╌' * 300}", "blocked"), "crop")
-        names = list(dict.fromkeys(name_of_cut(snapshot, cut) for cut in cuts))
-        yield marked("lost", "error", some_of([shorten(name, 60) for name in names], 8))
-    yield from (Hanging(Text(f"× {cut.line} ", "faint"), block(cut.text, "faint")) for cut in cuts)
+def _cut_lines(snapshot: Snapshot, cuts: Sequence[Cut]) -> Iterator[RenderableType]:
+    dashes = "╌" * 300  # cropped to the width of the page
+    yield Clipped(Text(f"✂ cut: {counted(len(cuts), 'line')} not loaded {dashes}", "blocked"), "crop")
+    names = dict.fromkeys(name_of_cut(snapshot, cut) for cut in cuts)
+    yield marked("lost", "error", some_of([shorten(name, 60) for name in names], 8))
+    for cut in cuts:
+        yield marked(f"× {cut.line}", "faint", block(cut.text, "faint"))

@@ -15,8 +15,9 @@ Part = tuple[Text, str]
 """What is drawn, and the name of what a click on it does, if anything."""
 
 
-def _looks(parts: Sequence[Part]) -> list[object]:
-    return [(text, text.style) for text, _ in parts]  # two Texts that differ in their own style are equal
+def _appearance(parts: Sequence[Part]) -> list[object]:
+    # The style is listed too, because == on a Text ignores its base style.
+    return [(text, text.style) for text, _ in parts]
 
 
 class Bar(Widget):
@@ -24,36 +25,39 @@ class Bar(Widget):
 
     @dataclass
     class Clicked(Message):
+        """A click on a part that has a name."""
+
         name: str
         clicked_at: float
 
-    def __init__(self, parts: Callable[[int], Sequence[Part]], id: str | None = None) -> None:
-        """`parts` is given the width."""
+    def __init__(self, draw: Callable[[int], Sequence[Part]], id: str | None = None) -> None:
+        """Make a bar. `draw` is given the width, and returns the parts."""
         super().__init__(id=id)
-        self._parts = parts
+        self._draw = draw
         self._drawn: Sequence[Part] = ()
 
     def keep_up(self) -> None:
-        """It is painted again only if it has something else to say."""
-        if _looks(self._parts(self.size.width)) != _looks(self._drawn):
+        """Repaint the bar, but only if its parts have changed."""
+        if _appearance(self._draw(self.size.width)) != _appearance(self._drawn):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        self._drawn = self._parts(self.size.width)
+        self._drawn = self._draw(self.size.width)
         text = Text.assemble(*(text for text, _ in self._drawn))
         text.truncate(self.size.width, overflow="ellipsis", pad=True)
         return Strip(text.render(console_for(self.app))).apply_style(self.rich_style)
 
     def on_click(self, event: events.Click) -> None:
-        edge = self.gutter.left
-        for text, name in self._parts(self.size.width):
-            edge += text.cell_len
-            if event.x < edge:
+        right_edge = self.gutter.left
+        for text, name in self._draw(self.size.width):
+            right_edge += text.cell_len
+            if event.x < right_edge:
                 if name:
                     self.post_message(self.Clicked(name, event.time))
                 return
 
 
 def hint(key: str, label: str, name: str = "", is_available: bool = True) -> Part:
-    styles = ("key", "") if is_available else ("faint", "faint")
-    return Text.assemble(" ", (key, styles[0]), " ", (label, styles[1]), " "), name
+    """Return the part that shows a key and what it does. It is dimmed if the key is not available."""
+    key_style, label_style = ("key", "") if is_available else ("faint", "faint")
+    return Text.assemble(" ", (key, key_style), " ", (label, label_style), " "), name

@@ -1,4 +1,4 @@
-"""One of a few values, on one line."""
+"""A row of radio buttons on one line."""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -11,29 +11,37 @@ from memtui.ui.widgets.bar import Bar, Part
 
 
 class Choice(Bar, can_focus=True):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "turn(-1)"), Binding("right,space", "turn(1)")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("left", "step(-1)"), Binding("right,space", "step(1)")]
 
     class Changed(Message):
         pass
 
     def __init__(self, options: Sequence[str], value: str, id: str) -> None:
-        super().__init__(self._options_drawn, id=id)
+        super().__init__(self._draw_options, id=id)
         self._options = options
         self.value = value or options[0]
 
-    def _options_drawn(self, width: int) -> list[Part]:
-        chosen = "tab" if self.has_focus else "strong"
-        parts = [
-            (Text(f"● {option} ", chosen) if option == self.value else Text(f"○ {option} ", "muted"), option)
-            for option in self._options
-        ]
-        through_chosen = parts[: self._options.index(self.value) + 1]
-        while through_chosen[1:] and sum(text.cell_len + 1 for text, _ in through_chosen) > width:
-            del through_chosen[0], parts[0]
-        spaced = [piece for part in parts for piece in (part, (Text(" "), ""))]
-        return [*spaced, (Text("←→" if self.has_focus else "", "faint"), "")]
+    def _draw_options(self, width: int) -> list[Part]:
+        labels = [self._draw_option(option) for option in self._options]
+        chosen = self._options.index(self.value)
+        # Options are left out from the left until the chosen one is in view.
+        first = 0
+        while first < chosen and sum(label.cell_len + 1 for label in labels[first : chosen + 1]) > width:
+            first += 1
+        parts: list[Part] = []
+        for label, option in zip(labels[first:], self._options[first:], strict=True):
+            parts += [(label, option), (Text(" "), "")]
+        if self.has_focus:
+            parts.append((Text("←→", "faint"), ""))
+        return parts
 
-    def offer(self, options: Sequence[str]) -> None:
+    def _draw_option(self, option: str) -> Text:
+        if option != self.value:
+            return Text(f"○ {option} ", "muted")
+        return Text(f"● {option} ", "tab" if self.has_focus else "strong")
+
+    def set_options(self, options: Sequence[str]) -> None:
+        """Replace the options. The value stays if it is still one of them."""
         self._options = options
         if self.value not in options:
             self.value = options[0]
@@ -44,8 +52,9 @@ class Choice(Bar, can_focus=True):
         self.refresh()
         self.post_message(self.Changed())
 
-    def action_turn(self, direction: int) -> None:
-        self._choose(self._options[(self._options.index(self.value) + direction) % len(self._options)])
+    def action_step(self, direction: int) -> None:
+        position = self._options.index(self.value) + direction
+        self._choose(self._options[position % len(self._options)])
 
     def on_bar_clicked(self, event: Bar.Clicked) -> None:
         event.stop()

@@ -13,13 +13,13 @@ from memtui.ui.styles import console_for, secret_mask
 
 
 class LineView(ScrollView, can_focus=True, inherit_bindings=False):
-    """Its keys come from the action table, which calls `step` and `jump`."""
+    """A scrolling view with no keys of its own. The action table calls `step` and `jump`."""
 
     ALLOW_SELECT = False
 
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._drawn: LRUCache[object, Strip] = LRUCache(256)
+        self._strip_cache: LRUCache[object, Strip] = LRUCache(256)
 
     @property
     def console(self) -> Console:
@@ -27,6 +27,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
 
     @property
     def page(self) -> int:
+        """The number of lines that page up and page down move by."""
         return max(1, self.size.height - 1)
 
     def step(self, lines: int) -> None:
@@ -36,17 +37,19 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
         self.scroll_to(y=self.max_scroll_y if to_end else 0, animate=False, immediate=True)
 
     def set_title(self, title: str | Content) -> None:
-        """A border's title is parsed as markup unless it is Content."""
-        self.border_title = Content(visible_line(secret_mask(title))) if isinstance(title, str) else title
+        if isinstance(title, str):
+            title = Content(visible_line(secret_mask(title)))  # Textual would parse a str as markup
+        self.border_title = title
 
-    def strip_of(self, text: Text, style: str = "") -> Strip:
+    def to_strip(self, text: Text, style: str = "") -> Strip:
+        """Render one line of text at the view's width. The result is cached."""
         key = (text.plain, text.style, *text.spans, style, self.size.width, self.console, self.rich_style)
-        if key not in self._drawn:
+        if key not in self._strip_cache:
             segments = Text.assemble(text, style=style).render(self.console)
             if style:
                 segments = Segment.apply_style(segments, self.console.get_style(style))
-            self._drawn[key] = self.fitted(Strip(segments))
-        return self._drawn[key]
+            self._strip_cache[key] = self.fit_to_width(Strip(segments))
+        return self._strip_cache[key]
 
-    def fitted(self, strip: Strip) -> Strip:
+    def fit_to_width(self, strip: Strip) -> Strip:
         return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)

@@ -22,7 +22,7 @@ class Group:
 
     title: str
     is_remark: bool = False
-    """About the row above, instead of the rows below."""
+    """Whether it is a note on the row above, and not a heading for the rows below."""
 
 
 class RowList(LineView, Generic[Item]):
@@ -33,19 +33,20 @@ class RowList(LineView, Generic[Item]):
         rows: "RowList[Any]"
 
     class Opened(Message):
-        """A double click."""
+        """The person double-clicked a row, or clicked one in a list that cannot take the focus."""
 
     def __init__(
         self, key: Callable[[Item], str], draw: Callable[[Item], tuple[Text, Text]], id: str | None = None
     ) -> None:
-        """`draw` gives what stands at the left of a row, and at its right."""
+        """Make a list. `key` returns an item's id, and `draw` returns the left and right text of its row."""
         super().__init__(id=id)
-        self._key, self._draw = key, draw
+        self._key = key
+        self._draw = draw
         self.rows: Sequence[Item | Group] = ()
         self.cursor = 0
         self.marked: set[str] = set()
         self.hidden_marks: set[str] = set()
-        """Selected rows that a filter or a refresh has taken out of the list."""
+        """The keys of marked items that a filter or a refresh has taken out of the list."""
         self.empty_text = ""
         self.shows_cursor = True
 
@@ -55,7 +56,10 @@ class RowList(LineView, Generic[Item]):
 
     @property
     def current(self) -> Item | None:
-        row = self.rows[self.cursor] if self.rows else None
+        """The item under the cursor."""
+        if not self.rows:
+            return None
+        row = self.rows[self.cursor]
         return None if isinstance(row, Group) else row
 
     @property
@@ -68,35 +72,42 @@ class RowList(LineView, Generic[Item]):
     @property
     def chosen(self) -> list[Item]:
         """The marked items, or else the one under the cursor."""
-        marked = [item for item in self.items if self._key(item) in self.marked] if self.marked else []
-        return marked or ([] if self.current is None else [self.current])
+        if self.marked:
+            return [item for item in self.items if self._key(item) in self.marked]
+        if self.current is None:
+            return []
+        return [self.current]
 
     def set_rows(self, rows: Sequence[Item | Group], keep_cursor: bool = True) -> None:
-        was, offset = self.current, self.cursor - self.scroll_offset.y
+        """Replace the rows. The marks stay on their items, and with `keep_cursor` so does the cursor."""
+        previous = self.current if keep_cursor else None
+        cursor_y = self.cursor - self.scroll_offset.y
+        all_marks = self.marked | self.hidden_marks
         self.rows = rows
-        selected = self.marked | self.hidden_marks
-        is_remembered = selected or (keep_cursor and was is not None)
-        positions = {
-            self._key(row): i
-            for i, row in enumerate(rows if is_remembered else ())
-            if not isinstance(row, Group)
-        }
-        self.marked = selected & positions.keys()
-        self.hidden_marks = selected - self.marked
+        positions = {}
+        if all_marks or previous is not None:  # this is slow in a long list
+            positions = {self._key(row): i for i, row in enumerate(rows) if not isinstance(row, Group)}
+        self.marked = all_marks & positions.keys()
+        self.hidden_marks = all_marks - self.marked
         self.virtual_size = Size(0, len(rows))
-        if not keep_cursor or was is None:
-            self.cursor, offset = self._nearest_item(0, 1), len(rows)
+        if previous is None:
+            self.cursor = self._nearest_item(0, 1)
+            top = 0
         else:
-            self.cursor = self._nearest_item(positions.get(self._key(was), self.cursor), 1)
-        self.scroll_to(y=max(0, self.cursor - offset), animate=False, force=True)
+            self.cursor = self._nearest_item(positions.get(self._key(previous), self.cursor), 1)
+            top = max(0, self.cursor - cursor_y)
+        self.scroll_to(y=top, animate=False, force=True)
         self.refresh()
 
     def _nearest_item(self, position: int, direction: int) -> int:
-        position = max(0, min(position, len(self.rows) - 1))
-        for way in (direction, -direction):
-            for candidate in range(position, len(self.rows) if way > 0 else -1, way):
-                if self.rows and not isinstance(self.rows[candidate], Group):
+        """Return the nearest position that is not a heading. It looks in `direction` first."""
+        start = max(0, min(position, len(self.rows) - 1))
+        for step in (direction, -direction):
+            candidate = start
+            while 0 <= candidate < len(self.rows):
+                if not isinstance(self.rows[candidate], Group):
                     return candidate
+                candidate += step
         return 0
 
     def move_to(self, position: int, direction: int = 1) -> None:
@@ -106,10 +117,12 @@ class RowList(LineView, Generic[Item]):
         self.post_message(self.Moved(self))
 
     def select(self, key: str) -> bool:
-        found = (i for i, row in enumerate(self.rows) if not isinstance(row, Group) and self._key(row) == key)
-        if (position := next(found, None)) is not None:
-            self.move_to(position)
-        return position is not None
+        """Move the cursor to the item with this key. Return whether there is one."""
+        for position, row in enumerate(self.rows):
+            if not isinstance(row, Group) and self._key(row) == key:
+                self.move_to(position)
+                return True
+        return False
 
     def step(self, lines: int) -> None:
         self.move_to(self.cursor + lines, 1 if lines > 0 else -1)
@@ -118,7 +131,8 @@ class RowList(LineView, Generic[Item]):
         self.move_to(len(self.rows) if to_end else 0)
 
     def reveal_cursor(self) -> None:
-        margin = int(self.size.height > 2)
+        """Scroll the cursor into view, with a row to spare on each side if there is room."""
+        margin = 1 if self.size.height > 2 else 0
         region = Region(0, max(0, self.cursor - margin), 1, 1 + 2 * margin)
         self.scroll_to_region(region, animate=False, force=True, immediate=True, x_axis=False)
 
@@ -128,46 +142,71 @@ class RowList(LineView, Generic[Item]):
             self.step(1)
 
     def clear_marks(self) -> None:
-        self.marked, self.hidden_marks = set(), set()
+        self.marked = set()
+        self.hidden_marks = set()
         self.refresh()
 
     def mark_all(self, marked: bool) -> None:
-        self.hidden_marks = set()
-        self.marked = set(map(self._key, self.items)) if marked else set()
-        self.refresh()
+        self.clear_marks()
+        if marked:
+            self.marked = {self._key(item) for item in self.items}
         self.post_message(self.Moved(self))
 
     def render_line(self, y: int) -> Strip:
-        position, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        position = y + self.scroll_offset.y
+        width = self.scrollable_content_region.width
         if not self.rows:
-            wrapped = line(self.empty_text).wrap(self.console, max(1, width - 2))
-            return self.strip_of(Text.assemble(" ", wrapped[y] if y < len(wrapped) else ""), "muted")
+            return self._render_empty_text(y, width)
         if position >= len(self.rows):
-            return self.strip_of(Text())
+            return self.to_strip(Text())
         row = self.rows[position]
-        if isinstance(row, Group) and row.is_remark:
-            return self.strip_of(spread(Text.assemble("   ", line(row.title, "met")), Text(), width - 1))
         if isinstance(row, Group):
-            return self.strip_of(Text.assemble(" ", line(row.title, "strong"), " ", ("╌" * width, "faint")))
-        at_cursor = position == self.cursor and self.shows_cursor
-        gutter = ("✓", "key") if self._key(row) in self.marked else "▸" if at_cursor else " "
-        left, right = self._draw(row)
+            return self._render_group(row, width)
+        return self._render_item(row, width, has_cursor=self.shows_cursor and position == self.cursor)
+
+    def _render_empty_text(self, y: int, width: int) -> Strip:
+        wrapped = line(self.empty_text).wrap(self.console, max(1, width - 2))
+        text = wrapped[y] if y < len(wrapped) else Text()
+        return self.to_strip(Text.assemble(" ", text), "muted")
+
+    def _render_group(self, group: Group, width: int) -> Strip:
+        if group.is_remark:
+            remark = Text.assemble("   ", line(group.title, "met"))
+            return self.to_strip(spread(remark, Text(), width - 1))
+        return self.to_strip(Text.assemble(" ", line(group.title, "strong"), " ", ("╌" * width, "faint")))
+
+    def _render_item(self, item: Item, width: int, has_cursor: bool) -> Strip:
+        if self._key(item) in self.marked:
+            gutter = Text("✓", "key")
+        elif has_cursor:
+            gutter = Text("▸")
+        else:
+            gutter = Text(" ")
+        left, right = self._draw(item)
         text = Text.assemble(spread(Text.assemble(gutter, left), right, width - 1), " ")
-        is_live = self.has_focus or not self.can_focus
-        return self.strip_of(text, ("cursor" if is_live else "resting-cursor") if at_cursor else "")
+        if not has_cursor:
+            return self.to_strip(text)
+        if self.can_focus and not self.has_focus:
+            return self.to_strip(text, "resting-cursor")
+        return self.to_strip(text, "cursor")
 
     def _position_at(self, event: events.MouseEvent) -> int | None:
+        """Return the position of the row under the mouse, if there is one."""
         offset = event.get_content_offset(self)
-        position = len(self.rows) if offset is None else offset.y + self.scroll_offset.y
+        if offset is None:
+            return None
+        position = offset.y + self.scroll_offset.y
         return position if position < len(self.rows) else None
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        """Not on the click: by then the pane has opened, and another row is under the pointer."""
-        if (position := self._position_at(event)) is not None:
+        # The click would be too late: by then the pane has opened, and another row is under the mouse.
+        position = self._position_at(event)
+        if position is not None:
             self.move_to(position)
 
     def on_click(self, event: events.Click) -> None:
-        if self._position_at(event) == self.cursor and (event.chain > 1 or not self.can_focus):
+        is_double_click = event.chain > 1
+        if self._position_at(event) == self.cursor and (is_double_click or not self.can_focus):
             self.post_message(self.Opened())
 
     def on_resize(self) -> None:

@@ -1,6 +1,7 @@
-"""A viewer for text and diffs of any length. The first screenful is laid out at once, the rest in slices."""
+"""A viewer for text and diffs of any length. The first screenful is laid out at once, the rest in batches."""
 
 import asyncio
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
@@ -12,80 +13,100 @@ from textual.strip import Strip
 from memtui.ui.widgets.line_view import LineView
 
 Page = Callable[[], Iterable[RenderableType]]
-
-_SLICE = 120
+"""A function that yields what to show. It is called again whenever the width changes."""
 SLOW = Group()
-"""A page yields this before work that would hold up a key. The rest is then laid out on a thread."""
+"""A page yields this before work that would delay a key. The rest is then laid out on a thread."""
+
+_Lines = Iterator[Strip | None]
+"""The lines of a page, with None where the page yielded `SLOW`."""
+_BATCH_SIZE = 120
+_THREAD_BATCH_SIZE = 1200
 
 
 class TextView(LineView):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
-        self._page: Page = tuple
+        self._page: Page = lambda: ()
         self._subject: object = None
         self._strips: list[Strip] = []
-        self._rest: Iterator[Strip | None] | None = None
+        self._pending: _Lines | None = None
+        """The lines that are not laid out yet."""
         self._wanted_y: float | None = None
         """Where to scroll, once that much is laid out."""
         self._width = 0
 
     def show(self, title: str, page: Page, subject: object = None) -> None:
-        """While `subject` stays the same, so does the scroll position."""
+        """Show a page. It keeps the scroll position if `subject` is the same as last time."""
         self.set_title(title)
         if subject is None or subject != self._subject:
             self.scroll_to(y=0, animate=False, immediate=True, force=True)
             self._wanted_y = None
-        self._page, self._subject = page, subject
-        self._lay_out()
+        self._page = page
+        self._subject = subject
+        self._start_layout()
 
-    def _lay_out(self) -> None:
+    def _start_layout(self) -> None:
         self._width = self.scrollable_content_region.width
-        self._strips, self._rest = [], self._lines() if self._width > 0 else None
-        self._fill(self._rest, self.scroll_offset.y + self.size.height + 1)
+        self._strips = []
+        self._pending = None
+        if self._width > 0:
+            self._pending = self._render_page()
+            self._lay_out_batch(self._pending, self.scroll_offset.y + self.size.height + 1)
 
-    def _lines(self) -> Iterator[Strip | None]:
+    def _render_page(self) -> _Lines:
         console = self.console
         options = console.options.update(width=self._width, overflow="fold")
         for renderable in self._page():
             if renderable is SLOW:
                 yield None
-            yield from map(Strip, Segment.split_lines(console.render(renderable, options)))
+            for segments in Segment.split_lines(console.render(renderable, options)):
+                yield Strip(segments)
 
-    def _fill(self, source: Iterator[Strip | None] | None, count: int = _SLICE) -> None:
-        if source is None or source is not self._rest:  # another page has been shown since
+    def _lay_out_batch(self, lines: _Lines, count: int = _BATCH_SIZE) -> None:
+        """Lay out `count` more lines, and schedule the rest."""
+        if lines is not self._pending:  # another page has been shown since
             return
-        taken: list[Strip | None] = []
-        for strip in islice(source, count):
-            taken.append(strip)
+        batch = []
+        is_slow = False
+        for strip in islice(lines, count):
             if strip is None:
+                is_slow = True
                 break
-        if taken and taken[-1] is None:
+            batch.append(strip)
+        if is_slow:
             self._wanted_y = self._wanted_y or self.scroll_y
-            self.run_worker(self._fill_slowly(source), group="layout")
-        elif len(taken) == count:
-            self.call_after_refresh(self._fill, source)
+            self.run_worker(self._lay_out_on_thread(lines), group="layout")
+        elif len(batch) == count:
+            self.call_after_refresh(self._lay_out_batch, lines)
         else:
-            self._rest = None
-        self._add(taken)
+            self._pending = None
+        self._strips += batch
+        self._update_scrolling()
 
-    async def _fill_slowly(self, source: Iterator[Strip | None]) -> None:
-        count = _SLICE
-        while source is self._rest:
-            taken = await asyncio.to_thread(list, islice(source, count))
-            if source is self._rest:
-                self._rest = source if len(taken) == count else None
-                self._add(taken)
-                count = 10 * _SLICE
+    async def _lay_out_on_thread(self, lines: _Lines) -> None:
+        count = _BATCH_SIZE  # a small first batch fills the screen sooner
+        while lines is self._pending:
+            batch = await asyncio.to_thread(list, islice(lines, count))
+            if lines is not self._pending:
+                return
+            if len(batch) < count:
+                self._pending = None
+            self._strips += [strip for strip in batch if strip is not None]
+            self._update_scrolling()
+            count = _THREAD_BATCH_SIZE
 
-    def _add(self, strips: list[Strip | None]) -> None:
-        self._strips += [strip for strip in strips if strip is not None]
-        # Every change of size lays the whole screen out again, so all pages that fit have the same.
-        self.virtual_size = Size(0, len(self._strips) if len(self._strips) > self.size.height else 1)
+    def _update_scrolling(self) -> None:
+        """Fit the scroll range to the lines laid out so far, and scroll towards the wanted position."""
+        height = len(self._strips)
+        # Each change of size lays out the whole screen again, so all pages that fit get the same size.
+        if height <= self.size.height:
+            height = 1
+        self.virtual_size = Size(0, height)
         if self._wanted_y:
-            self.scroll_to(
-                y=min(self._wanted_y, self.max_scroll_y), animate=False, immediate=True, force=True
-            )
-        self._wanted_y = self._wanted_y if self._rest else None
+            y = min(self._wanted_y, self.max_scroll_y)
+            self.scroll_to(y=y, animate=False, immediate=True, force=True)
+        if self._pending is None:
+            self._wanted_y = None
         self.refresh()
 
     def step(self, lines: int) -> None:
@@ -93,15 +114,17 @@ class TextView(LineView):
         super().step(lines)
 
     def jump(self, to_end: bool) -> None:
-        self._wanted_y = float("inf") if to_end and self._rest else None
+        self._wanted_y = math.inf if to_end and self._pending else None
         super().jump(to_end)
 
     def render_line(self, y: int) -> Strip:
         position = y + self.scroll_offset.y
-        return self.fitted(self._strips[position] if position < len(self._strips) else Strip([]))
+        if position >= len(self._strips):
+            return self.fit_to_width(Strip([]))
+        return self.fit_to_width(self._strips[position])
 
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._width:
-            self._lay_out()
+            self._start_layout()
         else:
-            self._add([])
+            self._update_scrolling()
