@@ -109,7 +109,7 @@ def test_two_apps_cannot_both_apply_one_proposal(squad, launch, monkeypatch):
     monkeypatch.setattr(Curator, "watch", lambda *_: iter(()))  # so that the second is sure to be behind
     first, second = launch(squad).press("2"), launch(squad).press("2")
     first.press("a")
-    second.press("a").sees("someone else may have ruled", "Nothing is waiting")
+    second.press("a").sees("someone else may have reviewed", "Nothing is waiting")
     assert squad.read(DECISIONS).count("Compress uploads") == 1 and len(squad.ask("log")) == 1
 
 

@@ -1,56 +1,56 @@
-"""An open store. Use one from one thread at a time; its Snapshots can be shared freely."""
+"""An open store. Use one from one thread at a time; its Snapshots can be shared freely.
+
+Planners, gates and health checks are imported by the methods that use them, so that a command which only
+reads starts quickly.
+"""
 
 import os
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property, partial
 from pathlib import Path
 from threading import Event
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from memtui.actions.engine.gates import HOW_TO_PROPOSE, require_person
-from memtui.actions.engine.plan import Intent, Plan, make_plan
-from memtui.actions.queue.approve import Approve
-from memtui.actions.queue.checklist import QueueItem, build_queue
 from memtui.curator import environment
-from memtui.curator.commit import CommitPlan, plan_commit, refuse_secrets
+from memtui.curator.caller import Caller
 from memtui.curator.locating import locate
 from memtui.curator.reader import StoreReader
-from memtui.errors import Blocked, GitFailed, MemtuiError, NotFound, Refused, Stale, WriteFailed
+from memtui.errors import Blocked, GitFailed, MemtuiError
 from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
-from memtui.model.finding import Finding, Severity
+from memtui.model.finding import Finding
 from memtui.model.import_table import Table
-from memtui.model.paths import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.health.branch import branch_findings
 from memtui.snapshot.reading import Progress, is_protected
-from memtui.store.audit.files import AuditReader, private_path
+from memtui.store.audit.files import AuditReader
 from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles
 from memtui.store.git.checkouts import project_of
 from memtui.store.git.with_state import Repositories
 from memtui.store.watch import watch
-from memtui.store.writing import journal
-from memtui.store.writing.writer import ConcurrentWrite, Writer
 
-_ATTEMPTS = 8
-_FRESH_SECONDS = 10
+if TYPE_CHECKING:
+    from memtui.actions.engine.plan import Intent, Plan
+    from memtui.actions.queue.checklist import QueueItem
+    from memtui.curator.commit import CommitPlan
+    from memtui.curator.planning import Planning
+
 _COMMITS_SHOWN = 5
 
 
 @dataclass(frozen=True)
 class Applied:
-    plan: Plan
+    """A change that was written."""
+
+    plan: "Plan"
     entry: AuditEntry | None
     """None for what an agent adds, which is its own record."""
     commit_failure: str = ""
-    """Set if the config asks for a commit, and it was refused. The change stands."""
+    """Why git refused the commit that the config asks for. The change is still on disk."""
 
 
 class Curator:
@@ -58,18 +58,15 @@ class Curator:
         self, root: Path, actor: Actor | None = None, clock: Callable[[], datetime] = environment.now
     ) -> None:
         self.root = root.resolve()
-        self._actor = actor
         self._clock = clock
         self._git = Repositories(self.root)
+        self._caller = Caller(self._git, actor)
         self._reader = StoreReader(self.root, self._git, clock)
-        self._writer = Writer(self.root)
-        self._is_confirmed = False
-        self._is_watched = False
-        self._last_planned: tuple[Plan, Snapshot, float] | None = None
+        self._planning: Planning | None = None
 
     @classmethod
     def open(cls, start: str | Path = ".") -> Self:
-        """The store at `start`, or the nearest one above it."""
+        """Open the store at `start`, or the nearest one above it."""
         return cls(locate(Path(start)))
 
     def __enter__(self) -> Self:
@@ -79,236 +76,166 @@ class Curator:
         self.close()
 
     def close(self) -> None:
-        """Gives agents a moment to finish appends to the files that were just replaced."""
-        self._settle(self._writer.close)
+        """Give agents a moment to finish appending to the files that were just replaced."""
+        if self._planning:
+            self._planning.writer.wait_for_late_lines()
+        self._reader.recover()
 
-    @cached_property
+    # Who is calling
+
+    @property
     def actor(self) -> Actor:
-        if self._actor:
-            return self._actor
-        client = environment.possible_agent()
-        if client:
-            return replace(self._git.person(), client_variable=client.variable)
-        return environment.agent() or self._git.person()
+        return self._caller.actor
 
     @property
     def needs_person_confirmed(self) -> bool:
         """Whether the caller may be an agent with a terminal. Nothing is written until they are asked."""
-        return not self.actor.is_agent and bool(self.actor.client_variable) and not self._is_confirmed
+        return self._caller.must_confirm
 
-    def actor_for(self, intent: Intent) -> Actor:
-        """Return who does it. What an agent may do needs no question, so in doubt it is the agent's."""
-        client = environment.possible_agent()
-        if client and self.needs_person_confirmed and intent.open_to_agents:
-            return Actor(client.name, is_agent=True, client_variable=client.variable)
-        return self.actor
+    def actor_for(self, intent: "Intent") -> Actor:
+        """Return the actor in whose name `intent` would be planned and applied."""
+        return self._caller.actor_for(intent.open_to_agents)
 
     def confirm_person(self) -> None:
         """Note that the caller said on the terminal that they are a person. Audit entries record it."""
-        self._is_confirmed = True
+        self._caller.has_confirmed = True
 
     def require_confirmed(self) -> None:
-        if self.needs_person_confirmed:
-            raise Refused(
-                f"{self.actor.client_variable} is set, so this may be an agent, and nobody has said on the "
-                f"terminal that they are a person; nothing was changed.\n{HOW_TO_PROPOSE}"
-            )
+        self._caller.require_confirmed()
 
     def allow_folder(self, folder: Path, is_allowed: bool = True) -> None:
         """Record in the person's own settings whether this clone may use a folder outside the project."""
-        require_person(self.actor)
-        self.require_confirmed()
-        for form in {os.path.abspath(folder), os.path.realpath(folder)}:
-            record_answer(project_of(self.root), Path(form), is_allowed)
+        self._caller.require_person()
+        self._caller.require_confirmed()
+        for name in _names_of(folder):
+            record_answer(project_of(self.root), name, is_allowed)
         self._reader.is_stale = True
+
+    # Reading
 
     @property
     def snapshot(self) -> Snapshot:
-        return self.refresh() if self._reader.is_stale or not self._reader.snapshot else self._reader.snapshot
+        return self._reader.current()
 
     def refresh(self, progress: Progress | None = None, changed: Collection[str] | None = None) -> Snapshot:
-        """Read whatever has changed on disk. `changed`, from a watcher, spares a look at the rest."""
-        return self._reader.read(self._settle(self._writer.settle), progress, changed)
-
-    def _settle(self, settle: Callable[[], None]) -> Sequence[Finding]:
-        """A store that cannot be written to can still be read."""
-        try:
-            settle()
-        except MemtuiError as error:
-            return [Finding("interrupted", journal.PATH, 1, str(error), Severity.ERROR)]
-        return ()
+        """Read whatever has changed on disk. With `changed`, from a watcher, no other file is looked at."""
+        return self._reader.refresh(progress, changed)
 
     def save_cache(self) -> None:
-        """After a refresh that reported its progress."""
+        """Write the parse cache to disk. Call it after a refresh with progress, which does not."""
         self._reader.save_cache()
 
-    def queue(self) -> list[QueueItem]:
+    def knows(self, paths: Collection[str]) -> bool:
+        """Tell whether the Snapshot has these files and folders as they are on disk."""
+        return self._reader.knows(paths)
+
+    def watch(self, stop: Event) -> Iterator[set[str] | None]:
+        """Yield the files that changed, or None if that is not known. It may run on its own thread."""
+        self._reader.is_watched = True
+        return watch(self.root, self._reader.paths_to_watch, stop)
+
+    def queue(self) -> list["QueueItem"]:
+        """List the proposals that wait for review."""
+        from memtui.actions.queue.checklist import build_queue
+
         return build_queue(self.snapshot, self.actor)
 
     def checklist(self, proposal: Proposal) -> Sequence[Check]:
-        """What approving it as it stands would meet. An agent may ask too."""
+        """Return the checks that a person would meet on approving it. An agent may ask too."""
+        from memtui.actions.engine.plan import make_plan
+        from memtui.actions.queue.approve import Approve
+
         try:
-            return make_plan(
-                Approve((proposal.id,)), self.snapshot, replace(self.actor, is_agent=False)
-            ).checks
+            person = replace(self.actor, is_agent=False)
+            return make_plan(Approve((proposal.id,)), self.snapshot, person).checks
         except MemtuiError as error:
             return [Check("unreadable", Verdict.BLOCKED, str(error))]
 
+    def findings(self, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
+        """Run the health checks: all of them, or those named in `rules`."""
+        from memtui.curator.findings import cached_findings
+
+        return cached_findings(self.root, self.snapshot, self._reader.files, rules, dismissed)
+
     def protects(self, file: Path) -> bool:
-        """Whether only a person may change that file, by its name or by where its links lead."""
+        """Tell whether only a person may change that file, by its name or by where its links lead."""
         context = self._reader.read_partial(()).context
         layouts = detect_layouts(context)
-        names = {
-            context.machine.to_store_path(Path(form(file)).as_posix())
-            for form in (os.path.abspath, os.path.realpath)
-        }
-        return any(is_protected(layouts, name) for name in names)
+        paths = [context.machine.to_store_path(name.as_posix()) for name in _names_of(file)]
+        return any(is_protected(layouts, path) for path in paths)
 
     @staticmethod
     def read_table(path: Path, table: str = "", key: str = "", content: str = "") -> Table:
         """Read a SQLite, CSV or JSON Lines file, to be imported."""
-        from memtui.store.import_tables import read_table  # late: few runs import a table
+        from memtui.store.import_tables import read_table
 
         return read_table(path, table, key, content)
+
+    # Changing
+
+    def plan(self, intent: "Intent") -> "Plan":
+        """Work out what `intent` would do. Nothing is written."""
+        return self._load_planning().plan(intent)
+
+    def apply(self, shown: "Plan") -> Applied:
+        """Plan again from the disk, and write if what was reviewed is still what is there."""
+        plan, entry = self._load_planning().apply(shown)
+        if entry and self.snapshot.context.config.commit and self._git.is_repository:
+            try:
+                self.commit(self.plan_commit())
+            except (Blocked, GitFailed) as error:
+                return Applied(plan, entry, str(error))
+        return Applied(plan, entry)
+
+    def applying_may_prompt(self, plan: "Plan") -> bool:
+        """Tell whether `apply` may need the terminal, to ask for a signing key's passphrase."""
+        if plan.change.signers:
+            return True
+        return self.snapshot.context.config.commit and self._git.signs_commits()
+
+    def _load_planning(self) -> "Planning":
+        from memtui.curator.planning import Planning
+
+        if not self._planning:
+            self._planning = Planning(self.root, self._caller, self._reader, self._git, self._clock)
+        return self._planning
+
+    # Git
 
     def branch(self) -> str:
         return self._git.branch()
 
-    def applying_may_prompt(self, plan: Plan) -> bool:
-        """Whether `apply` may need the terminal, to ask for a signing key's passphrase."""
-        return bool(plan.change.signers) or (
-            self.snapshot.context.config.commit and self._git.signs_commits()
-        )
-
     def commits(self, path: str) -> Sequence[Commit]:
+        """List the last few commits that touch a file."""
         return self._git.commits(path, _COMMITS_SHOWN)
 
-    def watch(self, stop: Event) -> Iterator[set[str] | None]:
-        """Yields the files that changed, if known. Unlike the rest, it may run on its own thread."""
-        self._is_watched = True
-        return watch(self.root, self._reader.places, stop)
-
-    def plan(self, intent: Intent) -> Plan:
-        """What `intent` would do. Nothing is written."""
-        actor = self.actor_for(intent)
-        snapshot = self._reader.read_partial(intent.mentions) if intent.is_unaudited(actor) else self.snapshot
-        self._last_planned = (make_plan(intent, snapshot, actor), snapshot, time.monotonic())
-        return self._last_planned[0]
-
-    def apply(self, shown: Plan) -> Applied:
-        """Plan again from the disk, and write if what was ruled on is still what is there."""
-        shown.require_clear()
-        actor = self.actor_for(shown.intent)
-        if not actor.is_agent:
-            self.require_confirmed()
-        for _ in range(_ATTEMPTS):
-            try:
-                return self._append(shown) if shown.intent.is_unaudited(actor) else self._apply(shown)
-            except ConcurrentWrite:
-                self._reader.distrust_times()
-        raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
-
-    def _replan(self, shown: Plan) -> Plan:
-        try:
-            plan = self.plan(shown.intent)
-        except NotFound:
-            raise Stale("it has gone since it was shown; someone else may have ruled on it") from None
-        if plan.reviewed != shown.reviewed:
-            raise Stale("it changed after it was shown, so nothing was written; look at it again")
-        plan.require_clear()
-        return plan
-
-    def _append(self, shown: Plan) -> Applied:
-        if shown.intent.is_contested:
-            with self._writer.locked():
-                plan = self._replan(shown)
-                if plan.change.note:
-                    self._git.add_note(*plan.change.note, self.actor_for(shown.intent))
-                else:
-                    self._writer.amend(plan.change)
-        else:
-            plan = self._replan(shown)
-            self._writer.append(plan.change)
-        self._reader.is_stale = True
-        return Applied(plan, None)
-
-    def _apply(self, shown: Plan) -> Applied:
-        with self._writer.locked():
-            if shown.change.worktree and not (self.root / STATE).exists():
-                self._git.check_out_state(shown.change.worktree, self.actor)
-            plan = self._up_to_date(shown)
-            context = self.snapshot.context
-            if plan.is_empty and shown.change.worktree:
-                return Applied(plan, None)
-            signer = partial(self._sign, plan.change.signers) if plan.change.signers else None
-            written = self._writer.apply(plan.change, self.actor, self._clock(), context.audit.heads, signer)
-            written_paths = [
-                *(edit.path for edit in plan.change.edits),
-                written.path,
-                private_path(written.path),
-            ]
-            context = self._reader.read(
-                changed=None if plan.change.purges or plan.change.worktree else written_paths
-            ).context
-        entry = context.audit.by_id.get(written.id, written)
-        try:
-            if context.config.commit and self._git.is_repository:
-                self.commit(self.plan_commit())
-        except (Blocked, GitFailed) as error:
-            return Applied(plan, entry, str(error))
-        return Applied(plan, entry)
-
-    def _up_to_date(self, shown: Plan) -> Plan:
-        """A plan that was made a moment ago, from what is still on disk, need not be made again."""
-        is_undisturbed = self._is_undisturbed(shown)
-        if is_undisturbed and self._last_planned:
-            plan, snapshot, made = self._last_planned
-            is_fresh = (
-                time.monotonic() - made < _FRESH_SECONDS and snapshot.context.today == self._clock().date()
-            )
-            if plan is shown and snapshot is self._reader.snapshot and is_fresh:
-                return shown
-        self._reader.read(changed=() if is_undisturbed else None)
-        return self._replan(shown)
-
-    def _is_undisturbed(self, shown: Plan) -> bool:
-        """While a watcher reports the rest, only the log and what the plan is about must be as they were."""
-        if not self._is_watched or shown.change.worktree:
-            return False
-        paths = {CONFIG_PATH, *CODEOWNERS, *(edit.path for edit in (*shown.change.edits, *shown.change.kept))}
-        paths |= {
-            path
-            for subject in (*shown.change.subjects, *shown.change.attestations)
-            for path in (subject.path, subject.old_path)
-            if path
-        }
-        return self.knows([*paths, AUDIT, PROPOSALS])
-
-    def knows(self, paths: Collection[str]) -> bool:
-        """Whether the Snapshot has these files and folders as they are on disk."""
-        return self._reader.knows(paths)
-
-    def findings(self, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
-        return self._reader.findings(self.snapshot, rules, dismissed)
-
-    def _sign(self, keys: tuple[str, ...], digest: str) -> str:
-        from memtui.store.audit.signing import sign  # late: most stores have no signers
-
-        return sign(digest, keys, self._git.signing_key())
-
     def check_branch(self, base: str) -> list[Finding]:
-        """What this branch does that `base` would not allow."""
+        """Report what this branch does that `base` would not allow."""
+        from memtui.queries.health.branch import branch_findings
+
         return branch_findings(self.snapshot, base, AuditReader().read)
 
-    def plan_commit(self, reason: str = "") -> CommitPlan:
-        require_person(self.actor)
+    def plan_commit(self, reason: str = "") -> "CommitPlan":
+        """Work out which files a commit would take, and its message. Nothing is written."""
+        from memtui.curator.commit import plan_commit, refuse_secrets
+
+        self._caller.require_person()
         plan = plan_commit(self._git, self.snapshot.context, reason)
         refuse_secrets(plan, self._git, DiskFiles(self.root))
         return plan
 
-    def commit(self, plan: CommitPlan) -> str:
-        """The new commit's hash; empty if there was nothing to commit."""
-        self.require_confirmed()
+    def commit(self, plan: "CommitPlan") -> str:
+        """Make the commit and return its hash, or "" if there was nothing to commit."""
+        from memtui.curator.commit import refuse_secrets
+
+        self._caller.require_confirmed()
         # A file may have gained a secret since the plan was shown.
         refuse_secrets(plan, self._git, DiskFiles(self.root))
-        return self._git.commit(plan.files, plan.message) if plan.files else ""
+        if not plan.files:
+            return ""
+        return self._git.commit(plan.files, plan.message)
+
+
+def _names_of(path: Path) -> set[Path]:
+    """Return the absolute path as it is written, and the one to which its links lead."""
+    return {Path(os.path.abspath(path)), Path(os.path.realpath(path))}

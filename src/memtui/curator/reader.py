@@ -1,39 +1,68 @@
-"""Keeps a store's Snapshot up with the disk, reading no more than has changed."""
+"""Keep a store's Snapshot up to date, reading no more than has changed."""
 
-import hashlib
-import marshal
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
-from functools import partial
 from pathlib import Path
 
+from memtui.errors import MemtuiError
 from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditLog
-from memtui.model.finding import Finding, outside_folder
-from memtui.model.paths import AUDIT, CONFIG_PATH, HOME
+from memtui.model.finding import Finding, Severity, outside_folder
+from memtui.model.paths import CONFIG_PATH, HOME
 from memtui.model.ports import OWN_REF, History
 from memtui.model.snapshot import Snapshot, StoreContext
-from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
 from memtui.snapshot.reading import Progress, read_named, read_store, with_external_files
 from memtui.store.audit.files import AuditReader
 from memtui.store.audit.trust import DiskTrust
-from memtui.store.cache.parsed import ParseCache, recall_findings, save_findings
+from memtui.store.cache.parsed import ParseCache
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.machine import describe_machine
 from memtui.store.mounts import repository_to_ask_about
+from memtui.store.watch import WatchedPaths
 from memtui.store.writing import journal
+from memtui.store.writing.writer import Writer
 
 
 class StoreReader:
     def __init__(self, root: Path, history: History, clock: Callable[[], datetime]) -> None:
-        self._root, self._history, self._clock = root, history, clock
-        self.snapshot: Snapshot | None = None
-        self.is_stale = False
+        self._root = root
+        self._history = history
+        self._clock = clock
         self._audit = AuditReader()
+        self._snapshot: Snapshot | None = None
+        self._unsaved_cache: ParseCache | None = None
+        self._watched_paths = WatchedPaths((), ())
+        self._watched_snapshot: Snapshot | None = None
         self._files: DiskFiles | None = None
-        self._unsaved: Callable[[], None] | None = None
-        self._places: tuple[Snapshot | None, tuple[list[str], list[str]]] = (None, ([], []))
+        self.is_stale = False
+        """Whether the store is known to have changed since the Snapshot was made."""
+        self.is_watched = False
+        """Whether a watcher reports the changes that others make."""
+
+    @property
+    def files(self) -> DiskFiles:
+        """The files from which the current Snapshot was read."""
+        assert self._files
+        return self._files
+
+    def current(self) -> Snapshot:
+        """Return the Snapshot. The store is read only if there is none yet, or it is stale."""
+        if self.is_stale or not self._snapshot:
+            return self.refresh()
+        return self._snapshot
+
+    def refresh(self, progress: Progress | None = None, changed: Collection[str] | None = None) -> Snapshot:
+        """Recover from an interrupted write, and then read. Under the lock, call `read` instead."""
+        return self.read(self.recover(), progress, changed)
+
+    def recover(self) -> Sequence[Finding]:
+        """Recover from an interrupted write. A failure is only a finding, so that the store can be read."""
+        try:
+            Writer(self._root).settle()
+        except MemtuiError as error:
+            return [Finding("interrupted", journal.PATH, 1, str(error), Severity.ERROR)]
+        return ()
 
     def read(
         self,
@@ -41,28 +70,63 @@ class StoreReader:
         progress: Progress | None = None,
         changed: Collection[str] | None = None,
     ) -> Snapshot:
-        """With `progress`, someone is waiting, so the cache is left for `save_cache`."""
-        cache, earlier = None if self.snapshot else ParseCache(self._root), self._files
-        if earlier and changed is not None and not self.is_stale and earlier.are_files(changed):
-            files = earlier.after(changed)
+        """Make a new Snapshot. With `progress` someone is waiting, so the cache is left for `save_cache`."""
+        # Only the first read needs the cache: later ones have the previous Snapshot.
+        cache = None if self._snapshot else ParseCache(self._root)
+        if self._files and changed is not None and not self.is_stale and self._files.are_files(changed):
+            files = self._files.after(changed)
         else:
-            seen = earlier.seen if earlier else cache.seen if cache else {}
-            changed, files = None, DiskFiles(self._root, seen)
+            changed = None
+            files = self._fresh_files(cache)
         context = self._context(files, self._audit.read(files), (*findings, *journal.leftovers(self._root)))
-        recall = cache.recall if cache else None
-        self.snapshot = read_store(
-            with_external_files(context), self.snapshot, progress, None, recall, changed
+        self._snapshot = read_store(
+            with_external_files(context),
+            previous=self._snapshot,
+            progress=progress,
+            recall=cache.recall if cache else None,
+            changed=changed,
         )
-        self._files, self.is_stale = files, False
-        self._unsaved = partial(cache.save, self.snapshot, files) if cache else None
+        self._files = files
+        self.is_stale = False
+        self._unsaved_cache = cache
         if not progress:
             self.save_cache()
-        return self.snapshot
+        return self._snapshot
+
+    def _fresh_files(self, cache: ParseCache | None) -> DiskFiles:
+        """Start a look at every file. Texts from the last read, or from the cache, are used if unchanged."""
+        if self._files:
+            return DiskFiles(self._root, self._files.seen)
+        if cache:
+            return DiskFiles(self._root, cache.seen)
+        return DiskFiles(self._root)
 
     def save_cache(self) -> None:
-        save, self._unsaved = self._unsaved, None
-        if save:
-            save()
+        cache = self._unsaved_cache
+        self._unsaved_cache = None
+        if cache and self._snapshot and self._files:
+            cache.save(self._snapshot, self._files)
+
+    def forget_files(self) -> None:
+        """Make the next read open every file: a rewrite within one clock tick keeps the file's signature."""
+        self._files = None
+
+    def read_partial(self, names: Sequence[str] | None) -> Snapshot:
+        """Read only the named memories, or all if `names` is None, and not the audit log.
+
+        It is for an agent's append, whose cost must not grow with the store.
+        """
+        if names is None:
+            cache = ParseCache(self._root)
+            files = DiskFiles(self._root, cache.seen)
+            context = self._context(files, AuditLog(), for_append=True)
+            snapshot = read_store(with_external_files(context), recall=cache.recall)
+            cache.save(snapshot, files)
+            return snapshot
+        context = self._context(DiskFiles(self._root), AuditLog(), for_append=True)
+        if names:
+            context = with_external_files(context)
+        return read_named(context, names)
 
     def _context(
         self, files: DiskFiles, audit: AuditLog, findings: tuple[Finding, ...] = (), for_append: bool = False
@@ -70,9 +134,10 @@ class StoreReader:
         loaded = load_config(files)
         findings += loaded.findings
         read_only = loaded.why_read_only(for_append)
-        if folder := repository_to_ask_about(self._root):
+        repository = repository_to_ask_about(self._root)
+        if repository:
             # Until it is answered, a note might be written to the wrong repository.
-            question = outside_folder(CONFIG_PATH, "state.repo", folder.as_posix())
+            question = outside_folder(CONFIG_PATH, "state.repo", repository.as_posix())
             findings += (question,)
             read_only = read_only or f"the store is read-only: {question}"
         return StoreContext(
@@ -87,51 +152,25 @@ class StoreReader:
             read_only=read_only,
         )
 
-    def distrust_times(self) -> None:
-        """A rewrite within one tick of the clock leaves the same stat."""
-        self._files = None
-
-    def read_partial(self, names: Sequence[str] | None) -> Snapshot:
-        """For an agent's append, whose cost must not grow with the store."""
-        cache = ParseCache(self._root) if names is None else None
-        files = DiskFiles(self._root, cache.seen if cache else {})
-        context = self._context(files, AuditLog(), for_append=True)
-        context = context if names == () else with_external_files(context)
-        if not cache:
-            return read_named(context, names or ())
-        snapshot = read_store(context, recall=cache.recall)
-        cache.save(snapshot, files)
-        return snapshot
-
     def knows(self, paths: Collection[str]) -> bool:
+        """Tell whether the Snapshot has these files and folders as they are on disk."""
         return self._files is not None and not self.is_stale and self._files.is_current(paths)
 
-    def places(self) -> tuple[list[str], list[str]]:
-        """The folders to watch, and the files outside them. It may be asked from any thread."""
-        if (snapshot := self.snapshot) and snapshot is not self._places[0]:
-            layouts = detect_layouts(snapshot.context)
-            folders = sorted({HOME, *(folder for layout in layouts for folder in layout.folders)})
-            inside = tuple(folder + "/" for folder in folders)
-            files = {path for path in snapshot.parsed_files if not path.startswith(inside)}
-            files.update([f".git/refs/notes/{OWN_REF}"], *(layout.single_files for layout in layouts))
-            self._places = (snapshot, (folders, sorted(files)))
-        return self._places[1]
+    def paths_to_watch(self) -> WatchedPaths:
+        """Return the paths that hold the current Snapshot's memory. Any thread may call it."""
+        snapshot = self._snapshot
+        if snapshot and snapshot is not self._watched_snapshot:
+            self._watched_paths = _paths_to_watch(snapshot)
+            self._watched_snapshot = snapshot
+        return self._watched_paths
 
-    def findings(self, snapshot: Snapshot, rules: Collection[str], dismissed: bool) -> list[Finding]:
-        """What was found in the same files before is taken from the cache."""
-        files = self._files
-        assert files
-        settled = files.settled()
-        if any(
-            r.source is not settled.get(path, (None, None))[1] for path, r in snapshot.parsed_files.items()
-        ):
-            return findings_of(snapshot, rules, dismissed)
-        paths = [path for path in (*snapshot.parsed_files, *files.walk(AUDIT)) if path in settled]
-        signatures = hashlib.sha256(marshal.dumps([(path, settled[path][0]) for path in paths], 2)).digest()
-        weights = [(profile.name, profile.bytes) for profile in snapshot.profiles]
-        state = (signatures, snapshot.context.config, snapshot.cache_key, weights)
-        known_findings(snapshot).update(recalled := recall_findings(self._root, state))
-        found = findings_of(snapshot, rules, dismissed)
-        if lasting_findings(snapshot).keys() - recalled.keys():
-            save_findings(self._root, state, lasting_findings(snapshot))
-        return found
+
+def _paths_to_watch(snapshot: Snapshot) -> WatchedPaths:
+    folders = {HOME}
+    files = {f".git/refs/notes/{OWN_REF}"}
+    for layout in detect_layouts(snapshot.context):
+        folders.update(layout.folders)
+        files.update(layout.single_files)
+    prefixes = tuple(folder + "/" for folder in folders)
+    files.update(path for path in snapshot.parsed_files if not path.startswith(prefixes))
+    return WatchedPaths(sorted(folders), sorted(files))

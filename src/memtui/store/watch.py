@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
+from typing import NamedTuple
 
 from memtui.model.paths import LOCAL, PRIVATE_MEMORY
 from memtui.store.mounts import located
@@ -14,60 +15,85 @@ _LONGEST_BURST_MS = 250
 _TICK_MS = 400
 
 
-def watch(
-    root: Path, places: Callable[[], tuple[Sequence[str], Sequence[str]]], stop: Event
-) -> Iterator[set[str] | None]:
-    """Yields after each burst of changes, until `stop` is set. `places` gives folders, and single files.
+class WatchedPaths(NamedTuple):
+    """Where a store's memory lies. The project around it may be huge, so it is not watched as a whole."""
 
-    Only the memory's own folders are watched, since the project around them may be huge. The single files
-    in it are polled.
-    """
-    import watchfiles
+    folders: Sequence[str]
+    files: Sequence[str]
+    """Single files outside those folders. They are polled."""
 
-    def present() -> list[Path]:
-        return [path for folder in places()[0] if os.path.isdir(path := located(root, folder))]
 
-    stamps: list[tuple[int, int] | None] = []
-
-    def files_changed() -> bool:
-        before, stamps[:] = list(stamps), [_stamp(located(root, path)) for path in places()[1]]
-        return before != stamps
-
-    def matters(_: object, path: str) -> bool:
-        local, *memory = (Path(path).is_relative_to(root / f) for f in (LOCAL, *PRIVATE_MEMORY))
-        return (any(memory) or not local) and not path.endswith(TEMPORARY_SUFFIX)
-
-    polling = False
+def watch(root: Path, paths_to_watch: Callable[[], WatchedPaths], stop: Event) -> Iterator[set[str] | None]:
+    """Yield the changed files after each burst of changes, or None if any may have. Set `stop` to end it."""
+    watcher = _Watcher(root, paths_to_watch, stop)
+    must_poll = False
     while not stop.is_set():
-        watched, is_new = present(), True
-        if not watched:
-            if files_changed():
+        folders = watcher.existing_folders()
+        if not folders:
+            if watcher.poll_files():
                 yield None
             stop.wait(_TICK_MS / 1000)
             continue
         try:
-            for changes in watchfiles.watch(
-                *watched,
-                watch_filter=matters,
-                step=_QUIET_MS,
-                debounce=_LONGEST_BURST_MS,
-                rust_timeout=_TICK_MS,
-                yield_on_timeout=True,
-                stop_event=stop,
-                force_polling=polling or None,
-                ignore_permission_denied=True,
-            ):
-                # The first time, for what was written while the watch was being set.
-                if files_changed() | is_new | any(not Path(path).is_relative_to(root) for _, path in changes):
-                    yield None
-                elif changes:
-                    yield {Path(path).relative_to(root).as_posix() for _, path in changes}
-                is_new = False
-                if present() != watched:
-                    break
+            yield from watcher.watch_folders(folders, must_poll)
         except (OSError, RuntimeError):  # out of inotify watches, or a folder went away
-            polling = True
+            must_poll = True
             stop.wait(_TICK_MS / 1000)
+
+
+class _Watcher:
+    def __init__(self, root: Path, paths_to_watch: Callable[[], WatchedPaths], stop: Event) -> None:
+        self._root = root
+        self._paths_to_watch = paths_to_watch
+        self._stop = stop
+        self._stamps: list[tuple[int, int] | None] = []
+
+    def existing_folders(self) -> list[Path]:
+        folders = [located(self._root, folder) for folder in self._paths_to_watch().folders]
+        return [folder for folder in folders if os.path.isdir(folder)]
+
+    def poll_files(self) -> bool:
+        """Tell whether a single file has changed since the last call."""
+        before = self._stamps
+        self._stamps = [_stamp(located(self._root, path)) for path in self._paths_to_watch().files]
+        return self._stamps != before
+
+    def watch_folders(self, folders: list[Path], must_poll: bool) -> Iterator[set[str] | None]:
+        """Yield changes until it is stopped, or other folders need to be watched."""
+        import watchfiles  # late: only the app watches
+
+        bursts = watchfiles.watch(
+            *folders,
+            watch_filter=self._matters,
+            step=_QUIET_MS,
+            debounce=_LONGEST_BURST_MS,
+            rust_timeout=_TICK_MS,
+            yield_on_timeout=True,
+            stop_event=self._stop,
+            force_polling=must_poll or None,  # None leaves the choice to watchfiles
+            ignore_permission_denied=True,
+        )
+        # Anything may have been written while the watch was being set up.
+        is_first = True
+        for burst in bursts:
+            paths = [Path(path) for _, path in burst]
+            are_inside = all(path.is_relative_to(self._root) for path in paths)
+            if self.poll_files() or is_first or not are_inside:
+                yield None
+            elif paths:
+                yield {path.relative_to(self._root).as_posix() for path in paths}
+            is_first = False
+            if self.existing_folders() != folders:
+                return
+
+    def _matters(self, _change: object, name: str) -> bool:
+        """Leave out memtui's own working files: temporary ones, and all in `local/` that is not memory."""
+        if name.endswith(TEMPORARY_SUFFIX):
+            return False
+        path = Path(name)
+        if path.is_relative_to(self._root / LOCAL):
+            return any(path.is_relative_to(self._root / folder) for folder in PRIVATE_MEMORY)
+        return True
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:

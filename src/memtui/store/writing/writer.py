@@ -61,9 +61,9 @@ class Writer:
             with self.locked():
                 pass
 
-    def close(self) -> None:
+    def wait_for_late_lines(self) -> None:
+        """Give agents a moment to finish appending to the last file that was replaced."""
         time.sleep(max(0, self._last_replaced + late_lines.DELAY - time.monotonic()))
-        self.settle()
 
     def apply(
         self,

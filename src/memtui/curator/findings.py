@@ -1,0 +1,43 @@
+"""Run the health checks, and take from the cache what they found in the same files before."""
+
+import hashlib
+import marshal
+from collections.abc import Collection
+from pathlib import Path
+
+from memtui.model.finding import Finding
+from memtui.model.paths import AUDIT
+from memtui.model.snapshot import Snapshot
+from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
+from memtui.store.cache.parsed import recall_findings, save_findings
+from memtui.store.disk import DiskFiles
+
+
+def cached_findings(
+    root: Path, snapshot: Snapshot, files: DiskFiles, rules: Collection[str], dismissed: bool
+) -> list[Finding]:
+    """Return the findings of a Snapshot that was read from `files`."""
+    key = _cache_key(snapshot, files)
+    if key is None:
+        return findings_of(snapshot, rules, dismissed)
+    cached = recall_findings(root, key)
+    known_findings(snapshot).update(cached)
+    findings = findings_of(snapshot, rules, dismissed)
+    if lasting_findings(snapshot).keys() - cached.keys():
+        save_findings(root, key, lasting_findings(snapshot))
+    return findings
+
+
+def _cache_key(snapshot: Snapshot, files: DiskFiles) -> object | None:
+    """Describe all that the findings depend on. Return None if a file was changed too recently."""
+    settled = files.settled()
+    for path, parsed_file in snapshot.parsed_files.items():
+        text = settled[path][1] if path in settled else None
+        if parsed_file.source is not text:
+            return None
+    paths = [*snapshot.parsed_files, *files.walk(AUDIT)]
+    signatures = [(path, settled[path][0]) for path in paths if path in settled]
+    # Version 2 of marshal gives the same bytes for equal values; later versions do not.
+    digest = hashlib.sha256(marshal.dumps(signatures, 2)).digest()
+    profile_sizes = [(profile.name, profile.bytes) for profile in snapshot.profiles]
+    return digest, snapshot.context.config, snapshot.cache_key, profile_sizes
