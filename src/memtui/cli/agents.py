@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from memtui.actions.setup.connect import Connect
+from memtui.actions.setup.connect import TOOL_NAMES, Connect
 from memtui.cli.flags import choice_of, json_option
 from memtui.cli.options import open_store, person_options
 from memtui.cli.output import print_json, say, warn
@@ -17,7 +17,6 @@ from memtui.cli.perform import WriteFlags, perform
 from memtui.curator import environment
 from memtui.curator.curator import Curator
 from memtui.errors import MemtuiError, NoStore, UsageError
-from memtui.layouts.connections import CONNECTIONS
 from memtui.model.agent_tools import INSTRUCTIONS
 from memtui.model.change import Actor
 from memtui.queries.budget.start_up_text import context_of, reader_profile
@@ -52,7 +51,7 @@ def mcp_verb(agent: str) -> None:
 
 
 @click.command("connect")
-@click.argument("host", type=choice_of(*CONNECTIONS))
+@click.argument("host", type=choice_of(*TOOL_NAMES))
 @click.option("--guard", is_flag=True, help="For claude: turn away direct edits of policy files.")
 @_agent_option
 @person_options

@@ -1,4 +1,4 @@
-"""The programs that agents run in, and where each is told of an MCP server and of how to behave."""
+"""The programs that agents run in, and the files that tell each about memtui."""
 
 import re
 from dataclasses import dataclass
@@ -6,47 +6,65 @@ from dataclasses import dataclass
 from memtui.model.snapshot import StoreContext
 
 SERVER = "memtui"
+_SERVER_ENTRY = re.compile(rf'"{SERVER}"\s*:\s*\{{|mcp_servers\.{SERVER}\b')
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Connection:
+    """Where one program looks for MCP servers and for instructions."""
+
     title: str
     servers_file: str
     servers_key: str
     layout: str
-    """The one whose profiles get its tool definitions."""
+    """The layout whose profiles count the server's tool definitions."""
     instructions_file: str = ""
-    """Empty if a start-up hook gives them."""
-    header: str = ""
-    project: str = ""
-    """How its settings name the project's folder, if a server may be started elsewhere."""
+    """Empty if a start-up hook gives the instructions."""
+    instructions_header: str = ""
+    """What a new instructions file starts with."""
+    project_variable: str = ""
+    """How its settings name the project's folder, if it may start a server in another folder."""
+
+    @property
+    def has_hooks(self) -> bool:
+        return not self.instructions_file
+
+    def is_set_up(self, context: StoreContext) -> bool:
+        """Tell whether the program's settings in this store name memtui's server."""
+        return _SERVER_ENTRY.search(context.content(self.servers_file) or "") is not None
 
 
 CONNECTIONS = {
-    "claude": Connection("Claude Code", ".mcp.json", "mcpServers", "claude"),
-    "codex": Connection("Codex", ".codex/config.toml", "mcp_servers", "codex", "AGENTS.md"),
+    "claude": Connection(
+        title="Claude Code",
+        servers_file=".mcp.json",
+        servers_key="mcpServers",
+        layout="claude",
+    ),
+    "codex": Connection(
+        title="Codex",
+        servers_file=".codex/config.toml",
+        servers_key="mcp_servers",
+        layout="codex",
+        instructions_file="AGENTS.md",
+    ),
     "cursor": Connection(
-        "Cursor",
-        ".cursor/mcp.json",
-        "mcpServers",
-        "cursor",
-        ".cursor/rules/memtui.mdc",
-        "---\ndescription: How to use the project's memory\nglobs:\nalwaysApply: true\n---\n",
-        "${workspaceFolder}",
+        title="Cursor",
+        servers_file=".cursor/mcp.json",
+        servers_key="mcpServers",
+        layout="cursor",
+        instructions_file=".cursor/rules/memtui.mdc",
+        instructions_header=(
+            "---\ndescription: How to use the project's memory\nglobs:\nalwaysApply: true\n---\n"
+        ),
+        project_variable="${workspaceFolder}",
     ),
     "copilot": Connection(
-        "Copilot in VS Code",
-        ".vscode/mcp.json",
-        "servers",
-        "squad",
-        ".github/copilot-instructions.md",
-        project="${workspaceFolder}",
+        title="Copilot in VS Code",
+        servers_file=".vscode/mcp.json",
+        servers_key="servers",
+        layout="squad",
+        instructions_file=".github/copilot-instructions.md",
+        project_variable="${workspaceFolder}",
     ),
 }
-
-
-def is_connected(context: StoreContext, host: Connection) -> bool:
-    return (
-        re.search(rf'"{SERVER}"\s*:\s*\{{|mcp_servers\.{SERVER}\b', context.content(host.servers_file) or "")
-        is not None
-    )

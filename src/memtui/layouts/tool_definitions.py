@@ -1,9 +1,9 @@
-"""Tool definitions, which a reader gets at start-up like any other text."""
+"""Tool definitions, which an agent gets at start-up like any other text."""
 
 from collections.abc import Iterator
 from functools import cache
 
-from memtui.layouts.connections import CONNECTIONS, is_connected
+from memtui.layouts.connections import CONNECTIONS
 from memtui.model.agent_tools import definitions
 from memtui.model.config import EVERY_PROFILE
 from memtui.model.finding import Finding
@@ -13,28 +13,37 @@ from memtui.model.profile import LoadedAs, LoadedFile
 from memtui.model.snapshot import StoreContext
 
 
-@cache
-def _own_definitions() -> LoadedFile:
-    return LoadedFile.of(
-        "memtui mcp", Layer.INDEX, definitions(), note="tool definitions", role=LoadedAs.TOOLS
-    )
-
-
 def tool_definitions(context: StoreContext, layout: str, profile: str) -> Iterator[LoadedFile]:
-    if any(
-        layout in (host.layout, "native") and is_connected(context, host) for host in CONNECTIONS.values()
-    ):
-        yield _own_definitions()
-    named = context.config.budgets.tools
-    for path in dict.fromkeys(
-        path for key in (EVERY_PROFILE, layout, profile) for path in named.get(key, ())
-    ):
-        if (content := context.content(path)) is not None:
-            yield LoadedFile.of(path, Layer.INDEX, content, note="tool definitions", role=LoadedAs.TOOLS)
+    """Yield memtui's own definitions if it is connected, then the files that `budgets.tools` names."""
+    if _is_connected(context, layout):
+        yield _memtui_definitions()
+    configured = context.config.budgets.tools
+    paths = [path for key in (EVERY_PROFILE, layout, profile) for path in configured.get(key, ())]
+    for path in dict.fromkeys(paths):
+        content = context.content(path)
+        if content is not None:
+            yield _loaded_definitions(path, content)
 
 
 def missing_tools(context: StoreContext) -> Iterator[Finding]:
-    for path in sorted({path for paths in context.config.budgets.tools.values() for path in paths}):
+    """Report each file in `budgets.tools` that cannot be read."""
+    configured = {path for paths in context.config.budgets.tools.values() for path in paths}
+    for path in sorted(configured):
         if context.content(path) is None:
             message = f"budgets.tools names {path}, which cannot be read and is not counted; correct the path"
             yield Finding("bad-config", CONFIG_PATH, 1, message)
+
+
+def _is_connected(context: StoreContext, layout: str) -> bool:
+    # An agent in any program can read a native profile.
+    readers = [connection for connection in CONNECTIONS.values() if layout in (connection.layout, "native")]
+    return any(connection.is_set_up(context) for connection in readers)
+
+
+@cache
+def _memtui_definitions() -> LoadedFile:
+    return _loaded_definitions("memtui mcp", definitions())
+
+
+def _loaded_definitions(path: str, text: str) -> LoadedFile:
+    return LoadedFile.of(path, Layer.INDEX, text, note="tool definitions", role=LoadedAs.TOOLS)

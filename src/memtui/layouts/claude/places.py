@@ -1,18 +1,19 @@
 """Where Claude Code keeps a project's instructions and memory."""
 
-import json
 import re
 from dataclasses import dataclass
 from typing import Any
 
+from memtui.layouts.json_settings import read_json
 from memtui.model.machine import Machine, is_outside
-from memtui.model.ports import Files, Unreadable
+from memtui.model.ports import Files
 from memtui.model.snapshot import StoreContext
 
 INDEX = "MEMORY.md"
 PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 LOCAL_FILE = "CLAUDE.local.md"
 RULES_FOLDER = ".claude/rules"
+SHARED_SETTINGS = ".claude/settings.json"
 LOCAL_SETTINGS = ".claude/settings.local.json"
 MOVED_MEMORY = "autoMemoryDirectory"
 AUTO = "auto-memory"
@@ -40,15 +41,6 @@ class MemoryFolder:
 def project_name(path: str) -> str:
     """Each UTF-16 unit that is not a letter or a digit of ASCII becomes a dash."""
     return re.sub(r"[^A-Za-z0-9]", lambda found: "-" * (1 + (found[0] > "\uffff")), path)
-
-
-def read_json(files: Files, path: str) -> dict[str, Any]:
-    try:
-        text = files.read(path)
-        values = json.loads(text.content) if text else {}
-    except (Unreadable, ValueError, RecursionError):
-        return {}
-    return values if isinstance(values, dict) else {}
 
 
 def user_path(machine: Machine, within: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from memtui.layouts.claude.places import read_json
+from memtui.layouts.json_settings import read_json
 from memtui.layouts.overlay import ExternalFiles
 from memtui.model.snapshot import StoreContext
 

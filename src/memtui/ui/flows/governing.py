@@ -7,10 +7,9 @@ from memtui.actions.governance.accept import Accept
 from memtui.actions.governance.redact import Redact
 from memtui.actions.queue.checklist import QueueItem
 from memtui.actions.setup.ci import SetUpCi
-from memtui.actions.setup.connect import Connect
+from memtui.actions.setup.connect import connect_choices
 from memtui.actions.setup.init import Init
 from memtui.actions.setup.state_branch import KeepStateApart
-from memtui.layouts.connections import CONNECTIONS
 from memtui.model.audit import AuditEntry
 from memtui.queries.governance.policy_changes import drift_since
 from memtui.queries.inbox.messages import Thread
@@ -58,8 +57,7 @@ async def redact(screen: "MainScreen") -> None:
 
 async def set_up(screen: "MainScreen") -> None:
     steps: dict[str, Intent] = {
-        **{f"Connect {host.title}": Connect(name) for name, host in CONNECTIONS.items()},
-        "Connect Claude Code, and turn away its edits of policy": Connect("claude", guard=True),
+        **connect_choices(),
         "Add the CI gate and CODEOWNERS lines": SetUpCi(),
         "Keep what agents write on a state branch": KeepStateApart(),
         "Give memtui's own memory a folder": Init(),
