@@ -64,7 +64,7 @@ def test_the_rule_is_followed_from_nowhere_to_enforced_policy(request, layout):
     lesson = store.ask("show", proposal)
     assert "Why: A key was random." in lesson["text"] and f"incident:{name}" in lesson["text"]
     assert (only(store)["rule"], lesson["blockers"]) == ("proposed", [])
-    assert "stands already" in store.refusal("incident", "propose", name)
+    assert "already in the store" in store.refusal("incident", "propose", name)
     store.do("approve", proposal)
     assert only(store)["rule"] == "decision"
     store.do("promote", "derive-every", "--to", "policy", "--enforced-by", "tests/test_keys.py")

@@ -20,7 +20,6 @@ from memtui.model.proposal import Approved
 WAS, CARRIED, FOLLOWS, MADE_FROM = "was", "carried", "follows", "made_from"
 UNREVIEWED, APPROVED = "unreviewed", "approved"
 """Marks on a memory that is archived with an unreviewed change: its hash with and without that change."""
-_BRING_BACK = ("undo", "redo", "restore")
 EVERYTHING = "*"
 """The id of the attestation that starts the watch for unreviewed changes. With no text, it ends the watch."""
 Key = tuple[str, str, str]
@@ -94,7 +93,7 @@ class Approvals:
 
     def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
         """Tell whether nothing that the step's text comes from is known to be unapproved."""
-        if entry.action in _BRING_BACK:
+        if entry.meaning.brings_back_text:
             return (step.path, step.layer, step.text_sha256) not in self._left_unapproved
         sources = set(step.marks.get(MADE_FROM, "").split())
         return not sources or sources <= {text.hash for text in self.texts.values()}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from memtui.model.audit_names import MEANINGS, ORDINARY, UNDO, Meaning
 from memtui.model.change import NO_MARK, Mark, Subject
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
@@ -49,6 +50,14 @@ class AuditEntry:
     signature: str = ""
     confirmed: str = ""
     """Set if the actor might have been an agent, and said on a terminal that they were not."""
+
+    @property
+    def meaning(self) -> Meaning:
+        return MEANINGS.get(self.action, ORDINARY)
+
+    @property
+    def is_undo(self) -> bool:
+        return self.action == UNDO
 
     @property
     def actor_email(self) -> str:
@@ -127,7 +136,7 @@ class AuditLog:
         return self._latest[self.origin(entry).id]
 
     def is_undone(self, entry: AuditEntry) -> bool:
-        return not entry.undoes and self.latest(entry).action == "undo"
+        return not entry.undoes and self.latest(entry).is_undo
 
     def next_undo(self, actor: str) -> AuditEntry | None:
         """Only the actor's own, so that an undo after a pull leaves a colleague's work alone."""
@@ -143,7 +152,7 @@ class AuditLog:
                 continue
             if not entry.undoes:
                 break
-            if entry.action == "undo" and self.latest(entry) is entry:
+            if entry.is_undo and self.latest(entry) is entry:
                 return entry
         return None
 

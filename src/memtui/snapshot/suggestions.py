@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 
+from memtui.model.audit_names import REJECT
 from memtui.model.change import Mark
 from memtui.model.layer import BY_REVIEW, Layer, Load, Status
 from memtui.model.memory import Memory, is_feedback
@@ -29,7 +30,7 @@ def suggestions(
         s.proposal: (e.action, s.text_sha256)
         for e in context.audit.in_effect
         for s in e.subjects
-        if e.action in ("approve", "reject")
+        if e.meaning.proposal_status
     }
     candidates = [memory for memory in memories if memory.kind or memory.uses or memory.asks_always]
     yield from (proposal for proposal in _repeated_facts(candidates, memories) if proposal.id not in ruled)
@@ -39,8 +40,8 @@ def suggestions(
         if memory.uses and memory.ref not in proposed and (earned := _earned(memory, context)):
             yield earned
         elif memory.kind == "lesson" and memory.ref not in proposed and (stated := _stated_rule(memory)):
-            action, seen = ruled.get(stated.id, ("reject", ""))
-            if action == "reject" and seen != memory.hash:
+            action, seen = ruled.get(stated.id, (REJECT, ""))
+            if action == REJECT and seen != memory.hash:
                 yield stated
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from memtui.actions.governance.accept import unreviewed_changes
-from memtui.actions.inbox.incidents import why_rule_not_proposable
 from memtui.model.inbox import Task, WorkItem
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut
 from memtui.model.proposal import ProposalKind
+from memtui.queries.governance.unreviewed_changes import unreviewed_changes
+from memtui.queries.inbox.incidents import why_rule_not_proposable
 from memtui.queries.lifecycle.availability import why_unmovable
 from memtui.queries.lifecycle.differences import Event
 from memtui.text.display import counted

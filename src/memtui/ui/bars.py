@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from memtui.actions.governance.accept import is_unwatched
+from memtui.queries.governance.unreviewed_changes import is_unwatched
 from memtui.text.display import counted, shorten
 from memtui.ui.availability import why_unavailable
 from memtui.ui.render.profile import meter

@@ -14,13 +14,13 @@ from textual.screen import Screen
 from textual.widgets import Input
 
 from memtui.actions.engine.plan import Intent, Plan
-from memtui.actions.governance.accept import is_unwatched
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
 from memtui.curator.glimpse import remember_rows
 from memtui.errors import MemtuiError
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
+from memtui.queries.governance.unreviewed_changes import is_unwatched
 from memtui.text.display import shorten, visible
 from memtui.ui import bars
 from memtui.ui.action import Action, Target

@@ -54,9 +54,7 @@ class StoresScreen(Screen[Curator]):
 
     async def _find_stores(self) -> None:
         stores = await asyncio.to_thread(known_stores)
-        self._list.empty_text = (
-            "No agent tool here knows of a store. To open a folder, run: memtui PATH"
-        )
+        self._list.empty_text = "No agent tool here knows of a store. To open a folder, run: memtui PATH"
         self._list.set_rows(stores)
 
     async def on_bar_clicked(self, event: Bar.Clicked) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.attestations import step_for
@@ -15,34 +15,18 @@ from memtui.model.approvals import EVERYTHING, key_of
 from memtui.model.change import NO_MARK, Check, Subject, Verdict
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH
-from memtui.model.proposal import Approved, Proposal, ProposalKind
+from memtui.model.proposal import Approved, Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_hidden_text
 from memtui.queries.governance.loosening import weakenings_in
 from memtui.queries.governance.policy_changes import maker_of
+from memtui.queries.governance.unreviewed_changes import find_change, unreviewed_changes
 from memtui.queries.lifecycle.availability import why_not_archivable
-from memtui.queries.lookup import find_proposal
 from memtui.snapshot.reading import read_text
-from memtui.snapshot.unreviewed import as_approved, governed, is_governed
+from memtui.snapshot.unreviewed import as_approved, governed
 from memtui.text.content import Text, line_end, split_lines, with_lf, with_line_end
 from memtui.text.diff import keep_line_ends
 from memtui.text.display import counted
-
-
-def unreviewed_changes(snapshot: Snapshot) -> list[Proposal]:
-    return [proposal for proposal in snapshot.proposals if proposal.kind is ProposalKind.UNREVIEWED]
-
-
-def is_unwatched(snapshot: Snapshot) -> bool:
-    """It has rules, and nobody has accepted them yet."""
-    return not snapshot.context.approvals.is_watching and any(map(is_governed, snapshot.memories))
-
-
-def find_change(snapshot: Snapshot, name: str) -> Proposal:
-    try:
-        return find_proposal(replace(snapshot, proposals=tuple(unreviewed_changes(snapshot))), name)
-    except NotFound:
-        raise NotFound(f"no unreviewed change is called {name}; `memtui queue` lists them") from None
 
 
 @dataclass(frozen=True)

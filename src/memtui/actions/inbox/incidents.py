@@ -17,8 +17,7 @@ from memtui.model.change import Check, Verdict
 from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.layer import Layer
 from memtui.model.proposal import Justification
-from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import RuleStatus, resembles, rule_of
+from memtui.queries.inbox.incidents import resembles, why_rule_not_proposable
 from memtui.queries.lookup import find_work_item
 from memtui.text.content import line_end
 from memtui.text.display import one_line, quoted, shorten
@@ -154,12 +153,3 @@ class ProposeRule(Intent):
         lesson = staging.memory_at(staging.place(draft)[1])
         stage_proposal(staging, self.id, lesson, Layer.DECISION, justification)
         return Outcome("propose", f"Propose {quoted(title)} as decision", created=self.id)
-
-
-def why_rule_not_proposable(snapshot: Snapshot, incident: Incident) -> str:
-    if missing := [
-        section.lower() for section in incident.missing if section in (Section.RULE, Section.CAUSE)
-    ]:
-        return f"a lesson is a rule and its why; write the incident's {' and '.join(missing)} first"
-    rule = rule_of(snapshot, incident)
-    return "" if rule.status is RuleStatus.NOWHERE else f"its rule stands already, as: {rule.status}"

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from memtui.errors import UsageError
 from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit_names import REDACT
 from memtui.model.finding import Finding, Severity
 from memtui.text.dates import parse_when
 
@@ -50,7 +51,7 @@ def audit_entries(log: AuditLog, wanted: AuditFilter) -> list[AuditEntry]:
 def verify_log(log: AuditLog) -> Iterator[Finding]:
     yield from log.unreadable
     known = {entry.hash for entry in log.entries}
-    voided = {digest for e in log.entries if e.action == "redact" and not e.damage for digest in e.voids}
+    voided = {digest for e in log.entries if e.action == REDACT and not e.damage for digest in e.voids}
     restore = "restore the file from version control or a backup"
     for entry in log.entries:
         if entry.damage:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from memtui.errors import UsageError
 from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit_names import INIT, REDACT
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH
@@ -57,7 +58,7 @@ def _edited_audit_entries(
     log: AuditLog, old_log: AuditLog, owner_entries: Sequence[AuditEntry]
 ) -> Iterator[Finding]:
     allowed_redactions = {
-        digest for entry in owner_entries if entry.action == "redact" for digest in entry.voids
+        digest for entry in owner_entries if entry.action == REDACT for digest in entry.voids
     }
     current_entries = {entry.hash: entry for entry in log.entries}
     for old in old_log.entries:
@@ -81,7 +82,7 @@ def _edited_messages(
     snapshot: Snapshot, base: Snapshot, owner_entries: Sequence[AuditEntry]
 ) -> Iterator[Finding]:
     current_messages = {message.id: message for message in snapshot.messages}
-    moved_paths = {file.path for entry in owner_entries if entry.action == "init" for file in entry.files}
+    moved_paths = {file.path for entry in owner_entries if entry.action == INIT for file in entry.files}
     for old in base.messages:
         if old.id in current_messages and is_intact(old, current_messages[old.id]):
             continue

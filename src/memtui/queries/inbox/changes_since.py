@@ -119,7 +119,7 @@ def _audited(snapshot: Snapshot, since: datetime, known: set[str]) -> list[Diffe
         record = snapshot.record_of(memory)
         entries = [e for e in record.entries if e.time >= since] if record and memory.id not in known else []
         if any(file.path == memory.path for entry in entries for file in entry.files):
-            is_new = entries[0].action in ("add", "approve", "promote", "restore")
+            is_new = entries[0].meaning.adds_memory
             event = Event.REMOVED if memory.is_archived else Event.ADDED if is_new else Event.CHANGED
             found.append(
                 Difference(

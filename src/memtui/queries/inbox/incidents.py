@@ -93,3 +93,14 @@ def resembles(snapshot: Snapshot, incident: Incident) -> list[tuple[Incident, in
 def _facets(incident: Incident) -> tuple[str, ...]:
     story, cause = (incident.sections.get(section, "") for section in (Section.WHAT, Section.CAUSE))
     return incident.title, f"{incident.title} {story}", cause
+
+
+def why_rule_not_proposable(snapshot: Snapshot, incident: Incident) -> str:
+    """Say why the incident's rule cannot be proposed, or return ""."""
+    missing = [section.lower() for section in incident.missing if section in (Section.RULE, Section.CAUSE)]
+    if missing:
+        return f"a lesson is a rule and its why; write the incident's {' and '.join(missing)} first"
+    status = rule_of(snapshot, incident).status
+    if status is RuleStatus.NOWHERE:
+        return ""
+    return f"its rule is already in the store ({status})"

@@ -10,6 +10,7 @@ from memtui.layouts.inbox.new_message import INBOX
 from memtui.layouts.native.start_up import Reader, unread_messages
 from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditEntry
+from memtui.model.audit_names import REDACT
 from memtui.model.change import Mark, Subject
 from memtui.model.inbox import ACK, LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
@@ -122,7 +123,7 @@ def is_redacted(snapshot: Snapshot, was: Message, entries: Iterable[AuditEntry] 
     redactions = (
         e
         for e in (snapshot.context.audit.entries if entries is None else entries)
-        if e.action == "redact" and not e.damage
+        if e.action == REDACT and not e.damage
     )
     if not any(file.path == was.path for entry in redactions for file in entry.files):
         return False

@@ -9,8 +9,6 @@ from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.text.content import Text
 
-_RULINGS = {"approve": "approved", "reject": "rejected"}
-
 
 @dataclass(frozen=True)
 class ProposalOutcome:
@@ -43,12 +41,15 @@ def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
     }
     titles = {memory.id: memory.title for memory in snapshot.memories}
     for entry in reversed(snapshot.context.audit.in_effect):
-        for subject in entry.subjects if entry.action in _RULINGS else ():
+        for subject in entry.subjects if entry.meaning.proposal_status else ():
             if subject.proposal and subject.author and is_theirs(subject.author):
                 found.setdefault(
                     subject.proposal,
                     ProposalOutcome(
-                        subject.proposal, titles.get(subject.id, subject.id), _RULINGS[entry.action], entry
+                        subject.proposal,
+                        titles.get(subject.id, subject.id),
+                        entry.meaning.proposal_status,
+                        entry,
                     ),
                 )
         for diff in entry.files:

@@ -148,7 +148,7 @@ def _approved_by(snapshot: Snapshot, memory: Memory) -> str:
         return ""
     log = snapshot.context.audit
     for entry in reversed(log.about(memory.id)):
-        if entry.action in ("approve", "promote") and not log.is_undone(entry):
+        if entry.meaning.approves_memory and not log.is_undone(entry):
             return f"{entry.actor_name} on {entry.time:%Y-%m-%d}"
     return ""
 
