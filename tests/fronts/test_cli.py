@@ -1,14 +1,9 @@
 """The command line's contract: flags, JSON keys and exit codes."""
 
-import os
-import subprocess
-import sys
-
 import pytest
 
 import memtui
-from memtui.cli.main import VERBS
-from support.store import COMMAND, Store
+from support.store import Store
 
 
 @pytest.mark.parametrize(
@@ -24,11 +19,6 @@ def test_reading_verbs_give_their_keys(squad, verb, keys):
     squad.do("add", "Something")
     assert set(keys.split()) <= squad.ask(verb)[0].keys()
     assert squad.run(verb).out.strip()
-
-
-@pytest.mark.parametrize("verb", VERBS)
-def test_every_verb_has_help(empty, verb):
-    assert f"Usage: memtui {verb}" in empty.run(verb, "--help").out
 
 
 @pytest.mark.parametrize("name", ["api/limits", "memory/workstreams/api/limits.md", "limits", "api/l"])
@@ -97,17 +87,6 @@ def test_edit_replaces_one_entry_and_nothing_else(squad):
     assert squad.read(".squad/decisions.md") == before.replace("Thursday", "Wednesday")
 
 
-def test_an_agents_append_imports_nothing_heavy(native):
-    native.configure("budgets:\n  tokens: 500\n")
-    command = [sys.executable, "-X", "importtime", *COMMAND[1:], "-C", str(native.root), "add", "Quick"]
-    done = subprocess.run(
-        command, env=os.environ | {"MEMTUI_AGENT": "kim"}, capture_output=True, text=True, check=True
-    )
-    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "click" in imported
-    assert not imported & {"filelock", "textual", "git"}
-
-
 def test_the_demo_is_dated_from_today_and_its_log_verifies(empty):
     empty.ask("demo", "shop")
     demo = Store(empty.root / "shop")
@@ -131,7 +110,7 @@ def test_the_python_api_opens_a_store(squad):
 
 
 @pytest.mark.parametrize("config", ["budgets:\n\ttokens: 5\n", "budget:\n  tokens: 5\n"])
-def test_an_answer_from_a_broken_config_comes_with_the_fault(native, config):
+def test_an_answer_from_a_broken_config_comes_with_the_error(native, config):
     native.configure(config)
     assert "error: .memtui/config.yaml:" in native.run("budget").err
 

@@ -8,7 +8,7 @@ import bpe_openai
 from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 
-from memtui.model.agent_tools import INSTRUCTIONS
+from memtui.model.agent_instructions import INSTRUCTIONS
 from support.store import COMMAND
 
 LESSON = "Hold a lock on the order while it is being charged.\n\nWhy: two workers charged one order."

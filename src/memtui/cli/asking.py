@@ -10,7 +10,10 @@ from memtui.model.change import why_asked
 
 
 def confirm(curator: Curator, question: str) -> None:
-    """Return if the answer is yes. If the caller may be an agent, that is what they are asked."""
+    """Ask a yes-or-no question, and refuse to go on unless the answer is yes.
+
+    A caller who may be an agent is asked whether they are a person instead.
+    """
     if curator.needs_person_confirmed:
         confirm_person(curator)
     elif not has_terminal():
@@ -23,9 +26,10 @@ def confirm(curator: Curator, question: str) -> None:
 
 
 def confirm_person(curator: Curator) -> None:
-    """If an agent client's variable is set, ask whether the caller is a person. --yes does not answer."""
-    if curator.needs_person_confirmed:
-        warn(why_asked(curator.actor.client_variable))
-        if click.confirm(f"Are you {curator.actor.name}, and do you want this done?", err=True):
-            curator.confirm_person()
-        curator.require_confirmed()
+    """Ask whether the caller is a person, if an agent client's variable is set. --yes does not skip it."""
+    if not curator.needs_person_confirmed:
+        return
+    warn(why_asked(curator.actor.client_variable))
+    if click.confirm(f"Are you {curator.actor.name}, and do you want this done?", err=True):
+        curator.confirm_person()
+    curator.require_confirmed()

@@ -3,71 +3,70 @@
 import gc
 import os
 import sys
-from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
 import click
 
-from memtui.cli.examples import with_examples
-from memtui.cli.output import print_json, warn
+from memtui.cli.open_app import open_app, run_app
+from memtui.cli.output import is_terminal, print_json, warn
+from memtui.cli.verbs import HelpGroup, LazyGroup, load_verb, verb_names
 from memtui.errors import MemtuiError, NoStore, UsageError
 from memtui.streams import guard_standard_streams
 
-# A verb's module is imported only when it is run.
-_MODULES = {
-    "launch": ("demo", "init", "stores"),
-    "consent": ("allow",),
-    "reading": ("list", "show", "queue"),
-    "budget": ("budget", "caps", "context", "fit", "load", "raise"),
-    "inbox": ("inbox",),
-    "incidents": ("incident",),
-    "tasks": ("task",),
-    "brief": ("brief",),
-    "log": ("log",),
-    "comparing": ("history", "diff"),
-    "adding": ("add", "state", "jot", "propose", "used"),
-    "agents": ("proposals", "connect", "mcp", "hook"),
-    "ruling": ("approve", "reject", "hold", "release", "promote", "demote", "edit", "undo", "redo", "commit"),
-    "replacing": ("supersede", "merge", "split", "shorten"),
-    "ageing": ("confirm", "extend", "pin", "unpin", "schedule", "archive"),
-    "governing": ("accept", "restore", "drift", "redact"),
-    "sweeping": ("review", "revert", "close", "tidy", "import"),
-    "health": ("check", "fix", "dismiss"),
-    "personal": ("theme", "keys", "completion"),
-}
-VERBS = {verb: module for module, verbs in _MODULES.items() for verb in verbs}
+_SHOWS_ALL_VERBS = "memtui.shows_all_verbs"
 
 
-def _command(module: str, name: str) -> click.Command:
-    command: click.Command = getattr(import_module(f"memtui.cli.{module}"), f"{name}_verb")
-    return command
-
-
-class _Verbs(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(VERBS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return with_examples(_command(VERBS[cmd_name], cmd_name), cmd_name) if cmd_name in VERBS else None
-
+class _MainGroup(LazyGroup):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        """What is not a verb is a PATH to open."""
-        if args[0] in VERBS or ctx.resilient_parsing:
+        """Find the verb. A word that is not a verb is a PATH to open the app on."""
+        word = args[0]
+        verbs = self.list_commands(ctx)
+        if word in verbs or ctx.resilient_parsing:
             return super().resolve_command(ctx, args)
-        if not (ctx.params["start"] / args[0]).exists():
-            from difflib import get_close_matches
+        if (ctx.params["start"] / word).exists():
+            return "open", open_app, args
 
-            nearest = get_close_matches(args[0], VERBS, n=1)
-            mend = f"did you mean {nearest[0]}?" if nearest else "`memtui --help` lists the verbs"
-            raise NoStore(f"there is no verb or folder called {args[0]}; {mend}")
-        return "open", _command("opening", "open"), args
+        from difflib import get_close_matches  # late: only a typing mistake needs it
+
+        nearest = get_close_matches(word, verbs, n=1)
+        advice = f"did you mean {nearest[0]}?" if nearest else "`memtui --help-all` lists the verbs"
+        raise NoStore(f"there is no verb or folder called {word}; {advice}")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """List the verbs under their headings: the common ones, or all of them for --help-all."""
+        shows_all = ctx.meta.get(_SHOWS_ALL_VERBS, False)
+        verbs = {name: load_verb(name) for name in verb_names()}
+        if not shows_all:
+            verbs = {name: command for name, command in verbs.items() if command.is_common}
+        width = max(len(name) for name in verbs)
+        for group in HelpGroup:
+            rows = [
+                (name.ljust(width), command.get_short_help_str())
+                for name, command in verbs.items()
+                if command.help_group is group
+            ]
+            if rows:
+                with formatter.section(group):
+                    formatter.write_dl(rows)
+
+        formatter.write_paragraph()
+        if not shows_all:
+            formatter.write_text("These are the common verbs. `memtui --help-all` lists all of them.")
+        formatter.write_text("`memtui VERB --help` explains one verb, with an example.")
+
+
+def _print_full_help(context: click.Context, _option: click.Parameter, is_given: bool) -> None:
+    if is_given and not context.resilient_parsing:
+        context.meta[_SHOWS_ALL_VERBS] = True
+        click.echo(context.get_help())
+        context.exit()
 
 
 @click.group(
-    cls=_Verbs,
+    cls=_MainGroup,
     invoke_without_command=True,
     subcommand_metavar="[PATH | VERB ...]",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
@@ -78,39 +77,45 @@ class _Verbs(click.Group):
     metavar="PATH",
     default=".",
     type=click.Path(path_type=Path),
-    help="Look for the store from here upward, instead of from the current folder.",
+    help="Look for the store in PATH and the folders above it.",
 )
-@click.option(
-    "--all", "everywhere", is_flag=True, help="Pick from the stores that Claude Code and OpenClaw know of."
-)
+@click.option("--all", "all_stores", is_flag=True, help="Pick one of the stores found on this machine.")
 @click.option(
     "--allow-folder",
     "folders",
     metavar="PATH",
     multiple=True,
     type=click.Path(path_type=Path),
-    help="Agree that this project may use a folder outside it, as `memtui allow PATH --yes` does.",
+    help="Let this project use a folder outside it.",
 )
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.version_option(package_name="memtui")
+@click.option(
+    "--help-all",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_print_full_help,
+    help="Show this message with every verb, and exit.",
+)
 @click.pass_context
 def cli(
-    context: click.Context, start: Path, everywhere: bool, folders: tuple[Path, ...], as_json: bool
+    context: click.Context, start: Path, all_stores: bool, folders: tuple[Path, ...], as_json: bool
 ) -> None:
     """Review and curate the Markdown memory of AI agents. With no verb, open the app."""
     context.obj = start
     _require_working_folder(start)
     if folders:
-        from memtui.cli.consent import allow_by_flag  # late: it opens the store
-
-        allow_by_flag(folders)
+        _allow_folders(folders)
     if context.invoked_subcommand:
-        if everywhere or as_json:
+        if all_stores or as_json:
             raise UsageError("--all takes no verb, and --json goes after the verb")
-    elif everywhere:
-        context.invoke(_command("launch", "stores"), as_json=as_json, picks=True)
+    elif not all_stores:
+        context.invoke(open_app)
+    elif is_terminal() and not as_json:
+        run_app(None)
     else:
-        context.invoke(_command("opening", "open"))
+        context.invoke(load_verb("stores"), as_json=as_json)
 
 
 def _require_working_folder(start: Path) -> None:
@@ -122,12 +127,25 @@ def _require_working_folder(start: Path) -> None:
         os.chdir(start.anchor)  # libraries, and git, need one that exists
 
 
+def _allow_folders(folders: tuple[Path, ...]) -> None:
+    # Late: the app draws its first frame before it imports the curator.
+    from memtui.cli.asking import confirm_person
+    from memtui.cli.open_store import open_store
+
+    curator = open_store()
+    confirm_person(curator)
+    for folder in folders:
+        curator.allow_folder(folder)
+
+
 def run(arguments: list[str]) -> int:
+    """Run a command line, and return its exit code."""
+    failure: MemtuiError
     try:
         status = cli.main(arguments, prog_name="memtui", standalone_mode=False)
         return status if isinstance(status, int) else 0
     except click.ClickException as error:
-        failure: MemtuiError = UsageError(error.format_message())
+        failure = UsageError(error.format_message())
     except click.Abort:
         failure = MemtuiError("interrupted")
     except MemtuiError as error:
@@ -147,5 +165,5 @@ def main() -> NoReturn:
     if output.failure and status == 0:
         warn(f"memtui: the verb ran, but its output could not be written: {output.failure}")
         status = 1
-    gc.freeze()  # or every object is looked at once more, on the way out
+    gc.freeze()  # or Python looks at every object once more as it exits
     sys.exit(status)

@@ -1,4 +1,7 @@
-"""All that the command line prints goes through here, so that a file's text cannot drive the terminal."""
+"""Print text, tables and JSON.
+
+All output goes through here, so that secrets are masked and a file's text cannot control the terminal.
+"""
 
 import json
 import os
@@ -14,18 +17,22 @@ from memtui.text.secrets.detection import masked_pairs, masked_text
 if TYPE_CHECKING:
     from memtui.model.finding import Finding
 
+TITLE_WIDTH = 50
+"""How much of a title is shown in a table."""
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def say(text: str = "", colour: str | None = None, err: bool = False, reveals: bool = False) -> None:
-    click.secho(
-        visible(text if reveals else masked_text(text)),
-        fg=None if os.environ.get("NO_COLOR") else colour,
-        err=err,
-    )
+def say(text: str = "", colour: str | None = None, err: bool = False, reveal_secrets: bool = False) -> None:
+    """Print a line, to standard error if `err` is set."""
+    if not reveal_secrets:
+        text = masked_text(text)
+    if os.environ.get("NO_COLOR"):
+        colour = None
+    click.secho(visible(text), fg=colour, err=err)
 
 
 def warn(text: str) -> None:
+    """Print a line to standard error."""
     say(text, err=True)
 
 
@@ -34,50 +41,66 @@ def print_findings(findings: Iterable["Finding"]) -> None:
         warn(f"{finding.severity}: {visible_line(str(finding))}")
 
 
-def print_json(value: object, reveals: bool = False) -> None:
-    click.echo(json.dumps(value if reveals else _masked(value), indent=2, default=str))
+def print_json(value: object, reveal_secrets: bool = False) -> None:
+    if not reveal_secrets:
+        value = _mask_json(value)
+    click.echo(json.dumps(value, indent=2, default=str))
 
 
-def _masked(value: object) -> object:
-    """Mask the strings of a JSON value together, each with its key as its label."""
-    return _with_strings(value, iter(masked_pairs(list(_strings(value, "")))))
+def _mask_json(value: object) -> object:
+    """Mask the secrets in a JSON value. Its strings are checked together, each with its key as a label."""
+    labelled_strings = list(_find_strings(value, key=""))
+    return _replace_strings(value, iter(masked_pairs(labelled_strings)))
 
 
-def _strings(value: object, key: str) -> Iterator[tuple[str, str]]:
+def _find_strings(value: object, key: str) -> Iterator[tuple[str, str]]:
+    """Yield each string of a JSON value, after the key that it is under."""
     if isinstance(value, dict):
         for inner_key, item in value.items():
-            yield from _strings(item, str(inner_key))
+            yield from _find_strings(item, str(inner_key))
     elif isinstance(value, list | tuple):
         for item in value:
-            yield from _strings(item, key)
+            yield from _find_strings(item, key)
     elif isinstance(value, str):
         yield key, value
 
 
-def _with_strings(value: object, strings: Iterator[str]) -> object:
+def _replace_strings(value: object, replacements: Iterator[str]) -> object:
+    """Copy a JSON value, with the next replacement in place of each string."""
     if isinstance(value, dict):
-        return {key: _with_strings(item, strings) for key, item in value.items()}
+        return {key: _replace_strings(item, replacements) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_with_strings(item, strings) for item in value]
-    return next(strings) if isinstance(value, str) else value
+        return [_replace_strings(item, replacements) for item in value]
+    if isinstance(value, str):
+        return next(replacements)
+    return value
 
 
 def print_diff(diff: str, err: bool = False) -> None:
-    for line in masked_text(diff).removesuffix("\n").split("\n") if diff else ():
+    if not diff:
+        return
+    for line in masked_text(diff).removesuffix("\n").split("\n"):
         say(line, _DIFF_COLOURS.get(line[:1]), err)
 
 
 def print_table(rows: Iterable[Sequence[object]]) -> None:
-    """Numbers are set right. The last two columns are free text, and one long cell must not widen them."""
-    table = [[cell if isinstance(cell, int) else visible_line(str(cell)) for cell in row] for row in rows]
-    widths = [max(len(_cell(cell, 0)) for cell in column) for column in zip(*table, strict=True)]
+    """Print rows in columns, with numbers aligned to the right."""
+    table = list(rows)
+    if not table:
+        return
+    widths = [max(len(_format_cell(cell)) for cell in column) for column in zip(*table, strict=True)]
+    # The last two columns are free text. One long cell must not widen them for every row.
+    widths[-2] = min(widths[-2], TITLE_WIDTH)
+    widths[-1] = 0
     for row in table:
-        padded = [*widths[:-2], min(widths[-2], 50), 0]
-        say("  ".join(_cell(cell, width) for cell, width in zip(row, padded, strict=True)).rstrip())
+        cells = [_format_cell(cell, width) for cell, width in zip(row, widths, strict=True)]
+        say("  ".join(cells).rstrip())
 
 
-def _cell(cell: int | str, width: int) -> str:
-    return f"{cell:,}".rjust(width) if isinstance(cell, int) else cell.ljust(width)
+def _format_cell(cell: object, width: int = 0) -> str:
+    if isinstance(cell, int):
+        return f"{cell:,}".rjust(width)
+    return visible_line(str(cell)).ljust(width)
 
 
 def is_terminal() -> bool:

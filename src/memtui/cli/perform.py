@@ -1,20 +1,22 @@
 """What every writing verb does with its intent: show it, ask, apply it and report."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.cli.asking import confirm
+from memtui.cli.options import WriteFlags
 from memtui.cli.output import print_diff, print_json, print_table, say, warn
-from memtui.cli.shapes import checklist_shape
+from memtui.cli.shapes import Shape, checklist_shape
 from memtui.curator.curator import Curator
 from memtui.curator.environment import has_terminal
 from memtui.errors import Refused
-from memtui.model.change import Verdict, masked_diff
+from memtui.model.change import Check, Verdict, masked_diff
+from memtui.model.memory import Memory
 from memtui.model.profile import describe_shifts
 from memtui.text.display import visible_line
 
-_FLAGS = {
+_FLAG_FOR_NEED = {
     "workstream": "--workstream NAME",
     "sources": "--source SOURCE",
     "why": "--why TEXT or --reason TEXT",
@@ -27,109 +29,135 @@ _FLAGS = {
     "expires": "--expires DATE or --review DATE",
     "expect": "--expect HASH, with the hash that `memtui show` prints for the proposal",
 }
-
-
-@dataclass(frozen=True)
-class WriteFlags:
-    as_json: bool
-    dry_run: bool
-    yes: bool
+"""The flag that gives a blocked check what it needs."""
 
 
 def perform(
     curator: Curator,
     intent: Intent,
     flags: WriteFlags,
-    asks: bool = True,
-    extra: Mapping[str, object] = {},
+    ask_first: bool = True,
+    extra_json: Mapping[str, object] = {},
     table: Sequence[Sequence[object]] = (),
 ) -> None:
-    """`extra` goes into the JSON, and `table` is printed in its place."""
+    """Plan the intent, ask the person if that is needed, apply it, and print the result.
+
+    `extra_json` is added to the JSON output, and `table` to the text output.
+    """
     plan = curator.plan(intent)
     if plan.existing:
-        if flags.as_json:
-            print_json(
-                {
-                    "id": plan.created,
-                    "entry": None,
-                    "existing": True,
-                    "text": plan.existing.text,
-                    **_plan_shape(plan),
-                }
-            )
-        else:
-            say(
-                f"{plan.created}  {plan.change.summary}, so nothing was "
-                f"written; --anyway writes it\n\n{plan.existing.body.strip()}"
-            )
+        _report_duplicate(plan, plan.existing, flags)
+    elif plan.is_empty:
+        _report_no_change(plan, flags, extra_json)
+    elif flags.dry_run:
+        _report_dry_run(plan, flags, extra_json, table)
+    else:
+        _ask_and_apply(curator, plan, flags, ask_first, extra_json, table)
+
+
+def _report_duplicate(plan: Plan, existing: Memory, flags: WriteFlags) -> None:
+    if flags.as_json:
+        print_json(
+            {"id": plan.created, "entry": None, "existing": True, "text": existing.text, **_plan_shape(plan)}
+        )
+    else:
+        say(f"{plan.created}  {plan.change.summary}, so nothing was written; --anyway writes it")
+        say(f"\n{existing.body.strip()}")
+
+
+def _report_no_change(plan: Plan, flags: WriteFlags, extra_json: Mapping[str, object]) -> None:
+    if flags.as_json:
+        print_json({"id": None, "entry": None, **_plan_shape(plan), **extra_json})
         return
-    if plan.is_empty:
-        if flags.as_json:
-            print_json({"id": None, "entry": None, **_plan_shape(plan), **extra})
-        else:
-            for warning in plan.warnings:
-                warn(f"{warning.verdict.glyph} {warning}")
-            for check in plan.checks:
-                if check.name == "limit":
-                    say(f"{check.verdict.glyph} {check}")
-            say("There is nothing to change.")
-        return
-    will_ask = not flags.dry_run and _must_ask(curator, plan, flags, asks)
-    is_shown = (flags.dry_run and not flags.as_json) or (will_ask and has_terminal())
-    if is_shown:
-        _show(plan, () if flags.as_json else table, err=flags.as_json)
-    _require_clear(plan)
-    told = [] if is_shown or flags.as_json else plan.surprises
-    for warning in told:  # before it happens, even with --yes
-        warn(f"{warning.verdict.glyph} {warning}")
-    if flags.dry_run:
-        if flags.as_json:
-            print_json({"id": None, "dry_run": True, **_plan_shape(plan), "diff": _diff(plan), **extra})
-        return
-    if will_ask:
+    _print_warnings(plan.warnings)
+    for check in plan.checks:
+        if check.name == "limit":
+            say(f"{check.verdict.glyph} {check}")
+    say("There is nothing to change.")
+
+
+def _report_dry_run(
+    plan: Plan, flags: WriteFlags, extra_json: Mapping[str, object], table: Sequence[Sequence[object]]
+) -> None:
+    if not flags.as_json:
+        _print_preview(plan, flags, table)
+    _require_no_blockers(plan)
+    if flags.as_json:
+        print_json(
+            {"id": None, "dry_run": True, **_plan_shape(plan), "diff": format_diff(plan), **extra_json}
+        )
+
+
+def _ask_and_apply(
+    curator: Curator,
+    plan: Plan,
+    flags: WriteFlags,
+    ask_first: bool,
+    extra_json: Mapping[str, object],
+    table: Sequence[Sequence[object]],
+) -> None:
+    must_ask = _must_ask(curator, plan, flags, ask_first)
+    has_preview = must_ask and has_terminal()
+    if has_preview:
+        _print_preview(plan, flags, table)
+    _require_no_blockers(plan)
+    if not has_preview and not flags.as_json:
+        _print_warnings(plan.surprises)  # these come before the change, even with --yes
+    if must_ask:
         confirm(curator, "Apply?")
+
     applied = curator.apply(plan)
-    author = curator.actor_for(intent)
+    author = curator.actor_for(plan.intent)
     if author != curator.actor:
         warn(f"This is written as the agent {author.name}, because {author.client_variable} is set.")
-    plan, entry = applied.plan, applied.entry.id if applied.entry else None
     if applied.commit_failure:
         warn(f"memtui: the change is written, but not committed. {applied.commit_failure}")
+
+    entry_id = applied.entry.id if applied.entry else None
+    new_id = applied.plan.created or entry_id
     if flags.as_json:
-        print_json({"id": plan.created or entry, "entry": entry, **_plan_shape(plan), **extra})
+        print_json({"id": new_id, "entry": entry_id, **_plan_shape(applied.plan), **extra_json})
         return
-    for warning in () if is_shown else (check for check in plan.warnings if check not in told):
-        warn(f"{warning.verdict.glyph} {warning}")
-    print_table(() if is_shown else table)
-    say(f"{plan.created or entry}  {plan.change.summary}")
+    if not has_preview:
+        _print_warnings(check for check in applied.plan.warnings if check not in plan.surprises)
+        print_table(table)
+    say(f"{new_id}  {applied.plan.change.summary}")
 
 
-def _must_ask(curator: Curator, plan: Plan, flags: WriteFlags, asks: bool) -> bool:
+def _must_ask(curator: Curator, plan: Plan, flags: WriteFlags, ask_first: bool) -> bool:
     if curator.actor_for(plan.intent).is_agent:
         return False
     if curator.needs_person_confirmed:
         return True
     if flags.yes:
         return False
-    return asks or plan.publishes_private_text or (bool(plan.surprises) and has_terminal())
+    if ask_first or plan.publishes_private_text:
+        return True
+    return bool(plan.surprises) and has_terminal()
 
 
-def _require_clear(plan: Plan) -> None:
+def _require_no_blockers(plan: Plan) -> None:
+    """Refuse a blocked plan, and name the flags that would unblock it."""
     try:
         plan.require_clear()
     except Refused as error:
-        flags = list(dict.fromkeys(_FLAGS[check.needs] for check in plan.blockers if check.needs in _FLAGS))
-        mend = f"\nAdd {', and '.join(flags)}." if flags else ""
+        message = str(error)
+        helpful_flags = [
+            _FLAG_FOR_NEED[check.needs] for check in plan.blockers if check.needs in _FLAG_FOR_NEED
+        ]
+        if helpful_flags:
+            message += f"\nAdd {', and '.join(dict.fromkeys(helpful_flags))}."
         if all(check.overridable for check in plan.blockers):
-            mend += " Or, as an owner: --override --reason TEXT."
-        raise type(error)(f"{error}{mend}") from None
+            message += " Or, as an owner: --override --reason TEXT."
+        raise type(error)(message) from None
 
 
-def _diff(plan: Plan) -> str:
+def format_diff(plan: Plan) -> str:
+    """Return the plan's edits as a unified diff, with secrets masked."""
     return "".join(masked_diff(edit).unified() for edit in plan.shown_edits)
 
 
-def _plan_shape(plan: Plan) -> dict[str, object]:
+def _plan_shape(plan: Plan) -> Shape:
     return {
         "action": plan.change.action,
         "summary": plan.change.summary,
@@ -142,13 +170,21 @@ def _plan_shape(plan: Plan) -> dict[str, object]:
     }
 
 
-def _show(plan: Plan, table: Sequence[Sequence[object]], err: bool) -> None:
-    print_diff(_diff(plan), err)
-    print_table(table)
+def _print_warnings(warnings: Iterable[Check]) -> None:
+    for warning in warnings:
+        warn(f"{warning.verdict.glyph} {warning}")
+
+
+def _print_preview(plan: Plan, flags: WriteFlags, table: Sequence[Sequence[object]]) -> None:
+    err = flags.as_json  # standard output must hold nothing but the JSON
+    print_diff(format_diff(plan), err)
+    if not flags.as_json:
+        print_table(table)
     say(f"\n{plan.change.summary}", err=err)
     for check in plan.checks:
-        say(f"  {check.verdict.glyph} {check}", None if check.verdict is Verdict.MET else "yellow", err)
+        colour = None if check.verdict is Verdict.MET else "yellow"
+        say(f"  {check.verdict.glyph} {check}", colour, err)
     if len(plan.destinations) > 1:
         say(f"  places, for --into: {', '.join(plan.destinations)}", err=err)
-    for line in describe_shifts(plan.shifts, most=20):
+    for line in describe_shifts(plan.shifts, 20):
         say(f"  budget: {visible_line(line)}", err=err)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from memtui.agent_tools.tools import definitions_text
 from memtui.errors import MemtuiError
 from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditLog
@@ -150,6 +151,7 @@ class StoreReader:
             trust=DiskTrust(),
             findings=findings,
             read_only=read_only,
+            mcp_definitions=definitions_text,
         )
 
     def knows(self, paths: Collection[str]) -> bool:

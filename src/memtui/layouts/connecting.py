@@ -9,7 +9,7 @@ from memtui.layouts.claude.hooks import add_hooks
 from memtui.layouts.connections import SERVER, Connection
 from memtui.layouts.json_settings import add_json
 from memtui.layouts.workspace import Workspace
-from memtui.model.agent_tools import INSTRUCTIONS
+from memtui.model.agent_instructions import INSTRUCTIONS
 
 _HEADING = "## Memory (memtui)"
 

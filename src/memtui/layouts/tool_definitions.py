@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from memtui.layouts.connections import CONNECTIONS
-from memtui.model.agent_tools import definitions
 from memtui.model.config import EVERY_PROFILE
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer
@@ -16,7 +15,7 @@ from memtui.model.snapshot import StoreContext
 def tool_definitions(context: StoreContext, layout: str, profile: str) -> Iterator[LoadedFile]:
     """Yield memtui's own definitions if it is connected, then the files that `budgets.tools` names."""
     if _is_connected(context, layout):
-        yield _memtui_definitions()
+        yield _memtui_definitions(context.mcp_definitions())
     configured = context.config.budgets.tools
     paths = [path for key in (EVERY_PROFILE, layout, profile) for path in configured.get(key, ())]
     for path in dict.fromkeys(paths):
@@ -41,8 +40,8 @@ def _is_connected(context: StoreContext, layout: str) -> bool:
 
 
 @cache
-def _memtui_definitions() -> LoadedFile:
-    return _loaded_definitions("memtui mcp", definitions())
+def _memtui_definitions(text: str) -> LoadedFile:
+    return _loaded_definitions("memtui mcp", text)
 
 
 def _loaded_definitions(path: str, text: str) -> LoadedFile:

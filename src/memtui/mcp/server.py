@@ -1,4 +1,4 @@
-"""Serve the tools over standard input and output."""
+"""Serve the agents' tools over standard input and output."""
 
 import asyncio
 from importlib.metadata import version
@@ -8,29 +8,27 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
+from memtui.agent_tools.tools import TOOLS
 from memtui.curator.curator import Curator
 from memtui.errors import MemtuiError
-from memtui.mcp.tools import Tools
-from memtui.model.agent_tools import INSTRUCTIONS, TOOLS
+from memtui.mcp.calls import answer_call
+from memtui.model.agent_instructions import INSTRUCTIONS
 from memtui.text.display import visible
 from memtui.text.secrets.detection import masked_text
 
 
 def serve(curator: Curator) -> None:
-    """Calls run one at a time, and a write is on disk before its answer is sent."""
-    tools = Tools(curator)
+    """Answer calls until the client leaves. They run one at a time; a write is on disk before its answer."""
 
     async def list_tools(_context: Any, _parameters: Any) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[types.Tool.model_validate(tool) for tool in TOOLS])
+        tools = [types.Tool.model_validate(tool.definition()) for tool in TOOLS.values()]
+        return types.ListToolsResult(tools=tools)
 
     async def call_tool(_context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            text, is_error = tools.call(call.name, call.arguments or {}), False
+            return _text_result(answer_call(curator, call.name, call.arguments or {}))
         except MemtuiError as error:
-            text, is_error = masked_text(f"{error.code}: {error}"), True
-        return types.CallToolResult(
-            content=[types.TextContent(type="text", text=visible(text))], is_error=is_error
-        )
+            return _text_result(masked_text(f"{error.code}: {error}"), is_error=True)
 
     server = Server(
         "memtui",
@@ -41,7 +39,12 @@ def serve(curator: Curator) -> None:
     )
 
     async def run() -> None:
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
+        async with stdio_server() as (read_stream, write_stream):
+            await server.run(read_stream, write_stream, server.create_initialization_options())
 
     asyncio.run(run())
+
+
+def _text_result(text: str, is_error: bool = False) -> types.CallToolResult:
+    content = types.TextContent(type="text", text=visible(text))
+    return types.CallToolResult(content=[content], is_error=is_error)

@@ -1,6 +1,6 @@
 """Everything known about a store at one moment."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
@@ -54,6 +54,8 @@ class StoreContext:
     """The files that are shown as the store's, but read from a folder outside it."""
     personal_globs: tuple[str, ...] = ()
     """Files that their tools keep for one person, and that are private unless git tracks them."""
+    mcp_definitions: Callable[[], str] = lambda: ""
+    """Returns the text that memtui's MCP server adds to an agent's context. The budget counts it."""
 
     def private_files(self, paths: Collection[str]) -> dict[str, Unshared]:
         """Return those of `paths` whose text the repository does not share, each with the reason."""

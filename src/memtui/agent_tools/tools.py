@@ -1,0 +1,232 @@
+"""The tools. Each is one function, whose signature is its schema.
+
+A tool that reads returns its answer. A tool that writes returns an Intent, and the server applies it.
+Agents load these names and descriptions at every start, so keep them short.
+
+Every verb imports this module, because the budget counts the definitions. So a tool imports its planner or
+its queries inside its function.
+"""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from memtui.agent_tools.tool import Caller, Tool, ToolFunction
+from memtui.model.agent_instructions import INSTRUCTIONS
+from memtui.model.inbox import Priority, Section, TaskStatus
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
+from memtui.model.proposal import Justification
+from memtui.text.display import one_line
+
+if TYPE_CHECKING:
+    from memtui.actions.engine.plan import Intent
+
+TOOLS: dict[str, Tool] = {}
+_MAX_SEARCH_RESULTS = 10
+_MAX_ROWS = 30
+
+
+def tool(description: str) -> Callable[[ToolFunction], ToolFunction]:
+    """Offer a function to agents, under its own name."""
+
+    def register(function: ToolFunction) -> ToolFunction:
+        TOOLS[function.__name__] = Tool(function, description)
+        return function
+
+    return register
+
+
+@cache
+def definitions_text() -> str:
+    """Return all the text that the server puts into an agent's context."""
+    definitions = [each.definition() for each in TOOLS.values()]
+    return json.dumps(definitions, separators=(",", ":")) + "\n" + INSTRUCTIONS
+
+
+@tool("Your start-up memory. Read it first.")
+def context(caller: Caller, workstream: str = "", topic: str = "", max_tokens: int = 0) -> str:
+    from memtui.queries.budget.start_up_text import context_of, reader_profile
+
+    snapshot = caller.read_store()
+    profile = reader_profile(snapshot, "", workstream, caller.name)
+    return context_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
+
+
+@tool("Find memories by their words.")
+def search(caller: Caller, query: str) -> str:
+    from memtui.queries.lifecycle.lineage import lineage_of
+    from memtui.queries.search import Searcher
+
+    snapshot = caller.read_store()
+    matches = Searcher(snapshot.memories).find(query)
+    active_first = sorted(matches, key=lambda memory: memory.status is not Status.ACTIVE)
+    lines = []
+    for memory in active_first[:_MAX_SEARCH_RESULTS]:
+        state = str(memory.status)
+        successors = lineage_of(snapshot).latest(memory)
+        if successors:
+            state += " by " + ", ".join(successor.id for successor in successors)
+        warning = memory.caution(snapshot.context.today)
+        line = f"{memory.id} [{memory.layer}, {warning or state}] {memory.title}"
+        if memory.description:
+            line += f": {memory.description}"
+        lines.append(one_line(line))
+    if len(matches) > _MAX_SEARCH_RESULTS:
+        lines.append(f"and {len(matches) - _MAX_SEARCH_RESULTS} more; add a word")
+    return "\n".join(lines) or "Nothing matches."
+
+
+@tool("A memory, message, incident or task, whole.")
+def read(caller: Caller, id: str) -> str:
+    from memtui.queries.lookup import find_anything
+
+    snapshot = caller.read_store()
+    item = find_anything(snapshot, id)
+    if not isinstance(item, Memory):
+        return item.text
+    labels = f"{item.layer}, {item.status}"
+    warning = item.caution(snapshot.context.today)
+    if warning:
+        labels += f", {warning}: verify first"
+    return f"[{labels}] {item.path}\n{item.text}"
+
+
+@tool(
+    "Save a note; with no workstream it expires. End with a line 'Why: ...'. If a memory says nearly the "
+    "same, you get that instead, unless anyway."
+)
+def add(
+    caller: Caller,
+    title: str,
+    body: str,
+    workstream: str = "",
+    kind: Literal["note", "fact", "lesson"] = "note",
+    source: str = "",
+    anyway: bool = False,
+) -> "Intent":
+    from memtui.actions.lifecycle.add import Add
+
+    return Add(
+        title,
+        body,
+        workstream=workstream,
+        kind="" if kind == "note" else kind,  # the default kind is not written to the file
+        sources=_as_tuple(source),
+        anyway=anyway,
+        held=bool(workstream),
+    )
+
+
+@tool("Replace a workstream's state. Do it before you stop.")
+def set_state(caller: Caller, workstream: str, body: str) -> "Intent":
+    from memtui.actions.lifecycle.state_and_log import SetState
+
+    return SetState(workstream, body)
+
+
+@tool("Add a line to today's log.")
+def append_log(caller: Caller, text: str, workstream: str = "") -> "Intent":
+    from memtui.actions.lifecycle.state_and_log import AppendLog
+
+    return AppendLog(text, workstream)
+
+
+@tool("Ask a person to move a memory (to), edit it (text), or let it replace another (supersedes).")
+def propose(
+    caller: Caller,
+    id: str,
+    why: str,
+    to: Literal[Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY] | None = None,
+    text: str = "",
+    supersedes: str = "",
+    workstream: str = "",
+    source: str = "",
+    enforced_by: str = "",
+) -> "Intent":
+    from memtui.actions.queue.propose import Propose
+
+    justification = Justification(workstream, _as_tuple(source), why, enforced_by, _as_tuple(supersedes))
+    return Propose(id, to, justification, text=text)
+
+
+@tool("What became of your proposals, and why.")
+def proposals(caller: Caller) -> str:
+    from memtui.queries.queue.outcomes import outcomes
+
+    results = outcomes(caller.read_store(), caller.name)[:_MAX_ROWS]
+    return "\n".join(str(outcome) for outcome in results) or "You have made none."
+
+
+@tool("Record that you applied a memory, or that it proved wrong.")
+def used(caller: Caller, id: str, workstream: str = "", failed: bool = False, note: str = "") -> "Intent":
+    from memtui.actions.lifecycle.use import RecordUse
+
+    return RecordUse(id, failed=failed, workstream=workstream, note=note)
+
+
+@tool("Message a person or an agent. re is the id that you answer.")
+def send(
+    caller: Caller,
+    text: str,
+    priority: Priority = Priority.NORMAL,
+    to: str = "",
+    need: str = "",
+    evidence: str = "",
+    re: str = "",
+) -> "Intent":
+    from memtui.actions.inbox.messages import Send
+
+    return Send(text, priority, to=to, need=need, evidence=_as_tuple(evidence), replies_to=_as_tuple(re))
+
+
+@tool("Your unread messages.")
+def inbox(caller: Caller) -> str:
+    from memtui.queries.inbox.messages import unread_by
+
+    lines = []
+    for message in unread_by(caller.read_store(), caller.name)[:_MAX_ROWS]:
+        line = f"{message.id} [{message.priority}] {message.author or 'unsigned'}: {one_line(message.body)}"
+        if message.need:
+            line += f"; need: {one_line(message.need)}"
+        lines.append(line)
+    return "\n".join(lines) or "Nothing is unread."
+
+
+@tool("Report something that went wrong.")
+def open_incident(caller: Caller, title: str, what: str, cause: str = "", source: str = "") -> "Intent":
+    from memtui.actions.inbox.incidents import OpenIncident
+
+    return OpenIncident(title, sections={Section.WHAT: what, Section.CAUSE: cause}, sources=_as_tuple(source))
+
+
+@tool("List the open tasks.")
+def tasks(caller: Caller, workstream: str = "", role: str = "") -> str:
+    from memtui.queries.inbox.tasks import list_tasks
+
+    lines = []
+    for task in list_tasks(caller.read_store(), role=role, workstream=workstream)[:_MAX_ROWS]:
+        status = str(task.status)
+        if task.claimed_by:
+            status += f" by {task.claimed_by}"
+        lines.append(f"{task.id} [{task.priority}, {status}] {task.title}")
+    return "\n".join(lines) or "No task is open."
+
+
+@tool("Claim a task, or set its status.")
+def set_task(
+    caller: Caller,
+    id: str,
+    status: Literal["claimed", "open", "blocked", "complete", "failed"],
+    note: str = "",
+) -> "Intent":
+    from memtui.actions.inbox.tasks import SetTask
+
+    return SetTask(id, TaskStatus(status), note=note)
+
+
+def _as_tuple(value: str) -> tuple[str, ...]:
+    """Return the value alone in a tuple, or an empty tuple if it is blank."""
+    value = value.strip()
+    return (value,) if value else ()

@@ -1,0 +1,1 @@
+"""The verbs that list and show what a store holds."""

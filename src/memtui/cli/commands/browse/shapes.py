@@ -1,0 +1,36 @@
+"""What `--json` prints for a memory."""
+
+from memtui.cli.shapes import Shape
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Snapshot
+from memtui.queries.lifecycle.lineage import lineage_of
+
+
+def memory_shape(snapshot: Snapshot, memory: Memory) -> Shape:
+    lineage = lineage_of(snapshot)
+    steps = [*lineage.before(memory), *lineage.after(memory)]
+    return {
+        "id": memory.id,
+        "title": memory.title,
+        "layer": memory.layer,
+        "path": memory.path,
+        "line": memory.line,
+        "status": memory.status,
+        "load": memory.load,
+        "tokens": memory.tokens,
+        "workstream": memory.workstream or None,
+        "author": memory.author or None,
+        "created": memory.created,
+        "verified": memory.verified,
+        "review": memory.due,
+        "expires": memory.expires,
+        "pinned": memory.pinned,
+        "due": memory.is_due(snapshot.context.today),
+        "uses": len(memory.uses) - memory.failures,
+        "failures": memory.failures,
+        "doubted": memory.doubted,
+        "supersedes": [old.id for old in lineage.predecessors(memory)],
+        "superseded_by": [new.id for new in lineage.successors(memory)],
+        "unresolved": [step.gap for step in steps if not (step.old and step.new)],
+        "hash": memory.hash,
+    }

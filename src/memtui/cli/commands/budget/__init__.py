@@ -1,0 +1,1 @@
+"""The verbs about what agents load at start-up."""

@@ -1,0 +1,132 @@
+from dataclasses import asdict
+
+import click
+
+from memtui.cli.open_store import open_store
+from memtui.cli.options import json_option
+from memtui.cli.output import print_findings, print_json, print_table, say
+from memtui.cli.shapes import Shape
+from memtui.cli.verbs import HelpGroup, verb
+from memtui.model.layer import LADDER, Layer
+from memtui.model.profile import Profile
+from memtui.model.snapshot import Snapshot
+from memtui.queries.budget.ceilings import usages
+from memtui.queries.budget.growth import growth_of
+from memtui.queries.budget.profiles import find_profile
+from memtui.queries.budget.weights import weights_in, weights_of
+from memtui.text.display import shorten, visible_line
+
+_ENTRIES_SHOWN = 5
+_BAR_WIDTH = 40
+
+
+@verb(HelpGroup.BUDGET, "memtui budget", is_common=True)
+@click.option("--profile", "profile_name", default="", help="Show only this profile.")
+@click.option(
+    "--entries", "all_entries", is_flag=True, help="List every entry, not only the largest of each file."
+)
+@click.option("--growth", is_flag=True, help="Also show its size at earlier commits.")
+@json_option
+def budget_verb(profile_name: str, all_entries: bool, growth: bool, as_json: bool) -> None:
+    """Show how many tokens each agent loads at start-up.
+
+    A profile is what one tool or agent loads. The largest comes first, and its files are listed.
+    """
+    snapshot = open_store().snapshot
+    print_findings(snapshot.blocking_findings)
+    profiles = [find_profile(snapshot, profile_name)] if profile_name else snapshot.profiles
+    if as_json:
+        print_json([_profile_shape(snapshot, profile, growth) for profile in profiles])
+        return
+    header = ("tokens", "limit", "bytes", "profile", "")
+    print_table([header, *(_profile_row(profile) for profile in profiles)])
+    if profiles:
+        _print_files(snapshot, profiles[0], all_entries)
+        _print_ceilings(snapshot, profiles[0])
+        if growth:
+            _print_growth(snapshot, profiles[0])
+    say("\nTokens are an estimate.")
+
+
+def _profile_row(profile: Profile) -> tuple[object, ...]:
+    excess = profile.tokens - profile.limit
+    note = f"{excess:,} over" if excess > 0 else ""
+    return (profile.tokens, profile.limit, profile.bytes, profile.name, note)
+
+
+def _print_files(snapshot: Snapshot, profile: Profile, all_entries: bool) -> None:
+    say(f"\n{profile.name} loads:")
+    rows: list[tuple[object, ...]] = []
+    for file in profile.files:
+        label = f"{file.path} ({file.note})" if file.note else file.path
+        rows.append((file.tokens, file.layer, label))
+        weights = weights_in(snapshot, profile, file)
+        entries = [weight for weight in weights if weight.memory and weight.memory.is_entry]
+        if not all_entries:
+            entries = entries[:_ENTRIES_SHOWN]
+        rows += [(entry.tokens, "", f"· {shorten(entry.title, 70)}") for entry in entries]
+    print_table(rows)
+    for cut in profile.cut:
+        say(visible_line(f"not loaded: {cut.path}:{cut.line}: {shorten(cut.text, 100)}"), "yellow")
+
+
+def _print_ceilings(snapshot: Snapshot, profile: Profile) -> None:
+    say("\nCeilings:")
+    print_table(
+        (usage.amount, "of", usage.limit, usage.state, usage.label, usage.about)
+        for usage in usages(snapshot, profile)
+    )
+
+
+def _print_growth(snapshot: Snapshot, profile: Profile) -> None:
+    points = growth_of(snapshot, profile)
+    if not points:
+        return
+    say("\nGrowth:" if len(points) > 1 else "\nGrowth: no commit has its files")
+    largest = max(point.tokens for point in points) or 1
+    rows = []
+    for point in points:
+        bar = "#" * (_BAR_WIDTH * point.tokens // largest)
+        rows.append((f"{point.time:%Y-%m-%d}", point.tokens, point.commit or "now", bar))
+    print_table(rows)
+
+
+def _profile_shape(snapshot: Snapshot, profile: Profile, with_growth: bool) -> Shape:
+    weights = sorted(weights_of(snapshot, profile), key=lambda weight: -weight.tokens)
+    shape: Shape = {
+        "profile": profile.name,
+        "bytes": profile.bytes,
+        "tokens": profile.tokens,
+        "limit": profile.limit,
+        "layers": {layer: profile.tokens_in(layer) for layer in (*reversed(LADDER), Layer.INDEX)},
+        "files": [
+            {
+                "path": file.path,
+                "layer": file.layer,
+                "bytes": file.bytes,
+                "tokens": file.tokens,
+                "note": file.note or None,
+            }
+            for file in profile.files
+        ],
+        "caps": [asdict(cap) for cap in profile.caps],
+        "cut": [asdict(cut) for cut in profile.cut],
+        "entries": [
+            {"id": weight.memory.id, "title": weight.title, "path": weight.file.path, "tokens": weight.tokens}
+            for weight in weights
+            if weight.memory
+        ],
+        "ceilings": [
+            {
+                "name": usage.name,
+                "amount": usage.amount,
+                "limit": usage.limit,
+                "state": usage.state,
+                "about": usage.about or None,
+            }
+            for usage in usages(snapshot, profile)
+        ],
+    }
+    if with_growth:
+        shape["growth"] = [asdict(point) for point in growth_of(snapshot, profile)]
+    return shape

@@ -1,0 +1,1 @@
+"""The verbs about the audit log and changes to policy."""

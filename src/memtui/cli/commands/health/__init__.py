@@ -1,0 +1,1 @@
+"""The verbs that find problems, and fix or dismiss them."""

@@ -1,0 +1,132 @@
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+import click
+
+from memtui.cli.commands.health.options import rule_option
+from memtui.cli.open_store import open_store
+from memtui.cli.options import OneOf, json_option
+from memtui.cli.output import print_json, say
+from memtui.cli.shapes import Shape
+from memtui.cli.verbs import HelpGroup, verb
+from memtui.model.finding import Finding, Severity
+from memtui.model.snapshot import Snapshot
+from memtui.queries.health.branch import with_branch
+from memtui.queries.health.rules import RULES, finding_id
+from memtui.text.display import counted, visible_line
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.NOTE: None}
+_SHOWN_PER_RULE = 20
+
+
+@verb(HelpGroup.HEALTH, "memtui check --rule duplicate", is_common=True)
+@click.option(
+    "--base",
+    metavar="REF",
+    help="Also fail if, since REF, this branch changes policy or history without an owner's approval.",
+)
+@rule_option
+@click.option(
+    "--all", "show_all", is_flag=True, help=f"List every finding, not only {_SHOWN_PER_RULE} for each rule."
+)
+@click.option("--dismissed", is_flag=True, help="List the dismissed findings instead.")
+@click.option("--strict", is_flag=True, help="Fail on a warning too.")
+@click.option(
+    "--format",
+    "output_format",
+    type=OneOf("text", "json", "github"),
+    default="text",
+    help="Print in this format. `github` prints annotations for GitHub Actions.",
+)
+@json_option
+def check_verb(
+    base: str | None,
+    rules: tuple[str, ...],
+    show_all: bool,
+    dismissed: bool,
+    strict: bool,
+    output_format: str,
+    as_json: bool,
+) -> int:
+    """Find what is broken, out of date or said twice.
+
+    The exit code is 1 if it finds an error. Warnings and notes do not make it fail.
+    """
+    curator = open_store()
+    snapshot = curator.snapshot
+    findings = curator.findings(rules, dismissed)
+    if base is not None and not dismissed:
+        on_branch = [finding for finding in curator.check_branch(base) if not rules or finding.rule in rules]
+        findings = with_branch(snapshot, findings, on_branch)
+
+    if as_json or output_format == "json":
+        print_json([_finding_shape(snapshot, finding) for finding in findings])
+    elif output_format == "github":
+        for finding in findings:
+            say(_github_annotation(snapshot, finding))
+    else:
+        _print_by_rule(snapshot, findings, show_all=show_all or bool(rules) or not sys.stdout.isatty())
+        _print_totals(findings)
+
+    if dismissed:
+        return 0
+    severities = {finding.severity for finding in findings}
+    return int(Severity.ERROR in severities or (strict and Severity.WARNING in severities))
+
+
+def _finding_shape(snapshot: Snapshot, finding: Finding) -> Shape:
+    other = snapshot.by_ref.get(finding.other)
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity,
+        "path": finding.path,
+        "line": finding.line,
+        "message": finding.message,
+        "id": finding_id(snapshot, finding),
+        "fixable": finding.is_fixable,
+        "other": other.path if other else None,
+    }
+
+
+def _github_annotation(snapshot: Snapshot, finding: Finding) -> str:
+    """Format a finding for GitHub Actions, which takes paths from the top of the repository."""
+    machine = snapshot.context.machine
+    path = machine.locate(finding.path).removeprefix(machine.checkout + "/")
+    path = _percent_escape(path, "%\r\n:,")
+    message = _percent_escape(finding.message, "%\r\n")
+    level = "notice" if finding.severity is Severity.NOTE else finding.severity
+    return f"::{level} file={path},line={finding.line},title={finding.rule}::{message}"
+
+
+def _percent_escape(text: str, characters: str) -> str:
+    return re.sub(f"[{characters}]", lambda match: f"%{ord(match[0]):02X}", text)
+
+
+def _print_by_rule(snapshot: Snapshot, findings: Sequence[Finding], show_all: bool) -> None:
+    for rule, group in groupby(findings, lambda finding: finding.rule):
+        of_rule = list(group)
+        say(f"{rule} ({len(of_rule):,}): {RULES[rule].why}", _COLOURS[of_rule[0].severity])
+        shown = of_rule if show_all else of_rule[:_SHOWN_PER_RULE]
+        for finding in shown:
+            tags = finding_id(snapshot, finding)
+            if finding.is_fixable:
+                tags += ", fixable"
+            say(f"  {finding.severity}: {visible_line(str(finding))} [{tags}]")
+        if len(shown) < len(of_rule):
+            say(f"  … and {len(of_rule) - len(shown):,} more; --rule {rule} lists them")
+
+
+def _print_totals(findings: Sequence[Finding]) -> None:
+    if not findings:
+        say("No findings.")
+        return
+    counts = Counter(finding.severity for finding in findings)
+    totals = ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
+    fixable = sum(finding.is_fixable for finding in findings)
+    if fixable:
+        say(f"\n{totals}. `memtui fix` can fix {fixable:,}.")
+    else:
+        say(f"\n{totals}.")

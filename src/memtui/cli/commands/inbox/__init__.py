@@ -1,0 +1,1 @@
+"""The verbs for messages, incidents, tasks and the brief."""

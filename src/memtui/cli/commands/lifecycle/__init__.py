@@ -1,0 +1,1 @@
+"""The verbs that add, move, change and retire memories."""

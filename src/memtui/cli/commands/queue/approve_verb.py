@@ -1,0 +1,40 @@
+import click
+
+from memtui.actions.engine.moving import MoveOptions
+from memtui.actions.queue.approve import Approve
+from memtui.cli.move_options import expect_option, move_options, require_hash_for_each
+from memtui.cli.open_store import open_store
+from memtui.cli.options import OneOf, WriteFlags, write_options
+from memtui.cli.perform import perform
+from memtui.cli.verbs import HelpGroup, verb
+from memtui.errors import Refused, UsageError
+from memtui.model.layer import LADDER, Layer
+
+
+@verb(HelpGroup.QUEUE, "memtui approve p-keys", is_common=True)
+@click.argument("names", metavar="ID...", nargs=-1)
+@click.option(
+    "--all", "approve_all", is_flag=True, help="Approve every proposal that is not held, as one change."
+)
+@click.option("--to", type=OneOf(*LADDER), help="Put it in this layer instead of the one that it asks for.")
+@expect_option
+@move_options
+@write_options
+def approve_verb(
+    names: tuple[str, ...],
+    approve_all: bool,
+    to: Layer | None,
+    expect: tuple[str, ...],
+    options: MoveOptions,
+    flags: WriteFlags,
+) -> None:
+    """Approve proposals, and make the changes they ask for."""
+    if approve_all == bool(names):
+        raise UsageError("give either the ID of a proposal or --all; `memtui queue` lists them")
+    curator = open_store()
+    if approve_all:
+        names = tuple(item.proposal.id for item in curator.queue() if not item.proposal.held)
+    if not names:
+        raise Refused("nothing is waiting in the queue")
+    require_hash_for_each(names, expect)
+    perform(curator, Approve(names, options, to, expect), flags)

@@ -1,0 +1,17 @@
+from memtui.actions.queue.hold import Hold
+from memtui.cli.open_store import open_store
+from memtui.cli.options import WriteFlags, ids_argument, reason_option, write_options
+from memtui.cli.perform import perform
+from memtui.cli.verbs import HelpGroup, verb
+
+
+@verb(HelpGroup.QUEUE, "memtui hold p-alias")
+@ids_argument
+@reason_option
+@write_options
+def hold_verb(names: tuple[str, ...], reason: str, flags: WriteFlags) -> None:
+    """Set proposals aside, to decide on them later.
+
+    No tool merges a proposal while it is held.
+    """
+    perform(open_store(), Hold(names, held=True, reason=reason), flags)

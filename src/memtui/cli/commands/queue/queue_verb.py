@@ -1,0 +1,58 @@
+from memtui.actions.queue.checklist import QueueItem
+from memtui.cli.commands.queue.shapes import proposal_shape
+from memtui.cli.open_store import open_store
+from memtui.cli.options import json_option
+from memtui.cli.output import print_findings, print_json, say, warn
+from memtui.cli.shapes import Shape
+from memtui.cli.verbs import HelpGroup, verb
+from memtui.curator.curator import Curator
+from memtui.model.change import Verdict
+from memtui.model.proposal import ProposalKind
+from memtui.text.display import shorten, visible_line
+
+_TITLE_WIDTH = 70
+_LAYER_WIDTH = 11
+
+
+@verb(HelpGroup.QUEUE, "memtui queue --json", is_common=True)
+@json_option
+def queue_verb(as_json: bool) -> None:
+    """List the proposals that wait for you, riskiest first."""
+    curator = open_store()
+    print_findings(curator.snapshot.blocking_findings)
+    items = curator.queue()
+    if as_json:
+        print_json([_item_shape(curator, item) for item in items])
+    elif items:
+        for item in items:
+            _print_item(curator, item)
+    else:
+        warn("The queue is empty.")
+
+
+def _item_shape(curator: Curator, item: QueueItem) -> Shape:
+    return proposal_shape(item.proposal, curator.checklist(item.proposal)) | {"group": item.group or None}
+
+
+def _print_item(curator: Curator, item: QueueItem) -> None:
+    proposal = item.proposal
+    heading = visible_line(shorten(proposal.title, _TITLE_WIDTH))
+    if proposal.held:
+        heading += " (held)"
+    if proposal.kind is ProposalKind.UNREVIEWED:
+        heading += f" ({proposal.event} outside memtui)"
+    say(f"{proposal.to or '?':<{_LAYER_WIDTH}}{heading}")
+
+    byline = f"  by {visible_line(proposal.author)}" if proposal.author else ""
+    say(" " * _LAYER_WIDTH + visible_line(proposal.id) + byline)
+    if item.group not in ("", proposal.id):
+        _print_detail(f"a rewording of {item.group}")
+    if proposal.evidence:
+        _print_detail(proposal.evidence)
+    for check in curator.checklist(proposal):
+        if check.verdict is not Verdict.MET:
+            _print_detail(f"{check.verdict.glyph} {check}", "yellow")
+
+
+def _print_detail(text: str, colour: str | None = None) -> None:
+    say(" " * _LAYER_WIDTH + visible_line(text), colour)

@@ -1,0 +1,25 @@
+"""What `--json` prints for a proposal."""
+
+from collections.abc import Sequence
+
+from memtui.cli.shapes import Shape, checklist_shape
+from memtui.model.change import Check
+from memtui.model.proposal import Proposal, ProposalKind
+
+
+def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
+    return {
+        "id": proposal.id,
+        "title": proposal.title,
+        "to": proposal.to,
+        "hash": proposal.hash,
+        **checklist_shape(checks),
+        "kind": proposal.kind,
+        "subject": proposal.subject.id if proposal.subject else None,
+        "path": proposal.path,
+        "author": proposal.author or None,
+        "created": proposal.created,
+        "held": proposal.held,
+        "event": proposal.event if proposal.kind is ProposalKind.UNREVIEWED else None,
+        "evidence": proposal.evidence or None,
+    }

@@ -1,0 +1,35 @@
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from memtui.cli.output import warn
+from memtui.cli.verbs import HelpGroup, verb
+from memtui.curator.curator import Curator
+from memtui.errors import MemtuiError
+
+_REFUSE_CALL = 2
+"""The exit code that makes the agent's tool stop the call, and show the agent why."""
+
+
+@verb(HelpGroup.AGENTS, "memtui hook guard < tool-call.json")
+@click.pass_obj
+def hook_guard_verb(start: Path) -> int:
+    """Refuse an agent's direct edit of a policy file.
+
+    It reads the agent's tool call as JSON from standard input, and exits with 2 to refuse it.
+    """
+    # A call that cannot be understood is let through, or a failing hook would stop every edit.
+    unreadable = (MemtuiError, ValueError, LookupError, TypeError, AttributeError)
+    with suppress(*unreadable), Curator.open(start) as curator:
+        call = json.loads(sys.stdin.buffer.read())
+        edited_path = call["tool_input"].get("file_path") or call["tool_input"]["notebook_path"]
+        if curator.protects(Path(call.get("cwd") or start, edited_path)):
+            warn(
+                f"{edited_path} governs agents, so a person must approve a change to it. Use "
+                f"memtui's propose tool with the new text, or run `memtui propose ID --text -`."
+            )
+            return _REFUSE_CALL
+    return 0
