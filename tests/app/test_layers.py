@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from memtui.ui.action import EVERYWHERE
-from memtui.ui.actions import ACTIONS
+from memtui.ui.action_table import ACTIONS
+from memtui.ui.view_names import EVERYWHERE
 
 AWKWARD = "[/x] [TODO] [@click=app.quit]y \x1b]52;c;A\x07 \u202e"
 

@@ -9,9 +9,9 @@ from textual.color import Color
 
 from memtui.curator.preferences import load_theme, theme_names
 from memtui.store.config.personal import personal_path
-from memtui.ui.actions import ACTIONS
+from memtui.ui.action_table import ACTIONS
 from memtui.ui.app import MemtuiApp
-from memtui.ui.keymap import clash_of
+from memtui.ui.keymap import find_clash
 from support.driver import until_idle
 
 
@@ -67,7 +67,7 @@ def test_a_bad_theme_is_named_and_the_usual_one_stands_in(squad, launch, name, t
 
 
 def test_no_key_has_two_meanings_in_one_view():
-    assert [clash for action in ACTIONS.values() if (clash := clash_of(action, ACTIONS))] == []
+    assert [clash for action in ACTIONS.values() if (clash := find_clash(action, ACTIONS))] == []
 
 
 def test_a_key_is_rebound_in_the_app_at_once_and_for_good(squad, launch):
@@ -95,12 +95,9 @@ def test_keys_can_be_swapped_and_one_bad_line_does_not_lose_the_rest(empty):
     assert "key of down" in empty.run("keys", "approve", "j").err
 
 
-def test_the_first_frame_has_the_last_rows_and_keys_typed_over_it_are_not_lost(squad, launch):
-    title = launch(squad).cursor.split("  ")[0][:12]
-
+def test_keys_typed_during_the_first_frame_are_not_lost(squad):
     async def open_again():
         app = MemtuiApp(Path(squad.root))
-        assert title in app._opening.render().plain
         async with app.run_test() as pilot:
             app.post_message(events.Key("2", "2"))
             await until_idle(pilot)

@@ -3,7 +3,7 @@
 import pytest
 
 from memtui.ui.action import Target
-from memtui.ui.actions import ACTIONS
+from memtui.ui.action_table import ACTIONS
 
 INBOX = ".squad/decisions/inbox"
 

@@ -41,7 +41,7 @@ profiles:
 indexes:
   - {{path: MEMORY.md, include: ["note-*.md"]}}
 """
-READY, A_ROW = r"▸", r"[●○] \w"
+READY = "▸"
 
 
 def report(work, value, baseline=None, most=None, unit="s"):
@@ -98,7 +98,7 @@ class Bench:
             with Terminal([sys.executable, "-c", EMPTY_APP], self.env) as app:
                 empty = app.until("ready")
             self.forget()
-            rounds.append((empty, *self.opened(root, "Reading", READY), *self.opened(root, A_ROW, READY)))
+            rounds.append((empty, *self.opened(root, "Reading", READY), *self.opened(root, READY)))
         return list(map(statistics.median, zip(*rounds, strict=True)))
 
     def cursor(self, root):
@@ -205,14 +205,13 @@ def measure(bench, store, larger, wanted):
     root, small = bench.copy(store, "large"), bench.copy(store, "small", 100)
     bench.opened(small, READY)  # so that the bytecode is there
     if wanted("launch"):
-        empty, first, cold, cold_peak, rows, warm, warm_peak = bench.launches(root, RUNS)
-        report("Launch, warm: rows as last seen", rows, empty, 2)
-        report("Launch, warm: live rows, taking keys", warm, empty, 2)
+        empty, first, cold, cold_peak, warm, warm_peak = bench.launches(root, RUNS)
+        report("Launch, warm: rows shown, taking keys", warm, empty, 2)
         report("Launch, no cache: first frame", first, empty, 2)
         report("Launch, no cache: complete", cold, empty, 6)
         report("Peak memory at launch", max(cold_peak, warm_peak), None, 250, "MB")
         if larger:
-            *_, more_cold, more_peak, _, more_warm, _ = bench.launches(larger, 1)
+            *_, more_cold, more_peak, more_warm, _ = bench.launches(larger, 1)
             report("Larger store: launch, warm", more_warm, warm, 12)
             report("Larger store: launch, no cache", more_cold, cold, 12)
             report("Larger store: peak memory", more_peak, cold_peak, 12, "MB")

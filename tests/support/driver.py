@@ -8,7 +8,7 @@ from textual import events
 from textual.keys import _character_to_key
 
 from memtui.ui.app import MemtuiApp
-from memtui.ui.main_screen import MainScreen
+from memtui.ui.screen import MainScreen
 
 _PATIENCE = 30
 

@@ -1,21 +1,26 @@
-"""One row of the action table, and the names of the views in which it can apply."""
+"""One row of the action table, and the part of the screen that an action may use."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TYPE_CHECKING
+from enum import Enum, StrEnum, auto
+from typing import Any, Protocol, TypeVar
 
+from textual.app import App
 from textual.keys import key_to_character
 
-if TYPE_CHECKING:
-    from memtui.ui.main_screen import MainScreen
+from memtui.actions.engine.plan import Intent, Plan
+from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile
+from memtui.model.snapshot import Snapshot
+from memtui.ui.backend import Backend
+from memtui.ui.dialogs.dialog import Dialog
+from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.view import View
+from memtui.ui.view_names import EVERYWHERE, TABS
 
-LAYERS, QUEUE, AUDIT = "Layers", "Queue", "Audit"
-DRIFT, HISTORY, REVIEW, TIDY, CLOSE = "Drift", "History", "Review", "Tidy", "Close"
-INBOX, INCIDENTS, TASKS, BRIEF = "Inbox", "Incidents", "Tasks", "Brief"
-HEALTH, BUDGET, WEIGHTS, FIT = "Health", "Budget", "Weights", "Fit"
-TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
-EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT, DRIFT)
+Answer = TypeVar("Answer")
+SomeView = TypeVar("SomeView", bound=View)
+
 KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
@@ -36,6 +41,75 @@ KEY_NAMES = {
     "pagedown": "pgdn",
     "pageup": "pgup",
 }
+"""How a key is shown, by Textual's name for it."""
+
+
+class AppScreen(Protocol):
+    """The main screen, as actions see it."""
+
+    backend: Backend
+    view: View
+    """The view that is open."""
+    tab: View
+    """The tab that is open, or from which the open view was reached."""
+    actions: Mapping[str, "Action"]
+    """The action table by name, with the person's own keys."""
+    drafts: dict[str, DraftFile]
+    """Text that the person has written and not applied yet."""
+
+    @property
+    def app(self) -> App[Any]: ...
+
+    @property
+    def snapshot(self) -> Snapshot: ...
+
+    def get_view(self, view_type: type[SomeView]) -> SomeView:
+        """Return the one view of this type."""
+
+    def open_view(self, view: View) -> None:
+        """Show a view in place of the open one."""
+
+    def leave_view(self) -> None:
+        """Go back to the view from which the open one was reached."""
+
+    async def reload(self, by_others: bool = True) -> None:
+        """Show the store as it is now. Pass False after memtui's own write."""
+
+    def tell(self, message: str) -> None:
+        """Show a short message."""
+
+    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        """Open a dialog and return its answer, or None if it was cancelled."""
+
+    async def review(
+        self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
+    ) -> Applied | None:
+        """Show a form with a preview of the change, and apply the change if the person agrees."""
+
+    async def perform(self, verb: str, intent: Intent) -> Applied | None:
+        """Apply a change at once, or through `review` if its plan must be seen first."""
+
+    async def apply(self, plan: Plan) -> Applied:
+        """Apply a plan that the person has already seen."""
+
+    def rebind(self, name: str, keys: str | None) -> "Action":
+        """Give an action other keys, or its default keys for None."""
+
+
+class Topic(StrEnum):
+    """The headings in help, in order."""
+
+    STEPS = "Walk"
+    HEALTH = "Health"
+    BUDGET = "Budget"
+    WORK = "Desk"
+    CHANGE = "Rule"
+    UPKEEP = "Age"
+    LOOK = "Look"
+    REVIEW = "Go through"
+    GOVERNANCE = "Govern"
+    MOVE = "Move"
+    MORE = "More"
 
 
 class Target(Enum):
@@ -46,31 +120,57 @@ class Target(Enum):
     SELECTION = auto()
 
 
-@dataclass(frozen=True)
+def always(_screen: AppScreen) -> bool:
+    return True
+
+
+@dataclass(frozen=True, kw_only=True)
 class Action:
     name: str
     keys: str
-    """Textual's names, with commas between. The first is the one that is advertised."""
+    """Textual's key names, separated by commas. The footer and the palette show the first."""
     description: str
-    run: Callable[["MainScreen"], Awaitable[None] | None]
+    run: Callable[[AppScreen], "Awaitable[Action | None] | None"]
+    """A plain or an async function. An async one may return another action, which runs next."""
+    group: Topic
+    order: int
+    """Its place in its group. The footer, help and the palette all use this order."""
     views: tuple[str, ...] = EVERYWHERE
     footer: str = ""
-    """Its word in the footer, if it has a place there. As many as fit are shown, in the table's order."""
-    why_not: Callable[["MainScreen"], str] = lambda screen: ""
+    """Its label in the footer, if it has one. The footer shows as many as fit."""
+    why_not: Callable[[AppScreen], str] = lambda screen: ""
+    """Returns why it cannot run now, or an empty string if it can."""
     target: Target = Target.NO_ROW
-    writes: Callable[["MainScreen"], bool] = lambda screen: False
-    """Whether it may write with no dialog first. Its key must then pass `guard.py`."""
+    writes: Callable[[AppScreen], bool] = lambda screen: False
+    """Returns whether it may write with no dialog first. Its key must then pass `guard.py`."""
     while_typing: bool = False
-    group: str = ""
+    """Whether its key also works while the person types in the search box."""
 
     @property
     def scope(self) -> str:
-        return {EVERYWHERE: "everywhere", TABS: "every tab"}.get(self.views) or ", ".join(self.views)
+        if self.views == EVERYWHERE:
+            return "everywhere"
+        if self.views == TABS:
+            return "every tab"
+        return ", ".join(self.views)
 
     @property
     def key_names(self) -> list[str]:
-        return list(map(_shown, self.keys.split(",")))
+        return [_display_name(key) for key in self.keys.split(",")]
+
+    @property
+    def main_key(self) -> str:
+        return self.key_names[0]
 
 
-def _shown(key: str) -> str:
-    return KEY_NAMES.get(key) or (key_to_character(key) or "").strip() * ("+" not in key) or key
+def actions_in_view(screen: AppScreen) -> list[Action]:
+    return [action for action in screen.actions.values() if screen.view.label in action.views]
+
+
+def _display_name(key: str) -> str:
+    if key in KEY_NAMES:
+        return KEY_NAMES[key]
+    if "+" in key:
+        return key
+    character = key_to_character(key) or ""
+    return character.strip() or key

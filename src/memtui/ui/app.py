@@ -8,7 +8,6 @@ from rich.segment import Segments
 from textual import events
 from textual.app import ComposeResult
 
-from memtui.curator.glimpse import recall_rows
 from memtui.curator.preferences import chosen_theme
 from memtui.errors import NoStore
 from memtui.ui.guard import GuardedApp
@@ -18,11 +17,11 @@ from memtui.ui.theming import apply_theme
 if TYPE_CHECKING:
     from memtui.curator.curator import Curator
     from memtui.ui.backend import Backend
-    from memtui.ui.main_screen import MainScreen
+    from memtui.ui.screen import MainScreen
 
 
 class MemtuiApp(GuardedApp):
-    """Nearly all else is imported late, after the first frame."""
+    """The Textual app. It imports nearly everything late, so that the first frame comes quickly."""
 
     TITLE = "memtui"
     CSS_PATH = "memtui.tcss"
@@ -30,15 +29,18 @@ class MemtuiApp(GuardedApp):
     VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]  # noqa: RUF012
 
     def __init__(self, start: Path | None, is_person_confirmed: bool = False) -> None:
-        """With no `start`, the person picks a store. See `Curator.confirm_person` for the second argument."""
+        """Open the store at `start`, or let the person pick one if it is None.
+
+        For `is_person_confirmed`, see `Curator.confirm_person`.
+        """
         super().__init__()
         self._is_person_confirmed = is_person_confirmed
         self._start = start
         self._opening = Opening()
-        self._opening.rows = recall_rows(start) if start else ()
         self._backend: Backend | None = None
         self._main: MainScreen | None = None
         self._typed_ahead: list[events.Key | events.Paste] | None = []
+        """The keys typed while the store loads. It is None once a screen can take keys."""
         self.signal_status = 0
         """The exit status, once a signal has told the app to stop."""
         palette, self._theme_error = chosen_theme()
@@ -47,8 +49,9 @@ class MemtuiApp(GuardedApp):
 
     @property
     def unapplied_drafts(self) -> list[Path]:
-        drafts = self._main.draft_files.values() if self._main else ()
-        return [draft.path for draft in drafts if draft.has_changes]
+        if not self._main:
+            return []
+        return [draft.path for draft in self._main.drafts.values() if draft.has_changes]
 
     def compose(self) -> ComposeResult:
         yield self._opening
@@ -63,27 +66,27 @@ class MemtuiApp(GuardedApp):
     async def _find_store(self) -> None:
         await self._opening.wait_for_refresh()
         try:
-            curator = await asyncio.to_thread(self._locate)
+            curator = await asyncio.to_thread(self._open_curator)
         except NoStore as error:
             from memtui.ui.welcome import WelcomeScreen
 
             welcome = WelcomeScreen(self._start or Path(), str(error), self._is_person_confirmed)
-            await self.push_screen(welcome, self._open)
+            await self.push_screen(welcome, self._start_loading)
         else:
             if curator:
-                self._open(curator)
+                self._start_loading(curator)
                 return
             from memtui.ui.stores import StoresScreen
 
-            await self.push_screen(StoresScreen(), self._open)
-        self._pass_on_keys()
+            await self.push_screen(StoresScreen(), self._start_loading)
+        self._replay_typed_keys()
 
-    def _locate(self) -> "Curator | None":
+    def _open_curator(self) -> "Curator | None":
         from memtui.curator.curator import Curator
 
         return Curator.open(self._start) if self._start else None
 
-    def _open(self, curator: "Curator | None") -> None:
+    def _start_loading(self, curator: "Curator | None") -> None:
         if curator:
             if self._is_person_confirmed:
                 curator.confirm_person()
@@ -95,18 +98,19 @@ class MemtuiApp(GuardedApp):
 
         self._backend = Backend(curator)
         loaded = await self._backend.open(self._opening.note_progress)
-        from memtui.ui.main_screen import MainScreen
+        from memtui.ui.screen import MainScreen
 
         self._opening.ticker.stop()
         self._main = MainScreen(self._backend, loaded, self._theme_error)
         await self.push_screen(self._main)
         await self._main.wait_for_refresh()
         await self._main.ask_opening_questions()
-        self._pass_on_keys()
+        self._replay_typed_keys()
         await self._backend.run(lambda opened: opened.save_cache())
 
-    def _pass_on_keys(self) -> None:
-        keys, self._typed_ahead = self._typed_ahead or [], None
+    def _replay_typed_keys(self) -> None:
+        keys = self._typed_ahead or []
+        self._typed_ahead = None
         for event in keys:
             self.post_message(event)  # the same event, so that it keeps the time at which it was typed
 
@@ -115,21 +119,24 @@ class MemtuiApp(GuardedApp):
             if self.signal_status:
                 return
             if self._typed_ahead is not None:
-                self._hold(event, self._typed_ahead)
+                if _asks_to_quit(event, is_first=not self._typed_ahead):
+                    self.exit()
+                self._typed_ahead.append(event)
                 return
             if self._main:
                 await self._main.until_ready_for_keys()
         await super().on_event(event)
 
-    def _hold(self, event: events.Key | events.Paste, held: list[events.Key | events.Paste]) -> None:
-        key = event.key if isinstance(event, events.Key) else ""
-        if key in ("ctrl+c", "ctrl+q") or (key == "q" and not held):
-            self.exit()
-        held.append(event)
-
     def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which here hold people's memory."""
+        """Report a crash without local variables. Textual would print them, and they hold people's memory."""
         from rich.traceback import Traceback
 
         self._exit_renderables.append(Segments(self.console.render(Traceback(), self.console.options)))
         self._close_messages_no_wait()
+
+
+def _asks_to_quit(event: events.Key | events.Paste, is_first: bool) -> bool:
+    if not isinstance(event, events.Key):
+        return False
+    # After other keys, a q may be part of a text.
+    return event.key in ("ctrl+c", "ctrl+q") or (event.key == "q" and is_first)

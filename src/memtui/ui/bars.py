@@ -1,86 +1,108 @@
-"""What the header, the meter and the footer say."""
+"""The contents of the header, the meter and the footer."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from rich.text import Text
 
+from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.unreviewed_changes import is_unwatched
 from memtui.text.display import counted, shorten
+from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
+from memtui.ui.features.budget.profiles import meter_profile
 from memtui.ui.render.profile import meter
 from memtui.ui.styles import line
+from memtui.ui.view import View
 from memtui.ui.widgets.bar import Part, hint
 
-if TYPE_CHECKING:
-    from memtui.ui.main_screen import MainScreen
-    from memtui.ui.views.view import View
+_BRAND = " memtui "
+_ROOM_FOR_STORE_NAME = 18
 
 
 def _width(parts: list[Part]) -> int:
     return sum(text.cell_len for text, _ in parts)
 
 
-def header_parts(screen: "MainScreen", width: int) -> list[Part]:
-    """On a narrow terminal the store's name goes first, then the tabs' names, from the right."""
-    alert, brand = _alert(screen), (Text(" memtui ", "key"), "")
-    for named in range(len(screen.tabs), -1, -1):
-        tabs = [_tab(screen, view, position < named) for position, view in enumerate(screen.tabs)]
-        if screen.view not in screen.tabs:
-            tabs.append(
-                (Text.assemble(" ", line(f"{screen.view.label} {screen.view.badge}"), " ", style="tab"), "")
-            )
-        room = width - _width(tabs) - alert.cell_len
+def header_parts(screen: AppScreen, tabs: Sequence[View], width: int) -> list[Part]:
+    """Lay out the header. When room is short, drop the store's name, then tabs' names from the right."""
+    alert = _problem_alert(screen.snapshot)
+    for named_count in range(len(tabs), -1, -1):
+        tab_parts = _tab_parts(screen, tabs, named_count)
+        room = width - _width(tab_parts) - alert.cell_len
         if room >= 0:
             break
-    branch = screen.loaded.branch
-    place = " · ".join(filter(None, [screen.backend.curator.root.name, branch]))
-    name = (Text.assemble(line(shorten(place, max(1, room - 11)), "muted"), "  "), "")
-    parts = [*([brand, name] if room >= 18 else [brand] if room >= 8 else []), *tabs]
-    return [*parts, (Text(" " * (width - _width(parts) - alert.cell_len)), ""), (alert, "problems")]
+    parts: list[Part] = []
+    if room >= len(_BRAND):
+        parts.append((Text(_BRAND, "key"), ""))
+    if room >= _ROOM_FOR_STORE_NAME:
+        name = shorten(_store_name(screen), room - len(_BRAND) - 3)
+        parts.append((Text.assemble(line(name, "muted"), "  "), ""))
+    parts += tab_parts
+    padding = " " * (width - _width(parts) - alert.cell_len)
+    return [*parts, (Text(padding), ""), (alert, "problems")]
 
 
-def _tab(screen: "MainScreen", view: "View", is_named: bool) -> Part:
-    name = view.label.lower()
-    key, badge = screen.key_of(name), view.badge
-    if view is screen.view:
-        return Text(f" {key} {view.label}{badge and ' '}{badge} ", "tab"), name
-    label = f" {view.label}" if is_named else ""
-    count = (f"{' ' if is_named else ':'}{badge}" if badge else "", "blocked" if "!" in badge else "muted")
-    return Text.assemble(" ", (key, "key"), label, count, " "), name
+def _store_name(screen: AppScreen) -> str:
+    names = [screen.backend.curator.root.name, screen.view.loaded.branch]
+    return " · ".join(name for name in names if name)
 
 
-def _alert(screen: "MainScreen") -> Text:
-    findings = screen.snapshot.blocking_findings
+def _tab_parts(screen: AppScreen, tabs: Sequence[View], named_count: int) -> list[Part]:
+    parts = [_tab_part(screen, tab, position < named_count) for position, tab in enumerate(tabs)]
+    view = screen.view
+    if view is not screen.tab:
+        parts.append((Text.assemble(" ", line(f"{view.label} {view.badge}"), " ", style="tab"), ""))
+    return parts
+
+
+def _tab_part(screen: AppScreen, tab: View, is_named: bool) -> Part:
+    action = screen.actions[tab.label.lower()]
+    badge = tab.badge
+    if tab is screen.view:
+        title = f"{action.main_key} {tab.label} {badge}".rstrip()
+        return Text(f" {title} ", "tab"), action.name
+    text = Text.assemble(" ", (action.main_key, "key"))
+    if is_named:
+        text.append(f" {tab.label}")
+    if badge:
+        separator = " " if is_named else ":"
+        text.append(separator + badge, "blocked" if "!" in badge else "muted")
+    text.append(" ")
+    return text, action.name
+
+
+def _problem_alert(snapshot: Snapshot) -> Text:
+    findings = snapshot.blocking_findings
     if not findings:
         return Text()
-    words = counted(len(findings), "problem")
-    return Text.assemble(
-        ("! ", "key"), ("read-only" if screen.snapshot.context.read_only else words, "error"), " "
-    )
+    message = "read-only" if snapshot.context.read_only else counted(len(findings), "problem")
+    return Text.assemble(("! ", "key"), (message, "error"), " ")
 
 
-def meter_parts(screen: "MainScreen", width: int) -> list[Part]:
-    if profile := screen.profile:
+def meter_parts(screen: AppScreen, width: int) -> list[Part]:
+    if profile := meter_profile(screen):
         return [(meter(profile, screen.snapshot.context.config.budgets, width), "meter")]
     return [(Text(" Nothing loads at start-up yet.", "muted"), "")]
 
 
-def footer_parts(screen: "MainScreen", width: int) -> list[Part]:
-    if screen.is_typing:
+def footer_parts(screen: AppScreen, width: int) -> list[Part]:
+    """Lay out as many key hints as fit. The hint for help is always the last."""
+    if screen.view.is_typing:
         return [
             hint("enter", "to the matches", "open"),
             hint("↑↓", "move"),
             hint("esc", "end search", "back"),
         ]
-    parts, last = [], hint(screen.key_of("help"), "help", "help")
-    for action in (action for action in screen.actions if action.footer):
-        parts.append(
-            hint(action.key_names[0], action.footer, action.name, not why_unavailable(action, screen))
-        )
-    if screen.view in screen.tabs and is_unwatched(screen.snapshot):
-        parts.insert(0, hint(screen.key_of("accept"), "accept the rules", "accept"))
-    if screen.view not in screen.tabs:
-        parts.insert(0, hint("esc", "back", "back"))
-    while parts and _width([*parts, last]) > width:
+    parts = []
+    if screen.view is not screen.tab:
+        parts.append(hint("esc", "back", "back"))
+    elif is_unwatched(screen.snapshot):
+        parts.append(hint(screen.actions["accept"].main_key, "accept the rules", "accept"))
+    for action in actions_in_view(screen):
+        if action.footer:
+            is_available = not why_unavailable(action, screen)
+            parts.append(hint(action.main_key, action.footer, action.name, is_available))
+    help_hint = hint(screen.actions["help"].main_key, "help", "help")
+    while parts and _width([*parts, help_hint]) > width:
         parts.pop()
-    return [*parts, last]
+    return [*parts, help_hint]

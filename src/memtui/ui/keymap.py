@@ -11,41 +11,47 @@ from textual.keys import Keys
 from memtui.curator import preferences
 from memtui.errors import UsageError
 from memtui.ui.action import KEY_NAMES, Action
-from memtui.ui.actions import ACTIONS
+from memtui.ui.action_table import ACTIONS
 
-_SPELLINGS = {shown: key for key, shown in KEY_NAMES.items()} | {"return": "enter"}
-_NAMED = {key.value for key in Keys} | set(KEY_NAMES)
+_ALIASES = {shown: key for key, shown in KEY_NAMES.items()} | {"return": "enter"}
+_NAMED_KEYS = {key.value for key in Keys} | set(KEY_NAMES)
 _TAKEN_BY_TERMINALS = ("ctrl+i", "ctrl+m", "ctrl+h", "ctrl+q")
 
 
-def _key(written: str) -> str:
+def _parse_key(written: str) -> str:
+    """Return Textual's name for a key that is written in any common way, such as Ctrl-Y or ^y."""
+    if written in _ALIASES:
+        return _ALIASES[written]
     if len(written) == 1 and written.isprintable():
-        return _SPELLINGS.get(written) or next(iter(Binding.make_bindings([Binding(written, "")]))).key
+        [binding] = Binding.make_bindings([Binding(written, "")])
+        return binding.key
     name = re.sub(r"^(?:control|ctrl|c)[-+]|^\^", "ctrl+", written.lower())
     if shifted := re.fullmatch(r"shift[-+]([a-z])", name):
         return shifted[1].upper()
-    if (name := _SPELLINGS.get(name, name)) not in _NAMED or name in _TAKEN_BY_TERMINALS:
+    name = _ALIASES.get(name, name)
+    if name not in _NAMED_KEYS or name in _TAKEN_BY_TERMINALS:
         raise UsageError(
             f"{written} is not a key that can be bound; write one such as a, A, ctrl+a, f2 or comma"
         )
     return name
 
 
-def _rebound(name: str, written: str | None) -> Action:
-    """With None, its usual keys."""
+def _with_keys(name: str, written: str | None) -> Action:
+    """Return the named action with these keys, or with its default keys for None."""
     if name not in ACTIONS:
-        nearest = get_close_matches(name, ACTIONS, 1, 0)[0]
+        [nearest] = get_close_matches(name, ACTIONS, n=1, cutoff=0)
         raise UsageError(f"there is no action called {name}; did you mean {nearest}?")
     if written is None:
         return ACTIONS[name]
     keys = [","] if written.strip() == "," else written.replace(",", " ").split()
     if not keys:
-        raise UsageError(f'give {name} a key, and put a mark in quotes, as in "#"')
-    return replace(ACTIONS[name], keys=",".join(dict.fromkeys(map(_key, keys))))
+        raise UsageError(f'give {name} a key; put a symbol in quotes, as in "#"')
+    unique_keys = dict.fromkeys(_parse_key(key) for key in keys)
+    return replace(ACTIONS[name], keys=",".join(unique_keys))
 
 
-def clash_of(action: Action, table: Mapping[str, Action]) -> str:
-    """A key has one meaning in a view."""
+def find_clash(action: Action, table: Mapping[str, Action]) -> str:
+    """Return a message if another action has the same key in the same view, or else an empty string."""
     for other in table.values():
         views = [view for view in action.views if view in other.views]
         keys = [key for key in action.key_names if key in other.key_names]
@@ -57,35 +63,47 @@ def clash_of(action: Action, table: Mapping[str, Action]) -> str:
 
 
 def action_table() -> tuple[dict[str, Action], list[str]]:
-    """With what is wrong in the person's file. An action that is in doubt keeps its usual keys."""
-    table, faults, places = dict(ACTIONS), [], {}
+    """Return the table and the errors in the person's file. A badly bound action keeps its default keys."""
+    table = dict(ACTIONS)
     try:
         chosen = preferences.chosen_keys()
     except UsageError as error:
         return table, [str(error)]
-    for written, (keys, place) in chosen.items():
+    errors = []
+    locations = {}
+    for written_name, (keys, location) in chosen.items():
         try:
-            action = _rebound(written.lower().replace("_", "-"), keys)
-            table[action.name], places[action.name] = action, place
+            action = _with_keys(written_name.lower().replace("_", "-"), keys)
         except UsageError as error:
-            faults.append(f"{place}: {error}")
-    while name := next((name for name in reversed(places) if clash_of(table[name], table)), ""):
-        faults.append(f"{places.pop(name)}: {clash_of(table[name], table)}")
+            errors.append(f"{location}: {error}")
+        else:
+            table[action.name] = action
+            locations[action.name] = location
+    return table, errors + _reset_clashes(table, locations)
+
+
+def _reset_clashes(table: dict[str, Action], locations: dict[str, str]) -> list[str]:
+    """Give each rebound action that clashes its default keys, the last in the file first. Return why."""
+    errors: list[str] = []
+    while True:  # a default key can clash in its turn
+        clashing = [name for name in locations if find_clash(table[name], table)]
+        if not clashing:
+            return errors
+        name = clashing[-1]
+        errors.append(f"{locations.pop(name)}: {find_clash(table[name], table)}")
         table[name] = ACTIONS[name]
-    return table, faults
 
 
 def rebind(name: str, keys: str | None) -> Action:
-    """It is remembered. None gives it back its usual keys."""
-    action = _rebound(name, keys)
-    if clash := clash_of(action, action_table()[0]):
+    """Give an action other keys, or its default keys for None, and save the choice."""
+    action = _with_keys(name, keys)
+    table, _ = action_table()
+    if clash := find_clash(action, table):
         raise UsageError(clash)
-    preferences.choose_keys(
-        name,
-        keys
-        and ", ".join(
-            key if shown == "," else shown
-            for key, shown in zip(action.keys.split(","), action.key_names, strict=True)
-        ),
-    )
+    if keys is None:
+        preferences.choose_keys(name, None)
+    else:
+        # A comma separates the keys in the file, so that key is saved by its name.
+        key_names = ["comma" if key == "," else key for key in action.key_names]
+        preferences.choose_keys(name, ", ".join(key_names))
     return action

@@ -1,0 +1,36 @@
+"""The action table, collected from the features. It feeds the keys, the footer, help and the palette."""
+
+from memtui.ui.action import Action, Topic
+from memtui.ui.features.budget import fit, profiles, weights
+from memtui.ui.features.governance import audit, policy, secrets
+from memtui.ui.features.health import findings
+from memtui.ui.features.inbox import brief, incidents, messages, tasks
+from memtui.ui.features.layers import browsing
+from memtui.ui.features.lifecycle import history, moving, review, supersede, tidy, upkeep, writing
+from memtui.ui.features.navigation import cursor, filters, help, tabs
+from memtui.ui.features.queue import deciding
+from memtui.ui.features.setup import personal, store
+
+_MODULES = (
+    *(fit, profiles, weights),
+    *(audit, policy, secrets),
+    findings,
+    *(brief, incidents, messages, tasks),
+    browsing,
+    *(history, moving, review, supersede, tidy, upkeep, writing),
+    *(cursor, filters, help, tabs),
+    deciding,
+    *(personal, store),
+)
+
+
+def _collect_actions() -> dict[str, Action]:
+    actions: list[Action] = []
+    for module in _MODULES:
+        actions += module.ACTIONS
+    topics = list(Topic)
+    actions.sort(key=lambda action: (topics.index(action.group), action.order))
+    return {action.name: action for action in actions}
+
+
+ACTIONS = _collect_actions()

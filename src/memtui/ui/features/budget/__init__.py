@@ -1,0 +1,1 @@
+"""What each profile loads, and how to make it fit its limit."""

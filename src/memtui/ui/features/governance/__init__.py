@@ -1,0 +1,1 @@
+"""The audit log, changes to policy, and secrets."""

@@ -1,0 +1,150 @@
+"""The Audit tab, which lists the changes newest first, and undo, redo and commit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from memtui.actions.governance.undo import Redo, Undo
+from memtui.curator.editor import save_export
+from memtui.model.audit import AuditEntry
+from memtui.queries.governance.audit_log import AuditFilter, audit_entries
+from memtui.queries.inbox.markdown_export import log_markdown
+from memtui.text.display import counted
+from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.backend import Loaded
+from memtui.ui.clipboard import copy
+from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.forms import REASON
+from memtui.ui.render.audit import entry_page, entry_row
+from memtui.ui.render.parts import Divider, source_lines
+from memtui.ui.terminal import with_terminal
+from memtui.ui.view import Listing
+from memtui.ui.view_names import AUDIT, LAYERS, TABS
+from memtui.ui.widgets.row_list import Group
+
+_WIDE_ROW = 54
+
+
+class AuditView(Listing[AuditEntry]):
+    label = AUDIT
+    filter = AuditFilter()
+
+    @property
+    def row_id(self) -> str:
+        return self.rows.current.id if self.rows.current else ""
+
+    @property
+    def row_path(self) -> str:
+        return self.rows.current.path if self.rows.current else ""
+
+    def row_key(self, item: AuditEntry) -> str:
+        return item.id
+
+    def draw_row(self, item: AuditEntry) -> tuple[Text, Text]:
+        return entry_row(self.snapshot.context.audit, item, self.rows.size.width >= _WIDE_ROW)
+
+    def build_rows(self) -> Sequence[AuditEntry | Group]:
+        entries = audit_entries(self.snapshot.context.audit, self.filter)
+        if filter_text := self.filter.describe():
+            self.rows.set_title(f"Audit {len(entries)} · only {filter_text}")
+            self.rows.empty_text = "No entry matches. Esc clears the filter."
+        else:
+            self.rows.set_title(f"Audit {len(entries)}")
+            self.rows.empty_text = (
+                "No changes yet. Each one that you make is recorded here, and can be undone."
+            )
+        return entries
+
+    def detail_title(self, item: AuditEntry) -> str:
+        return item.action
+
+    def detail_page(self, item: AuditEntry) -> Iterable[RenderableType]:
+        return entry_page(self.snapshot.context.audit, item)
+
+    def show(self, loaded: Loaded, by_others: bool) -> None:
+        self.loaded = loaded
+        if self.display:
+            self.rebuild()
+
+    def opened(self) -> None:
+        self.rows.set_rows([])  # so that the cursor starts on the newest entry
+        self.rebuild()
+
+    def set_filter(self, new_filter: AuditFilter) -> None:
+        self.filter = new_filter
+        self.rebuild()
+
+    def clear_filters(self) -> None:
+        self.set_filter(AuditFilter())
+
+
+def show_memory_entries(screen: AppScreen) -> None:
+    assert screen.view.memory
+    view = screen.get_view(AuditView)
+    view.set_filter(AuditFilter(memory=screen.view.memory.id))
+    screen.open_view(view)
+
+
+def export_entries(screen: AppScreen) -> None:
+    view = screen.get_view(AuditView)
+    entries = view.rows.items
+    report = log_markdown(screen.snapshot.context.audit, entries, view.filter, with_diffs=True)
+    path = save_export(report, "audit")
+    copy(screen.app, path)
+    screen.tell(f"Exported {counted(len(entries), 'entry', 'entries')} to {path}")
+
+
+def _entry_at_cursor(screen: AppScreen) -> AuditEntry | None:
+    return screen.view.rows.current if isinstance(screen.view, AuditView) else None
+
+
+async def undo(screen: AppScreen) -> None:
+    """Undo the audit entry under the cursor. In any other view, undo the person's latest change."""
+    entry = _entry_at_cursor(screen)
+    entry_id = entry.id if entry else ""
+    await screen.review("undo", lambda values: Undo(entry_id, values["reason"]), [REASON])
+
+
+async def redo(screen: AppScreen) -> None:
+    """Redo the audit entry under the cursor if it is undone, or else the change that was undone last."""
+    entry = _entry_at_cursor(screen)
+    log = screen.snapshot.context.audit
+    entry_id = entry.id if entry and log.is_undone(log.origin(entry)) else ""
+    await screen.review("redo", lambda values: Redo(entry_id, values["reason"]), [REASON])
+
+
+async def commit(screen: AppScreen) -> None:
+    plan = await screen.backend.run(lambda curator: curator.plan_commit())
+    if not plan.files:
+        screen.tell("Nothing to commit: every audited change is in git.")
+        return
+
+    def page() -> Iterator[RenderableType]:
+        yield from source_lines(plan.message)
+        yield Divider(counted(len(plan.files), "file"))
+        yield from source_lines("\n".join(plan.real_paths))
+
+    def run_git() -> str:
+        return screen.backend.run_blocking(lambda curator: curator.commit(plan))
+
+    if await screen.ask(TextDialog("Commit to git", page, "commit")):
+        sha = with_terminal(screen.app, run_git)  # a hook or a signing key may ask for input
+        screen.tell(f"Committed {counted(len(plan.entries), 'change')} as {sha[:7]}.")
+        await screen.reload(by_others=False)
+
+
+ACTIONS = [
+    Action(name="export", keys="M", description="Export these entries as Markdown", footer="export",
+           group=Topic.WORK, order=150, views=(AUDIT,), run=export_entries, why_not=needs_row),
+    Action(name="undo", keys="z,u", description="Undo your latest change; in Audit, this one", footer="undo",
+           group=Topic.LOOK, order=40, run=undo),
+    Action(name="entries", keys="H", description="Show this memory's audit entries",
+           group=Topic.LOOK, order=80, views=(LAYERS,), target=Target.ONE_ROW,
+           run=show_memory_entries, why_not=needs_memory),
+    Action(name="redo", keys="Z", description="Redo",
+           group=Topic.MORE, order=20, run=redo),
+    Action(name="commit", keys="c", description="Commit the audited changes to git", footer="commit",
+           group=Topic.MORE, order=30, views=TABS, run=commit),
+]  # fmt: skip

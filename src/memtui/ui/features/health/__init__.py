@@ -1,0 +1,1 @@
+"""The Health tab, where findings are fixed or dismissed."""

@@ -1,0 +1,1 @@
+"""Messages, incidents, tasks and the brief."""

@@ -1,0 +1,1 @@
+"""The Layers tab, which lists every memory."""

@@ -1,0 +1,1 @@
+"""Writing, moving, superseding, reviewing and archiving memories."""

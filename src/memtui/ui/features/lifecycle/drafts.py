@@ -1,0 +1,79 @@
+"""Let the person write a text in an editor, and keep it until it is applied."""
+
+from collections.abc import Awaitable, Callable
+
+from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile, editor_command
+from memtui.errors import Conflict, MemtuiError, Refused
+from memtui.ui.action import AppScreen
+from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.dialogs.editor import EditorDialog
+from memtui.ui.render.parts import source_lines
+from memtui.ui.terminal import with_terminal
+
+
+async def edit_draft(
+    screen: AppScreen,
+    key: str,
+    title: str,
+    start: str,
+    apply: Callable[[DraftFile], Awaitable[Applied | None]],
+) -> Applied | None:
+    """Open an editor on `start`, and hand the saved draft to `apply`.
+
+    A draft that is not applied stays on disk. The next call with the same `key` opens it again.
+    """
+    draft = screen.drafts.get(key)
+    if draft is None or not draft.path.exists():
+        draft = screen.drafts[key] = DraftFile(title, start, screen.snapshot)
+    try:
+        if not await _run_editor(screen, title, draft):
+            if draft.has_changes:
+                screen.tell(
+                    "Your draft is kept. Open it again to go on; memtui names its file when you quit."
+                )
+            return None
+        await screen.reload()  # an agent may have written while the editor was open
+        applied = await apply(draft)
+        if applied:
+            draft.discard()
+        elif draft.has_changes:
+            message = f"{draft.whereabouts}\n\nOpen the editor again to go on with it."
+            await screen.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
+        return applied
+    except MemtuiError as error:
+        if not draft.has_changes:
+            raise
+        message = f"{error}\n\n{draft.whereabouts}"
+        if isinstance(error, Conflict):
+            # It can never be applied as it is, so the next edit starts from the present text.
+            screen.drafts[str(draft.path)] = screen.drafts.pop(key)
+            message += "\n\nThe next edit starts from the present text. Copy your lines from that file."
+        raise Refused(message) from None
+    finally:
+        if not draft.has_changes:
+            draft.discard()
+            del screen.drafts[key]
+
+
+def keep_form_text(screen: AppScreen, title: str, text: str) -> None:
+    """Keep what was typed in a form as a draft. An empty text removes the draft."""
+    if text:
+        if title not in screen.drafts:
+            screen.drafts[title] = DraftFile(title, "", screen.snapshot)
+        screen.drafts[title].save(text + "\n")
+    elif title in screen.drafts:
+        screen.drafts.pop(title).discard()
+
+
+async def _run_editor(screen: AppScreen, title: str, draft: DraftFile) -> bool:
+    """Run the person's editor or the built-in one. Return False if they closed it without saving."""
+    command = editor_command()
+    if command:
+        with_terminal(screen.app, lambda: draft.edit(command))
+        return True
+    dialog = EditorDialog(title, draft)
+    try:
+        return await screen.ask(dialog) is not None
+    finally:  # also when the app quits with the dialog open
+        dialog.save_draft()

@@ -1,0 +1,101 @@
+"""Supersede, merge, split and shorten memories."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memtui.actions.lifecycle.supersede import Supersede, starting_text
+from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile
+from memtui.model.layer import Layer, Status
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Snapshot
+from memtui.queries.lookup import find_memory
+from memtui.queries.similarity.scores import by_likeness
+from memtui.text.display import shorten
+from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.availability import needs_memories_in_use
+from memtui.ui.dialogs.picker import Option, Picker
+from memtui.ui.features.lifecycle.drafts import edit_draft
+from memtui.ui.features.lifecycle.writing import reveal_result
+from memtui.ui.forms import move_fields, move_options
+from memtui.ui.view_names import HEALTH, LAYERS
+
+_LOWEST_PERCENT_SHOWN = 20
+# Each of these options opens the editor. Its value is the editor's title.
+_REWRITE_OPTIONS: tuple[Option[Memory | str], ...] = (
+    Option("Write its successor…", "Write the successor"),
+    Option("Shorten it, and archive the original…", "Shorten it"),
+    Option("Split it…", "Each line that starts with # begins a memory"),
+)
+_MERGE_OPTION: Option[Memory | str] = Option("Merge them into a new one…", "Write the merged memory")
+
+
+def other_memories(snapshot: Snapshot, excluded: Sequence[Memory]) -> list[Memory]:
+    refs = {memory.ref for memory in excluded}
+    return [
+        memory for memory in snapshot.memories if memory.ref not in refs and memory.layer is not Layer.INDEX
+    ]
+
+
+async def similarity_options(
+    screen: AppScreen, memory: Memory, others: Sequence[Memory]
+) -> list[Option[Memory]]:
+    """Return an option for each of `others`, the most similar to `memory` first."""
+    options = []
+    for other, percent in await screen.backend.run(lambda _: by_likeness(memory, others)):
+        note = f"{percent}% · {other.layer}" if percent >= _LOWEST_PERCENT_SHOWN else other.layer.value
+        options.append(Option(shorten(other.title, 200), other, note))
+    return options
+
+
+async def supersede(screen: AppScreen) -> None:
+    replaced = screen.view.memories
+    refs = screen.view.memory_refs
+    chosen = await _choose_successor(screen, replaced)
+    if not chosen:
+        return
+    if isinstance(chosen.value, Memory):
+        hashes = tuple(memory.hash for memory in replaced)
+        applied = await _review(screen, Supersede(refs, successors=(chosen.value.ref,), expect=hashes))
+    else:
+        applied = await _write_successor(screen, refs, editor_title=chosen.value)
+    if applied:
+        reveal_result(screen, applied)
+
+
+async def _choose_successor(screen: AppScreen, replaced: Sequence[Memory]) -> Option[Memory | str] | None:
+    options: list[Option[Memory | str]]
+    if len(replaced) > 1:
+        question, options = "What replaces them?", [_MERGE_OPTION]
+    else:
+        question, options = "What replaces it?", [*_REWRITE_OPTIONS]
+    if not any(memory.is_essential for memory in replaced):
+        others = other_memories(screen.snapshot, replaced)
+        active = [memory for memory in others if memory.status is Status.ACTIVE]
+        for option in await similarity_options(screen, replaced[0], active):
+            options.append(Option(option.label, option.value, option.note))
+    return await screen.ask(Picker(question, options))
+
+
+async def _write_successor(screen: AppScreen, refs: tuple[str, ...], editor_title: str) -> Applied | None:
+    # Look the memories up again, because the store may have changed while the picker was open.
+    start = starting_text([find_memory(screen.snapshot, ref) for ref in refs])
+
+    async def save(draft: DraftFile) -> Applied | None:
+        return await _review(screen, Supersede(refs, text=draft.text, since=draft.since))
+
+    return await edit_draft(screen, f"successor {refs}", editor_title, start, save)
+
+
+async def _review(screen: AppScreen, intent: Supersede) -> Applied | None:
+    fields = move_fields(screen.snapshot)
+    return await screen.review(
+        "supersede", lambda values: replace(intent, options=move_options(values)), fields
+    )
+
+
+ACTIONS = [
+    Action(name="supersede", keys="s", description="Supersede, merge, split or shorten", footer="supersede",
+           group=Topic.CHANGE, order=40, views=(LAYERS, HEALTH), target=Target.SELECTION,
+           run=supersede, why_not=needs_memories_in_use),
+]  # fmt: skip

@@ -1,0 +1,95 @@
+"""Confirm, archive, restore, extend and pin memories, set their dates, and record their use."""
+
+from memtui.actions.lifecycle.archive import Archive, Restore
+from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
+from memtui.actions.lifecycle.use import RecordUse
+from memtui.queries.lifecycle.availability import why_not_archivable, why_not_restorable
+from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.availability import check_memories, needs_memories_in_use, needs_memory
+from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.forms import REASON, workstream_field
+from memtui.ui.view_names import HISTORY, LAYERS, MEMORY_VIEWS
+
+
+async def confirm(screen: AppScreen) -> None:
+    await screen.perform("confirm", Confirm(screen.view.memory_refs))
+
+
+async def extend(screen: AppScreen) -> None:
+    await screen.perform("extend", Extend(screen.view.memory_refs))
+
+
+async def toggle_pin(screen: AppScreen) -> None:
+    should_pin = not all(memory.pinned for memory in screen.view.memories)
+    await screen.perform("pin" if should_pin else "unpin", Pin(screen.view.memory_refs, pinned=should_pin))
+
+
+def needs_archivable(screen: AppScreen) -> str:
+    return check_memories(screen, why_not_archivable)
+
+
+async def archive(screen: AppScreen) -> None:
+    await screen.perform("archive", Archive(screen.view.memory_refs))
+
+
+def needs_restorable(screen: AppScreen) -> str:
+    return check_memories(screen, why_not_restorable)
+
+
+async def restore(screen: AppScreen) -> None:
+    await screen.perform("restore", Restore(screen.view.memory_refs))
+
+
+async def set_dates(screen: AppScreen) -> None:
+    refs = screen.view.memory_refs
+    hint = "a date, a number of days, or none"
+    fields = [
+        Field("expires", "Expires", placeholder=hint),
+        Field("review", "Review", placeholder=hint),
+        REASON,
+    ]
+
+    def build(values: Values) -> Schedule:
+        return Schedule(refs, reason=values["reason"], expires=values["expires"], review=values["review"])
+
+    await screen.review("set", build, fields)
+
+
+async def record_use(screen: AppScreen) -> None:
+    ref = screen.view.memory_refs[0]
+    fields = [
+        Field("outcome", "Outcome", options=("worked", "failed")),
+        workstream_field(screen.snapshot, placeholder="where it was applied"),
+        Field("note", "Note", placeholder="what happened"),
+    ]
+
+    def build(values: Values) -> RecordUse:
+        failed = values["outcome"] == "failed"
+        return RecordUse(ref, failed=failed, workstream=values["workstream"], note=values["note"])
+
+    await screen.review("record", build, fields)
+
+
+ACTIONS = [
+    Action(name="confirm", keys="v", description="Confirm that it is still true", footer="true",
+           group=Topic.UPKEEP, order=10, views=MEMORY_VIEWS, target=Target.SELECTION,
+           run=confirm, why_not=needs_memories_in_use, writes=always),
+    Action(name="archive", keys="x", description="Archive", footer="archive",
+           group=Topic.UPKEEP, order=20, views=MEMORY_VIEWS, target=Target.SELECTION,
+           run=archive, why_not=needs_archivable, writes=always),
+    Action(name="restore", keys="X", description="Restore from the archive",
+           group=Topic.UPKEEP, order=30, views=(LAYERS, HISTORY), target=Target.SELECTION,
+           run=restore, why_not=needs_restorable, writes=always),
+    Action(name="extend", keys="E", description="Extend its expiry or review",
+           group=Topic.UPKEEP, order=50, views=MEMORY_VIEWS, target=Target.SELECTION,
+           run=extend, why_not=needs_memories_in_use, writes=always),
+    Action(name="pin", keys="i", description="Pin, or unpin",
+           group=Topic.UPKEEP, order=60, views=MEMORY_VIEWS, target=Target.SELECTION,
+           run=toggle_pin, why_not=needs_memories_in_use, writes=always),
+    Action(name="dates", keys="D", description="Set its expiry and review dates",
+           group=Topic.UPKEEP, order=70, views=MEMORY_VIEWS, target=Target.SELECTION,
+           run=set_dates, why_not=needs_memories_in_use),
+    Action(name="used", keys="U", description="Record that it held, or failed",
+           group=Topic.UPKEEP, order=80, views=MEMORY_VIEWS, target=Target.ONE_ROW,
+           run=record_use, why_not=needs_memory),
+]  # fmt: skip

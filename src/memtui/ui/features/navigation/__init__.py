@@ -1,0 +1,1 @@
+"""Moving around, selecting, filtering and help. It may import every other feature."""

@@ -1,0 +1,1 @@
+"""The Queue tab, where a person approves and rejects proposals."""

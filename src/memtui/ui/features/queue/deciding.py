@@ -1,0 +1,144 @@
+"""Approve, reject and postpone proposals."""
+
+from dataclasses import replace
+
+from memtui.actions.governance.accept import PutBack
+from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.hold import Hold
+from memtui.actions.queue.reject import Reject
+from memtui.errors import Stale
+from memtui.model.layer import LADDER, Layer
+from memtui.model.proposal import ProposalKind
+from memtui.queries.lifecycle.availability import why_not_archivable
+from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.dialogs.picker import Picker
+from memtui.ui.dialogs.review import CHANGED, Field, Values
+from memtui.ui.features.lifecycle.supersede import other_memories, similarity_options
+from memtui.ui.features.queue.view import QueueView
+from memtui.ui.forms import NO_YES, REASON, layer_field, move_fields, move_options
+from memtui.ui.view_names import QUEUE
+
+
+async def approve(screen: AppScreen) -> None:
+    """Approve at once if the preview on screen needs nothing more. Otherwise open the form."""
+    view = screen.get_view(QueueView)
+    ids = view.proposal_ids
+    notice = view.notice
+    plan = view.shown_plan
+    if plan and not (plan.blockers or plan.needs_confirmation or notice or view.rows.marked):
+        try:
+            await screen.apply(plan)
+            return
+        except Stale:
+            await screen.reload()
+            if not any(proposal.id == ids[0] for proposal in screen.snapshot.proposals):
+                raise
+            notice = CHANGED
+
+    def build(values: Values) -> Approve:
+        return Approve(ids, move_options(values), is_shown=True)
+
+    await screen.review("approve", build, move_fields(screen.snapshot), notice)
+
+
+async def approve_as_successor(screen: AppScreen) -> None:
+    view = screen.get_view(QueueView)
+    proposal, successor = view.proposal, view.memory
+    assert proposal and successor
+    others = other_memories(screen.snapshot, [successor])
+    candidates = [memory for memory in others if not why_not_archivable(memory)]
+    choices = await similarity_options(screen, successor, candidates)
+    chosen = await screen.ask(Picker("What does it supersede?", choices))
+    if not chosen:
+        return
+
+    def build(values: Values) -> Approve:
+        options = move_options(values)
+        justification = replace(options.justification, supersedes=(chosen.value.ref,))
+        return Approve((proposal.id,), replace(options, justification=justification), is_shown=True)
+
+    await screen.review("approve", build, move_fields(screen.snapshot))
+
+
+def needs_lower_layer(screen: AppScreen) -> str:
+    for proposal in screen.get_view(QueueView).proposals:
+        if not proposal.to or proposal.to.rank <= 0 or proposal.kind is ProposalKind.UNREVIEWED:
+            return "there is no layer below the one that it asks for"
+    return needs_row(screen)
+
+
+async def approve_into_lower_layer(screen: AppScreen) -> None:
+    view = screen.get_view(QueueView)
+    ids = view.proposal_ids
+    lowest_rank = min(proposal.to.rank for proposal in view.proposals if proposal.to)
+    lower_layers = list(reversed(LADDER[:lowest_rank]))
+
+    def build(values: Values) -> Approve:
+        return Approve(ids, move_options(values), to=Layer(values["to"]), is_shown=True)
+
+    await screen.review("file it", build, [layer_field(lower_layers), *move_fields(screen.snapshot)])
+
+
+def reject_restores(screen: AppScreen) -> bool:
+    """Return whether rejecting would only put back the approved text, which needs no form."""
+    proposals = screen.get_view(QueueView).proposals
+    return all(proposal.kind is ProposalKind.UNREVIEWED for proposal in proposals)
+
+
+async def reject(screen: AppScreen) -> None:
+    view = screen.get_view(QueueView)
+    ids = view.proposal_ids
+
+    def build(values: Values) -> Reject:
+        return Reject(ids, reason=values["reason"], tell_author=values["tell_author"] == "yes")
+
+    if not reject_restores(screen):
+        fields = [REASON, Field("tell_author", "Tell author", options=NO_YES, only_if_asked=True)]
+        await screen.review("reject", build, fields)
+    elif view.notice:
+        await screen.review("restore", lambda _: PutBack(ids), notice=view.notice)
+    else:
+        await screen.perform("restore", PutBack(ids))
+
+
+async def toggle_hold(screen: AppScreen) -> None:
+    view = screen.get_view(QueueView)
+    should_hold = not all(proposal.held for proposal in view.proposals)
+    position = view.rows.cursor
+    await screen.perform("hold" if should_hold else "release", Hold(view.proposal_ids, should_hold))
+    view.rows.move_to(position)
+
+
+def needs_rewordings(screen: AppScreen) -> str:
+    item = screen.get_view(QueueView).rows.current
+    return "" if item and item.group else "no other proposal says the same"
+
+
+def select_rewordings(screen: AppScreen) -> None:
+    rows = screen.get_view(QueueView).rows
+    assert rows.current
+    group = rows.current.group
+    rows.marked = {item.proposal.id for item in rows.items if item.group == group}
+    rows.move_to(rows.cursor)  # this redraws the list and its title
+
+
+ACTIONS = [
+    Action(name="approve", keys="a", description="Approve", footer="approve",
+           group=Topic.CHANGE, order=10, views=(QUEUE,), target=Target.SELECTION,
+           run=approve, why_not=needs_row, writes=always),
+    Action(name="reject", keys="r", description="Reject; or restore what was approved", footer="reject",
+           group=Topic.CHANGE, order=20, views=(QUEUE,), target=Target.SELECTION,
+           run=reject, why_not=needs_row, writes=reject_restores),
+    Action(name="file", keys="P", description="File it in a lower layer instead", footer="lower",
+           group=Topic.CHANGE, order=60, views=(QUEUE,), target=Target.SELECTION,
+           run=approve_into_lower_layer, why_not=needs_lower_layer),
+    Action(name="later", keys="l", description="Leave for later, or bring back", footer="later",
+           group=Topic.CHANGE, order=70, views=(QUEUE,), target=Target.SELECTION,
+           run=toggle_hold, why_not=needs_row, writes=always),
+    Action(name="approve-over", keys="s", description="Approve it as another's successor", footer="supersede",
+           group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
+           run=approve_as_successor, why_not=needs_memory),
+    Action(name="select-group", keys="o", description="Select it and its rewordings",
+           group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
+]  # fmt: skip

@@ -1,0 +1,1 @@
+"""Setting up a store, and the person's own theme and keys."""

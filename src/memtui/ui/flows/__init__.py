@@ -1,1 +1,0 @@
-"""What happens after a key: ask, preview, apply and report."""

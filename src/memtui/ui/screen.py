@@ -1,0 +1,322 @@
+"""The main screen. It holds the views and the bars, and runs actions. `AppScreen` documents what they use."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingsMap
+from textual.message import Message
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from memtui.actions.engine.plan import Intent, Plan
+from memtui.curator.curator import Applied
+from memtui.curator.editor import DraftFile
+from memtui.errors import MemtuiError
+from memtui.model.snapshot import Snapshot
+from memtui.queries.governance.unreviewed_changes import is_unwatched
+from memtui.text.display import shorten, visible
+from memtui.ui import bars, keymap
+from memtui.ui.action import Action, Answer, SomeView, Target
+from memtui.ui.availability import why_unavailable
+from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until
+from memtui.ui.dialogs.dialog import Dialog, TextDialog
+from memtui.ui.dialogs.review import Field, ReviewDialog, Values
+from memtui.ui.features.inbox.messages import describe_new_alarms
+from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
+from memtui.ui.features.setup.consent import ask_about_folders
+from memtui.ui.guard import guard_of
+from memtui.ui.render.parts import source_lines
+from memtui.ui.styles import secret_mask
+from memtui.ui.terminal import with_terminal
+from memtui.ui.view import View
+from memtui.ui.widgets.bar import Bar
+
+Flow = Awaitable[Action | None]
+"""An action that is still running, because it waits for a dialog or for the disk."""
+
+_LONGEST_TOAST = 240
+_ROW_CHANGED = "The row changed just before your key. Check that this is the one you meant."
+
+
+class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
+
+    @dataclass
+    class DiskChanged(Message):
+        paths: set[str] | None
+        """None if any file may have changed."""
+
+    def __init__(self, backend: Backend, loaded: Loaded, theme_error: str) -> None:
+        super().__init__()
+        self.backend = backend
+        self.loaded = loaded
+        self.drafts: dict[str, DraftFile] = {}
+        self.actions: Mapping[str, Action] = {}
+        self._settings_errors = self._bind_keys()
+        if theme_error:
+            self._settings_errors.insert(0, theme_error)
+        secret_mask.is_lifted = False
+
+        self._views = {view_type: view_type(backend, loaded) for view_type in (*TAB_VIEWS, *SUB_VIEWS)}
+        self._tabs = [self._views[view_type] for view_type in TAB_VIEWS]
+        self.tab: View = self._tabs[0]
+        self.view: View = self.tab
+        self._way_back: list[View] = []
+
+        self._in_flow = False
+        self._form_notice = ""
+        self._takes_keys = asyncio.Event()
+        self._refresh_from_disk = Coalescer(self, self._reload_changed_paths)
+        self._changed_paths: set[str] | None = set()
+
+    def compose(self) -> ComposeResult:
+        yield Bar(partial(bars.header_parts, self, self._tabs), id="header")
+        yield Bar(partial(bars.meter_parts, self), id="meter")
+        yield from self._views.values()
+        yield Bar(partial(bars.footer_parts, self), id="footer")
+
+    def on_mount(self) -> None:
+        self.open_view(self.tab)
+        for view in self._views.values():
+            view.show(self.loaded, by_others=False)
+        self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
+        if self._settings_errors:
+            self._alarm("\n".join(self._settings_errors))
+        elif is_unwatched(self.snapshot) and not self.snapshot.context.audit.entries:
+            key = self.actions["accept"].main_key
+            self.tell(f"{key} accepts the rules as they are; later edits then wait in the queue.")
+
+    # Reading the store
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.loaded.snapshot
+
+    def on_main_screen_disk_changed(self, event: DiskChanged) -> None:
+        if self._changed_paths is None or event.paths is None:
+            self._changed_paths = None
+        else:
+            self._changed_paths |= event.paths
+        self._refresh_from_disk.request()
+
+    async def _reload_changed_paths(self) -> None:
+        paths = self._changed_paths
+        self._changed_paths = set()
+        await self.reload(changed_paths=paths)
+
+    async def reload(self, by_others: bool = True, changed_paths: set[str] | None = None) -> None:
+        loaded = await self.backend.load(by_others, changed_paths)
+        if not loaded:
+            return
+        before = self.loaded
+        self.loaded = loaded
+        if by_others:
+            guard_of(self).note_outside_change(self)
+            if message := describe_new_alarms(before, loaded):
+                self._alarm(message)
+        else:
+            guard_of(self).note_own_write(self)
+        for view in self._views.values():
+            view.show(loaded, by_others)
+        self._redraw_bars()
+
+    # Views
+
+    def get_view(self, view_type: type[SomeView]) -> SomeView:
+        view = self._views[view_type]
+        assert isinstance(view, view_type)
+        return view
+
+    def open_view(self, view: View) -> None:
+        if view in self._tabs:
+            self.tab = view
+            self._way_back = []
+        else:
+            self._way_back = [earlier for earlier in (*self._way_back, self.view) if earlier is not view]
+        self.view = view
+        for other in self._views.values():
+            other.display = other is view
+        view.opened()
+        self.set_focus(view.detail if view.has_class("zoomed") else view.rows)
+        self._redraw_bars()
+
+    def leave_view(self) -> None:
+        if self._way_back:
+            *earlier, previous = self._way_back
+            self.open_view(previous)
+            self._way_back = earlier
+            previous.rebuild()
+
+    def _redraw_bars(self) -> None:
+        for bar in self.query_children(Bar):
+            bar.keep_up()
+
+    on_view_changed = on_descendant_focus = _redraw_bars
+
+    # Keys and actions
+
+    @property
+    def subject(self) -> object:
+        """What a key that writes would act on. See `guard.py`."""
+        subject = self.view.subject
+        return None if subject is None else (self.view.label, subject)
+
+    def _bind_keys(self) -> list[str]:
+        """Bind every action's keys, and return the errors in the person's key settings."""
+        self.actions, errors = keymap.action_table()
+        # Priority bindings are handled strictly in order, so keys typed ahead reach the right place.
+        self._bindings = BindingsMap(
+            Binding(action.keys, f"do('{name}')", priority=True) for name, action in self.actions.items()
+        )
+        return errors
+
+    def rebind(self, name: str, keys: str | None) -> Action:
+        action = keymap.rebind(name, keys)
+        self._bind_keys()
+        self._redraw_bars()
+        return action
+
+    async def on_bar_clicked(self, event: Bar.Clicked) -> None:
+        guard_of(self).note_input(event.clicked_at)
+        await self.action_do(event.name)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Tell Textual whether a binding applies now."""
+        if action != "do":
+            return True
+        row = self.actions[str(parameters[0])]
+        return self.view.label in row.views and (row.while_typing or not self.view.is_typing)
+
+    async def action_do(self, name: str) -> None:
+        """Run an action. Later keys wait until it has finished, or has a dialog ready for them."""
+        if self._in_flow and name != "quit":
+            guard_of(self).drop_key(self)
+        elif flow := self._start_action(self.actions[name]):
+            await self._start_flow(flow)
+
+    async def ask_opening_questions(self) -> None:
+        if self.snapshot.folders_to_ask_about:
+            await self._start_flow(ask_about_folders(self))
+
+    def _start_action(self, action: Action) -> Flow | None:
+        """Run an action, or say why it cannot run. If it is async, return it to be awaited."""
+        guard = guard_of(self)
+        rows = self.view.rows
+        if action.target is Target.ONE_ROW and len(rows.marked) == 1:
+            rows.select(*rows.marked)
+        if reason := why_unavailable(action, self):
+            self.tell(f"{action.description}: {reason}.", severity="warning")
+            guard.distrust_next_keys()
+            return None
+        if action.writes(self) and not guard.may_write(self):
+            return None
+        row_changed = action.target is not Target.NO_ROW and guard.changed_just_now(self)
+        self._form_notice = _ROW_CHANGED if row_changed else ""
+        return action.run(self)
+
+    async def _start_flow(self, flow: Flow) -> None:
+        self._in_flow = True
+        self.run_worker(self._run_flow(flow), group="flow")
+        self._takes_keys.clear()
+        await hold_keys_until(self._takes_keys)
+
+    async def _run_flow(self, flow: Flow) -> None:
+        try:
+            next_action = await flow
+            # The palette's choice runs in the same flow, so that keys also wait for its form.
+            if next_action and (next_flow := self._start_action(next_action)):
+                await next_flow
+        except MemtuiError as error:
+            guard_of(self).distrust_next_keys()
+            await self._show_error(str(error))
+        finally:
+            self._in_flow = False
+            self._takes_keys.set()
+
+    async def until_ready_for_keys(self) -> None:
+        """Wait for a flow that is between dialogs. It may open another, or change what the keys mean."""
+        if not self._in_flow:
+            return
+        if self.app.screen is self:
+            self._takes_keys.clear()
+        if not self._takes_keys.is_set():
+            await hold_keys_until(self._takes_keys)
+
+    # Messages and dialogs
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        self.app.clear_notifications()
+        self.notify(_toast_text(message), severity=severity, markup=False, timeout=4)
+
+    def _alarm(self, message: str) -> None:
+        self.app.bell()
+        self.notify(_toast_text(message), severity="error", markup=False, timeout=20)
+
+    async def _show_error(self, message: str) -> None:
+        first_word = message.partition(" ")[0]
+        if first_word.isalpha():  # a path or an id keeps its case
+            message = message[0].upper() + message[1:]
+        if "\n" in message or len(message) > _LONGEST_TOAST:
+            await self.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
+        else:
+            self.tell(message, severity="warning")
+
+    async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
+        answer: asyncio.Future[Answer | None] = asyncio.Future()
+        self.app.clear_notifications()
+        self._takes_keys.clear()
+        await self.app.push_screen(dialog, answer.set_result)
+        self._takes_keys.set()
+        return await answer
+
+    # Writing
+
+    async def review(
+        self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
+    ) -> Applied | None:
+        dialog = ReviewDialog(self.backend, self._write, verb, build, fields)
+        dialog.notice = notice or self._form_notice
+        await dialog.prepare()
+        applied = await self.ask(dialog)
+        if applied:
+            await self._report(applied)
+        return applied
+
+    async def perform(self, verb: str, intent: Intent) -> Applied | None:
+        plan = await self.backend.run(lambda curator: curator.plan(intent))
+        if plan.must_be_seen:
+            return await self.review(verb, lambda _: intent)
+        return await self.apply(plan)
+
+    async def apply(self, plan: Plan) -> Applied:
+        applied = await self._write(plan)
+        await self._report(applied)
+        return applied
+
+    async def _write(self, plan: Plan) -> Applied:
+        if await self.backend.run(lambda curator: curator.applying_may_prompt(plan)):
+            return with_terminal(
+                self.app, lambda: self.backend.run_blocking(lambda curator: curator.apply(plan))
+            )
+        return await self.backend.run(lambda curator: curator.apply(plan))
+
+    async def _report(self, applied: Applied) -> None:
+        """Show the store after a write, and say what was done."""
+        self.view.rows.clear_marks()
+        await self.reload(by_others=False)
+        change = applied.plan.change
+        if applied.entry and not change.undoes:
+            self.tell(f"{change.summary}. {self.actions['undo'].main_key} undoes it.")
+        else:
+            self.tell(change.summary)
+        if applied.commit_failure:
+            await self.ask(
+                TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))
+            )
+
+
+def _toast_text(message: str) -> str:
+    return visible(shorten(secret_mask(message), _LONGEST_TOAST))

@@ -1,0 +1,24 @@
+"""The views' names. An action lists the views that it works in by name, so it need not import them."""
+
+LAYERS = "Layers"
+QUEUE = "Queue"
+INBOX = "Inbox"
+INCIDENTS = "Incidents"
+HEALTH = "Health"
+BUDGET = "Budget"
+AUDIT = "Audit"
+TASKS = "Tasks"
+TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
+
+HISTORY = "History"
+REVIEW = "Review"
+TIDY = "Tidy"
+CLOSE = "Close"
+BRIEF = "Brief"
+WEIGHTS = "Weights"
+FIT = "Fit"
+DRIFT = "Drift"
+EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT, DRIFT)
+
+MEMORY_VIEWS = (LAYERS, REVIEW, WEIGHTS, HEALTH)
+"""The views in which the memory under the cursor can be changed."""
