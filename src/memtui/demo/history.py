@@ -22,7 +22,7 @@ from memtui.model.inbox import Priority, TaskStatus
 from memtui.model.layer import Layer
 from memtui.model.proposal import Justification
 
-Event = tuple[int, Actor, Intent]
+PastEvent = tuple[int, Actor, Intent]
 """How many days ago it happened, who did it, and what they did."""
 
 DANA = Actor("Dana Sample", "dana@example.com")
@@ -39,7 +39,7 @@ Why: logs are kept for a year and read by every agent.
 """
 
 
-def past_events() -> Iterator[Event]:
+def past_events() -> Iterator[PastEvent]:
     """Yield the events in the order in which they are played."""
     yield 25, DANA, Init()
     yield 25, DANA, Accept(reason="Read them all")
@@ -52,7 +52,7 @@ def past_events() -> Iterator[Event]:
     yield from _latest_proposals()
 
 
-def _retry_decisions() -> Iterator[Event]:
+def _retry_decisions() -> Iterator[PastEvent]:
     """Yield a chain of three decisions, of which each supersedes the one before."""
     options = MoveOptions(reason="Outages last longer")
     yield 23, DANA, Supersede(("fixed-retries",), ("retry-backoff",), options=options)
@@ -65,7 +65,7 @@ def _retry_decisions() -> Iterator[Event]:
     yield 15, DANA, Approve(("p-jitter",), MoveOptions(reason="Held up through the sale weekend"))
 
 
-def _reviews() -> Iterator[Event]:
+def _reviews() -> Iterator[PastEvent]:
     justification = Justification(why="It would be faster")
     yield 14, _BRAM, Propose("rewrite-in-rust", Layer.DECISION, justification, "p-cart")
     yield 14, DANA, Reject(("p-cart",), "The time goes on one query; profile it first")
@@ -79,7 +79,7 @@ def _reviews() -> Iterator[Event]:
     yield 5, _OMAR, MarkReviewed("billing")
 
 
-def _uses() -> Iterator[Event]:
+def _uses() -> Iterator[PastEvent]:
     """Yield the uses of one memory that keeps working, and of one that keeps failing."""
     yield 5, _CLEO, RecordUse("real-queries", workstream="search")
     note = "Found two bugs in the address form"
@@ -89,7 +89,7 @@ def _uses() -> Iterator[Event]:
         yield days_ago, agent, RecordUse("sandbox-limit", failed=True, workstream="billing", note=note)
 
 
-def _tasks() -> Iterator[Event]:
+def _tasks() -> Iterator[PastEvent]:
     title = "Credit notes for partial refunds"
     yield 4, ADA, AddTask(title, role="developer", priority=Priority.HIGH, workstream="billing", nonce="01")
     yield 4, _CLEO, AddTask("Synonyms for French", role="search", workstream="search", nonce="02")
@@ -98,7 +98,7 @@ def _tasks() -> Iterator[Event]:
     yield 3, _BRAM, SetTask("freeze-the-clock", TaskStatus.COMPLETE, "Passed 50 runs")
 
 
-def _messages() -> Iterator[Event]:
+def _messages() -> Iterator[PastEvent]:
     yield 3, _CLEO, Send("May I drop the old search index?", need="a yes or a no", nonce="index")
     yield 3, DANA, Acknowledge(("index",), "Yes, once the alias has held for a week.")
     yield 1, _BRAM, Send("I think the tax service is down", priority=Priority.HIGH)
@@ -106,7 +106,7 @@ def _messages() -> Iterator[Event]:
     yield 1, ADA, Send("Subscription 88 was charged twice", priority=Priority.HIGH, evidence=evidence)
 
 
-def _latest_proposals() -> Iterator[Event]:
+def _latest_proposals() -> Iterator[PastEvent]:
     yield 3, _CLEO, Propose("reindex-alias", Layer.DECISION, Justification(), "p-alias")
     justification = Justification(why="Support quotes it")
     yield 2, _CLEO, Propose("card-data", None, justification, "p-digits", text=_CARD_POLICY_EDIT)

@@ -47,7 +47,7 @@ class StoresScreen(Screen[Curator]):
         yield Bar(lambda _width: hints, id="footer")
 
     def on_mount(self) -> None:
-        self._list.set_title("Stores on this machine, with the estimated tokens of their heaviest profile")
+        self._list.set_title("Stores on this machine, with the estimated tokens of their largest profile")
         self._list.empty_text = "Looking…"
         self._list.focus()
         self.run_worker(self._find_stores())

@@ -60,7 +60,7 @@ class Picker(Dialog[Option[Value]]):
     def __init__(self, title: str, options: Sequence[Option[Value]], writes: bool = False) -> None:
         super().__init__(title, writes)
         self._options = options
-        self._input = Input(placeholder="Type to narrow", compact=True)
+        self._input = Input(placeholder="Type to filter", compact=True)
         self._list: RowList[Option[Value]] = RowList(lambda option: option.label, _draw)
         self._list.can_focus = False
         self._list.empty_text = "Nothing matches."

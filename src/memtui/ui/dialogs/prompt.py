@@ -22,7 +22,7 @@ class Prompt(Dialog[str]):
         yield self._input
 
     def hints(self) -> Sequence[Part]:
-        return [hint("enter", "go on", "agree"), hint("esc", "cancel", "cancel")]
+        return [hint("enter", "continue", "agree"), hint("esc", "cancel", "cancel")]
 
     def on_mount(self) -> None:
         self.set_focus(self._input)

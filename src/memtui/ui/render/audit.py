@@ -43,8 +43,8 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
         "overrode": ", ".join(entry.overrides),
         "proposed by": ", ".join(authors),
         "undone by": _undone_by(log, entry),
-        "settled": "; ".join(dict.fromkeys(_dates_set_by(entry))),
-        "keeps": counted(len(entry.kept), "text") if entry.kept else "",
+        "dates set": "; ".join(dict.fromkeys(_dates_set_by(entry))),
+        "stores": counted(len(entry.kept), "reviewed text") if entry.kept else "",
         "entry": entry.id,
     }
     yield from fact_lines(facts)

@@ -24,7 +24,7 @@ def growth_lines(points: Sequence[Point] | None, limit: int) -> Iterator[Rendera
     if points is None:
         yield Text("Reading git history…", "muted")
     elif len(points) < 2:
-        yield Text("No commit has its files yet.", "muted")
+        yield Text("No history yet: its files have not been committed.", "muted")
     else:
         yield Chart(points, limit)
 

@@ -26,13 +26,13 @@ def comparison_page(
 
 
 def compared_lines(
-    comparison: Comparison, has_sides: bool, unfolded: bool, hint: str = "; o unfolds"
+    comparison: Comparison, has_sides: bool, unfolded: bool, hint: str = "; o shows them"
 ) -> Iterator[RenderableType]:
     """Yield a comparison's lines. Unless `unfolded`, equal paragraphs become a count and the `hint`."""
     for loosening in comparison.loosens:
         yield marked("⚠ loosens", "warning", loosening)
     if comparison.verdict and not unfolded:
-        yield Text(f"{comparison.verdict} o shows it.", "muted")
+        yield Text(f"{comparison.verdict} Press o to show the text.", "muted")
     else:
         rows = comparison.rows if unfolded else comparison.folded()
         for row in rows:

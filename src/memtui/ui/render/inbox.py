@@ -98,7 +98,7 @@ def _message_lines(row: InboxRow, now: datetime) -> Iterator[RenderableType]:
         yield labelled("evidence", evidence)
     is_acknowledgement = message.says_ack and row.acked_in
     if message.is_stray:
-        yield marked("?", "warning", "This line does not have the shape of a message.")
+        yield marked("?", "warning", "This line is not in the format of a message.")
     elif not message.evidence and not is_acknowledgement:
         yield marked("?", "warning", Text("unverified: it gives no evidence", "warning"))
 
@@ -127,7 +127,7 @@ def incident_row(snapshot: Snapshot, incident: Incident) -> tuple[Text, Text]:
     title = line(incident.title, "" if incident.is_open else "muted")
     tags = []
     if resembles(snapshot, incident):
-        tags.append(Text("again", "error"))
+        tags.append(Text("repeat", "error"))
     tags.append(Text(elapsed(incident.time, snapshot.context.now), "muted"))
     return Text.assemble(mark, " ", title), joined(tags, " ")
 
@@ -138,7 +138,7 @@ def incident_page(snapshot: Snapshot, incident: Incident) -> Iterator[Renderable
     yield joined([status, line(opened), line(incident.author)])
     if incident.is_open and incident.status is IncidentStatus.RESOLVED:
         missing = ", ".join(incident.lacks_to_resolve)
-        yield marked("⚠", "warning", f"It says resolved, and lacks: {missing}.")
+        yield marked("⚠", "warning", f"It is marked resolved, but these are missing: {missing}.")
     yield _rule_line(snapshot, incident)
     yield from _similar_incident_lines(snapshot, incident)
     yield from fact_lines({"sources": ", ".join(incident.sources), "rechecked": incident.recheck})
@@ -163,7 +163,7 @@ def _similar_incident_lines(snapshot: Snapshot, incident: Incident) -> Iterator[
         else:
             lesson = f"whose rule ({rule_status}) did not prevent this"
         day = _format_time(other.time, snapshot.context.now, "%Y-%m-%d")
-        yield marked("⚠", "blocked", f'{percent}% like "{other.title}" of {day}, {lesson}')
+        yield marked("⚠", "blocked", f'{percent}% like "{other.title}" ({day}), {lesson}')
 
 
 def _section_lines(incident: Incident) -> Iterator[RenderableType]:

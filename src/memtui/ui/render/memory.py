@@ -74,7 +74,7 @@ def memory_page(
     yield _heading(memory, snapshot.context.today)
     yield line(f"{memory.path}:{memory.line}" if memory.is_entry else memory.path, "muted")
     if memory.doubted:
-        yield marked("!", "blocked", "Doubted: it keeps proving wrong. v confirms it, s supersedes it.")
+        yield marked("!", "blocked", "Doubted: it keeps failing in use. v confirms it; s supersedes it.")
     yield from _lineage_lines(snapshot, memory)
     yield from fact_lines(_collect_facts(snapshot, memory))
     yield from finding_lines(snapshot.findings_on(memory))
@@ -133,7 +133,7 @@ def _collect_facts(snapshot: Snapshot, memory: Memory) -> dict[str, str]:
         "about": shorten(memory.description, 300),
         "sources": ", ".join(memory.sources),
         "enforced by": "review (advisory)" if memory.enforced_by == "review" else memory.enforced_by,
-        "so far": describe_use(memory),
+        "in use": describe_use(memory),
         "last failure": failure_notes[-1] if failure_notes else "",
         "approved by": _approved_by(snapshot, memory),
     }

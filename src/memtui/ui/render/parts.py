@@ -133,7 +133,7 @@ def _move_lines(source: FileDiff, target: FileDiff) -> Iterator[RenderableType]:
 def _file_diff_lines(diff: FileDiff) -> Iterator[RenderableType]:
     yield Divider(diff.path + _FILE_SUFFIXES.get(diff.verb, ""))
     if diff.hunks is None:
-        yield Text("This diff is private to another clone, or is damaged.", "muted")
+        yield Text("This diff cannot be shown: only another clone has it, or it is damaged.", "muted")
         return
     for hunk in diff.hunks:
         if diff.verb == "changed":

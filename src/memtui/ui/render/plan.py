@@ -95,7 +95,7 @@ def plan_page(plan: Plan) -> Iterator[RenderableType]:
     yield from diff_lines(secret_mask.edit(edit) for edit in proposals_last)
     is_audit_only = (change.subjects or change.attestations) and not change.edits
     if is_audit_only and not plan.blockers:
-        yield Text("No file of memory changes. The audit log keeps it.", "muted")
+        yield Text("No memory file changes. This is only recorded in the audit log.", "muted")
 
 
 def _check_lines(checks: Sequence[Check]) -> Iterator[RenderableType]:
@@ -161,7 +161,7 @@ def _proposal_preview(proposal: Proposal, preview: Plan | str) -> Iterator[Rende
     else:
         yield from plan_page(preview)
     if proposal.new_text and proposal.subject:
-        yield Divider("by word")
+        yield Divider("changed words")
         yield from _word_diff_lines(proposal.subject.text, proposal.new_text)
     elif isinstance(preview, str) or not preview.moves_text:
         source = proposal.subject or proposal
@@ -171,8 +171,8 @@ def _proposal_preview(proposal: Proposal, preview: Plan | str) -> Iterator[Rende
 
 def _unreviewed_change_lines(change: Proposal, preview: Plan | str) -> Iterator[RenderableType]:
     """Yield a change that was made outside memtui, compared with the text that was last approved."""
-    rejecting = " takes it out." if change.event == "added" else " restores what was approved."
-    yield Text.assemble("It is live. ", ("a", "key"), " accepts it; ", ("r", "key"), rejecting)
+    rejecting = " removes it." if change.event == "added" else " restores what was approved."
+    yield Text.assemble("It is already in effect. ", ("a", "key"), " accepts it; ", ("r", "key"), rejecting)
     if change.evidence:
         yield marked("⚠", "warning", change.evidence)
     if isinstance(preview, str):

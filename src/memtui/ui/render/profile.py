@@ -127,7 +127,7 @@ def profile_page(
         description = joined([line(file.path), line(file.note, "muted")])
         yield Hanging(weight_mark(file.layer, file.tokens), description)
     if profile.cut:
-        yield Divider("past a cap, and not loaded")
+        yield Divider("not loaded, because of a cap")
     for cut in profile.cut:
         yield marked(f"{_file_name(cut.path).plain}:{cut.line}", "warning", shorten(cut.text, 200))
     if profile.caps:
