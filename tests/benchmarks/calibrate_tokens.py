@@ -27,6 +27,7 @@ from memtui.text.tokens import WEIGHTS, count_features, estimate_tokens
 Array = NDArray[np.float64]
 
 ENCODING = bpe_openai.get_encoding("o200k_base")
+SUFFIXES = (".md", ".html", ".mo")
 MIN_BYTES = 1024
 LINES_PER_CORPUS = 1500
 # Documents alone cannot tell features apart that always rise together; single lines can.
@@ -78,7 +79,7 @@ def read_document(path: Path) -> str:
 def load(folders: Sequence[Path]) -> list[Corpus]:
     corpora = []
     for folder in folders:
-        paths = sorted(p for p in folder.rglob("*") if p.suffix in (".md", ".html", ".mo") and p.is_file())
+        paths = sorted(path for path in folder.rglob("*") if path.suffix in SUFFIXES and path.is_file())
         texts = [text for text in map(read_document, paths) if len(text.encode()) > MIN_BYTES]
         if not texts:
             continue
@@ -90,7 +91,7 @@ def load(folders: Sequence[Path]) -> list[Corpus]:
 
 
 def fit(corpora: Sequence[Corpus]) -> Array:
-    """Least squares on relative error. No weight is negative, so no odd text can cancel itself out."""
+    """Fit the weights by least squares on relative error. None is negative, so none can cancel another."""
     rows, targets = [], []
     for corpus in corpora:
         for samples, share in ((corpus.documents, 1.0), (corpus.lines, LINE_SHARE)):
@@ -102,7 +103,7 @@ def fit(corpora: Sequence[Corpus]) -> Array:
     return np.asarray(nnls(np.vstack(rows), np.concatenate(targets))[0]).round(2)
 
 
-def summary(errors: Array) -> str:
+def describe_errors(errors: Array) -> str:
     size = np.abs(errors)
     return (
         f"bias {np.median(errors):+6.1%} median {np.median(size):5.1%} p95 {np.quantile(size, 0.95):5.1%} "
@@ -111,7 +112,7 @@ def summary(errors: Array) -> str:
 
 
 def report(name: str, errors: Array) -> None:
-    print(f"{name:24}{len(errors):6}  {summary(errors)}")
+    print(f"{name:24}{len(errors):6}  {describe_errors(errors)}")
 
 
 def megabytes_per_second(texts: Sequence[str]) -> float:
@@ -119,6 +120,36 @@ def megabytes_per_second(texts: Sequence[str]) -> float:
     for text in texts:
         estimate_tokens(text)
     return sum(len(text.encode()) for text in texts) / (time.process_time() - start) / 1e6
+
+
+def report_held_out(corpora: Sequence[Corpus]) -> None:
+    print("\nHeld out: each corpus under weights fitted on all the others")
+    document_errors, line_errors = [], []
+    for corpus in corpora:
+        weights = fit([other for other in corpora if other is not corpus])
+        errors = corpus.documents.errors(weights)
+        report(corpus.name, errors)
+        if corpus.is_store:
+            document_errors.append(errors)
+            line_errors.append(corpus.lines.errors(weights))
+    if document_errors:
+        report("all stores", np.concatenate(document_errors))
+        report("all stores, single lines", np.concatenate(line_errors))
+
+
+def report_shipped(corpora: Sequence[Corpus], checks: Sequence[Corpus]) -> None:
+    print("\nShipped weights")
+    store_errors = [corpus.documents.shipped_errors() for corpus in corpora if corpus.is_store]
+    if store_errors:
+        report("all stores (fitted)", np.concatenate(store_errors))
+    for corpus in checks:
+        report(corpus.name, corpus.documents.shipped_errors())
+
+
+def report_speed(label: str, corpora: Sequence[Corpus]) -> None:
+    texts = [text for corpus in corpora for text in corpus.documents.texts]
+    if texts:
+        print(f"Speed on {label}: {megabytes_per_second(texts):.0f} MB/s")
 
 
 def main() -> None:
@@ -134,25 +165,11 @@ def main() -> None:
     for (feature, shipped), weight in zip(WEIGHTS.items(), fit(corpora), strict=True):
         print(f"{feature!r:24}{weight:6.2f}  (shipped: {shipped:.2f})")
 
-    print("\nHeld out: each corpus under weights fitted on all the others")
-    held_out = [(corpus, fit([other for other in corpora if other is not corpus])) for corpus in corpora]
-    for corpus, weights in held_out:
-        report(corpus.name, corpus.documents.errors(weights))
-    stores = [(corpus, weights) for corpus, weights in held_out if corpus.is_store]
-    if stores:
-        report("all stores", np.concatenate([c.documents.errors(weights) for c, weights in stores]))
-        report("all stores, single lines", np.concatenate([c.lines.errors(weights) for c, weights in stores]))
-
-    print("\nShipped weights")
-    if stores:
-        report("all stores (fitted)", np.concatenate([c.documents.shipped_errors() for c, _ in stores]))
-    for corpus in checks:
-        report(corpus.name, corpus.documents.shipped_errors())
-
+    report_held_out(corpora)
+    report_shipped(corpora, checks)
     print()
-    for label, is_store in (("stores", True), ("other corpora", False)):
-        if texts := [text for c in corpora if c.is_store == is_store for text in c.documents.texts]:
-            print(f"Speed on {label}: {megabytes_per_second(texts):.0f} MB/s")
+    report_speed("stores", [corpus for corpus in corpora if corpus.is_store])
+    report_speed("other corpora", [corpus for corpus in corpora if not corpus.is_store])
 
 
 if __name__ == "__main__":

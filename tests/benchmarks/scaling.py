@@ -1,4 +1,4 @@
-"""Is time linear in a file's size, whatever the file holds?
+"""Check that time is linear in a file's size, whatever the file holds.
 
 Each awkward text is put in each kind of file, at one size and at four times that. The store is then read,
 searched and briefed, and a move is planned. Linear work has a ratio near 4, and quadratic work near 16.
@@ -11,6 +11,7 @@ import os
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from memtui import Curator, MemtuiError
@@ -27,15 +28,8 @@ REPEATED = [
     *("### 2030-01-01: a\n", "**By:** a\n", "**Why:**\n", "📌 ", "📌 a\n", "superseded ", "(superseded "),
     *("**Supersedes:** a\n", "://a:", "token=", "never do 1. ", "- 01:00Z a: b\n", "  need: a\n", "## Fix\n"),
     *("key ", "password: a1", "|key|\n|--|\n", "-eyJ", "sk-", "://a:b@", "mysql ", "token: ab1…"),
-    *(
-        "<<<<<<< a\n>>>>>>> b\n",
-        "skip a ",
-        "### 2030-01-01: a\n```a\n",
-        "### a\nb\n",
-        "# a\n",
-        "re: a\n",
-        "\r",
-    ),
+    *("<<<<<<< a\n>>>>>>> b\n", "skip a ", "### 2030-01-01: a\n```a\n", "### a\nb\n", "# a\n"),
+    *("re: a\n", "\r"),
 ]
 OPENINGS = ["", "---\n", "### 2030-01-01: ", "# T\n**By:** "]
 FILES = [
@@ -48,16 +42,19 @@ FILES = [
     ".squad/agents/kim/history.md",
     ".squad/decisions/inbox/kim-x.md",
 ]
-SUSPECT, NOISE = 9, 0.25
+MAX_RATIO = 9
+MIN_SECONDS = 0.25
+"""A shorter run is mostly noise."""
+DEFAULT_KILOBYTES = 16
 
 
-def seconds(text):
+def time_store_with(text):
+    """Return the CPU seconds that it takes to work on a store whose files all hold this text."""
+    files = dict.fromkeys(FILES, text)
+    files[".memtui/config.yaml"] = "folder: memory\n"
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
-        for path, content in {
-            **dict.fromkeys(FILES, text),
-            ".memtui/config.yaml": "folder: memory\n",
-        }.items():
+        for path, content in files.items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(content, encoding="utf-8")
         gc.collect()
@@ -69,28 +66,34 @@ def seconds(text):
         compare(text, text + " more")
         curator.queue()
         for intent in (Approve(("kim-x",)), Archive(("memory/policies/rule.md",))):
-            try:
+            with suppress(MemtuiError):
                 curator.plan(intent)
-            except MemtuiError:
-                continue
         return time.process_time() - start
+
+
+def make_text(opening, unit, size):
+    return opening + unit * (size // len(unit)) + ".\n"
 
 
 def main(size):
     worst = 0.0
     for unit in REPEATED:
-        for opening in OPENINGS if "\n" not in unit else OPENINGS[:2]:
-            small, large = (seconds(opening + unit * (n * size // len(unit)) + ".\n") for n in (1, 4))
+        # The later openings are the start of a line, so they only matter to a unit that stays on it.
+        openings = OPENINGS[:2] if "\n" in unit else OPENINGS
+        for opening in openings:
+            small = time_store_with(make_text(opening, unit, size))
+            large = time_store_with(make_text(opening, unit, 4 * size))
+            if large <= MIN_SECONDS:
+                continue
             ratio = large / small
-            worst = max(worst, ratio if large > NOISE else 0)
-            if ratio > SUSPECT and large > NOISE:
-                print(
-                    f"{opening!r} + {unit!r}: {small:.2f} s, then {large:.2f} s, ratio {ratio:.1f}",
-                    flush=True,
-                )
-    print(f"worst ratio, of runs over {NOISE} s: {worst:.1f}")
-    return int(worst > SUSPECT)
+            worst = max(worst, ratio)
+            if ratio > MAX_RATIO:
+                times = f"{small:.2f} s, then {large:.2f} s, ratio {ratio:.1f}"
+                print(f"{opening!r} + {unit!r}: {times}", flush=True)
+    print(f"worst ratio, of runs over {MIN_SECONDS} s: {worst:.1f}")
+    return 1 if worst > MAX_RATIO else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(1024 * int(sys.argv[1] if sys.argv[1:] else 16)))
+    kilobytes = int(sys.argv[1]) if len(sys.argv) > 1 else DEFAULT_KILOBYTES
+    sys.exit(main(1024 * kilobytes))

@@ -12,15 +12,18 @@ import time
 from pathlib import Path
 
 _STYLE = re.compile(rb"\x1b\[[0-9;]*m")
-_PATIENCE = 90
+_TIMEOUT_SECONDS = 90
+_READ_SIZE = 1 << 20
 
 
 class Terminal:
-    def __init__(self, command, env, size=(140, 40)):
-        self.started, self._drawn = time.perf_counter(), b""
+    def __init__(self, command, env, columns=140, rows=40):
+        self.match = None
+        """What the last `wait_for` matched."""
+        self._restart_clock()
         self._pid, self._fd = pty.fork()
-        if not self._pid:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        if self._pid == 0:
+            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
             os.execve(command[0], command, env | {"TERM": "xterm-256color", "COLORTERM": "truecolor"})
 
     def __enter__(self):
@@ -31,44 +34,58 @@ class Terminal:
         os.waitpid(self._pid, 0)
         os.close(self._fd)
 
-    def until(self, pattern):
-        """Seconds from the start, or the last key, until that has been drawn."""
-        while not (found := re.search(pattern.encode(), _STYLE.sub(b"", self._drawn))):
-            assert select.select([self._fd], [], [], _PATIENCE)[0], f"{pattern} was never drawn"
-            self._drawn += os.read(self._fd, 1 << 20)
-        self.found = found
-        return time.perf_counter() - self.started
+    def _restart_clock(self):
+        self._started = time.perf_counter()
+        self._drawn = b""
 
-    def rest(self, quiet=0.15):
-        while select.select([self._fd], [], [], quiet)[0]:
-            os.read(self._fd, 1 << 20)
-        return self
+    def _has_output(self, timeout):
+        readable, _, _ = select.select([self._fd], [], [], timeout)
+        return bool(readable)
 
-    def settle(self):
-        """Until it has nothing left to do, on screen or off."""
+    def press(self, keys):
+        self._restart_clock()
+        os.write(self._fd, keys.encode())
+
+    def wait_for(self, pattern):
+        """Wait until the pattern is drawn. Return the seconds since the last key, or since the start."""
+        while True:
+            self.match = re.search(pattern.encode(), _STYLE.sub(b"", self._drawn))
+            if self.match:
+                return time.perf_counter() - self._started
+            assert self._has_output(_TIMEOUT_SECONDS), f"{pattern} was never drawn"
+            self._drawn += os.read(self._fd, _READ_SIZE)
+
+    def time_key(self, key, pattern):
+        """Press a key, and return the seconds until the pattern is drawn."""
+        self.press(key)
+        return self.wait_for(pattern)
+
+    def wait_until_quiet(self, seconds=0.15):
+        """Wait until nothing has been drawn for that long."""
+        while self._has_output(seconds):
+            os.read(self._fd, _READ_SIZE)
+
+    def wait_until_idle(self):
+        """Wait until the program has stopped using the CPU."""
         before = -1
         while self.cpu_seconds - before > 0.05:
             before = self.cpu_seconds
-            self.pause(0.5)
-        return self
+            self.sleep(0.5)
 
-    def pause(self, seconds):
-        """Unlike `rest`, it does not wait for the drawing to stop."""
+    def sleep(self, seconds):
+        """Let that much time pass, and discard what is drawn meanwhile."""
         end = time.perf_counter() + seconds
-        while select.select([self._fd], [], [], max(0, end - time.perf_counter()))[0]:
-            os.read(self._fd, 1 << 20)
-        return self
-
-    def press(self, key):
-        self.started, self._drawn = time.perf_counter(), b""
-        os.write(self._fd, key.encode())
-        return self
+        while self._has_output(max(0, end - time.perf_counter())):
+            os.read(self._fd, _READ_SIZE)
 
     @property
     def cpu_seconds(self):
-        ticks = Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+        fields_after_name = Path(f"/proc/{self._pid}/stat").read_text().rpartition(")")[2].split()
+        user_ticks, system_ticks = fields_after_name[11:13]
+        return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
 
     @property
     def peak_megabytes(self):
-        return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{self._pid}/status").read_text())[1]) / 1024
+        status = Path(f"/proc/{self._pid}/status").read_text()
+        kilobytes = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+        return kilobytes / 1024

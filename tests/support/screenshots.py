@@ -1,4 +1,4 @@
-"""Take the pictures in screenshots/, of the demo. Run by `make screenshots`."""
+"""Take the pictures of the demo in screenshots/. Run by `make screenshots`."""
 
 import asyncio
 import itertools
@@ -15,6 +15,8 @@ from memtui.ui.app import MemtuiApp
 from support.driver import until_idle
 
 SIZE = (120, 34)
+GIT_CONFIG = "[user]\nname = Dana Sample\nemail = dana@example.com\n[init]\ndefaultBranch = main\n"
+# The theme of each picture, and the keys that lead to it.
 SHOTS = {
     "layers": ("dark", "tab G"),
     "queue": ("dark", "2"),
@@ -29,7 +31,7 @@ SHOTS = {
 }
 
 
-async def picture(root, keys):
+async def take_picture(root, keys):
     app = MemtuiApp(root)
     async with app.run_test(size=SIZE) as pilot:
         await until_idle(pilot)
@@ -40,17 +42,25 @@ async def picture(root, keys):
         return re.sub(r"(?s)\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True))
 
 
-if __name__ == "__main__":
-    folder, numbers = Path(sys.argv[1]), itertools.count(1)
+def build_repeatable_demo(folder):
+    """Build the demo with counted ids in place of random ones, so that the pictures do not change."""
+    numbers = itertools.count(1)
+    with mock.patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}"):
+        return build_demo(folder)
+
+
+def main(folder):
     folder.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as home:
-        own = {"HOME": home, "PATH": os.environ["PATH"], "MEMTUI_NOW": "2030-06-15T12:00Z"}
-        with mock.patch.dict(os.environ, own, clear=True):
-            Path(home, ".gitconfig").write_text(
-                "[user]\nname = Dana Sample\nemail = dana@example.com\n[init]\ndefaultBranch = main\n"
-            )
-            with mock.patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}"):
-                store = build_demo(Path(home, "sample-shop"))
+        Path(home, ".gitconfig").write_text(GIT_CONFIG)
+        environment = {"HOME": home, "PATH": os.environ["PATH"], "MEMTUI_NOW": "2030-06-15T12:00Z"}
+        with mock.patch.dict(os.environ, environment, clear=True):
+            root = build_repeatable_demo(Path(home, "sample-shop"))
             for name, (theme, keys) in SHOTS.items():
                 choose_theme(theme)
-                (folder / f"{name}.svg").write_text(asyncio.run(picture(store, keys)), "utf-8")
+                svg = asyncio.run(take_picture(root, keys))
+                (folder / f"{name}.svg").write_text(svg, "utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
