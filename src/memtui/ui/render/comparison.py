@@ -17,16 +17,16 @@ _MIN_COLUMN_WIDTH = 6
 
 
 def comparison_page(
-    old: str, new: str, has_sides: bool, unfolded: bool, is_policy: bool = False
+    old: str, new: str, side_by_side: bool, unfolded: bool, is_policy: bool = False
 ) -> Iterator[RenderableType]:
     """Compare two texts, and yield their differences. If one is empty, a single column is used."""
     yield from slow_if_long(old, new)
     comparison = compare(secret_mask(old), secret_mask(new), is_policy)
-    yield from compared_lines(comparison, has_sides and bool(old and new), unfolded)
+    yield from compared_lines(comparison, side_by_side and bool(old and new), unfolded)
 
 
 def compared_lines(
-    comparison: Comparison, has_sides: bool, unfolded: bool, hint: str = "; o shows them"
+    comparison: Comparison, side_by_side: bool, unfolded: bool, hint: str = "; o shows them"
 ) -> Iterator[RenderableType]:
     """Yield a comparison's lines. Unless `unfolded`, equal paragraphs become a count and the `hint`."""
     for loosening in comparison.loosens:
@@ -38,7 +38,7 @@ def compared_lines(
         for row in rows:
             if isinstance(row, Fold):
                 yield Text(f"  ⋯ {counted(row.rows, 'paragraph')} the same{hint}", "faint")
-            elif has_sides:
+            elif side_by_side:
                 yield _SideBySide(row)
             else:
                 yield from _unified_lines(row)

@@ -89,7 +89,7 @@ def _message_lines(row: InboxRow, now: datetime) -> Iterator[RenderableType]:
     if row.tampering:
         yield marked("⚠", "blocked", line(f"This was {row.tampering}.", "error"))
     if row.original:
-        yield from comparison_page(row.original.text, message.text, has_sides=False, unfolded=True)
+        yield from comparison_page(row.original.text, message.text, side_by_side=False, unfolded=True)
     else:
         yield from source_lines(message.body)
     if message.need:
