@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from memtui.store.writing.writer import Writer
+from memtui.store.writing.leftovers import recover_if_needed
 from support.mishaps import KILLED, disk_full_from, in_child, killed_at, needs_fork, obeying_permissions
 from support.store import Store
 
@@ -55,7 +55,7 @@ def deaths(store, job, **options):
 
 
 def recover(store):
-    Writer(store.root).settle()
+    recover_if_needed(store.root)
 
 
 def state(store):

@@ -9,7 +9,7 @@ from memtui.model.paths import AUDIT, STATE, STATE_FOLDER
 from memtui.model.ports import Files, Unreadable
 from memtui.model.snapshot import StoreContext
 from memtui.store.git.repository import Git
-from memtui.store.git.with_state import Repositories
+from memtui.store.repositories import Repositories
 from memtui.text.display import counted, shorten, visible_line
 from memtui.text.secrets.detection import first_secrets_by_line, secrets_in
 from memtui.text.secrets.forms import Slot

@@ -30,7 +30,7 @@ from memtui.store.audit.files import AuditReader
 from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles
 from memtui.store.git.checkouts import project_of
-from memtui.store.git.with_state import Repositories
+from memtui.store.repositories import Repositories
 from memtui.store.watch import watch
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from platformdirs import user_state_path
 from memtui.curator.foreground import STOPPED, run_foreground
 from memtui.errors import Refused, WriteFailed
 from memtui.model.snapshot import Snapshot
-from memtui.store.writing import atomic
+from memtui.store import atomic
 from memtui.text.content import Text, with_lf
 
 _PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700

@@ -9,7 +9,7 @@ from memtui.model.finding import Finding
 from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
 from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
-from memtui.store.cache.parsed import recall_findings, save_findings
+from memtui.store.cache.findings import recall_findings, save_findings
 from memtui.store.disk import DiskFiles
 
 
@@ -32,11 +32,11 @@ def _cache_key(snapshot: Snapshot, files: DiskFiles) -> object | None:
     """Describe all that the findings depend on. Return None if a file was changed too recently."""
     settled = files.settled()
     for path, parsed_file in snapshot.parsed_files.items():
-        text = settled[path][1] if path in settled else None
+        text = settled[path].text if path in settled else None
         if parsed_file.source is not text:
             return None
     paths = [*snapshot.parsed_files, *files.walk(AUDIT)]
-    signatures = [(path, settled[path][0]) for path in paths if path in settled]
+    signatures = [(path, settled[path].signature) for path in paths if path in settled]
     # Version 2 of marshal gives the same bytes for equal values; later versions do not.
     digest = hashlib.sha256(marshal.dumps(signatures, 2)).digest()
     profile_sizes = [(profile.name, profile.bytes) for profile in snapshot.profiles]

@@ -14,6 +14,7 @@ from memtui.model.change import Change
 from memtui.model.paths import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.store.audit.files import private_path
 from memtui.store.git.repository import Git
+from memtui.store.writing.lock import locked
 from memtui.store.writing.writer import ConcurrentWrite, Writer
 
 _ATTEMPTS = 8
@@ -65,7 +66,7 @@ class Planning:
     def _apply_unaudited(self, shown: Plan) -> Plan:
         """Write what is its own record, such as an agent's note. A plain addition needs no lock."""
         if shown.intent.is_contested:
-            with self.writer.locked():
+            with locked(self._root):
                 plan = self._plan_again(shown)
                 if plan.change.note:
                     author = self._caller.actor_for(shown.intent.open_to_agents)
@@ -81,7 +82,7 @@ class Planning:
     def _apply_audited(self, shown: Plan) -> tuple[Plan, AuditEntry | None]:
         actor = self._caller.actor
         state_branch = shown.change.worktree
-        with self.writer.locked():
+        with locked(self._root):
             if state_branch and not (self._root / STATE).exists():
                 self._git.check_out_state(state_branch, actor)
             self._read_before(shown.change)

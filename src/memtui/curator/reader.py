@@ -22,7 +22,7 @@ from memtui.store.machine import describe_machine
 from memtui.store.mounts import repository_to_ask_about
 from memtui.store.watch import WatchedPaths
 from memtui.store.writing import journal
-from memtui.store.writing.writer import Writer
+from memtui.store.writing.leftovers import leftover_findings, recover_if_needed
 
 
 class StoreReader:
@@ -60,7 +60,7 @@ class StoreReader:
     def recover(self) -> Sequence[Finding]:
         """Recover from an interrupted write. A failure is only a finding, so that the store can be read."""
         try:
-            Writer(self._root).settle()
+            recover_if_needed(self._root)
         except MemtuiError as error:
             return [Finding("interrupted", journal.PATH, 1, str(error), Severity.ERROR)]
         return ()
@@ -74,12 +74,12 @@ class StoreReader:
         """Make a new Snapshot. With `progress` someone is waiting, so the cache is left for `save_cache`."""
         # Only the first read needs the cache: later ones have the previous Snapshot.
         cache = None if self._snapshot else ParseCache(self._root)
-        if self._files and changed is not None and not self.is_stale and self._files.are_files(changed):
+        if self._files and changed is not None and not self.is_stale and self._files.are_plain_files(changed):
             files = self._files.after(changed)
         else:
             changed = None
             files = self._fresh_files(cache)
-        context = self._context(files, self._audit.read(files), (*findings, *journal.leftovers(self._root)))
+        context = self._context(files, self._audit.read(files), (*findings, *leftover_findings(self._root)))
         self._snapshot = read_store(
             with_external_files(context),
             previous=self._snapshot,
@@ -106,7 +106,7 @@ class StoreReader:
         cache = self._unsaved_cache
         self._unsaved_cache = None
         if cache and self._snapshot and self._files:
-            cache.save(self._snapshot, self._files)
+            cache.save(self._snapshot, self._files.settled())
 
     def forget_files(self) -> None:
         """Make the next read open every file: a rewrite within one clock tick keeps the file's signature."""
@@ -122,7 +122,7 @@ class StoreReader:
             files = DiskFiles(self._root, cache.seen)
             context = self._context(files, AuditLog(), for_append=True)
             snapshot = read_store(with_external_files(context), recall=cache.recall)
-            cache.save(snapshot, files)
+            cache.save(snapshot, files.settled())
             return snapshot
         context = self._context(DiskFiles(self._root), AuditLog(), for_append=True)
         if names:

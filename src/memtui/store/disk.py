@@ -1,14 +1,11 @@
 """Read a store's files, and remember those that have not changed."""
 
 import errno
-import operator
 import os
 import stat
 import time
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date
 from pathlib import Path
@@ -16,108 +13,49 @@ from pathlib import Path
 from memtui.model.machine import is_outside
 from memtui.model.paths import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.ports import Unreadable
+from memtui.store.listing import paths_below, with_path
+from memtui.store.local_files import count_other_links
 from memtui.store.mounts import other_repository
-from memtui.store.writing import late_lines
+from memtui.store.project_folders import project_folders
+from memtui.store.signature import SeenFile, is_settled, signature_of
 from memtui.text.content import Text
 
 MAX_FILE_SIZE = 32 * 1024 * 1024
-
 MAX_FILES = 200_000
-_FOLDERS_SEARCHED, _LEVELS_SEARCHED = 2000, 4
-_NOT_THE_PROJECTS = {
-    "node_modules",
-    "vendor",
-    "venv",
-    "target",
-    "dist",
-    "build",
-    "third_party",
-    "__pycache__",
-}
-Signature = tuple[int, int, int, int]
+# One audit entry can hold a file of the largest size twice, and each of its lines has a mark.
+_MAX_RECORD_SIZE = 8 * MAX_FILE_SIZE
+_RECORD_FOLDERS = (AUDIT, BOOKMARKS, f"{LOCAL}/private")
 
 
 class DiskFiles:
-    """One look at the disk: each file and folder is asked for once, so answers stay the same."""
+    """One look at the disk. Each file and folder is read only once, so the answers stay the same."""
 
-    def __init__(self, root: Path, earlier: Mapping[str, tuple[Signature, Text]] = {}) -> None:
+    def __init__(self, root: Path, earlier: Mapping[str, SeenFile] = {}) -> None:
         """A file in `earlier` is not read again unless it has changed."""
-        self._root, self._home = os.path.join(root, ""), os.path.expanduser("~")
-        self._other = other_repository(root)
-        self._started = time.time_ns()
-        self._real_folders: dict[str, str] = {}
-        self._reals: dict[str, str] = {}
-        self._subfolders: list[str] | None = None
+        self._root = os.path.join(root, "")
+        self._home = os.path.expanduser("~")
+        self._state_repository = other_repository(root)
+        self._started_ns = time.time_ns()
         self._earlier = earlier
-        self.seen: dict[str, tuple[Signature, Text]] = {}
+        self.seen: dict[str, SeenFile] = {}
+        self._real_folders: dict[str, str] = {}
+        self._real_paths: dict[str, str] = {}
+        self._project_folders: list[str] | None = None
         self._listings: dict[str, list[str]] = {}
         self._skipped: dict[str, str] = {}
-        self._room = MAX_FILES
-
-    def after(self, changed: Collection[str]) -> "DiskFiles":
-        """A new look, on the word that only these files can have changed."""
-        later = copy(self)
-        later._earlier, later.seen, later._reals = self.seen, dict(self.seen), dict(self._reals)
-        later._listings = dict(self._listings)
-        for path in changed:
-            later.seen.pop(path, None)
-            later._reals.pop(path, None)
-            is_there = os.path.lexists(self._full(path))
-            for folder, listing in later._listings.items():
-                position = bisect_left(listing, path)
-                is_listed = listing[position : position + 1] == [path]
-                if is_listed != is_there and (
-                    path.startswith(folder + "/") or not (folder or path.startswith((HOME, "~/", "/")))
-                ):
-                    later._listings[folder] = (
-                        listing[:position] + [path] * is_there + listing[position + is_listed :]
-                    )
-        return later
-
-    def are_files(self, paths: Iterable[str]) -> bool:
-        """Whether `after` can follow a change to these: none is or was a folder, or lies behind a link."""
-        links = map(operator.ne, self._reals, self._reals.values())
-        folders = (f"{path}/" for path in paths)
-        return not any(links) and not any(
-            os.path.isdir(self._full(folder))
-            or any(_below(folder, listing) for listing in self._listings.values())
-            for folder in folders
-        )
-
-    def is_current(self, paths: Iterable[str]) -> bool:
-        """Whether a new look would find these files, and the names in these folders, the same."""
-        now = DiskFiles(Path(self._root), self.seen)
-
-        def is_same(path: str) -> bool:
-            listed = {name for listing in self._listings.values() for name in _below(f"{path}/", listing)}
-            if listed or os.path.isdir(self._full(path)):
-                return listed == set(now.walk(path))
-            return now.read(path) is self.seen.get(path, (None, None))[1] or path.endswith("/.gitkeep")
-
-        try:
-            return all(map(is_same, paths))
-        except Unreadable:
-            return False
-
-    def settled(self) -> dict[str, tuple[Signature, Text]]:
-        """Those whose next edit is sure to change their signature: the clock has ticked since their last."""
-        coarse, fine = self._started - 2 * 10**9, self._started - 2 * 10**7
-        return {
-            path: seen
-            for path, seen in self.seen.items()
-            if seen[0][1] < (fine if seen[0][1] % 10**9 else coarse)
-        }
+        self._entries_listed = 0
 
     def _full(self, path: str) -> str:
-        if self._other and f"{path}/".startswith(STATE + "/"):
-            return os.path.join(self._other, path[len(STATE) + 1 :])
-        return (
-            os.path.join(self._home, path[2:])
-            if path.startswith("~/")
-            else path
-            if is_outside(path)
-            else self._root + path
-        )
+        """Return where a store's path lies on disk. It runs for every file, so it uses plain strings."""
+        if self._state_repository and f"{path}/".startswith(STATE + "/"):
+            return os.path.join(self._state_repository, path[len(STATE) + 1 :])
+        if path.startswith("~/"):
+            return os.path.join(self._home, path[2:])
+        if is_outside(path):
+            return path
+        return self._root + path
+
+    # The `Files` protocol
 
     def read(self, path: str) -> Text | None:
         if path not in self.seen:
@@ -125,107 +63,168 @@ class DiskFiles:
                 self.seen[path] = self._load(path)
             except (FileNotFoundError, NotADirectoryError):
                 if os.path.islink(self._full(path)):
-                    raise Unreadable(f"{path} is a link to nothing; mend or remove the link") from None
+                    raise Unreadable(f"{path} is a link to nothing; fix or remove the link") from None
                 return None
             except (OSError, ValueError) as error:
                 if getattr(error, "errno", None) == errno.ELOOP:
                     raise Unreadable(f"{path} is a link that leads back to itself; remove it") from None
                 cause = getattr(error, "strerror", None) or error
                 raise Unreadable(f"{path} cannot be read ({cause}); check its permissions") from None
-        return self.seen[path][1]
+        return self.seen[path].text
 
-    def _load(self, path: str) -> tuple[Signature, Text]:
+    def _load(self, path: str) -> SeenFile:
         status = os.stat(self._full(path))
-        signature = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino)
-        if (known := self._earlier.get(path)) and known[0] == signature:
-            return known
+        signature = signature_of(status)
+        earlier = self._earlier.get(path)
+        if earlier and earlier.signature == signature:
+            return earlier
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(f"{path} is not an ordinary file; move it out of the store")
-        # One audit entry can hold a file of the largest size twice, and each of its lines has a mark.
-        limit = MAX_FILE_SIZE * (8 if path.startswith((AUDIT, BOOKMARKS, f"{LOCAL}/private")) else 1)
+        limit = _MAX_RECORD_SIZE if path.startswith(_RECORD_FOLDERS) else MAX_FILE_SIZE
         if status.st_size > limit:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb", buffering=0) as file:
-            return signature, Text.decode(file.read(), _day_of(status.st_mtime))
-
-    def walk(self, folder: str) -> Sequence[str]:
-        if folder not in self._listings:
-            self._listings[folder] = sorted(self._collect(folder))
-        return self._listings[folder]
-
-    def real(self, path: str) -> str:
-        if path not in self._reals:
-            full = self._full(path)
-            folder, name = os.path.split(full)
-            if folder not in self._real_folders:
-                self._real_folders[folder] = os.path.realpath(folder)
-            real = (
-                os.path.realpath(full)
-                if os.path.islink(full)
-                else os.path.join(self._real_folders[folder], name)
-            )
-            is_inside = real.startswith(self._root)
-            self._reals[path] = real[len(self._root) :].replace(os.sep, "/") if is_inside else path
-        return self._reals[path]
-
-    def other_names(self, path: str) -> int:
-        return late_lines.other_names(Path(self._root), Path(self._full(path)))
-
-    def find(self, name: str) -> Sequence[str]:
-        if self._subfolders is None:
-            self._subfolders = _project_folders(self._root)
-        return [path for folder in self._subfolders if os.path.isfile(self._full(path := f"{folder}/{name}"))]
-
-    def skipped(self) -> Mapping[str, str]:
-        return self._skipped
-
-    def _collect(self, top: str) -> list[str]:
-        """Links are followed last, so that a folder is known by its real name."""
-        found: list[str] = []
-        visited: dict[str, str] = {}
-        waiting = deque([top])
-        while waiting:
-            folder = waiting.popleft()
-            real = os.path.realpath(self._full(folder))
-            if visited.setdefault(real, folder) != folder or (
-                folder != top and _is_above(real, self._full(top))
-            ):
-                self._skipped[folder] = "this link leads to a folder that is read already; remove the link"
-                continue
-            is_plain = real == os.path.normpath(self._full(folder))
-            try:
-                with os.scandir(real) as listing:
-                    for entry in listing:
-                        path = f"{folder}/{entry.name}" if folder else entry.name
-                        if entry.name == ".git" or (entry.name == HOME and not folder):
-                            continue
-                        if not (os.path.isdir(entry.path) if entry.is_symlink() else entry.is_dir()):
-                            found.append(path)
-                            if is_plain and not entry.is_symlink():
-                                self._reals[path] = path
-                        else:
-                            waiting.append(path) if entry.is_symlink() else waiting.appendleft(path)
-                        self._room -= 1
-                        if self._room < 0:
-                            self._skipped[top] = (
-                                f"over {MAX_FILES:,} files; the rest are not read. Move some out"
-                            )
-                            return found[:-1]
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError as error:
-                self._skipped[folder] = (
-                    f"this folder cannot be read ({error.strerror}); check its permissions"
-                )
-        return found
+            return SeenFile(signature, Text.decode(file.read(), _day_of(status.st_mtime)))
 
     def exists(self, path: str) -> bool:
         return os.path.exists(self._full(path))
 
+    def real(self, path: str) -> str:
+        if path not in self._real_paths:
+            real = self._resolve(self._full(path))
+            if real.startswith(self._root):
+                self._real_paths[path] = real.removeprefix(self._root).replace(os.sep, "/")
+            else:
+                self._real_paths[path] = path
+        return self._real_paths[path]
 
-def _below(folder: str, listing: Sequence[str]) -> Sequence[str]:
-    """`folder` ends with a slash, which sorts just before 0."""
-    return listing[bisect_left(listing, folder) : bisect_left(listing, folder[:-1] + "0")]
+    def _resolve(self, full_path: str) -> str:
+        """Follow links, as `realpath` does, but resolve each folder only once."""
+        if os.path.islink(full_path):
+            return os.path.realpath(full_path)
+        folder, name = os.path.split(full_path)
+        if folder not in self._real_folders:
+            self._real_folders[folder] = os.path.realpath(folder)
+        return os.path.join(self._real_folders[folder], name)
+
+    def other_names(self, path: str) -> int:
+        return count_other_links(Path(self._root), Path(self._full(path)))
+
+    def find(self, name: str) -> Sequence[str]:
+        if self._project_folders is None:
+            self._project_folders = project_folders(self._root)
+        paths = [f"{folder}/{name}" for folder in self._project_folders]
+        return [path for path in paths if os.path.isfile(self._full(path))]
+
+    def skipped(self) -> Mapping[str, str]:
+        return self._skipped
+
+    def walk(self, folder: str) -> Sequence[str]:
+        if folder not in self._listings:
+            self._listings[folder] = sorted(self._files_below(folder))
+        return self._listings[folder]
+
+    def _files_below(self, top: str) -> Iterator[str]:
+        first_names: dict[str, str] = {}
+        waiting = deque([top])
+        while waiting:
+            folder = waiting.popleft()
+            real = os.path.realpath(self._full(folder))
+            is_repeat = first_names.setdefault(real, folder) != folder
+            if is_repeat or (folder != top and _is_above(real, self._full(top))):
+                self._skipped[folder] = "this link leads to a folder that is read already; remove the link"
+                continue
+            is_behind_link = real != os.path.normpath(self._full(folder))
+            for path, is_folder, is_link in self._entries(folder, real):
+                self._entries_listed += 1
+                if self._entries_listed > MAX_FILES:
+                    self._skipped[top] = f"over {MAX_FILES:,} files; the rest are not read. Move some out"
+                    return
+                if is_folder and is_link:
+                    waiting.append(path)  # links go last, so that a folder is known by its real name
+                elif is_folder:
+                    waiting.appendleft(path)
+                else:
+                    if not is_link and not is_behind_link:
+                        self._real_paths[path] = path  # this saves `real` a call to the system
+                    yield path
+
+    def _entries(self, folder: str, real: str) -> Iterator[tuple[str, bool, bool]]:
+        """Yield the path of each entry of a folder, whether it is a folder, and whether it is a link."""
+        prefix = f"{folder}/" if folder else ""
+        try:
+            with os.scandir(real) as listing:
+                for entry in listing:
+                    path = prefix + entry.name
+                    if entry.name == ".git" or path == HOME:
+                        continue
+                    if entry.is_symlink():
+                        yield path, os.path.isdir(entry.path), True
+                    else:
+                        yield path, entry.is_dir(), False
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self._skipped[folder] = f"this folder cannot be read ({error.strerror}); check its permissions"
+
+    # From one look to the next
+
+    def after(self, changed: Collection[str]) -> "DiskFiles":
+        """Start a new look, trusting that only these files have changed. Ask `are_plain_files` first."""
+        later = copy(self)
+        later._earlier = self.seen
+        later.seen = dict(self.seen)
+        later._real_paths = dict(self._real_paths)
+        later._listings = dict(self._listings)
+        for path in changed:
+            later.seen.pop(path, None)
+            later._real_paths.pop(path, None)
+            is_there = os.path.lexists(self._full(path))
+            for folder, listing in later._listings.items():
+                if _is_listed_under(folder, path):
+                    later._listings[folder] = with_path(listing, path, is_there)
+        return later
+
+    def are_plain_files(self, paths: Iterable[str]) -> bool:
+        """Tell whether `after` can follow these: none is or was a folder, and the store has no links."""
+        if list(self._real_paths) != list(self._real_paths.values()):
+            return False
+        return not any(self._listed_below(path) or os.path.isdir(self._full(path)) for path in paths)
+
+    def is_current(self, paths: Iterable[str]) -> bool:
+        """Tell whether a new look would find these files, and the names in these folders, the same."""
+        now = DiskFiles(Path(self._root), self.seen)
+        try:
+            return all(self._is_same_in(now, path) for path in paths)
+        except Unreadable:
+            return False
+
+    def _is_same_in(self, now: "DiskFiles", path: str) -> bool:
+        listed = self._listed_below(path)
+        if listed or os.path.isdir(self._full(path)):
+            return listed == set(now.walk(path))
+        text = self.seen[path].text if path in self.seen else None
+        # A .gitkeep is written but never read, so it would always look new.
+        return now.read(path) is text or path.endswith("/.gitkeep")
+
+    def _listed_below(self, folder: str) -> set[str]:
+        """Return the files below a folder that any walk has found."""
+        paths: set[str] = set()
+        for listing in self._listings.values():
+            paths.update(paths_below(folder, listing))
+        return paths
+
+    def settled(self) -> dict[str, SeenFile]:
+        """Return the files that are safe to cache: their next edit is sure to change their signature."""
+        now_ns = self._started_ns
+        return {path: seen for path, seen in self.seen.items() if is_settled(seen.signature, now_ns)}
+
+
+def _is_listed_under(folder: str, path: str) -> bool:
+    """Tell whether a walk of `folder` covers `path`. The folder "" is the store's root."""
+    if path.startswith(folder + "/"):
+        return True
+    return not folder and not path.startswith((HOME, "~/", "/"))
 
 
 def _is_above(folder: str, inner: str) -> bool:
@@ -237,27 +236,3 @@ def _day_of(seconds: float) -> date | None:
         return date.fromtimestamp(seconds)
     except (ValueError, OverflowError, OSError):
         return None
-
-
-def _project_folders(root: str) -> list[str]:
-    """Shallowest first. Another repository inside this one is not part of it."""
-    folders = [""]
-    for folder in folders:
-        if folder.count("/") < _LEVELS_SEARCHED - 1 and len(folders) < _FOLDERS_SEARCHED:
-            with suppress(OSError), os.scandir(os.path.join(root, folder)) as listing:
-                names = sorted(
-                    e.name for e in listing if e.is_dir(follow_symlinks=False) and e.name[0] != "."
-                )
-                inner = (
-                    f"{folder}/{name}".lstrip("/") for name in names if name not in _NOT_THE_PROJECTS | {"~"}
-                )
-                folders += [path for path in inner if not os.path.exists(os.path.join(root, path, ".git"))]
-    return folders[1:]
-
-
-def is_searched(path: str) -> bool:
-    """Whether `find` looks where this file lies."""
-    folders = path.split("/")[:-1]
-    return len(folders) <= _LEVELS_SEARCHED and not any(
-        f[0] == "." or f in _NOT_THE_PROJECTS for f in folders
-    )

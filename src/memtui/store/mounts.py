@@ -50,7 +50,7 @@ def state_root(root: Path) -> Path:
     return other_repository(root) or root / STATE
 
 
-def located(root: Path, path: str) -> Path:
+def path_on_disk(root: Path, path: str) -> Path:
     if path.startswith("~/"):
         return Path(os.path.expanduser("~"), path[2:])
     if f"{path}/".startswith(STATE + "/"):

@@ -7,8 +7,8 @@ from threading import Event
 from typing import NamedTuple
 
 from memtui.model.paths import LOCAL, PRIVATE_MEMORY
-from memtui.store.mounts import located
-from memtui.store.writing.atomic import TEMPORARY_SUFFIX
+from memtui.store.atomic import TEMPORARY_SUFFIX
+from memtui.store.mounts import path_on_disk
 
 _QUIET_MS = 40
 _LONGEST_BURST_MS = 250
@@ -49,13 +49,13 @@ class _Watcher:
         self._stamps: list[tuple[int, int] | None] = []
 
     def existing_folders(self) -> list[Path]:
-        folders = [located(self._root, folder) for folder in self._paths_to_watch().folders]
+        folders = [path_on_disk(self._root, folder) for folder in self._paths_to_watch().folders]
         return [folder for folder in folders if os.path.isdir(folder)]
 
     def poll_files(self) -> bool:
         """Tell whether a single file has changed since the last call."""
         before = self._stamps
-        self._stamps = [_stamp(located(self._root, path)) for path in self._paths_to_watch().files]
+        self._stamps = [_stamp(path_on_disk(self._root, path)) for path in self._paths_to_watch().files]
         return self._stamps != before
 
     def watch_folders(self, folders: list[Path], must_poll: bool) -> Iterator[set[str] | None]:

@@ -1,4 +1,4 @@
-"""A store's files in the user's cache folder."""
+"""Read and write a store's files in the user's cache folder. They hold plain values, and never code."""
 
 import hashlib
 import marshal
@@ -10,53 +10,62 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from memtui.store.atomic import BINARY
+
+_CHECKSUM_SIZE = 4
+_PACKAGES_THAT_SHAPE_THE_CACHE = ("text", "model", "layouts", "snapshot", "queries", "store")
+
 
 def path_of(root: Path, name: str) -> Path:
-    from platformdirs import user_cache_path
+    from platformdirs import user_cache_path  # late: an agent's append uses no cache
 
-    return (
-        user_cache_path("memtui", appauthor=False)
-        / f"{hashlib.sha256(os.fsencode(root)).hexdigest()[:24]}.{name}"
-    )
-
-
-@cache
-def _code_stamp() -> int:
-    package, parts = Path(__file__).parents[2], ("text", "model", "layouts", "snapshot", "queries", "store")
-    times = [
-        os.stat(f"{folder}/{name}").st_mtime_ns
-        for part in parts
-        for folder, _, names in os.walk(package / part)
-        for name in names
-        if name.endswith(".py")
-    ]
-    return zlib.crc32(repr((sys.version, sorted(times))).encode())
-
-
-def _checksum(data: bytes | memoryview) -> bytes:
-    return zlib.crc32(data, _code_stamp()).to_bytes(4)
+    store_id = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
+    return user_cache_path("memtui", appauthor=False) / f"{store_id}.{name}"
 
 
 def load(root: Path, name: str) -> Any:
-    """None if it is not there, is damaged, or was written by other code."""
+    """Return what was saved, or None if it is not there, is damaged, or was written by other code."""
     with suppress(OSError, ValueError, EOFError):
-        data = memoryview(path_of(root, name).read_bytes())
-        if data[:4] == _checksum(data[4:]):
-            return marshal.loads(data[4:])
+        content = memoryview(path_of(root, name).read_bytes())
+        checksum, data = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
+        if checksum == _checksum(data):
+            return marshal.loads(data)
     return None
 
 
 def save(root: Path, name: str, value: Any) -> None:
-    """Only the user may read it. It is not synced, since the checksum catches a torn one."""
-    data, path = marshal.dumps(value), path_of(root, name)
+    """Save a value that only the user may read. The write is not atomic: the checksum catches a torn one."""
+    data = marshal.dumps(value)
+    path = path_of(root, name)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(
-            os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0), 0o600), "wb"
-        ) as file:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | BINARY, 0o600)
+        with open(descriptor, "wb") as file:
             file.writelines([_checksum(data), data])
 
 
 def clear(root: Path) -> None:
-    for path in path_of(root, "").parent.glob(path_of(root, "*").name):
+    """Delete all of a store's cache files."""
+    pattern = path_of(root, "*")
+    for path in pattern.parent.glob(pattern.name):
         path.unlink(missing_ok=True)
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data, _code_version()).to_bytes(_CHECKSUM_SIZE)
+
+
+@cache
+def _code_version() -> int:
+    """Return a number that changes with Python's version, and with any edit to the parsing code."""
+    memtui = Path(__file__).parents[2]
+    times = []
+    for package in _PACKAGES_THAT_SHAPE_THE_CACHE:
+        for folder, _, names in os.walk(memtui / package):
+            times += [os.stat(f"{folder}/{name}").st_mtime_ns for name in names if name.endswith(".py")]
+    return zlib.crc32(repr((sys.version, sorted(times))).encode())
+
+
+def key_digest(key: object) -> bytes:
+    """Hash the settings on which a cache file depends, to be saved in it and compared later."""
+    return hashlib.sha256(ascii(key).encode()).digest()

@@ -1,179 +1,82 @@
-"""What each file was found to hold, kept between runs in the user's cache folder.
+"""Each file's text and what was found in it, kept between runs.
 
-It is only ever a short cut. An entry counts while its file's times, size and inode are the same. A cache
-that is damaged, or was written by other code, is as good as none. It holds plain values, and never code.
+It is only ever a short cut. An entry counts while its file's signature is the same, and a cache that cannot
+be used is treated as an empty one.
 """
 
-import hashlib
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import fields, is_dataclass
-from datetime import date, datetime
-from enum import Enum
-from functools import cache, lru_cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from memtui.model import finding, inbox, layer, memory, proposal
-from memtui.model.finding import Finding
 from memtui.model.snapshot import ParsedFile, Snapshot
 from memtui.store.cache import files as cache_files
-from memtui.store.disk import DiskFiles, Signature
+from memtui.store.cache.codec import EncodedInstance, Encoder, decode_instance, decode_value
+from memtui.store.signature import SeenFile, Signature
 from memtui.text.content import Text
 
-_TYPES: dict[str, Any] = {
-    name: kind
-    for module in (inbox, finding, layer, memory, proposal)
-    for name, kind in vars(module).items()
-    if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum))
-}
-_PARTS = ("memories", "proposals", "findings", "uses", "work_items")
-_PLAIN = (str, int, bool, type(None))
-_LONGEST_COPIED = 200
-_STALE_SHARE = 50
-"""It is written again once one file in so many has changed."""
+_NAME = "parsed"
+_PARSED_FIELDS = ("memories", "proposals", "findings", "uses", "work_items")
+_SAVE_AFTER_SHARE = 0.02
+"""Saving writes the whole cache, so it waits until more than this share of the files has changed."""
+
+_Entry = tuple[Signature, str, str, Any, list[tuple[str, list[EncodedInstance]]]]
+"""A file's signature, content, encoding and date; and each field of its ParsedFile that is not empty."""
 
 
 class ParseCache:
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._cache_key: bytes | None = None
-        self._entries: dict[str, Any] = {}
-        self._recalled = 0
-        self.seen: dict[str, tuple[Signature, Text]] = {}
+        self._key_digest = b""
+        self._entries: dict[str, _Entry] = {}
+        self._recalled_count = 0
+        self.seen: dict[str, SeenFile] = {}
         """The texts, for `DiskFiles` to check against the disk."""
-        with suppress(ValueError, TypeError):
-            self._cache_key, self._entries = cache_files.load(root, "parsed")
-            self.seen = {
-                path: (entry[0], Text(entry[1], entry[2], _decoded(entry[3])))
-                for path, entry in self._entries.items()
-            }
+        saved = cache_files.load(root, _NAME)
+        if saved:
+            self._key_digest, self._entries = saved
+        for path, (signature, content, encoding, modified, _) in self._entries.items():
+            self.seen[path] = SeenFile(signature, Text(content, encoding, decode_value(modified)))
 
     def recall(self, cache_key: object) -> Mapping[str, ParsedFile]:
-        """Each is of the text in `seen`."""
-        entries, self._entries = self._entries if self._cache_key == _stamp(cache_key) else {}, {}
+        """Return what was found in each text of `seen`, if the settings are the same. Call it once."""
+        entries = self._entries
+        self._entries = {}  # so that they are freed
+        if self._key_digest != cache_files.key_digest(cache_key):
+            return {}
         parsed_files = {}
-        for path, (_, content, _, _, parts) in entries.items():
-            parsed_file = parsed_files[path] = object.__new__(ParsedFile)
-            parsed_file.__dict__["source"] = self.seen[path][1]
-            for part, items in parts:
-                parsed_file.__dict__[part] = tuple([_instance(item, content) for item in items])
-        self._recalled = len(parsed_files)
+        for path, (_, content, _, _, encoded_fields) in entries.items():
+            parsed_file = object.__new__(ParsedFile)  # as in the codec, `__init__` is too slow
+            parsed_file.__dict__["source"] = self.seen[path].text
+            for name, items in encoded_fields:
+                parsed_file.__dict__[name] = tuple([decode_instance(item, content) for item in items])
+            parsed_files[path] = parsed_file
+        self._recalled_count = len(parsed_files)
         return parsed_files
 
-    def save(self, snapshot: Snapshot, files: DiskFiles) -> None:
-        settled = files.settled()
-        read = {
-            path: r
-            for path, r in snapshot.parsed_files.items()
-            if path in settled and r.source is settled[path][1]
+    def save(self, snapshot: Snapshot, settled: Mapping[str, SeenFile]) -> None:
+        """Write the cache, if enough has changed. Only the `settled` files are safe to keep."""
+        cacheable = {
+            path: parsed_file
+            for path, parsed_file in snapshot.parsed_files.items()
+            if path in settled and parsed_file.source is settled[path].text
         }
-        fresh = (
-            sum(self.seen.get(path) is not settled[path] for path in read) if self._recalled else len(read)
-        )
-        if _STALE_SHARE * (fresh + max(0, self._recalled - len(read))) > len(read):
-            entries = {path: _entry(settled[path], parsed_file) for path, parsed_file in read.items()}
-            cache_files.save(self._root, "parsed", (_stamp(snapshot.cache_key), entries))
+        if self._recalled_count:
+            changed = sum(self.seen.get(path) is not settled[path] for path in cacheable)
+            removed = max(0, self._recalled_count - len(cacheable))
+            is_worth_saving = changed + removed > _SAVE_AFTER_SHARE * len(cacheable)
+        else:
+            is_worth_saving = bool(cacheable)
+        if is_worth_saving:
+            entries = {path: _encode(settled[path], parsed_file) for path, parsed_file in cacheable.items()}
+            cache_files.save(self._root, _NAME, (cache_files.key_digest(snapshot.cache_key), entries))
 
 
-def _stamp(cache_key: object) -> bytes:
-    return hashlib.sha256(ascii(cache_key).encode()).digest()
-
-
-def _entry(seen: tuple[Signature, Text], parsed_file: ParsedFile) -> tuple[Any, ...]:
-    signature, text = seen
-    encoder = _Encoder(text.content)
-    parts = [
-        (part, list(map(encoder.instance, items))) for part in _PARTS if (items := getattr(parsed_file, part))
-    ]
-    return (signature, text.content, text.encoding, encoder.value(text.modified), parts)
-
-
-@cache
-def _defaults(kind: str) -> dict[str, object]:
-    return {field.name: field.default for field in fields(_TYPES[kind])}
-
-
-class _Encoder:
-    """Anything but a plain value becomes a tuple whose first item says what it is."""
-
-    def __init__(self, content: str) -> None:
-        self._content, self._start = content, 0
-
-    def instance(self, item: Any) -> tuple[Any, ...]:
-        """Its type; its plain fields; those that are spans of the file; and the rest."""
-        plain, spans, rest, values = {}, [], [], vars(item)
-        for name, default in _defaults(type(item).__name__).items():
-            value = values.get(name, default)
-            if value is default:
-                continue
-            if type(value) is str and len(value) > _LONGEST_COPIED and (start := self._find(value)) >= 0:
-                spans.append((name, start, start + len(value)))
-            elif type(value) in _PLAIN or value in ((), {}):
-                plain[name] = value
-            else:
-                rest.append((name, self.value(value)))
-        return (type(item).__name__, plain, spans, rest)
-
-    def _find(self, value: str) -> int:
-        """Entries come in the file's order, so each is looked for just past the one before."""
-        if self._content.endswith(value):
-            return len(self._content) - len(value)
-        start = self._content.find(value, self._start, self._start + 4 * len(value) + 65_536)
-        self._start = max(self._start, start)
-        return start
-
-    def value(self, value: Any) -> Any:
-        if isinstance(value, Enum):
-            return (type(value).__name__, value.value)
-        if isinstance(value, date):
-            return (type(value).__name__, value.isoformat())
-        if isinstance(value, tuple):
-            return ("tuple", list(map(self.value, value)))
-        if isinstance(value, dict):
-            return ("dict", [(self.value(key), self.value(item)) for key, item in value.items()])
-        return ("instance", self.instance(value)) if is_dataclass(value) else value
-
-
-def _instance(encoded: tuple[Any, ...], content: str) -> Any:
-    """A field that is left out has its default, which the class holds."""
-    kind, values, spans, rest = encoded
-    for name, start, end in spans:
-        values[name] = content[start:end]
-    for name, value in rest:
-        values[name] = _simple(*value) if type(value[1]) is str else _decoded(value, content)
-    item = object.__new__(_TYPES[kind])
-    item.__dict__.update(values)
-    return item
-
-
-@lru_cache(maxsize=8192)
-def _simple(kind: str, text: str) -> Any:
-    return (
-        _TYPES[kind](text) if kind in _TYPES else (date if kind == "date" else datetime).fromisoformat(text)
-    )
-
-
-def _decoded(value: Any, content: str = "") -> Any:
-    if type(value) is not tuple:
-        return value
-    kind, inner = value
-    if kind == "tuple":
-        return tuple([_decoded(item, content) for item in inner])
-    if kind == "dict":
-        return {_decoded(key, content): _decoded(item, content) for key, item in inner}
-    return _instance(inner, content) if kind == "instance" else _simple(kind, inner)
-
-
-def recall_findings(root: Path, state: object) -> dict[str, list[Finding]]:
-    """By finder, if the store is exactly as it was."""
-    with suppress(ValueError, TypeError):
-        stamp, found = cache_files.load(root, "findings")
-        if stamp == _stamp(state):
-            return {name: [_instance(item, "") for item in items] for name, items in found.items()}
-    return {}
-
-
-def save_findings(root: Path, state: object, found: Mapping[str, Sequence[Finding]]) -> None:
-    encoded = {name: list(map(_Encoder("").instance, items)) for name, items in found.items()}
-    cache_files.save(root, "findings", (_stamp(state), encoded))
+def _encode(seen: SeenFile, parsed_file: ParsedFile) -> _Entry:
+    text = seen.text
+    encoder = Encoder(text.content)
+    encoded_fields = []
+    for name in _PARSED_FIELDS:
+        items = getattr(parsed_file, name)
+        if items:
+            encoded_fields.append((name, [encoder.instance(item) for item in items]))
+    return seen.signature, text.content, text.encoding, encoder.value(text.modified), encoded_fields

@@ -7,6 +7,7 @@ from pathlib import Path
 from platformdirs import user_config_path
 
 from memtui.errors import UsageError, WriteFailed
+from memtui.store import atomic
 from memtui.text import plain_yaml
 from memtui.text.content import Text, line_end
 from memtui.text.frontmatter import with_keys
@@ -65,10 +66,8 @@ def write_settings(path: Path, values: Mapping[str, str | None]) -> None:
 
 
 def write_personal_file(path: Path, data: bytes) -> None:
-    from memtui.store.writing import atomic  # late: the first frame only reads
-
-    target = Path(os.path.realpath(path))
+    """Write a file of the person's settings. If it is a link, the link stays and its target is written."""
     try:
-        atomic.put_over(atomic.write_temporary(target, data, atomic.mode_of(target)), target)
+        atomic.replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise WriteFailed(f"cannot write {path}: {error.strerror}; check its permissions") from None

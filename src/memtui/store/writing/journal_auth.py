@@ -9,7 +9,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from memtui.store.writing import atomic
+from memtui.store import atomic
 
 _KEY_SIZE = 32
 # Where no key can be saved, changes still work, but only this process trusts its own records.

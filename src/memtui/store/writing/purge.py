@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from memtui.model.paths import LOCAL, keeps_rest
+from memtui.store import atomic
 from memtui.store.cache import files as cache_files
-from memtui.store.writing import atomic
 from memtui.text.content import Text
 from memtui.text.secrets.redaction import Redaction
 

@@ -1,36 +1,41 @@
-"""The one write path: lock, check, journal, write, audit."""
+"""The one write path: check, journal, write, audit. The order of the steps is what makes it safe."""
 
 import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memtui.errors import Refused, WriteFailed
+from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Change, Edit
 from memtui.model.paths import LOCAL
-from memtui.store.mounts import located
-from memtui.store.writing import atomic, journal, late_lines
+from memtui.store import atomic
+from memtui.store.audit.files import new_entry_name, private_path
+from memtui.store.audit.format import render_entry
+from memtui.store.mounts import path_on_disk
+from memtui.store.writing import journal, late_lines, recovery
 from memtui.store.writing.journal import FileWrite
-
-if TYPE_CHECKING:
-    from memtui.model.audit import AuditEntry
-
-LOCK_TIMEOUT = 15
+from memtui.store.writing.lock import explain_os_errors
+from memtui.store.writing.purge import purge_local
+from memtui.store.writing.targets import prepare_local_folder, writable_path
 
 
 class ConcurrentWrite(Exception):
     """A file is not as the plan expected. Nothing was written; plan again."""
 
 
-class _Ready(NamedTuple):
+class _Prepared(NamedTuple):
+    """What was made ready for one step."""
+
     temporary: Path | None
-    size: int = 0
-    """How much of the old file it accounts for."""
-    is_kept: bool = False
+    """The new file, under a temporary name. An append or a deletion has none."""
+    accounted_size: int = 0
+    """How large the old file was when the temporary one was written."""
+    is_old_file_kept: bool = False
     """Whether lines that reach the old file late will be carried over."""
 
 
@@ -39,32 +44,6 @@ class Writer:
         self._root = root
         self._last_replaced = 0.0
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other reviewers out, and first settles whatever an earlier write left."""
-        from filelock import FileLock, Timeout  # late: an agent's append takes no lock
-
-        with _explained(self._root):
-            try:
-                with FileLock(atomic.local_folder(self._root) / "lock", timeout=LOCK_TIMEOUT):
-                    journal.recover(self._root)
-                    late_lines.carry_over(self._root)
-                    yield
-            except Timeout:
-                raise WriteFailed(
-                    f"another memtui holds {LOCAL}/lock; try again when it has finished"
-                ) from None
-
-    def settle(self) -> None:
-        """Recover from a crash, and carry over late lines. It writes nothing if there is neither."""
-        if os.path.lexists(self._root / journal.PATH) or late_lines.are_waiting(self._root):
-            with self.locked():
-                pass
-
-    def wait_for_late_lines(self) -> None:
-        """Give agents a moment to finish appending to the last file that was replaced."""
-        time.sleep(max(0, self._last_replaced + late_lines.DELAY - time.monotonic()))
-
     def apply(
         self,
         change: Change,
@@ -72,54 +51,19 @@ class Writer:
         now: datetime,
         parents: Sequence[str],
         sign: Callable[[str], str] | None = None,
-    ) -> "AuditEntry":
-        """A person's Change, whole or not at all. The caller holds the lock."""
-        # Late: an agent's append is its own record.
-        from memtui.model.audit import AuditEntry
-        from memtui.store.audit.files import new_entry_name, private_path
-        from memtui.store.audit.format import render_entry
-        from memtui.store.writing.purge import purge_local
-
-        steps = [self._step(edit) for edit in change.edits]
-        if not all(map(self._is_as_planned, steps)):
+    ) -> AuditEntry:
+        """Write a person's Change and its audit entry, whole or not at all. The caller holds the lock."""
+        steps = [self._step_for(edit) for edit in change.edits]
+        if not all(self._is_as_planned(step) for step in steps):
             raise ConcurrentWrite
-        folders = self._missing_folders([step.path for step in steps if step.after is not None])
-        name, path = new_entry_name(now)
-        files = (
-            replace(edit.diff, hunks=())
-            if change.purges
-            else replace(edit.diff, mode=step.mode, private=edit.private)
-            for edit, step in zip(change.edits, steps, strict=True)
-        )
-        entry = AuditEntry(
-            name,
-            now,
-            str(actor),
-            change.action,
-            change.summary,
-            change.reason,
-            change.subjects,
-            tuple(files),
-            folders,
-            change.overrides,
-            change.undoes,
-            tuple(parents),
-            path=path,
-            confirmed=actor.confirmation,
-            scope=change.scope,
-            attestations=change.attestations,
-            voids=change.voids,
-            private_paths=change.private_paths,
-            kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
-        )
-        shared, private = map(str.encode, render_entry(entry, sign))
-        # Destinations before sources, so that at no moment is a text in neither.
-        steps = sorted(self._with_modes(steps), key=_riskiness)
-        if private:
-            steps.append(FileWrite(private_path(path), None, private, 0o600))
-        steps.append(FileWrite(path, None, shared))
-        self._run(steps, folders)
-        journal.prune(self._root, change.prune)
+        new_folders = self._missing_folders(steps)
+        entry = _new_entry(change, steps, new_folders, actor, now, parents)
+        # The audit entry goes last: once it exists, recovery lets the change stand.
+        audit_steps = _audit_steps(entry, sign)
+        edit_steps = sorted(_with_moved_modes(steps), key=_destinations_first)
+        self._write_all([*edit_steps, *audit_steps], new_folders)
+
+        recovery.remove_empty_folders(self._root, change.prune)
         with suppress(OSError):  # the change stands, and the next start tries again
             late_lines.carry_over(self._root)
         if change.purges:
@@ -127,131 +71,187 @@ class Writer:
         return entry
 
     def append(self, change: Change) -> None:
-        """An agent's addition. It is its own record, and waits for no reviewer."""
-        steps = [self._step(edit) for edit in change.edits]
+        """Write an agent's addition. It takes nothing away, so it needs no lock, journal or audit entry."""
+        steps = [self._step_for(edit) for edit in change.edits]
         if any(step.before is not None and step.addition is None for step in steps):
             raise Refused("an agent may only add to a store")
-        with _explained(self._root):
+        with explain_os_errors(self._root):
             if any(step.path.startswith(LOCAL + "/") for step in steps):
-                atomic.local_folder(self._root)
+                prepare_local_folder(self._root)
             for step in steps:
                 self._write(step, self._prepare(step))
 
     def amend(self, change: Change) -> None:
-        """An agent's rewrite of one file that keeps its own log. The caller holds the lock."""
+        """Write an agent's rewrite of one file that keeps its own log. The caller holds the lock."""
         [edit] = change.edits
-        step = self._step(edit)
+        step = self._step_for(edit)
         self._write(step, self._prepare(step))
         late_lines.carry_over(self._root)
 
-    def _step(self, edit: Edit) -> FileWrite:
-        target = atomic.writable_path(self._root, edit.path)
-        if edit.after is None and located(self._root, edit.path).is_symlink():
+    def wait_for_late_lines(self) -> None:
+        """Give agents a moment to finish appending to the last file that was replaced."""
+        deadline = self._last_replaced + late_lines.SECONDS_TO_FINISH
+        time.sleep(max(0, deadline - time.monotonic()))
+
+    def _step_for(self, edit: Edit) -> FileWrite:
+        """Turn an edit into bytes. Refuse it now if it could not be written."""
+        target = writable_path(self._root, edit.path)
+        if edit.after is None and path_on_disk(self._root, edit.path).is_symlink():
             raise Refused(
                 f"{edit.path} is a link, and moving it would break it; move the file that it points to"
             )
+        # A rename would get past a read-only file, so that is checked here.
         if edit.before and edit.after and not os.access(target, os.W_OK):
             raise WriteFailed(
                 f"{edit.path} is read-only. Nothing was changed; make it writable, and try again"
             )
-        before, after = (text.encode() if text else None for text in (edit.before, edit.after))
-        return FileWrite(edit.path, before, after, edit.mode if before is None else atomic.mode_of(target))
-
-    def _with_modes(self, steps: list[FileWrite]) -> list[FileWrite]:
-        """A file that moves keeps its mode."""
-        modes = {step.path.rpartition("/")[2]: step.mode for step in steps if step.after is None}
-        return [
-            replace(step, mode=modes.get(step.path.rpartition("/")[2])) if step.mode is None else step
-            for step in steps
-        ]
+        after = edit.after.encode() if edit.after else None
+        if edit.before is None:
+            return FileWrite(edit.path, None, after, edit.mode)
+        return FileWrite(edit.path, edit.before.encode(), after, atomic.mode_of(target))
 
     def _is_as_planned(self, step: FileWrite) -> bool:
-        """Lines appended since the plan was made do not count: they are carried over."""
-        current = atomic.read_bytes(atomic.writable_path(self._root, step.path))
+        """Tell whether the file is as the plan saw it. Lines appended since do not count: they are kept."""
+        current = atomic.read_bytes(writable_path(self._root, step.path))
         if current is None or step.before is None or step.after is None:
             return current == step.before
         return current.startswith(step.before)
 
-    def _missing_folders(self, paths: Sequence[str]) -> tuple[str, ...]:
-        parents = {parent for path in paths for parent in Path(path).parents}
-        return tuple(
-            sorted(
-                folder.as_posix()
-                for folder in parents
-                if folder != Path("~") and not located(self._root, folder.as_posix()).exists()
-            )
-        )
+    def _missing_folders(self, steps: Sequence[FileWrite]) -> tuple[str, ...]:
+        """List the folders that the steps will create, so that a revert or an undo can remove them."""
+        folders: set[str] = set()
+        for step in steps:
+            if step.after is not None:
+                folders.update(parent.as_posix() for parent in Path(step.path).parents)
+        folders.discard("~")
+        return tuple(folder for folder in sorted(folders) if not path_on_disk(self._root, folder).exists())
 
-    def _run(self, steps: Sequence[FileWrite], folders: Sequence[str]) -> None:
-        """All that needs room is made ready first, so that a full disk stops it before it starts."""
-        journal.begin(self._root, steps, folders)
-        begun = 0
+    def _write_all(self, steps: Sequence[FileWrite], new_folders: Sequence[str]) -> None:
+        """Take all the steps, or none. The journal lets the next start do the same after a crash."""
+        journal.begin(self._root, steps, new_folders)
+        begun: list[FileWrite] = []
         try:
-            for step, ready in zip(steps, [self._prepare(step) for step in steps], strict=True):
-                begun += 1
-                self._write(step, ready)
-        except BaseException as error:
-            journal.sweep(self._root, steps)
-            journal.revert(self._root, steps[: max(0, begun - isinstance(error, ConcurrentWrite))], folders)
+            # Every temporary file is written first, so that a full disk stops the change before it starts.
+            all_prepared = [self._prepare(step) for step in steps]
+            for step, prepared in zip(steps, all_prepared, strict=True):
+                begun.append(step)
+                self._write(step, prepared)
+        except BaseException as error:  # Ctrl+C too
+            if isinstance(error, ConcurrentWrite):
+                begun = begun[:-1]  # that step wrote nothing, and its file is now someone else's work
+            recovery.remove_temporaries(self._root, steps)
+            recovery.revert(self._root, begun, new_folders)
             journal.clear(self._root)
             raise
         journal.clear(self._root)
 
-    def _prepare(self, step: FileWrite) -> _Ready:
-        target = atomic.writable_path(self._root, step.path)
+    def _prepare(self, step: FileWrite) -> _Prepared:
+        """Do the part of a step that changes no memory: keep the old file, and write the temporary one."""
+        target = writable_path(self._root, step.path)
         if step.addition is not None:
-            return _Ready(None)
+            return _Prepared(None)
         if step.before is None:
-            return _Ready(atomic.write_temporary(target, step.after or b"", step.mode))
+            return _Prepared(atomic.write_temporary(target, step.after or b"", step.mode))
         if step.after is None:
             late_lines.keep(self._root, step.path, step.before)
-            return _Ready(None)
+            return _Prepared(None)
+        # What was appended up to now goes into the new file. Anything later is carried over from the old one.
         current = atomic.read_bytes(target) or b""
-        is_kept = late_lines.keep(self._root, step.path, current)
-        gained = current[len(step.before) :]
-        return _Ready(atomic.write_temporary(target, step.after + gained, step.mode), len(current), is_kept)
+        is_old_file_kept = late_lines.keep(self._root, step.path, current)
+        appended = current[len(step.before) :]
+        temporary = atomic.write_temporary(target, step.after + appended, step.mode)
+        return _Prepared(temporary, len(current), is_old_file_kept)
 
-    def _write(self, step: FileWrite, ready: _Ready) -> None:
-        target = atomic.writable_path(self._root, step.path)
-        if step.before is None and ready.temporary:
+    def _write(self, step: FileWrite, prepared: _Prepared) -> None:
+        """Take one step: create, append to, replace or delete a file."""
+        target = writable_path(self._root, step.path)
+        if step.before is None and prepared.temporary:
             try:
-                atomic.put_new(ready.temporary, target)
+                atomic.put_new(prepared.temporary, target)
             except FileExistsError:
                 raise ConcurrentWrite from None
             return
+        # Agents take no lock, so look once more, as late as possible.
         if not self._is_as_planned(step):
             raise ConcurrentWrite
-        if (addition := step.addition) is not None:
+        addition = step.addition
+        if addition is not None:
             atomic.append(target, addition)
             return
-        if ready.temporary and not ready.is_kept and target.stat().st_size > ready.size:
-            raise ConcurrentWrite  # it has grown, and the old file could not be kept
-        if ready.temporary:
-            atomic.put_over(ready.temporary, target)
+        if prepared.temporary:
+            if not prepared.is_old_file_kept and target.stat().st_size > prepared.accounted_size:
+                raise ConcurrentWrite  # it has gained lines that the rename would lose
+            atomic.put_over(prepared.temporary, target)
         else:
             target.unlink()
             atomic.sync_folder(target.parent)
         self._last_replaced = time.monotonic()
 
 
-def _riskiness(step: FileWrite) -> tuple[bool, bool]:
-    is_trim = step.after is None or len(step.before or b"") > len(step.after)
-    return is_trim, step.before is not None and step.addition is None
+def _destinations_first(step: FileWrite) -> tuple[bool, bool]:
+    """Sort steps that add text before those that remove it, so that a moved text is always somewhere.
+
+    Among those that add text, new files and appends go before rewrites.
+    """
+    removes_text = step.after is None or len(step.before or b"") > len(step.after)
+    is_rewrite = step.before is not None and step.addition is None
+    return removes_text, is_rewrite
 
 
-@contextmanager
-def _explained(root: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        place = Path(error.filename2 or error.filename or root)
-        if place.name.endswith(atomic.TEMPORARY_SUFFIX):
-            place = place.parent
-        shown = place.relative_to(root).as_posix() if place.is_relative_to(root) else place
-        outcome = (
-            "The next start will finish putting it back"
-            if os.path.exists(root / journal.PATH)
-            else "Nothing was changed"
-        )
-        mend = "check the permissions and the free space, and try again"
-        raise WriteFailed(f"cannot write {shown}: {error.strerror}. {outcome}; {mend}") from error
+def _with_moved_modes(steps: Sequence[FileWrite]) -> list[FileWrite]:
+    """Give each new file the mode of the deleted file with the same name, so that a move keeps it."""
+    deleted_modes = {step.file_name: step.mode for step in steps if step.after is None}
+    result = []
+    for step in steps:
+        if step.mode is None:
+            step = replace(step, mode=deleted_modes.get(step.file_name))
+        result.append(step)
+    return result
+
+
+def _new_entry(
+    change: Change,
+    steps: Sequence[FileWrite],
+    new_folders: tuple[str, ...],
+    actor: Actor,
+    now: datetime,
+    parents: Sequence[str],
+) -> AuditEntry:
+    entry_id, path = new_entry_name(now)
+    diffs = []
+    for edit, step in zip(change.edits, steps, strict=True):
+        if change.purges:  # the diff of a redaction would hold the secret
+            diffs.append(replace(edit.diff, hunks=()))
+        else:
+            diffs.append(replace(edit.diff, mode=step.mode, private=edit.private))
+    return AuditEntry(
+        id=entry_id,
+        time=now,
+        actor=str(actor),
+        action=change.action,
+        summary=change.summary,
+        reason=change.reason,
+        subjects=change.subjects,
+        files=tuple(diffs),
+        folders=new_folders,
+        overrides=change.overrides,
+        undoes=change.undoes,
+        parents=tuple(parents),
+        path=path,
+        confirmed=actor.confirmation,
+        scope=change.scope,
+        attestations=change.attestations,
+        voids=change.voids,
+        private_paths=change.private_paths,
+        kept=tuple(replace(text.diff, private=text.private, kept=True) for text in change.kept),
+    )
+
+
+def _audit_steps(entry: AuditEntry, sign: Callable[[str], str] | None) -> list[FileWrite]:
+    """Return the steps that write an audit entry: its private part, if it has one, and then the entry."""
+    shared, private = render_entry(entry, sign)
+    steps = []
+    if private:
+        steps.append(FileWrite(private_path(entry.path), None, private.encode(), 0o600))
+    steps.append(FileWrite(entry.path, None, shared.encode()))
+    return steps

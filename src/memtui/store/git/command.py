@@ -1,0 +1,87 @@
+"""Run git, through GitPython's command wrapper alone."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
+
+from memtui.errors import GitFailed
+
+_NOT_INSTALLED = 127
+_ADVICE = {
+    "index.lock": "wait for the other git to finish",
+    "partial commit": "finish what git has in progress",
+}
+"""What to tell the person, by the words in git's error."""
+
+
+class GitResult(NamedTuple):
+    status: int
+    output: str
+    errors: str
+
+
+class GitCommand:
+    """Runs git in one folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def run(self, *arguments: str, stdin: str = "", env: Mapping[str, str] = {}) -> GitResult:
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails where there is no git
+        import git  # late: it is slow to import
+
+        with TemporaryFile() as input_file:
+            input_file.write(os.fsencode(stdin))
+            input_file.seek(0)
+            try:
+                status, output, errors = git.Git(self.folder).execute(
+                    ["git", *arguments],
+                    istream=input_file,
+                    with_extended_output=True,
+                    with_exceptions=False,
+                    stdout_as_string=False,
+                    strip_newline_in_stdout=False,
+                    # Reads must not compete with agents for index.lock.
+                    env={"GIT_OPTIONAL_LOCKS": "0", **env},
+                )
+            except (git.GitCommandNotFound, OSError):
+                return GitResult(_NOT_INSTALLED, "", "git is not installed")
+        return GitResult(status, os.fsdecode(output), errors)
+
+    def ask(self, *arguments: str) -> str:
+        """Return what git prints, or "" if it fails."""
+        result = self.run(*arguments)
+        return "" if result.status else result.output
+
+    def do(self, verb: str, *options: str, paths: Iterable[str] = (), env: Mapping[str, str] = {}) -> None:
+        """Run a command that changes the repository. Raise GitFailed if it fails."""
+        # The paths go to standard input, so that none can be taken for an option.
+        stdin = join_with_nul(paths)
+        if stdin:
+            options += ("--pathspec-from-file=-", "--pathspec-file-nul")
+        result = self.run("--literal-pathspecs", verb, *options, stdin=stdin, env=env)
+        if result.status:
+            message = (result.errors or result.output).strip() or "(a hook refused it, and said nothing)"
+            raise GitFailed(
+                f"git {verb} failed:\n{message}\n"
+                f"Every change is still on disk; {_advice_for(message)}, then commit again."
+            )
+
+
+def _advice_for(message: str) -> str:
+    for words, advice in _ADVICE.items():
+        if words in message:
+            return advice
+    return "fix that"
+
+
+def join_with_nul(items: Iterable[str]) -> str:
+    """Write a list as git reads it with `-z`."""
+    return "".join(item + "\0" for item in items)
+
+
+def split_at_nul(output: str) -> list[str]:
+    """Read a list that git printed with `-z`."""
+    return [item for item in output.split("\0") if item]

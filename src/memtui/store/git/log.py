@@ -1,0 +1,72 @@
+"""Read commits, and the files that they changed, from `git log`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+
+from memtui.model.ports import Commit, CommittedEdit, RemovedFile
+from memtui.store.git.command import GitCommand, split_at_nul
+
+_FORMAT = "%h %aI %an%n%s"
+_LOG = ("--literal-pathspecs", "log", "-z", "--no-show-signature")
+_COUNT_EDITED_LINES = ("--numstat", "--no-renames", "--relative", "--diff-filter=MDT")
+_REMOVALS_READ = 2000
+
+
+def list_commits(git: GitCommand, *arguments: str) -> list[Commit]:
+    output = git.ask(*_LOG, f"--format={_FORMAT}", *arguments)
+    return [_parse_commit(header) for header in split_at_nul(output)]
+
+
+def committed_edits(git: GitCommand, folder: str) -> list[CommittedEdit]:
+    """List each time that a commit changed or deleted a file below `folder`, newest first."""
+    edits = []
+    for commit, line_counts in _commits_with_files(git, *_COUNT_EDITED_LINES, "--", folder):
+        parent = replace(commit, sha=f"{commit.sha}^")
+        edits += _parse_edits(line_counts, parent, by=f"{commit.author} in {commit.sha}")
+    return edits
+
+
+def uncommitted_edits(git: GitCommand, folder: str, head: Commit) -> list[CommittedEdit]:
+    """List the committed files below `folder` that have been changed or deleted since."""
+    line_counts = git.ask("--literal-pathspecs", "diff", "-z", *_COUNT_EDITED_LINES, "HEAD", "--", folder)
+    return _parse_edits(line_counts, head, by="")
+
+
+def removed_files(git: GitCommand) -> dict[str, RemovedFile]:
+    """Return, by path, the last commit that deleted or renamed each file."""
+    options = (f"-{_REMOVALS_READ}", "--name-status", "--find-renames", "--diff-filter=DR", "--relative")
+    removed: dict[str, RemovedFile] = {}
+    for commit, changes in _commits_with_files(git, *options):
+        # A deletion is "D" and a path. A rename is "R" with a score, the old path and the new one.
+        words = iter(split_at_nul(changes.lstrip("\n")))
+        for status in words:
+            path = next(words)
+            new_path = next(words) if status.startswith("R") else ""
+            removed.setdefault(path, RemovedFile(commit, new_path))
+    return removed
+
+
+def _commits_with_files(git: GitCommand, *arguments: str) -> Iterator[tuple[Commit, str]]:
+    """Yield each commit, with what git prints about its files."""
+    # NUL separates the files, so the byte 1 marks where each commit starts.
+    output = git.ask(*_LOG, f"--format=%x01{_FORMAT}", *arguments)
+    for record in output.split("\x01")[1:]:
+        header, _, files = record.partition("\0")
+        yield _parse_commit(header), files
+
+
+def _parse_commit(header: str) -> Commit:
+    first_line, _, subject = header.partition("\n")
+    sha, time, author = first_line.split(" ", 2)
+    return Commit(sha, datetime.fromisoformat(time), author, subject)
+
+
+def _parse_edits(line_counts: str, base: Commit, by: str) -> list[CommittedEdit]:
+    """Read `--numstat`, which gives the lines added, the lines removed and the path."""
+    edits = []
+    for row in split_at_nul(line_counts):
+        if row.count("\t") >= 2:
+            _, removed, path = row.lstrip("\n").split("\t", 2)
+            edits.append(CommittedEdit(path, base, by, only_adds=removed == "0"))
+    return edits
