@@ -1,4 +1,4 @@
-"""Two texts compared as prose: by paragraph and by word, so that wrapping makes no difference."""
+"""Compare two texts by paragraph and by word, so that line wrapping makes no difference."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -14,19 +14,29 @@ from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
 from memtui.text.secrets.detection import masked_text
 
-_METADATA_LABELS = {"by", "author", "date", "proposed", "status", "supersedes", "superseded by", "sources"}
-_METADATA_LABELS |= {"enforced by", "requested by"}
-_OPENS_BLOCK = re.compile(r"\s*(?:[-*+] |\d+[.)] |\*\*[^*]{1,40}(?::\*\*|\*\*:)|📌|Why:)")
-_STANDS_ALONE = re.compile(r"\s*(?:#{1,6} |\||[-*_]{3,}\s*$)")
+_METADATA_LABELS = {
+    "by",
+    "author",
+    "date",
+    "proposed",
+    "status",
+    "supersedes",
+    "superseded by",
+    "sources",
+    "enforced by",
+    "requested by",
+}
+_STARTS_BLOCK = re.compile(r"\s*(?:[-*+] |\d+[.)] |\*\*[^*]{1,40}(?::\*\*|\*\*:)|📌|Why:)")
+_ONE_LINE_BLOCK = re.compile(r"\s*(?:#{1,6} |\||[-*_]{3,}\s*$)")
 # Each word with the space before it. In scripts that have no spaces, each character is a word.
 _WORD = re.compile(r"\s*(?:[^\W\u2e80-\u9fff]+|\S)")
-_CONTEXT = 1
-_SHORTEST_FOLD = 2
-_ALIKE = 50
-_PAIRING_REACH = 8
+_CONTEXT_ROWS = 1
+_MIN_FOLDED_ROWS = 2
+_MIN_PAIR_SCORE = 50
+_PAIR_LOOKAHEAD = 8
 
 Words = tuple[tuple[str, bool], ...]
-"""Runs of text, each with whether it differs from the other side."""
+"""Pieces of text, each with whether it differs from the other side."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +50,22 @@ class ParagraphPair:
 
 @dataclass(frozen=True)
 class Fold:
+    """A number of unchanged rows that are not shown."""
+
     rows: int
 
 
 @dataclass(frozen=True)
 class Comparison:
     metadata: tuple[tuple[str, str, str], ...]
-    """Each key that differs, with its old value and its new."""
+    """Each key that differs, with its old value and its new value."""
     rows: tuple[ParagraphPair, ...]
     is_identical: bool
     loosens: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:
-        """Empty if the wording differs."""
+        """A sentence that says that the wording is the same. Empty if it differs."""
         if not all(row.is_same for row in self.rows):
             return ""
         if self.is_identical or self.metadata:
@@ -61,15 +73,16 @@ class Comparison:
         return "They differ only in wrapping, spacing or the depth of headings."
 
     def folded(self) -> Iterator[ParagraphPair | Fold]:
+        """Yield the rows, with a `Fold` in place of the unchanged rows that are far from a change."""
         changed = [position for position, row in enumerate(self.rows) if not row.is_same]
         done = 0
         for position in [*changed, len(self.rows)]:
-            start = done + (_CONTEXT if done else 0)
-            end = position - (_CONTEXT if position < len(self.rows) else 0)
-            if end - start >= _SHORTEST_FOLD:
-                yield from self.rows[done:start]
-                yield Fold(end - start)
-                done = end
+            fold_start = done + _CONTEXT_ROWS if done else 0
+            fold_end = position - _CONTEXT_ROWS if position < len(self.rows) else position
+            if fold_end - fold_start >= _MIN_FOLDED_ROWS:
+                yield from self.rows[done:fold_start]
+                yield Fold(fold_end - fold_start)
+                done = fold_end
             yield from self.rows[done : position + 1]
             done = position + 1
 
@@ -78,114 +91,144 @@ class Comparison:
 class _Block:
     text: str
     key: str
+    """The text in the form that is compared."""
     is_code: bool = False
+
+    @property
+    def unmarked(self) -> Words:
+        return ((self.text, False),)
 
 
 def compare(old: str, new: str, is_policy: bool = False) -> Comparison:
-    (old_keys, old_blocks), (new_keys, new_blocks) = _parts(old), _parts(new)
-    values = ((key, old_keys.get(key, ""), new_keys.get(key, "")) for key in old_keys | new_keys)
-    rows: list[ParagraphPair] = []
-    done = 0
-    for old_start, old_end, new_start, new_end in _runs(
-        [b.key for b in old_blocks], [b.key for b in new_blocks]
-    ):
-        rows += map(_same, old_blocks[done:old_start])
-        rows += _paired(old_blocks[old_start:old_end], new_blocks[new_start:new_end])
-        done = old_end
-    rows += map(_same, old_blocks[done:])
-    return Comparison(
-        tuple(value for value in values if value[1] != value[2]),
-        tuple(rows),
-        old == new,
-        tuple(loosenings(old, new)) if is_policy and old and new else (),
-    )
+    """Compare two texts. For a policy, also list how the new text is weaker."""
+    old_keys, old_blocks = _split(old)
+    new_keys, new_blocks = _split(new)
+    metadata = []
+    for key in old_keys | new_keys:
+        old_value, new_value = old_keys.get(key, ""), new_keys.get(key, "")
+        if old_value != new_value:
+            metadata.append((key, old_value, new_value))
+    loosens = loosenings(old, new) if is_policy and old and new else []
+    return Comparison(tuple(metadata), tuple(_rows(old_blocks, new_blocks)), old == new, tuple(loosens))
 
 
-def _parts(text: str) -> tuple[dict[str, str], list[_Block]]:
+def comparison_of(snapshot: Snapshot, change: Proposal) -> Comparison:
+    """Compare an unreviewed change with the text that was last approved. Secrets are masked."""
+    old = change.approved.text if change.approved else None
+    new = change.text if change.subject else ""
+    comparison = compare(masked_text(old or ""), masked_text(new))
+    return replace(comparison, loosens=tuple(weakenings_in(snapshot, change)))
+
+
+def _split(text: str) -> tuple[dict[str, str], list[_Block]]:
+    """Split a text into its metadata, from the header and the byline, and the blocks of its body."""
     header = read_header(text)
-    keys = {key: header.text(key) for key in header.values}
+    metadata = {key: header.text(key) for key in header.values}
     outline = Outline(text[header.body_start :])
     heading = outline.title_heading()
     _, end_of_byline = outline.field_block(heading.index + 1 if heading else 0)
     blocks: list[_Block] = []
-    lines: list[str] = []
+    paragraph: list[str] = []
 
-    def close() -> None:
-        if lines:
-            joined = " ".join([lines[0].rstrip(), *(line.strip().removeprefix("> ") for line in lines[1:])])
-            words = _WORD.findall(re.sub(r"^#+", "#", joined))
-            blocks.append(_Block(joined, " ".join(word.strip() for word in words)))
-            lines.clear()
+    def end_paragraph() -> None:
+        if paragraph:
+            blocks.append(_paragraph_block(paragraph))
+            paragraph.clear()
 
     for index, line in enumerate(outline.lines):
         field = outline.field_at(index) if index < end_of_byline else None
-        is_code = index in outline.fenced or (
-            not lines and line.startswith(("    ", "\t")) and bool(line.strip())
-        )
-        if is_code or field or not line.strip() or _OPENS_BLOCK.match(line) or _STANDS_ALONE.match(line):
-            close()
-        if field and field[0] in _METADATA_LABELS and field[0] not in keys:
-            keys[field[0]] = field[1]
+        is_blank = not line.strip()
+        is_indented_code = not paragraph and not is_blank and line.startswith(("    ", "\t"))
+        is_code = is_indented_code or index in outline.fenced
+        if is_code or field or is_blank or _STARTS_BLOCK.match(line) or _ONE_LINE_BLOCK.match(line):
+            end_paragraph()
+        if field and field[0] in _METADATA_LABELS and field[0] not in metadata:
+            metadata[field[0]] = field[1]
         elif is_code:
             blocks.append(_Block(line, line, is_code=True))
-        elif line.strip():
-            lines.append(line)
-            if _STANDS_ALONE.match(line):
-                close()
-    close()
-    return keys, blocks
+        elif not is_blank:
+            paragraph.append(line)
+            if _ONE_LINE_BLOCK.match(line):
+                end_paragraph()
+    end_paragraph()
+    return metadata, blocks
 
 
-def _runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
-    """A removal and the addition beside it are one run."""
+def _paragraph_block(lines: Sequence[str]) -> _Block:
+    wrapped_lines = [line.strip().removeprefix("> ") for line in lines[1:]]
+    text = " ".join([lines[0].rstrip(), *wrapped_lines])
+    words = _WORD.findall(re.sub(r"^#+", "#", text))
+    return _Block(text, key=" ".join(word.strip() for word in words))
+
+
+def _rows(old: Sequence[_Block], new: Sequence[_Block]) -> Iterator[ParagraphPair]:
+    done = 0
+    runs = _changed_runs([block.key for block in old], [block.key for block in new])
+    for old_start, old_end, new_start, new_end in runs:
+        yield from map(_unchanged_row, old[done:old_start])
+        yield from _changed_rows(old[old_start:old_end], new[new_start:new_end])
+        done = old_end
+    yield from map(_unchanged_row, old[done:])
+
+
+def _changed_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
+    """Return the ranges that differ. A removal and the addition next to it are joined."""
     runs: list[tuple[int, int, int, int]] = []
-    for run in changed_runs(old, new):
-        if runs and (runs[-1][1], runs[-1][3]) == (run[0], run[2]):
-            run = (runs[-1][0], run[1], runs.pop()[2], run[3])
-        runs.append(run)
+    previous_ends = None
+    for old_start, old_end, new_start, new_end in changed_runs(old, new):
+        if (old_start, new_start) == previous_ends:
+            old_start, _, new_start, _ = runs.pop()
+        runs.append((old_start, old_end, new_start, new_end))
+        previous_ends = (old_end, new_end)
     return runs
 
 
-def _same(block: _Block) -> ParagraphPair:
-    return ParagraphPair(((block.text, False),), ((block.text, False),), is_same=True)
+def _unchanged_row(block: _Block) -> ParagraphPair:
+    return ParagraphPair(block.unmarked, block.unmarked, is_same=True)
 
 
-def _paired(old: Sequence[_Block], new: Sequence[_Block]) -> Iterator[ParagraphPair]:
-    """A paragraph is set beside the one that it became, if there is one."""
+def _added_row(block: _Block) -> ParagraphPair:
+    return ParagraphPair(None, block.unmarked)
+
+
+def _changed_rows(old: Sequence[_Block], new: Sequence[_Block]) -> Iterator[ParagraphPair]:
+    """Put each old block beside the new block that it became, if there is one."""
+    if len(old) == len(new) == 1:
+        yield _compare_words(old[0], new[0])
+        return
     done = 0
     for block in old:
-        reach = range(done, min(len(new), done + _PAIRING_REACH))
-        score, position = max(((fuzz.ratio(block.key, new[i].key), -i) for i in reach), default=(0, 0))
-        if score < _ALIKE and not len(old) == len(new) == 1:
-            yield ParagraphPair(((block.text, False),), None)
+        scores = [fuzz.ratio(block.key, other.key) for other in new[done : done + _PAIR_LOOKAHEAD]]
+        best_score = max(scores, default=0)
+        if best_score < _MIN_PAIR_SCORE:
+            yield ParagraphPair(block.unmarked, None)
             continue
-        yield from (ParagraphPair(None, ((added.text, False),)) for added in new[done:-position])
-        yield _by_word(block, new[-position])
-        done = 1 - position
-    yield from (ParagraphPair(None, ((added.text, False),)) for added in new[done:])
+        position = done + scores.index(best_score)
+        yield from map(_added_row, new[done:position])
+        yield _compare_words(block, new[position])
+        done = position + 1
+    yield from map(_added_row, new[done:])
 
 
-def _by_word(old: _Block, new: _Block) -> ParagraphPair:
-    sides = [_WORD.findall(block.text) for block in (old, new)]
-    runs = _runs(*([word if old.is_code else word.strip() for word in side] for side in sides))
-    return ParagraphPair(
-        _marked(sides[0], [run[:2] for run in runs]), _marked(sides[1], [run[2:] for run in runs])
-    )
+def _compare_words(old: _Block, new: _Block) -> ParagraphPair:
+    old_words, new_words = _WORD.findall(old.text), _WORD.findall(new.text)
+    if old.is_code:  # spaces count in code
+        runs = _changed_runs(old_words, new_words)
+    else:
+        runs = _changed_runs([word.strip() for word in old_words], [word.strip() for word in new_words])
+    old_ranges = [(start, end) for start, end, _, _ in runs]
+    new_ranges = [(start, end) for _, _, start, end in runs]
+    return ParagraphPair(_mark_changes(old_words, old_ranges), _mark_changes(new_words, new_ranges))
 
 
-def _marked(words: Sequence[str], runs: Sequence[tuple[int, int]]) -> Words:
-    parts: list[tuple[str, bool]] = []
+def _mark_changes(words: Sequence[str], changed_ranges: Sequence[tuple[int, int]]) -> Words:
+    pieces: list[tuple[str, bool]] = []
     done = 0
-    for start, end in runs:
+    for start, end in changed_ranges:
         changed = "".join(words[start:end])
-        space = changed[: len(changed) - len(changed.lstrip())]
-        parts += [("".join(words[done:start]) + space, False), (changed.lstrip(), True)]
+        leading_space = changed.removesuffix(changed.lstrip())
+        pieces.append(("".join(words[done:start]) + leading_space, False))
+        pieces.append((changed.lstrip(), True))
         done = end
-    return tuple(part for part in (*parts, ("".join(words[done:]), False)) if part[0])
-
-
-def comparison_of(snapshot: Snapshot, change: Proposal) -> Comparison:
-    old, new = (change.approved and change.approved.text) or "", change.text if change.subject else ""
-    return replace(
-        compare(masked_text(old), masked_text(new)), loosens=tuple(weakenings_in(snapshot, change))
-    )
+    pieces.append(("".join(words[done:]), False))
+    return tuple((text, is_changed) for text, is_changed in pieces if text)

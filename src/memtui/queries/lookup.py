@@ -1,4 +1,4 @@
-"""From what a person typed to the one memory, proposal or audit entry that it names."""
+"""Find the one memory, proposal, work item or audit entry that a typed name means."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -23,7 +23,8 @@ _LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 def store_name(snapshot: Snapshot, name: str) -> str:
     """Turn an absolute path, as a shell completes it, into the store's own name for that file."""
-    path, machine = name.replace("\\", "/"), snapshot.context.machine
+    machine = snapshot.context.machine
+    path = name.replace("\\", "/")
     if not is_outside(path):
         return name
     path = machine.locate(path)
@@ -39,7 +40,7 @@ def find_memory(snapshot: Snapshot, name: str) -> Memory:
 
 
 def find_proposal(snapshot: Snapshot, name: str) -> Proposal:
-    """A proposal also answers to the names of the memory that it moves."""
+    """Find a proposal by its own name, or by the name of the memory that it moves."""
     return _find(snapshot.proposals, store_name(snapshot, name), "proposal", "queue")
 
 
@@ -49,52 +50,73 @@ def find_item(snapshot: Snapshot, name: str) -> Memory | Proposal:
 
 
 def find_work_item(work_items: Sequence[AnyWorkItem], name: str, noun: str) -> AnyWorkItem:
-    return _find(work_items, name, noun, "inbox" if noun == "message" else f"{noun} list")
+    list_command = "inbox" if noun == "message" else f"{noun} list"
+    return _find(work_items, name, noun, list_command)
 
 
 def find_anything(snapshot: Snapshot, name: str) -> Named:
-    """A memory or a proposal; failing those, a message, an incident or a task."""
+    """Find a memory or a proposal, or else a message, an incident or a task. A full id always wins."""
+    for work_item in snapshot.work_items:
+        if name in (work_item.id, work_item.source):
+            return work_item
     try:
-        return next(
-            (work_item for work_item in snapshot.work_items if name in (work_item.id, work_item.source)), None
-        ) or find_item(snapshot, name)
+        return find_item(snapshot, name)
     except NotFound:
         name = store_name(snapshot, name)
         return _find(snapshot.work_items, name, "memory, proposal, message, incident or task", "list")
 
 
 def find_entry(snapshot: Snapshot, name: str) -> AuditEntry:
+    """Find an audit entry by its id, its path, the last part of its id, or the start of its id."""
     entries = snapshot.context.audit.entries
-    found = [e for e in entries if name in (e.id, e.path, e.id.rpartition("-")[2])]
-    found = found or [entry for entry in entries if name and entry.id.startswith(name)]
-    if not found:
+    matches = [entry for entry in entries if name in (entry.id, entry.path, entry.id.rpartition("-")[2])]
+    if name and not matches:
+        matches = [entry for entry in entries if entry.id.startswith(name)]
+    if not matches:
         raise NotFound(f"no audit entry is called {name}; `memtui log` lists them")
-    if len(found) > 1:
-        raise _ambiguous(name, [entry.id for entry in found])
-    return found[0]
+    if len(matches) > 1:
+        raise _ambiguous(name, [entry.id for entry in matches])
+    return matches[0]
 
 
-def _find(items: Sequence[Item], name: str, noun: str, verb: str) -> Item:
+def _find(items: Sequence[Item], name: str, noun: str, list_command: str) -> Item:
+    matches = _best_matches(items, name, by_subject=noun == "proposal")
+    # What is in use wins over what is archived, and a memory over the request to load it.
+    matches = [item for item in matches if _is_in_use(item)] or matches
+    matches = [item for item in matches if isinstance(item, Memory)] or matches
+    if not matches:
+        raise NotFound(f"no {noun} is called {name}; `memtui {list_command}` lists them")
+    if len(matches) == 1:
+        return matches[0]
+    ids = [item.id for item in matches]
+    if len(set(ids)) == 1:  # only their paths tell them apart
+        raise _ambiguous(name, [item.path for item in matches])
+    raise _ambiguous(name, ids)
+
+
+def _best_matches(items: Sequence[Item], name: str, by_subject: bool) -> list[Item]:
+    """Return the items with that id, or else that path, that short name, or a name that starts so.
+
+    With `by_subject`, a proposal also matches by the memory that it moves.
+    """
+    if not name:
+        return []
     path = name.replace("\\", "/").removeprefix("./")
     tests: tuple[Callable[[Named], bool], ...] = (
         lambda item: item.id == name,
         lambda item: item.path == path or (isinstance(item, Memory) and f"{item.path}:{item.line}" == path),
         lambda item: name in _short_names(item),
-        lambda item: any(known.startswith(name) for known in (item.id, *_short_names(item))),
+        lambda item: any(item_name.startswith(name) for item_name in (item.id, *_short_names(item))),
     )
-    for test in tests if name else ():
-        found = [item for item in items if test(item)]
-        if not found and noun == "proposal":
-            found = [i for i in items if isinstance(i, Proposal) and i.subject and test(i.subject)]
-        # What is in use wins over what is archived, and a memory over the request to load it.
-        for is_preferred in (_is_in_use, lambda item: isinstance(item, Memory)):
-            found = [item for item in found if is_preferred(item)] or found
-        if len(found) > 1:
-            ids = [item.id for item in found]
-            raise _ambiguous(name, ids if len(set(ids)) > 1 else [item.path for item in found])
-        if found:
-            return found[0]
-    raise NotFound(f"no {noun} is called {name}; `memtui {verb}` lists them")
+    for test in tests:
+        matches = [item for item in items if test(item)]
+        if by_subject and not matches:
+            matches = [
+                item for item in items if isinstance(item, Proposal) and item.subject and test(item.subject)
+            ]
+        if matches:
+            return matches
+    return []
 
 
 def _is_in_use(item: Named) -> bool:

@@ -12,13 +12,16 @@ from memtui.model.memory import Memory
 from memtui.text.display import folded
 
 _WORD = re.compile(r"[^\W_]+")
-_SHORTEST_FUZZY_WORD = 4
-_IN_TITLE, _NEAR_TITLE, _IN_BODY = 4, 2, 1
+_MIN_FUZZY_LENGTH = 4
+_FIRST_CJK_CHARACTER = "\u2e80"
+_TITLE_SCORE = 4
+_FUZZY_TITLE_SCORE = 2
+_BODY_SCORE = 1
 
 
 @dataclass(frozen=True)
 class Filter:
-    """An empty field lets everything through."""
+    """Which memories to list. An empty field matches every memory."""
 
     layer: Layer | None = None
     workstream: str = ""
@@ -41,7 +44,7 @@ class Filter:
 
 
 def in_reading_order(memories: Iterable[Memory]) -> list[Memory]:
-    """Higher layers first; within one, what is in use, by workstream, then as the files have them."""
+    """Sort by layer, highest first, then by workstream. Archived memories come last in their layer."""
 
     def key(memory: Memory) -> tuple[int, bool, str, bool]:
         group = memory.workstream if memory.layer is not Layer.DECISION else ""
@@ -51,48 +54,59 @@ def in_reading_order(memories: Iterable[Memory]) -> list[Memory]:
 
 
 class Searcher:
-    """For many queries over the same memories, as when each key extends the last."""
+    """Answers many queries over the same memories, quickly enough to search at each key press."""
 
     def __init__(self, memories: Sequence[Memory]) -> None:
         self._memories = memories
         self._titles = [folded(memory.title) for memory in memories]
         self._texts = [memory.folded_text for memory in memories]
-        self._ranks = [2 * -memory.layer.rank + memory.status.is_retired for memory in memories]
-        self._titled: dict[str, list[int]] = {}
+        # Two ranks to a layer: in use, then retired. Plain integers sort faster than pairs.
+        self._ranks = [-2 * memory.layer.rank + int(memory.status.is_retired) for memory in memories]
+        self._by_title_word: dict[str, list[int]] = {}
         for position, title in enumerate(self._titles):
             for word in _WORD.findall(title):
-                self._titled.setdefault(word, []).append(position)
-        self._in_body: dict[str, Sequence[int]] = {"": range(len(memories))}
+                self._by_title_word.setdefault(word, []).append(position)
+        self._body_matches: dict[str, Sequence[int]] = {}
 
     def find(self, query: str) -> list[Memory]:
-        """Every word must match. Higher layers rank first, then what is in use, then the better match."""
-        scores = dict.fromkeys(range(len(self._memories)), 0)
-        for own in map(self._scores, folded(query).split()):
-            scores = {
-                position: score + own[position] for position, score in scores.items() if position in own
+        """Return the memories that match every word, by layer, then in use first, then best match first."""
+        totals = dict.fromkeys(range(len(self._memories)), 0)
+        for word in folded(query).split():
+            scores = self._scores(word)
+            totals = {
+                position: total + scores[position] for position, total in totals.items() if position in scores
             }
-        by_score = sorted(scores, key=scores.__getitem__, reverse=True)
-        return [self._memories[position] for position in sorted(by_score, key=self._ranks.__getitem__)]
+        positions = sorted(totals, key=totals.__getitem__, reverse=True)
+        positions.sort(key=self._ranks.__getitem__)
+        return [self._memories[position] for position in positions]
 
     def _scores(self, word: str) -> dict[int, int]:
-        if word not in self._in_body:
-            # The last word is still being typed, so a word matches at its start. CJK has no word starts.
-            literal, texts = re.escape(word), self._texts
-            starts = re.compile(literal + rf"(?<![^\W_]{literal})" * (word[0] < "\u2e80")).search
-            candidates = self._in_body.get(word[:-1], self._in_body[""])
-            self._in_body[word] = [position for position in candidates if starts(texts[position])]
-        near = (position for one in _near_words(word, list(self._titled)) for position in self._titled[one])
-        return (
-            dict.fromkeys(self._in_body[word], _IN_BODY)
-            | dict.fromkeys(near, _NEAR_TITLE)
-            | {position: _IN_TITLE for position, title in enumerate(self._titles) if word in title}
-        )
+        """Return the score of each memory that has the word, by its position."""
+        scores = dict.fromkeys(self._find_in_bodies(word), _BODY_SCORE)
+        for similar in _similar_words(word, list(self._by_title_word)):
+            scores |= dict.fromkeys(self._by_title_word[similar], _FUZZY_TITLE_SCORE)
+        scores |= {position: _TITLE_SCORE for position, title in enumerate(self._titles) if word in title}
+        return scores
+
+    def _find_in_bodies(self, prefix: str) -> Sequence[int]:
+        """Return the positions of the texts with a word that starts with the prefix."""
+        if prefix not in self._body_matches:
+            pattern = re.escape(prefix)
+            if prefix[0] < _FIRST_CJK_CHARACTER:  # CJK has no spaces, so there it may match anywhere
+                pattern += rf"(?<![^\W_]{pattern})"  # faster than a word boundary at the front
+            search = re.compile(pattern).search
+            texts = self._texts
+            # While a person types, only the matches for the previous key need a look.
+            candidates = self._body_matches.get(prefix[:-1], range(len(texts)))
+            self._body_matches[prefix] = [position for position in candidates if search(texts[position])]
+        return self._body_matches[prefix]
 
 
-def _near_words(word: str, vocabulary: list[str]) -> set[str]:
-    """Title words that `word` misspells or abbreviates."""
-    if len(word) < _SHORTEST_FUZZY_WORD:
+def _similar_words(word: str, vocabulary: list[str]) -> set[str]:
+    """Return the words that `word` may be a typo or an abbreviation of."""
+    if len(word) < _MIN_FUZZY_LENGTH:
         return set()
     typos = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=1, limit=None)
-    alike = process.extract(word, vocabulary, scorer=fuzz.ratio, score_cutoff=80, limit=None)
-    return {found for found, _, _ in (*typos, *alike) if found[0] == word[0] or len(word) > 5}
+    similar = process.extract(word, vocabulary, scorer=fuzz.ratio, score_cutoff=80, limit=None)
+    # A short word with another first letter is most likely another word.
+    return {match for match, _, _ in (*typos, *similar) if match[0] == word[0] or len(word) > 5}

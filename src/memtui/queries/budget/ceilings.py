@@ -1,4 +1,4 @@
-"""How near a profile is to each of its ceilings."""
+"""Measure how near a profile is to each of its size limits, which the config calls ceilings."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ _FACT_KINDS = ("", "note", "fact", "lesson")
 
 @dataclass(frozen=True)
 class Usage:
+    """How much of one ceiling a profile uses."""
+
     name: str
     """Its key in the config."""
     label: str
@@ -22,7 +24,7 @@ class Usage:
     limit: int
     is_near: bool
     about: str = ""
-    """The file or the workstream that comes nearest."""
+    """The file or the workstream that is nearest to the ceiling."""
 
     @property
     def is_over(self) -> bool:
@@ -30,11 +32,13 @@ class Usage:
 
     @property
     def state(self) -> str:
-        return "over" if self.is_over else "near" if self.is_near else "ok"
+        if self.is_over:
+            return "over"
+        return "near" if self.is_near else "ok"
 
 
 def is_topic(memory: Memory) -> bool:
-    """A file of its own in a workstream, about one thing."""
+    """Tell whether a memory is a workstream file in use that is about one thing."""
     is_own_file = memory.layer is Layer.WORKSTREAM and not memory.is_entry and not memory.is_fixed_in_place
     return is_own_file and memory.status is Status.ACTIVE and memory.kind in _FACT_KINDS
 
@@ -44,33 +48,31 @@ def word_count(memory: Memory) -> int:
 
 
 def index_limit(profile: Profile) -> int:
-    """A loader's own cap counts too, if it is the lower."""
+    """Return the lower of the config's limit on index lines and the tool's own, or 0 if there is none."""
     limits = [cap.amount for cap in profile.caps if cap.unit is Unit.LINES] + [profile.ceilings.index_lines]
-    return min(filter(None, limits), default=0)
+    return min((limit for limit in limits if limit), default=0)
 
 
 def usages(snapshot: Snapshot, profile: Profile) -> list[Usage]:
-    """Those ceilings that are on, and that the profile has anything to count against."""
-    ceilings, near = profile.ceilings, snapshot.context.config.budgets.warn_percent
+    """Return the usage of each ceiling that is switched on and that the profile has anything to count for."""
+    ceilings = profile.ceilings
+    warn_percent = snapshot.context.config.budgets.warn_percent
+    result = []
+
+    def add(name: str, label: str, amount: int | None, limit: int, about: str = "") -> None:
+        if amount and limit:
+            is_near = 100 * amount >= warn_percent * limit
+            result.append(Usage(name, label, amount=amount, limit=limit, is_near=is_near, about=about))
+
+    rule_bytes = sum(file.bytes for file in profile.files if file.layer is Layer.POLICY)
+    add("tokens", "always-loaded tokens", profile.tokens, profile.limit)
+    add("rule_bytes", "bytes of rules", rule_bytes, ceilings.rule_bytes)
+    add("index_lines", "index lines", profile.index_lines, index_limit(profile))
     topics = [memory for memory in snapshot.memories if profile.sees(memory) and is_topic(memory)]
-    [(workstream, count)] = Counter(memory.workstream for memory in topics).most_common(1) or [("", 0)]
-    longest = max(nlargest(20, topics, key=lambda memory: len(memory.body)), key=word_count, default=None)
-    rules = [file for file in profile.files if file.layer is Layer.POLICY]
-    rows = [
-        ("tokens", "always-loaded tokens", profile.tokens, profile.limit, ""),
-        ("rule_bytes", "bytes of rules", sum(file.bytes for file in rules), ceilings.rule_bytes, ""),
-        ("index_lines", "index lines", profile.index_lines, index_limit(profile), ""),
-        ("topic_files", "topic files", count, ceilings.topic_files, workstream),
-        (
-            "fact_words",
-            "words in a fact",
-            longest and word_count(longest),
-            ceilings.fact_words,
-            longest and longest.path,
-        ),
-    ]
-    return [
-        Usage(name, label, amount, limit, 100 * amount >= near * limit, about or "")
-        for name, label, amount, limit, about in rows
-        if amount and limit
-    ]
+    if topics:
+        [(workstream, count)] = Counter(memory.workstream for memory in topics).most_common(1)
+        add("topic_files", "topic files", count, ceilings.topic_files, about=workstream)
+        # Counting words is slow, so count only in the largest texts.
+        longest = max(nlargest(20, topics, key=lambda memory: len(memory.body)), key=word_count)
+        add("fact_words", "words in a fact", word_count(longest), ceilings.fact_words, about=longest.path)
+    return result

@@ -1,4 +1,4 @@
-"""The moves that would bring a profile under a limit, the least missed first."""
+"""Choose the memories to move so that a profile fits a token limit, the least needed first."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -10,7 +10,7 @@ from enum import StrEnum
 from memtui.layouts.registry import detect_layouts
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.profile import LoadedAs, Profile
+from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import is_topic
 from memtui.queries.budget.weights import DOCUMENT_TITLE, Weight, weights_of
@@ -21,10 +21,12 @@ from memtui.text.display import counted, shorten, some_of
 from memtui.text.links import links_in, resolved
 from memtui.text.tokens import estimate_tokens
 
-_LARGE_DOCUMENT, _LONG, _WORTH_A_POINTER = 300, 600, 200
+_LARGE_DOCUMENT_TOKENS = 300
+_LONG_ENTRY_TOKENS = 600
+_MIN_TOKENS_FOR_POINTER = 200
 _RECENT_DAYS = 30
 _MARGIN = 2
-"""Tokens by which the estimate of a move may be out."""
+"""How many tokens the estimate of a move may be wrong by."""
 
 
 class EvictTo(StrEnum):
@@ -33,7 +35,7 @@ class EvictTo(StrEnum):
 
 
 class EvictReason(StrEnum):
-    """In the order in which they go."""
+    """Why a memory may be moved out. They are moved in this order."""
 
     STALE = "superseded, expired or repeated"
     DOCUMENT = "large plans, reports and handoffs"
@@ -44,203 +46,256 @@ class EvictReason(StrEnum):
 
 @dataclass(frozen=True)
 class Candidate:
+    """A memory that could be moved out of what the profile loads."""
+
     memory: Memory
     path: str
     """The loaded file that would shrink."""
     ground: EvictReason
     why: str
     savings: Mapping[EvictTo, int]
+    """The tokens saved, for each place that it can go to."""
     usual: EvictTo
 
 
 Moves = Mapping[str, EvictTo]
-"""By ref."""
+"""Where each memory goes, by its ref."""
 
 
 def why_it_stays(memory: Memory) -> str:
-    """What it counts as, among the things that never move; empty if it may."""
-    reasons = {
-        "policy": memory.layer is Layer.POLICY,
-        "a person's directives": memory.is_directive,
-        "pinned": memory.pinned,
-        "files that their tool needs": memory.is_essential,
-    }
-    return next((reason for reason, holds in reasons.items() if holds), "")
+    """Return the group of never-moved memories that it belongs to, or "" if it may move."""
+    if memory.layer is Layer.POLICY:
+        return "policy"
+    if memory.is_directive:
+        return "a person's directives"
+    if memory.pinned:
+        return "pinned"
+    if memory.is_essential:
+        return "files that their tool needs"
+    return ""
 
 
 def obstacles(snapshot: Snapshot, profile: Profile, with_kept: bool = False) -> str:
-    kinds: dict[str, list[Weight]] = {}
+    """Describe what cannot be moved out, largest group first. `with_kept` adds what could be moved."""
+    groups: dict[str, list[Weight]] = {}
     for weight in weights_of(snapshot, profile):
-        kind = (
-            why_it_stays(weight.memory)
-            if weight.memory
-            else "policy"
-            if weight.file.layer is Layer.POLICY
-            else "indexes, lists and tools"
-        )
-        if kind or with_kept:
-            kinds.setdefault(kind or "entries that stay", []).append(weight)
-    totals = {kind: sum(weight.tokens for weight in weights) for kind, weights in kinds.items()}
+        group = _obstacle_group(weight)
+        if group or with_kept:
+            groups.setdefault(group or "entries that stay", []).append(weight)
+    totals = Counter({group: sum(weight.tokens for weight in weights) for group, weights in groups.items()})
     parts = []
-    for kind in sorted(filter(totals.get, kinds), key=lambda kind: -totals[kind]):
-        heaviest = sorted(kinds[kind], key=lambda weight: -weight.tokens)
-        parts.append(f"{kind} {totals[kind]:,} ({some_of([shorten(w.title, 40) for w in heaviest], 2)})")
+    for group, tokens in totals.most_common():
+        if tokens:
+            heaviest = sorted(groups[group], key=lambda weight: -weight.tokens)
+            examples = some_of([shorten(weight.title, 40) for weight in heaviest], 2)
+            parts.append(f"{group} {tokens:,} ({examples})")
     return f"In the way: {'; '.join(parts)}."
 
 
+def _obstacle_group(weight: Weight) -> str:
+    if weight.memory:
+        return why_it_stays(weight.memory)
+    if weight.file.layer is Layer.POLICY:
+        return "policy"
+    return "indexes, lists and tools"
+
+
 class FitPlan:
+    """The memories that could leave a profile, and the choice among them that meets a limit."""
+
     def __init__(self, snapshot: Snapshot, profile: Profile, limit: int) -> None:
-        self.snapshot, self.profile, self.limit = snapshot, profile, limit
-        self._shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
-        weights = weights_of(snapshot, profile)
-        self._repeats = {
-            extra.ref: (kept, score)
-            for kept, extra, score in find_duplicates(w.memory for w in weights if w.memory)[::-1]
-        }
-        movable = [(w, w.memory) for w in weights if w.memory and not why_it_stays(w.memory)]
-        found = [*(self._candidate(weight, memory) for weight, memory in movable), *self._listed()]
-        self.candidates = sorted(found, key=self._order)
-        # Lines past an index's cut move up as others leave, and so undo the saving.
-        indexes = {c.path for c in self.candidates if c.ground is EvictReason.LISTED}
-        self._backlog = {
-            path: sum(estimate_tokens(cut.text + "\n") for cut in profile.cut if cut.path == path)
-            for path in indexes
-        }
-
-    def _candidate(self, weight: Weight, memory: Memory) -> Candidate:
-        archiver, today = self._shelves[memory.layout], self.snapshot.context.today
-        savings = {EvictTo.ARCHIVE: max(0, weight.tokens - _MARGIN)}
-        if path := archiver.on_demand_path(memory):
-            savings[EvictTo.ON_DEMAND] = (
-                savings[EvictTo.ARCHIVE] - estimate_tokens(archiver.pointer(memory, path)) - _MARGIN
-            )
-        elif memory.loads_at_start and archiver.with_load(memory, Load.ON_DEMAND):
-            savings[EvictTo.ON_DEMAND] = savings[EvictTo.ARCHIVE]
-        savings = {way: saved for way, saved in savings.items() if saved > 0 or way is EvictTo.ARCHIVE}
-        document = DOCUMENT_TITLE.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT else None
-        day = memory.verified or memory.created
-        is_alive = bool(memory.witnesses or (day and (today - day).days <= _RECENT_DAYS))
-        if stale := self._staleness(memory):
-            return Candidate(memory, weight.file.path, EvictReason.STALE, stale, savings, EvictTo.ARCHIVE)
-        if document:
-            ground, what = EvictReason.DOCUMENT, f"a large document ({document[1].lower()})"
-        else:
-            ground, what = (
-                (EvictReason.LONG, "a long entry") if weight.tokens >= _LONG else (EvictReason.REST, "")
-            )
-        is_worth_it = not memory.is_entry or (
-            weight.tokens >= _WORTH_A_POINTER and (is_alive or not document)
-        )
-        usual = EvictTo.ON_DEMAND if EvictTo.ON_DEMAND in savings and is_worth_it else EvictTo.ARCHIVE
-        return Candidate(memory, weight.file.path, ground, self._why(what, memory), savings, usual)
-
-    def _staleness(self, memory: Memory) -> str:
-        lineage = lineage_of(self.snapshot)
-        successors = [new for new in lineage.successors(memory) if not new.status.is_retired]
-        if memory.status is Status.SUPERSEDED or successors:
-            return "superseded" + (f' by "{shorten(successors[0].title, 50)}"' if successors else "")
-        if memory.status is Status.EXPIRED:
-            return f"expired on {memory.expires}"
-        kept, score = self._repeats.get(memory.ref, (None, 0))
-        return (
-            f'a duplicate: {score}% like "{shorten(kept.title, 50)}" ({kept.path}:{kept.line})'
-            if kept
-            else ""
-        )
-
-    def _why(self, what: str, memory: Memory) -> str:
-        day = memory.verified or memory.created
-        age = f"{counted(max(0, (self.snapshot.context.today - day).days), 'day')} old" if day else "undated"
-        use = (
-            "doubted"
-            if memory.doubted
-            else counted(len(memory.witnesses), "use")
-            if memory.witnesses
-            else "no recorded use"
-        )
-        return ", ".join(filter(None, [what, age, use]))
-
-    def _listed(self) -> Iterator[Candidate]:
-        """Only where the index is a file that its tool reads. A generated one has a cap of its own."""
-        for file in self.profile.files:
-            if file.layer is Layer.INDEX and file.role is LoadedAs.FILE and file.importance is None:
-                lines = [
-                    *split_lines(file.text),
-                    *(cut.text for cut in self.profile.cut if cut.path == file.path),
-                ]
-                for line in lines:
-                    targets = [resolved(link.target, file.path) for link in links_in(line)]
-                    for memory in self.snapshot.by_path.get(targets[0], ()) if len(targets) == 1 else ():
-                        if is_topic(memory) and not why_it_stays(memory):
-                            savings = {EvictTo.ARCHIVE: max(0, estimate_tokens(line) - 1)}
-                            yield Candidate(
-                                memory,
-                                file.path,
-                                EvictReason.LISTED,
-                                self._why("an index line", memory),
-                                savings,
-                                EvictTo.ARCHIVE,
-                            )
-
-    def _order(self, candidate: Candidate) -> tuple[object, ...]:
-        """Sizes within a factor of two are a tie, which use and age break."""
-        memory, by_size = candidate.memory, candidate.ground not in (EvictReason.REST, EvictReason.LISTED)
-        return (
-            list(EvictReason).index(candidate.ground),
-            -candidate.savings[EvictTo.ARCHIVE].bit_length() * by_size,
-            not memory.doubted,
-            len(memory.witnesses),
-            bool(memory.boundary_doubt),
-            memory.kind == "state",
-            memory.verified or memory.created or date.max,
-        )
+        self.snapshot = snapshot
+        self.profile = profile
+        self.limit = limit
+        self.candidates = sorted(_CandidateFinder(snapshot, profile).find(), key=_eviction_order)
+        # When an index loses lines, those that were cut off move up, and use up the saving.
+        indexes = {candidate.path for candidate in self.candidates if candidate.ground is EvictReason.LISTED}
+        self._cut_off_tokens: Counter[str] = Counter()
+        for cut in profile.cut:
+            if cut.path in indexes:
+                self._cut_off_tokens[cut.path] += estimate_tokens(cut.text + "\n")
 
     def projected(self, moves: Moves) -> Profile:
-        """The profile as the moves would leave it, by estimate."""
+        """Estimate the profile after the moves."""
         saved: Counter[str] = Counter()
         for candidate in self.candidates:
-            if way := moves.get(candidate.memory.ref):
-                saved[candidate.path] += candidate.savings[way]
-        files = (
-            replace(
-                file, tokens=max(0, file.tokens - max(0, saved[file.path] - self._backlog.get(file.path, 0)))
-            )
-            for file in self.profile.files
-        )
+            if destination := moves.get(candidate.memory.ref):
+                saved[candidate.path] += candidate.savings[destination]
+        files = []
+        for file in self.profile.files:
+            saving = max(0, saved[file.path] - self._cut_off_tokens[file.path])
+            files.append(replace(file, tokens=max(0, file.tokens - saving)))
         return replace(self.profile, files=tuple(files), limit=self.limit)
-
-    def propose(self, kept: Collection[str] = (), way: EvictTo | None = None) -> dict[str, EvictTo]:
-        """As few as get under the limit. If none do, all that could move."""
-        free = [candidate for candidate in self.candidates if candidate.memory.ref not in kept]
-        moves: dict[str, EvictTo] = {}
-        for wanted in [way] if way else [None, EvictTo.ARCHIVE]:  # pointers cost tokens too
-            ways = [
-                (
-                    c,
-                    wanted
-                    if wanted and wanted in c.savings and c.ground is not EvictReason.STALE
-                    else c.usual,
-                )
-                for c in free
-            ]
-
-            def first(count: int, ways: Sequence[tuple[Candidate, EvictTo]] = ways) -> dict[str, EvictTo]:
-                return {candidate.memory.ref: own for candidate, own in ways[:count]}
-
-            count = bisect_left(range(len(ways) + 1), True, key=lambda count: self.is_met(first(count)))
-            moves = first(count)
-            if count <= len(ways):
-                return self._sparing(moves)
-        return moves
 
     def is_met(self, moves: Moves) -> bool:
         return self.projected(moves).tokens <= self.limit
 
-    def _sparing(self, moves: dict[str, EvictTo]) -> dict[str, EvictTo]:
-        """The last move may save so much that an earlier one is not needed."""
-        room = self.limit - self.projected(moves).tokens
-        for candidate in reversed(self.candidates):
-            way = moves.get(candidate.memory.ref)
-            if way and candidate.ground is not EvictReason.STALE and candidate.savings[way] <= room:
-                room -= candidate.savings[moves.pop(candidate.memory.ref)]
+    def propose(self, kept: Collection[str] = (), way: EvictTo | None = None) -> dict[str, EvictTo]:
+        """Return the fewest moves that meet the limit, or every possible move if it cannot be met.
+
+        `kept` has the refs that must not move, and `way` says where the others should go.
+        """
+        movable = [candidate for candidate in self.candidates if candidate.memory.ref not in kept]
+        moves = self._fewest_moves(movable, way)
+        if not way and not self.is_met(moves):
+            moves = self._fewest_moves(movable, EvictTo.ARCHIVE)  # this leaves no pointers, which cost tokens
         return moves
+
+    def _fewest_moves(self, candidates: Sequence[Candidate], preferred: EvictTo | None) -> dict[str, EvictTo]:
+        possible = [(candidate.memory.ref, _destination(candidate, preferred)) for candidate in candidates]
+        # A binary search for the first number of moves that is enough.
+        count = bisect_left(
+            range(len(possible) + 1), True, key=lambda count: self.is_met(dict(possible[:count]))
+        )
+        if count > len(possible):
+            return dict(possible)
+        return self._without_needless(dict(possible[:count]))
+
+    def _without_needless(self, moves: dict[str, EvictTo]) -> dict[str, EvictTo]:
+        """Take back the earlier moves that are not needed, because the last one saves so much."""
+        spare_tokens = self.limit - self.projected(moves).tokens
+        for candidate in reversed(self.candidates):
+            destination = moves.get(candidate.memory.ref)
+            if not destination or candidate.ground is EvictReason.STALE:
+                continue
+            if candidate.savings[destination] <= spare_tokens:
+                spare_tokens -= candidate.savings[destination]
+                del moves[candidate.memory.ref]
+        return moves
+
+
+def _destination(candidate: Candidate, preferred: EvictTo | None) -> EvictTo:
+    if preferred and preferred in candidate.savings and candidate.ground is not EvictReason.STALE:
+        return preferred
+    return candidate.usual
+
+
+def _eviction_order(candidate: Candidate) -> tuple[object, ...]:
+    """Sort by reason, then largest first, then by use and age."""
+    memory = candidate.memory
+    size_class = 0
+    if candidate.ground not in (EvictReason.REST, EvictReason.LISTED):
+        size_class = candidate.savings[EvictTo.ARCHIVE].bit_length()  # sizes within a factor of two tie
+    return (
+        list(EvictReason).index(candidate.ground),
+        -size_class,
+        not memory.doubted,
+        len(memory.witnesses),
+        bool(memory.boundary_doubt),
+        memory.kind == "state",
+        memory.verified or memory.created or date.max,
+    )
+
+
+class _CandidateFinder:
+    def __init__(self, snapshot: Snapshot, profile: Profile) -> None:
+        self._snapshot = snapshot
+        self._profile = profile
+        self._weights = weights_of(snapshot, profile)
+        self._archivers = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
+        self._originals: dict[str, tuple[Memory, int]] = {}
+        """For each duplicate's ref, the memory that it repeats and their score."""
+        for original, copy, score in find_duplicates(
+            weight.memory for weight in self._weights if weight.memory
+        ):
+            self._originals.setdefault(copy.ref, (original, score))
+
+    def find(self) -> Iterator[Candidate]:
+        for weight in self._weights:
+            if weight.memory and not why_it_stays(weight.memory):
+                yield self._loaded_candidate(weight, weight.memory)
+        for file in self._profile.files:
+            # Only an index that its tool reads as a file. A generated one keeps to its own limit.
+            if file.layer is Layer.INDEX and file.role is LoadedAs.FILE and file.importance is None:
+                yield from self._listed_candidates(file)
+
+    def _loaded_candidate(self, weight: Weight, memory: Memory) -> Candidate:
+        savings = self._savings(memory, weight.tokens)
+        document = DOCUMENT_TITLE.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT_TOKENS else None
+        if why := self._why_stale(memory):
+            reason = EvictReason.STALE
+        elif document:
+            reason = EvictReason.DOCUMENT
+            why = f"a large document ({document[1].lower()}), {self._age_and_use(memory)}"
+        elif weight.tokens >= _LONG_ENTRY_TOKENS:
+            reason = EvictReason.LONG
+            why = f"a long entry, {self._age_and_use(memory)}"
+        else:
+            reason = EvictReason.REST
+            why = self._age_and_use(memory)
+        default = EvictTo.ARCHIVE
+        if EvictTo.ON_DEMAND in savings and self._should_stay_reachable(memory, weight.tokens, reason):
+            default = EvictTo.ON_DEMAND
+        return Candidate(memory, weight.file.path, ground=reason, why=why, savings=savings, usual=default)
+
+    def _savings(self, memory: Memory, tokens: int) -> dict[EvictTo, int]:
+        archiver = self._archivers[memory.layout]
+        if_archived = max(0, tokens - _MARGIN)
+        if_on_demand = 0
+        if path := archiver.on_demand_path(memory):
+            if_on_demand = if_archived - estimate_tokens(archiver.pointer(memory, path)) - _MARGIN
+        elif memory.loads_at_start and archiver.with_load(memory, Load.ON_DEMAND):
+            if_on_demand = if_archived
+        savings = {EvictTo.ARCHIVE: if_archived}
+        if if_on_demand > 0:
+            savings[EvictTo.ON_DEMAND] = if_on_demand
+        return savings
+
+    def _should_stay_reachable(self, memory: Memory, tokens: int, reason: EvictReason) -> bool:
+        """Tell whether a memory is better loaded on demand than archived."""
+        if reason is EvictReason.STALE:
+            return False
+        if not memory.is_entry:
+            return True
+        if tokens < _MIN_TOKENS_FOR_POINTER:
+            return False
+        age = self._age_in_days(memory)
+        is_recent = age is not None and age <= _RECENT_DAYS
+        return reason is not EvictReason.DOCUMENT or is_recent or bool(memory.witnesses)
+
+    def _why_stale(self, memory: Memory) -> str:
+        for successor in lineage_of(self._snapshot).successors(memory):
+            if not successor.status.is_retired:
+                return f'superseded by "{shorten(successor.title, 50)}"'
+        if memory.status is Status.SUPERSEDED:
+            return "superseded"
+        if memory.status is Status.EXPIRED:
+            return f"expired on {memory.expires}"
+        if memory.ref in self._originals:
+            original, score = self._originals[memory.ref]
+            title = shorten(original.title, 50)
+            return f'a duplicate: {score}% like "{title}" ({original.path}:{original.line})'
+        return ""
+
+    def _age_in_days(self, memory: Memory) -> int | None:
+        day = memory.verified or memory.created
+        if not day:
+            return None
+        return max(0, (self._snapshot.context.today - day).days)
+
+    def _age_and_use(self, memory: Memory) -> str:
+        days = self._age_in_days(memory)
+        age = "undated" if days is None else f"{counted(days, 'day')} old"
+        if memory.doubted:
+            return f"{age}, doubted"
+        if memory.witnesses:
+            return f"{age}, {counted(len(memory.witnesses), 'use')}"
+        return f"{age}, no recorded use"
+
+    def _listed_candidates(self, index: LoadedFile) -> Iterator[Candidate]:
+        """Yield the topics that have an index line of their own, which archiving would remove."""
+        cut_lines = [cut.text for cut in self._profile.cut if cut.path == index.path]
+        for line in [*split_lines(index.text), *cut_lines]:
+            targets = [resolved(link.target, index.path) for link in links_in(line)]
+            if len(targets) != 1:
+                continue
+            for memory in self._snapshot.by_path.get(targets[0], ()):
+                if is_topic(memory) and not why_it_stays(memory):
+                    yield Candidate(
+                        memory,
+                        index.path,
+                        ground=EvictReason.LISTED,
+                        why=f"an index line, {self._age_and_use(memory)}",
+                        savings={EvictTo.ARCHIVE: max(0, estimate_tokens(line) - 1)},
+                        usual=EvictTo.ARCHIVE,
+                    )

@@ -1,20 +1,24 @@
-"""What a profile weighed at earlier commits. It asks git, so it is slow."""
+"""Measure a profile's size at earlier commits. This asks git, so it is slow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import takewhile
 
 from memtui.layouts.registry import detect_layouts
+from memtui.model.ports import Commit
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.reading import read_profiles
 
-_MOST_POINTS, _FEWEST_POINTS, _MEMORIES_READ = 24, 4, 40_000
+_MIN_POINTS = 4
+_MAX_POINTS = 24
+_MAX_MEMORIES_READ = 40_000
 
 
 @dataclass(frozen=True)
 class Point:
+    """A profile's size at one time."""
+
     time: datetime
     tokens: int
     bytes: int
@@ -25,17 +29,37 @@ class Point:
 def growth_of(
     snapshot: Snapshot, profile: Profile, is_wanted: Callable[[], bool] = lambda: True
 ) -> list[Point]:
-    """Oldest first, with today's config. Files that git does not have count only in the last point."""
+    """Return the profile's size at some past commits and now, oldest first, by today's config.
+
+    Files that git does not have count only in the last point. It stops early once `is_wanted` returns False.
+    """
+    context = snapshot.context
+    points = []
+    for commit in _sample_commits(snapshot, profile):
+        if not is_wanted():
+            break
+        past_context = replace(context, files=context.history.files_at(commit), now=commit.time)
+        for past in read_profiles(past_context, profile.layout):
+            if past.name == profile.name:
+                points.append(Point(commit.time, past.tokens, past.bytes, commit.sha))
+                break
+    points.sort(key=lambda point: point.time)
+    return [*points, Point(context.now, profile.tokens, profile.bytes)]
+
+
+def _sample_commits(snapshot: Snapshot, profile: Profile) -> list[Commit]:
+    """Return evenly spaced commits from those that touched the profile's files."""
     context = snapshot.context
     layout = next(layout for layout in detect_layouts(context) if layout.name == profile.layout)
+    if layout.weighs_memories:  # each point reads the whole store, so a large store gets fewer
+        affordable = _MAX_MEMORIES_READ // (len(snapshot.memories) + 1)
+        count = max(_MIN_POINTS, min(_MAX_POINTS, affordable))
+        return _evenly_spaced(context.history.timeline(layout.folders), count)
     paths = {path for file in profile.files for path in (file.path, file.real) if path}
-    commits = context.history.timeline(layout.folders if layout.weighs_memories else paths)
-    affordable = _MEMORIES_READ // (len(snapshot.memories) + 1) if layout.weighs_memories else _MOST_POINTS
-    count = min(len(commits), max(_FEWEST_POINTS, min(_MOST_POINTS, affordable)))
-    points = []
-    for step in takewhile(lambda _: is_wanted(), range(count)):
-        commit = commits[step * (len(commits) - 1) // max(1, count - 1)]
-        then = replace(context, files=context.history.files_at(commit), now=commit.time)
-        if was := next((p for p in read_profiles(then, profile.layout) if p.name == profile.name), None):
-            points.append(Point(commit.time, was.tokens, was.bytes, commit.sha))
-    return [*sorted(points, key=lambda point: point.time), Point(context.now, profile.tokens, profile.bytes)]
+    return _evenly_spaced(context.history.timeline(paths), _MAX_POINTS)
+
+
+def _evenly_spaced(commits: Sequence[Commit], count: int) -> list[Commit]:
+    if len(commits) <= count:
+        return list(commits)
+    return [commits[step * (len(commits) - 1) // (count - 1)] for step in range(count)]

@@ -1,4 +1,4 @@
-"""What a profile's tokens are spent on: its files, and the memories in them."""
+"""Break a profile's tokens down by file, and by the memories in each file."""
 
 import re
 from dataclasses import dataclass
@@ -14,28 +14,32 @@ DOCUMENT_TITLE = re.compile(
     r"|findings|results|investigation|triage|session log|prd|spec)(?:s|spective)?\b",
     re.IGNORECASE,
 )
-"""In a title, what marks a document of one moment, and not a lasting decision."""
+"""The words in a title that mark a one-off document, and not a lasting decision."""
 
 
 @dataclass(frozen=True)
 class Weight:
+    """The tokens that one memory or one file adds to a profile."""
+
     file: LoadedFile
     memory: Memory | None
-    """None for a list, an index, or what a file holds besides its entries."""
+    """None for a list, an index, or a file that has no memories."""
     tokens: int
 
     @property
     def title(self) -> str:
-        return self.memory.title if self.memory else self.file.note or self.file.path
+        if self.memory:
+            return self.memory.title
+        return self.file.note or self.file.path
 
 
 def memories_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> list[Memory]:
-    """Those of which the reader gets at least the first line."""
+    """Return the memories in a loaded file whose first line is not cut off."""
     if file.role is not LoadedAs.FILE or file.layer is Layer.INDEX:
         return []
-    held = snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
-    lost = profile.lost_lines.get(file.path, ())
-    return [memory for memory in held if not memory.is_archived and memory.line not in lost]
+    memories = snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
+    cut_lines = profile.lost_lines.get(file.path, ())
+    return [memory for memory in memories if not memory.is_archived and memory.line not in cut_lines]
 
 
 def loaded_memories(snapshot: Snapshot, profile: Profile) -> list[Memory]:
@@ -43,11 +47,14 @@ def loaded_memories(snapshot: Snapshot, profile: Profile) -> list[Memory]:
 
 
 def weights_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> list[Weight]:
-    """Heaviest first."""
-    held = memories_in(snapshot, profile, file)
-    if not held or not held[0].is_entry:
-        return [Weight(file, next(iter(held), None), file.tokens)]
-    return sorted((Weight(file, m, min(m.tokens, file.tokens)) for m in held), key=lambda w: -w.tokens)
+    """Return a weight for each entry of a file, heaviest first, or one for the whole file."""
+    memories = memories_in(snapshot, profile, file)
+    if not memories:
+        return [Weight(file, None, file.tokens)]
+    if not memories[0].is_entry:
+        return [Weight(file, memories[0], file.tokens)]
+    weights = [Weight(file, entry, min(entry.tokens, file.tokens)) for entry in memories]
+    return sorted(weights, key=lambda weight: -weight.tokens)
 
 
 def weights_of(snapshot: Snapshot, profile: Profile) -> list[Weight]:
@@ -55,7 +62,8 @@ def weights_of(snapshot: Snapshot, profile: Profile) -> list[Weight]:
 
 
 def name_of_cut(snapshot: Snapshot, cut: Cut) -> str:
-    """The entry that the line is part of, or else the line itself."""
-    held = snapshot.by_path.get(cut.path, ())
-    entry = next((m for m in held if m.line <= cut.line < m.line + (m.line_count or 0)), None)
-    return entry.title if entry else shorten(one_line(cut.text).lstrip("-*# "), 100)
+    """Return the title of the entry that a cut line is part of, or else the line itself."""
+    for memory in snapshot.by_path.get(cut.path, ()):
+        if memory.line_count and memory.line <= cut.line < memory.line + memory.line_count:
+            return memory.title
+    return shorten(one_line(cut.text).lstrip("-*# "), 100)

@@ -1,4 +1,4 @@
-"""Questions to the audit log."""
+"""Filter the audit log, and verify that nobody has edited it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,53 +13,62 @@ from memtui.text.dates import parse_when
 
 @dataclass(frozen=True)
 class AuditFilter:
-    """An empty field lets everything through."""
+    """Which entries to list. An empty field matches every entry."""
 
     actor: str = ""
     """Any part of the name or the address."""
     action: str = ""
     memory: str = ""
-    """An id, past or present."""
+    """The memory's id, or one that it had before."""
     since: datetime | None = None
     until: datetime | None = None
 
     def describe(self) -> str:
-        period = {"since": self.since, "until": self.until}
-        dated = [f"{word} {moment:%Y-%m-%d %H:%M}" for word, moment in period.items() if moment]
-        return " · ".join(filter(None, [self.actor, self.action, self.memory, *dated]))
+        parts = [part for part in (self.actor, self.action, self.memory) if part]
+        if self.since:
+            parts.append(f"since {self.since:%Y-%m-%d %H:%M}")
+        if self.until:
+            parts.append(f"until {self.until:%Y-%m-%d %H:%M}")
+        return " · ".join(parts)
 
 
 def parse_moment(written: str, now: datetime, day_ends: bool = False) -> datetime | None:
+    """Parse a time that a person typed. Return None if it is blank."""
+    if not written.strip():
+        return None
     try:
-        return parse_when(written, now, day_ends) if written.strip() else None
+        return parse_when(written, now, day_ends)
     except ValueError as error:
         raise UsageError(str(error)) from None
 
 
 def audit_entries(log: AuditLog, wanted: AuditFilter) -> list[AuditEntry]:
-    """Newest first."""
+    """Return the entries that match the filter, newest first."""
     entries = log.about(wanted.memory) if wanted.memory else log.entries
     return [
         entry
         for entry in reversed(entries)
         if wanted.actor.casefold() in entry.actor.casefold()
         and wanted.action in ("", entry.action)
-        and (wanted.since or entry.time) <= entry.time <= (wanted.until or entry.time)
+        and (not wanted.since or wanted.since <= entry.time)
+        and (not wanted.until or entry.time <= wanted.until)
     ]
 
 
 def verify_log(log: AuditLog) -> Iterator[Finding]:
+    """Yield a finding for each entry that is unreadable, was edited, or has lost its parent."""
     yield from log.unreadable
-    known = {entry.hash for entry in log.entries}
-    voided = {digest for e in log.entries if e.action == REDACT and not e.damage for digest in e.voids}
-    restore = "restore the file from version control or a backup"
+    hashes = {entry.hash for entry in log.entries}
+    redactions = [entry for entry in log.entries if entry.action == REDACT and not entry.damage]
+    allowed_redactions = {digest for entry in redactions for digest in entry.voids}
+    advice = "restore the file from version control or a backup"
     for entry in log.entries:
         if entry.damage:
-            yield Finding("audit-edited", entry.path, 1, f"{entry.damage}; {restore}", Severity.ERROR)
-        elif not voided.issuperset(entry.redacted):
-            message = f"text was taken out of it, and no redact entry allows that; {restore}"
+            yield Finding("audit-edited", entry.path, 1, f"{entry.damage}; {advice}", Severity.ERROR)
+        elif not allowed_redactions.issuperset(entry.redacted):
+            message = f"text was taken out of it, and no redact entry allows that; {advice}"
             yield Finding("audit-edited", entry.path, 1, message, Severity.ERROR)
-        for parent in sorted(set(entry.parents) - known):
+        for parent in sorted(set(entry.parents) - hashes):
             message = (
                 f"its parent {parent[:12]} is missing: an entry was removed, or this one was cherry-picked"
             )

@@ -1,4 +1,4 @@
-"""Text that a reviewer must not miss: secrets, hidden text, and wording that loosens a guardrail."""
+"""Find what a reviewer must not miss: secrets, hidden text, and wording that loosens a guardrail."""
 
 import re
 from dataclasses import dataclass
@@ -29,23 +29,27 @@ class ContentIssue:
 
 
 def find_secret(text: str) -> ContentIssue | None:
-    found = next(secrets_in(text), None)
-    return ContentIssue(text.count("\n", 0, found.start), found.kind) if found else None
+    secret = next(secrets_in(text), None)
+    if not secret:
+        return None
+    return ContentIssue(text.count("\n", 0, secret.start), secret.kind)
 
 
 def find_hidden_text(text: str) -> ContentIssue | None:
-    """What an agent reads and a rendered page does not show."""
+    """Find the first text that an agent reads but a rendered page does not show."""
     for number, line in enumerate(split_lines(text)):
         if "<!--" in _CODE_SPAN.sub("", line):
-            return ContentIssue(number, f"a comment: {shorten(one_line(line[line.index('<!--') :]), 70)}")
+            comment = line[line.index("<!--") :]
+            return ContentIssue(number, f"a comment: {shorten(one_line(comment), 70)}")
         if has_invisible(line):
             return ContentIssue(number, "control or invisible characters")
     return None
 
 
 def find_loosening(text: str) -> ContentIssue | None:
-    for found in _LOOSENING.finditer(text):
-        before = text[max(0, found.start() - 80) : found.start()].rpartition("\n")[2]
+    """Find the first phrase such as "skip the review". "Never skip the review" does not count."""
+    for match in _LOOSENING.finditer(text):
+        before = text[max(0, match.start() - 80) : match.start()].rpartition("\n")[2]
         if not _PROHIBITION.search(before):
-            return ContentIssue(text.count("\n", 0, found.start()), found[0])
+            return ContentIssue(text.count("\n", 0, match.start()), match[0])
     return None

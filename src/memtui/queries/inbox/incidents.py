@@ -1,18 +1,21 @@
-"""Where an incident's rule stands, and which earlier incidents it repeats."""
+"""Find how far an incident's rule has got, its messages, and the earlier incidents like it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from memtui.model.inbox import LONG_AGO, Incident, Message, Section
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory, enforcement_path
 from memtui.model.snapshot import Snapshot
-from memtui.queries.similarity.scores import overlap, says
+from memtui.queries.similarity.scores import contains_phrase, overlap
 
-_RESEMBLES = 40
+_MIN_SIMILARITY = 40
 
 
 class RuleStatus(StrEnum):
+    """Where the rule that an incident asks for is written down, from weakest to strongest."""
+
     NOWHERE = "nowhere"
     PROPOSED = "proposed"
     DECISION = "decision"
@@ -27,71 +30,77 @@ class IncidentRule:
 
 
 def in_order(incidents: list[Incident]) -> list[Incident]:
-    """Open ones first, then the newest."""
+    """Sort the open incidents first, then the newest first."""
     return sorted(incidents, key=lambda incident: (incident.is_open, incident.time or LONG_AGO), reverse=True)
 
 
 def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
-    """The best standing of any memory that cites the incident, or has its rule word for word."""
+    """Return the strongest memory or proposal that cites the incident, or has its rule word for word."""
     wording = incident.sections.get(Section.RULE, "")
 
-    def is_its(memory: Memory) -> bool:
-        return incident.source in memory.sources or says(memory.folded_text, wording)
+    def has_rule(memory: Memory) -> bool:
+        return incident.source in memory.sources or contains_phrase(memory.folded_text, wording)
 
-    rules = [
-        IncidentRule(_standing(snapshot, memory), memory)
-        for memory in snapshot.memories
-        if memory.status is Status.ACTIVE and memory.layer is not Layer.INDEX and is_its(memory)
-    ]
-    rules += [
-        IncidentRule(RuleStatus.PROPOSED, proposal.subject)
-        for proposal in snapshot.proposals
-        if proposal.subject
-        and (is_its(proposal.subject) or incident.source in proposal.justification.sources)
-    ]
-    best = max(
-        rules, key=lambda rule: list(RuleStatus).index(rule.status), default=IncidentRule(RuleStatus.NOWHERE)
-    )
-    return IncidentRule(RuleStatus.NOWHERE) if best.status is RuleStatus.NOWHERE else best
+    rules = [IncidentRule(RuleStatus.NOWHERE)]
+    for memory in snapshot.memories:
+        if (
+            memory.status is Status.ACTIVE
+            and memory.layer in (Layer.POLICY, Layer.DECISION)
+            and has_rule(memory)
+        ):
+            rules.append(IncidentRule(_status_of(snapshot, memory), memory))
+    for proposal in snapshot.proposals:
+        if proposal.subject and (
+            has_rule(proposal.subject) or incident.source in proposal.justification.sources
+        ):
+            rules.append(IncidentRule(RuleStatus.PROPOSED, proposal.subject))
+    return max(rules, key=lambda rule: list(RuleStatus).index(rule.status))
 
 
-def _standing(snapshot: Snapshot, memory: Memory) -> RuleStatus:
-    if memory.layer is Layer.POLICY:
-        path = enforcement_path(memory.enforced_by)
-        return RuleStatus.ENFORCED if path and snapshot.context.files.exists(path) else RuleStatus.ADVISORY
-    return RuleStatus.DECISION if memory.layer is Layer.DECISION else RuleStatus.NOWHERE
+def _status_of(snapshot: Snapshot, memory: Memory) -> RuleStatus:
+    if memory.layer is Layer.DECISION:
+        return RuleStatus.DECISION
+    path = enforcement_path(memory.enforced_by)
+    if path and snapshot.context.files.exists(path):
+        return RuleStatus.ENFORCED
+    return RuleStatus.ADVISORY
 
 
 def linked_messages(snapshot: Snapshot, incident: Incident) -> list[Message]:
-    """Those that it cites, those that cite it, and the replies to either."""
+    """Return the messages that the incident cites, those that cite it, and the replies to both."""
     names = {incident.id, incident.source}
     linked = [
-        m
-        for m in snapshot.messages
-        if m.source in incident.sources or not names.isdisjoint(m.evidence + m.replies_to)
+        message
+        for message in snapshot.messages
+        if message.source in incident.sources or names.intersection(message.evidence + message.replies_to)
     ]
-    ids = {message.id for message in linked}
-    linked += [
-        m for m in snapshot.messages if m.id not in ids and m.body and not ids.isdisjoint(m.replies_to)
+    linked_ids = {message.id for message in linked}
+    replies = [
+        message
+        for message in snapshot.messages
+        if message.id not in linked_ids and message.body and linked_ids.intersection(message.replies_to)
     ]
-    return sorted(linked, key=lambda message: message.time or LONG_AGO)
+    return sorted(linked + replies, key=lambda message: message.time or LONG_AGO)
 
 
 def resembles(snapshot: Snapshot, incident: Incident) -> list[tuple[Incident, int]]:
-    """Earlier incidents with a like title, story or cause, with the likeness in percent."""
-
-    def age(other: Incident) -> tuple[object, ...]:
-        return (other.time or LONG_AGO, other.is_open, other.id)
-
-    def likeness(other: Incident) -> int:
-        return max(map(overlap, _facets(incident), _facets(other)))
-
-    earlier = ((other, likeness(other)) for other in snapshot.incidents if age(other) < age(incident))
-    return sorted((pair for pair in earlier if pair[1] >= _RESEMBLES), key=lambda pair: -pair[1])
+    """Return the earlier incidents with a similar title, story or cause, and how similar in percent."""
+    similar = []
+    for other in snapshot.incidents:
+        if _time_order(other) < _time_order(incident):
+            score = max(map(overlap, _compared_texts(incident), _compared_texts(other)))
+            if score >= _MIN_SIMILARITY:
+                similar.append((other, score))
+    return sorted(similar, key=lambda pair: -pair[1])
 
 
-def _facets(incident: Incident) -> tuple[str, ...]:
-    story, cause = (incident.sections.get(section, "") for section in (Section.WHAT, Section.CAUSE))
+def _time_order(incident: Incident) -> tuple[datetime, bool, str]:
+    return incident.time or LONG_AGO, incident.is_open, incident.id
+
+
+def _compared_texts(incident: Incident) -> tuple[str, str, str]:
+    story = incident.sections.get(Section.WHAT, "")
+    cause = incident.sections.get(Section.CAUSE, "")
     return incident.title, f"{incident.title} {story}", cause
 
 

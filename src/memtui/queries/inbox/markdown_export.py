@@ -1,4 +1,4 @@
-"""The brief and the audit log as Markdown documents."""
+"""Format the brief and the audit log as Markdown documents."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,46 +9,56 @@ from memtui.queries.inbox.brief import Brief
 from memtui.text.display import counted, visible, visible_line
 
 
-def _inline(text: str) -> str:
-    """What an agent wrote stays text wherever the report is rendered."""
+def _escape(text: str) -> str:
+    """Escape Markdown, so that what an agent wrote cannot add links, images or HTML to the report."""
     return re.sub(r"[\\`*_<>\[\]|&~]|^[#+-]", r"\\\g<0>", visible_line(text))
 
 
 def brief_markdown(brief: Brief) -> str:
     lines = [f"# Brief, {brief.snapshot.context.now:%Y-%m-%d %H:%M}", "", brief.headline]
     for part in brief.parts():
-        lines += ["", f"## {part.title}", "", *(f"- {_inline(line.text)}" for line in part.lines)]
+        lines += ["", f"## {part.title}", "", *(f"- {_escape(line.text)}" for line in part.lines)]
     return "\n".join(lines) + "\n"
 
 
 def log_markdown(log: AuditLog, entries: Sequence[AuditEntry], wanted: AuditFilter, with_diffs: bool) -> str:
-    """Oldest first. Private text is left out, since a report is made to be handed on."""
+    """Format the entries, oldest first. Private text is left out, since a report is meant to be shared."""
     problems = list(verify_log(log))
-    verdict = (
-        f"The whole log has {counted(len(problems), 'problem')}:" if problems else "The whole log verifies."
-    )
-    lines = ["# Audit log", "", _inline(wanted.describe() or "Every entry") + ".", ""]
+    verdict = "The whole log verifies."
+    if problems:
+        verdict = f"The whole log has {counted(len(problems), 'problem')}:"
+    lines = ["# Audit log", "", _escape(wanted.describe() or "Every entry") + ".", ""]
     lines.append(f"{counted(len(entries), 'entry', 'entries')}. {verdict}")
-    lines += [f"\n- {_inline(str(problem))}" for problem in problems]
+    lines += [f"\n- {_escape(str(problem))}" for problem in problems]
     for entry in reversed(entries):
-        lines += _entry(log, entry, with_diffs)
+        lines += _entry_lines(log, entry)
+        if with_diffs:
+            lines += _diff_lines(entry)
     return "\n".join(lines) + "\n"
 
 
-def _entry(log: AuditLog, entry: AuditEntry, with_diffs: bool) -> Iterator[str]:
-    yield f"\n## {entry.time.isoformat(' ', 'minutes')}: {_inline(entry.public_summary)}\n"
-    facts = {
+def _entry_lines(log: AuditLog, entry: AuditEntry) -> Iterator[str]:
+    yield f"\n## {entry.time.isoformat(' ', 'minutes')}: {_escape(entry.public_summary)}\n"
+    action = entry.action
+    if log.is_undone(entry):
+        action += f", undone by {log.latest(entry).id}"
+    subjects = entry.public_names if entry.has_private_text else [subject.id for subject in entry.subjects]
+    fields = {
         "By": entry.actor,
-        "Action": entry.action + (f", undone by {log.latest(entry).id}" if log.is_undone(entry) else ""),
+        "Action": action,
         "Reason": entry.reason,
         "Overrode": ", ".join(entry.overrides),
-        "Subjects": ", ".join(
-            entry.public_names if entry.has_private_text else (s.id for s in entry.subjects)
-        ),
+        "Subjects": ", ".join(subjects),
         "Entry": f"{entry.id}, hash {entry.hash}",
     }
-    yield from (f"- {label}: {_inline(value)}" for label, value in facts.items() if value)
-    diff = "".join(file.unified() for file in entry.files if not file.private) if with_diffs else ""
+    for label, value in fields.items():
+        if value:
+            yield f"- {label}: {_escape(value)}"
+
+
+def _diff_lines(entry: AuditEntry) -> Iterator[str]:
+    diff = "".join(file.unified() for file in entry.files if not file.private)
     if diff:
-        fence = "`" * max(3, 1 + max(map(len, re.findall("`+", diff)), default=0))
+        longest_backticks = max(map(len, re.findall("`+", diff)), default=0)
+        fence = "`" * max(3, longest_backticks + 1)
         yield f"\n{fence}diff\n{visible(diff)}{fence}"

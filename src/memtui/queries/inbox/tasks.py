@@ -1,4 +1,4 @@
-"""The list of tasks. It is generated at each asking, so it cannot go stale."""
+"""List the tasks. The list is never stored, so it cannot get out of date."""
 
 from memtui.model.inbox import LONG_AGO, Task
 from memtui.model.snapshot import Snapshot
@@ -7,7 +7,7 @@ from memtui.model.snapshot import Snapshot
 def list_tasks(
     snapshot: Snapshot, with_ended: bool = False, role: str = "", workstream: str = ""
 ) -> list[Task]:
-    """By priority, then oldest first. A task with no role is anyone's."""
+    """Return the tasks by priority, then oldest first. A task with no role matches every role."""
     tasks = (
         task
         for task in snapshot.tasks

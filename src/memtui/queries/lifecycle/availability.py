@@ -22,44 +22,51 @@ def why_no_move(memory: Memory, to: Layer, workstream: str = "", is_submission: 
 
 
 def destinations(memories: Sequence[Memory], upward: bool) -> list[Layer]:
-    """The layers to which all of them can move, nearest first."""
-    return [
-        layer
-        for layer in (LADDER if upward else LADDER[::-1])
-        if memories
-        and all(
-            layer is not memory.layer
-            and (layer.rank > memory.layer.rank) == upward
-            and not why_no_move(memory, layer)
-            for memory in memories
-        )
-    ]
+    """Return the layers that all the memories can move up or down to, nearest first."""
+    if not memories:
+        return []
+    layers = LADDER if upward else LADDER[::-1]
+    return [layer for layer in layers if all(_can_move(memory, layer, upward) for memory in memories)]
+
+
+def _can_move(memory: Memory, to: Layer, upward: bool) -> bool:
+    is_higher = to.rank > memory.layer.rank
+    return to is not memory.layer and is_higher == upward and not why_no_move(memory, to)
 
 
 def why_unmovable(memories: Sequence[Memory], upward: bool) -> str:
+    """Say why the memories cannot move up or down together, or return ""."""
     if destinations(memories, upward):
         return ""
-    far_end = LADDER[-1 if upward else 0]
-    reasons = (why_no_move(memory, far_end) for memory in memories if memory.layer is not far_end)
-    return next(filter(None, reasons), f"there is no layer {'above' if upward else 'below'} this")
+    last_layer = LADDER[-1] if upward else LADDER[0]
+    for memory in memories:
+        reason = why_no_move(memory, last_layer)
+        if reason and memory.layer is not last_layer:
+            return reason
+    return "there is no layer above this" if upward else "there is no layer below this"
 
 
 def why_not_in_use(memory: Memory) -> str:
     if memory.layer is Layer.INDEX:
-        return "the index is generated; rule on the memory that it points to"
-    return f"it is {memory.status}; restore it first" if memory.is_archived else ""
+        return "the index is generated; choose the memory that it points to"
+    if memory.is_archived:
+        return f"it is {memory.status}; restore it first"
+    return ""
 
 
 def why_not_archivable(memory: Memory) -> str:
     if memory.is_archived:
         return f"it is {memory.status} already"
-    needed = (
-        memory.is_essential and f"its own tool needs {memory.path} where it is; edit or shorten it instead"
-    )
-    return why_not_in_use(memory) or needed or ""
+    if reason := why_not_in_use(memory):
+        return reason
+    if memory.is_essential:
+        return f"its own tool needs {memory.path} where it is; edit or shorten it instead"
+    return ""
 
 
 def why_not_restorable(memory: Memory) -> str:
     if memory.status is Status.EXPIRED:
         return "it has expired, and is not archived; extend it instead"
-    return "" if memory.status.is_retired else "it is not archived"
+    if not memory.status.is_retired:
+        return "it is not archived"
+    return ""

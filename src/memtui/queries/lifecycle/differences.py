@@ -1,11 +1,13 @@
-"""How memories differ from what they were at some earlier time, and who made them so."""
+"""Compare memories with what they were at an earlier time, and find who changed them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from operator import attrgetter
 from typing import Self
 
+from memtui.model.audit import AuditEntry
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
@@ -14,7 +16,7 @@ from memtui.queries.similarity.scores import most_alike
 from memtui.text.content import with_lf
 
 UNKNOWN = "unknown"
-_SAME_ENTRY = 70
+_SAME_ENTRY_SCORE = 70
 
 
 class Event(StrEnum):
@@ -26,7 +28,7 @@ class Event(StrEnum):
 
 @dataclass(frozen=True)
 class SeenMemory:
-    """A memory as it was."""
+    """A memory as it was at the earlier time."""
 
     id: str
     path: str
@@ -37,7 +39,14 @@ class SeenMemory:
 
     @classmethod
     def of(cls, memory: Memory) -> Self:
-        return cls(memory.id, memory.path, memory.layer.value, memory.hash, memory.title, memory.text)
+        return cls(
+            id=memory.id,
+            path=memory.path,
+            layer=memory.layer.value,
+            hash=memory.hash,
+            title=memory.title,
+            text=memory.text,
+        )
 
 
 @dataclass(frozen=True)
@@ -45,13 +54,15 @@ class Difference:
     event: Event
     was: SeenMemory | None
     memory: Memory | None
-    """As it is now. For one that was removed, where it went, if that is known."""
+    """The memory now. If it was removed, this is the memory in its new place, where that is known."""
 
     @property
     def _named(self) -> SeenMemory | Memory:
-        named = self.was if self.event is Event.REMOVED else self.memory or self.was
-        assert named
-        return named
+        """The version that gives the difference its id and its path."""
+        if self.memory and self.event is not Event.REMOVED:
+            return self.memory
+        assert self.was
+        return self.was
 
     @property
     def id(self) -> str:
@@ -67,13 +78,15 @@ class Difference:
 
     @property
     def layer(self) -> Layer:
-        """The higher of where it was and where it is, so that a demoted policy counts as one."""
-        layers = (layer for layer in Layer if layer in (self.was and self.was.layer, self._named.layer))
-        return next(layers, Layer.SCRATCH)
+        """The higher of its old and new layers, so that demoting a policy counts as a policy change."""
+        names = {self._named.layer}
+        if self.was:
+            names.add(self.was.layer)
+        return next((layer for layer in Layer if layer in names), Layer.SCRATCH)
 
     @property
     def before(self) -> str | None:
-        """None if it is new, or its earlier text is not at hand."""
+        """The earlier text. None if the memory is new, or that text was not kept."""
         return self.was.text if self.was else None
 
     @property
@@ -88,88 +101,118 @@ class Difference:
 def differences(
     snapshot: Snapshot, seen: Sequence[SeenMemory], members: Sequence[Memory]
 ) -> Iterator[Difference]:
-    """A memory is known again by its id, else by its text, else (a retitled entry) by likeness."""
-    left = dict(enumerate(seen))
-    matched: dict[str, SeenMemory] = {}
-    for keys in (("path", "id"), ("id",), ("hash",)):
-        positions = {tuple(getattr(was, key) for key in keys): position for position, was in left.items()}
-        for memory in (memory for memory in members if memory.ref not in matched):
-            position = positions.pop(tuple(getattr(memory, key) for key in keys), None)
-            if position is not None:
-                matched[memory.ref] = left.pop(position)
+    """Pair each memory with its earlier version in `seen`, and yield what happened to each.
+
+    They are paired by id, or else by text. An entry with a new title is paired by similarity.
+    """
+    unpaired = dict(enumerate(seen))
+    earlier_by_ref = _take_exact_matches(unpaired, members)
     for memory in members:
-        if memory.is_entry and memory.ref not in matched:
-            near = [position for position, was in left.items() if was.path == memory.path]
-            if alike := most_alike(
-                memory.text, [left[position].text or "" for position in near], _SAME_ENTRY
-            ):
-                matched[memory.ref] = left.pop(near[alike[0]])
-        was = matched.get(memory.ref)
-        is_same = was and (was.hash, was.layer) == (memory.hash, memory.layer)
-        yield Difference(
-            Event.ADDED if not was else Event.UNCHANGED if is_same else Event.CHANGED, was, memory
-        )
-    whereabouts = _by_any_name(snapshot) if left else {}
-    for was in left.values():
-        yield Difference(Event.REMOVED, was, whereabouts.get(was.hash) or whereabouts.get(was.id))
+        earlier = earlier_by_ref.get(memory.ref)
+        if not earlier and memory.is_entry:
+            earlier = _take_similar_entry(unpaired, memory)
+        if not earlier:
+            yield Difference(Event.ADDED, None, memory)
+        elif earlier.hash == memory.hash and earlier.layer == memory.layer:
+            yield Difference(Event.UNCHANGED, earlier, memory)
+        else:
+            yield Difference(Event.CHANGED, earlier, memory)
+    if unpaired:
+        in_store = _by_hash_and_id(snapshot)
+        for earlier in unpaired.values():
+            yield Difference(Event.REMOVED, earlier, in_store.get(earlier.hash) or in_store.get(earlier.id))
 
 
-def _by_any_name(snapshot: Snapshot) -> dict[str, Memory]:
-    named: dict[str, Memory] = {}
+def _take_exact_matches(unpaired: dict[int, SeenMemory], members: Sequence[Memory]) -> dict[str, SeenMemory]:
+    """Remove the versions that match a memory from `unpaired`, and return them by that memory's ref."""
+    earlier_by_ref: dict[str, SeenMemory] = {}
+    for key in (attrgetter("path", "id"), attrgetter("id"), attrgetter("hash")):
+        positions = {key(earlier): position for position, earlier in unpaired.items()}
+        for memory in members:
+            if memory.ref not in earlier_by_ref and key(memory) in positions:
+                position = positions.pop(key(memory))
+                earlier_by_ref[memory.ref] = unpaired.pop(position)
+    return earlier_by_ref
+
+
+def _take_similar_entry(unpaired: dict[int, SeenMemory], entry: Memory) -> SeenMemory | None:
+    """Remove the most similar entry of the same file from `unpaired`, and return it."""
+    positions = [position for position, earlier in unpaired.items() if earlier.path == entry.path]
+    texts = [unpaired[position].text or "" for position in positions]
+    match = most_alike(entry.text, texts, _SAME_ENTRY_SCORE)
+    if not match:
+        return None
+    return unpaired.pop(positions[match[0]])
+
+
+def _by_hash_and_id(snapshot: Snapshot) -> dict[str, Memory]:
+    """Return every memory by its hash, its id, and the ids that it had before."""
+    memories: dict[str, Memory] = {}
     for memory in snapshot.memories:
-        record = snapshot.record_of(memory)
-        named |= dict.fromkeys([memory.hash, memory.id, *(record.ids if record else ())], memory)
-    return named
+        names = [memory.hash, memory.id]
+        if record := snapshot.record_of(memory):
+            names += record.ids
+        memories |= dict.fromkeys(names, memory)
+    return memories
 
 
 class Attribution:
-    """The audit log knows best, then a new memory's own byline, then git. It asks git, so it is slow."""
+    """Finds who made a change: from the audit log, a new memory's byline, or git, which is slow."""
 
     def __init__(self, snapshot: Snapshot, since: datetime | None) -> None:
-        self._snapshot, self._since = snapshot, since
+        self._snapshot = snapshot
+        self._since = since
         self._last_commits: dict[str, Sequence[Commit]] = {}
 
     def of(self, difference: Difference) -> tuple[str, str]:
-        """Who, and how that is known."""
-        memory = difference.memory
+        """Return who made the change, and how that is known."""
         if difference.event is Event.UNCHANGED:
             return "", ""
-        record = self._snapshot.record_of(memory) if memory else None
-        for entry in reversed(record.entries if record else ()):
-            if (
-                memory
-                and self._is_recent(entry.time)
-                and any(file.path == memory.path for file in entry.files)
-            ):
-                if any(subject.text_sha256 == memory.hash for subject in entry.subjects):
-                    return entry.actor_name, entry.action
-                break
-        if memory and memory.author and difference.event is Event.ADDED:
-            return memory.author, ""
+        if entry := self._audit_entry_of(difference):
+            return entry.actor_name, entry.action
+        author = difference.memory.author if difference.memory else ""
+        if author and difference.event is Event.ADDED:
+            return author, ""
         if commit := self.commit_of(difference):
             return commit.author, f"commit {commit.sha}"
-        return UNKNOWN, f"its author is {memory.author}" if memory and memory.author else ""
+        if author:
+            return UNKNOWN, f"its author is {author}"
+        return UNKNOWN, ""
 
     def describe(self, difference: Difference) -> str:
         who, how = self.of(difference)
-        return who + (how and f" ({how})")
+        return f"{who} ({how})" if how else who
+
+    def commit_of(self, difference: Difference) -> Commit | None:
+        """Return the file's last commit, if it is recent and has the change in it."""
+        path = difference.path
+        if path not in self._last_commits:
+            self._last_commits[path] = self._snapshot.context.history.commits(path, 1)
+        for commit in self._last_commits[path]:
+            if self._is_recent(commit.time) and self._has_change(commit, difference):
+                return commit
+        return None
+
+    def _has_change(self, commit: Commit, difference: Difference) -> bool:
+        text = self._snapshot.context.history.text_at(commit, difference.path)
+        content = with_lf(text.content) + "\n" if text else ""
+        if difference.after:
+            return with_lf(difference.after) in content
+        return with_lf(difference.before or "") not in content
+
+    def _audit_entry_of(self, difference: Difference) -> AuditEntry | None:
+        """Return the last recent entry that touched the memory's file, if it wrote the current text."""
+        memory = difference.memory
+        if not memory:
+            return None
+        record = self._snapshot.record_of(memory)
+        if not record:
+            return None
+        for entry in reversed(record.entries):
+            if self._is_recent(entry.time) and any(file.path == memory.path for file in entry.files):
+                wrote_current_text = any(subject.text_sha256 == memory.hash for subject in entry.subjects)
+                return entry if wrote_current_text else None
+        return None
 
     def _is_recent(self, time: datetime) -> bool:
         return self._since is None or time >= self._since
-
-    def commit_of(self, difference: Difference) -> Commit | None:
-        """The file's last commit, if it is recent and has the change in it."""
-        history, path = self._snapshot.context.history, difference.path
-        if path not in self._last_commits:
-            self._last_commits[path] = history.commits(path, 1)
-        for commit in self._last_commits[path]:
-            text = history.text_at(commit, path) if self._is_recent(commit.time) else None
-            content = with_lf(text.content) + "\n" if text else ""
-            has_it = (
-                with_lf(difference.after) in content
-                if difference.after
-                else with_lf(difference.before or "") not in content
-            )
-            if has_it and self._is_recent(commit.time):
-                return commit
-        return None

@@ -1,7 +1,7 @@
-"""Which memory replaced which. A link whose target is not certain is kept as it is written, never guessed."""
+"""Work out which memory replaced which. A link with an unclear target is kept as written, never guessed."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -14,50 +14,49 @@ from memtui.text.dates import find_date
 from memtui.text.display import folded
 
 _STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:-]+Z?)?")
-# How many words a title's opening must have to stand for it, with its date and without.
-_DATED_OPENING, _UNDATED_OPENING = 2, 4
+# A link may give only the first words of a title. It needs fewer if it also gives the date.
+_MIN_WORDS_WITH_DATE = 2
+_MIN_WORDS_WITHOUT_DATE = 4
 
 
 @dataclass(frozen=True)
 class Succession:
-    """One end is None if its link leads nowhere."""
+    """One memory replacing another. One of the two is None if the link leads nowhere."""
 
     old: Memory | None
     new: Memory | None
     link: Link
     candidates: int = 1
+    """How many memories the link could mean."""
     entry: AuditEntry | None = None
 
     @property
     def gap(self) -> str:
-        """What stands in place of the missing end."""
+        """The words to show in place of the missing memory."""
         if not self.link.name:
             return "no successor is named"
-        return (
-            f'"{self.link.name}" ({f"could be any of {self.candidates}" if self.candidates else "not found"})'
-        )
+        if self.candidates:
+            return f'"{self.link.name}" (could be any of {self.candidates})'
+        return f'"{self.link.name}" (not found)'
 
 
-def _words(title: str) -> tuple[str, ...]:
+def _title_words(title: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W_]+", folded(title).removeprefix("decision:")))
 
 
 class Lineage:
+    """Every succession in a store, from the audit log and from the links in the memories."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._memories = snapshot.memories
         self._after: dict[str, list[Succession]] = {}
         self._before: dict[str, list[Succession]] = {}
-        replaced = [record for record in snapshot.context.audit.records.values() if record.successors]
-        placed = {snapshot.record_of(memory): memory for memory in self._memories} if replaced else {}
-        for record in replaced:
-            old, *successors = map(placed.get, (record, *record.successors))
-            for new in filter(None, successors if old and old.status.is_retired else ()):
-                self._add(Succession(old, new, Link(new.id), entry=record.replaced_in))
+        self._add_from_audit_log(snapshot)
         for memory in self._memories:
             for link in memory.superseded_by:
-                self._follow(memory, link, forward=True)
+                self._add_link(memory, link, to_successor=True)
             for link in memory.supersedes:
-                self._follow(memory, link, forward=False)
+                self._add_link(memory, link, to_successor=False)
 
     def _add(self, step: Succession) -> None:
         if step.old:
@@ -65,106 +64,144 @@ class Lineage:
         if step.new:
             self._before.setdefault(step.new.ref, []).append(step)
 
-    def _follow(self, memory: Memory, link: Link, forward: bool) -> None:
-        found = self.named(link.name, memory, in_use=forward)
-        known = self.successors(memory, True) if forward else self.predecessors(memory, True)
-        steps = self.after(memory) if forward else self.before(memory)
-        is_renamed = not found and sum(step.entry is not None for step in steps) >= len(
-            memory.superseded_by if forward else memory.supersedes
-        )
-        if is_renamed or {other.ref for other in found} & {other.ref for other in known}:
+    def _add_from_audit_log(self, snapshot: Snapshot) -> None:
+        replaced = [record for record in snapshot.context.audit.records.values() if record.successors]
+        if not replaced:
             return
-        other = found[0] if len(found) == 1 else None
-        old, new = (memory, other) if forward else (other, memory)
-        self._add(Succession(old, new, link, len(found)))
+        by_record = {snapshot.record_of(memory): memory for memory in self._memories}
+        for record in replaced:
+            old = by_record.get(record)
+            if not old or not old.status.is_retired:
+                continue
+            for successor in record.successors:
+                if new := by_record.get(successor):
+                    self._add(Succession(old, new, Link(new.id), entry=record.replaced_in))
+
+    def _add_link(self, memory: Memory, link: Link, to_successor: bool) -> None:
+        targets = self.named(link.name, memory, in_use=to_successor)
+        if to_successor:
+            links, steps = memory.superseded_by, self.after(memory)
+            already_linked = self.successors(memory, in_part=True)
+        else:
+            links, steps = memory.supersedes, self.before(memory)
+            already_linked = self.predecessors(memory, in_part=True)
+        if {target.ref for target in targets} & {other.ref for other in already_linked}:
+            return
+        audited_steps = [step for step in steps if step.entry]
+        if not targets and len(audited_steps) >= len(links):
+            return  # the target was renamed, and the audit log has already given it
+        target = targets[0] if len(targets) == 1 else None
+        if to_successor:
+            self._add(Succession(memory, target, link, len(targets)))
+        else:
+            self._add(Succession(target, memory, link, len(targets)))
 
     @cached_property
     def _by_name(self) -> dict[str, list[Memory]]:
-        named: dict[str, list[Memory]] = {}
+        by_name: dict[str, list[Memory]] = {}
         for memory in self._memories:
             for name in {memory.id, memory.ref, *memory.aliases}:
-                named.setdefault(name, []).append(memory)
-        return named
+                by_name.setdefault(name, []).append(memory)
+        return by_name
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[tuple[tuple[str, ...], Memory]]]:
-        titled: dict[str, list[tuple[tuple[str, ...], Memory]]] = {}
+        by_first_word: dict[str, list[tuple[tuple[str, ...], Memory]]] = {}
         for memory in self._memories:
-            if words := _words(memory.title):
-                titled.setdefault(words[0], []).append((words, memory))
-        return titled
+            if words := _title_words(memory.title):
+                by_first_word.setdefault(words[0], []).append((words, memory))
+        return by_first_word
 
     def named(self, name: str, source: Memory, in_use: bool) -> list[Memory]:
-        """All that `name` could mean, when `source` says it. `in_use` settles an id that was used twice."""
-        if found := [memory for memory in self._by_name.get(name, ()) if memory.ref != source.ref]:
-            return [memory for memory in found if memory.is_archived != in_use] or found
-        stamp = _STAMP.match(name)
-        day, words = (
-            find_date(stamp[0]) if stamp else None,
-            _words(name[stamp.end() if stamp else 0 :].lstrip(": ")),
-        )
-        titled = [
-            (title, memory)
-            for title, memory in (self._by_first_word.get(words[0], ()) if words else ())
-            if memory.ref != source.ref and day in (None, memory.created)
-        ]
-        found = [memory for title, memory in titled if title == words]
-        if not found:
-            shortest = _DATED_OPENING if day else _UNDATED_OPENING
-            pairs = ((min(len(title), len(words)), title, memory) for title, memory in titled)
-            found = [
-                m for length, title, m in pairs if length >= shortest and title[:length] == words[:length]
-            ]
-        found = [memory for memory in found if memory.layer is source.layer] or found
-        # A union merge leaves the same entry twice; that is no ambiguity.
-        return list(
-            {memory.hash: memory for memory in sorted(found, key=lambda m: not m.is_archived)}.values()
-        )
+        """Return the memories that a link in `source` could mean.
+
+        If an id was used twice, `in_use` chooses between the memory in use and the archived one.
+        """
+        matches = [memory for memory in self._by_name.get(name, ()) if memory.ref != source.ref]
+        if matches:
+            return [memory for memory in matches if memory.is_archived != in_use] or matches
+        matches = self._with_title(name, source)
+        matches = [memory for memory in matches if memory.layer is source.layer] or matches
+        # A union merge can leave the same entry twice. Count it once, and prefer the copy in use.
+        matches.sort(key=lambda memory: not memory.is_archived)
+        return list({memory.hash: memory for memory in matches}.values())
+
+    def _with_title(self, name: str, source: Memory) -> list[Memory]:
+        """Return the memories with this title, or else the same first words. It may start with a date."""
+        day = None
+        if stamp := _STAMP.match(name):
+            day = find_date(stamp[0])
+            name = name[stamp.end() :]
+        words = _title_words(name.lstrip(": "))
+        if not words:
+            return []
+        min_words = _MIN_WORDS_WITH_DATE if day else _MIN_WORDS_WITHOUT_DATE
+        same_title = []
+        same_start = []
+        for title, memory in self._by_first_word.get(words[0], ()):
+            if memory.ref == source.ref or (day and day != memory.created):
+                continue
+            length = min(len(title), len(words))
+            if title == words:
+                same_title.append(memory)
+            elif length >= min_words and title[:length] == words[:length]:
+                same_start.append(memory)
+        return same_title or same_start
 
     def after(self, memory: Memory) -> Sequence[Succession]:
+        """Return the steps in which the memory is replaced."""
         return self._after.get(memory.ref, ())
 
     def before(self, memory: Memory) -> Sequence[Succession]:
+        """Return the steps in which the memory replaces another."""
         return self._before.get(memory.ref, ())
 
     def successors(self, memory: Memory, in_part: bool = False) -> list[Memory]:
+        """Return the memories that replace it. With `in_part`, also those that replace only a part."""
         return [step.new for step in self.after(memory) if step.new and (in_part or not step.link.in_part)]
 
     def predecessors(self, memory: Memory, in_part: bool = False) -> list[Memory]:
+        """Return the memories that it replaces. With `in_part`, also those that it replaces in part."""
         return [step.old for step in self.before(memory) if step.old and (in_part or not step.link.in_part)]
 
     def descendants(self, memory: Memory) -> list[Memory]:
-        return list(_reach(memory, self.successors))[1:]
+        return _reachable(memory, self.successors)[1:]
 
     def latest(self, memory: Memory) -> list[Memory]:
-        """What stands in its place today."""
+        """Return the memories that are in its place today."""
         return [later for later in self.descendants(memory) if not self.successors(later)]
 
     def chain(self, memory: Memory) -> list[Memory]:
-        """All that is linked to it, each after what it replaced."""
-        linked = _reach(memory, lambda m: self.predecessors(m, True) + self.successors(m, True))
+        """Return every memory that is linked to it, each one after those that it replaced."""
+
+        def older(member: Memory) -> list[Memory]:
+            return self.predecessors(member, in_part=True)
+
+        def linked(member: Memory) -> list[Memory]:
+            return older(member) + self.successors(member, in_part=True)
 
         def order(member: Memory) -> tuple[int, date]:
-            return len(list(_reach(member, lambda m: self.predecessors(m, True)))), member.created or date.min
+            return len(_reachable(member, older)), member.created or date.min
 
-        return sorted(linked, key=order)
+        return sorted(_reachable(memory, linked), key=order)
 
 
-def _reach(start: Memory, neighbours: Callable[[Memory], list[Memory]]) -> Iterator[Memory]:
-    """Files edited by hand can link in a circle."""
-    waiting, seen = [start], {start.ref}
-    for memory in waiting:
-        yield memory
+def _reachable(start: Memory, neighbours: Callable[[Memory], list[Memory]]) -> list[Memory]:
+    """Return `start` and all that it leads to, each once. Links that were edited by hand can form a loop."""
+    memories = [start]
+    seen = {start.ref}
+    for memory in memories:  # the list grows while it is read
         for other in neighbours(memory):
             if other.ref not in seen:
                 seen.add(other.ref)
-                waiting.append(other)
+                memories.append(other)
+    return memories
 
 
-_KNOWN: WeakKeyDictionary[Snapshot, Lineage] = WeakKeyDictionary()
+_LINEAGES: WeakKeyDictionary[Snapshot, Lineage] = WeakKeyDictionary()
 
 
 def lineage_of(snapshot: Snapshot) -> Lineage:
-    if snapshot not in _KNOWN:
-        _KNOWN[snapshot] = Lineage(snapshot)
-    return _KNOWN[snapshot]
+    if snapshot not in _LINEAGES:
+        _LINEAGES[snapshot] = Lineage(snapshot)
+    return _LINEAGES[snapshot]

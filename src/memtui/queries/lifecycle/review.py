@@ -1,7 +1,7 @@
-"""What has happened in a workstream since its owner last marked it reviewed."""
+"""Find what has changed in a workstream since its owner last marked it reviewed."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,10 +21,11 @@ MARK = "review"
 class Review:
     workstream: str
     mark: AuditEntry | None
+    """The audit entry of the last review."""
     differences: tuple[Difference, ...]
-    """The state first, changed or not; the logs last."""
+    """The state comes first, changed or not, and the logs come last."""
     hash: str
-    """Pins every text that a mark would vouch for."""
+    """A hash of every text that the owner would be marking as reviewed."""
 
     @property
     def since(self) -> datetime | None:
@@ -36,34 +37,57 @@ class Review:
 
 
 def last_mark(snapshot: Snapshot, workstream: str) -> AuditEntry | None:
-    marks = (entry for entry in reversed(snapshot.context.audit.in_effect) if entry.action == MARK)
-    return next((entry for entry in marks if entry.scope.casefold() == workstream.casefold()), None)
+    """Return the audit entry that last marked the workstream as reviewed."""
+    for entry in reversed(snapshot.context.audit.in_effect):
+        if entry.action == MARK and entry.scope.casefold() == workstream.casefold():
+            return entry
+    return None
 
 
 def unreviewed_count(snapshot: Snapshot, workstream: str, members: Iterable[Memory]) -> int | None:
-    """Quick, and blind to removals. None if it has never been reviewed."""
+    """Count the memories that are new or changed since the last review. Return None if there was none."""
     mark = last_mark(snapshot, workstream)
-    seen = {subject.text_sha256 for subject in mark.subjects} if mark else set()
-    return sum(memory.hash not in seen for memory in members) if mark else None
+    if not mark:
+        return None
+    reviewed_hashes = {subject.text_sha256 for subject in mark.subjects}
+    return sum(memory.hash not in reviewed_hashes for memory in members)
 
 
 def review_of(snapshot: Snapshot, name: str) -> Review:
     workstream = find_workstream(snapshot, name)
-    members, mark = snapshot.members(workstream), last_mark(snapshot, workstream)
-    found = list(differences(snapshot, [_seen(snapshot, s) for s in mark.subjects] if mark else (), members))
-    readers = [p for p in snapshot.profiles if p.name.partition(":")[2].casefold() == workstream.casefold()]
-    shared_states = [
-        Difference(Event.UNCHANGED, SeenMemory.of(m), m)
-        for m in snapshot.memories
-        if m.kind == "state" and m not in members and any(reader.loads(m.path) for reader in readers)
-    ]
-    shown = shared_states + [d for d in found if d.event is not Event.UNCHANGED or d.kind == "state"]
+    members = snapshot.members(workstream)
+    mark = last_mark(snapshot, workstream)
+    reviewed = [_as_reviewed(snapshot, subject) for subject in mark.subjects] if mark else []
+    shown = []
+    for state in _shared_states(snapshot, workstream, members):
+        shown.append(Difference(Event.UNCHANGED, SeenMemory.of(state), state))
+    for difference in differences(snapshot, reviewed, members):
+        if difference.event is not Event.UNCHANGED or difference.kind == "state":
+            shown.append(difference)
     shown.sort(key=lambda difference: (difference.kind != "state", difference.kind == "log"))
-    digest = hashlib.sha256("".join(sorted(memory.hash for memory in members)).encode()).hexdigest()
-    return Review(workstream, mark, tuple(shown), digest)
+    hashes = sorted(memory.hash for memory in members)
+    return Review(workstream, mark, tuple(shown), hashlib.sha256("".join(hashes).encode()).hexdigest())
 
 
-def _seen(snapshot: Snapshot, subject: Subject) -> SeenMemory:
+def _shared_states(snapshot: Snapshot, workstream: str, members: Sequence[Memory]) -> list[Memory]:
+    """Return the states from outside the workstream that its agent loads."""
+    readers = [
+        profile
+        for profile in snapshot.profiles
+        if profile.name.partition(":")[2].casefold() == workstream.casefold()
+    ]
+    states = [memory for memory in snapshot.memories if memory.kind == "state" and memory not in members]
+    return [state for state in states if any(reader.loads(state.path) for reader in readers)]
+
+
+def _as_reviewed(snapshot: Snapshot, subject: Subject) -> SeenMemory:
     text = snapshot.context.audit.text_of(subject.text_sha256)
     title = Outline(text[read_header(text).body_start :]).title() if text else ""
-    return SeenMemory(subject.id, subject.path, subject.layer, subject.text_sha256, title or subject.id, text)
+    return SeenMemory(
+        id=subject.id,
+        path=subject.path,
+        layer=subject.layer,
+        hash=subject.text_sha256,
+        title=title or subject.id,
+        text=text,
+    )

@@ -1,4 +1,4 @@
-"""What a tidy finds, and what closing a workstream must rule on."""
+"""List the memories that need a decision in a tidy, or when a workstream is closed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,77 +40,77 @@ class TidyItem:
     memory: Memory
     reason: TidyReason
     action: TidyAction
-    """What happens unless a person rules otherwise."""
+    """What happens unless a person chooses something else."""
 
 
 def day_of_log(memory: Memory) -> date | None:
-    """None unless it is one day's log, and that day is not in doubt."""
-    return find_date(memory.path.rpartition("/")[2]) if memory.kind == "log" and memory.created else None
+    """Return the day of a daily log. Return None for any other memory, or if the date is unclear."""
+    if memory.kind != "log" or not memory.created:
+        return None
+    return find_date(memory.path.rpartition("/")[2])
 
 
 def tidy_items(snapshot: Snapshot) -> list[TidyItem]:
+    """Return the memories that a tidy looks at, grouped by reason."""
     order = list(TidyReason)
-    return sorted(_tidy_chores(snapshot), key=lambda chore: order.index(chore.reason))
+    return sorted(_find_tidy_items(snapshot), key=lambda item: order.index(item.reason))
 
 
-def _tidy_chores(snapshot: Snapshot) -> Iterator[TidyItem]:
-    today, log_days = snapshot.context.today, snapshot.context.config.lifecycle.log_days
-    shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
+def _find_tidy_items(snapshot: Snapshot) -> Iterator[TidyItem]:
+    today = snapshot.context.today
+    log_days = snapshot.context.config.lifecycle.log_days
+    archivers = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
     proposed = {proposal.subject.ref for proposal in snapshot.proposals if proposal.subject}
     for memory in snapshot.memories:
         if memory.is_archived or memory.layer is Layer.INDEX:
             continue
-        # What waits in the queue, or guards the rest, goes only at a person's word.
+        # Only a person may move a policy, a file that its tool needs, or what waits in the queue.
         must_stay = memory.ref in proposed or memory.is_essential or memory.layer is Layer.POLICY
         if day := day_of_log(memory):
             if (today - day).days > log_days and not memory.pinned:
                 yield TidyItem(memory, TidyReason.OLD_LOG, TidyAction.LEAVE if must_stay else TidyAction.ROLL)
         elif memory.status is not Status.ACTIVE:
-            matter = TidyReason.EXPIRED if memory.status is Status.EXPIRED else TidyReason.SUPERSEDED
-            yield TidyItem(memory, matter, TidyAction.LEAVE if must_stay else TidyAction.ARCHIVE)
+            reason = TidyReason.EXPIRED if memory.status is Status.EXPIRED else TidyReason.SUPERSEDED
+            yield TidyItem(memory, reason, TidyAction.LEAVE if must_stay else TidyAction.ARCHIVE)
         elif memory.doubted:
-            is_unsaid = shelves[memory.layout].with_doubt(memory, True) != memory.text
-            yield TidyItem(memory, TidyReason.DOUBTED, TidyAction.FLAG if is_unsaid else TidyAction.LEAVE)
+            needs_flag = archivers[memory.layout].with_doubt(memory, True) != memory.text
+            yield TidyItem(memory, TidyReason.DOUBTED, TidyAction.FLAG if needs_flag else TidyAction.LEAVE)
         elif memory.is_due(today):
             yield TidyItem(memory, TidyReason.DUE, TidyAction.LEAVE)
-        elif _needs_a_date(memory, shelves[memory.layout].expects_dates):
+        elif _needs_a_date(memory, archivers[memory.layout].expects_dates):
             yield TidyItem(memory, TidyReason.UNDATED, TidyAction.LEAVE)
 
 
-def _needs_a_date(memory: Memory, is_expected: bool) -> bool:
-    """Without one, nothing would ever age it out."""
+def _needs_a_date(memory: Memory, layout_expects_dates: bool) -> bool:
+    """Tell whether a memory should age, but has no date to age from."""
     if memory.created or memory.verified or memory.review or memory.expires or memory.pinned:
         return False
-    return (
-        memory.layer is Layer.SCRATCH
-        or memory.kind == "state"
-        or (is_expected and memory.is_entry and not memory.is_fixed_in_place)
-    )
+    if memory.layer is Layer.SCRATCH or memory.kind == "state":
+        return True
+    return layout_expects_dates and memory.is_entry and not memory.is_fixed_in_place
 
 
 def find_workstream(snapshot: Snapshot, name: str) -> str:
-    """One whose memories have all gone is still known from its last review."""
+    """Return a workstream's exact name. One with no memories left is still known from its last review."""
     reviewed = [entry.scope for entry in snapshot.context.audit.in_effect if entry.scope]
-    for known in (*snapshot.workstreams, *reviewed):
-        if known.casefold() == name.strip().casefold():
-            return known
-    raise NotFound(
-        f"no workstream is called {name}; this store has: {', '.join(snapshot.workstreams) or 'none'}"
-    )
+    for workstream in (*snapshot.workstreams, *reviewed):
+        if workstream.casefold() == name.strip().casefold():
+            return workstream
+    names = ", ".join(snapshot.workstreams) or "none"
+    raise NotFound(f"no workstream is called {name}; this store has: {names}")
 
 
 def closing_items(snapshot: Snapshot, workstream: str) -> list[TidyItem]:
-    """What has been used or proposed, or is a lesson, comes first: it is the likeliest to deserve a rise."""
+    """Return a workstream's memories. Lessons, and what was used or proposed, come first."""
     proposed = {proposal.subject.ref for proposal in snapshot.proposals if proposal.subject}
-    chores = [
-        TidyItem(
-            memory,
-            TidyReason.LESSON
-            if memory.ref in proposed or memory.witnesses or memory.kind == "lesson"
-            else TidyReason.REST,
-            TidyAction.LEAVE if memory.is_essential else TidyAction.ARCHIVE,
-        )
-        for memory in snapshot.members(find_workstream(snapshot, workstream))
-        if memory.layer is Layer.WORKSTREAM
-    ]
-    return sorted(chores, key=lambda chore: chore.reason is TidyReason.REST)
+    worth_keeping = []
+    rest = []
+    for memory in snapshot.members(find_workstream(snapshot, workstream)):
+        if memory.layer is not Layer.WORKSTREAM:
+            continue
+        action = TidyAction.LEAVE if memory.is_essential else TidyAction.ARCHIVE
+        if memory.ref in proposed or memory.witnesses or memory.kind == "lesson":
+            worth_keeping.append(TidyItem(memory, TidyReason.LESSON, action))
+        else:
+            rest.append(TidyItem(memory, TidyReason.REST, action))
+    return worth_keeping + rest

@@ -1,26 +1,29 @@
-"""A memory's past: the chain that it is part of, and the texts that it has had."""
+"""List a memory's past: the memories that it replaced or was replaced by, and its earlier texts."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from memtui.errors import Conflict, NotFound
 from memtui.layouts.registry import detect_layouts
 from memtui.model.audit import AuditEntry
+from memtui.model.change import Subject
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.lifecycle.lineage import Succession, lineage_of
+from memtui.queries.lifecycle.lineage import Lineage, Succession, lineage_of
 from memtui.queries.lookup import find_item
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text
+from memtui.text.diff import FileDiff
 from memtui.text.outline import Outline
 from memtui.text.patch.apply import apply_diff
 
-COMMITS_READ = 30
-_UNRECORDED = "edited outside memtui"
+_MAX_COMMITS_READ = 30
+_OUTSIDE_EDIT = "edited outside memtui"
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,12 @@ class Version:
     """What `memtui diff` calls it."""
     title: str
     text: str | None
-    """None for the far end of a link that leads nowhere."""
+    """None if this stands for the missing target of a link."""
     day: date | None = None
     who: str = ""
     why: str = ""
     what: str = ""
+    """What happened, such as "approve" or "superseded"."""
     memory: Memory | None = None
     follows: str = ""
     """The name of the version that it is best compared with."""
@@ -41,155 +45,199 @@ class Version:
 
 
 def chain_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
-    """Oldest first. Empty if it replaces nothing and nothing replaces it."""
+    """Return the memories that supersede links join to this one, oldest first. Empty if there are none."""
     lineage = lineage_of(snapshot)
     versions = []
     for member in lineage.chain(memory):
-        before = lineage.before(member)
-        versions += [_gap(member, step, "said to be replaced") for step in before if not step.old]
-        entry = next((step.entry for step in before if step.entry), None)
-        is_part = any(step.link.in_part for step in before if step.old)
-        versions.append(
-            Version(
-                member.ref,
-                member.title,
-                member.text,
-                entry.time.date() if entry else member.created,
-                entry.actor_name if entry else member.author,
-                (entry and entry.reason) or Outline(member.body).reason(),
-                member.status + (", replaces a part" if is_part else ""),
-                member,
-                next((step.old.ref for step in before if step.old), ""),
-                member.layer is Layer.POLICY,
-            )
-        )
-        versions += [
-            _gap(member, step, "said to replace it") for step in lineage.after(member) if not step.new
-        ]
+        for step in lineage.before(member):
+            if not step.old:
+                versions.append(_missing_version(member, step, "said to be replaced"))
+        versions.append(_chain_version(lineage, member))
+        for step in lineage.after(member):
+            if not step.new:
+                versions.append(_missing_version(member, step, "said to replace it"))
     return versions if len(versions) > 1 else []
 
 
-def _gap(member: Memory, step: Succession, what: str) -> Version:
-    return Version(f"{member.ref} {step.gap}", step.gap, None, what=what + " in part" * step.link.in_part)
+def _chain_version(lineage: Lineage, memory: Memory) -> Version:
+    steps = lineage.before(memory)
+    status = str(memory.status)
+    if any(step.old and step.link.in_part for step in steps):
+        status += ", replaces a part"
+    version = Version(
+        name=memory.ref,
+        title=memory.title,
+        text=memory.text,
+        day=memory.created,
+        who=memory.author,
+        why=Outline(memory.body).reason(),
+        what=status,
+        memory=memory,
+        follows=next((step.old.ref for step in steps if step.old), ""),
+        is_policy=memory.layer is Layer.POLICY,
+    )
+    entry = next((step.entry for step in steps if step.entry), None)
+    if entry:
+        return replace(version, day=entry.time.date(), who=entry.actor_name, why=entry.reason or version.why)
+    return version
+
+
+def _missing_version(member: Memory, step: Succession, what: str) -> Version:
+    if step.link.in_part:
+        what += " in part"
+    return Version(f"{member.ref} {step.gap}", step.gap, None, what=what)
 
 
 @dataclass(frozen=True)
-class _Sighting:
+class _Revision:
+    """A memory's text at one time. `who` is empty if nothing records who wrote it."""
+
     time: datetime
     memory: Memory
-    who: str
-    why: str
-    what: str
+    who: str = ""
+    why: str = ""
+    what: str = _OUTSIDE_EDIT
 
 
 def history_of(snapshot: Snapshot, memory: Memory) -> list[Version]:
-    """Each text that it has had, oldest first, from the audit log and from git. `ID@1` is the first."""
-    past = _Past(snapshot, memory)
-    sightings = sorted([*reversed(list(past.audited())), *past.committed()], key=lambda seen: seen.time)
-    sightings.append(_Sighting(snapshot.context.now, memory, "", "", _UNRECORDED))
+    """Return each text that a memory has had, from the audit log and git. The oldest is named `ID@1`."""
+    reader = _RevisionReader(snapshot, memory)
+    revisions = [*reversed(reader.from_audit_log()), *reader.from_git()]
+    revisions.sort(key=lambda revision: revision.time)
+    revisions.append(_Revision(snapshot.context.now, memory))
     versions: list[Version] = []
-    previous = None
-    for seen in sightings:
-        if previous is None or seen.memory.hash != previous.hash:
-            is_first_known = previous is None and not seen.who
-            versions.append(
-                Version(
-                    f"{memory.id}@{len(versions) + 1}",
-                    seen.memory.title,
-                    seen.memory.text,
-                    seen.memory.created if is_first_known else seen.time.date() if seen.who else None,
-                    seen.memory.author if is_first_known else seen.who,
-                    seen.why,
-                    "written" if is_first_known else seen.what,
-                    follows=versions[-1].name if versions else "",
-                    is_policy=seen.memory.layer is Layer.POLICY,
-                )
-            )
-        previous = seen.memory
+    previous_hash = None
+    for revision in revisions:
+        if revision.memory.hash != previous_hash:
+            versions.append(_numbered_version(memory.id, revision, versions))
+        previous_hash = revision.memory.hash
     return versions
 
 
-class _Past:
+def _numbered_version(memory_id: str, revision: _Revision, earlier: Sequence[Version]) -> Version:
+    memory = revision.memory
+    version = Version(
+        name=f"{memory_id}@{len(earlier) + 1}",
+        title=memory.title,
+        text=memory.text,
+        day=revision.time.date() if revision.who else None,
+        who=revision.who,
+        why=revision.why,
+        what=revision.what,
+        is_policy=memory.layer is Layer.POLICY,
+    )
+    if earlier:
+        return replace(version, follows=earlier[-1].name)
+    if not revision.who:  # nothing records the first text, so take the memory's own date and author
+        return replace(version, day=memory.created, who=memory.author, what="written")
+    return version
+
+
+class _RevisionReader:
+    """Reads one memory's earlier texts, under every id and path that it has had."""
+
     def __init__(self, snapshot: Snapshot, memory: Memory) -> None:
         self._context = snapshot.context
         self._layouts = detect_layouts(snapshot.context)
-        self._memory = memory
-        record = snapshot.record_of(memory)
-        subjects = [s for e in record.entries for s in e.subjects if s.id in record.ids] if record else []
-        self._ids = {memory.id, *(record.ids if record else ())}
-        self._paths = {memory.path, *(s.path for s in subjects), *(s.old_path for s in subjects)} - {""}
+        self._citation = memory.citation
+        self._ids = {memory.id}
+        self._paths = {memory.path}
+        if record := snapshot.record_of(memory):
+            self._ids.update(record.ids)
+            for entry in record.entries:
+                for subject in entry.subjects:
+                    if subject.id in record.ids:
+                        self._paths.update((subject.path, subject.old_path))
+        self._paths.discard("")
 
-    def _find(self, path: str, text: Text | None) -> Memory | None:
-        parsed_file = read_text(self._layouts, path, text)
-        found = [
-            *parsed_file.memories,
-            *(proposal.subject for proposal in parsed_file.proposals if proposal.subject),
-        ]
-        whole = (memory for memory in found if not memory.is_entry)
-        titled = (memory for memory in found if memory.citation == self._memory.citation)
-        return next((m for m in found if m.id in self._ids), None) or next(whole, None) or next(titled, None)
-
-    def audited(self) -> Iterator[_Sighting]:
-        """Newest first: the log's diffs are inverted one by one, for as long as they fit."""
-        files: dict[str, Text | None] = {}
-        for path in self._paths:
-            try:
-                files[path] = self._context.files.read(path)
-            except Unreadable:
-                continue
-        for entry in reversed(self._context.audit.entries):
-            diffs = [diff for diff in entry.files if diff.path in self._paths]
-            subject = (
-                next((s for s in entry.subjects if {s.id, s.old_id} & self._ids), None) if diffs else None
-            )
-            if subject:
-                after = self._find(subject.path, files.get(subject.path))
-                text = self._context.audit.text_of(subject.text_sha256)
-                if after and after.hash != subject.text_sha256:  # someone has edited it since
-                    after = None
-                after = after or self._find(subject.path, Text(text) if text else None)
-            for diff in diffs:
-                try:
-                    was = Text(diff.whole_text or "") if diff.verb == "removed" else None
-                    is_change = diff.verb == "changed" and diff.hunks is not None
-                    files[diff.path] = apply_diff(diff.inverted(), files.get(diff.path)) if is_change else was
-                except Conflict:
-                    files[diff.path] = None
-            if subject:
-                yield from self._around(entry, after, subject.old_path or subject.path, files)
-
-    def _around(
-        self, entry: AuditEntry, after: Memory | None, old_path: str, files: dict[str, Text | None]
-    ) -> Iterator[_Sighting]:
-        if after:
-            yield _Sighting(entry.time, after, entry.actor_name, entry.reason, entry.action)
-        if before := self._find(old_path, files.get(old_path)):
-            yield _Sighting(entry.time, before, "", "", _UNRECORDED)
-
-    def committed(self) -> Iterator[_Sighting]:
+    def from_git(self) -> Iterator[_Revision]:
         history = self._context.history
         for path in sorted(self._paths):
-            for commit in reversed(history.commits(path, COMMITS_READ)):
-                if found := self._find(path, history.text_at(commit, path)):
-                    yield _Sighting(commit.time, found, commit.author, commit.subject, f"commit {commit.sha}")
+            for commit in reversed(history.commits(path, _MAX_COMMITS_READ)):
+                if memory := self._find_in(path, history.text_at(commit, path)):
+                    yield _Revision(
+                        commit.time, memory, commit.author, commit.subject, f"commit {commit.sha}"
+                    )
+
+    def from_audit_log(self) -> list[_Revision]:
+        """Return the text after and before each audit entry, newest first, by undoing the diffs in turn."""
+        files = self._current_files()
+        revisions = []
+        for entry in reversed(self._context.audit.entries):
+            diffs = [diff for diff in entry.files if diff.path in self._paths]
+            if not diffs:
+                continue
+            files_after = dict(files)
+            for diff in diffs:
+                files[diff.path] = _text_before(diff, files.get(diff.path))
+            subject = self._subject_in(entry)
+            if not subject:
+                continue
+            if after := self._as_written(subject, files_after.get(subject.path)):
+                revisions.append(_Revision(entry.time, after, entry.actor_name, entry.reason, entry.action))
+            old_path = subject.old_path or subject.path
+            if before := self._find_in(old_path, files.get(old_path)):
+                revisions.append(_Revision(entry.time, before))
+        return revisions
+
+    def _current_files(self) -> dict[str, Text | None]:
+        files = {}
+        for path in self._paths:
+            with suppress(Unreadable):
+                files[path] = self._context.files.read(path)
+        return files
+
+    def _subject_in(self, entry: AuditEntry) -> Subject | None:
+        for subject in entry.subjects:
+            if subject.id in self._ids or subject.old_id in self._ids:
+                return subject
+        return None
+
+    def _as_written(self, subject: Subject, file_text: Text | None) -> Memory | None:
+        """Return the memory as an audit entry left it. If it was edited since, use the log's copy."""
+        memory = self._find_in(subject.path, file_text)
+        if memory and memory.hash == subject.text_sha256:
+            return memory
+        logged_text = self._context.audit.text_of(subject.text_sha256)
+        return self._find_in(subject.path, Text(logged_text) if logged_text else None)
+
+    def _find_in(self, path: str, text: Text | None) -> Memory | None:
+        """Find the memory in one text of a file: by its id, as the whole file, or by its date and title."""
+        parsed_file = read_text(self._layouts, path, text)
+        memories = list(parsed_file.memories)
+        memories += [proposal.subject for proposal in parsed_file.proposals if proposal.subject]
+        matches = (
+            [memory for memory in memories if memory.id in self._ids]
+            or [memory for memory in memories if not memory.is_entry]
+            or [memory for memory in memories if memory.citation == self._citation]
+        )
+        return matches[0] if matches else None
+
+
+def _text_before(diff: FileDiff, text_after: Text | None) -> Text | None:
+    """Undo a diff. Return None if the file did not exist before it, or its text cannot be worked out."""
+    try:
+        if diff.verb == "removed":
+            return Text(diff.whole_text or "")
+        if diff.verb == "changed" and diff.hunks is not None:
+            return apply_diff(diff.inverted(), text_after)
+    except Conflict:
+        pass
+    return None
 
 
 def find_version(snapshot: Snapshot, name: str) -> Version:
-    """A memory or a proposal as it is, or with `@N`, the Nth text that a memory has had."""
-    stem, _, number = name.rpartition("@")
-    if stem and number.isdecimal() and name not in snapshot.by_ref:
-        item = find_item(snapshot, stem)
+    """Find a memory or a proposal as it is now, or with `NAME@N`, the Nth text that a memory has had."""
+    base_name, _, number = name.rpartition("@")
+    if base_name and number.isdecimal() and name not in snapshot.by_ref:
+        item = find_item(snapshot, base_name)
         versions = history_of(snapshot, item) if isinstance(item, Memory) else []
         if not 1 <= int(number) <= len(versions):
-            raise NotFound(f"{stem} has no version {number}; `memtui history {stem}` lists them")
+            raise NotFound(f"{base_name} has no version {number}; `memtui history {base_name}` lists them")
         return versions[int(number) - 1]
     item = find_item(snapshot, name)
-    shown = item.subject or item if isinstance(item, Proposal) else item
-    memory = shown if isinstance(shown, Memory) else None
-    return Version(
-        shown.id,
-        shown.title,
-        shown.text,
-        memory=memory,
-        is_policy=bool(memory and memory.layer is Layer.POLICY),
-    )
+    if isinstance(item, Proposal):
+        if not item.subject:
+            return Version(item.id, item.title, item.text)
+        item = item.subject
+    return Version(item.id, item.title, item.text, memory=item, is_policy=item.layer is Layer.POLICY)

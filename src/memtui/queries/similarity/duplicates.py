@@ -1,4 +1,7 @@
-"""Find the texts that say nearly the same, among any number: shortlist by sketch, then score."""
+"""Find near-duplicates among any number of texts.
+
+Each text has a sketch, which is a few hashes of its words. Only texts with similar sketches are scored.
+"""
 
 import re
 from array import array
@@ -15,133 +18,175 @@ from rapidfuzz import fuzz
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
-from memtui.queries.similarity.statements import parse_statement, sentences
+from memtui.queries.similarity.statements import Statement, parse_statement, sentences
 from memtui.text.display import folded
 
-_SKETCH = 16
-_SHARED = 0.3
+_SKETCH_SIZE = 16
+_MIN_SHARED_SKETCH = 0.3
+_MAX_TEXTS_PER_HASH = 400
+"""A hash that more texts have is boilerplate, and is ignored."""
+
+_MIN_WORDS = 5
 TINY_TEXT_WORDS = 12
-"""Up to this many words, a text leans on its title."""
-_CROWDED = 400
-_REWORDED, _MOST_COMPARED = 0.7, 500
-_SHORT, _FEWEST_WORDS, _MOST_WORDS = 40, 5, 3000
-_ALIKE, _ALIKE_IF_SHORT, _ALIKE_BY_LETTER = 76, 80, 92
-_NOT_PROSE = re.compile(
+"""A text of up to this many words means little without its title."""
+_SHORT_TEXT_WORDS = 40
+_MAX_WORDS = 3000
+
+_MIN_SCORE = 76
+_MIN_SCORE_IF_SHORT = 80
+_MIN_SCORE_BY_LETTER = 92
+
+_MIN_SHARED_STEMS = 0.7
+_MAX_TEXTS_COMPARED_IN_PAIRS = 500
+
+_TITLE_OR_BYLINE = re.compile(
     r"\A\s*#.*|^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by|sources)\b.*",
     re.MULTILINE,
 )
-_SPACES = bytes(byte if chr(byte).isalnum() or byte > 127 else 32 for byte in range(256))
-_WIDE = re.compile("[\u2e80-\u9fff]")
+_PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256))
+_CJK_CHARACTER = re.compile("[\u2e80-\u9fff]")
 
 
 @lru_cache(maxsize=2**18)
-def _words(body: str) -> "array[int]":
-    """As numbers that are the same in every run. The title and the byline are left out."""
+def _word_hashes(body: str) -> "array[int]":
+    """Return a number for each word, the same in every run. The title and the byline are left out."""
     text = folded(body)
-    prose = _NOT_PROSE.sub("", text) if "**" in text else text.partition("\n")[2] if text[:1] == "#" else text
-    prose = prose if len(prose.split(maxsplit=TINY_TEXT_WORDS)) > TINY_TEXT_WORDS else text
-    spaced = prose if prose.isascii() else _WIDE.sub(r" \g<0> ", prose)
-    return array("I", map(crc32, spaced.encode(errors="replace").translate(_SPACES).split()[:_MOST_WORDS]))
+    prose = _without_title_and_byline(text)
+    if len(prose.split(maxsplit=TINY_TEXT_WORDS)) <= TINY_TEXT_WORDS:
+        prose = text
+    if not prose.isascii():
+        prose = _CJK_CHARACTER.sub(r" \g<0> ", prose)
+    words = prose.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()
+    return array("I", map(crc32, words[:_MAX_WORDS]))
+
+
+def _without_title_and_byline(text: str) -> str:
+    if "**" in text:  # only then can it have a byline, and the pattern is slow
+        return _TITLE_OR_BYLINE.sub("", text)
+    if text.startswith("#"):
+        return text.partition("\n")[2]
+    return text
 
 
 @lru_cache(maxsize=2**18)
 def _sketch(body: str) -> "array[int]":
-    """The smallest hashes of its word triples. A short text has too few, so its words count too."""
-    words = _words(body)
-    if len(words) < _FEWEST_WORDS:
+    """Return the smallest hashes of a text's word triples."""
+    words = _word_hashes(body)
+    if len(words) < _MIN_WORDS:
         return array("q")
-    triples = sorted(set(map(hash, zip(words, words[1:], words[2:], strict=False))))[:_SKETCH]
-    return array("q", triples + sorted(set(words))[:_SKETCH] * (len(words) < _SHORT))
+    triples = zip(words, words[1:], words[2:], strict=False)
+    hashes = sorted(set(map(hash, triples)))[:_SKETCH_SIZE]
+    if len(words) < _SHORT_TEXT_WORDS:  # it has too few triples, so single words count too
+        hashes += sorted(set(words))[:_SKETCH_SIZE]
+    return array("q", hashes)
 
 
-def likeness(first: str, second: str) -> int:
-    """In percent; 0 unless they are alike enough to be one fact."""
-    ours, theirs = _words(first), _words(second)
-    if min(len(ours), len(theirs)) < _FEWEST_WORDS:
+def _duplicate_score(first: str, second: str) -> int:
+    """Return how alike two texts are, in percent, or 0 if they are not alike enough to be duplicates."""
+    first_words, second_words = _word_hashes(first), _word_hashes(second)
+    if min(len(first_words), len(second_words)) < _MIN_WORDS:
         return 0
-    if max(len(ours), len(theirs)) < _SHORT:
-        by_word = (
-            fuzz.ratio(*pair, score_cutoff=_ALIKE_IF_SHORT)
-            for pair in ((ours, theirs), (sorted(ours), sorted(theirs)))
-        )
-        return int(max(fuzz.ratio(first, second, score_cutoff=_ALIKE_BY_LETTER), *by_word))
-    return int(fuzz.ratio(ours, theirs, score_cutoff=_ALIKE))
+    if max(len(first_words), len(second_words)) >= _SHORT_TEXT_WORDS:
+        return int(fuzz.ratio(first_words, second_words, score_cutoff=_MIN_SCORE))
+    by_letter = fuzz.ratio(first, second, score_cutoff=_MIN_SCORE_BY_LETTER)
+    by_word = fuzz.ratio(first_words, second_words, score_cutoff=_MIN_SCORE_IF_SHORT)
+    in_any_order = fuzz.ratio(sorted(first_words), sorted(second_words), score_cutoff=_MIN_SCORE_IF_SHORT)
+    return int(max(by_letter, by_word, in_any_order))
 
 
-def alike_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-    """The positions of an earlier text and a later one that are alike, and their likeness."""
-    holders: dict[int, list[int]] = {}
+def _duplicate_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    """Yield the position of an earlier text, the position of its duplicate, and their score."""
+    positions_by_hash: dict[int, list[int]] = {}
     for position, body in enumerate(bodies):
         sketch = _sketch(body)
-        buckets = [holders.setdefault(key, []) for key in sketch]
-        shared = Counter(chain.from_iterable(bucket for bucket in buckets if len(bucket) < _CROWDED))
-        least = _SHARED * min(len(sketch), _SKETCH)
-        shortlist = nlargest(3, [(count, -other) for other, count in shared.items() if count >= least])
-        for other in sorted(-negated for _, negated in shortlist):
-            if score := likeness(bodies[other], body):
+        buckets = [positions_by_hash.setdefault(key, []) for key in sketch]
+        shared = Counter(
+            chain.from_iterable(bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH)
+        )
+        needed = _MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE)
+        candidates = sorted(other for other, count in shared.items() if count >= needed)
+        for other in sorted(nlargest(3, candidates, key=shared.__getitem__)):
+            if score := _duplicate_score(bodies[other], body):
                 yield other, position, score
         for bucket in buckets:
             bucket.append(position)
 
 
 def find_duplicates(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:
-    """Each with the better home first: a person's own, the higher layer, what loads, and then the newer."""
+    """Return each pair of duplicates: the one to keep, the copy, and their score."""
 
-    def claim(memory: Memory) -> tuple[object, ...]:
+    def worth_keeping(memory: Memory) -> tuple[bool, int, bool, date]:
         return (memory.is_directive, memory.layer.rank, memory.loads_at_start, memory.created or date.min)
 
-    ranked = sorted(memories, key=claim, reverse=True)
-    return [(ranked[i], ranked[j], score) for i, j, score in alike_pairs([m.body for m in ranked])]
+    ranked = sorted(memories, key=worth_keeping, reverse=True)
+    pairs = _duplicate_pairs([memory.body for memory in ranked])
+    return [(ranked[original], ranked[copy], score) for original, copy, score in pairs]
 
 
 def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory, int] | None:
-    own = set(_sketch(memory.body))
-    shortlist = nlargest(5, others, key=lambda other: len(own.intersection(_sketch(other.body))))
-    found = max(
-        ((other, likeness(memory.body, other.body)) for other in shortlist),
-        key=lambda pair: pair[1],
-        default=None,
-    )
-    return found if found and found[1] else None
+    """Return the best duplicate of a memory among the others, with its score."""
+    sketch = set(_sketch(memory.body))
+    shortlist = nlargest(5, others, key=lambda other: len(sketch.intersection(_sketch(other.body))))
+    scored = [(other, _duplicate_score(memory.body, other.body)) for other in shortlist]
+    duplicates = [(other, score) for other, score in scored if score]
+    return max(duplicates, key=lambda pair: pair[1], default=None)
 
 
 def rewordings(bodies: Sequence[str]) -> list[int]:
-    """For each text, the position of the first that says the same in other words; or its own."""
-    heads = list(range(len(bodies)))
-    said = [parse_statement(body[:600]) for body in bodies]
-    pairs = {(first, second) for first, second, _ in alike_pairs(bodies)}
-    for first, second in combinations(range(min(len(bodies), _MOST_COMPARED)), 2):
-        ours, theirs = said[first].stems, said[second].stems
-        if len(ours & theirs) >= max(4, _REWORDED * (len(ours) + len(theirs)) / 2):
+    """Group the texts that say the same in other words. Return the first position of each text's group."""
+    statements = [parse_statement(body[:600]) for body in bodies]
+    pairs = {(first, second) for first, second, _ in _duplicate_pairs(bodies)}
+    for first, second in combinations(range(min(len(bodies), _MAX_TEXTS_COMPARED_IN_PAIRS)), 2):
+        first_stems, second_stems = statements[first].stems, statements[second].stems
+        needed = _MIN_SHARED_STEMS * (len(first_stems) + len(second_stems)) / 2
+        if len(first_stems & second_stems) >= max(4, needed):
             pairs.add((first, second))
+    groups = list(range(len(bodies)))
     for first, second in sorted(pairs):
-        if (said[first].is_negated, {*said[first].numbers}) == (
-            said[second].is_negated,
-            {*said[second].numbers},
-        ):
-            low, high = sorted((heads[first], heads[second]))
-            heads = [low if head == high else head for head in heads]
-    return heads
+        if _agree(statements[first], statements[second]):
+            earlier, later = sorted((groups[first], groups[second]))
+            groups = [earlier if group == later else group for group in groups]
+    return groups
+
+
+def _agree(first: Statement, second: Statement) -> bool:
+    return first.is_negated == second.is_negated and set(first.numbers) == set(second.numbers)
 
 
 def saying_the_same(snapshot: Snapshot, title: str, body: str) -> Memory | None:
-    """One in use. Another number or a negation is a correction, and no repeat."""
+    """Return a memory in use that a new text would repeat.
+
+    A text with another number or a negation is a correction, and does not count as a repeat.
+    """
     text = f"# {title}\n\n{body}\n"
-    words, own = _words(text), parse_statement(body[:2000])
-    rare = sorted(set(re.findall(r"\w{4,}", folded(body or title))), key=lambda word: (-len(word), word))[:4]
-    in_use = (m for m in snapshot.memories if m.status is Status.ACTIVE and m.kind not in ("log", "state"))
-    near = [
-        m
-        for m in in_use
-        if m.layer is not Layer.INDEX and 2 * sum(word in m.folded_text for word in rare) >= len(rare)
-    ]
-    for memory in nlargest(5, near, key=lambda memory: fuzz.ratio(words, _words(memory.body))):
-        theirs = parse_statement("\n".join(text for _, text in sentences(memory.body))[:2000])
-        agrees = {*own.numbers, *parse_statement(title).numbers} <= {
-            *theirs.numbers,
-            *parse_statement(memory.title).numbers,
-        }
-        is_alike = words == _words(memory.body) or likeness(text, memory.body)
-        if is_alike and agrees and (own.is_negated == theirs.is_negated or words == _words(memory.body)):
+    words = _word_hashes(text)
+    new = parse_statement(body[:2000])
+    new_numbers = {*new.numbers, *parse_statement(title).numbers}
+    candidates = _memories_with_long_words_of(snapshot, body or title)
+    for memory in nlargest(5, candidates, key=lambda memory: fuzz.ratio(words, _word_hashes(memory.body))):
+        prose = "\n".join(sentence for _, sentence in sentences(memory.body))
+        existing = parse_statement(prose[:2000])
+        if not new_numbers <= {*existing.numbers, *parse_statement(memory.title).numbers}:
+            continue
+        if words == _word_hashes(memory.body):
+            return memory
+        if new.is_negated == existing.is_negated and _duplicate_score(text, memory.body):
             return memory
     return None
+
+
+def _memories_with_long_words_of(snapshot: Snapshot, text: str) -> list[Memory]:
+    """Return the memories in use that have at least half of the text's four longest words."""
+    words = set(re.findall(r"\w{4,}", folded(text)))
+    longest = sorted(words, key=lambda word: (-len(word), word))[:4]
+    memories = []
+    for memory in snapshot.memories:
+        if (
+            memory.status is not Status.ACTIVE
+            or memory.kind in ("log", "state")
+            or memory.layer is Layer.INDEX
+        ):
+            continue
+        if sum(word in memory.folded_text for word in longest) >= len(longest) / 2:
+            memories.append(memory)
+    return memories

@@ -1,4 +1,4 @@
-"""Memories that say nearly the same thing, or nearly the opposite."""
+"""Score how similar two texts are."""
 
 import re
 from collections import Counter
@@ -12,80 +12,98 @@ from memtui.model.memory import Memory
 
 _OPENING_LENGTH = 300
 _COMPARED_LENGTH = 4000
-_SHORTLIST = 5
-_ALIKE = 80
-_STEM = 4
+_SHORTLIST_SIZE = 5
+_STEM_LENGTH = 4
 _COMMON_WORDS = frozenset(
     {"about", "after", "again", "because", "been", "before", "could", "every", "from", "have", "into", "that"}
     | {"their", "then", "there", "they", "this", "were", "when", "which", "while", "with", "would"}
 )
 
-_BYLINE = re.compile(
+_BYLINE_OR_DATE = re.compile(
     r"^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by)\b.*"
     r"|\d{4}-\d\d-\d\d\S*",
     re.M,
 )
 
 
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[\w']+", _BYLINE.sub("", text.casefold())))
+def _normalize(text: str) -> str:
+    """Return the text's words in lower case, with one space between them, and no bylines or dates."""
+    return " ".join(re.findall(r"[\w']+", _BYLINE_OR_DATE.sub("", text.casefold())))
 
 
 @lru_cache(maxsize=32_768)
 def _opening(body: str) -> str:
-    return _words(body[:_OPENING_LENGTH])
+    return _normalize(body[:_OPENING_LENGTH])
 
 
-def most_alike(body: str, others: Sequence[str], least: int = _ALIKE) -> tuple[int, int] | None:
-    """The position of the most alike of `others`, and the likeness in percent, if it is close enough."""
-    shortlist = process.extract(
-        _opening(body), list(map(_opening, others)), scorer=fuzz.ratio, limit=_SHORTLIST
-    )
-    words = _words(body[:_COMPARED_LENGTH])
-    scored = [(fuzz.ratio(words, _words(others[i][:_COMPARED_LENGTH])), i) for _, _, i in shortlist]
-    score, position = max(scored, key=lambda pair: (pair[0], -pair[1]), default=(0, 0))
+def most_alike(body: str, others: Sequence[str], least: int = 80) -> tuple[int, int] | None:
+    """Return the position of the most similar other text and its score, if that reaches `least` percent."""
+    openings = [_opening(other) for other in others]
+    shortlist = process.extract(_opening(body), openings, scorer=fuzz.ratio, limit=_SHORTLIST_SIZE)
+    words = _normalize(body[:_COMPARED_LENGTH])
+    scored = []
+    for position in sorted(position for _, _, position in shortlist):
+        scored.append((position, fuzz.ratio(words, _normalize(others[position][:_COMPARED_LENGTH]))))
+    position, score = max(scored, key=lambda pair: pair[1], default=(0, 0))
     return (position, int(score)) if score >= least else None
 
 
 def by_likeness(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, int]]:
-    """All of `others`, by the share of telling words that they have in common with it, in percent."""
-    own = _vocabulary(memory.title, memory.body)
-    vocabularies = [_vocabulary(other.title, other.body) for other in others]
-    counts = Counter(word for vocabulary in (own, *vocabularies) for word in vocabulary)
-    weights = {word: log(1 + (len(others) + 1) / count) for word, count in counts.items()}
+    """Rank the others by the percentage of words that they share with a memory. Rare words count more."""
+    stems = _stems_of(memory)
+    stems_of_others = [_stems_of(other) for other in others]
+    counts = Counter(stem for group in (stems, *stems_of_others) for stem in group)
+    weights = {stem: log(1 + (len(others) + 1) / count) for stem, count in counts.items()}
 
-    def weight(words: frozenset[str]) -> float:
-        return sum(map(weights.__getitem__, words))
+    def weight_of(group: frozenset[str]) -> float:
+        return sum(weights[stem] for stem in group)
 
-    total = weight(own)
-    shares = [round(200 * weight(own & words) / (total + weight(words) or 1)) for words in vocabularies]
-    return sorted(zip(others, shares, strict=True), key=lambda pair: -pair[1])
+    own_weight = weight_of(stems)
+    ranked = []
+    for other, other_stems in zip(others, stems_of_others, strict=True):
+        percent = _shared_percent(weight_of(stems & other_stems), own_weight + weight_of(other_stems))
+        ranked.append((other, percent))
+    return sorted(ranked, key=lambda pair: -pair[1])
+
+
+def _stems_of(memory: Memory) -> frozenset[str]:
+    """Return the stems of a memory's title and opening. A title's stem is there twice, to count double."""
+    title_stems = _stems(_normalize(memory.title))
+    return frozenset([*_stems(_opening(memory.body)), *title_stems, *(f"#{stem}" for stem in title_stems)])
+
+
+def _stems(words: str) -> list[str]:
+    """Cut each word short, so that "retry" and "retries" are the same."""
+    return [word[:_STEM_LENGTH] for word in words.split() if len(word) >= _STEM_LENGTH or not word.isascii()]
+
+
+def _shared_percent(shared: float, total_of_both: float) -> int:
+    return round(100 * 2 * shared / total_of_both) if total_of_both else 0
 
 
 def overlap(first: str, second: str) -> int:
-    """The share of telling words that two short texts have in common, in percent."""
-    ours, theirs = _telling_words(first), _telling_words(second)
-    shared = len(ours & theirs)
-    return round(200 * shared / (len(ours) + len(theirs))) if shared > 1 else 0
+    """Return the percentage of keywords that two short texts share. One shared word counts as none."""
+    first_words, second_words = _keywords(first), _keywords(second)
+    shared = len(first_words & second_words)
+    if shared < 2:
+        return 0
+    return _shared_percent(shared, len(first_words) + len(second_words))
 
 
 @lru_cache(maxsize=4096)
-def _telling_words(text: str) -> frozenset[str]:
-    words = (word for word in _words(text[: 2 * _OPENING_LENGTH]).split() if word not in _COMMON_WORDS)
-    return frozenset(word[: _STEM + 1] for word in words if len(word) >= _STEM and not word.isdigit())
-
-
-def says(folded_text: str, wording: str) -> bool:
-    """Whether the text has those words in that order, however they are wrapped."""
-    words = _words(wording).split()
-    is_possible = len(words) > 3 and max(words, key=len) in folded_text and words[-1] in folded_text
-    return is_possible and " ".join(words) in _words(folded_text)
-
-
-def _vocabulary(title: str, body: str) -> frozenset[str]:
-    """Cut short, so that retry and retries are one word. A title's words count twice."""
-    titled, opening = (
-        [word[:_STEM] for word in text.split() if len(word) >= _STEM or not word.isascii()]
-        for text in (_words(title), _opening(body))
+def _keywords(text: str) -> frozenset[str]:
+    words = set(_normalize(text[: 2 * _OPENING_LENGTH]).split()) - _COMMON_WORDS
+    return frozenset(
+        word[: _STEM_LENGTH + 1] for word in words if len(word) >= _STEM_LENGTH and not word.isdigit()
     )
-    return frozenset([*opening, *titled, *(f"#{word}" for word in titled)])
+
+
+def contains_phrase(folded_text: str, phrase: str) -> bool:
+    """Tell whether a text has a phrase of four or more words, however it is wrapped."""
+    words = _normalize(phrase).split()
+    if len(words) < 4:
+        return False
+    # Normalizing is slow, so first look for two of the words.
+    if max(words, key=len) not in folded_text or words[-1] not in folded_text:
+        return False
+    return " ".join(words) in _normalize(folded_text)

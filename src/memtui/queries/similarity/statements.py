@@ -1,11 +1,10 @@
-"""Sentences, reduced so that two which say the same, or the opposite, can be matched."""
+"""Reduce sentences to their word stems, to match those that say the same or the opposite."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import chain
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -18,7 +17,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.text.outline import Outline
 
 # A sentence takes about 2 KB once it is indexed, and no agent reads this much of one memory.
-_LONGEST_READ = 2**20
+_MAX_CHARACTERS_READ = 2**20
 
 
 def _set_of(words: str) -> frozenset[str]:
@@ -36,7 +35,7 @@ _NOT_A_STATEMENT = re.compile(
     r"\s*(?:#|\||[-* ]*\*\*(?:by|author|date|status|issue|pr|branch|requested by)\b)", re.I
 )
 _NEGATIONS = _set_of("never not no don't doesn't cannot can't mustn't shouldn't isn't avoid without ")
-_SMALL_WORDS = _set_of(
+_STOP_WORDS = _set_of(
     "a an the to of in on for and or is are be it its this that we you our your with as at by via do does "
     "always must may can should will shall please all any "
 )
@@ -47,77 +46,105 @@ _REPORT = re.compile(
 _CHOICE = re.compile(
     r"\b(?:use[sd]?|prefer|default|runs? (?:on|with)|stored? in|hosted|deploy\w*|is|are|goes|go)\b", re.I
 )
-_FIRM = re.compile(
+_RULE_WORD = re.compile(
     r"\b(?:always|never|must|should|do not|don['’]t|cannot|avoid|(?:is|are|does|may) ?n[o'’]t)\b", re.I
 )
-_ASIDE = re.compile(r"\([^()]*\)")
-_STEM, _FEWEST_STEMS, _ROOM_FOR_A_STRAY = 5, 2, 6
-_SAYS, _FEWEST_WORDS = 92, 6
+_IN_BRACKETS = re.compile(r"\([^()]*\)")
+_STATUS_OR_LIST_INTRO = re.compile(r"^[❌✅⚠]|:\W*$")
+_STEM_LENGTH = 5
+_MIN_STEMS = 2
+_MIN_STEMS_TO_IGNORE_ONE = 6
+_MIN_REPEAT_WORDS = 6
+_MIN_REPEAT_SCORE = 92
+_MAX_MATCHES_PER_KEY = 20
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Statement:
+    """One sentence, reduced to the parts that are compared."""
+
     text: str
     stems: frozenset[str]
     is_negated: bool
     numbers: tuple[str, ...]
     names: frozenset[str]
-    """The stems of what is capitalised or written as code."""
+    """The stems of the words that are capitalised or written as code."""
     is_report: bool
-    """It tells what happened once, so another number is no contradiction."""
-    is_firm: bool
-    """It lays something down, so its opposite is one."""
+    """It tells what happened once, so another number or name does not contradict it."""
+    is_rule: bool
+    """It has a word such as "always" or "must", so its negation contradicts it."""
 
     def clash(self, other: "Statement") -> str:
-        """The one kind of thing in which two matched statements differ; empty if there is none."""
-        swapped = self.stems - other.stems and other.stems - self.stems
-        numbers = self.numbers and other.numbers and sorted(self.numbers) != sorted(other.numbers)
-        kinds = {"a negation": self.is_negated != other.is_negated, "a number": numbers, "a name": swapped}
-        found = [kind for kind, differs in kinds.items() if differs]
-        counts = (
-            self.is_firm or other.is_firm
-            if found == ["a negation"]
-            else not (self.is_report or other.is_report)
-        )
-        return found[0] if len(found) == 1 and counts else ""
+        """Return how two matched statements contradict each other, or "".
+
+        Statements that differ in more than one way are taken to be about different things.
+        """
+        differences = []
+        if self.is_negated != other.is_negated:
+            differences.append("a negation")
+        if self.numbers and other.numbers and sorted(self.numbers) != sorted(other.numbers):
+            differences.append("a number")
+        if self.stems - other.stems and other.stems - self.stems:
+            differences.append("a name")
+        if len(differences) != 1:
+            return ""
+        if differences == ["a negation"]:
+            is_contradiction = self.is_rule or other.is_rule
+        else:
+            is_contradiction = not self.is_report and not other.is_report
+        return differences[0] if is_contradiction else ""
 
 
 @lru_cache(maxsize=2**17)
 def parse_statement(sentence: str) -> Statement:
-    stems, names, numbers, negations = set(), set(), [], 0
-    main = _ASIDE.sub("", sentence).casefold().replace("’", "'")
+    stems = set()
+    names = set()
+    numbers = []
+    negations = 0
+    outside_brackets = _IN_BRACKETS.sub("", sentence).casefold().replace("’", "'")
     code = " ".join(sentence.split("`")[1::2])
     for position, token in enumerate(_TOKEN.findall(sentence)):
         word = token.casefold().replace("’", "'")
-        if word[-1].isdigit() and word.lstrip("v")[0].isdigit():
+        ends_in_digit = word[-1].isdigit()
+        if ends_in_digit and word.lstrip("v")[0].isdigit():
             numbers.append(word.lstrip("v").replace(",", ""))
         elif word in _NEGATIONS:
-            negations += word in main
-        elif word not in _SMALL_WORDS:
-            stems.add(stem := word.removesuffix("s")[:_STEM] + word[_STEM:][-1:] * word[-1].isdigit())
-            if (position and token[0].isupper()) or (code and token in code):
+            if word in outside_brackets:
+                negations += 1
+        elif word not in _STOP_WORDS:
+            stem = word.removesuffix("s")[:_STEM_LENGTH]
+            if ends_in_digit and len(word) > _STEM_LENGTH:
+                stem += word[-1]  # python2 is not python3
+            stems.add(stem)
+            if (position > 0 and token[0].isupper()) or (code and token in code):
                 names.add(stem)
-    is_report = _REPORT.search(sentence) is not None
-    is_firm = _FIRM.search(main) is not None and not re.search(r"^[❌✅⚠]|:\W*$", sentence)
     return Statement(
-        sentence, frozenset(stems), negations % 2 == 1, tuple(numbers), frozenset(names), is_report, is_firm
+        sentence,
+        stems=frozenset(stems),
+        is_negated=negations % 2 == 1,
+        numbers=tuple(numbers),
+        names=frozenset(names),
+        is_report=bool(_REPORT.search(sentence)),
+        is_rule=bool(_RULE_WORD.search(outside_brackets)) and not _STATUS_OR_LIST_INTRO.search(sentence),
     )
 
 
 @lru_cache(maxsize=2**17)
 def sentences(body: str) -> tuple[tuple[int, str], ...]:
-    """Each with its line, from 0. Code, tables and bylines are left out."""
-    body = body[:_LONGEST_READ]
-    outline = Outline(body) if "```" in body or "~~~" in body else None
-    found: list[tuple[int, str]] = []
+    """Return each sentence with its line, counted from 0. Code, headings, tables and bylines are left out."""
+    body = body[:_MAX_CHARACTERS_READ]
+    fenced_lines = Outline(body).fenced if "```" in body or "~~~" in body else ()
+    result: list[tuple[int, str]] = []
     for index, line in enumerate(body.split("\n")):
-        if len(line) > 8 and not _NOT_A_STATEMENT.match(line) and not (outline and index in outline.fenced):
-            found += [
-                (index, part)
-                for part in _SENTENCE_END.split(_LABEL.sub("", line).strip())
-                if 8 < len(part) < 400
-            ]
-    return tuple(found)
+        if len(line) > 8 and not _NOT_A_STATEMENT.match(line) and index not in fenced_lines:
+            parts = _SENTENCE_END.split(_LABEL.sub("", line).strip())
+            result += [(index, part) for part in parts if 8 < len(part) < 400]
+    return tuple(result)
+
+
+def lead_of(memory: Memory) -> str:
+    """Return a memory's first sentence, or ""."""
+    return next((text for _, text in sentences(memory.body)), "")
 
 
 def first_line_of_body(memory: Memory) -> int:
@@ -131,83 +158,90 @@ class LocatedStatement(NamedTuple):
 
 
 def statements_in(memory: Memory) -> Iterator[LocatedStatement]:
-    first = first_line_of_body(memory)
-    return (
-        LocatedStatement(memory, first + line, parse_statement(text)) for line, text in sentences(memory.body)
-    )
+    first_line = first_line_of_body(memory)
+    for offset, text in sentences(memory.body):
+        yield LocatedStatement(memory, first_line + offset, parse_statement(text))
 
 
 @lru_cache(maxsize=2**17)
-def _keys(own: Statement) -> tuple[frozenset[str], ...]:
-    """Two statements match if they share one: the same stems, or all but a name or a stray word."""
-    is_choice = len(own.stems) > _FEWEST_STEMS and own.names and _CHOICE.search(own.text)
-    nameless = (own.stems - {name} | {"@"} for name in (own.names if is_choice else ()))
-    return (own.stems, *nameless) if len(own.stems) >= _FEWEST_STEMS else ()
+def _match_keys(statement: Statement) -> tuple[frozenset[str], ...]:
+    """Return the keys that a statement is filed under. Two statements match if they share a key."""
+    stems = statement.stems
+    if len(stems) < _MIN_STEMS:
+        return ()
+    keys = [stems]
+    if len(stems) > _MIN_STEMS and statement.names and _CHOICE.search(statement.text):
+        # With a placeholder for the name, "use Redis for the queue" matches "use Kafka for the queue".
+        keys += [(stems - {name}) | {"@"} for name in statement.names]
+    return tuple(keys)
 
 
 class StatementIndex:
-    """All that some memories say, each wording once, in the first of them that says it."""
+    """The sentences of some memories. A repeated sentence is kept only for the first memory that has it."""
 
     def __init__(self, memories: Iterable[Memory]) -> None:
-        self._said: dict[str, LocatedStatement] = {}
+        self._by_text: dict[str, LocatedStatement] = {}
         self._by_key: dict[frozenset[str], list[LocatedStatement]] = {}
         for memory in memories:
-            first = first_line_of_body(memory)
-            for line, text in sentences(memory.body):
-                if text not in self._said:
-                    said = self._said[text] = LocatedStatement(memory, first + line, parse_statement(text))
-                    for key in _keys(said.statement):
-                        self._by_key.setdefault(key, []).append(said)
+            first_line = first_line_of_body(memory)
+            for offset, text in sentences(memory.body):
+                if text not in self._by_text:
+                    located = LocatedStatement(memory, first_line + offset, parse_statement(text))
+                    self._by_text[text] = located
+                    for key in _match_keys(located.statement):
+                        self._by_key.setdefault(key, []).append(located)
 
     def __iter__(self) -> Iterator[LocatedStatement]:
-        return iter(self._said.values())
+        return iter(self._by_text.values())
 
-    def clashes(self, own: Statement) -> Iterator[tuple[LocatedStatement, str]]:
-        strays = (own.stems - {stem} for stem in own.stems) if len(own.stems) >= _ROOM_FOR_A_STRAY else ()
-        for key in chain(_keys(own), strays):
-            for said in self._by_key.get(key, ())[:20]:
-                if kind := own.clash(said.statement):
-                    yield said, kind
+    def clashes(self, statement: Statement) -> Iterator[tuple[LocatedStatement, str]]:
+        """Yield each sentence that contradicts a statement, and how it differs."""
+        keys = list(_match_keys(statement))
+        if len(statement.stems) >= _MIN_STEMS_TO_IGNORE_ONE:
+            keys += [statement.stems - {stem} for stem in statement.stems]
+        for key in keys:
+            for located in self._by_key.get(key, ())[:_MAX_MATCHES_PER_KEY]:
+                if difference := statement.clash(located.statement):
+                    yield located, difference
 
     @cached_property
     def _by_stem(self) -> dict[str, list[LocatedStatement]]:
         by_stem: defaultdict[str, list[LocatedStatement]] = defaultdict(list)
-        for said in self:
-            for stem in said.statement.stems:
-                by_stem[stem].append(said)
+        for located in self:
+            for stem in located.statement.stems:
+                by_stem[stem].append(located)
         return by_stem
 
     def repeat_of(self, sentence: str) -> Iterator[LocatedStatement]:
-        """The sentences that have all the words of this one."""
-        own, words = parse_statement(sentence), default_process(sentence)
-        if len(set(words.split())) < _FEWEST_WORDS or len(own.stems) <= _FEWEST_STEMS:
+        """Yield the sentences that say all that this one says."""
+        statement = parse_statement(sentence)
+        words = default_process(sentence)
+        if len(set(words.split())) < _MIN_REPEAT_WORDS or len(statement.stems) <= _MIN_STEMS:
             return
-        for said in min((self._by_stem.get(stem, []) for stem in sorted(own.stems)), key=len):
-            other = said.statement
-            is_covered = len(own.stems & other.stems) >= 0.85 * len(own.stems) and {*own.numbers} <= {
-                *other.numbers
-            }
+        with_rarest_stem = min((self._by_stem.get(stem, []) for stem in sorted(statement.stems)), key=len)
+        for located in with_rarest_stem:
+            other = located.statement
             if (
-                is_covered
-                and own.is_negated == other.is_negated
-                and fuzz.token_set_ratio(words, default_process(other.text)) >= _SAYS
+                len(statement.stems & other.stems) >= 0.85 * len(statement.stems)
+                and set(statement.numbers) <= set(other.numbers)
+                and statement.is_negated == other.is_negated
+                and fuzz.token_set_ratio(words, default_process(other.text)) >= _MIN_REPEAT_SCORE
             ):
-                yield said
+                yield located
 
 
-def lead_of(memory: Memory) -> str:
-    """Its first sentence, which is what a short note or a lesson comes down to."""
-    return next((text for _, text in sentences(memory.body)), "")
-
-
-_KNOWN: WeakKeyDictionary[Snapshot, StatementIndex] = WeakKeyDictionary()
+_RULES_IN_FORCE: WeakKeyDictionary[Snapshot, StatementIndex] = WeakKeyDictionary()
 
 
 def rules_in_force(snapshot: Snapshot) -> StatementIndex:
-    """What the policies and decisions in force say."""
-    if snapshot not in _KNOWN:
-        lasting = (m for m in snapshot.memories if m.layer is Layer.DECISION and m.status is Status.ACTIVE)
-        _KNOWN[snapshot] = StatementIndex(
-            [*snapshot.policies, *(m for m in lasting if m.load is not Load.NEVER)]
-        )
-    return _KNOWN[snapshot]
+    """Return the sentences of the policies and decisions that are in use."""
+    if snapshot not in _RULES_IN_FORCE:
+        decisions = [
+            memory
+            for memory in snapshot.memories
+            if memory.layer is Layer.DECISION
+            and memory.status is Status.ACTIVE
+            and memory.load is not Load.NEVER
+        ]
+        _RULES_IN_FORCE[snapshot] = StatementIndex([*snapshot.policies, *decisions])
+    return _RULES_IN_FORCE[snapshot]
