@@ -59,7 +59,7 @@ def usages(snapshot: Snapshot, profile: Profile) -> list[Usage]:
     warn_percent = snapshot.context.config.budgets.warn_percent
     result = []
 
-    def add(name: str, label: str, amount: int | None, limit: int, about: str = "") -> None:
+    def add(name: str, label: str, amount: int | None, limit: int | None, about: str = "") -> None:
         if amount and limit:
             is_near = 100 * amount >= warn_percent * limit
             result.append(Usage(name, label, amount=amount, limit=limit, is_near=is_near, about=about))

@@ -7,9 +7,10 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.proposal import Proposal, ProposalKind
+from memtui.model.proposal import Proposal
 from memtui.queries.governance.audit_log import verify_log
 from memtui.queries.governance.content_checks import find_loosening
+from memtui.queries.governance.unreviewed_changes import unreviewed_changes
 from memtui.queries.health.check_context import CheckContext, about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import quoted, visible
@@ -24,15 +25,13 @@ _INSTRUCTION = re.compile(
 _INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]|\x1b[\\[\\]]")
 
 
-def unreviewed_changes(check: CheckContext) -> Iterator[Finding]:
+def unreviewed(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each change that was made outside memtui and has not been accepted.
 
     It is an error only for a policy that has owners, so that a person who works alone can edit by hand.
     """
     authority = check.context.authority
-    for change in check.snapshot.proposals:
-        if change.kind is not ProposalKind.UNREVIEWED:
-            continue
+    for change in unreviewed_changes(check.snapshot):
         has_owners = authority.owners_of(Layer.POLICY, path=change.path)
         needs_signature = authority.signers and not is_outside(change.path)
         is_error = change.to is Layer.POLICY and (has_owners or needs_signature)
@@ -97,7 +96,7 @@ RULES = [
         name="unreviewed-change",
         order=40,
         why="Agents already follow this, and no person has agreed to it.",
-        finder=unreviewed_changes,
+        finder=unreviewed,
         is_dismissible=False,
         is_cacheable=False,
     ),

@@ -108,7 +108,7 @@ def why_rule_not_proposable(snapshot: Snapshot, incident: Incident) -> str:
     """Say why the incident's rule cannot be proposed, or return ""."""
     missing = [section.lower() for section in incident.missing if section in (Section.RULE, Section.CAUSE)]
     if missing:
-        return f"a lesson is a rule and its why; write the incident's {' and '.join(missing)} first"
+        return f"a lesson needs a rule and a reason; write the incident's {' and '.join(missing)} first"
     status = rule_of(snapshot, incident).status
     if status is RuleStatus.NOWHERE:
         return ""

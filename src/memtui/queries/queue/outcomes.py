@@ -1,5 +1,6 @@
-"""What became of one author's proposals, and why."""
+"""Find what happened to one author's proposals, and why."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from memtui.layouts.native.proposals import read_proposal
@@ -15,49 +16,51 @@ class ProposalOutcome:
     id: str
     title: str
     status: str
-    """`waiting`, `held`, `approved`, `rejected`; or `closed`, by a change that made it moot."""
+    """`waiting`, `held`, `approved`, `rejected`, or `closed` if another change made it pointless."""
     entry: AuditEntry | None = None
 
     def __str__(self) -> str:
-        entry = self.entry
-        ruling = (
-            f" by {entry.actor_name} on {entry.time:%Y-%m-%d}" + (entry.reason and f": {entry.reason}")
-            if entry
-            else ""
-        )
-        return f"{self.title} ({self.id}): {self.status}{ruling}"
+        text = f"{self.title} ({self.id}): {self.status}"
+        if self.entry:
+            text += f" by {self.entry.actor_name} on {self.entry.time:%Y-%m-%d}"
+            if self.entry.reason:
+                text += f": {self.entry.reason}"
+        return text
 
 
 def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
-    """Those that wait, then the newest ruling first. With no author, everyone's."""
-
-    def is_theirs(name: str) -> bool:
-        return author.casefold() in ("", name.casefold())
-
-    found = {
-        p.id: ProposalOutcome(p.id, p.title, "held" if p.held else "waiting")
-        for p in snapshot.proposals
-        if is_theirs(p.author) and p.kind is not ProposalKind.UNREVIEWED
-    }
+    """Return an author's waiting proposals, then the ended ones, newest first. With "", return everyone's."""
+    by_id: dict[str, ProposalOutcome] = {}
+    for proposal in snapshot.proposals:
+        if _is_by(author, proposal.author) and proposal.kind is not ProposalKind.UNREVIEWED:
+            status = "held" if proposal.held else "waiting"
+            by_id[proposal.id] = ProposalOutcome(proposal.id, proposal.title, status)
     titles = {memory.id: memory.title for memory in snapshot.memories}
     for entry in reversed(snapshot.context.audit.in_effect):
-        for subject in entry.subjects if entry.meaning.proposal_status else ():
-            if subject.proposal and subject.author and is_theirs(subject.author):
-                found.setdefault(
-                    subject.proposal,
-                    ProposalOutcome(
-                        subject.proposal,
-                        titles.get(subject.id, subject.id),
-                        entry.meaning.proposal_status,
-                        entry,
-                    ),
-                )
-        for diff in entry.files:
-            if diff.path.startswith(PROPOSAL_FOLDERS) and diff.verb == "removed":
-                [was] = read_proposal(diff.path, Text(diff.whole_text or "")).proposals
-                if is_theirs(was.author):
-                    found.setdefault(
-                        was.id,
-                        ProposalOutcome(was.id, titles.get(was.subject_name, was.title), "closed", entry),
-                    )
-    return list(found.values())
+        for outcome in (*_reviewed_in(entry, author, titles), *_closed_in(entry, author, titles)):
+            by_id.setdefault(outcome.id, outcome)
+    return list(by_id.values())
+
+
+def _is_by(wanted_author: str, author: str) -> bool:
+    return not wanted_author or wanted_author.casefold() == author.casefold()
+
+
+def _reviewed_in(entry: AuditEntry, author: str, titles: Mapping[str, str]) -> Iterator[ProposalOutcome]:
+    """Yield the author's proposals that an audit entry approved or rejected."""
+    status = entry.meaning.proposal_status
+    if not status:
+        return
+    for subject in entry.subjects:
+        if subject.proposal and subject.author and _is_by(author, subject.author):
+            yield ProposalOutcome(subject.proposal, titles.get(subject.id, subject.id), status, entry)
+
+
+def _closed_in(entry: AuditEntry, author: str, titles: Mapping[str, str]) -> Iterator[ProposalOutcome]:
+    """Yield the author's proposals whose files an audit entry removed."""
+    for diff in entry.files:
+        if diff.path.startswith(PROPOSAL_FOLDERS) and diff.verb == "removed":
+            [proposal] = read_proposal(diff.path, Text(diff.whole_text or "")).proposals
+            if _is_by(author, proposal.author):
+                title = titles.get(proposal.subject_name, proposal.title)
+                yield ProposalOutcome(proposal.id, title, "closed", entry)
