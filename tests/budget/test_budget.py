@@ -1,4 +1,4 @@
-"""What each reader gets, the ceilings, growth, and what a change does to them."""
+"""What each profile loads, its ceilings, its growth, and what a change does to it."""
 
 import pytest
 
@@ -64,7 +64,7 @@ def test_a_file_as_topic_adds_the_rules_that_match_it(empty):
     assert "Use hooks" not in context(empty, "--topic", "api/b.py")
 
 
-def test_an_agent_gets_its_own_mail_and_a_new_workstream_the_shared_memory(team):
+def test_an_agent_gets_its_own_messages_and_a_new_workstream_the_shared_memory(team):
     team.do("inbox", "send", "FOR-OTTO", "--to", "otto", agent="wren")
     assert "FOR-OTTO" in context(team, "--workstream", "shed", agent="otto")
     text = context(team, "--workstream", "shed", agent="ivy")
@@ -153,21 +153,21 @@ def test_ceilings_warn_near_their_limit_and_follow_the_config(empty):
     empty.write(INDEX, "- a line\n" * 160)
     for number in range(46):
         empty.write(f".claude/memory/t{number}.md", "word " * (501 if number == 7 else 5))
-    found = ceilings(empty, "claude")
-    assert [found[name]["state"] for name in ("index_lines", "topic_files", "fact_words")] == [
+    usages = ceilings(empty, "claude")
+    assert [usages[name]["state"] for name in ("index_lines", "topic_files", "fact_words")] == [
         "near",
         "over",
         "over",
     ]
-    assert found["fact_words"]["about"] == ".claude/memory/t7.md"
+    assert usages["fact_words"]["about"] == ".claude/memory/t7.md"
     empty.write(
         ".memtui/config.yaml",
         "budgets:\n  tokens: 2k\n  topic_files: 10\n"
         "  layouts:\n    claude: {topic_files: 100, fact_words: 0}\n",
     )
-    found = ceilings(empty, "claude")
-    assert (found["tokens"]["limit"], found["topic_files"]["state"]) == (2000, "ok")
-    assert "fact_words" not in found
+    usages = ceilings(empty, "claude")
+    assert (usages["tokens"]["limit"], usages["topic_files"]["state"]) == (2000, "ok")
+    assert "fact_words" not in usages
 
 
 def test_tool_definitions_count_but_are_not_printed(squad):
@@ -196,9 +196,9 @@ def test_growth_is_read_from_git(squad, profile, path):
 
 
 def test_a_preview_names_who_grows_and_what_stops_loading(squad):
-    said = squad.run("approve", "wren-compress", "--dry-run").out
-    assert "tokens: squad:wren" in said
-    assert "also squad:otto; nothing stops loading" in said
+    preview = squad.run("approve", "wren-compress", "--dry-run").out
+    assert "tokens: squad:wren" in preview
+    assert "also squad:otto; nothing stops loading" in preview
     assert 'stops loading: "Ship on weekdays"' in squad.run("archive", "ship-on-weekdays", "--dry-run").out
 
 
@@ -219,10 +219,10 @@ def test_a_memory_goes_on_demand_and_comes_back_as_it_was(empty, path, text, pro
     empty.write(path, text)
     empty.do("load", "deep", "--as", "on-demand")
     assert "DETAIL" not in context(empty, "--profile", profile)
-    [found] = empty.ask("list", "DETAIL")
-    assert found["load"] == "on-demand"
-    assert found["path"] == path or found["path"] in context(empty, "--profile", profile)
-    empty.do("load", found["path"], "--as", "always")
+    [memory] = empty.ask("list", "DETAIL")
+    assert memory["load"] == "on-demand"
+    assert memory["path"] == path or memory["path"] in context(empty, "--profile", profile)
+    empty.do("load", memory["path"], "--as", "always")
     assert empty.files() == {path: text.encode()}
 
 

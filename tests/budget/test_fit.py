@@ -68,8 +68,8 @@ def test_nothing_is_lost_and_one_undo_restores_the_bytes(heavy):
 
 
 def test_a_limit_that_cannot_be_met_says_what_is_in_the_way(heavy):
-    said = heavy.refusal("fit", "--profile", "otto", "--tokens", "100")
-    assert all(text in said for text in ("directives", "pinned", "Keep it pinned", "policy", "--partial"))
+    refusal = heavy.refusal("fit", "--profile", "otto", "--tokens", "100")
+    assert all(text in refusal for text in ("directives", "pinned", "Keep it pinned", "policy", "--partial"))
     assert (
         "would still be"
         in heavy.do("fit", "--profile", "otto", "--tokens", "100", "--partial")["warnings"][0]

@@ -18,19 +18,19 @@ STORY = (
 )
 
 
-def found(store, rule):
+def findings_for(store, rule):
     return store.run("check", "--rule", rule, "--json").json
 
 
 def places(store, rule):
-    return [f"{finding['path']}:{finding['line']}" for finding in found(store, rule)]
+    return [f"{finding['path']}:{finding['line']}" for finding in findings_for(store, rule)]
 
 
 def fix_and_undo(store, rule):
     """Check that the fix clears the rule and that undo takes it back, then redo it."""
     before = store.files()
     store.do("fix", "--rule", rule)
-    assert found(store, rule) == []
+    assert findings_for(store, rule) == []
     store.do("undo")
     assert store.files() == before
     store.do("redo")
@@ -98,7 +98,7 @@ def test_a_generated_index_is_generated_again(native):
     native.note("decisions/b", "B")
     assert places(native, "orphan") == ["memory/decisions/b.md:1"]
     fix_and_undo(native, "stale-index-line")
-    assert found(native, "orphan") == []
+    assert findings_for(native, "orphan") == []
 
 
 def test_a_union_merge_leaves_two_lines_for_one_topic(empty):
@@ -132,7 +132,7 @@ def test_a_description_that_only_repeats_the_name(empty):
 def test_only_a_cut_is_an_error(empty):
     empty.write(INDEX, "- a\n" * 170)
     topic(empty, "long", "word " * 501)
-    assert [f["severity"] for f in found(empty, "over-budget")] == ["warning", "note"]
+    assert [f["severity"] for f in findings_for(empty, "over-budget")] == ["warning", "note"]
     assert (empty.run("check").code, empty.run("check", "--strict").code) == (0, 1)
     empty.write(INDEX, "- a\n" * 200 + "- the last word\n")
     result = empty.run("check", "--format", "github")
@@ -172,7 +172,7 @@ def test_a_merge_never_adds_a_notes_words_to_a_policy(native):
 def test_conflicts_in_health_and_in_the_queue(native, rule, note, kind):
     native.note("policies/rule", "Rule", rule)
     native.note("workstreams/kiln/note", "Note", note)
-    findings = found(native, "conflict")
+    findings = findings_for(native, "conflict")
     assert [f["path"] for f in findings] == (["memory/workstreams/kiln/note.md"] if kind else [])
     assert all(kind in f["message"] and "the policy wins" in f["message"] for f in findings)
     native.do("propose", "note", "--to", "decision", agent="wren")
@@ -193,7 +193,7 @@ def test_references_and_enforcement_follow_a_rename(native):
     commit = native.git("rev-parse", "--short", "HEAD").strip()
     native.git("mv", "src/middle.py", "src/new.py")
     native.commit_all()
-    renamed, deleted = (finding["message"] for finding in found(native, "stale-reference"))
+    renamed, deleted = (finding["message"] for finding in findings_for(native, "stale-reference"))
     assert f"was renamed to src/new.py in {commit}" in renamed
     assert f"src/gone.py was deleted in {commit}" in deleted
     native.do("fix")
@@ -208,7 +208,7 @@ def test_expired_due_and_doubted_memories(native):
     native.note("decisions/wrong", "Wrong")
     for _ in range(3):
         native.do("used", "wrong", "--failed", agent="wren")
-    assert [len(found(native, rule)) for rule in ("expired", "review-due", "doubted")] == [1, 2, 1]
+    assert [len(findings_for(native, rule)) for rule in ("expired", "review-due", "doubted")] == [1, 2, 1]
     fix_and_undo(native, "expired")
 
 
@@ -220,7 +220,7 @@ def test_one_way_links_are_completed_but_never_from_below(native):
     fix_and_undo(native, "broken-chain")
     assert native.ask("show", "b1")["status"] == "superseded"
     native.note("scratch/coup", "Coup", supersedes="[b2, nothing]")
-    assert [finding["fixable"] for finding in found(native, "broken-chain")] == [False, False]
+    assert [finding["fixable"] for finding in findings_for(native, "broken-chain")] == [False, False]
 
 
 def test_typed_items_become_tasks_and_procedures_stay(native):
@@ -249,14 +249,14 @@ def test_a_missing_why_and_a_pasted_tree(native):
 
 def test_a_dismissal_needs_a_reason_and_lasts_until_the_text_changes(squad):
     squad.append(".squad/decisions.md", "\n### 2030-06-01: Red clay\nUse it.\n")
-    [finding] = found(squad, "missing-why")
+    [finding] = findings_for(squad, "missing-why")
     assert "say why" in squad.refusal("dismiss", finding["id"])
     squad.do("dismiss", finding["id"], "--reason", "Obvious")
     squad.write(".squad/decisions.md", "\n\n" + squad.read(".squad/decisions.md"))
-    assert found(squad, "missing-why") == []
+    assert findings_for(squad, "missing-why") == []
     assert [f["id"] for f in squad.ask("check", "--dismissed")] == [finding["id"]]
     squad.append(".squad/decisions.md", "Always.\n")
-    assert len(found(squad, "missing-why")) == 1
+    assert len(findings_for(squad, "missing-why")) == 1
 
 
 def test_ids_that_are_made_from_a_message_stay_as_released(empty):
@@ -312,7 +312,7 @@ def test_rewordings_are_one_group_behind_the_policy_change(native, launch):
         "Use a random delay between attempts when you retry failed uploads.",
         "Retry uploads that failed; put a random delay between attempts.",
     ]
-    texts = [f"Shelf {number} holds {number * 7} pots of the usual size." for number in range(74)]
+    texts = [f"Shelf {number} holds {number * 7} pots of the common size." for number in range(74)]
     for number, text in enumerate([*texts[:30], *wordings[:2], *texts[30:], *wordings[2:], "Lock up."]):
         native.note(f"scratch/n{number}", f"Note {number}", text)
         to = "policy" if number == 79 else "decision"
@@ -345,6 +345,6 @@ def test_planted_duplicates_are_found(real, tmp_path):
     maker = REAL_STORES.parent / "tools/make-large-store"
     subprocess.run([sys.executable, maker, "native", "2000", tmp_path / "large"], check=True)
     store = Store(tmp_path / "large")
-    twins = {frozenset(line.split()) for line in store.read("twins.tsv").splitlines()}
-    pairs = {frozenset((finding["path"], finding["other"])) for finding in found(store, "duplicate")}
-    assert len(twins & pairs) >= 0.95 * len(twins)
+    planted = {frozenset(line.split()) for line in store.read("twins.tsv").splitlines()}
+    pairs = {frozenset((finding["path"], finding["other"])) for finding in findings_for(store, "duplicate")}
+    assert len(planted & pairs) >= 0.95 * len(planted)
