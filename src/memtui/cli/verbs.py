@@ -52,9 +52,8 @@ class LazyGroup(click.Group):
         return ""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = [
-            name.removeprefix(self._prefix()) for name in verb_names() if name.startswith(self._prefix())
-        ]
+        prefix = self._prefix()
+        names = [name.removeprefix(prefix) for name in verb_names() if name.startswith(prefix)]
         return [name for name in names if " " not in name]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
@@ -77,8 +76,9 @@ def verb(
     cls: type[Verb] = Verb,
     **click_settings: Any,
 ) -> Callable[[Callable[..., object]], Verb]:
-    """Turn a function into a verb. Its docstring is the help, and the first line of that is the summary.
+    """Turn a function into a verb.
 
+    Its docstring is the help. The first line is the summary: one sentence of at most 58 characters.
     The example must work on the demo store. `--help` lists the common verbs, and `--help-all` every one.
     """
 

@@ -61,6 +61,5 @@ def tidy_verb(
     extra_json = {"waiting": [tidy_item_shape(item) for item in waiting]}
     perform(curator, Tidy(actions, MoveOptions(reason=reason)), flags, extra_json=extra_json)
     if waiting and not flags.as_json:
-        warn(
-            f"{counted(len(waiting), 'memory needs', 'memories need')} your review; see `memtui tidy --list`."
-        )
+        memories_need = counted(len(waiting), "memory needs", "memories need")
+        warn(f"{memories_need} your review; see `memtui tidy --list`.")
