@@ -25,7 +25,8 @@ from memtui.model.import_table import Table
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.snapshot.reading import Progress, is_protected
+from memtui.snapshot.parsing import Progress
+from memtui.snapshot.reading import is_protected
 from memtui.store.audit.files import AuditReader
 from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles

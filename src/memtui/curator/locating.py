@@ -1,12 +1,14 @@
 """Find the store that a folder belongs to."""
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from memtui.curator.environment import display_path, now
 from memtui.errors import NoStore
-from memtui.layouts.registry import LAYOUTS, MARKERS, detect_layouts
+from memtui.layouts.locator import Locator
+from memtui.layouts.registry import all_markers, cap_error, detect_layouts, possible_layouts
 from memtui.model.audit import AuditLog
 from memtui.model.config import Config
 from memtui.model.paths import HOME, STATE
@@ -18,29 +20,39 @@ from memtui.store.git.checkouts import checkout_of
 from memtui.store.git.repository import Git
 from memtui.store.machine import describe_machine
 
-_NESTING = ("claude", "codex")
+
+def locate(start: Path) -> Path:
+    """Return the store's root: `start`, or the nearest folder above it that holds memory."""
+    if not start.exists():
+        raise NoStore(f"There is no folder called {start}.")
+    start = start.resolve()
+    home = Path(os.path.expanduser("~")).resolve()
+    folders = _folders_to_search(start, home)
+    stores = (folder for folder in folders if folder.is_dir() and _is_store(folder))
+    nearest = next(stores, None)
+    if not nearest:
+        raise NoStore(_nothing_found(folders))
+
+    context = _bare_context(nearest)
+    locators = [layout.locator for layout in possible_layouts(context)]
+    root = nearest
+    for locator in locators:
+        root = Path(locator.other_root(context.machine) or root)
+    top = _top_of_project(root, home, locators)
+    return _outermost_owner(root, stores, top) if top else root
 
 
-def bare_context(folder: Path) -> StoreContext:
+def _bare_context(folder: Path) -> StoreContext:
     """Return just enough to ask which layouts a folder has."""
     return StoreContext(
-        DiskFiles(folder), Git(folder), Config(), AuditLog(), now(), describe_machine(folder), DiskTrust()
+        files=DiskFiles(folder),
+        history=Git(folder),
+        config=Config(),
+        audit=AuditLog(),
+        now=now(),
+        machine=describe_machine(folder),
+        trust=DiskTrust(),
     )
-
-
-def _is_store(folder: Path, without: tuple[str, ...] = ()) -> bool:
-    context = bare_context(folder)
-    return any(layout.marks(context) for layout in LAYOUTS if layout.name not in without)
-
-
-def _is_memory_of(home: Path, start: Path) -> bool:
-    """Tell whether `start` lies in one of the memory folders of a store that was set up in `home`."""
-    context = bare_context(home)
-    if not context.files.exists(HOME):
-        return False
-    context = replace(context, config=load_config(context.files).config)
-    folders = [HOME, *(folder for layout in detect_layouts(context) for folder in layout.folders)]
-    return any(start.is_relative_to(home / folder) for folder in folders if folder)
 
 
 def _folders_to_search(start: Path, home: Path) -> list[Path]:
@@ -57,30 +69,49 @@ def _folders_to_search(start: Path, home: Path) -> list[Path]:
     return folders
 
 
-def locate(start: Path) -> Path:
-    """Return the store's root: `start`, or the nearest folder above it that holds memory."""
-    if not start.exists():
-        raise NoStore(f"There is no folder called {start}.")
-    start, home = start.resolve(), Path(os.path.expanduser("~")).resolve()
-    folders = _folders_to_search(start, home)
-    stores = (folder for folder in folders if folder.is_dir() and _is_store(folder))
-    if not (root := next(stores, None)):
-        above = f", or above it as far as {display_path(folders[-1])}" if folders[-1] != start else ""
-        raise NoStore(
-            f"No memory found in {display_path(start)}{above}. memtui looked for {', '.join(MARKERS)}."
-        )
-    if (
-        root.parent.parent == Path(describe_machine(root).claude, "projects")
-        or root.parent.name == "agent-memory"
-    ):
-        root = root.parent  # .memtui/ must stay out of the folder that Claude Code scans
-    # A CLAUDE.md or an AGENTS.md in a subfolder is part of the project around it.
-    top = next(
-        (above.parent for above in root.parents if above.name == ".claude" and above.parent != home), None
-    ) or checkout_of(root)
-    while top and root != top and not _is_store(root, without=_NESTING):
-        outer = next(stores, None)
+def _is_memory_of(home: Path, start: Path) -> bool:
+    """Tell whether `start` lies in one of the memory folders of a store that was set up in `home`."""
+    context = _bare_context(home)
+    if not context.files.exists(HOME):
+        return False
+    context = replace(context, config=load_config(context.files, cap_error).config)
+    folders = [HOME]
+    for layout in detect_layouts(context):
+        folders += layout.folders
+    return any(start.is_relative_to(home / folder) for folder in folders if folder)
+
+
+def _is_store(folder: Path) -> bool:
+    context = _bare_context(folder)
+    return any(layout.makes_store(context) for layout in possible_layouts(context))
+
+
+def _stands_alone(folder: Path) -> bool:
+    """Tell whether the folder has memory that would not simply be part of a project around it."""
+    context = _bare_context(folder)
+    layouts = (layout for layout in possible_layouts(context) if not layout.locator.nests)
+    return any(layout.makes_store(context) for layout in layouts)
+
+
+def _top_of_project(root: Path, home: Path, locators: Sequence[Locator]) -> Path | None:
+    for locator in locators:
+        if project := locator.project_around(root.as_posix(), home.as_posix()):
+            return Path(project)
+    return checkout_of(root)
+
+
+def _outermost_owner(root: Path, stores_above: Iterator[Path], top: Path) -> Path:
+    """Go up from a store that is only part of a project to the store that it belongs to."""
+    while root != top and not _stands_alone(root):
+        outer = next(stores_above, None)
         if not outer or not outer.is_relative_to(top):
             break
         root = outer
     return root
+
+
+def _nothing_found(searched: Sequence[Path]) -> str:
+    where = display_path(searched[0])
+    if len(searched) > 1:
+        where += f", or above it as far as {display_path(searched[-1])}"
+    return f"No memory found in {where}. memtui looked for {', '.join(all_markers())}."

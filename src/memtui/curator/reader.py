@@ -6,13 +6,14 @@ from pathlib import Path
 
 from memtui.agent_tools.tools import definitions_text
 from memtui.errors import MemtuiError
-from memtui.layouts.registry import detect_layouts
+from memtui.layouts.registry import cap_error, detect_layouts
 from memtui.model.audit import AuditLog
 from memtui.model.finding import Finding, Severity, outside_folder
 from memtui.model.paths import CONFIG_PATH, HOME
 from memtui.model.ports import OWN_REF, History
 from memtui.model.snapshot import Snapshot, StoreContext
-from memtui.snapshot.reading import Progress, read_named, read_store, with_external_files
+from memtui.snapshot.parsing import Progress
+from memtui.snapshot.reading import read_named, read_store, with_external_files
 from memtui.store.audit.files import AuditReader
 from memtui.store.audit.trust import DiskTrust
 from memtui.store.cache.parsed import ParseCache
@@ -132,7 +133,7 @@ class StoreReader:
     def _context(
         self, files: DiskFiles, audit: AuditLog, findings: tuple[Finding, ...] = (), for_append: bool = False
     ) -> StoreContext:
-        loaded = load_config(files)
+        loaded = load_config(files, cap_error)
         findings += loaded.findings
         read_only = loaded.why_read_only(for_append)
         repository = repository_to_ask_about(self._root)

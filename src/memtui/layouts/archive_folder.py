@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import count
 
 from memtui.layouts.protocol import Place
 from memtui.layouts.workspace import Workspace
@@ -12,62 +11,79 @@ from memtui.model.paths import ARCHIVE_FOLDER, PRIVATE_ARCHIVE_FOLDER
 from memtui.model.snapshot import StoreContext
 
 ARCHIVE_FOLDERS = (ARCHIVE_FOLDER, PRIVATE_ARCHIVE_FOLDER)
-_ASKED_SINGLY = 4
-# A number keeps apart the versions of one file.
-_NUMBERED = r"/(?:\d+/)?(.+)"
-_SHELVED = re.compile(rf"(?:{'|'.join(map(re.escape, ARCHIVE_FOLDERS))}){_NUMBERED}")
+_MOST_ASKED_ONE_BY_ONE = 4
+# What follows an archive folder: a number that keeps the versions of one file apart, and the original path.
+_VERSION_AND_PATH = r"/(?:\d+/)?(.+)"
+_ARCHIVED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, ARCHIVE_FOLDERS))}){_VERSION_AND_PATH}")
 
 
 def path_before_archive(path: str, machine: Machine | None = None) -> str:
-    """The path that a file had before it was archived; for any other file, its own."""
-    if found := _SHELVED.fullmatch(path):
-        return found[1]
-    if (
-        machine
-        and is_outside(path)
-        and (found := re.fullmatch(re.escape(machine.to_store_path(machine.archive)) + _NUMBERED, path))
-    ):
-        top, _, rest = found[1].partition("/")
-        return f"~/{rest}" if top == "home" else re.sub(r"^/(\w)%/", r"\1:/", f"/{rest}")
+    """Return the path that a file had before it was archived. For any other file, return its own."""
+    if match := _ARCHIVED_PATH.fullmatch(path):
+        return match[1]
+    if machine and is_outside(path):
+        user_archive = machine.to_store_path(machine.archive)
+        if match := re.fullmatch(re.escape(user_archive) + _VERSION_AND_PATH, path):
+            return _decode_outside_path(match[1])
     return path
 
 
+def _encode_outside_path(path: str) -> str:
+    """Return a relative form of a path outside the store: `home/x` for `~/x`, and `disk/C%/x` for `C:/x`."""
+    if path.startswith("~/"):
+        return "home/" + path.removeprefix("~/")
+    return "disk/" + path.replace(":", "%", 1).lstrip("/")
+
+
+def _decode_outside_path(encoded: str) -> str:
+    top, _, rest = encoded.partition("/")
+    if top == "home":
+        return f"~/{rest}"
+    return re.sub(r"^/(\w)%/", r"\1:/", f"/{rest}")
+
+
 class ArchiveFolder:
+    """Chooses among three archives: the shared one, this clone's, and the user's outside the project."""
+
     def __init__(self, context: StoreContext) -> None:
         self._context = context
         self._is_private: dict[str, bool] = {}
-        self._questions: Counter[str] = Counter()
+        self._questions_by_folder: Counter[str] = Counter()
 
     def path_for(self, name: str, source: str, version: int = 1) -> str:
-        """Where `name` lies in the archive that suits the file `source`."""
-        number = f"{version}/" if version > 1 else ""
+        """Return where `name` lies in the archive that suits text from the file `source`."""
         if is_outside(name):
             machine = self._context.machine
-            inner = (
-                f"home/{name[2:]}"
-                if name.startswith("~/")
-                else f"disk/{name.replace(':', '%', 1).lstrip('/')}"
-            )
-            return f"{machine.to_store_path(machine.archive)}/{number}{inner}"
-        return f"{PRIVATE_ARCHIVE_FOLDER if self.is_private(source) else ARCHIVE_FOLDER}/{number}{name}"
+            folder = machine.to_store_path(machine.archive)
+            name = _encode_outside_path(name)
+        elif self.is_private(source):
+            folder = PRIVATE_ARCHIVE_FOLDER
+        else:
+            folder = ARCHIVE_FOLDER
+        return f"{folder}/{version}/{name}" if version > 1 else f"{folder}/{name}"
 
     def is_private(self, path: str) -> bool:
         if path not in self._is_private:
             folder = path.rpartition("/")[0]
-            self._questions[folder] += 1
+            self._questions_by_folder[folder] += 1
             paths = {path}
-            if folder and self._questions[folder] > _ASKED_SINGLY:  # a tidy may archive a whole folder
+            # Asking git is slow, and a tidy may archive a whole folder. So soon ask about all of it at once.
+            if folder and self._questions_by_folder[folder] > _MOST_ASKED_ONE_BY_ONE:
                 paths.update(self._context.files.walk(folder))
             private = self._context.private_files(paths)
             self._is_private.update({name: name in private for name in paths})
         return self._is_private[path]
 
     def would_publish(self, source: str, destination: str) -> bool:
+        """Tell whether text from `source` is private, and would not be so in `destination`."""
         return self.is_private(source) and not self._context.surely_private_files([destination])
 
     def put(self, memory: Memory, name: str, workspace: Workspace) -> Place:
-        paths = (self.path_for(name, memory.path, version) for version in count(1))
-        path = next(path for path in paths if not workspace.exists(path))
+        """Copy a memory into the archive as `name`, beside any earlier versions."""
+        version = 1
+        while workspace.exists(self.path_for(name, memory.path, version)):
+            version += 1
+        path = self.path_for(name, memory.path, version)
         if memory.is_entry:
             workspace.write(path, memory.text)
         else:

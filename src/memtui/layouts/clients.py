@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-_VARIABLES = {
+_VARIABLES_BY_CLIENT = {
     "claude": ("CLAUDECODE", "CLAUDE_CODE_SESSION_ID"),
     "codex": ("CODEX_THREAD_ID", "CODEX_SESSION_ID", "CODEX_CI", "CODEX_VERSION"),
     "gemini": ("GEMINI_CLI",),
@@ -17,13 +17,16 @@ _OFF = ("", "0", "false")
 class Client(NamedTuple):
     name: str
     variable: str
+    """The variable that shows it."""
 
 
 def running_client(environment: Mapping[str, str]) -> Client | None:
+    """Return the agent's client that this environment belongs to, if any."""
+
     def value(variable: str) -> str:
         return environment.get(variable, "").strip().lower()
 
-    for name, variables in _VARIABLES.items():
+    for name, variables in _VARIABLES_BY_CLIENT.items():
         for variable in variables:
             if value(variable) not in _OFF:
                 return Client(name, variable)
@@ -31,7 +34,8 @@ def running_client(environment: Mapping[str, str]) -> Client | None:
         return Client("openclaw", "OPENCLAW_SHELL")
     if value("AI_AGENT") not in _OFF:  # such as claude-code_2-1-358_agent
         words = re.findall(r"[a-z]+", value("AI_AGENT"))
-        return Client(next((word for word in words if word in _VARIABLES), "agent"), "AI_AGENT")
+        name = next((word for word in words if word in _VARIABLES_BY_CLIENT), "agent")
+        return Client(name, "AI_AGENT")
     if value("AGENT") == "1":  # with other values, it often names a build machine
         return Client("opencode", "AGENT")
     return None

@@ -8,57 +8,61 @@ from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Entries, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-BANK, RULES_PATH = "memory-bank", ".clinerules"
-"""The rules are a folder, or in older projects one file."""
+_BANK = "memory-bank"
+_RULES_PATH = ".clinerules"
+"""A folder, or in older projects one file."""
 
 
 class ClineLayout(PlainLayout):
     name = "cline"
-    markers = (f"{BANK}/",)
+    markers = (f"{_BANK}/",)
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        has_bank = context.files.exists(BANK) and context.config.folder != BANK
-        return cls(context) if has_bank or context.files.exists(RULES_PATH) else None
+        has_bank = context.files.exists(_BANK) and context.config.folder != _BANK
+        return cls(context) if has_bank or context.files.exists(_RULES_PATH) else None
+
+    @property
+    def _has_rules_file(self) -> bool:
+        return self.content(_RULES_PATH) is not None
 
     @property
     def own_folders(self) -> Sequence[str]:
-        return (RULES_PATH, BANK)
+        return (_RULES_PATH, _BANK)
 
     @property
     def single_files(self) -> Sequence[str]:
-        return () if self.content(RULES_PATH) is None else (RULES_PATH,)
+        return (_RULES_PATH,) if self._has_rules_file else ()
 
     def role(self, path: str) -> Role | None:
-        if path == RULES_PATH or not path.endswith(".md"):
-            return RULES if path == RULES_PATH else None
-        if path.startswith(RULES_PATH + "/"):
+        if path == _RULES_PATH:
+            return RULES
+        if not path.endswith(".md"):
+            return None
+        if path.startswith(_RULES_PATH + "/"):
             return Role(Layer.POLICY, Load.ON_DEMAND if "/workflows/" in path else Load.ALWAYS)
-        return (
-            Role(Layer.WORKSTREAM, Load.ALWAYS, Entries.SECTIONS, BANK)
-            if path.startswith(BANK + "/")
-            else None
-        )
+        if path.startswith(_BANK + "/"):
+            return Role(Layer.WORKSTREAM, Load.ALWAYS, Entries.SECTIONS, workstream=_BANK)
+        return None
 
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        roles = {
-            path: role for path in self.paths() if (role := self.role(path)) and role.load is Load.ALWAYS
-        }
-        yield self.profile(
-            self.name, (file for path, role in roles.items() for file in self.whole_files([path], role.layer))
-        )
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        files = []
+        for path in self.paths():
+            role = self.role(path)
+            if role and role.load is Load.ALWAYS:
+                files += self.whole_files([path], role.layer)
+        return [self.profile(self.name, files)]
 
     def own_workstream(self, memory: Memory) -> str:
-        return BANK
+        return _BANK
 
     def destinations(self, draft: Draft) -> Sequence[str]:
-        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == BANK
+        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == _BANK
         return (self.name,) if is_for_bank or draft.layer is Layer.POLICY else ()
 
     def options(self, draft: Draft) -> set[str]:
@@ -66,13 +70,8 @@ class ClineLayout(PlainLayout):
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.WORKSTREAM:
-            return write_section(
-                workspace,
-                draft.beside if draft.beside.startswith(BANK) else f"{BANK}/activeContext.md",
-                draft,
-            )
-        return (
-            write_section(workspace, RULES_PATH, draft)
-            if self.single_files
-            else write_file(workspace, RULES_PATH, draft)
-        )
+            path = draft.beside if draft.beside.startswith(_BANK) else f"{_BANK}/activeContext.md"
+            return write_section(workspace, path, draft)
+        if self._has_rules_file:
+            return write_section(workspace, _RULES_PATH, draft)
+        return write_file(workspace, _RULES_PATH, draft)

@@ -5,75 +5,91 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from memtui.layouts.locator import Locator
 from memtui.layouts.plain.formatting import write_section
-from memtui.layouts.plain.layout import PlainLayout, lost_lines
+from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import RULES, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
+from memtui.model.caps import Cap, Unit
 from memtui.model.config import Ceilings
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-NAMES = ("AGENTS.override.md", "AGENTS.md")
-"""In each folder, the first of these that is there."""
+_FILE_NAMES = ("AGENTS.override.md", "AGENTS.md")
+"""In each folder, Codex reads the first of these that exists."""
+_TOTAL_SIZE = Cap("codex.total_size", 32_768, Unit.BYTES, "2026-12-25, Codex's source as others quote it")
 
 
 class CodexLayout(PlainLayout):
     name = "codex"
-    markers = (NAMES[1],)
+    markers = ("AGENTS.md",)
+    locator = Locator(nests=True)
+    caps = (_TOTAL_SIZE,)
     default_ceilings = Ceilings(rule_bytes=32_768)
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        return cls(context) if any(map(context.files.exists, NAMES)) else None
+        return cls(context) if any(map(context.files.exists, _FILE_NAMES)) else None
 
     @property
     def single_files(self) -> Sequence[str]:
-        return NAMES
+        return _FILE_NAMES
 
     @property
     def cache_key(self) -> object:
-        return self._chosen(self.context.machine.root)
+        return self._project_file
 
     def paths(self) -> Iterable[str]:
-        return [*super().paths(), *(path for name in NAMES for path in self.context.files.find(name))]
+        in_subfolders = [path for name in _FILE_NAMES for path in self.context.files.find(name)]
+        return [*super().paths(), *in_subfolders]
 
-    def _chosen(self, folder: str) -> str:
-        paths = [self.context.machine.to_store_path(f"{folder}/{name}") for name in NAMES]
-        return next(filter(self.context.files.exists, paths), paths[-1])
+    @property
+    def _project_file(self) -> str:
+        return self._file_in(self.context.machine.root)
+
+    @property
+    def _home_folder(self) -> str:
+        return self.context.machine.environment.folder("CODEX_HOME", ".codex")
+
+    def _file_in(self, folder: str) -> str:
+        """Return the store path of the file that Codex reads in this absolute folder."""
+        override, default = (self.context.machine.to_store_path(f"{folder}/{name}") for name in _FILE_NAMES)
+        return override if self.context.files.exists(override) else default
 
     def role(self, path: str) -> Role | None:
-        if path.rpartition("/")[2] not in NAMES or is_outside(path) or path[0] == ".":
+        if path.rpartition("/")[2] not in _FILE_NAMES or is_outside(path) or path.startswith("."):
             return None
         if "/" in path:
             return replace(RULES, load=Load.ON_DEMAND)
-        return RULES if path == self.cache_key else replace(RULES, load=Load.NEVER)
+        return RULES if path == self._project_file else replace(RULES, load=Load.NEVER)
 
-    def _own_cap(self) -> str:
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
         machine = self.context.machine
-        try:
-            return str(
-                tomllib.loads(self.content(machine.to_store_path(f"{machine.codex}/config.toml")) or "")[
-                    "project_doc_max_bytes"
-                ]
-            )
-        except (ValueError, KeyError):
-            return ""
-
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        machine, cap = self.context.machine, self.cap("total_size", self._own_cap())
-        files, cut, left = self.whole_files([self._chosen(machine.codex)], Layer.POLICY), [], cap.amount
-        for path in map(self._chosen, [*machine.folders_above(machine.checkout), machine.root]):
+        cap = self.cap(_TOTAL_SIZE, self._size_setting())
+        files = self.whole_files([self._file_in(self._home_folder)], Layer.POLICY)
+        cut = []
+        room = cap.amount
+        for folder in (*machine.folders_above(machine.checkout), machine.root):
+            path = self._file_in(folder)
             content = self.content(path) or ""
-            kept = content[: cap.unit.fitting(content, left)]
-            left = left - cap.unit.measure(kept) if kept == content else 0
-            files += [self.loaded(path, Layer.POLICY, kept)] * bool(kept)
-            cut += lost_lines(path, content, len(kept), len(content))
-        yield self.profile(self.name, files, cut, [cap])
+            kept = content[: cap.unit.fitting(content, room)]
+            if kept:
+                files.append(self.loaded(path, Layer.POLICY, kept))
+            cut += cut_lines(path, content, len(kept), len(content))
+            room = room - cap.unit.measure(kept) if kept == content else 0
+        return [self.profile(self.name, files, cut, [cap])]
+
+    def _size_setting(self) -> str:
+        """Return the cap that Codex's own config sets, or ""."""
+        path = self.context.machine.to_store_path(f"{self._home_folder}/config.toml")
+        try:
+            return str(tomllib.loads(self.content(path) or "").get("project_doc_max_bytes", ""))
+        except ValueError:
+            return ""
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return ("agents-md",) if draft.layer is Layer.POLICY else ()
@@ -82,9 +98,5 @@ class CodexLayout(PlainLayout):
         return {"section"}
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        path = (
-            draft.beside
-            if draft.beside and self.role(draft.beside)
-            else self._chosen(self.context.machine.root)
-        )
+        path = draft.beside if self.role(draft.beside) else self._project_file
         return write_section(workspace, path, draft)

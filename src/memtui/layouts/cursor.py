@@ -12,7 +12,6 @@ from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
@@ -22,65 +21,64 @@ from memtui.text.content import line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
 
-FOLDER, LEGACY = ".cursor/rules", ".cursorrules"
+_FOLDER = ".cursor/rules"
+_LEGACY_FILE = ".cursorrules"
 
 
-class _CursorShelf(PlainArchiver):
+class _CursorArchiver(PlainArchiver):
     def with_load(self, memory: Memory, load: Load) -> str | None:
+        """Set `alwaysApply`. The header is edited as text, because Cursor's is often not valid YAML."""
         if memory.is_entry or not memory.path.endswith(".mdc"):
             return None
-        value, end = str(load is Load.ALWAYS).lower(), line_end(memory.text)
-        header = read_header(memory.text)
-        keys = re.sub(r"(?im)^alwaysApply:.*\n", "", memory.text[: header.keys_end])
-        rest = memory.text[header.keys_end :] if keys else f"---{end}{memory.text}"
-        return f"{keys or '---' + end}alwaysApply: {value}{end}{rest}"
+        text, end = memory.text, line_end(memory.text)
+        line = _always_apply(load is Load.ALWAYS) + end
+        keys_end = read_header(text).keys_end
+        other_keys = re.sub(r"(?im)^alwaysApply:.*\n", "", text[:keys_end])
+        if not other_keys:
+            return f"---{end}{line}---{end}{text}"
+        return other_keys + line + text[keys_end:]
 
 
 class CursorLayout(PlainLayout):
     name = "cursor"
-    archiver_type = _CursorShelf
+    markers = (f"{_FOLDER}/",)
     weighs_memories = True
-    markers = (f"{FOLDER}/",)
+    archiver_type = _CursorArchiver
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        return cls(context) if context.files.exists(FOLDER) or context.files.exists(LEGACY) else None
+        return cls(context) if context.files.exists(_FOLDER) or context.files.exists(_LEGACY_FILE) else None
 
     @property
     def own_folders(self) -> Sequence[str]:
-        return (FOLDER,)
+        return (_FOLDER,)
 
     @property
     def single_files(self) -> Sequence[str]:
-        return (LEGACY,)
+        return (_LEGACY_FILE,)
 
     def role(self, path: str) -> Role | None:
-        is_rule = path.startswith(FOLDER + "/") and path.endswith(".mdc")
-        return Role(Layer.POLICY, Load.ON_DEMAND) if is_rule else RULES if path == LEGACY else None
+        if path.startswith(_FOLDER + "/") and path.endswith(".mdc"):
+            return Role(Layer.POLICY, Load.ON_DEMAND)
+        return RULES if path == _LEGACY_FILE else None
 
     def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
-        """A bare glob is not YAML, but it is what Cursor writes, so it is no fault here."""
         header = document.header
-        is_always = header.text("alwaysapply").lower() == "true"
-        memories = (
-            replace(m, load=Load.ALWAYS) if is_always and not m.is_archived else m
-            for m in parsed_file.memories
-        )
-        findings = (
-            f
-            for f in parsed_file.findings
-            if (f.rule, f.line) != ("bad-frontmatter", header.lines.get("globs"))
-        )
-        return replace(
-            parsed_file,
-            memories=tuple(memories),
-            findings=tuple(replace(f, is_fixable=False) for f in findings),
-        )
+        memories = parsed_file.memories
+        if header.text("alwaysapply").lower() == "true":
+            memories = tuple(map(_always_loaded, memories))
+        # A bare glob is not YAML, but it is what Cursor writes. So it is no error, and no fix may quote it.
+        bare_glob = ("bad-frontmatter", header.lines.get("globs"))
+        findings = [finding for finding in parsed_file.findings if (finding.rule, finding.line) != bare_glob]
+        unfixable = tuple(replace(finding, is_fixable=False) for finding in findings)
+        return replace(parsed_file, memories=memories, findings=unfixable)
 
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        always = (m for m in memories if m.load is Load.ALWAYS and not m.is_entry)
-        files = [self.loaded(memory.path, Layer.POLICY, memory.body) for memory in always]
-        yield self.profile(self.name, self.whole_files([LEGACY], Layer.POLICY) + files)
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        files = self.whole_files([_LEGACY_FILE], Layer.POLICY)
+        for memory in memories:
+            if memory.load is Load.ALWAYS and not memory.is_entry:
+                files.append(self.loaded(memory.path, Layer.POLICY, memory.body))
+        return [self.profile(self.name, files)]
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return ("cursor-rule",) if draft.layer is Layer.POLICY else ()
@@ -89,11 +87,17 @@ class CursorLayout(PlainLayout):
         return {"paths", "load"}
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        earlier = read_header(self.content(draft.beside) or "" if draft.beside else "")
-        globs = ",".join(one_line(glob) for glob in draft.placement.paths or earlier.items("globs"))
-        is_always = draft.load is Load.ALWAYS or (not globs and draft.load is None)
-        about = one_line(
-            draft.keys.get("description") or (draft.origin and draft.origin.description) or draft.title
-        )
-        header = f"description: {plain_yaml.serialize(about)}\nglobs: {globs}\nalwaysApply: {str(is_always).lower()}\n"
-        return write_file(workspace, FOLDER, draft, f"---\n{header}---\n\n", ".mdc")
+        patterns = draft.placement.paths or self.header_of(draft.beside).items("globs")
+        globs = ",".join(map(one_line, patterns))
+        is_always = draft.load is Load.ALWAYS or (draft.load is None and not globs)
+        description = plain_yaml.serialize(one_line(draft.description or draft.title))
+        header = f"---\ndescription: {description}\nglobs: {globs}\n{_always_apply(is_always)}\n---\n\n"
+        return write_file(workspace, _FOLDER, draft, header, ".mdc")
+
+
+def _always_apply(is_always: bool) -> str:
+    return "alwaysApply: true" if is_always else "alwaysApply: false"
+
+
+def _always_loaded(memory: Memory) -> Memory:
+    return memory if memory.is_archived else replace(memory, load=Load.ALWAYS)

@@ -1,4 +1,4 @@
-"""A file that is one memory: its header, title and dates."""
+"""A file that is one memory or work item: its header, title and dates."""
 
 from collections.abc import Collection, Mapping
 from datetime import date, datetime
@@ -14,10 +14,12 @@ from memtui.text.header_repair import repaired
 from memtui.text.outline import Outline
 
 FIRST_LINE_TITLE_LENGTH = 80
-Choice = TypeVar("Choice", bound=StrEnum)
+_Enum = TypeVar("_Enum", bound=StrEnum)
 
 
 class Document:
+    """A parsed Markdown file. Asking for a header key that has a bad value adds to `findings`."""
+
     def __init__(self, path: str, content: str, may_have_two_headers: bool = True) -> None:
         self.path = path
         self.header = read_header(content, may_have_two_headers)
@@ -25,23 +27,28 @@ class Document:
         self.outline = Outline(self.body)
         is_fixable = bool(self.header.errors) and repaired(content) != content
         self.findings = [
-            Finding("bad-frontmatter", path, *fault, is_fixable=is_fixable) for fault in self.header.errors
+            Finding("bad-frontmatter", path, line, message, is_fixable=is_fixable)
+            for line, message in self.header.errors
         ]
-        self.findings += fence_findings(path, self.outline, content.count("\n", 0, self.header.body_start))
+        header_lines = content.count("\n", 0, self.header.body_start)
+        self.findings += fence_findings(path, self.outline, header_lines)
 
     @property
     def stem(self) -> str:
+        """The file's name without its extension."""
         name = self.path.rpartition("/")[2]
         return name.rpartition(".")[0] or name
 
     @property
     def title(self) -> str:
+        """The title heading, else the header's title or name, else the first line, else the file's name."""
         if heading := self.outline.title_heading():
             return heading.title or self.stem
-        named = self.header.text("title") or self.header.text("name")
-        return one_line(named) or shorten(self.outline.title(), FIRST_LINE_TITLE_LENGTH) or self.stem
+        from_header = one_line(self.header.text("title") or self.header.text("name"))
+        return from_header or shorten(self.outline.title(), FIRST_LINE_TITLE_LENGTH) or self.stem
 
     def error(self, rule: str, key: str, message: str) -> None:
+        """Add a finding on the line of a header key."""
         self.findings.append(Finding(rule, self.path, self.header.lines.get(key, 1), f"{key}: {message}"))
 
     def date(self, key: str) -> date | None:
@@ -60,14 +67,18 @@ class Document:
             self.error("bad-date", key, str(error))
             return None
 
-    def choice(self, key: str, default: Choice, synonyms: Mapping[str, Choice] = {}) -> Choice:
+    def choice(self, key: str, default: _Enum, synonyms: Mapping[str, _Enum] = {}) -> _Enum:
+        """Return a key's value as a member of the enum that `default` belongs to."""
         written = self.header.text(key).lower().replace("_", "-").replace(" ", "-").rstrip(".")
         if not written:
             return default
-        known = {choice.value: choice for choice in type(default)}
-        if written not in known and written not in synonyms:
-            self.error("bad-frontmatter", key, f"{written} is not one of {', '.join(known)}")
-        return known.get(written) or synonyms.get(written, default)
+        members = {member.value: member for member in type(default)}
+        if written in members:
+            return members[written]
+        if written in synonyms:
+            return synonyms[written]
+        self.error("bad-frontmatter", key, f"{written} is not one of {', '.join(members)}")
+        return default
 
     def keys_other_than(self, known: Collection[str]) -> dict[str, str]:
         return {key: self.header.text(key) for key in self.header.values if key not in known}

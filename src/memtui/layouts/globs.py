@@ -11,7 +11,6 @@ from memtui.layouts.plain.role import Entries, Role
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Glob
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
@@ -21,7 +20,7 @@ from memtui.model.snapshot import StoreContext
 from memtui.text.globs import matches_whole
 
 
-class _Rule(NamedTuple):
+class _GlobRule(NamedTuple):
     """One entry of the config's `globs`, with its defaults filled in."""
 
     pattern: str
@@ -31,29 +30,29 @@ class _Rule(NamedTuple):
     profile: str
 
 
-def _rule(written: str, glob: Glob) -> _Rule:
+def _with_defaults(written: str, glob: Glob) -> _GlobRule:
     pattern = written.removeprefix("./")
-    fixed = re.split(r"[*?]", pattern)[0]
-    folder = None if fixed == pattern else fixed.rpartition("/")[0]
+    before_wildcard = re.split(r"[*?]", pattern)[0]
+    folder = None if before_wildcard == pattern else before_wildcard.rpartition("/")[0]
     layer = Layer(glob.layer)
-    load = glob.load or (Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
+    default_load = Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND
     workstream = glob.workstream
     if layer is Layer.WORKSTREAM and not workstream:
         workstream = (folder or glob.profile).rpartition("/")[2]
-    return _Rule(pattern, folder, Role(layer, load, Entries(glob.entries), workstream), glob.profile)
+    role = Role(layer, glob.load or default_load, Entries(glob.entries), workstream)
+    return _GlobRule(pattern, folder, role, glob.profile)
 
 
 class GlobLayout(PlainLayout):
     name = "files"
-    markers = ()
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
         return cls(context) if context.config.globs else None
 
     @cached_property
-    def _rules(self) -> list[_Rule]:
-        return [_rule(pattern, glob) for pattern, glob in self.context.config.globs.items()]
+    def _rules(self) -> list[_GlobRule]:
+        return [_with_defaults(pattern, glob) for pattern, glob in self.context.config.globs.items()]
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -63,7 +62,8 @@ class GlobLayout(PlainLayout):
     def single_files(self) -> Sequence[str]:
         return [rule.pattern for rule in self._rules if rule.folder is None]
 
-    def _rule_for(self, path: str) -> _Rule | None:
+    def _rule_for(self, path: str) -> _GlobRule | None:
+        """Return the first rule that matches. None matches a file of memtui's own."""
         if is_outside(path) or path.startswith((HOME + "/", self.context.config.folder + "/")):
             return None
         return next((rule for rule in self._rules if matches_whole(rule.pattern, path)), None)
@@ -72,39 +72,38 @@ class GlobLayout(PlainLayout):
         rule = self._rule_for(path)
         return rule.role if rule else None
 
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        loaded: dict[str, list[LoadedFile]] = {rule.profile: [] for rule in self._rules}
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        files_by_profile: dict[str, list[LoadedFile]] = {rule.profile: [] for rule in self._rules}
         for path in dict.fromkeys(self.paths()):
             rule = self._rule_for(path)
             if rule and rule.role.load is Load.ALWAYS:
-                loaded[rule.profile] += self.whole_files([path], rule.role.layer)
-        return [self.profile(name, files) for name, files in loaded.items()]
+                files_by_profile[rule.profile] += self.whole_files([path], rule.role.layer)
+        return [self.profile(name, files) for name, files in files_by_profile.items()]
 
     def own_workstream(self, memory: Memory) -> str:
         return next((rule.role.workstream for rule in self._rules if rule.role.layer is Layer.WORKSTREAM), "")
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         """List the globs that a new file or section would match."""
-        return [rule.pattern for rule in self._rules if self._takes(rule, draft)]
+        return [rule.pattern for rule in self._rules if self._can_take(rule, draft)]
 
-    def _takes(self, rule: _Rule, draft: Draft) -> bool:
+    def _can_take(self, rule: _GlobRule, draft: Draft) -> bool:
         role = rule.role
         if role.layer is not draft.layer or role.load is Load.ARCHIVE:
             return False
-        if (
-            draft.layer is Layer.WORKSTREAM
-            and role.workstream.casefold() != draft.justification.workstream.casefold()
-        ):
+        is_same_workstream = role.workstream.casefold() == draft.justification.workstream.casefold()
+        if draft.layer is Layer.WORKSTREAM and not is_same_workstream:
             return False
         if rule.folder is None:
             return role.entries is not Entries.FILE
-        return self._rule_for(f"{rule.folder}/x.md".lstrip("/")) is rule
+        new_file = f"{rule.folder}/x.md".lstrip("/")
+        return self._rule_for(new_file) is rule
 
     def options(self, draft: Draft) -> set[str]:
         return {"section"} if draft.placement.into in self.single_files else set()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = next(rule.folder for rule in self._rules if rule.pattern == draft.placement.into)
-        if folder is None:
-            return write_section(workspace, draft.placement.into, draft)
-        return write_file(workspace, folder, draft)
+        rule = next(rule for rule in self._rules if rule.pattern == draft.placement.into)
+        if rule.folder is None:
+            return write_section(workspace, rule.pattern, draft)
+        return write_file(workspace, rule.folder, draft)

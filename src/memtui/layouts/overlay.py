@@ -10,31 +10,36 @@ from memtui.text.content import Text
 @dataclass(frozen=True)
 class ExternalFiles:
     paths: Collection[str]
+    """The store paths under which they are shown."""
     read: Callable[[str], Text | None]
     hides: Callable[[str], bool] = lambda _: False
-    """Whether a file on disk is only a stale copy."""
-    is_external: bool = False
-    """They are read from a folder outside the project, so they are private."""
+    """Tells whether a file on disk is only a stale copy."""
+    is_private: bool = False
+    """They are read from a folder outside the project."""
 
 
 class Overlay:
-    def __init__(self, base: Files, layer: ExternalFiles) -> None:
-        self._base, self._layer = base, layer
-        self._folders = {path[:end] for path in layer.paths for end, c in enumerate(path) if c == "/"}
+    """The `Files` of a store, with external files laid over them."""
+
+    def __init__(self, base: Files, external: ExternalFiles) -> None:
+        self._base = base
+        self._external = external
+        self._folders = {folder for path in external.paths for folder in parent_folders(path)}
 
     def read(self, path: str) -> Text | None:
-        if path in self._layer.paths:
-            return self._layer.read(path)
-        return None if self._layer.hides(path) else self._base.read(path)
+        if path in self._external.paths:
+            return self._external.read(path)
+        return None if self._external.hides(path) else self._base.read(path)
 
     def walk(self, folder: str) -> Sequence[str]:
         if folder not in self._folders:
             return self._base.walk(folder)
-        own = (path for path in self._layer.paths if path.startswith(folder + "/"))
-        return sorted({*own, *(path for path in self._base.walk(folder) if not self._layer.hides(path))})
+        external = {path for path in self._external.paths if path.startswith(folder + "/")}
+        on_disk = {path for path in self._base.walk(folder) if not self._external.hides(path)}
+        return sorted(external | on_disk)
 
     def exists(self, path: str) -> bool:
-        return path in self._layer.paths or path in self._folders or self._base.exists(path)
+        return path in self._external.paths or path in self._folders or self._base.exists(path)
 
     def real(self, path: str) -> str:
         return self._base.real(path)
@@ -47,3 +52,8 @@ class Overlay:
 
     def skipped(self) -> Mapping[str, str]:
         return self._base.skipped()
+
+
+def parent_folders(path: str) -> list[str]:
+    """List every folder that a path lies in: `a` and `a/b` for `a/b/c.md`."""
+    return [path[:end] for end, character in enumerate(path) if character == "/"]

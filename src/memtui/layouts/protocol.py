@@ -1,13 +1,14 @@
-"""What a layout must know: how to read a store, what loads, and where and how a memory is written."""
+"""The interface of a layout: how to find and read a store, what loads, and where a memory is written."""
 
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import ClassVar, Self
 
 from memtui.errors import Refused
+from memtui.layouts.file_reader import FileReader
+from memtui.layouts.locator import Locator
 from memtui.layouts.overlay import ExternalFiles
 from memtui.layouts.tool_definitions import tool_definitions
 from memtui.layouts.workspace import Workspace
@@ -15,72 +16,83 @@ from memtui.model.caps import Cap
 from memtui.model.change import Mark
 from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.finding import Finding
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import ARCHIVE_FOLDER
 from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.proposal import Justification, Placement, Proposal
-from memtui.model.snapshot import ParsedFile, StoreContext
+from memtui.model.snapshot import StoreContext
 from memtui.text.content import Text
 from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline
 
 SEE = " — read when needed: "
-"""What marks a pointer to an entry that was set aside."""
+"""The words that mark a pointer to an entry which was moved to an on-demand file."""
 
 
 @dataclass(frozen=True)
 class Draft:
-    """A memory on its way into a layer."""
+    """A memory that is about to be written to a layer."""
 
     title: str
     body: str
-    """With LF ends, and without the title."""
+    """The text without the title, with LF line ends."""
     layer: Layer
     author: str
     justification: Justification = field(default_factory=Justification)
     """Only what the text does not say already."""
     load: Load | None = None
-    """None for the layer's usual one."""
+    """None for the layer's default."""
     origin: Memory | None = None
+    """The memory that is being moved or copied, if any."""
     layout: str = ""
-    """The one that it should stay in, if it has no origin."""
+    """The layout to prefer, if there is no origin."""
     keys: Mapping[str, str] = field(default_factory=dict)
-    """Such as `kind`, for a layout that has a header to put them in."""
+    """Header keys such as `kind`, for a layout that has a header."""
     placement: Placement = field(default_factory=Placement)
     beside: str = ""
     """For a successor, the file of the memory that it replaces."""
 
+    @property
+    def description(self) -> str:
+        """The description that it was given, or else its origin's. It may be empty."""
+        inherited = self.origin.description if self.origin else ""
+        return self.keys.get("description") or inherited
+
 
 @dataclass(frozen=True)
 class Place:
+    """Where a memory was written."""
+
     path: str
     line: int = 1
     text: str = ""
-    """Finds an entry after later edits have moved it to another line."""
+    """An entry's text, by which it is found if later edits move it to another line."""
 
 
 class Archiver(ABC):
-    """How a layout retires a memory and brings it back, and what it can say about one in its own files."""
+    """How a layout archives and restores a memory, and what it can record about one in its own files.
+
+    Each `with_` method returns the memory's new text, and writes nothing.
+    """
 
     stores_dates: ClassVar[bool] = False
-    """If not, the audit log keeps them."""
+    """The files can hold review and expiry dates. If not, the audit log holds them."""
     stores_justification: ClassVar[bool] = True
-    """The same for sources and enforcement."""
+    """The files can hold sources and enforcement. If not, the audit log holds them."""
     expects_dates: ClassVar[bool] = False
-    """Its entries are usually dated, so one that is not needs a ruling."""
+    """Entries normally have a date, so one with none needs a review."""
     keeps_records: ClassVar[bool] = False
-    """A successor is always a new file, and the old one stays where it is."""
+    """A successor is always a new file, and the old file stays where it is."""
 
     @abstractmethod
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        """Copy or move it there, pointing to its successors. The caller removes what stays behind."""
+        """Put the memory in the archive, linked to its successors. The caller removes what stays behind."""
 
     @abstractmethod
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
-        """Copy or move it back, pointing to no successor. The caller removes what stays behind."""
+        """Bring the memory back, with no link to a successor. The caller removes what stays behind."""
 
     def reinstate(self, path: str, text: str, workspace: Workspace) -> Place:
         """Put back a text that was taken out of `path`."""
@@ -88,201 +100,204 @@ class Archiver(ABC):
         workspace.write(path, text)
         return Place(path)
 
+    def month_file(self, log: Memory, month: str) -> str:
+        """Return the archive file that collects a month of daily logs."""
+        return f"{ARCHIVE_FOLDER}/{log.path.rpartition('/')[0]}/{month}.md"
+
     def on_demand_path(self, memory: Memory) -> str:
-        """The file to which an entry that always loads can be set aside; empty if there is none."""
+        """Return the file to move an entry to so that it loads only on demand, or "" if there is none."""
         return ""
 
     def pointer(self, memory: Memory, path: str) -> str:
-        """The line that takes the place of an entry that is set aside."""
-        opening = re.match(r"#+ |[-*+] |", memory.text)
-        return f"{(opening and opening[0]) or '- '}{shorten(one_line(memory.title), 70)}{SEE}{path}\n"
+        """Return the line to leave in place of an entry that moves to the on-demand file `path`."""
+        heading_or_bullet = re.match(r"#+ |[-*+] ", memory.text)
+        prefix = heading_or_bullet[0] if heading_or_bullet else "- "
+        return f"{prefix}{shorten(one_line(memory.title), 70)}{SEE}{path}\n"
 
     def loaded_home(self, memory: Memory) -> str:
-        """For a memory that was set aside, the file that it came from; otherwise empty."""
+        """Return the file that a memory in an on-demand file came from, or "" for any other memory."""
         return ""
 
-    def with_load(self, memory: Memory, load: Load) -> str | None:
-        """Its text with that load; None if its header has no say in it."""
-        return None
-
-    def month_file(self, log: Memory, month: str) -> str:
-        """The archive file into which a daily log is rolled."""
-        return f"{ARCHIVE_FOLDER}/{log.path.rpartition('/')[0]}/{month}.md"
-
     def cite(self, memory: Memory) -> str:
+        """Return the name by which another memory's text links to this one."""
         return memory.citation
 
+    def with_load(self, memory: Memory, load: Load) -> str | None:
+        """Set when the memory loads. Return None if its header cannot say that."""
+        return None
+
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
-        """Its text, saying that it supersedes these and no others."""
+        """Say that the memory supersedes these and no others."""
         return memory.text
 
     def with_dates(self, memory: Memory, dates: Mapping[Mark, str | None]) -> str:
+        """Set these dates, and remove those that are None."""
         return memory.text
 
     def with_doubt(self, memory: Memory, is_doubted: bool) -> str:
-        """Its text, as its reader must get it in order to know."""
+        """Add or remove the words that tell an agent that the memory is in doubt."""
         return memory.text
 
 
-class Layout(ABC):
-    """An instance lives for one reading of one store."""
+class Layout(FileReader):
+    """One tool's way of keeping memory. `PlainLayout` implements most of this for a simple tool."""
 
     name: ClassVar[str]
-    markers: ClassVar[tuple[str, ...]]
-    """What a person is told was looked for."""
+
+    # Finding the store
+
+    markers: ClassVar[tuple[str, ...]] = ()
+    """What `detect` looks for, in words for a person who is told that nothing was found."""
+    locator: ClassVar[Locator] = Locator()
     personal_globs: ClassVar[tuple[str, ...]] = ()
-    """Files that its tool keeps for one person. They are private unless git tracks them."""
-    is_primary: ClassVar[bool] = False
-    """A store that has it was set up for it, so new memory goes there first."""
-    is_preferred: ClassVar[bool] = False
-    """Among the others, its destinations come first."""
-
-    default_ceilings: ClassVar[Ceilings] = Ceilings()
-    """Where they differ from most layouts'."""
-    weighs_memories: ClassVar[bool] = False
-    """Its profiles are made from its memories, and not straight from its files."""
-
-    def __init__(self, context: StoreContext) -> None:
-        self.context = context
+    """Files that the tool keeps for one person. They are private unless git tracks them."""
 
     @classmethod
-    def marks(cls, context: StoreContext) -> bool:
-        """Whether it makes this folder a store."""
+    @abstractmethod
+    def detect(cls, context: StoreContext) -> Self | None:
+        """Return an instance if the store has this layout."""
+
+    @classmethod
+    def makes_store(cls, context: StoreContext) -> bool:
+        """Tell whether this layout alone is enough to call the folder a store."""
         return cls.detect(context) is not None
 
     @classmethod
     def read_external_files(cls, context: StoreContext) -> ExternalFiles | None:
-        """Its files that are not in the work tree."""
+        """Return the layout's files that are not in the work tree, such as those on another branch."""
         return None
 
-    @classmethod
-    @abstractmethod
-    def detect(cls, context: StoreContext) -> Self | None: ...
-
-    @property
-    @abstractmethod
-    def folders(self) -> Sequence[str]:
-        """Those to scan and to watch."""
-
-    @property
-    def single_files(self) -> Sequence[str]:
-        """Those outside `folders` that it reads if they are there."""
-        return ()
+    # Reading, besides what FileReader has
 
     @property
     def cache_key(self) -> object:
-        """All that `read` depends on, besides the file, the config and the date."""
+        """Everything that `read` depends on, besides the file, the config and the date."""
         return self.folders
 
-    def paths(self) -> Iterable[str]:
-        files = self.context.files
-        singles = (path for path in self.single_files if files.exists(path))
-        return chain(singles, (path for folder in self.folders for path in files.walk(folder)))
+    def likely_paths(self, name: str) -> Sequence[str]:
+        """Take the path from an id of the form `layout:path#entry`."""
+        return [name.removeprefix(f"{self.name}:").partition("#")[0]]
+
+    def findings(self) -> Iterable[Finding]:
+        """Report the problems that are not in any one file."""
+        return ()
+
+    def workstreams(self) -> Iterable[str]:
+        """List the workstreams that have a folder, without reading their files."""
+        return ()
+
+    # What loads at start-up
+
+    caps: ClassVar[tuple[Cap, ...]] = ()
+    """The tool's own limits on what it loads."""
+    default_ceilings: ClassVar[Ceilings] = Ceilings()
+    """memtui's limits, where they differ from those of most layouts."""
+    weighs_memories: ClassVar[bool] = False
+    """`profiles` needs the layout's memories. If not, it reads the files itself, and is given none."""
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
+        """List what each of the tool's agents gets at start-up. Build each with `profile`."""
+        return ()
+
+    def profile(
+        self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
+    ) -> Profile:
+        """Build a profile from its files, adding its tool definitions and its limits."""
+        ceilings = self.ceilings
+        return Profile(
+            name,
+            files=(*files, *tool_definitions(self.context, self.name, name)),
+            limit=self.context.config.budgets.profiles.get(name) or ceilings.tokens or 1,
+            cut=tuple(cut),
+            caps=tuple(caps),
+            layout=self.name,
+            ceilings=ceilings,
+        )
+
+    @property
+    def ceilings(self) -> Ceilings:
+        """The limits in force: the config's for this layout, else its general ones, else the defaults."""
+        budgets = self.context.config.budgets
+        general = budgets.over(self.default_ceilings.over(DEFAULT_CEILINGS))
+        return budgets.layouts.get(self.name, Ceilings()).over(general)
+
+    # Writing a memory
+
+    is_primary: ClassVar[bool] = False
+    """A store that has this layout was set up for it, so new memory goes here first."""
+    is_preferred: ClassVar[bool] = False
+    """It comes before the other layouts that are not primary."""
+
+    @property
+    def is_fallback(self) -> bool:
+        """It takes only the memory that no other layout has a place for."""
+        return False
 
     @property
     @abstractmethod
     def archiver(self) -> Archiver: ...
 
-    def likely_paths(self, name: str) -> Sequence[str]:
-        """Where the memory with this id usually is, so that an agent's append need not scan the store."""
-        return ()
-
-    @property
-    def is_fallback(self) -> bool:
-        """It only keeps what the others have no place for."""
-        return False
-
-    @abstractmethod
-    def claims(self, path: str) -> bool: ...
-
-    @abstractmethod
-    def read(self, path: str, text: Text) -> ParsedFile:
-        """May depend on the config, the date and `cache_key`, but on no other file: it is cached."""
-
-    @abstractmethod
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]: ...
-
-    def findings(self) -> Iterable[Finding]:
-        """About the store as a whole."""
-        return ()
-
-    def workstreams(self) -> Iterable[str]:
-        """List the workstreams that it has a folder for, without reading their files."""
-        return ()
-
-    def own_workstream(self, memory: Memory) -> str:
-        """The workstream that a memory outside that layer would belong in; empty if it is not known."""
-        return ""
-
     @abstractmethod
     def destinations(self, draft: Draft) -> Sequence[str]:
-        """The names of the places that it has for the draft, the usual one first."""
+        """Name the places that could take the draft, the default first. `--into` chooses among them."""
 
     def options(self, draft: Draft) -> set[str]:
-        """Which of `workstream`, `load`, `section` and `paths` would change how the draft is written."""
+        """Return which of `workstream`, `load`, `section` and `paths` would change how it is written."""
         return {"load"} if draft.layer is Layer.WORKSTREAM else set()
 
     @abstractmethod
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         """Write the draft. A layout may move the origin's own file; otherwise the caller removes it."""
 
-    def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
-        """Set one of this layout's written proposals aside, or bring it back. Returns its new path."""
-        return proposal.path
-
-    def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
-        """The text of a record that said it was proposed, once a person has ruled."""
-        return memory.text
-
-    def mailbox(self, proposal: Proposal) -> str:
-        """The file in which the proposal's author would read a reply; empty if there is none."""
+    def own_workstream(self, memory: Memory) -> str:
+        """Suggest a workstream for a memory that moves to that layer, or return ""."""
         return ""
-
-    def format_reply(self, message: str, sender: str) -> str:
-        return f"{message} — {sender}"
-
-    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
-        """Bring its index in line with the Change, as the last step of a person's."""
-
-    def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:  # noqa: B027
-        """Write its generated files afresh, whatever the Change is."""
-
-    def index_of(self, memory: Memory) -> str:
-        """The index that should lead to it; empty if none need."""
-        return ""
-
-    def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
-        """Move a line of an index up: that line of `memory`, or with 0, the one that points to it."""
-        raise Refused(f"{memory.path} has no line in an index")
-
-    def is_generated(self, path: str) -> bool:
-        return False
 
     def why_locked(self, path: str) -> str:
-        """Why a write to `path` would not reach the agents; empty if it would."""
+        """Say why memtui must not write to `path`, or return ""."""
         return ""
 
     def size_warnings(self, path: str, before: str, after: Text) -> Iterable[str]:
-        """What the layout's own tool may do to a file that has grown."""
+        """Warn of what the tool may do to a file that has grown."""
         return ()
 
-    @property
-    def ceilings(self) -> Ceilings:
-        """The config's for this layout, then its general ones, then the layout's own."""
-        budgets = self.context.config.budgets
-        general = budgets.over(self.default_ceilings.over(DEFAULT_CEILINGS))
-        return budgets.layouts.get(self.name, Ceilings()).over(general)
+    # Only for a layout with proposals
 
-    def profile(
-        self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
-    ) -> Profile:
-        ceilings = self.ceilings
-        limit = self.context.config.budgets.profiles.get(name) or ceilings.tokens or 1
-        loaded = (*files, *tool_definitions(self.context, self.name, name))
-        return Profile(name, loaded, limit, tuple(cut), None, tuple(caps), self.name, ceilings)
+    def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
+        """Postpone a proposal, or bring it back. Return its new path."""
+        return proposal.path
+
+    def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
+        """Return the text of a record whose status was "proposed", once it is approved or rejected."""
+        return memory.text
+
+    def mailbox(self, proposal: Proposal) -> str:
+        """Return the file in which the proposal's author would read a reply, or "" if there is none."""
+        return ""
+
+    def format_reply(self, message: str, sender: str) -> str:
+        """Return the text to append to a mailbox."""
+        return f"{message} — {sender}"
+
+    # Only for a layout with an index
+
+    def index_of(self, memory: Memory) -> str:
+        """Return the index file that should list the memory, or "" if none should."""
+        return ""
+
+    def finish(self, before: Sequence[Memory], after: Sequence[Memory], workspace: Workspace) -> None:
+        """Update the index for the memories that changed. It is the last step of a person's change."""
+
+    def regenerate(self, memories: Sequence[Memory], workspace: Workspace) -> None:
+        """Write the generated files again, even if no memory changed."""
+
+    def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
+        """Move a line of an index up: that line of `memory`, or with 0, the line that points to it."""
+        raise Refused(f"{memory.path} has no line in an index")
 
 
 def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Finding]:
+    """Report each code fence that is never closed."""
     message = "this code fence is never closed; add a line of {} where the code ends"
     return [
         Finding("unreadable", path, lines_above + index + 1, message.format(marker))
@@ -290,17 +305,14 @@ def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Fi
     ]
 
 
-def differing(before: Sequence[Memory], after: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:
-    """Less those that were not even read again."""
-    same = set(map(id, before)) & set(map(id, after))
-    return [m for m in before if id(m) not in same], [m for m in after if id(m) not in same]
+def without_unchanged(before: Sequence[Memory], after: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:
+    """Return both lists without the objects that they share, whose files were not even read again."""
+    shared = set(map(id, before)) & set(map(id, after))
+    old = [memory for memory in before if id(memory) not in shared]
+    new = [memory for memory in after if id(memory) not in shared]
+    return old, new
 
 
 def carried_keys(memory: Memory) -> Mapping[str, str]:
-    """The header keys that go with it to another layout. A private file's own bookkeeping does not."""
+    """Return the header keys that go with a memory to another layout. Those of a private file stay."""
     return {} if is_outside(memory.path) else memory.other_keys
-
-
-def is_readme(name: str) -> bool:
-    """Tell whether a file of this name only explains its folder."""
-    return name.lower().partition(".")[0] == "readme"

@@ -1,9 +1,9 @@
 """The store's files as a plan would leave them. Nothing reaches the disk from here."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import count
 
 from memtui.errors import Refused
+from memtui.layouts.overlay import parent_folders
 from memtui.model.change import Edit
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
@@ -15,24 +15,62 @@ from memtui.text.splice import append_block
 
 
 class Workspace:
+    """`Files` that can be written to. The writes are only remembered, and `edits` lists them."""
+
     def __init__(self, base: Files) -> None:
         self._base = base
         self._pending: dict[str, Text | None] = {}
+        """The new text of each file that was written, or None for one that was deleted."""
         self._new_folders: set[str] = set()
         self.moves: dict[str, str] = {}
         """The new path of each file that has moved."""
 
+    # Reading
+
     def read(self, path: str) -> Text | None:
-        if self._pending and (key := self._key(path)) in self._pending:
-            return self._pending[key]
+        if self._pending:
+            key = self._key(path)
+            if key in self._pending:
+                return self._pending[key]
         return self._base.read(path)
 
-    @property
-    def touched(self) -> Collection[str]:
-        return self._pending.keys()
+    def content(self, path: str) -> str:
+        """Return a file's text, or "" if there is no such file."""
+        text = self.read(path)
+        return text.content if text else ""
+
+    def exists(self, path: str) -> bool:
+        if self._pending:
+            key = self._key(path)
+            if key in self._pending:
+                return self._pending[key] is not None
+        return path in self._new_folders or self._base.exists(path)
+
+    def walk(self, folder: str) -> Sequence[str]:
+        pending = self._pending_below(folder)
+        if not pending:
+            return self._base.walk(folder)
+        untouched = [path for path in self._base.walk(folder) if path not in pending]
+        written = [path for path, text in pending.items() if text]
+        return sorted(untouched + written)
+
+    def _pending_below(self, folder: str) -> dict[str, Text | None]:
+        """Return the pending writes in a folder, under its name even if it is a link."""
+        if not self._pending:
+            return {}
+        if not folder:
+            inside = [path for path in self._pending if not is_outside(path) and not path.startswith(HOME)]
+            return {path: self._pending[path] for path in inside}
+        names = (folder, self._base.real(folder))
+        pending = {}
+        for path, text in self._pending.items():
+            for name in names:
+                if path.startswith(name + "/"):
+                    pending[folder + path.removeprefix(name)] = text
+        return pending
 
     def _key(self, path: str) -> str:
-        """A file that is written through a link is one edit, under its real name."""
+        """Return the real name of a path, so that a file which is written through a link is one edit."""
         return path if path in self._pending else self._base.real(path)
 
     def real(self, path: str) -> str:
@@ -44,39 +82,21 @@ class Workspace:
     def find(self, name: str) -> Sequence[str]:
         return self._base.find(name)
 
-    def walk(self, folder: str) -> Sequence[str]:
-        real = self._base.real(folder) if self._pending and folder else folder
-        touched = {
-            folder + path[len(start) :]: text
-            for path, text in self._pending.items()
-            for start in (folder, real)
-            if path.startswith(start + "/")
-            or (not folder and not is_outside(path) and not path.startswith(HOME))
-        }
-        if not touched:
-            return self._base.walk(folder)
-        untouched = [path for path in self._base.walk(folder) if path not in touched]
-        return sorted(untouched + [path for path in touched if touched[path]])
-
-    def exists(self, path: str) -> bool:
-        if self._pending and (key := self._key(path)) in self._pending:
-            return self._pending[key] is not None
-        return path in self._new_folders or self._base.exists(path)
-
     def skipped(self) -> Mapping[str, str]:
         return self._base.skipped()
 
-    def content(self, path: str) -> str:
-        text = self.read(path)
-        return text.content if text else ""
+    # Writing files
 
     def put(self, path: str, text: Text | None) -> None:
-        self._pending[self._key(path) if text else path] = text
-        if text:
-            self._new_folders.update(path[:end] for end, character in enumerate(path) if character == "/")
+        """Set a file's text, or with None, delete the file. Deleting a link leaves what it leads to."""
+        if text is None:
+            self._pending[path] = None
+        else:
+            self._pending[self._key(path)] = text
+            self._new_folders.update(parent_folders(path))
 
     def write(self, path: str, content: str) -> None:
-        """In the encoding that the file already has."""
+        """Set a file's text, in the encoding that the file already has."""
         existing = self.read(path)
         self.put(path, Text(content, existing.encoding) if existing else Text(content))
 
@@ -86,7 +106,7 @@ class Workspace:
         self.moves[source] = destination
 
     def append(self, path: str, block: str, opening: str = "") -> int:
-        """Returns the line on which `block` starts. A file that is not there begins with `opening`."""
+        """Add a block at the end, and return its first line's number. A new file begins with `opening`."""
         content = self.content(path) if self.exists(path) else opening
         extended = append_block(content, block, line_end(content))
         self.write(path, extended)
@@ -97,25 +117,42 @@ class Workspace:
         lines[line - 1 : line - 1 + line_count] = [replacement]
         self.write(path, "".join(lines))
 
+    def free_path(self, wanted: str) -> str:
+        """Return `wanted`, or if that is taken, the same with the first number that is not."""
+        stem, suffix = wanted, ""
+        if "." in wanted.rpartition("/")[2]:
+            stem, _, extension = wanted.rpartition(".")
+            suffix = f".{extension}"
+        path, number = wanted, 1
+        while self.exists(path) or self._base.exists(path):
+            number += 1
+            path = f"{stem}-{number}{suffix}"
+        return path
+
+    # Writing memories, which may be entries of a longer file
+
     def line_of(self, memory: Memory) -> int:
-        """Where an entry is now. An earlier step of the plan may have moved it up or down."""
-        content = "\n" + self.content(memory.path) + "\n"
-        lines, start = [], -1
-        while (start := content.find("\n" + memory.text, start + 1)) >= 0:
+        """Return the line on which an entry starts now. An earlier step of the plan may have moved it."""
+        content = f"\n{self.content(memory.path)}\n"
+        lines = []
+        start = content.find("\n" + memory.text)
+        while start >= 0:
             lines.append(content.count("\n", 0, start) + 1)
+            start = content.find("\n" + memory.text, start + 1)
         if not lines:
-            raise Refused(f"{memory.id} is changed twice by this; rule on it once")
+            raise Refused(f"this would change {memory.id} twice; make one change at a time")
         return min(lines, key=lambda line: abs(line - memory.line))
 
     def rewrite(self, memory: Memory, text: str) -> None:
+        """Replace a memory's text."""
         if memory.line_count is None:
             self.write(memory.path, text)
         elif text != memory.text:
-            self.replace_lines(
-                memory.path, self.line_of(memory), memory.line_count, text.removesuffix("\n") + "\n"
-            )
+            whole_lines = text.removesuffix("\n") + "\n"
+            self.replace_lines(memory.path, self.line_of(memory), memory.line_count, whole_lines)
 
     def remove(self, memory: Memory) -> None:
+        """Delete a memory's file, or its entry together with the blank lines on one side of it."""
         if memory.line_count is None:
             self.put(memory.path, None)
             return
@@ -130,12 +167,14 @@ class Workspace:
             end = start + memory.line_count
         self.replace_lines(memory.path, start + 1, end - start, "")
 
-    def free_path(self, wanted: str) -> str:
-        """`wanted`, or a numbered variant of it that is not taken."""
-        stem, dot, suffix = wanted.rpartition(".") if "." in wanted.rpartition("/")[2] else (wanted, "", "")
-        candidates = (wanted if n == 1 else f"{stem}-{n}{dot}{suffix}" for n in count(1))
-        return next(path for path in candidates if not self.exists(path) and not self._base.exists(path))
+    # The result
+
+    @property
+    def touched(self) -> Collection[str]:
+        """The files that were written or deleted, even if they ended up unchanged."""
+        return self._pending.keys()
 
     def edits(self) -> list[Edit]:
+        """List the files that differ from the store, each with its text before and after."""
         edits = (Edit(path, self._base.read(path), after) for path, after in self._pending.items())
         return [edit for edit in edits if edit.before != edit.after]

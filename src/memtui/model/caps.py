@@ -1,11 +1,14 @@
-"""How much other tools load. Each cap is dated and can be overridden, since they change between versions."""
+"""A limit on how much a tool loads. The config can override one, since they change between versions."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from memtui.text.content import split_lines
+
+CapCheck = Callable[[str, str], str]
+"""Given a cap's name and its amount as the config has them, it says what is wrong, or returns ""."""
 
 
 class Unit(StrEnum):
@@ -15,71 +18,56 @@ class Unit(StrEnum):
     """What JavaScript calls characters."""
 
     def measure(self, text: str) -> int:
-        if self is Unit.LINES:
-            return text.count("\n") + (bool(text) and not text.endswith("\n"))
-        return (
-            len(text.encode("utf-8", "replace"))
-            if self is Unit.BYTES
-            else len(text.encode("utf-16-le", "replace")) // 2
-        )
+        """Return the size of the text in this unit."""
+        if self is Unit.BYTES:
+            return len(text.encode("utf-8", "replace"))
+        if self is Unit.UTF16:
+            return len(text.encode("utf-16-le", "replace")) // 2
+        if text and not text.endswith("\n"):
+            return text.count("\n") + 1
+        return text.count("\n")
 
     def fitting(self, text: str, amount: int) -> int:
-        """How many characters from the start of `text` fit."""
+        """Count the characters from the start of `text` that fit in `amount` of this unit."""
+        amount = max(0, amount)
         if self is Unit.LINES:
-            return sum(len(line) for line in split_lines(text)[: max(0, amount)])
-        low, high = 0, min(len(text), max(0, amount))
+            return sum(len(line) for line in split_lines(text)[:amount])
+        low, high = 0, min(len(text), amount)
         while low < high:
             middle = (low + high + 1) // 2
-            low, high = (middle, high) if self.measure(text[:middle]) <= amount else (low, middle - 1)
+            if self.measure(text[:middle]) <= amount:
+                low = middle
+            else:
+                high = middle - 1
         return low
+
+
+_WRITTEN = re.compile(rf"([1-9][\d,_]{{0,14}}) ?({'|'.join(Unit)}|characters|chars)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Cap:
     name: str
+    """Its key under `caps` in the config."""
     amount: int
     unit: Unit
     basis: str
-    """When it was true, and on whose word."""
+    """Where the number comes from, and when it was checked."""
 
     def __str__(self) -> str:
         return f"{self.name}: {self.amount:,} {self.unit} ({self.basis})"
 
+    def overridden(self, written: str, basis: str) -> "Cap | None":
+        """Return the cap with the amount in `written`, such as `25000 bytes`, or None if that is invalid."""
+        match = _WRITTEN.fullmatch(written.strip())
+        if not match:
+            return None
+        amount = int(re.sub(r"\D", "", match[1]))
+        unit_name = (match[2] or self.unit).lower()
+        unit = Unit.UTF16 if unit_name.startswith("char") else Unit(unit_name)
+        return replace(self, amount=amount, unit=unit, basis=basis)
 
-_CLAUDE_DOCS, _OPENCLAW_SOURCE = "2026-08-22, Claude Code's docs", "2026-12-25, OpenClaw's source at 0487131"
-CAPS = {
-    cap.name: cap
-    for cap in (
-        Cap("claude.index_lines", 200, Unit.LINES, _CLAUDE_DOCS),
-        Cap("claude.index_size", 25_000, Unit.UTF16, f"{_CLAUDE_DOCS}; the unit is from third parties"),
-        Cap("claude.file_size", 4 * 2**20, Unit.BYTES, _CLAUDE_DOCS),
-        Cap("claude.skill_size", 1536, Unit.UTF16, _CLAUDE_DOCS),
-        Cap("openclaw.file_size", 20_000, Unit.UTF16, _OPENCLAW_SOURCE),
-        Cap("openclaw.user_size", 4000, Unit.UTF16, "as of 2026-12-25, OpenClaw's docs at 00a3459"),
-        Cap("openclaw.total_size", 60_000, Unit.UTF16, _OPENCLAW_SOURCE),
-        Cap("codex.total_size", 32_768, Unit.BYTES, "2026-12-25, Codex's source as others quote it"),
-    )
-}
-_WRITTEN = re.compile(rf"([1-9][\d,_]{{0,14}}) ?({'|'.join(Unit)}|characters|chars)?", re.IGNORECASE)
-
-
-def overridden(cap: Cap, written: str, basis: str) -> Cap | None:
-    """`written` is a number, and perhaps a unit. None if it is not."""
-    found = _WRITTEN.fullmatch(written.strip())
-    if not found:
-        return None
-    unit = (found[2] or cap.unit).lower()
-    amount = int(re.sub(r"\D", "", found[1]))
-    return replace(
-        cap, amount=amount, unit=Unit.UTF16 if unit.startswith("char") else Unit(unit), basis=basis
-    )
-
-
-def cap_named(name: str, configured: Mapping[str, str], tools_own: str = "") -> Cap:
-    """memtui's config wins over the tool's own setting, and that over the default."""
-    cap = CAPS[name]
-    return (
-        overridden(cap, configured.get(name, ""), "set in the config")
-        or overridden(cap, tools_own, "the tool's own setting")
-        or cap
-    )
+    def in_force(self, configured: Mapping[str, str], tool_setting: str = "") -> "Cap":
+        """Return the cap as memtui's config sets it, else as the tool's own setting does, else as it is."""
+        from_config = self.overridden(configured.get(self.name, ""), "set in the config")
+        return from_config or self.overridden(tool_setting, "the tool's own setting") or self

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from memtui.model.paths import STATE
 
@@ -11,28 +12,50 @@ _OUTSIDE = re.compile(r"~/|/|[A-Za-z]:/")
 
 
 def is_outside(path: str) -> bool:
-    """Such a file is private: it is the user's, not the project's."""
+    """Tell whether a store path leads out of the store. Such a file is the user's, and so is private."""
     return _OUTSIDE.match(path) is not None
 
 
-@dataclass(frozen=True)
+class Environment(Protocol):
+    """The environment variables, by which a user may move a tool's home folder."""
+
+    def value(self, variable: str) -> str:
+        """Return the variable's value, or "" if it is not set."""
+
+    def folder(self, variable: str, default: str) -> str:
+        """Return the absolute folder that the variable names, or else `default` below the home folder."""
+
+
+class MachineFiles(Protocol):
+    """Any file on this machine, by its absolute path. It serves to find stores, and not to read one."""
+
+    def glob(self, folder: str, pattern: str) -> Sequence[str]:
+        """List the paths below `folder` that match, sorted."""
+
+    def is_folder(self, path: str) -> bool: ...
+
+    def content(self, path: str) -> str:
+        """Return the file's text, or "" if it cannot be read."""
+
+    def first_lines(self, path: str, count: int) -> Sequence[str]:
+        """Return the start of a file that may be too large to read whole."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Machine:
-    """Every path here is absolute, with `/`."""
+    """The folders around a store. Every path here is absolute, and written with `/`."""
 
     root: str
     home: str
     checkout: str
-    """The top of its git work tree, or else the root."""
+    """The top of the store's git work tree, or the root if there is none."""
     repository: str
-    """The same, but for a linked worktree the main one."""
-    claude: str
-    claude_project: str
-    """Set if the environment names this project's folder under Claude Code's."""
-    codex: str
+    """The same as `checkout`, except in a linked worktree, where it is the main one."""
     archive: str
     """memtui's archive of the user's own files."""
     settings: str
     """Where programs keep the user's settings."""
+    environment: Environment
     state_repository: str = ""
     """The other repository that holds the agents' state, if there is one."""
     folder_answers: Mapping[str, bool] = field(default_factory=dict)
@@ -45,21 +68,25 @@ class Machine:
         return path
 
     def to_store_path(self, absolute: str) -> str:
+        """Shorten an absolute path: relative to the root if it is inside, or else starting with `~/`."""
         absolute = posixpath.normpath(absolute)
-        for folder, prefix in ((self.root, ""), (self.home, "~/")):
-            if absolute.startswith(folder.rstrip("/") + "/"):
-                return prefix + absolute[len(folder.rstrip("/")) + 1 :]
+        for folder, short_form in ((self.root, ""), (self.home, "~/")):
+            prefix = folder.rstrip("/") + "/"
+            if absolute.startswith(prefix):
+                return short_form + absolute.removeprefix(prefix)
         return "" if absolute == self.root else absolute
 
     def locate(self, path: str, beside: str = "") -> str:
-        """The absolute form of a store path, or of a path that the file `beside` gives."""
+        """Return the absolute form of a store path, or of a path that is relative to the file `beside`."""
         if path.startswith("~/"):
             return posixpath.normpath(posixpath.join(self.home, path[2:]))
+        if is_outside(path):
+            return posixpath.normpath(path)
         base = posixpath.dirname(self.locate(beside)) if beside else self.root
-        return posixpath.normpath(path if is_outside(path) else posixpath.join(base, path))
+        return posixpath.normpath(posixpath.join(base, path))
 
     def folders_above(self, top: str = "") -> list[str]:
-        """From `top`, or from the file system's root, down to the store's parent."""
+        """List the folders from `top`, or from the file system's root, down to the store's parent."""
         parts = self.root.split("/")
         folders = ["/".join(parts[:count]) for count in range(1, len(parts))]
         return [folder for folder in folders if len(folder) >= len(top)]

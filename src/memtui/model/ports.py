@@ -105,7 +105,8 @@ class History(Protocol):
 
     def branch_files(self, branch: str) -> Files | None: ...
 
-    def notes(self) -> Sequence[Note]: ...
+    def notes(self, refs: Sequence[str]) -> Sequence[Note]:
+        """List the git notes in these refs below `refs/notes/`. One that ends with `/` is a prefix."""
 
     def holding(self, text: str) -> Sequence[Commit]:
         """List the commits, on any branch, that add or remove this text."""

@@ -1,39 +1,75 @@
-"""Describe this machine for the layouts, which may not look for themselves."""
+"""Describe this machine for the layouts, which do no I/O themselves."""
 
 import os
 import sys
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from memtui.model.machine import Machine
 from memtui.store.config.consent import answers_for
 from memtui.store.git.checkouts import checkout_of, project_of
 from memtui.store.mounts import other_repository
+from memtui.text.content import Text
 
-_SETTINGS = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Library/Application Support")}
+# By platform: the variable that names the folder, and its default below the home folder.
+_SETTINGS_FOLDERS = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Library/Application Support")}
+_DATA_FOLDERS = {"win32": ("LOCALAPPDATA", "AppData/Local")}
+
+
+@dataclass(frozen=True)
+class ProcessEnvironment:
+    """The `Environment` of this process."""
+
+    home: Path
+
+    def value(self, variable: str) -> str:
+        return os.environ.get(variable, "")
+
+    def folder(self, variable: str, default: str) -> str:
+        written = self.value(variable) or self.home / default
+        return Path(os.path.abspath(os.path.expanduser(written))).as_posix()
+
+
+class DiskMachineFiles:
+    """The `MachineFiles` on disk."""
+
+    def glob(self, folder: str, pattern: str) -> list[str]:
+        return [path.as_posix() for path in sorted(Path(folder).glob(pattern))]
+
+    def is_folder(self, path: str) -> bool:
+        return os.path.isdir(path)
+
+    def content(self, path: str) -> str:
+        try:
+            return Text.decode(Path(path).read_bytes()).content
+        except OSError:
+            return ""
+
+    def first_lines(self, path: str, count: int) -> list[str]:
+        try:
+            with open(path, encoding="utf-8-sig", errors="replace") as file:
+                return list(islice(file, count))
+        except OSError:
+            return []
 
 
 def describe_machine(root: Path) -> Machine:
-    home, checkout = Path(os.path.expanduser("~")), checkout_of(root) or root
-
-    def folder(variable: str, default: str) -> Path:
-        return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable) or home / default)))
-
-    data = (
-        folder("LOCALAPPDATA", "AppData/Local")
-        if sys.platform == "win32"
-        else folder("XDG_DATA_HOME", ".local/share")
-    )
+    """Return the folders around the store at `root`."""
+    home = Path(os.path.expanduser("~"))
+    environment = ProcessEnvironment(home)
+    data = environment.folder(*_DATA_FOLDERS.get(sys.platform, ("XDG_DATA_HOME", ".local/share")))
+    settings = environment.folder(*_SETTINGS_FOLDERS.get(sys.platform, ("XDG_CONFIG_HOME", ".config")))
+    project = project_of(root)
     state = other_repository(root)
     return Machine(
         root=root.as_posix(),
         home=home.as_posix(),
-        checkout=checkout.as_posix(),
-        repository=project_of(root).as_posix(),
-        claude=folder("CLAUDE_CONFIG_DIR", ".claude").as_posix(),
-        claude_project=os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", ""),
-        codex=folder("CODEX_HOME", ".codex").as_posix(),
-        archive=(data / "memtui" / "archive").as_posix(),
-        settings=folder(*_SETTINGS.get(sys.platform, ("XDG_CONFIG_HOME", ".config"))).as_posix(),
+        checkout=(checkout_of(root) or root).as_posix(),
+        repository=project.as_posix(),
+        archive=Path(data, "memtui", "archive").as_posix(),
+        settings=settings,
+        environment=environment,
         state_repository=state.as_posix() if state else "",
-        folder_answers=answers_for(project_of(root)),
+        folder_answers=answers_for(project),
     )

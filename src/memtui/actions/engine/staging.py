@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from memtui.errors import Refused
+from memtui.layouts.inbox.reader import read_work_items
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.registry import detect_layouts
 from memtui.layouts.workspace import Workspace
@@ -16,7 +17,8 @@ from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import ParsedFile, Snapshot
-from memtui.snapshot.reading import read_path, read_store, read_text
+from memtui.snapshot.parsing import read_path
+from memtui.snapshot.reading import read_store
 from memtui.text.content import Text
 
 
@@ -188,7 +190,7 @@ class Staging:
 
     def write_work_item(self, path: str, content: str) -> WorkItem:
         self.workspace.write(path, content)
-        work_item = read_text(self.layouts, path, self.workspace.read(path)).work_items[0]
+        work_item = read_work_items(self.context, path, self.workspace.read(path))[0]
         self.record_work_item(work_item)
         return work_item
 

@@ -109,7 +109,7 @@ class AddNote(Intent):
         staging.extras["note"] = (commit.sha, text)
         earlier = (
             note
-            for note in staging.context.history.notes()
+            for note in staging.context.history.notes([OWN_REF])
             if note.ref == OWN_REF and note.commit.startswith(commit.sha[:12])
         )
         name = f"note:{OWN_REF}/{commit.sha[:12]}-{1 + sum(map(remark_count, earlier))}"

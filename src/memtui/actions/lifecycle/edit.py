@@ -16,7 +16,7 @@ from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_secret
 from memtui.queries.lookup import find_anything
-from memtui.snapshot.reading import read_path
+from memtui.snapshot.parsing import read_path
 from memtui.text.diff import keep_line_ends
 from memtui.text.display import quoted
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from memtui.actions.engine import gates
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.native.placing import layer_folder
 from memtui.layouts.protocol import Place
 from memtui.model.layer import Layer
 from memtui.text.content import line_end, with_lf, with_line_end
@@ -15,9 +15,8 @@ from memtui.text.frontmatter import read_header, set_keys
 
 def _folder(staging: Staging, workstream: str) -> str:
     staging.name_workstream(workstream)
-    native = staging.layout(NativeLayout.name)
-    assert isinstance(native, NativeLayout)
-    return native.folder_of(Layer.WORKSTREAM if workstream else Layer.SCRATCH, workstream, staging.workspace)
+    layer = Layer.WORKSTREAM if workstream else Layer.SCRATCH
+    return layer_folder(staging.context, layer, workstream, staging.workspace)
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """The ADR layout: which files are records, and what each says."""
 
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 from typing import Self
 
@@ -13,10 +13,8 @@ from memtui.layouts.document import Document
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import folder_error
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
-from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text
@@ -24,12 +22,13 @@ from memtui.text.dates import parse_date
 from memtui.text.display import one_line
 
 NAME = "adr"
-_USUAL_FOLDERS = [
-    f"{top}{name}"
-    for top in ("doc/", "docs/")
-    for name in ("adr", "adrs", "decisions", "architecture/decisions")
-] + ["adr"]
-_WAITING, RETIRED = ("proposed", "pending"), ("deprecated", "rejected", "withdrawn", "obsolete")
+_COMMON_FOLDERS = (
+    *("doc/adr", "doc/adrs", "doc/decisions", "doc/architecture/decisions"),
+    *("docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions"),
+    "adr",
+)
+_WAITING_STATUSES = ("proposed", "pending")
+_RETIRED_STATUSES = ("deprecated", "rejected", "withdrawn", "obsolete")
 
 
 class AdrLayout(Layout):
@@ -43,22 +42,11 @@ class AdrLayout(Layout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        files = context.files
-        named = [
-            context.content(".adr-dir") or "",
-            *re.findall(r"adrFolder: *(.+)", context.content(".log4brains.yml") or ""),
-        ]
-        named = [name.strip().strip("'\"").removeprefix("./").rstrip("/") for name in named]
-        usual = [
-            f
-            for f in _USUAL_FOLDERS
-            if files.exists(f) and any(FILE_NAME.fullmatch(p.rpartition("/")[2]) for p in files.walk(f))
-        ]
-        folders = [
-            f
-            for f in dict.fromkeys(named + usual)
-            if not folder_error(f) and not f.startswith(context.config.folder + "/")
-        ]
+        common = [folder for folder in _COMMON_FOLDERS if _holds_records(context, folder)]
+        folders = []
+        for folder in dict.fromkeys([*_configured_folders(context), *common]):
+            if not folder_error(folder) and not folder.startswith(context.config.folder + "/"):
+                folders.append(folder)
         return cls(context, folders) if folders else None
 
     @property
@@ -67,61 +55,24 @@ class AdrLayout(Layout):
 
     @cached_property
     def archiver(self) -> AdrArchiver:
-        return AdrArchiver(self._is_spelt_with_c)
+        return AdrArchiver(self._writes_superceded)
 
-    def _is_spelt_with_c(self) -> bool:
+    def _writes_superceded(self) -> bool:
+        """Tell whether to follow adr-tools' "Superceded". It is used unless the records only have an s."""
         texts = [self.context.content(path) or "" for path in self.paths() if self.claims(path)]
         return any("uperced" in text for text in texts) or not any("Superseded by" in text for text in texts)
 
     def claims(self, path: str) -> bool:
         is_inside = path.startswith(tuple(folder + "/" for folder in self._folders))
-        return is_inside and FILE_NAME.fullmatch(path.rpartition("/")[2]) is not None
-
-    def likely_paths(self, name: str) -> Sequence[str]:
-        return [name.removeprefix(f"{NAME}:")]
+        return is_inside and _is_record_name(path)
 
     def read(self, path: str, text: Text) -> ParsedFile:
-        document, record = Document(path, text.content), AdrFile(path, text.content)
-        number = FILE_NAME.fullmatch(path.rpartition("/")[2])
-        assert number
-        word = next(iter(re.findall(r"[a-z]+", record.status.lower())), "")
-        is_superseded = any(not link.in_part for link in record.successors)
-        status = Status.SUPERSEDED if is_superseded else Status.ARCHIVED if word in RETIRED else Status.ACTIVE
-        created = None
-        with suppress(ValueError):
-            created = parse_date(record.field("date") or number[1])
-        cache_key = record.text_of(record.section("context", "context and problem statement"))
-        decision = record.text_of(record.section("decision", "decision outcome"))
-        why = one_line(cache_key.partition("\n\n")[0])
-        memory = Memory(
-            id=f"{NAME}:{path}",
-            title=NUMBERED_TITLE.sub("", document.title, count=1)
-            if NUMBERED_TITLE.match(document.title)
-            else document.title,
-            layer=Layer.DECISION,
-            layout=NAME,
-            path=path,
-            text=text.content,
-            body=document.body,
-            load=Load.ARCHIVE if status.is_retired else Load.ON_DEMAND,
-            status=status,
-            author=one_line(record.field("deciders") or record.field("decision-makers")),
-            created=created,
-            supersedes=tuple(link for links in record.predecessor_lines.values() for link in links),
-            superseded_by=tuple(record.successors),
-            other_keys={key: value for key, value in (("status", record.status), ("why", why)) if value},
-            aliases=(alias(number[1]),),
-            portable_text=_portable(record),
-            rule_text=decision
-            and "\n\n".join(filter(None, [decision, why and f"**Why:** {why}", f"Decided in `{path}`."])),
-            own_provenance=True,
-            is_fixed_in_place=True,
-        )
-        waiting = [_proposal(memory)] if word in _WAITING and status is Status.ACTIVE else []
-        return ParsedFile(text, (memory,), tuple(waiting), tuple(document.findings))
-
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        return ()
+        document = Document(path, text.content)
+        record = AdrFile(path, text.content)
+        memory = _as_memory(record, document, text.content)
+        is_waiting = _status_word(record) in _WAITING_STATUSES and memory.status is Status.ACTIVE
+        proposals = (_proposal(memory),) if is_waiting else ()
+        return ParsedFile(text, (memory,), proposals, tuple(document.findings))
 
     def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
         return with_status(memory, "accepted" if is_accepted else "rejected")
@@ -130,27 +81,107 @@ class AdrLayout(Layout):
         return (NAME,) if draft.layer is Layer.DECISION else ()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        folder = next((f for f in self._folders if draft.beside.startswith(f + "/")), self._folders[0])
-        paths = sorted(filter(self.claims, workspace.walk(folder)), key=lambda path: path.rpartition("/")[2])
-        model = AdrFile(paths[-1], workspace.content(paths[-1])) if paths else None
-        name, text = format_record(
-            draft, self.context.today, [path.rpartition("/")[2] for path in paths], model
-        )
+        beside = [folder for folder in self._folders if draft.beside.startswith(folder + "/")]
+        folder = (beside or self._folders)[0]
+        paths = sorted(filter(self.claims, workspace.walk(folder)), key=_file_name)
+        newest = AdrFile(paths[-1], workspace.content(paths[-1])) if paths else None
+        name, text = format_record(draft, self.context.today, [_file_name(path) for path in paths], newest)
         path = workspace.free_path(f"{folder}/{name}")
         workspace.write(path, text)
         return Place(path)
 
 
-def _portable(record: AdrFile) -> str:
-    status, title = record.section("status"), record.outline.title_heading()
-    own = {
-        *record.fields.values(),
-        *record.predecessor_lines,
-        *status,
-        status.start - 1,
-        title.index if title else -1,
-    }
-    return "\n".join(line for index, line in enumerate(record.outline.lines) if index not in own).strip("\n")
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _is_record_name(path: str) -> bool:
+    return FILE_NAME.fullmatch(_file_name(path)) is not None
+
+
+def _holds_records(context: StoreContext, folder: str) -> bool:
+    return context.files.exists(folder) and any(map(_is_record_name, context.files.walk(folder)))
+
+
+def _configured_folders(context: StoreContext) -> list[str]:
+    """List the folders that the settings of adr-tools and of Log4brains name."""
+    names = [context.content(".adr-dir") or ""]
+    names += re.findall(r"adrFolder: *(.+)", context.content(".log4brains.yml") or "")
+    return [name.strip().strip("'\"").removeprefix("./").rstrip("/") for name in names]
+
+
+def _as_memory(record: AdrFile, document: Document, content: str) -> Memory:
+    path = document.path
+    name = FILE_NAME.fullmatch(_file_name(path))
+    assert name
+    number = name[1]  # or a date
+    title = document.title
+    if NUMBERED_TITLE.match(title):
+        title = NUMBERED_TITLE.sub("", title, count=1)
+    status = _status(record)
+    background = record.text_of(record.section("context", "context and problem statement"))
+    why = one_line(background.partition("\n\n")[0])
+    keys = {"status": record.status, "why": why}
+    return Memory(
+        id=f"{NAME}:{path}",
+        title=title,
+        layer=Layer.DECISION,
+        layout=NAME,
+        path=path,
+        text=content,
+        body=document.body,
+        load=Load.ARCHIVE if status.is_retired else Load.ON_DEMAND,
+        status=status,
+        author=one_line(record.field("deciders") or record.field("decision-makers")),
+        created=_date_or_none(record.field("date") or number),
+        supersedes=tuple(link for links in record.predecessor_lines.values() for link in links),
+        superseded_by=tuple(record.successors),
+        other_keys={key: value for key, value in keys.items() if value},
+        aliases=(alias(number),),
+        portable_text=_portable_text(record),
+        rule_text=_rule_text(record, why, path),
+        own_provenance=True,
+        is_fixed_in_place=True,
+    )
+
+
+def _status_word(record: AdrFile) -> str:
+    word = re.search(r"[a-z]+", record.status.lower())
+    return word[0] if word else ""
+
+
+def _status(record: AdrFile) -> Status:
+    if any(not link.in_part for link in record.successors):
+        return Status.SUPERSEDED
+    return Status.ARCHIVED if _status_word(record) in _RETIRED_STATUSES else Status.ACTIVE
+
+
+def _date_or_none(written: str) -> date | None:
+    try:
+        return parse_date(written)
+    except ValueError:
+        return None
+
+
+def _rule_text(record: AdrFile, why: str, path: str) -> str:
+    """Return the text for a policy made from this record, or "" if it has no Decision section."""
+    decision = record.text_of(record.section("decision", "decision outcome"))
+    if not decision:
+        return ""
+    if why:
+        decision += f"\n\n**Why:** {why}"
+    return f"{decision}\n\nDecided in `{path}`."
+
+
+def _portable_text(record: AdrFile) -> str:
+    """Return the text without the title, the fields, the status and the links to other records."""
+    status = record.section("status")
+    status_heading = status.start - 1
+    left_out = {*record.fields.values(), *record.predecessor_lines, *status, status_heading}
+    if title := record.outline.title_heading():
+        left_out.add(title.index)
+    lines = [line for index, line in enumerate(record.outline.lines) if index not in left_out]
+    return "\n".join(lines).strip("\n")
 
 
 def _proposal(memory: Memory) -> Proposal:

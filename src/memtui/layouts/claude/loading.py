@@ -3,74 +3,96 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from memtui.model.caps import Cap
+from memtui.layouts.loaded_lines import loaded_lines
+from memtui.model.caps import Cap, Unit
 from memtui.model.machine import Machine
 from memtui.model.profile import Cut
-from memtui.text.content import split_lines
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
 
-HOPS = 4
+_DOCS = "2026-08-22, Claude Code's docs"
+INDEX_LINES = Cap("claude.index_lines", 200, Unit.LINES, _DOCS)
+INDEX_SIZE = Cap("claude.index_size", 25_000, Unit.UTF16, f"{_DOCS}; the unit is from third parties")
+FILE_SIZE = Cap("claude.file_size", 4 * 2**20, Unit.BYTES, _DOCS)
+SKILL_SIZE = Cap("claude.skill_size", 1536, Unit.UTF16, _DOCS)
+
+_DEEPEST_IMPORT = 4
 _IMPORT = re.compile(r"(?<!\S)@((?:~/|[\w./])(?:\\ |[^\s#])*)")
 _CODE_SPAN = re.compile(r"`[^`]*`")
 
 
-def loaded_lines(content: str) -> list[tuple[int, str]]:
-    """Each with its number in the file. The header and block comments are not loaded."""
-    start = read_header(content).body_start
-    fenced, first = Outline(content[start:]).fenced, content.count("\n", 0, start) + 1
-    kept, in_comment = [], False
-    for index, line in enumerate(split_lines(content[start:])):
-        if in_comment or (index not in fenced and line[:8].lstrip(" ").startswith("<!--")):
-            in_comment = "-->" not in line
-            line = line.rpartition("-->")[2] if not in_comment and line.rpartition("-->")[2].strip() else ""
-        if line:
-            kept.append((first + index, line))
-    return kept
+class CappedIndex(NamedTuple):
+    text: str
+    """The part that loads."""
+    cut: list[Cut]
+    line_count: int
+    """The length of the whole index."""
 
 
 def loaded_text(content: str) -> str:
+    """Return a file's text without its header and block comments."""
     return "".join(line for _, line in loaded_lines(content))
 
 
 @lru_cache(maxsize=3)
-def capped_index(path: str, content: str, caps: tuple[Cap, ...]) -> tuple[str, list[Cut], int]:
-    """What loads, the whole lines that are lost, and how many lines it has."""
+def capped_index(path: str, content: str, caps: tuple[Cap, ...]) -> CappedIndex:
+    """Cut a MEMORY.md after the last whole line that is within all the caps."""
     lines = loaded_lines(content)
     while lines and not lines[0][1].strip():
         del lines[0]
     text = "".join(line for _, line in lines)
-    fitting = min(cap.unit.fitting(text.rstrip(), cap.amount) for cap in caps)
-    count = (
-        len(lines)
-        if fitting >= len(text.rstrip())
-        else text.count("\n", 0, fitting + (text[fitting - 1 : fitting] != "\n"))
+    trimmed = text.rstrip()
+    end = min(cap.unit.fitting(trimmed, cap.amount) for cap in caps)
+    if end >= len(trimmed):
+        kept_count = len(lines)
+    elif text[end - 1 : end] == "\n":
+        kept_count = text.count("\n", 0, end)
+    else:  # a line is whole even if its line end does not fit
+        kept_count = text.count("\n", 0, end + 1)
+    return CappedIndex(
+        text="".join(line for _, line in lines[:kept_count]),
+        cut=[Cut(path, number, line.rstrip()) for number, line in lines[kept_count:] if line.strip()],
+        line_count=Unit.LINES.measure(trimmed),
     )
-    cut = [Cut(path, number, line.rstrip()) for number, line in lines[count:] if line.strip()]
-    return "".join(line for _, line in lines[:count]), cut, text.rstrip().count("\n") + bool(text.strip())
 
 
-def with_imports(
-    paths: Sequence[str],
-    machine: Machine,
-    content: Callable[[str], str | None],
-    seen: set[str],
-    hops: int = HOPS,
-) -> Iterator[str]:
-    """Those that are there, each followed by what it imports. None comes twice."""
+def skill_line(name: str, content: str, cap: Cap) -> str:
+    """Return the line that lists a skill at start-up, or "" for a skill that is not listed."""
+    header = read_header(content)
+    if header.text("disable_model_invocation").lower() == "true":
+        return ""
+    description = f"{header.text('description')} {header.text('when_to_use')}".strip()
+    description = description[: cap.unit.fitting(description, cap.amount)]
+    return f"- {header.text('name') or name}: {description}\n"
+
+
+def with_imports(paths: Sequence[str], machine: Machine, read: Callable[[str], str | None]) -> list[str]:
+    """List the files that exist, each followed by those that it imports. None is listed twice."""
+    listed: list[str] = []
+    seen: set[str] = set()
+
+    def visit(path: str, depth: int) -> None:
+        content = None if path in seen else read(path)
+        if content is None:
+            return
+        seen.add(path)
+        listed.append(path)
+        if depth < _DEEPEST_IMPORT:
+            for name in _imported_names(content):
+                visit(machine.to_store_path(machine.locate(name, beside=path)), depth + 1)
+
     for path in paths:
-        if path not in seen and (text := content(path)) is not None:
-            seen.add(path)
-            yield path
-            imported = (
-                [machine.to_store_path(machine.locate(name, path)) for name in _imports(text)] if hops else []
-            )
-            yield from with_imports(imported, machine, content, seen, hops - 1)
+        visit(path, 0)
+    return listed
 
 
-def _imports(content: str) -> Iterator[str]:
-    outline = Outline(loaded_text(content) if "@" in content else "")
+def _imported_names(content: str) -> Iterator[str]:
+    """Yield each `@path` that is not in code."""
+    if "@" not in content:
+        return
+    outline = Outline(loaded_text(content))
     for index, line in enumerate(outline.lines):
         if "@" in line and index not in outline.fenced:
             for name in _IMPORT.findall(_CODE_SPAN.sub("", line)):

@@ -1,1 +1,1 @@
-"""The files of messages, incidents and tasks."""
+"""Work items: the messages, incidents and tasks that are kept beside a store's memory."""

@@ -1,4 +1,4 @@
-"""A new message's file. Apart from the reader, so that sending one imports little."""
+"""The path and the text of a new message."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ INBOX = "inbox"
 
 
 def message_path(folder: str, now: datetime, nonce: str) -> str:
+    """Return a path that sorts by time. The nonce keeps it apart from other agents' messages."""
     return f"{folder}/{INBOX}/{now.astimezone(UTC):%Y-%m-%d/%H%M%SZ}-{nonce}.md"
 
 
@@ -30,15 +31,17 @@ def format_message(
     replies_to: Sequence[str],
     says_ack: bool = False,
 ) -> str:
+    """Return the text of a message's file. Empty keys are left out of its header."""
     keys: dict[str, str | list[str]] = {
         "from": author,
         "time": now.isoformat(),
         "priority": priority.value,
         "to": one_line(to),
         "need": need.strip(),
-        "evidence": list(filter(None, map(str.strip, evidence))),
+        "evidence": [item.strip() for item in evidence if item.strip()],
         "re": replies_to[0] if len(replies_to) == 1 else list(replies_to),
-        "ack": "true" * says_ack,
+        "ack": "true" if says_ack else "",
     }
+    header = render_header(keys)
     body = with_lf(text).strip("\n")
-    return render_header(keys) + (body and body + "\n")
+    return f"{header}{body}\n" if body else header

@@ -1,4 +1,4 @@
-"""The base of a layout that is a table of roles."""
+"""The base of a layout that only needs to give each path a role."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
@@ -11,55 +11,66 @@ from memtui.layouts.document import Document
 from memtui.layouts.plain.archiver import PlainArchiver, original_file
 from memtui.layouts.plain.role import Entries, Role, read_role
 from memtui.layouts.protocol import Layout
-from memtui.model.caps import Cap, cap_named
+from memtui.model.caps import Cap
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.paths import ON_DEMAND
-from memtui.model.profile import Cut, LoadedFile, tokens_of
+from memtui.model.profile import Cut, LoadedFile
 from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text
+from memtui.text.frontmatter import Header, read_header
 
 
 class PlainLayout(Layout):
-    log_archive: ClassVar[str] = ""
+    """It parses the files, and keeps the archive and the on-demand entries under `.memtui/`."""
+
     archiver_type: ClassVar[type[PlainArchiver]] = PlainArchiver
+    log_archive: ClassVar[str] = ""
+    """The folder for old daily logs, if the tool should still find them."""
+
+    # For a subclass to fill in
 
     @abstractmethod
-    def role(self, path: str) -> Role | None: ...
+    def role(self, path: str) -> Role | None:
+        """Return what the file at this path is, or None if it is not the tool's."""
 
     @property
     def own_folders(self) -> Sequence[str]:
+        """The tool's folders, without those that memtui adds."""
         return ()
 
     def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
         """Add what the tool's own header says."""
         return parsed_file
 
+    # What follows from that
+
     @cached_property
     def folders(self) -> Sequence[str]:
-        machine = self.context.machine
-        has_private = any(map(is_outside, (*self.own_folders, *self.single_files)))
-        return (
-            *self.own_folders,
-            *ARCHIVE_FOLDERS,
-            ON_DEMAND,
-            *([machine.to_store_path(machine.archive)] if has_private else []),
-        )
+        folders = [*self.own_folders, *ARCHIVE_FOLDERS, ON_DEMAND]
+        if any(map(is_outside, (*self.own_folders, *self.single_files))):
+            machine = self.context.machine
+            folders.append(machine.to_store_path(machine.archive))
+        return tuple(folders)
 
     @cached_property
     def archiver(self) -> PlainArchiver:
-        def has_entries(path: str) -> bool:
-            return (role := self.role(path)) is not None and role.entries is not Entries.FILE
+        return self.archiver_type(self.context, self._has_entries, self.log_archive)
 
-        return self.archiver_type(self.context, has_entries, self.log_archive)
+    def _has_entries(self, path: str) -> bool:
+        role = self.role(path)
+        return role is not None and role.entries is not Entries.FILE
 
     def _role_anywhere(self, path: str) -> Role | None:
+        """Return a path's role, also for what memtui has moved to its archive or its on-demand folder."""
         original = path_before_archive(path, self.context.machine)
-        if original == path and not path.startswith(ON_DEMAND + "/"):
+        is_archived = original != path
+        if not is_archived and not path.startswith(ON_DEMAND + "/"):
             return self.role(path)
         role = self.role(original_file(original.removeprefix(ON_DEMAND + "/")))
-        load = Load.ON_DEMAND if original == path else Load.ARCHIVE
-        return role and replace(role, load=load, entries=Entries.FILE)
+        if not role:
+            return None
+        return replace(role, load=Load.ARCHIVE if is_archived else Load.ON_DEMAND, entries=Entries.FILE)
 
     def claims(self, path: str) -> bool:
         return self._role_anywhere(path) is not None
@@ -67,33 +78,52 @@ class PlainLayout(Layout):
     def read(self, path: str, text: Text) -> ParsedFile:
         role = self._role_anywhere(path)
         assert role
-        return self.refine(*read_role(self.name, path, text, role, self.context.today))
+        parsed_file, document = read_role(self.name, path, text, role, self.context.today)
+        return self.refine(parsed_file, document)
 
-    def likely_paths(self, name: str) -> Sequence[str]:
-        return [name.removeprefix(f"{self.name}:").partition("#")[0]]
+    # For a subclass to use
 
     def content(self, path: str) -> str | None:
-        """None if it is not there, or is not the store's to read."""
-        return self.context.content(path) if self.context.config.home_files or not is_outside(path) else None
+        """Return a file's text, or None if it is missing or `home_files: false` puts it out of reach."""
+        if not self.context.config.home_files and is_outside(path):
+            return None
+        return self.context.content(path)
 
-    def cap(self, name: str, tools_own: str = "") -> Cap:
-        return cap_named(f"{self.name}.{name}", self.context.config.caps, tools_own)
+    def header_of(self, path: str) -> Header:
+        """Return a file's header. It is empty if `path` is, or if there is no such file."""
+        content = self.content(path) if path else None
+        return read_header(content or "")
+
+    def cap(self, default: Cap, tool_setting: str = "") -> Cap:
+        """Return one of `caps`, with the amount that the config or the tool's own setting gives it."""
+        return default.in_force(self.context.config.caps, tool_setting)
 
     def loaded(self, path: str, layer: Layer, text: str, note: str = "") -> LoadedFile:
-        return LoadedFile(
-            path, layer, Text(text).size, tokens_of(text), text, self.context.files.real(path), note
-        )
+        """Return a part of a profile: the text that the agent gets from this file."""
+        return LoadedFile.of(path, layer, text, real=self.context.files.real(path), note=note)
 
     def whole_files(self, paths: Iterable[str], layer: Layer) -> list[LoadedFile]:
-        return [self.loaded(path, layer, text) for path in paths if (text := self.content(path)) is not None]
+        """Return the parts of a profile for files that load uncut, leaving out those that are missing."""
+        files = []
+        for path in paths:
+            content = self.content(path)
+            if content is not None:
+                files.append(self.loaded(path, layer, content))
+        return files
 
 
-def lost_lines(path: str, text: str, start: int, end: int, first_line: int = 1) -> list[Cut]:
-    """The lines that the characters from `start` to `end` fall in."""
-    begin = text.rfind("\n", 0, start) + 1
-    number = first_line + text.count("\n", 0, begin)
-    finish = len(text) if (found := text.find("\n", max(start, end - 1))) < 0 else found
-    lines = text[begin:finish].split("\n") if text[start:end].strip() else []
+def cut_lines(path: str, text: str, start: int, end: int) -> list[Cut]:
+    """List the lines that lose characters when `text[start:end]` is cut."""
+    if not text[start:end].strip():
+        return []
+    first_line_start = text.rfind("\n", 0, start) + 1
+    last_line_end = text.find("\n", end - 1)
+    if last_line_end < 0:
+        last_line_end = len(text)
+    lines = text[first_line_start:last_line_end].split("\n")
+    first_number = text.count("\n", 0, first_line_start) + 1
     return [
-        Cut(path, number + offset, line.rstrip("\r")) for offset, line in enumerate(lines) if line.strip()
+        Cut(path, number, line.rstrip("\r"))
+        for number, line in enumerate(lines, first_number)
+        if line.strip()
     ]

@@ -1,15 +1,16 @@
 """The Squad layout: who loads what, and where a memory goes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC
 from functools import cached_property
 from typing import Self
 
 from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, path_before_archive
+from memtui.layouts.file_reader import is_readme
 from memtui.layouts.overlay import ExternalFiles
-from memtui.layouts.protocol import Draft, Layout, Place, is_readme
+from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.squad.archiver import SquadArchiver
 from memtui.layouts.squad.formatting import format_entry
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
@@ -18,7 +19,6 @@ from memtui.layouts.squad.state import BRANCH, LiveState, live_state
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Ceilings
 from memtui.model.finding import Finding, Severity
-from memtui.model.inbox import WorkItem
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.paths import HELD, PRIVATE_HELD
@@ -34,20 +34,18 @@ from memtui.text.splice import slug
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
 DECISIONS_ARCHIVED_AT = 20_480
 HISTORY_ARCHIVED_AT = 15_360
-_NEAR = 0.8
+_WARN_AT_SHARE = 0.8
 
-_COORDINATOR_PROMPT = ".github/agents/squad.agent.md"
+_ROOTS = (".squad", ".ai-team")
+_PROMPT_FOLDER = ".github/agents"
+_HELD_FOLDERS = (HELD, PRIVATE_HELD)
 _INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
-_HELD_IN = (HELD, PRIVATE_HELD)
-
-
-def _is_submission(within: str) -> bool:
-    return bool(_INBOX_FILE.fullmatch(within)) and not is_readme(within.rpartition("/")[2])
+_AGENT_NAME = re.compile(r"[^\W_][\w .-]*")
 
 
 class SquadLayout(Layout):
     name = NAME
-    markers = (".squad/", ".ai-team/")
+    markers = tuple(f"{root}/" for root in _ROOTS)
     is_primary = True
     default_ceilings = Ceilings(rule_bytes=20_000, topic_files=0, fact_words=0)
 
@@ -55,82 +53,26 @@ class SquadLayout(Layout):
         super().__init__(context)
         self.roots = roots
         self.root = roots[0]
-        """The one that Squad reads. A legacy folder beside it is shown as archived."""
+        """The folder that Squad reads. A legacy folder beside it is shown as archived."""
+        self._ledger = f"{self.root}/decisions.md"
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        roots = [marker[:-1] for marker in cls.markers if context.files.exists(marker[:-1])]
+        roots = [root for root in _ROOTS if context.files.exists(root)]
         return cls(context, roots) if roots else None
 
-    @property
-    def folders(self) -> Sequence[str]:
-        return (
-            *self.roots,
-            *SKILL_FOLDERS,
-            *_HELD_IN,
-            *ARCHIVE_FOLDERS,
-            _COORDINATOR_PROMPT.rpartition("/")[0],
-        )
-
-    @cached_property
-    def archiver(self) -> SquadArchiver:
-        return SquadArchiver(self.context, self.root)
-
-    def likely_paths(self, name: str) -> Sequence[str]:
-        return [name.removeprefix(f"{NAME}:").partition("#")[0]]
-
-    def _inbox_path(self, path: str) -> str:
-        """Where a proposal lies when it is not held; empty for any other file."""
-        for folder in _HELD_IN:
-            path = path.removeprefix(folder + "/")
-        root, _, within = path.partition("/")
-        return path if root == self.root and _is_submission(within) else ""
-
-    def _role(self, path: str) -> tuple[SquadRole, str] | None:
-        if (original := path_before_archive(path)) != path:
-            found = self._role(original)
-            return found and (replace(found[0], load=Load.ARCHIVE, shape=Shape.WHOLE), found[1])
-        root, _, within = path.partition("/")
-        if root not in self.roots:
-            return (
-                role_of(within)
-                if f"{root}/skills" in SKILL_FOLDERS and within.startswith("skills/")
-                else None
-            )
-        found = role_of(within)
-        if root != self.root and _is_submission(within):
-            found = SquadRole(Layer.SCRATCH, Load.ARCHIVE), ""
-        return found if root == self.root or not found else (replace(found[0], load=Load.ARCHIVE), found[1])
-
-    def claims(self, path: str) -> bool:
-        return bool(self._inbox_path(path) or self._role(path))
-
-    def read(self, path: str, text: Text) -> ParsedFile:
-        if inbox_path := self._inbox_path(path):
-            return read_submission(path, text, held=path != inbox_path)
-        role = self._role(path)
-        assert role
-        return read_file(path, text, *role, self.context.today)
-
-    def _text(self, path: str) -> Text | None:
-        try:
-            return self.context.files.read(path)
-        except Unreadable:
-            return None
+    # State that is kept elsewhere
 
     @classmethod
     def read_external_files(cls, context: StoreContext) -> ExternalFiles | None:
         layout = cls.detect(context)
-        return layout._state.files(context) if layout and layout._state else None
+        if layout and layout._state:
+            return layout._state.files(context)
+        return None
 
     @cached_property
     def _state(self) -> LiveState | None:
         return live_state(self.context, self.root)
-
-    @property
-    def single_files(self) -> Sequence[str]:
-        """Only to be watched."""
-        return (f".git/refs/heads/{BRANCH}",) if self._state else ()
 
     def why_locked(self, path: str) -> str:
         if self._state and self._state.holds(path):
@@ -138,51 +80,65 @@ class SquadLayout(Layout):
             return f"Squad keeps this team's live state {self._state.where}; {why}, so it is read-only"
         return ""
 
-    def findings(self) -> Iterable[Finding]:
+    # Reading
+
+    @property
+    def folders(self) -> Sequence[str]:
+        return (*self.roots, *SKILL_FOLDERS, *_HELD_FOLDERS, *ARCHIVE_FOLDERS, _PROMPT_FOLDER)
+
+    @property
+    def single_files(self) -> Sequence[str]:
+        """The state branch's ref, which is only watched."""
+        return (f".git/refs/heads/{BRANCH}",) if self._state else ()
+
+    def claims(self, path: str) -> bool:
+        return bool(self._inbox_path(path) or self._role_and_agent(path))
+
+    def read(self, path: str, text: Text) -> ParsedFile:
+        if inbox_path := self._inbox_path(path):
+            return read_submission(path, text, held=path != inbox_path)
+        role_and_agent = self._role_and_agent(path)
+        assert role_and_agent
+        role, agent = role_and_agent
+        return read_file(path, text, role, agent, self.context.today)
+
+    def _inbox_path(self, path: str) -> str:
+        """Return where a proposal lies when it is not held, or "" for any other file."""
+        for folder in _HELD_FOLDERS:
+            path = path.removeprefix(folder + "/")
+        root, _, within = path.partition("/")
+        return path if root == self.root and _is_submission(within) else ""
+
+    def _role_and_agent(self, path: str) -> tuple[SquadRole, str] | None:
+        """Return what a file is and whose it is, or None if it is not Squad's."""
+        original = path_before_archive(path)
+        if original != path:
+            return _archived(self._role_and_agent(original), as_whole_file=True)
+        root, _, within = path.partition("/")
+        if root == self.root:
+            return role_of(within)
+        if root in self.roots:  # the legacy folder
+            if _is_submission(within):
+                return SquadRole(Layer.SCRATCH, Load.ARCHIVE), ""
+            return _archived(role_of(within))
+        if f"{root}/skills" in SKILL_FOLDERS and within.startswith("skills/"):
+            return role_of(within)
+        return None
+
+    def findings(self) -> Iterator[Finding]:
         if self._state and not self._state.files(self.context):
             message = f"Squad keeps this team's live state {self._state.where}, which is not here; fetch it"
             yield Finding("unreadable", f"{self.root}/config.json", 1, message)
-        if self.context.files.exists(stray := f"{self.root}/decisions/decisions.md"):
-            message = (
-                f"no agent loads this second ledger; what should load belongs in {self.root}/decisions.md"
-            )
-            yield Finding("orphan", stray, 1, message, Severity.NOTE)
-
-    def profiles(self, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> Iterable[Profile]:
-        root = self.root
-        shared = {
-            f"{root}/decisions.md": Layer.DECISION,
-            f"{root}/identity/now.md": Layer.WORKSTREAM,
-            f"{root}/identity/wisdom.md": Layer.WORKSTREAM,
-        }
-        agents = self.workstreams()
-        for agent in sorted(agents):
-            own = {self._charter(agent): Layer.POLICY, self._history(agent): Layer.WORKSTREAM}
-            yield self._profile(agent, own | shared)
-        if not agents:
-            yield self._profile("agent", shared)
-        rules = (
-            _COORDINATOR_PROMPT,
-            f"{root}/team.md",
-            f"{root}/routing.md",
-            f"{root}/casting/registry.json",
-        )
-        coordinator = self._profile("coordinator", dict.fromkeys(rules, Layer.POLICY))
-        if coordinator.files and "coordinator" not in agents:
-            yield coordinator
+        second_ledger = f"{self.root}/decisions/decisions.md"
+        if self.context.files.exists(second_ledger):
+            message = f"no agent loads this second ledger; what should load belongs in {self._ledger}"
+            yield Finding("orphan", second_ledger, 1, message, Severity.NOTE)
 
     def workstreams(self) -> set[str]:
-        own_file = re.compile(rf"{re.escape(self.root)}/agents/([^/_][^/]*)/(?:charter|history)\.md")
-        matches = map(own_file.fullmatch, self.context.files.walk(self.root))
-        return {found[1] for found in matches if found}
-
-    def _profile(self, reader: str, layers: dict[str, Layer]) -> Profile:
-        texts = {path: text for path in layers if (text := self._text(path))}
-        files = (
-            LoadedFile(path, layers[path], t.size, tokens_of(t.content), t.content)
-            for path, t in texts.items()
-        )
-        return replace(self.profile(f"{NAME}:{reader}", files), workstreams=frozenset({reader, TEAM, SKILLS}))
+        """List the agents, each of which is a workstream."""
+        agent_file = re.compile(rf"{re.escape(self.root)}/agents/([^/_][^/]*)/(?:charter|history)\.md")
+        matches = map(agent_file.fullmatch, self.context.files.walk(self.root))
+        return {match[1] for match in matches if match}
 
     def _charter(self, agent: str) -> str:
         return f"{self.root}/agents/{agent}/charter.md"
@@ -191,12 +147,61 @@ class SquadLayout(Layout):
         return f"{self.root}/agents/{agent}/history.md"
 
     def _agent(self, name: str) -> str:
-        """The folder of the agent called `name`; empty if the team has none."""
+        """Return the folder name of the agent called `name`, or "" if the team has no such agent."""
+        if not name:
+            return ""
         exists = self.context.files.exists
-        names = (spelling for spelling in (slug(name), name) if re.fullmatch(r"[^\W_][\w .-]*", spelling))
-        return next((n for n in names if name and (exists(self._charter(n)) or exists(self._history(n)))), "")
+        for folder in (slug(name), name):
+            if _AGENT_NAME.fullmatch(folder) and (
+                exists(self._charter(folder)) or exists(self._history(folder))
+            ):
+                return folder
+        return ""
+
+    # What loads at start-up
+
+    def profiles(self, memories: Sequence[Memory]) -> Iterator[Profile]:
+        shared = {
+            self._ledger: Layer.DECISION,
+            f"{self.root}/identity/now.md": Layer.WORKSTREAM,
+            f"{self.root}/identity/wisdom.md": Layer.WORKSTREAM,
+        }
+        agents = self.workstreams()
+        for agent in sorted(agents):
+            personal = {self._charter(agent): Layer.POLICY, self._history(agent): Layer.WORKSTREAM}
+            yield self._profile(agent, personal | shared)
+        if not agents:
+            yield self._profile("agent", shared)
+        rules = (
+            f"{_PROMPT_FOLDER}/squad.agent.md",
+            f"{self.root}/team.md",
+            f"{self.root}/routing.md",
+            f"{self.root}/casting/registry.json",
+        )
+        coordinator = self._profile("coordinator", dict.fromkeys(rules, Layer.POLICY))
+        if coordinator.files and "coordinator" not in agents:
+            yield coordinator
+
+    def _profile(self, agent: str, layer_by_path: Mapping[str, Layer]) -> Profile:
+        files = []
+        for path, layer in layer_by_path.items():
+            try:
+                text = self.context.files.read(path)
+            except Unreadable:
+                continue
+            if text:
+                files.append(LoadedFile(path, layer, text.size, tokens_of(text.content), text.content))
+        profile = self.profile(f"{NAME}:{agent}", files)
+        return replace(profile, workstreams=frozenset({agent, TEAM, SKILLS}))
+
+    # Writing
+
+    @cached_property
+    def archiver(self) -> SquadArchiver:
+        return SquadArchiver(self.context, self.root)
 
     def own_workstream(self, memory: Memory) -> str:
+        """Return the memory's author, or else the agent whose name its file starts with."""
         return self._agent(memory.author) or self._agent(memory.path.rpartition("/")[2].partition("-")[0])
 
     def destinations(self, draft: Draft) -> Sequence[str]:
@@ -212,53 +217,78 @@ class SquadLayout(Layout):
         return {"workstream"} if draft.layer is Layer.POLICY else super().options(draft)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
-        agent, today = self._agent(draft.justification.workstream), self.context.today
+        agent = self._agent(draft.justification.workstream)
         if draft.layer is Layer.WORKSTREAM and draft.load not in (None, Load.ALWAYS):
-            name = re.sub(r"^(?=charter|history)", "note-", slug(draft.title))
-            path = workspace.free_path(f"{self.root}/agents/{agent}/{name}.md")
-            workspace.write(path, format_entry(draft, today, level=1))
-            return Place(path)
+            return self._write_note(agent, draft, workspace)
         if draft.layer is Layer.WORKSTREAM:
             path, opening = self._history(agent), f"# {agent}\n\n## Learnings\n"
         elif draft.layer is Layer.DECISION:
-            path, opening = f"{self.root}/decisions.md", "# Decisions\n"
+            path, opening = self._ledger, "# Decisions\n"
         elif agent:
             path, opening = self._charter(agent), f"# {agent}\n"
         else:
             path, opening = f"{self.root}/routing.md", "# Routing\n"
-        text = format_entry(draft, today)
+        text = format_entry(draft, self.context.today)
         line = workspace.append(path, text, opening)
         return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
 
+    def _write_note(self, agent: str, draft: Draft, workspace: Workspace) -> Place:
+        """Write a file of its own in the agent's folder, where it loads only on demand."""
+        name = slug(draft.title)
+        if name.startswith(("charter", "history")):  # those names have a meaning to Squad
+            name = f"note-{name}"
+        path = workspace.free_path(f"{self.root}/agents/{agent}/{name}.md")
+        workspace.write(path, format_entry(draft, self.context.today, level=1))
+        return Place(path)
+
+    def size_warnings(self, path: str, before: str, after: Text) -> Iterator[str]:
+        if path == self._ledger:
+            limit, clean_up = DECISIONS_ARCHIVED_AT, "archives older decisions"
+        elif re.fullmatch(rf"{re.escape(self.root)}/agents/[^/]+/history\.md", path):
+            limit, clean_up = HISTORY_ARCHIVED_AT, "summarises it"
+        else:
+            return
+        if after.size >= _WARN_AT_SHARE * limit:
+            where = "past" if after.size > limit else "near"
+            yield f"{path} will be {after.size:,} bytes, {where} the {limit:,} at which Squad {clean_up}"
+        if after.content.startswith(before):
+            added = Outline(after.content[len(before) :])
+            if any(re.match("###? ", added.lines[index]) for index in added.fenced):
+                yield "a line of code looks like a heading, and Squad's clean-up may split the entry there"
+
+    # Proposals
+
     def hold(self, proposal: Proposal, held: bool, workspace: Workspace) -> str:
+        """Move a held proposal out of the inbox, where Squad would merge it."""
         path = self._inbox_path(proposal.path)
         if held:
-            path = f"{PRIVATE_HELD if self.context.is_private(path) else HELD}/{path}"
+            folder = PRIVATE_HELD if self.context.is_private(path) else HELD
+            path = f"{folder}/{path}"
         path = workspace.free_path(path)
         workspace.move(proposal.path, path)
         return path
 
     def mailbox(self, proposal: Proposal) -> str:
-        is_submitted = proposal.subject and self._inbox_path(proposal.path)
-        agent = self.own_workstream(proposal.subject) if proposal.subject and is_submitted else ""
+        agent = ""
+        if proposal.subject and self._inbox_path(proposal.path):
+            agent = self.own_workstream(proposal.subject)
         agent = agent or self._agent(proposal.author)
-        return agent and self._history(agent)
+        return self._history(agent) if agent else ""
 
     def format_reply(self, message: str, sender: str) -> str:
         stamp = self.context.now.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         return one_line(f"📌 Team update ({stamp}): {message} — decided by {sender}")
 
-    def size_warnings(self, path: str, before: str, after: Text) -> Iterable[str]:
-        if path == f"{self.root}/decisions.md":
-            limit, fate = DECISIONS_ARCHIVED_AT, "archives older decisions"
-        elif re.fullmatch(rf"{re.escape(self.root)}/agents/[^/]+/history\.md", path):
-            limit, fate = HISTORY_ARCHIVED_AT, "summarises it"
-        else:
-            return
-        if after.size >= _NEAR * limit:
-            where = "past" if after.size > limit else "near"
-            yield f"{path} will be {after.size:,} bytes, {where} the {limit:,} at which Squad {fate}"
-        if after.content.startswith(before):
-            added = Outline(after.content[len(before) :])
-            if any(re.match("###? ", added.lines[index]) for index in added.fenced):
-                yield "a line of code looks like a heading, and Squad's clean-up may split the entry there"
+
+def _is_submission(within: str) -> bool:
+    return bool(_INBOX_FILE.fullmatch(within)) and not is_readme(within.rpartition("/")[2])
+
+
+def _archived(
+    role_and_agent: tuple[SquadRole, str] | None, as_whole_file: bool = False
+) -> tuple[SquadRole, str] | None:
+    if not role_and_agent:
+        return None
+    role, agent = role_and_agent
+    shape = Shape.WHOLE if as_whole_file else role.shape
+    return replace(role, load=Load.ARCHIVE, shape=shape), agent

@@ -8,8 +8,8 @@ from datetime import date, timedelta
 from functools import cached_property
 from itertools import accumulate
 
-from memtui.layouts.native.layout import NativeLayout
-from memtui.layouts.native.start_up import Importance, loaded
+from memtui.layouts.importance import Importance
+from memtui.layouts.native.start_up import loaded
 from memtui.layouts.registry import detect_layouts
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.profile import LoadedAs, LoadedFile, Profile
@@ -17,6 +17,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import find_profile
 from memtui.queries.budget.weights import Weight, loaded_memories, weights_of
 from memtui.queries.queue.outcomes import outcomes
+from memtui.snapshot.profiles import NATIVE, native_profile
 from memtui.text.content import with_lf
 from memtui.text.display import shorten, some_of, visible_line
 from memtui.text.globs import matches
@@ -47,15 +48,14 @@ def reader_profile(snapshot: Snapshot, name: str = "", workstream: str = "", age
     workstream = next(
         (known for known in snapshot.workstreams if known.casefold() == workstream.casefold()), workstream
     )
-    if name and name != NativeLayout.name:
+    if name and name != NATIVE:
         named = find_profile(snapshot, name)
-        if named.layout != NativeLayout.name or not agent:
+        if named.layout != NATIVE or not agent:
             return named
         workstream = named.name.partition(":")[2]
-    memories = [memory for memory in snapshot.memories if memory.layout == NativeLayout.name]
-    native = NativeLayout(snapshot.context).profile_for(memories, snapshot.work_items, workstream, agent)
+    native = native_profile(snapshot, workstream, agent)
     native = replace(native, files=(*native.files, *_rulings_for(snapshot, agent)))
-    others = [profile for profile in snapshot.profiles if profile.layout != NativeLayout.name]
+    others = [profile for profile in snapshot.profiles if profile.layout != NATIVE]
     readers = {agent.casefold(), workstream.casefold()} - {""}
     own = next((profile for profile in others if profile.name.partition(":")[2].casefold() in readers), None)
     is_foreign = others and not snapshot.context.config.names_folder
@@ -110,7 +110,7 @@ def _remarked(snapshot: Snapshot, profile: Profile) -> StartUpText:
         f"- {visible_line(memory.title)} ({memory.path}:{memory.line}): {caution}\n"
         for memory in loaded_memories(snapshot, profile)
         if (caution := memory.caution(snapshot.context.today))
-        and memory.layout != NativeLayout.name
+        and memory.layout != NATIVE
         and not (memory.doubted and shelves[memory.layout].with_doubt(memory, False) != memory.text)
     ]
     remarks = [_remark("## Doubted or due: verify first\n" + "".join(lines))] if lines else []

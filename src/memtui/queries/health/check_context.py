@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from memtui.layouts.claude.loading import loaded_lines
+from memtui.layouts.loaded_lines import loaded_lines
 from memtui.layouts.native.index import generated_lines
 from memtui.layouts.registry import detect_layouts
 from memtui.model.finding import Finding

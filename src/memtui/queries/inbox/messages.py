@@ -7,14 +7,13 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 
 from memtui.layouts.inbox.new_message import INBOX
-from memtui.layouts.native.start_up import Reader, unread_messages
-from memtui.layouts.registry import detect_layouts
+from memtui.layouts.inbox.reader import read_work_items
+from memtui.layouts.inbox.unread import Recipient, unread_messages
 from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Mark, Subject
 from memtui.model.inbox import ACK, LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
-from memtui.snapshot.reading import read_text
 from memtui.text.content import Text, with_lf
 from memtui.text.display import folded
 from memtui.text.secrets.redaction import REDACTED
@@ -76,7 +75,7 @@ class InboxFilter:
             and self.priority in (None, message.priority)
             and self.day in ("", str(day_of(message)))
             and self.state in (None, *states_of(mail))
-            and (not self.to or Reader(agent=self.to).is_meant(message))
+            and (not self.to or Recipient(agent=self.to).gets(message))
         )
 
 
@@ -156,27 +155,27 @@ def tampering_mark(mail: InboxRow) -> str:
 def _as_acked(
     snapshot: Snapshot, acks: dict[str, list[tuple[AuditEntry, Subject]]]
 ) -> Iterator[tuple[Message, str]]:
-    layouts, log = detect_layouts(snapshot.context), snapshot.context.audit
+    log = snapshot.context.audit
     inbox, hashes = f"{snapshot.context.config.folder}/{INBOX}/", {(m.id, m.hash) for m in snapshot.messages}
     for name, ((_, subject), *_) in acks.items():
         if (name, subject.text_sha256) not in hashes:
             path, text = inbox + subject.path.partition(f"/{INBOX}/")[2], log.text_of(subject.text_sha256)
-            work_items = read_text(
-                layouts, path, Text(text or "(its text is private to another clone)")
-            ).work_items
+            work_items = read_work_items(
+                snapshot.context, path, Text(text or "(its text is private to another clone)")
+            )
             if work_items and isinstance(work_items[0], Message):
                 yield replace(work_items[0], id=name), "after it was acknowledged"
 
 
 def _as_committed(snapshot: Snapshot) -> Iterator[tuple[Message, str]]:
     """Oldest first, so that an edited message is compared with its first text."""
-    history, layouts = snapshot.context.history, detect_layouts(snapshot.context)
+    history = snapshot.context.history
     day_files = {message.path for message in snapshot.messages if not message.has_own_file}
     for rewrite in reversed(history.rewrites(f"{snapshot.context.folder_for(INBOX)}/{INBOX}")):
         if not (rewrite.only_adds and rewrite.path in day_files):
-            work_items = read_text(
-                layouts, rewrite.path, history.text_at(rewrite.base, rewrite.path)
-            ).work_items
+            work_items = read_work_items(
+                snapshot.context, rewrite.path, history.text_at(rewrite.base, rewrite.path)
+            )
             when = "after it was committed" + (rewrite.by and f", by {rewrite.by}")
             yield from ((work_item, when) for work_item in work_items if isinstance(work_item, Message))
 
@@ -257,7 +256,7 @@ def created_from(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[
 
 def unread_by(snapshot: Snapshot, agent: str) -> list[Message]:
     """What is for this agent or for all, less its own, and those that it has answered."""
-    return unread_messages(snapshot.context, snapshot.work_items, Reader(agent=agent))
+    return unread_messages(snapshot.context, snapshot.work_items, Recipient(agent=agent))
 
 
 def as_read_by(snapshot: Snapshot, mails: Sequence[InboxRow], agent: str) -> list[InboxRow]:

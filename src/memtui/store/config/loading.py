@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtui.model.caps import CapCheck
 from memtui.model.config import FORMAT, Config
 from memtui.model.finding import Finding, Severity
 from memtui.model.paths import CONFIG_PATH
@@ -47,23 +48,24 @@ class LoadedConfig:
         return ""
 
 
-def load_config(files: Files) -> LoadedConfig:
+def load_config(files: Files, check_cap: CapCheck) -> LoadedConfig:
     try:
         text = files.read(CONFIG_PATH)
     except Unreadable as error:
         return LoadedConfig(Config(home_files=False), (ConfigError("", 1, str(error)),))
-    return parse_config(text.content if text else "")
+    return parse_config(text.content if text else "", check_cap)
 
 
 @lru_cache(maxsize=16)
-def parse_config(content: str) -> LoadedConfig:
+def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfig:
+    """Parse the config's text. Only the layouts know the caps, so without `check_cap` any cap passes."""
     if not content:
         return LoadedConfig(Config())
     from memtui.store.config.schema import validate  # late: pydantic is slow to import
 
     lines: dict[tuple[str, ...], int] = {}
     values, errors = _read_yaml(content, lines)
-    config, problems = validate(values)
+    config, problems = validate(values, check_cap)
     if config.format > FORMAT:  # its other keys may well be right for that format
         known = f"this memtui, which knows format {FORMAT}"
         problems = [(("format",), f"format {config.format} is newer than {known}; upgrade memtui")]

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from memtui.model.caps import CAPS, Unit, overridden
+from memtui.model.caps import CapCheck
 from memtui.model.config import (
     EVERY_PROFILE,
     Budgets,
@@ -48,7 +48,7 @@ def _adapter() -> TypeAdapter[Config]:
     return TypeAdapter(Config)
 
 
-def validate(written: dict[str, Value]) -> tuple[Config, list[Problem]]:
+def validate(written: dict[str, Value], check_cap: CapCheck | None) -> tuple[Config, list[Problem]]:
     """Return the config that the valid keys give, and what is wrong with the others."""
     values = _as_meant(written, ())
     problems = list(_unknown_keys(values, ()))
@@ -58,7 +58,7 @@ def validate(written: dict[str, Value]) -> tuple[Config, list[Problem]]:
         except ValidationError as error:
             wrong = list(_type_problems(error))
         else:
-            wrong = list(_value_problems(config))
+            wrong = [*_value_problems(config), *_cap_problems(config, check_cap)]
             if not wrong:
                 return config, problems
         problems += wrong
@@ -149,12 +149,12 @@ def _value_problems(config: Config) -> Iterator[Problem]:
     for email, keys in config.signers.items():
         if not all(map(_PUBLIC_KEY.match, keys)):
             yield ("signers", email), f"signers.{email} must be the text of a .pub file: ssh-ed25519 AAAA…"
+
+
+def _cap_problems(config: Config, check_cap: CapCheck | None) -> Iterator[Problem]:
     for name, amount in config.caps.items():
-        if name not in CAPS:
-            nearest = get_close_matches(name, CAPS, n=1, cutoff=0)[0]
-            yield ("caps", name), f"{name} is not a cap; did you mean {nearest}?"
-        elif not overridden(CAPS[name], amount, ""):
-            yield ("caps", name), f"{name} must be a number, and perhaps a unit: {', '.join(Unit)}"
+        if check_cap and (problem := check_cap(name, amount)):
+            yield ("caps", name), problem
 
 
 def _budgets(budgets: Budgets) -> Iterator[tuple[Key, int, int]]:

@@ -170,10 +170,10 @@ class Git:
             self._texts[key] = None if result.status else Text.decode(os.fsencode(result.output))
         return self._texts[key]
 
-    def notes(self) -> Sequence[Note]:
+    def notes(self, refs: Sequence[str]) -> Sequence[Note]:
         if not may_have_notes(self._root):
             return ()
-        patterns = (f"refs/notes/{OWN_REF}", "refs/notes/squad/")
+        patterns = [f"refs/notes/{ref}" for ref in refs]
         notes = []
         for ref in self._git.ask("for-each-ref", "--format=%(refname)", *patterns).split():
             notes += self._notes_in(ref)

@@ -1,0 +1,37 @@
+"""What each agent gets at start-up: its layout's files and, in a native profile, the work items for it."""
+
+from collections.abc import Iterable, Sequence
+
+from memtui.layouts.inbox.start_up import WorkSummaries
+from memtui.layouts.native.layout import NativeLayout
+from memtui.layouts.protocol import Layout
+from memtui.model.inbox import WorkItem
+from memtui.model.memory import Memory
+from memtui.model.profile import Profile
+from memtui.model.snapshot import Snapshot
+
+NATIVE = NativeLayout.name
+
+
+def profiles_of(layout: Layout, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> list[Profile]:
+    """Return one layout's profiles, given the whole store's memories and work items."""
+    if not layout.weighs_memories:
+        return list(layout.profiles(()))
+    its_memories = [memory for memory in memories if memory.layout == layout.name]
+    profiles = list(layout.profiles(its_memories))
+    if layout.name != NATIVE or not work_items:
+        return profiles
+    summaries = WorkSummaries(layout.context, work_items, its_memories, _native_workstreams(profiles))
+    return [summaries.add_to(profile) for profile in profiles]
+
+
+def native_profile(snapshot: Snapshot, workstream: str, agent: str) -> Profile:
+    """Return the native profile as one agent gets it. The workstream need have no memory yet."""
+    memories = [memory for memory in snapshot.memories if memory.layout == NATIVE]
+    profile = NativeLayout(snapshot.context).profile_for(memories, workstream)
+    workstreams = _native_workstreams(snapshot.profiles)
+    return WorkSummaries(snapshot.context, snapshot.work_items, memories, workstreams).add_to(profile, agent)
+
+
+def _native_workstreams(profiles: Iterable[Profile]) -> set[str]:
+    return {name for profile in profiles if profile.layout == NATIVE for name in profile.workstreams or ()}
