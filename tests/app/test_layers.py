@@ -10,7 +10,7 @@ from memtui.ui.view_names import EVERYWHERE
 AWKWARD = "[/x] [TODO] [@click=app.quit]y \x1b]52;c;A\x07 \u202e"
 
 
-def test_a_note_rises_to_policy_and_is_stopped_at_each_gate(native, launch):
+def test_a_note_is_promoted_to_policy_and_is_stopped_at_each_gate(native, launch):
     native.note("scratch/jitter", "Retry with jitter", author="kim")
     native.write("tests/test_retry.py", "")
     app = launch(native, (80, 24))
@@ -129,19 +129,15 @@ def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, laun
 
 def test_help_and_the_palette_come_from_the_action_table(squad, launch):
     app = launch(squad, (120, 100)).press("question_mark")
-    app.sees(
-        *(action.description for action in [one for one in ACTIONS.values() if "Layers" in one.views])
-    ).lacks(ACTIONS["reject"].description)
+    app.sees(*(action.description for action in ACTIONS.values() if "Layers" in action.views)).lacks(
+        ACTIONS["reject"].description
+    )
     app.press("escape", "ctrl+p").type("go to queue\n").sees("inbox → decision")
 
 
 @pytest.mark.parametrize("view", EVERYWHERE)
 def test_no_key_has_two_meanings_in_one_view(view):
-    keys = [
-        key
-        for action in [one for one in ACTIONS.values() if view in one.views]
-        for key in action.keys.split(",")
-    ]
+    keys = [key for action in ACTIONS.values() if view in action.views for key in action.keys.split(",")]
     assert len(keys) == len(set(keys))
 
 

@@ -1,4 +1,4 @@
-"""Supersession, the lifecycle and the walks, by key presses."""
+"""Supersession, the lifecycle, reviews and tidying, by key presses."""
 
 import pytest
 

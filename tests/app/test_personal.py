@@ -15,7 +15,7 @@ from memtui.ui.keymap import find_clash
 from support.driver import until_idle
 
 
-def keep(name, text):
+def write_setting(name, text):
     personal_path(name).parent.mkdir(parents=True, exist_ok=True)
     personal_path(name).write_bytes(text.encode())
 
@@ -32,19 +32,19 @@ def contrast(*colours):
     return high / low
 
 
-def test_every_shipped_theme_can_be_read_against_its_ground():
+def test_every_shipped_theme_can_be_read_against_its_background():
     assert theme_names() == ["colour-blind-safe", "dark", "high-contrast", "light"]
     for name in theme_names():
         colours = dict(load_theme(name).colours)
-        for ground in (colours.pop("background"), colours.pop("surface")):
-            assert min(contrast(one, ground) for one in colours.values()) >= (
+        for background in (colours.pop("background"), colours.pop("surface")):
+            assert min(contrast(colour, background) for colour in colours.values()) >= (
                 7 if name == "high-contrast" else 4.5
             ), name
 
 
-def test_a_theme_of_ones_own_is_offered_worn_and_remembered(squad, launch):
-    keep("themes/sea.yaml", 'dark: no\r\naccent: "#056"\r\n')
-    keep("config.yaml", "# mine\ntheme: dark  # for now")
+def test_a_theme_of_ones_own_is_offered_applied_and_remembered(squad, launch):
+    write_setting("themes/sea.yaml", 'dark: no\r\naccent: "#056"\r\n')
+    write_setting("config.yaml", "# mine\ntheme: dark  # for now")
     app = launch(squad).press("percent_sign").type("sea\n").app
     assert (app.theme, app.current_theme.accent, app.current_theme.dark) == ("sea", "#056", False)
     assert personal_path("config.yaml").read_text() == "# mine\ntheme: sea  # for now\n"
@@ -52,7 +52,7 @@ def test_a_theme_of_ones_own_is_offered_worn_and_remembered(squad, launch):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "said"),
+    ("name", "text", "message"),
     [
         ("themes/dark.yaml", "accent: #ff0000\n", "dark.yaml:1: write accent as a colour in quotes"),
         ("themes/dark.yaml", "dark: true\nacent: '#fff'\n", "dark.yaml:2: a theme has no acent"),
@@ -60,14 +60,15 @@ def test_a_theme_of_ones_own_is_offered_worn_and_remembered(squad, launch):
         ("config.yaml", "theme: [\n", "not valid YAML"),
     ],
 )
-def test_a_bad_theme_is_named_and_the_usual_one_stands_in(squad, launch, name, text, said):
-    keep(name, text)
-    assert said in squad.run("theme").err
+def test_a_bad_theme_is_named_and_the_default_is_used(squad, launch, name, text, message):
+    write_setting(name, text)
+    assert message in squad.run("theme").err
     assert launch(squad).sees("Decisions").app.theme == "dark"
 
 
 def test_no_key_has_two_meanings_in_one_view():
-    assert [clash for action in ACTIONS.values() if (clash := find_clash(action, ACTIONS))] == []
+    for action in ACTIONS.values():
+        assert find_clash(action, ACTIONS) == ""
 
 
 def test_a_key_is_rebound_in_the_app_at_once_and_for_good(squad, launch):
@@ -78,19 +79,19 @@ def test_a_key_is_rebound_in_the_app_at_once_and_for_good(squad, launch):
 
 @pytest.mark.parametrize("key", ["~", "(", "é", "f2", "comma", "#", "shift+q"])
 def test_a_key_is_kept_as_it_was_chosen(empty, key):
-    keep("keys.yaml", "set-up: f3\nredact: f4\n")
+    write_setting("keys.yaml", "set-up: f3\nredact: f4\n")
     shown = {"comma": ",", "shift+q": "Q"}.get(key, key)
     assert empty.ask("keys", "approve", key)[0]["keys"] == [shown]
     assert empty.ask("keys", "approve", "--reset")[0]["keys"] == ["a"]
 
 
 def test_keys_can_be_swapped_and_one_bad_line_does_not_lose_the_rest(empty):
-    keep("keys.yaml", "approve: r\nreject: [a]\naprove: x\nlater: j\nedit: hyper+e\n")
+    write_setting("keys.yaml", "approve: r\nreject: [a]\naprove: x\nlater: j\nedit: hyper+e\n")
     keys = {row["action"]: row["keys"] for row in empty.ask("keys")}
     assert [keys[name] for name in ("approve", "reject", "later", "edit")] == [["r"], ["a"], ["l"], ["e"]]
-    faults = empty.run("keys").err
+    errors = empty.run("keys").err
     assert all(
-        said in faults for said in (":3: there is no action", ":4: j is the key of down", ":5: hyper+e")
+        message in errors for message in (":3: there is no action", ":4: j is the key of down", ":5: hyper+e")
     )
     assert "key of down" in empty.run("keys", "approve", "j").err
 

@@ -1,4 +1,4 @@
-"""Ruling on proposals by key presses."""
+"""Approving and rejecting proposals by key presses."""
 
 from support.store import LEDGER, PROPOSAL
 

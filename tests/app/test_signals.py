@@ -13,7 +13,7 @@ import pytest
 
 termios = pytest.importorskip("termios")
 
-_PATIENCE = 30
+_TIMEOUT = 30
 _MODES_LEFT = {"1049": "l", "25": "h", "1000": "l", "1003": "l"}
 """No alternate screen, a cursor, and no mouse reports."""
 
@@ -49,8 +49,8 @@ class Session:
         return is_ready
 
     def until(self, text, pressing=""):
-        """The key is pressed again after each quiet half second, as it may come too early."""
-        deadline, quiet = time.monotonic() + _PATIENCE, 10
+        """Wait for the text. Press the key again after each quiet half second, as it may come too early."""
+        deadline, quiet = time.monotonic() + _TIMEOUT, 10
         while text not in self.output:
             assert time.monotonic() < deadline, f"{text!r} never appeared"
             if pressing and quiet >= 10:
@@ -60,7 +60,7 @@ class Session:
         return self
 
     def ends_well(self, number):
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while self.process.poll() is None:
             assert time.monotonic() < deadline, "it never ended"
             self.read()
@@ -152,4 +152,4 @@ def test_it_ends_when_the_terminal_has_closed(start):
     session = start().until("Queue")
     session.hang_up()
     session.process.send_signal(signal.SIGHUP)
-    assert session.process.wait(_PATIENCE) == 128 + signal.SIGHUP
+    assert session.process.wait(_TIMEOUT) == 128 + signal.SIGHUP

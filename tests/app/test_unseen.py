@@ -14,7 +14,7 @@ DROPPED = "Not done"
 
 @pytest.fixture
 def busy(squad):
-    """A queue of three proposals that need no form."""
+    """Return a store with three proposals that need no form."""
     for name in ("Second", "Third"):
         squad.write(f"{INBOX}/otto-{name}.md", f"### 2030-06-10: {name}\n**By:** Otto\n**Why:** It helps.\n")
     return squad

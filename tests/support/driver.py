@@ -10,14 +10,14 @@ from textual.keys import _character_to_key
 from memtui.ui.app import MemtuiApp
 from memtui.ui.screen import MainScreen
 
-_PATIENCE = 30
+_TIMEOUT = 30
 
 
 async def until_idle(pilot):
-    """Idle is known, not guessed: no job on the curator's thread, and no message or worker left."""
-    app, calm, deadline = pilot.app, 0, time.monotonic() + _PATIENCE
-    while calm < 2:
-        assert time.monotonic() < deadline, "the app never came to rest"
+    """Wait until the curator's thread has no job, and no message or worker is left."""
+    app, idle_checks, deadline = pilot.app, 0, time.monotonic() + _TIMEOUT
+    while idle_checks < 2:
+        assert time.monotonic() < deadline, "the app never became idle"
         await pilot.pause(0.002)
         main = next((screen for screen in app.screen_stack if isinstance(screen, MainScreen)), None)
         waits_for_person = app.screen is not main
@@ -25,11 +25,11 @@ async def until_idle(pilot):
             w for w in app.workers if not w.is_finished and not (w.group == "flow" and waits_for_person)
         ]
         is_busy = working or (main and main.backend.pending) or not _has_been_seen(app)
-        calm = 0 if is_busy else calm + 1
+        idle_checks = 0 if is_busy else idle_checks + 1
 
 
 def _has_been_seen(app):
-    """Whether a person has had time to see the screen, so that a key may write."""
+    """Return whether a person has had time to see the screen, so that a key may write."""
     if getattr(app.screen, "subject", None) is None or not app.is_running:
         return True
     return app.was_seen(app.screen, events.Key("a", "a").time)
@@ -60,18 +60,18 @@ class Driver:
         return self
 
     def type(self, text):
-        """As by a fast typist, who looks at the screen before each enter."""
+        """Type like a fast typist who looks at the screen before each enter."""
         for keys in re.split(r"(?=\n)", text):
             if keys:
                 self.type_ahead(keys)
         return self
 
     def type_ahead(self, text):
-        """Sent at once, with no look at the screen."""
+        """Send the keys at once, without a look at the screen."""
         return self._do(_send(self.app, text))
 
     def type_after_refresh(self, text):
-        """Sent just after the app has read and painted what another process wrote."""
+        """Send the keys just after the app has read and painted what another process wrote."""
 
         async def refresh_and_send():
             await self.app.screen.reload()
@@ -85,8 +85,8 @@ class Driver:
         return self._do(self._pilot.click(offset=(row.index(text), y), times=times))
 
     def wait_for(self, text):
-        """For what another process writes."""
-        deadline = time.monotonic() + _PATIENCE
+        """Wait until the text appears, for example after another process has written it."""
+        deadline = time.monotonic() + _TIMEOUT
         while text not in self.text:
             assert time.monotonic() < deadline, f"{text!r} never appeared in\n{self.text}"
             self._do(asyncio.sleep(0.05))

@@ -99,16 +99,16 @@ class AppScreen(Protocol):
 class Topic(StrEnum):
     """The headings in help, in order."""
 
-    STEPS = "Walk"
+    STEPS = "Step by step"
     HEALTH = "Health"
     BUDGET = "Budget"
-    WORK = "Desk"
-    CHANGE = "Rule"
-    UPKEEP = "Age"
-    LOOK = "Look"
-    REVIEW = "Go through"
-    GOVERNANCE = "Govern"
-    MOVE = "Move"
+    WORK = "Messages, incidents and tasks"
+    CHANGE = "Decide and edit"
+    UPKEEP = "Keep up to date"
+    VIEW = "View"
+    REVIEW = "Review"
+    GOVERNANCE = "Governance"
+    MOVE = "Move around"
     MORE = "More"
 
 

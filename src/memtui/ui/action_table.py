@@ -12,15 +12,32 @@ from memtui.ui.features.queue import deciding
 from memtui.ui.features.setup import personal, store
 
 _MODULES = (
-    *(fit, profiles, weights),
-    *(audit, policy, secrets),
+    fit,
+    profiles,
+    weights,
+    audit,
+    policy,
+    secrets,
     findings,
-    *(brief, incidents, messages, tasks),
+    brief,
+    incidents,
+    messages,
+    tasks,
     browsing,
-    *(history, moving, review, supersede, tidy, upkeep, writing),
-    *(cursor, filters, help, tabs),
+    history,
+    moving,
+    review,
+    supersede,
+    tidy,
+    upkeep,
+    writing,
+    cursor,
+    filters,
+    help,
+    tabs,
     deciding,
-    *(personal, store),
+    personal,
+    store,
 )
 
 

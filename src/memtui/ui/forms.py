@@ -13,7 +13,7 @@ from memtui.ui.styles import line
 NO_YES = ("no", "yes")
 REASON = Field("reason", "Reason", placeholder="kept in the audit entry")
 
-_LOADS = {"as usual": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
+_LOADS = {"default": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
 _WORKSTREAMS_IN_HINT = 4
 _GLOB = re.compile(r"(?:\{[^}]*\}|[^,\s])+")  # commas separate globs, except inside braces
 
@@ -39,7 +39,7 @@ def move_fields(snapshot: Snapshot, enforced_by: str = "") -> list[Field]:
         _hidden("enforced_by", "Enforced by", "a path such as tests/test_x.py, or review", value=enforced_by),
         Field("into", "Into", options=[""], only_if_asked=True),
         _hidden("paths", "Only for", "files such as src/**/*.ts; empty for always"),
-        _hidden("section", "Section", "a heading; empty for one of its own", suggestions=sections),
+        _hidden("section", "Section", "a heading; empty for a new section", suggestions=sections),
         _hidden("line", "One line", "promote only this; the detail stays on demand"),
         REASON,
         Field("override", "Override", options=NO_YES, only_if_asked=True),

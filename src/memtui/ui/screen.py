@@ -87,7 +87,7 @@ class MainScreen(Screen[None]):
             self._alarm("\n".join(self._settings_errors))
         elif is_unwatched(self.snapshot) and not self.snapshot.context.audit.entries:
             key = self.actions["accept"].main_key
-            self.tell(f"{key} accepts the rules as they are; later edits then wait in the queue.")
+            self.tell(f"Press {key} to accept the current rules. Later edits then wait in the queue.")
 
     # Reading the store
 

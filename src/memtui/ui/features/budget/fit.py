@@ -32,7 +32,7 @@ _OUTCOMES = {EvictTo.ARCHIVE: "To the archive", EvictTo.ON_DEMAND: "On demand, w
 
 class FitView(SubView[Candidate]):
     label = FIT
-    legend = "▫ to the archive  ○ on demand  ? its boundary is in doubt"
+    legend = "▫ to the archive  ○ on demand  ? check where it starts and ends"
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -86,7 +86,8 @@ class FitView(SubView[Candidate]):
         self.moves = {ref: destination for ref, destination in self.moves.items() if ref in unchanged}
 
     def show_detail(self) -> None:
-        if profile := self.profile:
+        profile = self.profile
+        if profile:
             room = profile.limit - profile.tokens
             result = f"{room:,} to spare" if room >= 0 else f"{-room:,} still over"
             self.rows.set_title(f"{len(self.moves)} of {len(self.rows.items)} move · {result}")
@@ -163,13 +164,14 @@ async def apply_fit(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="fit", keys="F", description="Fit the profile to a limit", footer="fit",
+    Action(name="fit", keys="F", description="Fit the profile to a token limit", footer="fit",
            group=Topic.BUDGET, order=30, views=(BUDGET, WEIGHTS, HEALTH),
            run=open_fit, why_not=needs_profile),
     Action(name="tick", keys="space", description="Tick or untick", footer="tick",
            group=Topic.BUDGET, order=40, views=(FIT,), run=toggle_tick, why_not=needs_row),
-    Action(name="way", keys="L", description="To the archive, or on demand", footer="archive/on demand",
+    Action(name="way", keys="L", description="Switch between archiving and loading on demand",
+           footer="archive/on demand",
            group=Topic.BUDGET, order=50, views=(FIT,), run=switch_destination, why_not=needs_row),
-    Action(name="apply-fit", keys="a", description="Preview the ticked moves as one change", footer="apply…",
+    Action(name="apply-fit", keys="a", description="Preview and apply the ticked moves", footer="apply…",
            group=Topic.BUDGET, order=60, views=(FIT,), run=apply_fit, why_not=needs_ticks),
 ]  # fmt: skip

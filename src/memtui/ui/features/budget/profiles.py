@@ -37,7 +37,7 @@ def meter_profile(screen: AppScreen) -> Profile | None:
 
 class BudgetView(Listing[Profile]):
     label = BUDGET
-    legend = "┃ the limit  ! over it  ✂ a loader cuts something"
+    legend = "┃ the limit  ! over it  ✂ the tool cuts off some text"
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -75,7 +75,8 @@ class BudgetView(Listing[Profile]):
     def build_rows(self) -> Sequence[Profile | Group]:
         profiles = self.snapshot.profiles
         title = counted(len(profiles), "profile")
-        if over_count := sum(profile.tokens > profile.limit for profile in profiles):
+        over_count = sum(profile.tokens > profile.limit for profile in profiles)
+        if over_count:
             title += f" · {over_count} over"
         self.rows.set_title(title)
         return profiles
@@ -125,17 +126,17 @@ async def choose_meter_profile(screen: AppScreen) -> None:
     options = [Option("whichever is heaviest", "")]
     for profile in screen.snapshot.profiles:
         options.append(Option(profile.name, profile.name, f"≈{rounded(profile.tokens)}"))
-    if chosen := await screen.ask(Picker("Show in the meter", options)):
+    chosen = await screen.ask(Picker("Show in the meter", options))
+    if chosen:
         layers = screen.get_view(LayersView)
         layers.profile_name = chosen.value
         layers.rebuild()
 
 
 ACTIONS = [
-    Action(name="agents-view", keys="t", description="Show the text that it reads, or its ceilings",
-           footer="agent's view",
-           group=Topic.BUDGET, order=20, views=(BUDGET,),
+    Action(name="agents-view", keys="t", description="Switch between the agent's text and the summary",
+           footer="agent's view", group=Topic.BUDGET, order=20, views=(BUDGET,),
            run=lambda screen: screen.get_view(BudgetView).toggle_text(), why_not=needs_row),
-    Action(name="meter", keys="m", description="Choose the meter's profile",
-           group=Topic.LOOK, order=90, run=choose_meter_profile, why_not=needs_profile),
+    Action(name="meter", keys="m", description="Choose the profile that the meter shows",
+           group=Topic.VIEW, order=90, run=choose_meter_profile, why_not=needs_profile),
 ]  # fmt: skip

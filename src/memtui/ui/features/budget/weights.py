@@ -81,7 +81,7 @@ class WeightsView(SubView[Weight | Cut]):
             tokens = sum(weight.tokens for weight in whole_files)
             rows += [Group(f"whole files {rounded(tokens)}"), *whole_files]
         if profile.cut:
-            rows += [Group("past the cut"), *profile.cut]
+            rows += [Group("cut off"), *profile.cut]
         return rows
 
     def detail_title(self, item: Weight | Cut) -> str:
@@ -123,12 +123,12 @@ async def raise_index_line(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="weights", keys="o", description="Open its files and entries, by weight", footer="open",
+    Action(name="weights", keys="o", description="List its files and entries, largest first", footer="open",
            group=Topic.BUDGET, order=10, views=(BUDGET,), run=open_weights, why_not=needs_row),
     Action(name="unload", keys="L", description="Load it on demand", footer="on demand",
            group=Topic.BUDGET, order=70, views=(WEIGHTS,), target=Target.SELECTION,
            run=toggle_load, why_not=needs_memories_in_use, writes=always),
-    Action(name="raise", keys="circumflex_accent", description="Move its index line up",
+    Action(name="raise", keys="circumflex_accent", description="Move its line up in the index",
            group=Topic.BUDGET, order=80, views=(LAYERS, WEIGHTS), target=Target.ONE_ROW,
            run=raise_index_line, why_not=needs_index_line, writes=always),
     Action(name="load", keys="L", description="Load it at every start, or on demand",

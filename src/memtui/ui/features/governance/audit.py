@@ -47,7 +47,8 @@ class AuditView(Listing[AuditEntry]):
 
     def build_rows(self) -> Sequence[AuditEntry | Group]:
         entries = audit_entries(self.snapshot.context.audit, self.filter)
-        if filter_text := self.filter.describe():
+        filter_text = self.filter.describe()
+        if filter_text:
             self.rows.set_title(f"Audit {len(entries)} · only {filter_text}")
             self.rows.empty_text = "No entry matches. Esc clears the filter."
         else:
@@ -138,12 +139,12 @@ async def commit(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="export", keys="M", description="Export these entries as Markdown", footer="export",
            group=Topic.WORK, order=150, views=(AUDIT,), run=export_entries, why_not=needs_row),
-    Action(name="undo", keys="z,u", description="Undo your latest change; in Audit, this one", footer="undo",
-           group=Topic.LOOK, order=40, run=undo),
+    Action(name="undo", keys="z,u", description="Undo your last change (in Audit, this entry)", footer="undo",
+           group=Topic.VIEW, order=40, run=undo),
     Action(name="entries", keys="H", description="Show this memory's audit entries",
-           group=Topic.LOOK, order=80, views=(LAYERS,), target=Target.ONE_ROW,
+           group=Topic.VIEW, order=80, views=(LAYERS,), target=Target.ONE_ROW,
            run=show_memory_entries, why_not=needs_memory),
-    Action(name="redo", keys="Z", description="Redo",
+    Action(name="redo", keys="Z", description="Redo what was undone",
            group=Topic.MORE, order=20, run=redo),
     Action(name="commit", keys="c", description="Commit the audited changes to git", footer="commit",
            group=Topic.MORE, order=30, views=TABS, run=commit),

@@ -77,6 +77,6 @@ async def accept(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="accept", keys="B", description="Accept the present policies and decisions",
            group=Topic.GOVERNANCE, order=10, views=TABS, run=accept, why_not=needs_something_to_accept),
-    Action(name="drift", keys="C", description="Show how policy has drifted",
+    Action(name="drift", keys="C", description="Show the changes to policy since a date",
            group=Topic.GOVERNANCE, order=20, views=TABS, run=open_drift),
 ]  # fmt: skip

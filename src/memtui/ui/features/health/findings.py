@@ -69,13 +69,15 @@ class HealthView(Listing[Finding]):
     def memories(self) -> list[Memory]:
         by_ref = {}
         for finding in self.rows.chosen:
-            if memory := self._memory_of(finding):
+            memory = self._memory_of(finding)
+            if memory:
                 by_ref[memory.ref] = memory
         return list(by_ref.values())
 
     def _memory_of(self, finding: Finding) -> Memory | None:
         """Return the memory that a finding names, or else the one that its line is in."""
-        if memory := self.snapshot.by_ref.get(finding.subject):
+        memory = self.snapshot.by_ref.get(finding.subject)
+        if memory:
             return memory
         in_file = self.snapshot.by_path.get(finding.path, ())
         above = [memory for memory in in_file if memory.line <= finding.line]
@@ -126,7 +128,8 @@ class HealthView(Listing[Finding]):
         return f"{item.rule} {item.path} {item.subject or item.line} {item.other}"
 
     def draw_row(self, item: Finding) -> tuple[Text, Text]:
-        if memory := self.snapshot.by_ref.get(item.subject):
+        memory = self.snapshot.by_ref.get(item.subject)
+        if memory:
             title = shorten(memory.title, 200)
         else:
             file_name = item.path.rpartition("/")[2]
@@ -145,10 +148,10 @@ class HealthView(Listing[Finding]):
             self.rows.empty_text = ""
         elif self.shows_dismissed:
             self.rows.set_title(counted(len(self._findings), "dismissed finding"))
-            self.rows.empty_text = "Nothing has been dismissed. f goes back."
+            self.rows.empty_text = "Nothing has been dismissed. Press f to go back."
         else:
             self.rows.set_title(counted(len(self._findings), "finding"))
-            self.rows.empty_text = "All is well: no rule finds anything."
+            self.rows.empty_text = "All is well: there are no findings."
         return with_headings(self._findings, lambda finding: finding.rule, show_counts=True)
 
     async def _run_rules(self) -> None:
@@ -227,7 +230,8 @@ def needs_finding(screen: AppScreen) -> str:
 
 
 def needs_fixable(screen: AppScreen) -> str:
-    if reason := needs_finding(screen):
+    reason = needs_finding(screen)
+    if reason:
         return reason
     if any(finding.is_fixable for finding in screen.get_view(HealthView).rows.chosen):
         return ""
@@ -266,7 +270,7 @@ def open_health(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="fix", keys="a", description="Apply its fix", footer="fix",
+    Action(name="fix", keys="a", description="Apply the suggested fix", footer="fix",
            group=Topic.HEALTH, order=10, views=(HEALTH,), target=Target.SELECTION,
            run=fix, why_not=needs_fixable, writes=always),
     Action(name="fix-rule", keys="R", description="Fix every finding of this rule", footer="fix rule",
@@ -275,8 +279,8 @@ ACTIONS = [
     Action(name="dismiss", keys="r", description="Dismiss it, with a reason", footer="dismiss",
            group=Topic.HEALTH, order=30, views=(HEALTH,), target=Target.SELECTION,
            run=dismiss, why_not=needs_finding),
-    Action(name="dismissed", keys="f", description="Show the dismissed ones, or the rest",
+    Action(name="dismissed", keys="f", description="Show or hide the dismissed findings",
            group=Topic.HEALTH, order=40, views=(HEALTH,), run=toggle_dismissed),
     Action(name="problems", keys="exclamation_mark", description="Show the problems in this store",
-           group=Topic.LOOK, order=100, run=open_health),
+           group=Topic.VIEW, order=100, run=open_health),
 ]  # fmt: skip

@@ -109,13 +109,14 @@ def open_brief(screen: AppScreen) -> None:
 
 
 async def mark_read(screen: AppScreen) -> None:
-    if brief := screen.get_view(BriefView).brief:
+    brief = screen.get_view(BriefView).brief
+    if brief:
         await screen.perform("mark read", MarkRead(brief.snapshot))
 
 
 ACTIONS = [
     Action(name="brief", keys="b", description="Show the brief", footer="brief",
            group=Topic.REVIEW, order=10, views=TABS, run=open_brief),
-    Action(name="mark-read", keys="a", description="Mark the brief read", footer="mark read",
+    Action(name="mark-read", keys="a", description="Mark the brief as read", footer="mark read",
            group=Topic.WORK, order=140, views=(BRIEF,), run=mark_read, writes=always),
 ]  # fmt: skip

@@ -68,7 +68,8 @@ def _read_sections(values: Values) -> dict[Section, str]:
 
 async def open_incident_from(screen: AppScreen, origin: str) -> None:
     """Open an incident from the named message or memory, and go to it."""
-    if applied := await screen.perform("open", OpenIncident(origin=origin)):
+    applied = await screen.perform("open", OpenIncident(origin=origin))
+    if applied:
         view = screen.get_view(IncidentsView)
         screen.open_view(view)
         view.rows.select(applied.plan.change.subjects[0].path)
@@ -104,7 +105,8 @@ async def update_incident(screen: AppScreen) -> None:
 
 
 def needs_open_incident(screen: AppScreen) -> str:
-    if reason := needs_row(screen):
+    reason = needs_row(screen)
+    if reason:
         return reason
     return "" if _current_incident(screen).is_open else "it is resolved already"
 
@@ -138,18 +140,18 @@ async def propose_rule(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="resolve", keys="R", description="Resolve", footer="resolve",
+    Action(name="resolve", keys="R", description="Resolve the incident", footer="resolve",
            group=Topic.WORK, order=70, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=resolve, why_not=needs_open_incident),
     Action(name="propose-rule", keys="p", description="Propose its rule as a lesson", footer="propose rule",
            group=Topic.WORK, order=80, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=propose_rule, why_not=needs_rule_to_propose, writes=always),
-    Action(name="set-incident", keys="S", description="Set its status and sections", footer="set",
+    Action(name="set-incident", keys="S", description="Change its status and sections", footer="update",
            group=Topic.WORK, order=90, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=update_incident, why_not=needs_row),
     Action(name="new-incident", keys="n", description="Open an incident", footer="new",
            group=Topic.WORK, order=100, views=(INCIDENTS,), run=new_incident),
-    Action(name="memory-to-incident", keys="I", description="Make an incident of it",
+    Action(name="memory-to-incident", keys="I", description="Turn it into an incident",
            group=Topic.CHANGE, order=110, views=MEMORY_VIEWS, target=Target.ONE_ROW,
            run=make_incident_from_memory, why_not=needs_memory, writes=always),
 ]  # fmt: skip

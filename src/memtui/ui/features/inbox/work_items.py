@@ -42,5 +42,6 @@ async def create_work_item(
     screen: AppScreen, build: Callable[[Values], Intent], fields: Sequence[Field]
 ) -> None:
     """Ask for a title and the other fields, then put the cursor on the new item."""
-    if applied := await screen.review("save", build, [Field("title", "Title"), *fields]):
+    applied = await screen.review("save", build, [Field("title", "Title"), *fields])
+    if applied:
         screen.view.rows.select(applied.plan.change.subjects[0].path)

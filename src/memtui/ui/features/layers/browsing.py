@@ -20,8 +20,7 @@ def toggle_source(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="search", keys="slash", description="Search titles and text, archives included",
-           footer="search",
-           group=Topic.LOOK, order=30, views=TABS, run=search),
-    Action(name="source", keys="t", description="Show the source, or rendered text",
-           group=Topic.LOOK, order=70, views=(LAYERS,), run=toggle_source, why_not=needs_memory),
+           footer="search", group=Topic.VIEW, order=30, views=TABS, run=search),
+    Action(name="source", keys="t", description="Switch between source and rendered text",
+           group=Topic.VIEW, order=70, views=(LAYERS,), run=toggle_source, why_not=needs_memory),
 ]  # fmt: skip

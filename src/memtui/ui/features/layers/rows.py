@@ -46,7 +46,8 @@ def workstream_rows(
             heading = f"{name}, archived {len(members)}"
         else:
             heading = f"{name} {len(members)}"
-            if new_count := unreviewed_count(snapshot, name, members):
+            new_count = unreviewed_count(snapshot, name, members)
+            if new_count:
                 heading += f" ({new_count} new)"
         rows += [Group(heading), *members, *tasks_by_workstream.pop(name.casefold(), ())]
     # What is left are the workstreams that have tasks but no memories.
@@ -70,6 +71,7 @@ def search_rows(snapshot: Snapshot, matches: Sequence[Memory]) -> list[Row | Gro
 
 def _successor_names(snapshot: Snapshot, memory: Memory) -> list[str]:
     lineage = lineage_of(snapshot)
-    if successors := lineage.latest(memory):
+    successors = lineage.latest(memory)
+    if successors:
         return [successor.title for successor in successors]
     return [step.gap for step in lineage.after(memory)]

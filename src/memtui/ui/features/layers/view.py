@@ -30,10 +30,10 @@ from memtui.ui.widgets.bar import Bar, Part
 from memtui.ui.widgets.row_list import RowList
 
 _EMPTY_TEXTS = {
-    Layer.POLICY: "No policies yet. p on a decision promotes it.",
-    Layer.DECISION: "No decisions yet. p on a memory promotes it.",
-    Layer.WORKSTREAM: "No workstreams yet. p on a note starts one.",
-    Layer.SCRATCH: "No notes. n writes one.",
+    Layer.POLICY: "No policies yet. Press p on a decision to promote it.",
+    Layer.DECISION: "No decisions yet. Press p on a memory to promote it.",
+    Layer.WORKSTREAM: "No workstreams yet. Press p on a note to start one.",
+    Layer.SCRATCH: "No notes. Press n to write one.",
     Layer.INDEX: "Nothing loads at start-up yet.",
 }
 

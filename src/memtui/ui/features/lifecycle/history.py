@@ -33,7 +33,7 @@ def _find_again(snapshot: Snapshot, memory: Memory) -> Memory:
 
 class HistoryView(SubView[Version]):
     label = HISTORY
-    legend = "◆ the version that the others are compared with  ? a link that leads nowhere"
+    legend = "◆ the version that the others are compared with  ? a broken link"
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -161,11 +161,10 @@ def open_history(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="diff", keys="d", description="Show its chain and versions, with diffs", footer="diff",
-           group=Topic.LOOK, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, BRIEF), target=Target.ONE_ROW,
+    Action(name="diff", keys="d", description="Show its history, with diffs", footer="diff",
+           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, BRIEF), target=Target.ONE_ROW,
            run=open_history, why_not=needs_memory),
     Action(name="base", keys="space", description="Compare the others with this version",
-           footer="compare with",
-           group=Topic.STEPS, order=110, views=(HISTORY,),
+           footer="compare with", group=Topic.STEPS, order=110, views=(HISTORY,),
            run=lambda screen: screen.get_view(HistoryView).toggle_base(), why_not=needs_row),
 ]  # fmt: skip

@@ -62,7 +62,8 @@ async def promote_passage(screen: AppScreen) -> None:
             expect=(source.hash,),
         )
 
-    if applied := await screen.review("promote", build, fields):
+    applied = await screen.review("promote", build, fields)
+    if applied:
         reveal_result(screen, applied)
 
 

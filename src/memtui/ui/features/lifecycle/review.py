@@ -121,7 +121,8 @@ class ReviewView(SubView[Difference]):
         self.rows.move_to(choices[0])
 
     def show_detail(self) -> None:
-        if review := self.review:
+        review = self.review
+        if review:
             since = f"since {review.mark.time:%m-%d}" if review.mark else "first review"
             self.rows.set_title(f"{len(self.remaining)} of {len(review.changes)} to go · {since}")
         super().show_detail()
@@ -180,7 +181,8 @@ def _review_status(snapshot: Snapshot, workstream: str) -> str:
 
 
 async def open_review(screen: AppScreen) -> None:
-    if workstream := await choose_workstream(screen, "Review which workstream?"):
+    workstream = await choose_workstream(screen, "Review which workstream?")
+    if workstream:
         view = screen.get_view(ReviewView)
         view.start(workstream)
         screen.open_view(view)
@@ -224,12 +226,12 @@ async def mark_reviewed(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="review", keys="w", description="Review a workstream", footer="review",
            group=Topic.REVIEW, order=20, views=(LAYERS,), run=open_review, why_not=needs_workstream),
-    Action(name="keep", keys="a", description="Keep it, and go to the next", footer="keep",
+    Action(name="keep", keys="a", description="Keep this change, and go to the next", footer="keep",
            group=Topic.STEPS, order=10, views=(REVIEW,), target=Target.ONE_ROW,
            run=keep, why_not=needs_row, writes=always),
-    Action(name="revert", keys="r", description="Revert it to the last review", footer="revert",
+    Action(name="revert", keys="r", description="Revert it to how it was at the last review", footer="revert",
            group=Topic.STEPS, order=20, views=(REVIEW,), target=Target.ONE_ROW,
            run=revert, why_not=needs_change),
-    Action(name="mark", keys="w", description="Mark the workstream reviewed", footer="reviewed",
+    Action(name="mark", keys="w", description="Mark the workstream as reviewed", footer="reviewed",
            group=Topic.STEPS, order=30, views=(REVIEW,), run=mark_reviewed),
 ]  # fmt: skip

@@ -27,14 +27,14 @@ from memtui.ui.view_names import CLOSE, LAYERS, TABS, TIDY
 from memtui.ui.widgets.row_list import Group
 
 _ADVICE = {
-    TidyReason.DOUBTED: "It has proved wrong several times. Is it still true, or should it go?",
-    TidyReason.EXPIRED: "Its time is up. Extend or pin it if it is still of use.",
+    TidyReason.DOUBTED: "It has failed several times. Confirm it if it is still true, or archive it.",
+    TidyReason.EXPIRED: "It has expired. Extend or pin it if you still need it.",
     TidyReason.SUPERSEDED: "It is marked as superseded, but it is not in an archive.",
     TidyReason.DUE: "Is it still true?",
-    TidyReason.OLD_LOG: "Old logs go, whole, into one archive file a month.",
-    TidyReason.UNDATED: "With no date, nothing will ever age it out. Confirm, pin or archive it.",
-    TidyReason.LESSON: "It is a lesson, or has been used or proposed. Should it rise?",
-    TidyReason.REST: "Unless it rises, it goes to the archive.",
+    TidyReason.OLD_LOG: "Old logs are moved into one archive file for each month.",
+    TidyReason.UNDATED: "It has no date, so it never expires. Confirm, pin or archive it.",
+    TidyReason.LESSON: "It is a lesson, or has been used or proposed. Should it be promoted?",
+    TidyReason.REST: "It will be archived unless you promote it.",
 }
 _LABELS_AND_STYLES = {
     TidyAction.ARCHIVE: ("archive", "removed"),
@@ -43,7 +43,7 @@ _LABELS_AND_STYLES = {
     TidyAction.CONFIRM: ("still true", "met"),
     TidyAction.EXTEND: ("extend", "met"),
     TidyAction.PIN: ("pin", "met"),
-    TidyAction.PROMOTE: ("rise", "key"),
+    TidyAction.PROMOTE: ("promote", "key"),
     TidyAction.LEAVE: ("leave", "muted"),
 }
 
@@ -152,7 +152,8 @@ def open_tidy(screen: AppScreen) -> None:
 
 
 async def open_close(screen: AppScreen) -> None:
-    if workstream := await choose_workstream(screen, "Close which workstream?"):
+    workstream = await choose_workstream(screen, "Close which workstream?")
+    if workstream:
         view = screen.get_view(CloseView)
         view.workstream = workstream
         _open(screen, view)
@@ -183,26 +184,26 @@ async def apply_choices(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="close", keys="W", description="Close a workstream",
            group=Topic.REVIEW, order=30, views=(LAYERS,), run=open_close, why_not=needs_workstream),
-    Action(name="tidy", keys="T", description="Tidy: what has expired, is due or is old", footer="tidy",
+    Action(name="tidy", keys="T", description="Tidy up what is expired, due or old", footer="tidy",
            group=Topic.REVIEW, order=40, views=TABS, run=open_tidy),
-    Action(name="sweep", keys="a", description="Preview every ruling as one change", footer="apply…",
+    Action(name="sweep", keys="a", description="Preview and apply all the choices", footer="apply…",
            group=Topic.STEPS, order=40, views=(TIDY, CLOSE), run=apply_choices),
-    Action(name="will-rise", keys="p", description="It rises to a decision", footer="rise",
+    Action(name="will-rise", keys="p", description="Choose to promote it to a decision", footer="promote",
            group=Topic.STEPS, order=50, views=(CLOSE,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.PROMOTE), why_not=needs_row),
-    Action(name="will-archive", keys="x", description="It goes to the archive", footer="archive",
+    Action(name="will-archive", keys="x", description="Choose to archive it", footer="archive",
            group=Topic.STEPS, order=60, views=(TIDY, CLOSE), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.ARCHIVE), why_not=needs_archivable),
-    Action(name="will-confirm", keys="v", description="It is still true", footer="true",
-           group=Topic.STEPS, order=70, views=(TIDY,), target=Target.SELECTION,
+    Action(name="will-confirm", keys="v", description="Choose to confirm that it is still true",
+           footer="confirm", group=Topic.STEPS, order=70, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.CONFIRM), why_not=needs_row),
-    Action(name="will-extend", keys="E", description="It gets more time", footer="extend",
-           group=Topic.STEPS, order=80, views=(TIDY,), target=Target.SELECTION,
+    Action(name="will-extend", keys="E", description="Choose to extend its expiry or review date",
+           footer="extend", group=Topic.STEPS, order=80, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.EXTEND), why_not=needs_row),
-    Action(name="will-pin", keys="i", description="It is pinned", footer="pin",
+    Action(name="will-pin", keys="i", description="Choose to pin it", footer="pin",
            group=Topic.STEPS, order=90, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.PIN), why_not=needs_row),
-    Action(name="will-leave", keys="l", description="It is left as it is", footer="leave",
+    Action(name="will-leave", keys="l", description="Choose to leave it as it is", footer="leave",
            group=Topic.STEPS, order=100, views=(TIDY, CLOSE), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.LEAVE), why_not=needs_row),
 ]  # fmt: skip

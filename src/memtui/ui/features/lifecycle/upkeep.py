@@ -71,7 +71,7 @@ async def record_use(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="confirm", keys="v", description="Confirm that it is still true", footer="true",
+    Action(name="confirm", keys="v", description="Confirm that it is still true", footer="confirm",
            group=Topic.UPKEEP, order=10, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=confirm, why_not=needs_memories_in_use, writes=always),
     Action(name="archive", keys="x", description="Archive", footer="archive",
@@ -80,16 +80,16 @@ ACTIONS = [
     Action(name="restore", keys="X", description="Restore from the archive",
            group=Topic.UPKEEP, order=30, views=(LAYERS, HISTORY), target=Target.SELECTION,
            run=restore, why_not=needs_restorable, writes=always),
-    Action(name="extend", keys="E", description="Extend its expiry or review",
+    Action(name="extend", keys="E", description="Extend its expiry or review date",
            group=Topic.UPKEEP, order=50, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=extend, why_not=needs_memories_in_use, writes=always),
-    Action(name="pin", keys="i", description="Pin, or unpin",
+    Action(name="pin", keys="i", description="Pin or unpin",
            group=Topic.UPKEEP, order=60, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=toggle_pin, why_not=needs_memories_in_use, writes=always),
     Action(name="dates", keys="D", description="Set its expiry and review dates",
            group=Topic.UPKEEP, order=70, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=set_dates, why_not=needs_memories_in_use),
-    Action(name="used", keys="U", description="Record that it held, or failed",
+    Action(name="used", keys="U", description="Record that it worked or failed",
            group=Topic.UPKEEP, order=80, views=MEMORY_VIEWS, target=Target.ONE_ROW,
            run=record_use, why_not=needs_memory),
 ]  # fmt: skip

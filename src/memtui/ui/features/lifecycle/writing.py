@@ -19,14 +19,15 @@ from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, TASKS
 
 
 def reveal_result(screen: AppScreen, applied: Applied) -> None:
-    """In the Layers tab, put the cursor on the first memory of the change that is not archived."""
+    """Put the Layers tab's cursor on the first memory of the change that is not archived."""
     if not isinstance(screen.view, LayersView):
         return
     in_use = {
         (memory.path, memory.id): memory for memory in screen.snapshot.memories if not memory.is_archived
     }
     for subject in applied.plan.change.subjects:
-        if memory := in_use.get((subject.path, subject.id)):
+        memory = in_use.get((subject.path, subject.id))
+        if memory:
             screen.view.reveal(memory)
             return
 
@@ -40,10 +41,10 @@ async def write_memory(screen: AppScreen) -> None:
     unsaved = screen.get_view(LayersView).unsaved_form
     fields = [
         Field("title", "Title", value=unsaved.get("title", "")),
-        workstream_field(screen.snapshot, _workstream_at_cursor(screen), "none: it goes to scratch"),
+        workstream_field(screen.snapshot, _workstream_at_cursor(screen), "empty for a scratch note"),
         Field("kind", "Kind", options=KINDS),
         Field("body", "Text", value=unsaved.get("body", ""), is_multiline=True),
-        Field("commit", "On commit", placeholder="such as HEAD: it is kept as a git note"),
+        Field("commit", "On commit", placeholder="such as HEAD, to save it as a git note"),
     ]
 
     def build(values: Values) -> Intent:
@@ -54,7 +55,8 @@ async def write_memory(screen: AppScreen) -> None:
         return add.on_commit(commit) if commit else add
 
     try:
-        if applied := await screen.review("save", build, fields):
+        applied = await screen.review("save", build, fields)
+        if applied:
             unsaved.clear()
             reveal_result(screen, applied)
     finally:  # also when the app quits with the form open
@@ -64,7 +66,7 @@ async def write_memory(screen: AppScreen) -> None:
 async def add_log_line(screen: AppScreen) -> None:
     fields = [
         Field("text", "Line"),
-        workstream_field(screen.snapshot, _workstream_at_cursor(screen), "none: the shared log"),
+        workstream_field(screen.snapshot, _workstream_at_cursor(screen), "empty for the shared log"),
     ]
     await screen.review("add", lambda values: AppendLog(values["text"], values["workstream"]), fields)
 

@@ -99,6 +99,6 @@ def _field_options(
 
 
 ACTIONS = [
-    Action(name="filter", keys="f", description="Filter", footer="filter",
-           group=Topic.LOOK, order=60, views=(LAYERS, INBOX, AUDIT), run=choose_filter),
+    Action(name="filter", keys="f", description="Filter the list", footer="filter",
+           group=Topic.VIEW, order=60, views=(LAYERS, INBOX, AUDIT), run=choose_filter),
 ]  # fmt: skip

@@ -19,7 +19,7 @@ def _help_page(actions: Sequence[Action], legend: str) -> Iterator[RenderableTyp
         for action in members:
             keys = " ".join(action.key_names)
             yield Hanging(Text(f"{keys:<17}", "key"), Text(action.description))
-    yield Divider("Marks")
+    yield Divider("Symbols")
     yield Text(f"{legend}\n≈ Tokens are an estimate.".strip())
 
 
@@ -35,7 +35,7 @@ async def show_palette(screen: AppScreen) -> Action | None:
         for action in actions_in_view(screen)
         if action.run is not show_palette
     ]
-    chosen = await screen.ask(Picker("Do what?", options))
+    chosen = await screen.ask(Picker("Choose an action", options))
     return chosen.value if chosen else None
 
 

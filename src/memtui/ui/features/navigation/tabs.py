@@ -117,9 +117,9 @@ def _tab_action(number: int, view_type: type[View]) -> Action:
 
 
 ACTIONS = [
-    Action(name="open", keys="enter", description="Go into it",
+    Action(name="open", keys="enter", description="Open the row",
            group=Topic.MOVE, order=110, while_typing=True, run=open_row),
-    Action(name="back", keys="escape", description="Back: leave the detail, selection, search or filter",
+    Action(name="back", keys="escape", description="Go back, or clear the selection, search or filter",
            group=Topic.MOVE, order=120, while_typing=True, run=back),
     *(_tab_action(number, view_type) for number, view_type in enumerate(TAB_VIEWS, 1)),
     Action(name="next-tab", keys="right_square_bracket", description="Next tab",

@@ -77,7 +77,7 @@ async def approve_into_lower_layer(screen: AppScreen) -> None:
     def build(values: Values) -> Approve:
         return Approve(ids, move_options(values), to=Layer(values["to"]), is_shown=True)
 
-    await screen.review("file it", build, [layer_field(lower_layers), *move_fields(screen.snapshot)])
+    await screen.review("approve", build, [layer_field(lower_layers), *move_fields(screen.snapshot)])
 
 
 def reject_restores(screen: AppScreen) -> bool:
@@ -127,18 +127,18 @@ ACTIONS = [
     Action(name="approve", keys="a", description="Approve", footer="approve",
            group=Topic.CHANGE, order=10, views=(QUEUE,), target=Target.SELECTION,
            run=approve, why_not=needs_row, writes=always),
-    Action(name="reject", keys="r", description="Reject; or restore what was approved", footer="reject",
+    Action(name="reject", keys="r", description="Reject, or put back the approved text", footer="reject",
            group=Topic.CHANGE, order=20, views=(QUEUE,), target=Target.SELECTION,
            run=reject, why_not=needs_row, writes=reject_restores),
-    Action(name="file", keys="P", description="File it in a lower layer instead", footer="lower",
+    Action(name="file", keys="P", description="Approve it into a lower layer instead", footer="lower",
            group=Topic.CHANGE, order=60, views=(QUEUE,), target=Target.SELECTION,
            run=approve_into_lower_layer, why_not=needs_lower_layer),
-    Action(name="later", keys="l", description="Leave for later, or bring back", footer="later",
+    Action(name="later", keys="l", description="Hold it for later, or bring it back", footer="later",
            group=Topic.CHANGE, order=70, views=(QUEUE,), target=Target.SELECTION,
            run=toggle_hold, why_not=needs_row, writes=always),
-    Action(name="approve-over", keys="s", description="Approve it as another's successor", footer="supersede",
-           group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
+    Action(name="approve-over", keys="s", description="Approve it as another memory's successor",
+           footer="supersede", group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
            run=approve_as_successor, why_not=needs_memory),
-    Action(name="select-group", keys="o", description="Select it and its rewordings",
+    Action(name="select-group", keys="o", description="Select it and those that say the same",
            group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
 ]  # fmt: skip

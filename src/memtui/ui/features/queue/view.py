@@ -34,7 +34,7 @@ def _heading(item: QueueItem) -> str:
 
 class QueueView(Listing[QueueItem]):
     label = QUEUE
-    legend = "! risky  ✗ a gate is not met  ✓ ready  ↳ a rewording of the one above"
+    legend = "! risky  ✗ blocked  ✓ ready  ↳ a rewording of the one above"
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -123,7 +123,7 @@ class QueueView(Listing[QueueItem]):
             self.notice = ""
         elif self.display and before and after:
             if before.id != after.id:
-                self.notice = "The one you had open has gone."
+                self.notice = "The proposal that you had open is gone."
             elif before.hash != after.hash:
                 self.notice = "This changed while it was open."
 
@@ -134,7 +134,8 @@ class QueueView(Listing[QueueItem]):
     def _list_title(self) -> str:
         proposals = [item.proposal for item in self.loaded.queue]
         title = f"Queue {self.badge or 0}"
-        if held_count := sum(proposal.held for proposal in proposals):
+        held_count = sum(proposal.held for proposal in proposals)
+        if held_count:
             title += f" + {held_count} held"
         days = [proposal.created for proposal in proposals if proposal.created]
         if self.rows.marked:

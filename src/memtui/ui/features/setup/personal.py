@@ -12,7 +12,8 @@ async def choose_theme(screen: AppScreen) -> None:
     for name in preferences.theme_names():
         note = "✓ on" if name == screen.app.theme else ""
         options.append(Option(name, name, note))
-    if chosen := await screen.ask(Picker("Which theme?", options, writes=True)):
+    chosen = await screen.ask(Picker("Which theme?", options, writes=True))
+    if chosen:
         apply_theme(screen.app, preferences.choose_theme(chosen.value))
         screen.view.rebuild()
 
@@ -21,7 +22,7 @@ async def choose_keys(screen: AppScreen) -> None:
     options = [
         Option(action.description, action, " ".join(action.key_names)) for action in actions_in_view(screen)
     ]
-    chosen = await screen.ask(Picker("Give which action another key?", options))
+    chosen = await screen.ask(Picker("Change the key of which action?", options))
     if not chosen:
         return
     hint = "such as a, ctrl+a or f2; empty for its default keys"
@@ -34,6 +35,6 @@ async def choose_keys(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="theme", keys="percent_sign", description="Choose a theme",
            group=Topic.MORE, order=40, run=choose_theme),
-    Action(name="rebind", keys="equals_sign", description="Give an action another key",
+    Action(name="rebind", keys="equals_sign", description="Change an action's key",
            group=Topic.MORE, order=50, run=choose_keys),
 ]  # fmt: skip

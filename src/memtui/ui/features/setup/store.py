@@ -27,7 +27,7 @@ async def set_up(screen: AppScreen) -> None:
     options: list[Option[Intent | None]] = [Option(label, intent) for label, intent in steps.items()]
     if screen.snapshot.folders_to_ask_about:
         options.insert(0, Option("Allow or refuse a folder outside the project", None))
-    chosen = await screen.ask(Picker("Set up what?", options))
+    chosen = await screen.ask(Picker("Choose what to set up", options))
     if not chosen:
         return
     intent = chosen.value
@@ -58,8 +58,8 @@ async def import_table(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="set-up", keys="comma", description="Set up: agents, CI, a state branch",
+    Action(name="set-up", keys="comma", description="Set up agents, CI or a state branch",
            group=Topic.GOVERNANCE, order=50, views=TABS, run=set_up),
-    Action(name="import", keys="ctrl+t", description="Import a table of keys and Markdown",
+    Action(name="import", keys="ctrl+t", description="Import memories from a database or a table",
            group=Topic.MORE, order=10, views=(LAYERS,), run=import_table),
 ]  # fmt: skip
