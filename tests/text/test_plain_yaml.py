@@ -1,4 +1,4 @@
-"""Each quick way gives what the full one does."""
+"""The fast parser for simple lines gives the same result as the full one."""
 
 from hypothesis import given, settings, strategies as st
 

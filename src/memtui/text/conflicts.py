@@ -1,28 +1,35 @@
-"""The markers that a merge leaves."""
+"""Find and resolve the conflict markers that a git merge leaves."""
 
 import re
 
+from memtui.text.content import split_lines
 from memtui.text.outline import Outline
 
+# "<<<<<<< HEAD", "||||||| base", "=======" or ">>>>>>> branch"
 _MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |\r?$)")
 
 
 def first_conflict(content: str) -> int | None:
-    """Its line, from 1. One that is quoted in a code fence does not count."""
+    """Return the line of the first conflict, counted from 1. One in a code block does not count."""
     if "<<<<<<<" not in content or "\n>>>>>>>" not in content:
         return None
     outline = Outline(content)
-    opens = (i for i, line in enumerate(outline.lines) if line.startswith("<") and _MARKER.match(line))
-    return next((index + 1 for index in opens if index not in outline.fenced), None)
+    for index, line in enumerate(outline.lines):
+        if line.startswith("<") and _MARKER.match(line) and index not in outline.fenced:
+            return index + 1
+    return None
 
 
-def resolved(content: str, ours: bool, theirs: bool) -> str:
-    """With the markers gone, and of each conflict the sides that are asked for."""
-    kept, side = [], ""
-    for line in re.findall(r"[^\n]*\n|[^\n]+", content):
-        marker = _MARKER.match(line)
-        if marker and (side or marker[1][0] == "<"):
-            side = "" if marker[1][0] == ">" else marker[1][0]
-        elif {"": True, "<": ours, "|": False, "=": theirs}[side]:
+def resolve_conflicts(content: str, *, ours: bool, theirs: bool) -> str:
+    """Remove the markers, and keep the chosen sides of each conflict."""
+    keeps_text_after = {"<": ours, "|": False, "=": theirs, ">": True}
+    kept = []
+    is_in_conflict = False
+    is_keeping = True
+    for line in split_lines(content):
+        if _MARKER.match(line) and (is_in_conflict or line[0] == "<"):
+            is_in_conflict = line[0] != ">"
+            is_keeping = keeps_text_after[line[0]]
+        elif is_keeping:
             kept.append(line)
     return "".join(kept)

@@ -1,4 +1,4 @@
-"""A file's bytes as text, without loss, and the ways in which that text is hashed and shown."""
+"""Decode a file's bytes without loss, hash its text, and handle its line ends."""
 
 import codecs
 import hashlib
@@ -8,34 +8,36 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Self
 
-_MARKS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
-ENCODINGS = ("utf-8", *_MARKS)
+_BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
+ENCODINGS = ("utf-8", *_BOMS)
 
+# A line with its end, or a last line that has none
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
+# What a byte becomes if it cannot be decoded
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Text:
-    """Line ends are kept as they are, and bytes that are not UTF-8 are held as lone surrogates."""
+    """A file's text. Line ends are kept, and bytes that are not UTF-8 become lone surrogates."""
 
     content: str
     encoding: str = "utf-8"
     modified: date | None = field(default=None, compare=False)
-    """Never a memory's age; only a way to notice a date that is a year out."""
+    """The day on which the file last changed. It is used only to notice a date with the wrong year."""
 
     @classmethod
     def decode(cls, data: bytes, modified: date | None = None) -> Self:
-        for encoding, mark in _MARKS.items():
-            if data.startswith(mark):
+        for encoding, bom in _BOMS.items():
+            if data.startswith(bom):
                 try:
-                    return cls(data[len(mark) :].decode(*_codec(encoding)), encoding, modified)
+                    return cls(data[len(bom) :].decode(*_codec(encoding)), encoding, modified)
                 except UnicodeDecodeError:
                     break
         return cls(data.decode("utf-8", "surrogateescape"), modified=modified)
 
     def encode(self) -> bytes:
-        return _MARKS.get(self.encoding, b"") + _encode(self.content, self.encoding)
+        return _BOMS.get(self.encoding, b"") + _encode(self.content, self.encoding)
 
     @property
     def size(self) -> int:
@@ -43,7 +45,10 @@ class Text:
 
 
 def _codec(encoding: str) -> tuple[str, str]:
-    return (encoding, "surrogatepass") if encoding.startswith("utf-16") else ("utf-8", "surrogateescape")
+    """Return the codec and the error handler that keep every byte of a file in this encoding."""
+    if encoding.startswith("utf-16"):
+        return encoding, "surrogatepass"
+    return "utf-8", "surrogateescape"
 
 
 def _encode(content: str, encoding: str = "utf-8") -> bytes:
@@ -54,7 +59,7 @@ def _encode(content: str, encoding: str = "utf-8") -> bytes:
 
 
 def text_sha256(content: str) -> str:
-    """Over UTF-8 with LF, so that it holds in a clone that converts line ends."""
+    """Hash a text as UTF-8 with LF, so that the hash is the same in a clone that converts line ends."""
     return hashlib.sha256(_encode(with_lf(content))).hexdigest()
 
 
@@ -71,11 +76,12 @@ def hashed_prefix(lines: Iterable[str], sha256: str) -> int | None:
 
 
 def split_lines(content: str) -> list[str]:
-    """Lines with their ends. Unlike `str.splitlines`, only LF ends one, as in git."""
+    """Split a text into lines that keep their ends. Unlike in `str.splitlines`, only LF ends a line."""
     return _LINE.findall(content)
 
 
 def split_end(line: str) -> tuple[str, str]:
+    """Split a line into its text and its line end."""
     for end in ("\r\n", "\n"):
         if line.endswith(end):
             return line[: -len(end)], end
@@ -83,7 +89,7 @@ def split_end(line: str) -> tuple[str, str]:
 
 
 def line_end(content: str) -> str:
-    """The line end that most of `content` uses."""
+    """Return the line end that most of `content` uses."""
     return "\r\n" if 2 * content.count("\r\n") > content.count("\n") else "\n"
 
 
@@ -96,6 +102,10 @@ def with_line_end(content: str, end: str) -> str:
 
 
 def first_undecodable(content: str) -> int | None:
-    """The line of the first byte that is not valid in the file's encoding."""
-    found = None if content.isascii() else SURROGATE.search(content)
-    return content.count("\n", 0, found.start()) + 1 if found else None
+    """Return the line of the first byte that is not valid in the file's encoding."""
+    if content.isascii():
+        return None
+    surrogate = SURROGATE.search(content)
+    if not surrogate:
+        return None
+    return content.count("\n", 0, surrogate.start()) + 1

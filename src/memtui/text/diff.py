@@ -1,6 +1,6 @@
-"""Line diffs that can be shown, stored and inverted. `patch.py` applies them."""
+"""Line diffs that can be shown, stored and inverted. `patch/` applies them."""
 
-import io
+import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,13 +8,19 @@ from memtui.text.content import Text, line_end, split_end, split_lines, text_sha
 from memtui.text.twins import Twins, count_twins, lines_outside
 
 CONTEXT = 3
+"""How many unchanged lines a hunk keeps on each side."""
 
 Lines = tuple[str, ...]
+Run = tuple[int, int, int, int]
+"""Lines that differ, as (old start, old end, new start, new end)."""
 
 
 @dataclass(frozen=True)
 class Hunk:
-    """Lines keep their own ends. Positions count from 0, and point at the first changed line."""
+    """One changed place in a file, with the lines around it.
+
+    Lines keep their own ends. Positions count from 0, and point at the first changed line.
+    """
 
     old_start: int
     new_start: int
@@ -24,19 +30,26 @@ class Hunk:
     below: Lines
 
     def inverted(self) -> "Hunk":
-        return Hunk(self.new_start, self.old_start, self.above, self.added, self.removed, self.below)
+        return replace(
+            self, old_start=self.new_start, new_start=self.old_start, removed=self.added, added=self.removed
+        )
 
     @property
     def header(self) -> str:
-        context = len(self.above) + len(self.below)
+        """The line that starts the hunk in a unified diff, such as `@@ -1,4 +1,5 @@`."""
+        old_range = self._format_range(self.old_start, self.removed)
+        new_range = self._format_range(self.new_start, self.added)
+        return f"@@ -{old_range} +{new_range} @@"
 
-        def extent(start: int, changed: Lines) -> str:
-            length = len(changed) + context
-            return f"{start - len(self.above) + (length > 0)},{length}"
-
-        return f"@@ -{extent(self.old_start, self.removed)} +{extent(self.new_start, self.added)} @@"
+    def _format_range(self, start: int, changed: Lines) -> str:
+        length = len(self.above) + len(changed) + len(self.below)
+        first_line = start - len(self.above)
+        if length:  # lines count from 1, but an empty range names the line above it
+            first_line += 1
+        return f"{first_line},{length}"
 
     def marked_lines(self) -> Iterator[tuple[str, str]]:
+        """Yield each line with its mark: " ", "-" or "+"."""
         for mark, lines in ((" ", self.above), ("-", self.removed), ("+", self.added), (" ", self.below)):
             for line in lines:
                 yield mark, line
@@ -44,6 +57,8 @@ class Hunk:
 
 @dataclass(frozen=True)
 class FileDiff:
+    """The change to one file."""
+
     path: str
     before_sha256: str | None
     """None if the file was created."""
@@ -56,13 +71,13 @@ class FileDiff:
     mode: int | None = None
     private: bool = False
     kept: bool = False
-    """Not a change to the file: a text from it that was ruled on."""
+    """True if the file did not change, and this only records a text from it that was reviewed."""
     twins: tuple[Twins, ...] = ()
     """One for each hunk of a changed file. Older entries have none."""
 
     @property
     def whole_text(self) -> str | None:
-        """Known if the file was created or removed, or the text was kept."""
+        """The text of a file that was created or removed, or the kept text. Otherwise None."""
         if self.hunks is None or self.verb == "changed":
             return None
         return "".join(line for hunk in self.hunks for line in hunk.added + hunk.removed)
@@ -71,7 +86,11 @@ class FileDiff:
     def verb(self) -> str:
         if self.kept:
             return "kept"
-        return "created" if not self.before_sha256 else "changed" if self.after_sha256 else "removed"
+        if not self.before_sha256:
+            return "created"
+        if not self.after_sha256:
+            return "removed"
+        return "changed"
 
     def inverted(self) -> "FileDiff":
         hunks = None if self.hunks is None else tuple(hunk.inverted() for hunk in self.hunks)
@@ -81,43 +100,50 @@ class FileDiff:
         )
 
     def unified(self) -> str:
-        text = io.StringIO()
-        text.write(f"--- {'a/' + self.path if self.before_sha256 else '/dev/null'}\n")
-        text.write(f"+++ {'b/' + self.path if self.after_sha256 else '/dev/null'}\n")
+        """Format it as a unified diff."""
+        old_name = f"a/{self.path}" if self.before_sha256 else "/dev/null"
+        new_name = f"b/{self.path}" if self.after_sha256 else "/dev/null"
+        lines = [f"--- {old_name}", f"+++ {new_name}"]
         for hunk in self.hunks or ():
-            text.write(hunk.header + "\n")
-            text.writelines(f"{mark}{split_end(line)[0]}\n" for mark, line in hunk.marked_lines())
-        return text.getvalue()
+            lines.append(hunk.header)
+            lines += [mark + split_end(line)[0] for mark, line in hunk.marked_lines()]
+        return "\n".join(lines) + "\n"
 
 
 def diff_file(path: str, before: Text | None, after: Text | None, mode: int | None = None) -> FileDiff:
-    known = before or after or Text("")
-    old, new = (split_lines(text.content) if text else [] for text in (before, after))
+    """Compare two texts of a file. None means that the file does not exist."""
+    old = split_lines(before.content) if before else []
+    new = split_lines(after.content) if after else []
     hunks = tuple(_hunks(old, new))
     twins: list[Twins] = []
     if before and after:
         rest = lines_outside(old, [(hunk.old_start, hunk.old_start + len(hunk.removed)) for hunk in hunks])
         twins = count_twins([(hunk.removed, hunk.added) for hunk in hunks], rest)
+    text = before or after or Text("")
     return FileDiff(
         path=path,
         before_sha256=text_sha256(before.content) if before else None,
         after_sha256=text_sha256(after.content) if after else None,
         hunks=hunks,
-        encoding=known.encoding,
-        line_end=line_end(known.content),
+        encoding=text.encoding,
+        line_end=line_end(text.content),
         mode=mode,
         twins=tuple(twins),
     )
 
 
-def changed_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
-    """The runs that differ, each as (old start, old end, new start, new end)."""
+def changed_runs(old: Sequence[str], new: Sequence[str]) -> list[Run]:
+    """List the runs of lines that differ."""
+    if not old and not new:
+        return []
     if not old or not new:
-        return [(0, len(old), 0, len(new))] if old or new else []
-    from rapidfuzz.distance import Indel  # late: an agent's append has no use for it
+        return [(0, len(old), 0, len(new))]
+    from rapidfuzz.distance import Indel  # imported late, so that an agent's append starts faster
 
+    # Equal lines get the same number, and the numbers are compared.
     numbers: dict[str, int] = {}
-    old_numbers, new_numbers = ([numbers.setdefault(x, len(numbers)) for x in side] for side in (old, new))
+    old_numbers = [numbers.setdefault(line, len(numbers)) for line in old]
+    new_numbers = [numbers.setdefault(line, len(numbers)) for line in new]
     return [
         (step.src_start, step.src_end, step.dest_start, step.dest_end)
         for step in Indel.opcodes(old_numbers, new_numbers)
@@ -125,58 +151,81 @@ def changed_runs(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int,
     ]
 
 
+def _joined_runs(old: list[str], new: list[str]) -> list[Run]:
+    """List the changed runs, and join those that have only blank lines between them.
+
+    Two texts share a blank line by chance, so it does not show where a hunk belongs.
+    """
+    runs: list[Run] = []
+    for old_start, old_end, new_start, new_end in changed_runs(old, new):
+        if runs:
+            last_old_start, last_old_end, last_new_start, _ = runs[-1]
+            if not "".join(old[last_old_end:old_start]).strip():
+                runs.pop()
+                old_start, new_start = last_old_start, last_new_start
+        runs.append((old_start, old_end, new_start, new_end))
+    return runs
+
+
 def _hunks(old: list[str], new: list[str]) -> Iterator[Hunk]:
-    runs: list[tuple[int, int, int, int]] = []
-    for run in changed_runs(old, new):
-        # A blank line that two texts happen to share is no anchor: keep such runs in one hunk.
-        if runs and not "".join(old[runs[-1][1] : run[0]]).strip():
-            runs[-1] = (runs[-1][0], run[1], runs[-1][2], run[3])
-        else:
-            runs.append(run)
-    shown = 0
+    runs = _joined_runs(old, new)
+    shown_to = 0  # two hunks never share a line of context
     for position, (old_start, old_end, new_start, new_end) in enumerate(runs):
-        following = runs[position + 1][0] if position + 1 < len(runs) else len(old)
-        above = old[max(shown, old_start - CONTEXT) : old_start]
-        below = old[old_end : min(following, old_end + CONTEXT)]
-        shown = old_end + len(below)
-        removed, added = old[old_start:old_end], new[new_start:new_end]
-        yield Hunk(old_start, new_start, tuple(above), tuple(removed), tuple(added), tuple(below))
+        next_start = runs[position + 1][0] if position + 1 < len(runs) else len(old)
+        above = old[max(shown_to, old_start - CONTEXT) : old_start]
+        below = old[old_end : min(next_start, old_end + CONTEXT)]
+        shown_to = old_end + len(below)
+        yield Hunk(
+            old_start=old_start,
+            new_start=new_start,
+            above=tuple(above),
+            removed=tuple(old[old_start:old_end]),
+            added=tuple(new[new_start:new_end]),
+            below=tuple(below),
+        )
 
 
 def paired_moves(diffs: Sequence[FileDiff]) -> list[tuple[FileDiff, FileDiff | None]]:
-    """For display. A file that was removed, and made again in another folder, is paired with its new self."""
-    removed = {d.path.rpartition("/")[2]: d for d in diffs if d.verb == "removed" and d.hunks}
-    pairs = [
-        (d, removed.pop(d.path.rpartition("/")[2], None) if d.verb == "created" and d.hunks else None)
-        for d in diffs
-    ]
-    sources = {source.path for _, source in pairs if source}
-    return [pair for pair in pairs if pair[0].path not in sources]
+    """Pair each diff with the file that it was moved from, or with None, so that a move is shown as one.
+
+    A file was moved if it was created, and a file of the same name was removed.
+    """
+    removed = {posixpath.basename(diff.path): diff for diff in diffs if diff.verb == "removed" and diff.hunks}
+    pairs = []
+    for diff in diffs:
+        source = None
+        if diff.verb == "created" and diff.hunks:
+            source = removed.pop(posixpath.basename(diff.path), None)
+        pairs.append((diff, source))
+    source_paths = {source.path for _, source in pairs if source}
+    return [(diff, source) for diff, source in pairs if diff.path not in source_paths]
 
 
 def moved_lines(source: FileDiff, destination: FileDiff) -> Iterator[tuple[str, str]]:
-    """The whole text of a moved file, each line with its mark."""
+    """Yield every line of a moved file with its mark: " ", "-" or "+"."""
     old = [line for hunk in source.hunks or () for line in hunk.removed]
     new = [line for hunk in destination.hunks or () for line in hunk.added]
-    done = 0
-    for old_start, old_end, new_start, new_end in [*changed_runs(old, new), (len(old), len(old), 0, 0)]:
-        yield from ((" ", line) for line in old[done:old_start])
+    position = 0
+    for old_start, old_end, new_start, new_end in changed_runs(old, new):
+        yield from ((" ", line) for line in old[position:old_start])
         yield from (("-", line) for line in old[old_start:old_end])
         yield from (("+", line) for line in new[new_start:new_end])
-        done = old_end
+        position = old_end
+    yield from ((" ", line) for line in old[position:])
 
 
 def keep_line_ends(original: str, edited: str) -> str:
-    """`edited`, with the line ends that `original` had, whatever an editor made of them."""
-    old, new = split_lines(original), split_lines(edited)
-    old_bare, new_bare = bare(old), bare(new)
-    usual = line_end(original)
+    """Return `edited` with the line ends that `original` had, even if an editor converted them."""
+    old = split_lines(original)
+    new_without_ends = bare(split_lines(edited))
+    default_end = line_end(original)
     lines: list[str] = []
-    kept = 0
-    for old_start, old_end, new_start, new_end in changed_runs(old_bare, new_bare):
-        lines += old[kept:old_start] + [line + usual for line in new_bare[new_start:new_end]]
-        kept = old_end
-    return join_lines(lines + old[kept:], usual)
+    position = 0
+    for old_start, old_end, new_start, new_end in changed_runs(bare(old), new_without_ends):
+        lines += old[position:old_start]
+        lines += [line + default_end for line in new_without_ends[new_start:new_end]]
+        position = old_end
+    return join_lines(lines + old[position:], default_end)
 
 
 def bare(lines: Sequence[str]) -> list[str]:
@@ -186,4 +235,5 @@ def bare(lines: Sequence[str]) -> list[str]:
 
 def join_lines(lines: list[str], end: str) -> str:
     """Join lines. One that was last in its file, and had no end, gets `end` if it is no longer last."""
-    return "".join([line if line.endswith("\n") else line + end for line in lines[:-1]] + lines[-1:])
+    ended = [line if line.endswith("\n") else line + end for line in lines[:-1]]
+    return "".join(ended + lines[-1:])

@@ -15,7 +15,13 @@ INVISIBLE = (
 )
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _ESCAPABLE = re.compile(f"[{INVISIBLE}⟦]")
+# "⟦xFF⟧" for a byte that is not UTF-8, or "⟦u200B⟧" for a character
 _ESCAPE = re.compile(r"⟦(?:x([89A-F][0-9A-F])|u((?:10|[0-9A-F])?[0-9A-F]{4}))⟧")
+# A byte that is not UTF-8 is decoded to this code plus its own value.
+_BYTE_OFFSET = 0xDC00
+
+MOST_NAMED = 4
+"""How many names a message lists before it says "and 7 more"."""
 
 
 def has_invisible(content: str) -> bool:
@@ -24,22 +30,28 @@ def has_invisible(content: str) -> bool:
 
 def escape_character(character: str) -> str:
     code = ord(character)
-    return f"⟦x{code - 0xDC00:02X}⟧" if 0xDC80 <= code <= 0xDCFF else f"⟦u{code:04X}⟧"
+    if 0x80 <= code - _BYTE_OFFSET <= 0xFF:
+        return f"⟦x{code - _BYTE_OFFSET:02X}⟧"
+    return f"⟦u{code:04X}⟧"
 
 
 def visible(content: str) -> str:
-    """For display: nothing in the result can drive a terminal or hide from a reviewer."""
-    return _INVISIBLE.sub(lambda found: escape_character(found[0]), with_lf(content))
+    """Escape hidden characters, so that nothing can drive a terminal or hide from a reviewer."""
+    return _INVISIBLE.sub(lambda match: escape_character(match[0]), with_lf(content))
 
 
 def folded(content: str) -> str:
-    """For matching: case, composed accents and kinds of space make no difference."""
-    return (content if content.isascii() else unicodedata.normalize("NFKC", content)).casefold()
+    """Normalize a text for matching, so that case, composed accents and kinds of space do not matter."""
+    if not content.isascii():
+        content = unicodedata.normalize("NFKC", content)
+    return content.casefold()
 
 
 def one_line(content: str) -> str:
-    is_plain = content.isprintable() and "  " not in content
-    return (content if is_plain else re.sub(r"[ \t\r\n]+", " ", content)).strip(" ")
+    """Replace each run of spaces, tabs and line breaks with one space."""
+    if not content.isprintable() or "  " in content:  # most texts need no search
+        content = re.sub(r"[ \t\r\n]+", " ", content)
+    return content.strip(" ")
 
 
 def visible_line(content: str) -> str:
@@ -47,51 +59,67 @@ def visible_line(content: str) -> str:
 
 
 def escape(content: str) -> str:
-    """Like `visible`, but `unescape` gives back exactly what went in."""
-    return _ESCAPABLE.sub(lambda found: escape_character(found[0]), content)
+    """Escape hidden characters so that `unescape` gives back exactly the same text."""
+    return _ESCAPABLE.sub(lambda match: escape_character(match[0]), content)
 
 
 def unescape(content: str) -> str:
-    return _ESCAPE.sub(lambda m: chr(0xDC00 + int(m[1], 16) if m[1] else int(m[2], 16)), content)
+    return _ESCAPE.sub(_unescape_character, content)
+
+
+def _unescape_character(match: re.Match[str]) -> str:
+    byte, code = match.groups()
+    if byte:
+        return chr(_BYTE_OFFSET + int(byte, 16))
+    return chr(int(code, 16))
 
 
 def shorten(content: str, length: int) -> str:
-    return content if len(content) <= length else content[: length - 1].rstrip() + "…"
+    if len(content) <= length:
+        return content
+    return content[: length - 1].rstrip() + "…"
 
 
 def quoted(content: str, length: int = 80) -> str:
+    """Put a text on one line, shorten it, and put it in double quotes."""
     return f'"{shorten(one_line(content), length)}"'
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """Format a number with its noun: "1 file", "1,200 files"."""
+    if number != 1:
+        noun = plural or noun + "s"
+    return f"{number:,} {noun}"
 
 
 def elapsed(moment: datetime | None, now: datetime) -> str:
+    """Format the time since `moment`: "now", "5 min", "30 h", "3 d"."""
     if moment is None:
         return ""
     minutes = int((now - moment).total_seconds() // 60)
+    hours = minutes // 60
+    if minutes <= -5:  # clocks may differ by a few minutes
+        return "future"
     if minutes < 1:
-        return "now" if minutes > -5 else "future"
-    return (
-        f"{minutes} min"
-        if minutes < 60
-        else f"{minutes // 60} h"
-        if minutes < 2880
-        else f"{minutes // 1440} d"
-    )
-
-
-MOST_NAMED = 4
+        return "now"
+    if minutes < 60:
+        return f"{minutes} min"
+    if hours < 48:
+        return f"{hours} h"
+    return f"{hours // 24} d"
 
 
 def rounded(tokens: int) -> str:
-    """A count of tokens, with no more digits than an estimate deserves."""
+    """Format an estimate of tokens with few digits: "950", "1.2k", "120k"."""
     if abs(tokens) < 1000:
         return str(tokens)
-    return f"{tokens / 1000:.{1 if abs(tokens) < 99_950 else 0}f}".removesuffix(".0") + "k"
+    decimals = 1 if abs(tokens) < 99_950 else 0
+    return f"{tokens / 1000:.{decimals}f}".removesuffix(".0") + "k"
 
 
 def some_of(names: Sequence[str], most: int = MOST_NAMED) -> str:
-    rest = len(names) - most
-    return ", ".join(names) if rest <= 1 else f"{', '.join(names[:most])} and {rest:,} more"
+    """Join the first names and count the rest: "a, b, c, d and 7 more"."""
+    left_out = len(names) - most
+    if left_out <= 1:
+        return ", ".join(names)
+    return f"{', '.join(names[:most])} and {left_out:,} more"

@@ -1,4 +1,8 @@
-"""Read a file's YAML header forgivingly, and change one key of it at a time."""
+"""Read a file's YAML header, even a broken one, and change single keys in it.
+
+The header's errors go into findings, and a finding's id is hashed from its message. To reword one brings back
+the findings that users have dismissed.
+"""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -6,19 +10,33 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from memtui.text import plain_yaml
-from memtui.text.plain_yaml import Value, YamlError
+from memtui.text.plain_yaml import KeyLines, Value, YamlError
 
 MAX_SIZE = 64 * 1024
 
+# "---", perhaps after blank lines
 _OPENING = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
+# "---" or "...", alone on a line
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+# The key in 'title: A' or '"my key" : A'
 _KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
-# A key's line, and the indented or listed lines that continue its value.
+# The key in "title:A", which is not valid YAML
+_KEY_WITHOUT_SPACE = re.compile(r"(\w[\w-]*):")
+# A key's line, then the indented or listed lines that continue its value: "tags:\n- a\n- b\n"
 _ITEM = re.compile(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
-_KEY_LINES = re.compile(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
+# The value in "  - a"
+_LIST_VALUE = re.compile(r"^\s*- +(.*\S)", re.MULTILINE)
+# Several keys with no blank line between them: "title: A\ntags:\n- a\n"
+_RUN_OF_KEYS = re.compile(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
+# Any blank lines and comments, then a key or the end: "# note\ntitle:"
 _STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#[^\n]*)?\r?\n)*(?:[ \t]*[\"']?\w[\w .-]*[\"']?[ \t]*:|\Z)")
+# The spaces in "  title: A", on the first line that is not a comment
 _FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
+# The "  # note" in "title: A  # note"
 _TRAILING_COMMENT = re.compile(r"""[ \t]+#[^"'\r\n]*(?=\r?\n)""")
+
+_LineError = tuple[int, str]
+"""A line number and a message."""
 
 
 class UnsafeEdit(ValueError):
@@ -27,24 +45,30 @@ class UnsafeEdit(ValueError):
 
 @dataclass(frozen=True)
 class Header:
-    """Keys are lower-cased, with `_` for `-` and spaces. Offsets index the file's text."""
+    """A file's header. Its keys are in lower case, with `_` for `-` and spaces."""
 
     values: Mapping[str, Value] = field(default_factory=dict)
     lines: Mapping[str, int] = field(default_factory=dict)
-    errors: tuple[tuple[int, str], ...] = ()
+    """The line of each key."""
+    errors: tuple[_LineError, ...] = ()
+    # These are offsets in the file's text. All are 0 if it has no header.
     keys_start: int = 0
     keys_end: int = 0
     body_start: int = 0
 
     def text(self, key: str) -> str:
+        """Return a key's value as text. It is empty if the key is missing or null."""
         value = self.values.get(key, "")
-        if isinstance(value, str):
-            return "" if value in ("~", "null") else value.strip()
-        return ", ".join(self.items(key))
+        if not isinstance(value, str):
+            return ", ".join(self.items(key))
+        if value in ("~", "null"):
+            return ""
+        return value.strip()
 
     def items(self, key: str) -> tuple[str, ...]:
-        """A list, whether it was written as one or as `a, b`."""
-        if not (value := self.values.get(key)):
+        """Return a key's value as a list, whether it was written as one or as `a, b`."""
+        value = self.values.get(key)
+        if not value:
             return ()
         parts = self.text(key).split(",") if isinstance(value, str) else _flatten(value)
         return tuple(part.strip() for part in parts if part.strip())
@@ -59,150 +83,190 @@ def _flatten(value: Value) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _canonical(key: str) -> str:
+def _normalize_key(key: str) -> str:
     return key.strip().lower().replace("-", "_").replace(" ", "_")
 
 
 def read_header(content: str, may_be_doubled: bool = True) -> Header:
+    """Read as much of the header as can be read, and list its errors.
+
+    With `may_be_doubled`, a second header straight below the first is read too, and is an error.
+    """
     opening = _OPENING.match(content)
     if not opening:
         return Header()
-    start, first_line = opening.end(), opening[0].count("\n")
+    start = opening.end()
+    opening_line = opening[0].count("\n")
+    errors: list[_LineError] = []
     closing = _CLOSING.search(content, start)
-    errors: list[tuple[int, str]] = []
     if closing and _STARTS_WITH_KEY.match(content[start : closing.start()]):
         end, body_start = closing.span()
-    elif keys := _KEY_LINES.match(content, start):
+    elif keys := _RUN_OF_KEYS.match(content, start):
         end = body_start = keys.end()
-        errors.append((first_line, "the header is never closed; add a line of --- after its last key"))
+        errors.append((opening_line, "the header is never closed; add a line of --- after its last key"))
     else:
-        return Header()  # a ruled line above prose
+        return Header()  # the "---" is a horizontal rule above prose
+
     if end - start > MAX_SIZE:
-        fault = (first_line, f"the header is over {MAX_SIZE // 1024} KB; move its text into the body")
-        return Header({}, {}, (fault,), start, end, body_start)
-    values, lines = _read_keys(content[start:end], first_line, errors)
-    if may_be_doubled and (second := second_header(content, body_start)):
-        line = content.count("\n", 0, second[1]) - second[0].count("\n") - 1
+        error = (opening_line, f"the header is over {MAX_SIZE // 1024} KB; move its text into the body")
+        return Header(errors=(error,), keys_start=start, keys_end=end, body_start=body_start)
+    values, lines = _read_keys(content[start:end], opening_line, errors)
+    second = second_header(content, body_start) if may_be_doubled else None
+    if second:
+        second_keys, second_end = second
+        line = content.count("\n", 0, second_end) - second_keys.count("\n") - 1
         errors.append((max(line, 1), "a second header follows the first; merge the two"))
-        values = {**_read_keys(second[0], line, errors)[0], **values}
-    return Header(values, lines, tuple(errors), start, end, body_start)
+        second_values, _ = _read_keys(second_keys, line, errors)
+        values = second_values | values
+    return Header(values, lines, errors=tuple(errors), keys_start=start, keys_end=end, body_start=body_start)
 
 
 def second_header(content: str, start: int) -> tuple[str, int] | None:
-    """Its key lines, and where it ends."""
+    """Return the lines of keys of a header that begins at `start`, and the offset at which it ends."""
     opening = _OPENING.match(content, start)
-    keys = opening and _KEY_LINES.match(content, opening.end(), opening.end() + MAX_SIZE)
-    closing = keys and _CLOSING.match(content, keys.end())
-    return (keys[0], closing.end()) if keys and closing else None
+    if not opening:
+        return None
+    keys = _RUN_OF_KEYS.match(content, opening.end(), opening.end() + MAX_SIZE)
+    if not keys:
+        return None
+    closing = _CLOSING.match(content, keys.end())
+    if not closing:
+        return None
+    return keys[0], closing.end()
 
 
 def header_items(keys: str) -> Iterator[tuple[str, str]]:
-    """All of `keys`, piece by piece: a key with its lines, or with no key, whatever lies between."""
-    done = 0
+    """Split lines of YAML into (key, text) pairs. The text between two keys has "" for its key."""
+    position = 0
     for item in _ITEM.finditer(keys):
-        if key := _key_of(item[1]):
-            yield from (("", keys[done : item.start()]), (_canonical(key[1]), item[0]))
-            done = item.end()
-    yield "", keys[done:]
+        if key := _match_key(item[1]):
+            yield "", keys[position : item.start()]
+            yield _normalize_key(key[1]), item[0]
+            position = item.end()
+    yield "", keys[position:]
 
 
-def _key_of(line: str) -> re.Match[str] | None:
-    return _KEY.match(line) or re.match(r"(\w[\w-]*):", line)
+def _match_key(line: str) -> re.Match[str] | None:
+    return _KEY.match(line) or _KEY_WITHOUT_SPACE.match(line)
 
 
 def _read_keys(
-    source: str, first_line: int, errors: list[tuple[int, str]]
+    source: str, opening_line: int, errors: list[_LineError]
 ) -> tuple[dict[str, Value], dict[str, int]]:
-    found: dict[tuple[str, ...], int] = {}
-    problem = None
+    """Return the value and the line of each key, and add what is wrong to `errors`."""
+    key_lines: KeyLines = {}
+    yaml_error = None
     try:
-        parsed = plain_yaml.parse(source, found)
+        parsed = plain_yaml.parse(source, key_lines)
     except YamlError as error:
-        parsed, problem = [], (first_line + error.line, f"the header is not valid YAML ({error}); mend it")
-    if isinstance(parsed, dict):
-        lines = {_canonical(key): first_line + found[(key,)] for key in parsed}
-        return {_canonical(key): value for key, value in parsed.items()}, lines
-    known = len(errors)
-    keys = _read_key_by_key(_unindented(source), first_line, errors)
-    if problem and len(errors) == known:
-        errors.append(problem)
-    return keys
+        yaml_error = (opening_line + error.line, f"the header is not valid YAML ({error}); mend it")
+    else:
+        if isinstance(parsed, dict):
+            values = {_normalize_key(key): value for key, value in parsed.items()}
+            lines = {_normalize_key(key): opening_line + key_lines[(key,)] for key in parsed}
+            return values, lines
+    error_count = len(errors)
+    values, lines = _read_key_by_key(_unindented(source), opening_line, errors)
+    if yaml_error and len(errors) == error_count:  # no single key is to blame
+        errors.append(yaml_error)
+    return values, lines
 
 
 def _unindented(keys: str) -> str:
-    """YAML allows a whole header to be indented."""
-    first = _FIRST_INDENT.search(keys)
-    return re.sub(rf"(?m)^{first[1]}", "", keys) if first and first[1] else keys
+    """Remove the indent of a header that is indented as a whole, as YAML allows."""
+    indent = _FIRST_INDENT.search(keys)
+    if not indent or not indent[1]:
+        return keys
+    return re.sub(f"^{indent[1]}", "", keys, flags=re.MULTILINE)
 
 
 def _read_key_by_key(
-    source: str, first_line: int, errors: list[tuple[int, str]]
+    source: str, opening_line: int, errors: list[_LineError]
 ) -> tuple[dict[str, Value], dict[str, int]]:
-    """One bad line must not hide the others."""
+    """Read each key on its own, so that one bad line does not hide the others."""
     values: dict[str, Value] = {}
     lines: dict[str, int] = {}
     for item in _ITEM.finditer(source):
-        line = first_line + 1 + source.count("\n", 0, item.start())
-        key = _key_of(item[1])
+        text, first_line, more_lines = item[0], item[1], item[2]
+        line = opening_line + 1 + source.count("\n", 0, item.start())
+        key = _match_key(first_line)
         if not key:
-            if not item[1].startswith("#"):
+            if not first_line.startswith("#"):
                 errors.append((line, "this header line is not `key: value`; mend it or move it to the body"))
             continue
-        name = _canonical(key[1])
+        name = _normalize_key(key[1])
         if name in values:
             errors.append((line, f"{name} is given twice; keep one"))
         lines[name] = line
         try:
-            parsed = plain_yaml.parse(item[0])
-            if not isinstance(parsed, dict):
-                raise YamlError(1, "no space follows the colon")
-            values[name] = next(iter(parsed.values()))
+            values[name] = _parse_value(text)
         except YamlError as error:
-            listed = re.findall(r"^\s*- +(.*\S)", item[2], re.MULTILINE)
-            values[name] = listed or " ".join(item[0][key.end() :].split())
-            mend = "indent with spaces" if "\t" in item[0] else "put the value in double quotes"
-            errors.append((line, f"{name} is not valid YAML ({error}); {mend}"))
+            values[name] = _LIST_VALUE.findall(more_lines) or " ".join(text[key.end() :].split())
+            fix = "indent with spaces" if "\t" in text else "put the value in double quotes"
+            errors.append((line, f"{name} is not valid YAML ({error}); {fix}"))
     return values, lines
 
 
+def _parse_value(item: str) -> Value:
+    parsed = plain_yaml.parse(item)
+    if not isinstance(parsed, dict):
+        raise YamlError(1, "no space follows the colon")
+    return next(iter(parsed.values()))
+
+
 def render_header(values: Mapping[str, str | list[str]], end: str = "\n") -> str:
+    """Format a whole header. Empty values are left out."""
     keys = [f"{key}: {plain_yaml.serialize(value)}" for key, value in values.items() if value]
     return end.join(["---", *keys, "---", ""])
 
 
 def set_keys(content: str, values: Mapping[str, str | list[str] | None], end: str = "\n") -> str:
     """Set each key, or remove it for None. Other keys, comments and their order are left alone."""
-    header = read_header(content)
-    if not header.body_start:
-        given = {key: value for key, value in values.items() if value}
-        changed = render_header(given, end) + content if given else content
-    else:
-        keys = with_keys(content[header.keys_start : header.keys_end], values, end)
-        changed = content[: header.keys_start] + keys + content[header.keys_end :]
-    if header.errors and changed != content:
+    before = read_header(content)
+    non_empty = {key: value for key, value in values.items() if value}
+    changed = content
+    if before.body_start:
+        keys = with_keys(content[before.keys_start : before.keys_end], values, end)
+        changed = content[: before.keys_start] + keys + content[before.keys_end :]
+    elif non_empty:
+        changed = render_header(non_empty, end) + content
+    if before.errors and changed != content:
         raise UnsafeEdit("its header is broken; repair it first, by hand or with `memtui fix`")
+
     after = read_header(changed)
-    others = [{key: value for key, value in h.values.items() if key not in values} for h in (header, after)]
-    is_set = all(key in after.values for key, value in values.items() if value)
-    if not is_set or others[0] != others[1] or changed[after.body_start :] != content[header.body_start :]:
+    others_before = {key: value for key, value in before.values.items() if key not in values}
+    others_after = {key: value for key, value in after.values.items() if key not in values}
+    is_set = all(key in after.values for key in non_empty)
+    has_same_body = changed[after.body_start :] == content[before.body_start :]
+    if not is_set or others_before != others_after or not has_same_body:
+        key = next(iter(values))
         raise UnsafeEdit(
-            f"`{next(iter(values))}` cannot be set in its header as that is written; mend it first"
+            f"`{key}` cannot be set safely; rewrite the header as plain `key: value` lines first"
         )
     return changed
 
 
 def with_keys(keys: str, values: Mapping[str, str | list[str] | None], end: str = "\n") -> str:
-    """`keys` are lines of YAML, each with its end."""
+    """Set each key in lines of YAML, or remove it for None. Every line must have a line end."""
     keys = _unindented(keys)
     for name, value in values.items():
-        spelt = "" if value is None else f"{name}: {plain_yaml.serialize(value)}"
-        items = [
-            i for i in _ITEM.finditer(keys) if (k := _key_of(i[1])) and _canonical(k[1]) == _canonical(name)
-        ]
-        for item in reversed(items):
-            comment = _TRAILING_COMMENT.search(item[1])
-            line = ((spelt if item is items[0] else "") + (comment[0] if comment else "")).lstrip()
-            keys = keys[: item.start()] + (line and line + end) + keys[item.end() :]
-        if spelt and not items:
-            keys += spelt + end
+        new_line = "" if value is None else f"{name}: {plain_yaml.serialize(value)}"
+        keys = _replace_key(keys, _normalize_key(name), new_line, end)
     return keys
+
+
+def _replace_key(keys: str, name: str, new_line: str, end: str) -> str:
+    """Put `new_line` where the key first is, or else at the end. Repeats go, but their comments stay."""
+    pieces = []
+    for key, text in header_items(keys):
+        if key != name:
+            pieces.append(text)
+            continue
+        line, new_line = new_line, ""
+        if comment := _TRAILING_COMMENT.search(text, 0, text.index("\n") + 1):
+            line = (line + comment[0]).lstrip()
+        if line:
+            pieces.append(line + end)
+    if new_line:
+        pieces.append(new_line + end)
+    return "".join(pieces)

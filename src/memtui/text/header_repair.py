@@ -1,38 +1,65 @@
-"""Mend a header so that any YAML reader gets from it what memtui does. Sound lines are left as they are."""
+"""Fix a broken header, so that any YAML reader gets the same values from it as memtui does."""
 
 from memtui.text import plain_yaml
 from memtui.text.frontmatter import header_items, read_header, second_header
-from memtui.text.plain_yaml import YamlError
+from memtui.text.plain_yaml import Value, YamlError
 
 
 def repaired(content: str) -> str:
-    """The same text if it cannot be mended without choosing between two values, or dropping one."""
+    """Return the text with its header fixed. Valid lines are left as they are.
+
+    The text is returned unchanged if a fix would have to drop a value, or choose between two.
+    """
     header = read_header(content)
     if not header.errors or not header.values:
         return content
-    keys, rule = content[header.keys_start : header.keys_end], content[header.keys_end : header.body_start]
-    end, body = "\r\n" if keys.endswith("\r\n") else "\n", content[header.body_start :]
-    if second := second_header(content, header.body_start):
-        keys, body = keys + second[0], content[second[1] :]
-    lines: list[str] = []
-    values: dict[str, object] = {}
+    keys = content[header.keys_start : header.keys_end]
+    end = "\r\n" if keys.endswith("\r\n") else "\n"
+    closing_line = content[header.keys_end : header.body_start] or f"---{end}"
+    body_start = header.body_start
+    if second := second_header(content, body_start):
+        second_keys, body_start = second
+        keys += second_keys
+    fixed_keys = _fix_keys(keys, end)
+    if fixed_keys is None:
+        return content
+    fixed = content[: header.keys_start] + fixed_keys + closing_line + content[body_start:]
+    fixed_header = read_header(fixed)
+    if fixed_header.errors or fixed_header.values != header.values:
+        return content
+    return fixed
+
+
+def _fix_keys(keys: str, end: str) -> str | None:
+    """Quote the values that are not valid YAML, and drop repeats. Return None if a key has two values."""
+    pieces = []
+    values: dict[str, Value] = {}
     for key, text in header_items(keys):
-        value = next(iter(read_header(f"---\n{text}---\n").values.values()), "") if key else ""
-        if key and key in values:
+        if not key:
+            pieces.append(text)
+            continue
+        value = _value_of(text)
+        if key in values:
             if values[key] != value:
-                return content
+                return None
             continue
         values[key] = value
-        if key and not _is_sound(text) and isinstance(value, str | list):
-            spelt = plain_yaml.serialize(value if isinstance(value, str) else [str(item) for item in value])
-            text = f"{text.partition(':')[0].rstrip()}: {spelt}{end}"
-        lines.append(text)
-    mended = content[: header.keys_start] + "".join(lines) + (rule or f"---{end}") + body
-    after = read_header(mended)
-    return mended if not after.errors and after.values == header.values else content
+        if _is_valid(text) or isinstance(value, dict):
+            pieces.append(text)
+            continue
+        written_key = text.partition(":")[0].rstrip()
+        plain_value = value if isinstance(value, str) else [str(item) for item in value]
+        pieces.append(f"{written_key}: {plain_yaml.serialize(plain_value)}{end}")
+    return "".join(pieces)
 
 
-def _is_sound(item: str) -> bool:
+def _value_of(item: str) -> Value:
+    """Return the value that memtui reads from the lines of one key."""
+    header = read_header(f"---\n{item}---\n")
+    return next(iter(header.values.values()), "")
+
+
+def _is_valid(item: str) -> bool:
     try:
         return isinstance(plain_yaml.parse(item), dict)
     except YamlError:

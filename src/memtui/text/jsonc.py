@@ -1,29 +1,29 @@
-"""Add to a settings file in JSON, perhaps with comments, and leave every other character alone."""
+"""Read a JSON settings file that may have comments, and add to it without changing the rest."""
 
 import json
 import re
 from collections.abc import Sequence
-from functools import reduce
-from itertools import accumulate, zip_longest
+from itertools import zip_longest
 from typing import Any
 
-_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*.*?\*/|[{}\[\],:]|[^\s{}\[\],:"/]+|\S', re.DOTALL)
+_TOKEN = re.compile(
+    r'"(?:[^"\\\n]|\\.)*"'  # a string
+    r"|//[^\n]*|/\*.*?\*/"  # a comment
+    r"|[{}\[\],:]"  # punctuation
+    r'|[^\s{}\[\],:"/]+'  # a number, true, false or null
+    r"|\S",  # anything else, which `json` then reports
+    re.DOTALL,
+)
+# The spaces before a key, as in '  "name": 1'
+_INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
 
-
-def _tokens(content: str) -> list[re.Match[str]]:
-    return [token for token in _TOKEN.finditer(content) if not token[0].startswith(("//", "/*"))]
+_Tokens = Sequence[re.Match[str]]
 
 
 def loads(content: str) -> dict[str, Any]:
-    """Raises ValueError, whose message starts with the line."""
-    tokens = _tokens(content)
-    pieces, line, done = [], 0, 0
-    for token, following in zip_longest(tokens, tokens[1:]):
-        is_trailing = token[0] == "," and following and following[0] in "}]"
-        line, done = content.count("\n", done, token.start()), token.start()
-        pieces.append("\n" * line + " " + ("" if is_trailing else token[0]))
+    """Parse a JSON object. Raise a ValueError whose message starts with the line number."""
     try:
-        value = json.loads("".join(pieces) or "{}")
+        value = json.loads(_as_strict_json(content) or "{}")
     except json.JSONDecodeError as error:
         raise ValueError(f"{error.lineno}: this is not JSON ({error.msg})") from None
     except RecursionError:
@@ -33,48 +33,90 @@ def loads(content: str) -> dict[str, Any]:
     return value
 
 
-def _closing(tokens: Sequence[re.Match[str]], start: int) -> int:
-    depths = accumulate((token[0] in ("{", "[")) - (token[0] in ("}", "]")) for token in tokens[start:])
-    return start + next(offset for offset, depth in enumerate(depths) if depth == 0)
+def _tokens(content: str) -> _Tokens:
+    """Split the text into tokens, and leave out the comments."""
+    return [token for token in _TOKEN.finditer(content) if not token[0].startswith(("//", "/*"))]
 
 
-def _member(tokens: Sequence[re.Match[str]], start: int, key: str) -> int | None:
-    """Where the value of that key starts, in the object that opens at `start`."""
-    position, found = start + 1, None
-    while tokens[position][0] != "}":
-        found = position + 2 if json.loads(tokens[position][0]) == key else found
-        position = _closing(tokens, position + 2) + 1
-        position += tokens[position][0] == ","
-    return found
+def _as_strict_json(content: str) -> str:
+    """Remove comments and trailing commas. Each token stays on its line, so that errors name that line."""
+    tokens = _tokens(content)
+    pieces = []
+    previous_start = 0
+    for token, following in zip_longest(tokens, tokens[1:]):
+        line_breaks = content.count("\n", previous_start, token.start())
+        pieces.append("\n" * line_breaks + " ")
+        is_trailing_comma = token[0] == "," and following and following[0] in ("}", "]")
+        if not is_trailing_comma:
+            pieces.append(token[0])
+        previous_start = token.start()
+    return "".join(pieces)
 
 
 def with_added(content: str, path: Sequence[str], value: object, end: str = "\n") -> str:
-    """`value` under those keys, if nothing is there. A list is added to the list that is there."""
-    content = content if _tokens(content) else content + "{}" + end
-    tokens, start = _tokens(content), 0
+    """Add `value` under the keys in `path`, unless a value is there. A list is added to the list there."""
+    if not _tokens(content):
+        content += "{}" + end
+    tokens = _tokens(content)
+    start = 0
     for depth, key in enumerate(path):
         if tokens[start][0] != "{":
-            raise ValueError(
-                f"{content.count(chr(10), 0, tokens[start].start()) + 1}: {path[depth - 1]} is not an object"
-            )
-        if (member := _member(tokens, start, key)) is None:
-            nested = reduce(lambda inner, name: {name: inner}, reversed(path[depth:]), value)
-            return _inserted(content, tokens, start, nested, depth, end)
-        start = member
-    if isinstance(value, list) and tokens[start][0] != "[":
-        raise ValueError(f"{content.count(chr(10), 0, tokens[start].start()) + 1}: {path[-1]} is not a list")
-    return _inserted(content, tokens, start, value, len(path), end) if isinstance(value, list) else content
+            raise ValueError(f"{_line_of(tokens[start])}: {path[depth - 1]} is not an object")
+        value_start = _find_value(tokens, start, key)
+        if value_start is None:
+            for missing_key in reversed(path[depth:]):
+                value = {missing_key: value}
+            return _insert(content, tokens, start, value, depth, end)
+        start = value_start
+    if not isinstance(value, list):
+        return content
+    if tokens[start][0] != "[":
+        raise ValueError(f"{_line_of(tokens[start])}: {path[-1]} is not a list")
+    return _insert(content, tokens, start, value, len(path), end)
 
 
-def _inserted(
-    content: str, tokens: Sequence[re.Match[str]], start: int, value: object, depth: int, end: str
-) -> str:
-    """What is inside `value` goes last in the object or list that opens at `start`."""
-    indent = next(iter(re.findall(r'(?m)^([ \t]+)"', content)), "  ")
-    lines = json.dumps(value, indent=indent).split("\n")[1:-1]
-    closing = _closing(tokens, start)
-    last, close = tokens[closing - 1], tokens[closing]
+def _line_of(token: re.Match[str]) -> int:
+    return token.string.count("\n", 0, token.start()) + 1
+
+
+def _last_token_of(tokens: _Tokens, start: int) -> int:
+    """Return the position of the last token of the value that starts at `start`."""
+    position = start
+    depth = 0
+    while True:
+        if tokens[position][0] in ("{", "["):
+            depth += 1
+        elif tokens[position][0] in ("}", "]"):
+            depth -= 1
+        if depth == 0:
+            return position
+        position += 1
+
+
+def _find_value(tokens: _Tokens, start: int, key: str) -> int | None:
+    """Return where the value of `key` starts, in the object that opens at `start`. The last one counts."""
+    match = None
+    position = start + 1
+    while tokens[position][0] != "}":
+        value_start = position + 2  # past the key and the colon
+        if json.loads(tokens[position][0]) == key:
+            match = value_start
+        position = _last_token_of(tokens, value_start) + 1
+        if tokens[position][0] == ",":
+            position += 1
+    return match
+
+
+def _insert(content: str, tokens: _Tokens, start: int, members: object, depth: int, end: str) -> str:
+    """Add the contents of `members` at the end of the object or list that opens at `start`."""
+    first_indent = _INDENT.search(content)
+    indent = first_indent[1] if first_indent else "  "
+    new_line = end + indent * depth
+    lines_inside_brackets = json.dumps(members, indent=indent).split("\n")[1:-1]
+    added = "".join(new_line + line for line in lines_inside_brackets)
+
+    position = _last_token_of(tokens, start)
+    last, bracket = tokens[position - 1], tokens[position]
     comma = "" if last[0] in ("{", "[", ",") else ","
-    between = content[last.end() : close.start()].rstrip()
-    added = "".join(end + indent * depth + line for line in lines)
-    return content[: last.end()] + comma + between + added + end + indent * depth + content[close.start() :]
+    comments = content[last.end() : bracket.start()].rstrip()
+    return content[: last.end()] + comma + comments + added + new_line + content[bracket.start() :]

@@ -13,7 +13,7 @@ from memtui.text.content import with_lf
 from memtui.text.diff import changed_runs
 from memtui.text.display import quoted
 
-# The marks and the date in front of a heading's words. They differ from one layout to the next.
+# What comes before a heading's words, such as "### 2030-01-31: ". It differs from one layout to the next.
 _HEADING_START = re.compile(r"#+ +(\d{4}-\d\d-\d\d\S* +)?")
 
 
@@ -151,7 +151,11 @@ def _places(old: Sequence[str], new: Sequence[str]) -> _Places:
         if old_wording[index] and unclaimed[old_wording[index]]:
             kept[index] = unclaimed[old_wording[index]].pop(0)
 
-    rewritten = {c.old_index: c.new_index for c in changes if c.removed is not None and c.added is not None}
+    rewritten = {
+        change.old_index: change.new_index
+        for change in changes
+        if change.removed is not None and change.added is not None
+    }
     return _Places(kept, set(kept.values()), rewritten)
 
 
@@ -263,7 +267,7 @@ def _line_changes(
 
 def _pair_up(few: Sequence[str], many: Sequence[str]) -> Iterator[tuple[int, int]]:
     """Pair each of `few` with the most similar of `many`, in order. Yields the two indexes."""
-    from rapidfuzz import fuzz, process  # late: an agent's append has no use for it
+    from rapidfuzz import fuzz, process  # imported late, so that an agent's append starts faster
 
     first = 0
     for index, line in enumerate(few):

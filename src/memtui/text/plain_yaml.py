@@ -1,18 +1,22 @@
-"""YAML in which every scalar is text, so that `007` and `no` stay as they were typed."""
+"""Read and write YAML in which every scalar is text, so that `007` and `no` stay as they were typed."""
 
 import re
 from typing import TypeAlias
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
+KeyLines = dict[tuple[str, ...], int]
+"""The line of each key, by the keys that lead to it."""
 
 MAX_DEPTH = 20
 
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
+# 'key: some words' or 'key: "some words"', in ASCII and with nothing that YAML treats specially
 _SIMPLE_LINE = re.compile(
     r"""([A-Za-z_][A-Za-z0-9_-]{0,60}): (?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! ))\n"""
 )
+# "some words", "commit:4be21c0" or "2030-01-31"
 _SAFE_UNQUOTED = re.compile(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
-_TYPED_WORDS = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
+_BOOLEANS_AND_NULL = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 
 
 class YamlError(ValueError):
@@ -22,63 +26,40 @@ class YamlError(ValueError):
         """Counted from 1, within the text that was parsed."""
 
 
-def parse(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value:
-    """`lines`, if given, is filled with the line of each key."""
+def parse(source: str, lines: KeyLines | None = None) -> Value:
+    """Parse YAML, and fill `lines` with the line of each key. Simple lines need no YAML library."""
     if not source:
         return ""
-    simple = _SIMPLE_LINE.findall(source)
-    values: dict[str, Value] = {key: quoted or bare for key, quoted, bare in simple}
-    if not values or len(values) != len(simple) or _SIMPLE_LINE.sub("", source):
+    simple_lines = _SIMPLE_LINE.findall(source)
+    values: dict[str, Value] = {key: quoted or unquoted for key, quoted, unquoted in simple_lines}
+    has_repeated_key = len(values) != len(simple_lines)
+    if not values or has_repeated_key or _SIMPLE_LINE.sub("", source):
         return parse_in_full(source, lines)
     if lines is not None:
         lines.update({(key,): number for number, key in enumerate(values, 1)})
     return values
 
 
-def parse_in_full(source: str, lines: dict[tuple[str, ...], int] | None = None) -> Value:
-    """Built from events rather than loaded, so that aliases and deep nesting cannot run away."""
-    import yaml  # late: most headers are simple lines
+def parse_in_full(source: str, lines: KeyLines | None = None) -> Value:
+    """Parse YAML from the library's events, so that aliases and deep nesting cannot use up the memory."""
+    import yaml  # imported late, because it is slow to load and most headers are simple lines
 
-    top: list[Value] = []
-    open_nodes: list[list[Value] | dict[str, Value]] = [top]
-    keys: list[str | None] = [None]
+    tree = _TreeBuilder({} if lines is None else lines)
     try:
         for event in yaml.parse(source, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
             line = event.start_mark.line + 1 if event.start_mark else 1
-            if isinstance(event, yaml.AliasEvent):
-                raise YamlError(line, "a value starts with *, which YAML takes for an alias")
-            if isinstance(event, yaml.DocumentStartEvent) and top:
-                raise YamlError(line, "a second document starts here")
-            if isinstance(event, yaml.CollectionEndEvent):
-                open_nodes.pop()
-                keys.pop()
-                keys[-1] = None
-            if not isinstance(event, yaml.ScalarEvent | yaml.CollectionStartEvent):
-                continue
-            value: Value = {} if isinstance(event, yaml.MappingStartEvent) else []
             if isinstance(event, yaml.ScalarEvent):
-                value = event.value
-            parent, key = open_nodes[-1], keys[-1]
-            if isinstance(parent, list):
-                parent.append(value)
-            elif key is not None:
-                parent[key] = value
-            elif isinstance(value, str):
-                if value in parent:
-                    raise YamlError(line, f"{value} is given twice")
-                keys[-1] = value
-                if lines is not None:
-                    lines[tuple(name for name in keys if name is not None)] = line
-                continue
-            else:
-                raise YamlError(line, "a key is not plain text")
-            if isinstance(value, str):
-                keys[-1] = None
-            elif len(open_nodes) > MAX_DEPTH:
-                raise YamlError(line, _TOO_DEEP)
-            else:
-                open_nodes.append(value)
-                keys.append(None)
+                tree.add(event.value, line)
+            elif isinstance(event, yaml.MappingStartEvent):
+                tree.add({}, line)
+            elif isinstance(event, yaml.SequenceStartEvent):
+                tree.add([], line)
+            elif isinstance(event, yaml.CollectionEndEvent):
+                tree.close_collection()
+            elif isinstance(event, yaml.AliasEvent):
+                raise YamlError(line, "a value starts with *, which YAML takes for an alias")
+            elif isinstance(event, yaml.DocumentStartEvent) and tree.documents:
+                raise YamlError(line, "a second document starts here")
     except yaml.MarkedYAMLError as error:
         if "nesting" in (error.problem or ""):  # the parser's own limit, met while it looks ahead
             raise YamlError(1, _TOO_DEEP) from None
@@ -86,14 +67,56 @@ def parse_in_full(source: str, lines: dict[tuple[str, ...], int] | None = None) 
         raise YamlError(mark.line + 1 if mark else 1, error.problem or "it is not YAML") from None
     except (yaml.YAMLError, UnicodeError):
         raise YamlError(1, "it holds a control character or a byte that is not UTF-8") from None
-    return top[0] if top else ""
+    return tree.documents[0] if tree.documents else ""
+
+
+class _TreeBuilder:
+    """Puts the parser's scalars, lists and mappings together into one value."""
+
+    def __init__(self, lines: KeyLines) -> None:
+        self.documents: list[Value] = []
+        self._lines = lines
+        self._open_collections: list[list[Value] | dict[str, Value]] = [self.documents]
+        self._keys: list[str | None] = [None]
+        """For each open collection, the key whose value is being read."""
+
+    def add(self, value: Value, line: int) -> None:
+        """Add a key or a value to the innermost open collection. A list or a mapping then stays open."""
+        parent, key = self._open_collections[-1], self._keys[-1]
+        if isinstance(parent, list):
+            parent.append(value)
+        elif key is None:
+            self._add_key(parent, value, line)
+            return
+        else:
+            parent[key] = value
+        if isinstance(value, str):
+            self._keys[-1] = None
+            return
+        if len(self._open_collections) > MAX_DEPTH:
+            raise YamlError(line, _TOO_DEEP)
+        self._open_collections.append(value)
+        self._keys.append(None)
+
+    def _add_key(self, mapping: dict[str, Value], key: Value, line: int) -> None:
+        if not isinstance(key, str):
+            raise YamlError(line, "a key is not plain text")
+        if key in mapping:
+            raise YamlError(line, f"{key} is given twice")
+        self._keys[-1] = key
+        self._lines[tuple(name for name in self._keys if name is not None)] = line
+
+    def close_collection(self) -> None:
+        self._open_collections.pop()
+        self._keys.pop()
+        self._keys[-1] = None
 
 
 def serialize(value: str | list[str]) -> str:
-    """`value` on one line, in a form that every YAML reader takes for the same text."""
+    """Write `value` on one line, in a form that every YAML reader takes for the same text."""
     if isinstance(value, list):
         return f"[{', '.join(map(serialize, value))}]"
-    if _SAFE_UNQUOTED.fullmatch(value) and value.lower() not in _TYPED_WORDS:
+    if _SAFE_UNQUOTED.fullmatch(value) and value.lower() not in _BOOLEANS_AND_NULL:
         return value
     return '"' + "".join(map(_quoted_character, value)) + '"'
 
@@ -106,4 +129,8 @@ def _quoted_character(character: str) -> str:
         return "\ufffd"
     if character.isprintable():
         return character
-    return "\\n" if character == "\n" else f"\\u{code:04X}" if code <= 0xFFFF else f"\\U{code:08X}"
+    if character == "\n":
+        return "\\n"
+    if code <= 0xFFFF:
+        return f"\\u{code:04X}"
+    return f"\\U{code:08X}"

@@ -1,4 +1,4 @@
-"""An estimate of o200k_base tokens, without a tokenizer.
+"""Estimate the number of o200k_base tokens in a text, without a tokenizer.
 
 Each character is reduced to a class, and the estimate is a weighted count of classes and of pairs of
 neighbours. tests/benchmarks/calibrate_tokens.py fits the weights; docs/tokens.md has the errors.
@@ -59,8 +59,9 @@ WEIGHTS: Final[dict[str, float]] = {
 
 
 def _class_table() -> bytes:
-    """Map an ASCII byte to its class, and the first byte of any other character to its script's first."""
+    """Map an ASCII byte to its class, and the first byte of any other character to its script's class."""
     table = bytearray(b"." * 256)
+    # A class is named by its first member.
     for members in (string.ascii_lowercase, string.ascii_uppercase, string.digits, " \t", "\n", "-=*#"):
         for member in members:
             table[ord(member)] = ord(members[0])
@@ -73,7 +74,7 @@ def _class_table() -> bytes:
 _CLASSES: Final = _class_table()
 _PATTERNS: Final = [pattern.encode() for pattern in _ASCII_WEIGHTS]
 _ASCII: Final = bytes(range(0x80))
-# Continuation bytes go so that a character counts once; CR goes because CRLF is one token, like LF.
+# Continuation bytes are skipped so that a character counts once, and CR because CRLF is one token, like LF.
 _SKIPPED: Final = bytes(range(0x80, 0xC0)) + b"\r"
 _HAN: Final = _SCRIPTS["Han"][0][0]
 # Looked up now because Python loads a codec from disk on first use.
@@ -90,7 +91,7 @@ def _count_common_han(data: bytes) -> int:
 
 
 def count_features(text: str) -> list[int]:
-    """How often each key of WEIGHTS occurs in `text`."""
+    """Count how often each key of WEIGHTS occurs in `text`."""
     # Rules drawn with box characters merge into long tokens, as ASCII rules do.
     text = text.replace("─", "-").replace("═", "=")
     # A word is charged where it ends, so the last one needs an end too.
@@ -101,14 +102,17 @@ def count_features(text: str) -> list[int]:
     scripts = classes.translate(None, _ASCII)
     counts = [classes.count(pattern) for pattern in _PATTERNS]
     counts += [scripts.count(first_bytes[0]) for first_bytes, _ in _SCRIPTS.values()]
-    han = scripts.count(_HAN)
-    counts.append(han - _count_common_han(data) if han else 0)
+    uncommon_han = scripts.count(_HAN)
+    if uncommon_han:
+        uncommon_han -= _count_common_han(data)
+    counts.append(uncommon_han)
     return counts
 
 
 def estimate_tokens(text: str) -> int:
-    """About how many o200k_base tokens `text` is: 0 when it is empty, otherwise at least 1."""
+    """Estimate the tokens in `text`. The result is 0 if it is empty, and otherwise at least 1."""
     if not text:
         return 0
     counts = count_features(text)
-    return max(1, round(sum(count * weight for count, weight in zip(counts, WEIGHTS.values(), strict=True))))
+    estimate = sum(count * weight for count, weight in zip(counts, WEIGHTS.values(), strict=True))
+    return max(1, round(estimate))

@@ -9,8 +9,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+# The "##" in "## Title"
 _HEADING = re.compile(r"#{1,6}(?=[ \t])")
 _BULLET = re.compile(r"^[*+] ")
+# "- [Title](file.md)"
 _POINTER = re.compile(r"[-*+] \[[^\]]*\]\(([^)\s]+)\)")
 # A heading counts for this many lines, so that no edit of other lines can hide that it has come back.
 _HEADING_COUNTS_AS = 1000
@@ -25,8 +27,8 @@ class Twins(NamedTuple):
 
 def heading_level(line: str) -> int:
     """Return the level of a Markdown heading, or 0 for any other line."""
-    found = _HEADING.match(line)
-    return found.end() if found else 0
+    hashes = _HEADING.match(line)
+    return hashes.end() if hashes else 0
 
 
 def has_text(line: str) -> bool:
@@ -66,7 +68,7 @@ def key_lines(lines: Sequence[str]) -> set[str]:
 def count_twins(changes: Sequence[tuple[Sequence[str], Sequence[str]]], rest: Iterable[str]) -> list[Twins]:
     """Count, for each pair of removed and added lines, how often their key lines occur in `rest`."""
     keys = [(key_lines(removed), key_lines(added)) for removed, added in changes]
-    wanted = {line for pair in keys for side in pair for line in side}
+    wanted = {line for removed, added in keys for line in removed | added}
     counts = Counter(line for line in map(key_of, rest) if line in wanted)
     for heading in filter(heading_level, counts):
         counts[heading] *= _HEADING_COUNTS_AS

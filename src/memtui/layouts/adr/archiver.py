@@ -1,4 +1,4 @@
-"""A record never moves. It is retired by its status, and linked in its own style."""
+"""Retire a record by changing its status, and link it in its own style. A record never moves."""
 
 import posixpath
 from collections.abc import Callable, Sequence
@@ -11,42 +11,48 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.text.outline import Outline
 
-_FOLDER = "\0"
-"""Stands in a citation for the folder of the record that will hold it."""
+# `cite` does not know which record will hold its link. It puts this mark before the path, and `_link_from`
+# makes the path relative later.
+_STORE_PATH_MARK = "\0"
 
 
-def with_status(memory: Memory, *lines: str) -> str:
-    record = AdrFile(memory.path, memory.text)
-    spelt = [line[0].upper() + line[1:] if record.style is Style.SECTION else line for line in lines]
-    return record.with_status(spelt)
+def with_status(memory: Memory, *statuses: str) -> str:
+    return AdrFile(memory.path, memory.text).with_status(list(statuses))
+
+
+def _link_from(record: Memory, citation: str) -> str:
+    """Turn a citation into a link that is relative to `record`."""
+    if _STORE_PATH_MARK not in citation:
+        return citation
+    start, _, path = citation.removesuffix(")").partition(_STORE_PATH_MARK)
+    target = posixpath.relpath("/" + path, "/" + posixpath.dirname(record.path))
+    return f"{start}{quote(target, errors='surrogateescape')})"
 
 
 class AdrArchiver(Archiver):
     stores_justification = False
     keeps_records = True
 
-    def __init__(self, is_spelt_with_c: Callable[[], bool]) -> None:
-        """adr-tools writes Superceded, and so does memtui, unless the folder has it with an s."""
-        self._is_spelt_with_c = is_spelt_with_c
+    def __init__(self, folder_writes_supercede: Callable[[], bool]) -> None:
+        self._folder_writes_supercede = folder_writes_supercede
 
     def cite(self, memory: Memory) -> str:
         if is_outside(memory.path):
             return "a private memory"
         title = Outline(memory.body).title() if memory.aliases else memory.title
-        return f"[{title.replace('[', '(').replace(']', ')')}]({_FOLDER}{memory.path})"
+        label = title.replace("[", "(").replace("]", ")")
+        return f"[{label}]({_STORE_PATH_MARK}{memory.path})"
 
-    def _from(self, holder: Memory, citation: str) -> str:
-        label, _, path = citation.partition(_FOLDER)
-        target = posixpath.relpath("/" + path[:-1], "/" + posixpath.dirname(holder.path))
-        return f"{label}{quote(target, errors='surrogateescape')})" if path else citation
-
-    def _stem_for(self, memory: Memory) -> str:
-        is_adr_tools = AdrFile(memory.path, memory.text).style is Style.SECTION and self._is_spelt_with_c()
-        return "uperced" if is_adr_tools else "upersed"
+    def _writes_supercede(self, memory: Memory) -> bool:
+        """Say whether to write "supercede" with a c. adr-tools does, so memtui does too in its folders."""
+        return AdrFile(memory.path, memory.text).style is Style.SECTION and self._folder_writes_supercede()
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        lines = [f"s{self._stem_for(memory)}ed by {self._from(memory, self.cite(new))}" for new in successors]
-        workspace.rewrite(memory, with_status(memory, *lines or ["deprecated"]))
+        statuses = ["deprecated"]
+        if successors:
+            verb = "superceded" if self._writes_supercede(memory) else "superseded"
+            statuses = [f"{verb} by {_link_from(memory, self.cite(successor))}" for successor in successors]
+        workspace.rewrite(memory, with_status(memory, *statuses))
         return Place(memory.path)
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
@@ -54,7 +60,6 @@ class AdrArchiver(Archiver):
         return Place(memory.path)
 
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
-        added = [self._from(memory, name) for name in names if _FOLDER in name]
-        return AdrFile(memory.path, memory.text).with_predecessors(
-            set(names), added, f"S{self._stem_for(memory)}es"
-        )
+        new_links = [_link_from(memory, name) for name in names if _STORE_PATH_MARK in name]
+        verb = "Supercedes" if self._writes_supercede(memory) else "Supersedes"
+        return AdrFile(memory.path, memory.text).with_predecessors(set(names), new_links, verb)

@@ -1,4 +1,4 @@
-"""A new record, in the style of the folder's newest one."""
+"""Format a new record in the style of the folder's newest one."""
 
 import re
 from collections.abc import Sequence
@@ -11,60 +11,75 @@ from memtui.text.frontmatter import render_header
 from memtui.text.outline import Outline, demote_headings
 from memtui.text.splice import slug
 
+# "**Why:** it is faster", up to the next blank line or bold label
 _WHY = re.compile(r"^[*_]*Why[*_]*:[*_]* *(.+(?:\n(?!\s*$|\*\*).+)*)\n*", re.MULTILINE)
+# A file name that starts with this many digits has a date there, not a serial number.
 _DATE_DIGITS = 8
 
 
-def format_record(draft: Draft, today: date, names: Sequence[str], model: AdrFile | None) -> tuple[str, str]:
-    """Its file's name, and its text. `names` are those of the folder's records, the model's last."""
-    found = [match for name in names if (match := FILE_NAME.fullmatch(name))]
-    digits = found[-1][1] if found else "0000"
-    number = 1 + max((int(match[1]) for match in found if len(match[1]) < _DATE_DIGITS), default=0)
-    serial = f"{today:%Y%m%d}" if len(digits) == _DATE_DIGITS else f"{number:0{len(digits)}}"
-    name = f"{found[-1].string[: found[-1].start(1)] if found else ''}{serial}-{slug(draft.title)}.md"
-    heading = model.outline.title() if model else "1. "
-    numbering = NUMBERED_TITLE.match(heading)
-    prefix = (
-        re.sub(r"\d+", lambda old: f"{number:0{len(old[0]) if old[0][0] == '0' else 1}}", numbering[0])
-        if numbering
-        else ""
-    )
-    title = f"# {prefix}{one_line(draft.title)}\n\n"
-    style = model.style if model else Style.SECTION
-    if model and style is Style.HEADER:
-        keys: dict[str, str | list[str]] = {
-            "parent": model.header.text("parent"),
-            "status": "accepted",
-            "date": str(today),
-        }
-        order = f"nav_order: {number}\n" * ("nav_order" in model.header.values)
-        opening = render_header(keys).replace("status:", f"{order}status:", 1) + title
-    elif model and style is Style.FIELD:
-        bullet = model.outline.lines[model.fields["status"]].lower().partition("status")[0].replace("**", "")
-        opening = f"{title}{bullet}Status: accepted\n{bullet}Date: {today}\n\n"
-    else:
-        opening = f"{title}Date: {today}\n\n## Status\n\nAccepted\n\n"
-    return name, opening + _sections(draft, style) + "\n"
+def format_record(draft: Draft, today: date, names: Sequence[str], newest: AdrFile | None) -> tuple[str, str]:
+    """Return the file name and the text of a new record. `names` are the folder's files, newest last."""
+    records = [match for match in map(FILE_NAME.fullmatch, names) if match]
+    number = 1 + max((int(record[1]) for record in records if len(record[1]) < _DATE_DIGITS), default=0)
+    name = f"{_start_of_name(records, number, today)}-{slug(draft.title)}.md"
+    title = f"# {_start_of_title(newest, number)}{one_line(draft.title)}"
+    style = newest.style if newest else Style.SECTION
+    return name, f"{_title_and_status(title, newest, number, today)}\n\n{_sections(draft, style)}\n"
+
+
+def _start_of_name(records: Sequence[re.Match[str]], number: int, today: date) -> str:
+    """Return what comes before the title in the file name, such as "0008", "adr-8" or "20300131"."""
+    if not records:
+        return f"{number:04}"
+    newest = records[-1]
+    prefix = newest.string[: newest.start(1)]
+    width = len(newest[1])
+    if width == _DATE_DIGITS:
+        return f"{prefix}{today:%Y%m%d}"
+    return f"{prefix}{number:0{width}}"
+
+
+def _start_of_title(newest: AdrFile | None, number: int) -> str:
+    """Return what comes before the title in the heading, such as "8. ", "ADR-0008: " or nothing."""
+    if not newest:
+        return f"{number}. "
+    numbering = NUMBERED_TITLE.match(newest.outline.title())
+    if not numbering:
+        return ""
+    old_number = re.findall(r"\d+", numbering[0])[0]
+    width = len(old_number) if old_number.startswith("0") else 1
+    return numbering[0].replace(old_number, f"{number:0{width}}")
+
+
+def _title_and_status(title: str, newest: AdrFile | None, number: int, today: date) -> str:
+    if not newest or newest.style is Style.SECTION:
+        return f"{title}\n\nDate: {today}\n\n## Status\n\nAccepted"
+    if newest.style is Style.FIELD:
+        status_line = newest.outline.lines[newest.fields["status"]]
+        bullet = status_line.lower().partition("status")[0].replace("**", "")
+        return f"{title}\n\n{bullet}Status: accepted\n{bullet}Date: {today}"
+    header = render_header({"parent": newest.header.text("parent"), "status": "accepted", "date": str(today)})
+    if "nav_order" in newest.header.values:  # `render_header` would put the number in quotes
+        header = header.replace("status:", f"nav_order: {number}\nstatus:", 1)
+    return header + title
 
 
 def _sections(draft: Draft, style: Style) -> str:
+    """Format the context, which is the draft's Why, and the decision, which is the rest of its text."""
     outline = Outline(draft.body.strip("\n"))
-    if any(
-        heading.title.lower().startswith("decision") for heading in outline.headings
-    ):  # it is a record already
-        body = "\n".join(demote_headings(outline.lines, outline.headings, 2))
-        return body + (draft.justification.why and f"\n\nWhy: {one_line(draft.justification.why)}")
+    title, why = one_line(draft.title), one_line(draft.justification.why)
+    is_record_already = any(heading.title.lower().startswith("decision") for heading in outline.headings)
+    if is_record_already:
+        text = "\n".join(demote_headings(outline.lines, outline.headings, 2))
+        if draft.justification.why:
+            text += f"\n\nWhy: {why}"
+        return text
+
     text = "\n".join(demote_headings(outline.lines, outline.headings, 3))
-    stated = _WHY.search(text)
-    why = (
-        stated[1]
-        if stated
-        else one_line(draft.justification.why) or outline.reason() or one_line(draft.title)
-    )
-    decision = _WHY.sub("", text, count=1).strip("\n") or one_line(draft.title)
-    names = (
-        ("Context", "Decision")
-        if style is Style.SECTION
-        else ("Context and Problem Statement", "Decision Outcome")
-    )
-    return f"## {names[0]}\n\n{why}\n\n## {names[1]}\n\n{decision}"
+    if why_in_text := _WHY.search(text):
+        why = why_in_text[1]
+    context = why or outline.reason() or title
+    decision = _WHY.sub("", text, count=1).strip("\n") or title
+    if style is Style.SECTION:
+        return f"## Context\n\n{context}\n\n## Decision\n\n{decision}"
+    return f"## Context and Problem Statement\n\n{context}\n\n## Decision Outcome\n\n{decision}"

@@ -1,4 +1,4 @@
-"""One record: its status and its links, wherever its style keeps them."""
+"""Read and change one record's status and links, wherever its style keeps them."""
 
 import posixpath
 import re
@@ -9,146 +9,197 @@ from urllib.parse import unquote
 from memtui.model.memory import Link
 from memtui.text.content import line_end, split_end, split_lines
 from memtui.text.frontmatter import read_header, set_keys
-from memtui.text.outline import Outline, plain
+from memtui.text.outline import outline_of_body, plain
 from memtui.text.sections import with_block
 
+# "0007-use-postgres.md", "ADR-7_title.md" or "20300131-title.md", but not "0000-template.md"
 FILE_NAME = re.compile(r"(?i:adr[-_]?)?(\d{8}|\d{1,5})[-_](?!(?i:(?:adr[-_])?template\.md))[^/]+\.md")
+# "7. " or "ADR-0007: " at the start of a title
 NUMBERED_TITLE = re.compile(r"(?:ADR[- ]?)?\d+[.:] +", re.IGNORECASE)
-SUPERSEDED = re.compile(r"super[sc]eded\b", re.IGNORECASE)
+
+_SUPERSEDED = re.compile(r"super[sc]eded\b", re.IGNORECASE)
+# "Partially superseded" or "superseded in part"
 _IN_PART = re.compile(r"part(?:ial)?ly super|super[sc]eded in part", re.IGNORECASE)
+# The " by " between "Superseded" and a name
+_BEFORE_NAME = re.compile(r"^\W*(?:by\b|in part\b)?\W*")
+# "Supersedes" or "- **Supercedes" at the start of a line
 _SUPERSEDES = re.compile(r"[-* ]*(?:\*\*)?super[sc]edes\b", re.IGNORECASE)
+# "Date: " or "* **Status:** "
 _FIELD = re.compile(
-    r"([-*] +)?(?:\*\*)?(status|date|deciders|decision-makers|tags|consulted|informed)(?:\*\*)?:(?:\*\*)? *",
-    re.I,
+    r"(?:[-*] +)?(?:\*\*)?(status|date|deciders|decision-makers|tags|consulted|informed)"
+    r"(?:\*\*)?:(?:\*\*)? *",
+    re.IGNORECASE,
 )
+# "[Use Postgres](0007-use-postgres.md)" or "ADR-7"
 _REFERENCE = re.compile(
     r"\[[^\]]{0,300}\]\(([^)#\s]{1,300})[^)]{0,100}\)|\bADR[- ]?(\d{1,8})\b", re.IGNORECASE
 )
 
 
 class Style(Enum):
+    """Where a record keeps its status."""
+
     SECTION = auto()
-    """adr-tools: a Status section."""
+    """In a Status section, as adr-tools does."""
     FIELD = auto()
-    """MADR 2 and log4brains: a bullet below the title."""
+    """In a bullet below the title, as MADR 2 and log4brains do."""
     HEADER = auto()
-    """MADR 3 and 4: frontmatter."""
+    """In the frontmatter, as MADR 3 and 4 do."""
+
+
+# The section in which each style lists the records that one supersedes.
+_LINKS_SECTION = {Style.SECTION: "Status", Style.FIELD: "Links", Style.HEADER: "More Information"}
 
 
 def alias(number: str) -> str:
+    """Return the short name by which other records may refer to this number."""
     return f"ADR-{int(number):04}"
 
 
 class AdrFile:
     def __init__(self, path: str, content: str) -> None:
-        self.path, self.content = path, content
+        self.path = path
+        self.content = content
         self.header = read_header(content)
-        start = self.header.body_start
-        self.outline = Outline("\n" * content.count("\n", 0, start) + content[start:])
-        sections = [heading.index for heading in self.outline.headings if heading.level > 1]
-        byline = enumerate(self.outline.lines[: sections[0] if sections else None])
-        self.fields = {
-            found[2].lower(): index for index, line in reversed(list(byline)) if (found := _FIELD.match(line))
-        }
+        self.outline = outline_of_body(content, self.header.body_start)
+        self.fields = self._find_fields()
+        """The index of each line such as `Date: ...` above the first section, by its lower-cased label."""
+
+    def _find_fields(self) -> dict[str, int]:
+        section_starts = [heading.index for heading in self.outline.headings if heading.level > 1]
+        first_section = min(section_starts, default=len(self.outline.lines))
+        fields: dict[str, int] = {}
+        for index, line in enumerate(self.outline.lines[:first_section]):
+            if label := _FIELD.match(line):
+                fields.setdefault(label[1].lower(), index)
+        return fields
 
     def section(self, *names: str) -> range:
-        """The lines below the first heading that is one of `names`."""
-        headings = self.outline.headings
-        for position, heading in enumerate(headings):
+        """Return the lines below the first heading that is one of `names`, or `range(0)` if none is."""
+        for position, heading in enumerate(self.outline.headings):
             if heading.level > 1 and plain(heading.title).lower().rstrip(":") in names:
-                ends = (other.index for other in headings[position + 1 :] if other.level <= heading.level)
-                return range(heading.index + 1, next(ends, len(self.outline.lines)))
+                return range(heading.index + 1, self.outline.section_end(position))
         return range(0)
 
     def text_of(self, lines: range) -> str:
         return "\n".join(self.outline.lines[lines.start : lines.stop]).strip("\n")
 
     def field(self, name: str) -> str:
-        line = self.outline.lines[self.fields[name]] if name in self.fields else ""
-        return self.header.text(name.replace("-", "_")) or _FIELD.sub("", line, count=1).strip()
+        """Return a value from the header, or else from the lines below the title."""
+        in_header = self.header.text(name.replace("-", "_"))
+        if in_header or name not in self.fields:
+            return in_header
+        line = self.outline.lines[self.fields[name]]
+        return _FIELD.sub("", line, count=1).strip()
 
     @cached_property
     def style(self) -> Style:
-        if "status" in self.fields and "status" not in self.header.values:
+        if "status" in self.header.values:
+            return Style.HEADER
+        if "status" in self.fields:
             return Style.FIELD
-        return (
-            Style.SECTION
-            if self.section("status").start and "status" not in self.header.values
-            else Style.HEADER
-        )
+        if self.section("status").start:  # the section may be there, but empty
+            return Style.SECTION
+        return Style.HEADER
 
     @cached_property
-    def status_lines(self) -> list[int]:
-        """In a Status section, those that are not links to predecessors or amendments."""
-        lines = self.outline.lines
-        said = [i for i in self.section("status") if lines[i].strip() and not _SUPERSEDES.match(lines[i])]
-        return [
-            i for i in said if i == said[0] or SUPERSEDED.search(lines[i]) if not lines[i].startswith("Amend")
-        ]
+    def _status_lines(self) -> list[int]:
+        """The lines of the Status section that state the status: the first, and any "Superseded by"."""
+        indexes = []
+        is_first = True
+        for index in self.section("status"):
+            line = self.outline.lines[index]
+            if not line.strip() or _SUPERSEDES.match(line):
+                continue
+            if (is_first or _SUPERSEDED.search(line)) and not line.startswith("Amend"):
+                indexes.append(index)
+            is_first = False
+        return indexes
 
     @cached_property
     def status(self) -> str:
         if self.style is Style.SECTION:
-            return " ".join(plain(self.outline.lines[index]) for index in self.status_lines)
+            return " ".join(plain(self.outline.lines[index]) for index in self._status_lines)
         return self.field("status")
 
     def _links(self, text: str, in_part: bool = False) -> list[Link]:
         folder = posixpath.dirname(self.path)
-        names = (
-            posixpath.normpath(posixpath.join(folder, unquote(target))) if target else alias(number)
-            for target, number in _REFERENCE.findall(text)
-        )
+        names = []
+        for target, number in _REFERENCE.findall(text):
+            if target:
+                names.append(posixpath.normpath(posixpath.join(folder, unquote(target))))
+            else:
+                names.append(alias(number))
         return [Link(name, in_part) for name in dict.fromkeys(names)]
 
     @cached_property
     def successors(self) -> list[Link]:
-        found = SUPERSEDED.search(self.status)
-        if not found:
+        keyword = _SUPERSEDED.search(self.status)
+        if not keyword:
             return []
         in_part = _IN_PART.search(self.status) is not None
-        named = re.sub(r"^\W*(?:by\b|in part\b)?\W*", "", self.status[found.end() :])
-        return self._links(self.status[found.end() :], in_part) or [Link(named, in_part)]
+        rest = self.status[keyword.end() :]
+        return self._links(rest, in_part) or [Link(_BEFORE_NAME.sub("", rest), in_part)]
 
     @cached_property
     def predecessor_lines(self) -> dict[int, list[Link]]:
-        lines = enumerate(self.outline.lines)
-        return {
-            i: links
-            for i, line in lines
-            if i not in self.outline.fenced and _SUPERSEDES.match(line) and (links := self._links(line))
-        }
+        """The links in each "Supersedes" line, by the line's index."""
+        links_by_line = {}
+        for index, line in enumerate(self.outline.lines):
+            if index in self.outline.fenced or not _SUPERSEDES.match(line):
+                continue
+            if links := self._links(line):
+                links_by_line[index] = links
+        return links_by_line
 
-    def with_status(self, lines: list[str]) -> str:
-        """Only a Status section has room for more than one line."""
-        source, end = split_lines(self.content), line_end(self.content)
-        one = lines[0] + "".join(f", {SUPERSEDED.split(line)[-1].removeprefix(' by ')}" for line in lines[1:])
+    def with_status(self, statuses: list[str]) -> str:
+        """Return the text with a new status. There are several if it has several successors."""
+        if self.style is Style.SECTION:
+            return self._with_status_section(statuses)
+        # There is room for only one line: "superseded by A, B".
+        more_names = [_SUPERSEDED.split(status)[-1].removeprefix(" by ") for status in statuses[1:]]
+        status = ", ".join([statuses[0], *more_names])
         if self.style is Style.HEADER:
-            return set_keys(self.content, {"status": one}, end)
-        if self.style is Style.FIELD:
-            index = self.fields["status"]
-            label = _FIELD.match(source[index])
-            source[index] = (label[0] if label else "") + one + split_end(source[index])[1]
-            return "".join(source)
-        first, *rest = self.status_lines or [self.section("status").start - 1]
-        kept = "" if self.status_lines else source[first].rstrip("\r\n") + end * 2
-        source[first] = kept + (end * 2).join(lines) + end
-        return _without(source, rest)
+            return set_keys(self.content, {"status": status}, line_end(self.content))
+        lines = split_lines(self.content)
+        index = self.fields["status"]
+        label = _FIELD.match(lines[index])
+        assert label
+        lines[index] = label[0] + status + split_end(lines[index])[1]
+        return "".join(lines)
 
-    def with_predecessors(self, kept: set[str], added: list[str], word: str) -> str:
+    def _with_status_section(self, statuses: list[str]) -> str:
+        lines, end = split_lines(self.content), line_end(self.content)
+        paragraph_break = end * 2
+        paragraphs = paragraph_break.join(status[0].upper() + status[1:] for status in statuses) + end
+        if not self._status_lines:
+            heading = self.section("status").start - 1
+            lines[heading] = lines[heading].rstrip("\r\n") + paragraph_break + paragraphs
+            return "".join(lines)
+        first, *others = self._status_lines
+        lines[first] = paragraphs
+        return _join_without(lines, others)
+
+    def with_predecessors(self, kept_names: set[str], new_links: list[str], verb: str) -> str:
+        """Drop the "Supersedes" lines that name none of `kept_names`, and add a line for each new link."""
         dropped = [
-            i for i, links in self.predecessor_lines.items() if kept.isdisjoint(link.name for link in links)
+            index
+            for index, links in self.predecessor_lines.items()
+            if kept_names.isdisjoint(link.name for link in links)
         ]
-        content, end = _without(split_lines(self.content), dropped), line_end(self.content)
-        for link in added:
-            is_section = self.style is Style.SECTION
-            section = "Status" if is_section else "Links" if self.style is Style.FIELD else "More Information"
-            content, _ = with_block(content, f"{'' if is_section else '- '}{word} {link}", end, section)
+        content = _join_without(split_lines(self.content), dropped)
+        end = line_end(self.content)
+        bullet = "" if self.style is Style.SECTION else "- "
+        for link in new_links:
+            content, _ = with_block(content, f"{bullet}{verb} {link}", end, _LINKS_SECTION[self.style])
         return content
 
 
-def _without(lines: list[str], dropped: list[int]) -> str:
-    """A line that stood alone takes the gap above it."""
-    gone = set(dropped) | {
-        i - 1 for i in dropped if not lines[i - 1].strip() and not "".join(lines[i + 1 : i + 2]).strip()
-    }
-    return "".join(line for index, line in enumerate(lines) if index not in gone)
+def _join_without(lines: list[str], indexes: list[int]) -> str:
+    """Join the lines, except those at `indexes`. One between two blank lines takes the upper one with it."""
+    dropped = set(indexes)
+    for index in indexes:
+        line_below = lines[index + 1] if index + 1 < len(lines) else ""
+        if not lines[index - 1].strip() and not line_below.strip():
+            dropped.add(index - 1)
+    return "".join(line for index, line in enumerate(lines) if index not in dropped)

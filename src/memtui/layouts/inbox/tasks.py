@@ -1,9 +1,9 @@
-"""A task's file: a header, its text, and a log that only grows."""
+"""Read and change a task's file, which has a header, a text, and a log that only grows."""
 
 from datetime import datetime
 
 from memtui.layouts.document import Document
-from memtui.layouts.inbox.messages import PRIORITY_SYNONYMS
+from memtui.layouts.inbox.day_file import PRIORITY_SYNONYMS
 from memtui.model.inbox import Priority, Task, TaskStatus
 from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, line_end
@@ -43,8 +43,12 @@ def read_task(path: str, text: Text) -> ParsedFile:
 
 
 def with_log_line(content: str, now: datetime, who: str, what: str) -> str:
-    end, line = line_end(content), one_line(f"- {now.isoformat(timespec='seconds')} {who}: {what}")
+    """Add a line to the Log section at the end of the file. The section is added if it is not there."""
+    end = line_end(content)
+    line = one_line(f"- {now.isoformat(timespec='seconds')} {who}: {what}")
     headings = Outline(content[read_header(content).body_start :]).headings
-    if headings and headings[-1].title == "Log":
-        return content + end * (not content.endswith("\n")) + line + end
-    return append_block(content, f"## Log\n\n{line}", end)
+    if not headings or headings[-1].title != "Log":
+        return append_block(content, f"## Log\n\n{line}", end)
+    if not content.endswith("\n"):
+        content += end
+    return content + line + end

@@ -1,4 +1,7 @@
-"""`index.md`: one-line pointers, grouped by load, and capped."""
+"""Generate `index.md`, which has one line that points to each memory, grouped by load.
+
+If that would be more lines than the cap allows, the largest groups are folded into one line each.
+"""
 
 import re
 from collections import defaultdict
@@ -13,7 +16,7 @@ from memtui.layouts.native.memories import base_of
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.paths import STATE
-from memtui.text.conflicts import first_conflict, resolved
+from memtui.text.conflicts import first_conflict, resolve_conflicts
 from memtui.text.content import line_end, split_lines, with_line_end
 from memtui.text.display import shorten, visible_line
 from memtui.text.secrets.detection import without_secrets
@@ -21,11 +24,16 @@ from memtui.text.splice import append_block
 
 INDEX_TITLE = "# Memory index\n"
 _START, _END = "<!-- memtui:index (generated) -->", "<!-- /memtui:index -->"
+# The generated block, from the start marker to the end marker
 _GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?", re.DOTALL | re.MULTILINE)
+# The "a/b.md" in "[Title](./a/b.md#part)"
 _LINK_TARGET = re.compile(r"(?<=\]\()(?:\./)?([^)#\s]+)")
+# The characters that need a backslash in a link's label: \ [ ] <
+_SPECIAL_IN_LABEL = re.compile(r"[\\\[\]<]")
 _HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
-_APART = STATE + "/"
-_PART_LENGTH = 110
+_STATE_PREFIX = STATE + "/"
+# A title and a description are each shortened to this.
+_LONGEST_TEXT = 110
 TOP = ("index", "top")
 """The key and the value that list a memory first in its group, and by name even past the cap."""
 
@@ -34,7 +42,7 @@ TOP = ("index", "top")
 class Index:
     lines: tuple[str, ...]
     needed: int
-    """Lines, had there been no cap."""
+    """How many lines it would have with no cap."""
     folded: tuple[int, ...]
     """The positions of the lines that stand for a whole group."""
 
@@ -46,30 +54,27 @@ class Index:
 def is_indexed(memory: Memory) -> bool:
     if memory.layer is Layer.INDEX:
         return False
-    return memory.load is Load.ALWAYS or (memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH)
+    if memory.load is Load.ON_DEMAND:
+        return memory.layer is not Layer.SCRATCH
+    return memory.load is Load.ALWAYS
 
 
 def is_in_index_file(memory: Memory) -> bool:
-    """What is on the state branch would make the file change with every note."""
-    return is_indexed(memory) and not memory.path.startswith(_APART)
-
-
-def _from_index(folder: str, path: str) -> str:
-    return (
-        path[len(folder) + 1 :] if path.startswith(folder + "/") else "../" * (folder.count("/") + 1) + path
-    )
+    """Say whether `index.md` lists it. Memory on the state branch would change that file with every note."""
+    return is_indexed(memory) and not memory.path.startswith(_STATE_PREFIX)
 
 
 def is_at_top(memory: Memory) -> bool:
-    return memory.other_keys.get(TOP[0]) == TOP[1]
+    key, value = TOP
+    return memory.other_keys.get(key) == value
 
 
 def pointer_facts(memories: Iterable[Memory]) -> dict[str, tuple[object, ...]]:
-    """By path, all that the index file says."""
+    """Return, by path, all that `index.md` says about each memory. It changes only if these do."""
     return {
-        m.path: (m.title, m.description, m.load, m.doubted, is_at_top(m))
-        for m in memories
-        if is_in_index_file(m)
+        memory.path: (memory.title, memory.description, memory.load, memory.doubted, is_at_top(memory))
+        for memory in memories
+        if is_in_index_file(memory)
     }
 
 
@@ -77,20 +82,23 @@ class IndexGroup:
     """The memories of one load, layer and workstream. Every index that lists them shares their lines."""
 
     def __init__(self, folder: str, members: Sequence[Memory], today: date) -> None:
-        self._folder, self._today, self.members = folder, today, members
-        self.load, self.workstream = members[0].load, members[0].workstream
+        self._folder = folder
+        self._today = today
+        self.members = members
+        self.load = members[0].load
+        self.workstream = members[0].workstream
 
     @cached_property
     def lines(self) -> list[str]:
-        return [
-            _pointer(self._folder, m, self._today)
-            for m in sorted(self.members, key=lambda m: not is_at_top(m))
-        ]
+        top_first = sorted(self.members, key=is_at_top, reverse=True)
+        return [_pointer(self._folder, memory, self._today) for memory in top_first]
 
     @property
     def always_named(self) -> list[Memory]:
         """The members that keep a line of their own when the group is folded."""
-        return [m for m in self.members if m.doubted or (m.other_keys and is_at_top(m))]
+        return [
+            memory for memory in self.members if memory.doubted or (memory.other_keys and is_at_top(memory))
+        ]
 
     @cached_property
     def folded_lines(self) -> list[str]:
@@ -99,16 +107,17 @@ class IndexGroup:
 
 
 def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[IndexGroup]:
-    """Those that are indexed, in the index's order. What is due by `today` is marked."""
+    """Group the indexed memories, in the index's order. Those due for review by `today` are marked."""
     members: defaultdict[tuple[Load, Layer, str], list[Memory]] = defaultdict(list)
     for memory in memories:
         members[memory.load, memory.layer, memory.workstream].append(memory)
-    keys = sorted(members, key=lambda key: (key[0], -key[1].rank, key[2]))
-    return [IndexGroup(folder, members[key], today) for key in keys if is_indexed(members[key][0])]
+    groups = [IndexGroup(folder, group, today) for group in members.values() if is_indexed(group[0])]
+    return sorted(groups, key=lambda group: (group.load, -group.members[0].layer.rank, group.workstream))
 
 
 def _lines_needed(groups: Sequence[IndexGroup]) -> int:
-    return sum(len(group.members) for group in groups) + len({group.load for group in groups})
+    heading_count = len({group.load for group in groups})
+    return heading_count + sum(len(group.members) for group in groups)
 
 
 def _groups_to_fold(groups: Sequence[IndexGroup], cap: int) -> set[IndexGroup]:
@@ -123,15 +132,18 @@ def _groups_to_fold(groups: Sequence[IndexGroup], cap: int) -> set[IndexGroup]:
 
 
 def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
-    needed, to_fold = _lines_needed(groups), _groups_to_fold(groups, cap)
+    to_fold = _groups_to_fold(groups, cap)
     lines: list[str] = []
     folded: list[int] = []
     for load, same_load in groupby(groups, lambda group: group.load):
         lines.append(_HEADINGS[load])
         for group in same_load:
-            folded += [len(lines)] * (group in to_fold)
-            lines += group.folded_lines if group in to_fold else group.lines
-    return Index(tuple(lines), needed, tuple(folded))
+            if group in to_fold:
+                folded.append(len(lines))
+                lines += group.folded_lines
+            else:
+                lines += group.lines
+    return Index(tuple(lines), _lines_needed(groups), tuple(folded))
 
 
 def named_in_index(folder: str, memories: Sequence[Memory], cap: int) -> list[Memory]:
@@ -140,37 +152,56 @@ def named_in_index(folder: str, memories: Sequence[Memory], cap: int) -> list[Me
     folded = _groups_to_fold(groups, cap)
     named: list[Memory] = []
     for group in groups:
-        named += [group.members[0], *group.always_named] if group in folded else group.members
+        if group in folded:
+            named += [group.members[0], *group.always_named]
+        else:
+            named += group.members
     return named
 
 
+def _relative_to_index(folder: str, path: str) -> str:
+    if path.startswith(folder + "/"):
+        return path.removeprefix(folder + "/")
+    depth = folder.count("/") + 1
+    return "../" * depth + path
+
+
 def _link(label: str, target: str) -> str:
-    label = re.sub(r"[\\\[\]<]", r"\\\g<0>", shorten(visible_line(label), _PART_LENGTH))
-    return f"[{label}]({_target(target)})"
+    label = shorten(visible_line(label), _LONGEST_TEXT)
+    label = _SPECIAL_IN_LABEL.sub(r"\\\g<0>", label)
+    return f"[{label}]({_percent_encoded(target)})"
 
 
-def _target(path: str) -> str:
-    return re.sub(r"[^\w./-]", lambda found: quote(found[0], errors="surrogateescape"), path)
+def _percent_encoded(path: str) -> str:
+    """Encode a path for a link. Letters of any script stay readable."""
+    return re.sub(r"[^\w./-]", lambda match: quote(match[0], errors="surrogateescape"), path)
 
 
 def _pointer(folder: str, memory: Memory, today: date) -> str:
-    return _line(memory.title, _from_index(folder, memory.path), memory.caution(today), memory.description)
+    target = _relative_to_index(folder, memory.path)
+    return _format_pointer(memory.title, target, memory.caution(today), memory.description)
 
 
 @lru_cache(maxsize=4096)
-def _line(title: str, target: str, caution: str, description: str) -> str:
-    title = without_secrets(title)
-    hook = shorten(visible_line(without_secrets(description)), _PART_LENGTH)
-    return f"- {_link(title, target)}" + (caution and f" ({caution}: verify first)") + (hook and f" — {hook}")
+def _format_pointer(title: str, target: str, warning: str, description: str) -> str:
+    line = f"- {_link(without_secrets(title), target)}"
+    if warning:
+        line += f" ({warning}: verify first)"
+    description = shorten(visible_line(without_secrets(description)), _LONGEST_TEXT)
+    if description:
+        line += f" — {description}"
+    return line
 
 
-def _group_line(folder: str, group: Sequence[Memory]) -> str:
-    base = base_of(group[0].path, folder)
-    parts = group[0].path.removeprefix(base + "/").split("/")[:-1]
-    place = "/".join(parts[: 2 if group[0].workstream else 1]) + "/"
-    return (
-        f"- {_link(place, _from_index(folder, f'{base}/{place}'))} — {len(group)} memories, too many to list"
-    )
+def _group_line(folder: str, members: Sequence[Memory]) -> str:
+    """Return the one line of a folded group. It links to the folder of the layer or the workstream."""
+    first = members[0]
+    base = base_of(first.path, folder)
+    folders = first.path.removeprefix(base + "/").split("/")[:-1]
+    depth = 2 if first.workstream else 1
+    label = "/".join(folders[:depth]) + "/"
+    target = _relative_to_index(folder, f"{base}/{label}")
+    return f"- {_link(label, target)} — {len(members)} memories, too many to list"
 
 
 def rewrite_index(
@@ -178,42 +209,62 @@ def rewrite_index(
 ) -> str:
     """Regenerate the marked block. What a person wrote around it stays, and its links follow moves."""
     if first_conflict(existing):
-        existing = _merged(existing)
-    found = _GENERATED.search(existing)
-    parts = (
-        (existing[: found.start()], _GENERATED.sub("", existing[found.end() :])) if found else (existing, "")
-    )
-    above, below = (_follow_moves(part, folder, moves) for part in parts)
+        existing = _without_conflicts(existing)
+    old_block = _GENERATED.search(existing)
+    above, below = existing, ""
+    if old_block:
+        above = existing[: old_block.start()]
+        below = _GENERATED.sub("", existing[old_block.end() :])
+    above, below = _follow_moves(above, folder, moves), _follow_moves(below, folder, moves)
+
+    # A memory that a person has linked needs no second line, unless that line would carry a warning.
     linked = {f"{folder}/{unquote(target)}" for target in _LINK_TARGET.findall(above + below)}
-    listed = [m for m in memories if (m.path not in linked or m.doubted) and not m.path.startswith(_APART)]
+    listed = [
+        memory
+        for memory in memories
+        if (memory.path not in linked or memory.doubted) and not memory.path.startswith(_STATE_PREFIX)
+    ]
     index = build_index(grouped(folder, listed), cap)
-    block, end = f"{_START}\n{index.text}{_END}\n", line_end(existing)
-    if found:
+    block = f"{_START}\n{index.text}{_END}\n"
+    end = line_end(existing)
+    if old_block:
         return above + with_line_end(block, end) + below
-    return append_block(above or INDEX_TITLE, block, end) if index.lines or not above else above
+    if above and not index.lines:
+        return above
+    return append_block(above or INDEX_TITLE, block, end)
 
 
-def _merged(text: str) -> str:
-    """The generated block is about to be replaced. Of what people wrote, both sides stay."""
-    ours, theirs = resolved(text, True, False), resolved(text, False, True)
-    return ours if _GENERATED.sub("", ours) == _GENERATED.sub("", theirs) else resolved(text, True, True)
+def _without_conflicts(text: str) -> str:
+    """Resolve a merge. Both sides stay if people's own text differs; the generated block does not matter."""
+    ours = resolve_conflicts(text, ours=True, theirs=False)
+    theirs = resolve_conflicts(text, ours=False, theirs=True)
+    if _GENERATED.sub("", ours) == _GENERATED.sub("", theirs):
+        return ours
+    return resolve_conflicts(text, ours=True, theirs=True)
 
 
 def _follow_moves(text: str, folder: str, moves: Mapping[str, str | None]) -> str:
-    """`moves` has None for a file that has left the index; a line that points only there goes too."""
+    """Point each link at its file's new path.
 
-    def followed(link: re.Match[str]) -> str:
+    `moves` has None for a file that has left the index. A list item that links only to that file is dropped.
+    """
+
+    def new_target(link: re.Match[str]) -> str:
         destination = moves.get(f"{folder}/{unquote(link[1])}")
-        return _target(destination.removeprefix(folder + "/")) if destination else link[0]
+        if not destination:
+            return link[0]
+        return _percent_encoded(destination.removeprefix(folder + "/"))
 
-    def is_dead(line: str) -> bool:
-        targets = [moves.get(f"{folder}/{unquote(target)}", "") for target in _LINK_TARGET.findall(line)]
-        return line.startswith(("- [", "* [")) and targets == [None]
+    def is_dead_item(line: str) -> bool:
+        destinations = [moves.get(f"{folder}/{unquote(target)}", "") for target in _LINK_TARGET.findall(line)]
+        return line.startswith(("- [", "* [")) and destinations == [None]
 
-    return "".join(_LINK_TARGET.sub(followed, line) for line in split_lines(text) if not is_dead(line))
+    return "".join(_LINK_TARGET.sub(new_target, line) for line in split_lines(text) if not is_dead_item(line))
 
 
 def generated_lines(content: str) -> range:
-    """Counted from 1."""
-    found = _GENERATED.search(content)
-    return range(*(content.count("\n", 0, edge) + 1 for edge in found.span())) if found else range(0)
+    """Return the line numbers of the generated block, counted from 1."""
+    block = _GENERATED.search(content)
+    if not block:
+        return range(0)
+    return range(content.count("\n", 0, block.start()) + 1, content.count("\n", 0, block.end()) + 1)

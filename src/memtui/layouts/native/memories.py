@@ -1,8 +1,9 @@
-"""One native file as a memory. Its folder gives its layer, and every key is optional."""
+"""Read one native file as a memory. Its folder gives its layer, and every key is optional."""
 
 import re
 from datetime import date, timedelta
 
+from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import Document
 from memtui.model.change import NEVER
 from memtui.model.finding import Finding, Severity
@@ -12,7 +13,7 @@ from memtui.model.memory import Link, Memory
 from memtui.model.paths import PRIVATE_NATIVE_FOLDER, STATE_FOLDER
 from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text
-from memtui.text.dates import ISO_DATE, date_doubt, find_date
+from memtui.text.dates import ISO_DATE, date_problem, find_date
 from memtui.text.display import one_line
 
 NAME = "native"
@@ -25,48 +26,39 @@ LAYER_FOLDERS = {
     Layer.SCRATCH: "scratch",
 }
 
-_LAYERS = {folder: layer for layer, folder in LAYER_FOLDERS.items()}
-_TYPED_KEYS = {"id", "title", "description", "kind", "author", "load", "sources", "enforced_by"}
-_TYPED_KEYS |= {"created", "verified", "review", "expires", "supersedes", "superseded_by"}
+_LAYERS_BY_FOLDER = {folder: layer for layer, folder in LAYER_FOLDERS.items()}
+_KNOWN_KEYS = {
+    "id", "title", "description", "kind", "author", "load", "sources", "enforced_by", "created", "verified",
+    "review", "expires", "supersedes", "superseded_by",
+}  # fmt: skip
 
 
 def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: int) -> ParsedFile:
-    within = path.removeprefix(folder + "/")
-    if within == INDEX:
-        content = text.content
-        index = Memory(INDEX, "Index", Layer.INDEX, NAME, path, content, content, Load.ALWAYS)
-        return ParsedFile(text, (index,))
-    archived = within.startswith(ARCHIVE + "/")
-    top, _, rest = within.removeprefix(ARCHIVE + "/").partition("/")
-    if top not in _LAYERS and not archived:
+    inner_path = path.removeprefix(folder + "/")
+    if inner_path == INDEX:
+        return ParsedFile(text, (_index_memory(path, text.content),))
+    is_archived = inner_path.startswith(ARCHIVE + "/")
+    layer_folder, _, path_in_layer = inner_path.removeprefix(ARCHIVE + "/").partition("/")
+    if layer_folder in _LAYERS_BY_FOLDER:
+        layer, name = _LAYERS_BY_FOLDER[layer_folder], path_in_layer[: -len(".md")]
+    elif is_archived:
+        layer, name = Layer.SCRATCH, inner_path[: -len(".md")]
+    else:
         message = f"this file is in no layer; move it to {folder}/scratch/ or another layer's folder"
         return ParsedFile(text, findings=(Finding("orphan", path, 1, message, Severity.NOTE),))
-    layer = _LAYERS.get(top, Layer.SCRATCH)
-    name = (rest if top in _LAYERS else within)[: -len(".md")]
+
     document = Document(path, text.content)
     header = document.header
-    created = _creation(document, text.modified, today)
-    verified = document.date("verified")
-    if verified and verified > today + timedelta(days=1):
-        document.error("bad-date", "verified", f"{verified} is in the future; correct it")
-        verified = None
+    created = _created(document, text.modified, today)
+    verified = _verified(document, today)
     pinned = header.text("expires").lower() == NEVER
     expires = None if pinned else document.date("expires")
     if layer is Layer.SCRATCH and created and not header.text("expires"):
         expires = days_after(created, scratch_days)
-    is_daily = ISO_DATE.fullmatch(document.stem) or (
-        find_date(document.stem) and re.search("/logs?/", within)
-    )
-    status = Status.ARCHIVED if archived else Status.EXPIRED if expires and expires < today else Status.ACTIVE
-    if header.text("superseded_by"):
-        status = Status.SUPERSEDED
-    load = document.choice("load", Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND)
-    asks_always = load is Load.ALWAYS and layer is not Layer.POLICY and status is Status.ACTIVE
-    if status.is_retired:
-        load = Load.ARCHIVE
-    elif status is Status.EXPIRED:
-        load = Load.NEVER
-    kind = header.text("kind").lower() or ("log" if is_daily else "")
+    status = _status(document, is_archived, expires, today)
+    load, asks_always = _load(document, layer, status)
+    kind = _kind(document, inner_path)
+    topics = header.items("when")
     is_start_up_kind = kind in ("lesson", "state") and layer in (Layer.WORKSTREAM, Layer.DECISION)
     memory = Memory(
         id=one_line(header.text("id")) or name,
@@ -76,7 +68,7 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         path=path,
         text=text.content,
         body=document.body,
-        load=Load.ON_DEMAND if asks_always else load,
+        load=load,
         status=status,
         workstream=name.partition("/")[0] if layer is Layer.WORKSTREAM else "",
         author=one_line(header.text("author")),
@@ -91,36 +83,94 @@ def read_memory(folder: str, path: str, text: Text, today: date, scratch_days: i
         superseded_by=tuple(map(Link, header.items("superseded_by"))),
         sources=header.items("sources") or header.items("source"),
         enforced_by=header.text("enforced_by"),
-        other_keys=document.keys_other_than(_TYPED_KEYS),
-        topics=header.items("when"),
-        loads_by_kind=is_start_up_kind
-        and (asks_always or not header.text("load"))
-        and not header.items("when"),
+        other_keys=document.keys_other_than(_KNOWN_KEYS),
+        topics=topics,
+        loads_by_kind=is_start_up_kind and not topics and (asks_always or not header.text("load")),
         is_directive=kind in ("rule", "directive"),
         asks_always=asks_always,
     )
     return ParsedFile(text, (memory,), findings=tuple(document.findings))
 
 
-def _creation(document: Document, modified: date | None, today: date) -> date | None:
-    """None, with a finding, if the date is in doubt: nothing may expire on such a one."""
-    stated, named = document.date("created"), find_date(document.stem)
-    created = stated if "created" in document.header.values else named
-    if ISO_DATE.search(document.stem) and (
-        doubt := date_doubt(document.stem, today, [stated, find_date(document.title), modified])
-    ):
-        document.findings.append(
-            Finding("bad-date", document.path, 1, f"the date in its name {doubt}; rename it")
-        )
+def _index_memory(path: str, content: str) -> Memory:
+    return Memory(
+        id=INDEX,
+        title="Index",
+        layer=Layer.INDEX,
+        layout=NAME,
+        path=path,
+        text=content,
+        body=content,
+        load=Load.ALWAYS,
+    )
+
+
+def _created(document: Document, modified: date | None, today: date) -> date | None:
+    """Return the day on which it was written.
+
+    If that date looks wrong, add a finding and return None, so that nothing expires because of it.
+    """
+    in_header = document.date("created")
+    if ISO_DATE.search(document.stem):
+        bad_date = bad_date_in_name(document, today, [in_header, find_date(document.title), modified])
+        if bad_date:
+            document.findings.append(bad_date)
+            return None
+    created = in_header if "created" in document.header.values else find_date(document.stem)
+    if not created:
         return None
-    if created and (doubt := date_doubt(str(created), today)):
-        document.error("bad-date", "created", f"{doubt}; correct it")
+    if problem := date_problem(str(created), today):
+        document.error("bad-date", "created", f"{problem}; correct it")
         return None
     return created
 
 
+def _verified(document: Document, today: date) -> date | None:
+    verified = document.date("verified")
+    if verified and verified > today + timedelta(days=1):  # it may be tomorrow in another time zone
+        document.error("bad-date", "verified", f"{verified} is in the future; correct it")
+        return None
+    return verified
+
+
+def _status(document: Document, is_archived: bool, expires: date | None, today: date) -> Status:
+    if document.header.text("superseded_by"):
+        return Status.SUPERSEDED
+    if is_archived:
+        return Status.ARCHIVED
+    if expires and expires < today:
+        return Status.EXPIRED
+    return Status.ACTIVE
+
+
+def _load(document: Document, layer: Layer, status: Status) -> tuple[Load, bool]:
+    """Return how it loads, and whether it asks for `load: always`, to which a person must agree first."""
+    default = Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND
+    load = document.choice("load", default)
+    if status.is_retired:
+        return Load.ARCHIVE, False
+    if status is Status.EXPIRED:
+        return Load.NEVER, False
+    if load is Load.ALWAYS and layer is not Layer.POLICY:
+        return Load.ON_DEMAND, True
+    return load, False
+
+
+def _kind(document: Document, inner_path: str) -> str:
+    """Return the kind in its header. Without one, it is a log if it is named like a daily log."""
+    if kind := document.header.text("kind"):
+        return kind.lower()
+    if ISO_DATE.fullmatch(document.stem):
+        return "log"
+    if find_date(document.stem) and re.search("/logs?/", inner_path):
+        return "log"
+    return ""
+
+
 def base_of(path: str, folder: str) -> str:
-    """Return the one of the layout's folders that the path is in."""
+    """Return which of the layout's folders the path is in: the state's, the private one, or `folder`."""
     if path.startswith(STATE_FOLDER + "/"):
         return STATE_FOLDER
-    return PRIVATE_NATIVE_FOLDER if path.startswith(PRIVATE_NATIVE_FOLDER + "/") else folder
+    if path.startswith(PRIVATE_NATIVE_FOLDER + "/"):
+        return PRIVATE_NATIVE_FOLDER
+    return folder

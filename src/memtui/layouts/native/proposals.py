@@ -1,4 +1,4 @@
-"""The files in `.memtui/proposals/`: read one, and spell one."""
+"""Read and format the files in `.memtui/proposals/`."""
 
 from datetime import date
 
@@ -12,21 +12,20 @@ from memtui.text.content import Text, with_lf
 from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
 
+# A layer may be given by its own name or by its folder's.
 _LAYER_NAMES = {name: layer for layer in LADDER for name in (layer.value, LAYER_FOLDERS[layer])}
-
-
-_NEW_TEXT = "Proposed text:\n\n"
+_NEW_TEXT_LABEL = "Proposed text:\n\n"
 
 
 def read_proposal(path: str, text: Text) -> ParsedFile:
     document = Document(path, text.content)
     header = document.header
     to = _LAYER_NAMES.get(header.text("to").lower())
-    fault = ""
+    error = ""
     if not header.text("subject"):
-        fault = f"{path}:1: it names no subject; add `subject: ID` to its header, or reject it"
+        error = f"{path}:1: it names no subject; add `subject: ID` to its header, or reject it"
     elif to is None:
-        fault = f"{path}:{header.lines.get('to', 1)}: `to` must be one of {', '.join(LADDER)}"
+        error = f"{path}:{header.lines.get('to', 1)}: `to` must be one of {', '.join(LADDER)}"
     proposal = Proposal(
         id=document.stem,
         kind=ProposalKind.MOVE,
@@ -40,15 +39,15 @@ def read_proposal(path: str, text: Text) -> ParsedFile:
         author=one_line(header.text("author")),
         created=document.date("created"),
         justification=Justification(
-            header.text("workstream"),
-            header.items("sources"),
-            header.text("why"),
-            header.text("enforced_by"),
-            header.items("supersedes"),
+            workstream=header.text("workstream"),
+            sources=header.items("sources"),
+            why=header.text("why"),
+            enforced_by=header.text("enforced_by"),
+            supersedes=header.items("supersedes"),
         ),
         held=bool(header.text("held")),
-        error=fault,
-        new_text=with_lf(document.body).partition(_NEW_TEXT)[2],
+        error=error,
+        new_text=with_lf(document.body).partition(_NEW_TEXT_LABEL)[2],
     )
     return ParsedFile(text, proposals=(proposal,), findings=tuple(document.findings))
 
@@ -70,4 +69,6 @@ def format_proposal(
             "supersedes": list(justification.supersedes),
         }
     )
-    return header + (new_text and _NEW_TEXT + new_text)
+    if new_text:
+        return header + _NEW_TEXT_LABEL + new_text
+    return header

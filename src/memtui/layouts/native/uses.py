@@ -1,4 +1,7 @@
-"""The files in `.memtui/uses/`: one to a use, so that no two agents or branches write the same file."""
+"""Read and format the files in `.memtui/uses/`.
+
+Each use has a file of its own, so that no two agents or branches write the same file.
+"""
 
 from datetime import datetime
 
@@ -18,14 +21,14 @@ def read_use(path: str, text: Text) -> ParsedFile:
         message = "this use names no memory; add `memory: ID` to its header, or delete the file"
         return ParsedFile(text, findings=(Finding("bad-frontmatter", path, 1, message),))
     use = Use(
-        document.stem,
-        header.text("memory"),
-        one_line(header.text("agent")) or "someone",
-        document.date("time"),
-        one_line(header.text("workstream")),
-        one_line(header.text("project")),
-        header.text("outcome").lower() == "failed",
-        one_line(document.body),
+        id=document.stem,
+        memory=header.text("memory"),
+        agent=one_line(header.text("agent")) or "someone",
+        day=document.date("time"),
+        workstream=one_line(header.text("workstream")),
+        project=one_line(header.text("project")),
+        failed=header.text("outcome").lower() == "failed",
+        note=one_line(document.body),
     )
     return ParsedFile(text, uses=(use,), findings=tuple(document.findings))
 
@@ -33,10 +36,12 @@ def read_use(path: str, text: Text) -> ParsedFile:
 def format_use(use: Use, now: datetime) -> str:
     keys = {
         "memory": use.memory,
-        "outcome": "failed" if use.failed else "held",
+        "outcome": "failed" if use.failed else "held",  # the file format's word for "worked"
         "agent": use.agent,
         "time": now.isoformat(timespec="seconds"),
         "workstream": use.workstream,
         "project": use.project,
     }
-    return render_header(keys) + (use.note and use.note + "\n")
+    if use.note:
+        return render_header(keys) + use.note + "\n"
+    return render_header(keys)

@@ -1,1 +1,1 @@
-"""What the layouts share whose memory is plain files with a role each."""
+"""The shared code of the layouts whose memory is plain Markdown files, each with a role."""

@@ -1,5 +1,6 @@
-"""Archive plain files and their entries. Their tools have no spelling for metadata, so the log keeps it."""
+"""Archive plain files and their entries. These have no place for metadata, so the audit log keeps it."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
 
@@ -16,28 +17,41 @@ from memtui.text.sections import with_block
 from memtui.text.splice import slug
 
 # An entry is archived as FILE.entries/SECTION/TITLE.md, so that it can go back where it was.
-_ENTRY = re.compile(r"(.+)\.entries/([^/]+)/[^/]+")
+_ENTRY_PATH = re.compile(r"(?P<file>.+)\.entries/(?P<section>[^/]+)/[^/]+")
 _NO_SECTION = "_"
 
 
 def original_file(path: str) -> str:
-    found = _ENTRY.fullmatch(path)
-    return found[1] if found else path
+    """Return the file that an entry at this path came from. Any other path is returned as it is."""
+    entry = _ENTRY_PATH.fullmatch(path)
+    return entry["file"] if entry else path
 
 
-def _file_for(memory: Memory, length: int = 60) -> str:
-    section = slug(memory.other_keys["section"]) if "section" in memory.other_keys else _NO_SECTION
-    return (
-        f"{memory.path}.entries/{section}/{slug(memory.title, length)}.md" if memory.is_entry else memory.path
-    )
+def _own_file(memory: Memory, name_length: int = 60) -> str:
+    """Return a path for a file that holds only this memory."""
+    if not memory.is_entry:
+        return memory.path
+    section = _NO_SECTION
+    if "section" in memory.other_keys:
+        section = slug(memory.other_keys["section"])
+    return f"{memory.path}.entries/{section}/{slug(memory.title, name_length)}.md"
 
 
 def add_block(workspace: Workspace, path: str, block: str, section: str = "") -> Place:
+    """Add a block at the end of a section, or of the file, with the file's own line ends."""
     content = workspace.content(path)
     end = line_end(content)
     changed, line = with_block(content, with_lf(block), end, section)
     workspace.write(path, changed)
     return Place(path, line, with_line_end(block.rstrip("\r\n") + "\n", end))
+
+
+def move_back(memory: Memory, path: str, workspace: Workspace) -> Place:
+    """Move an archived file back to `path`. Refuse if another file has taken its place."""
+    if workspace.exists(path):
+        raise Refused(f"{path} is there already; undo the change that replaced it, or edit it")
+    workspace.move(memory.path, path)
+    return Place(path)
 
 
 class PlainArchiver(Archiver):
@@ -46,59 +60,58 @@ class PlainArchiver(Archiver):
     def __init__(
         self, context: StoreContext, has_entries: Callable[[str], bool], log_archive: str = ""
     ) -> None:
-        """`log_archive` is for a tool that searches its old logs, and so must keep them."""
-        self._context, self._has_entries, self._log_archive = context, has_entries, log_archive
+        """Set `log_archive` to a folder if the tool searches its old logs, so that they stay in its reach."""
+        self._context = context
+        self._has_entries = has_entries
+        self._log_archive = log_archive
         self._archive_folder = ArchiveFolder(context)
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        return self._archive_folder.put(memory, _file_for(memory), workspace)
+        return self._archive_folder.put(memory, _own_file(memory), workspace)
 
     def on_demand_path(self, memory: Memory) -> str:
-        """Not for a private file, whose text would then be in the repository."""
+        # The folder is in the repository, so the text of a private file must not go there.
         if not memory.is_entry or self._archive_folder.is_private(memory.path):
             return ""
-        return f"{ON_DEMAND}/{_file_for(memory, 32)}"
+        return f"{ON_DEMAND}/{_own_file(memory, name_length=32)}"
 
     def loaded_home(self, memory: Memory) -> str:
-        is_aside = memory.path.startswith(ON_DEMAND + "/")
-        return original_file(memory.path.removeprefix(ON_DEMAND + "/")) if is_aside else ""
+        if not memory.path.startswith(ON_DEMAND + "/"):
+            return ""
+        return original_file(memory.path.removeprefix(ON_DEMAND + "/"))
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
         path = path_before_archive(memory.path, self._context.machine)
         if path == memory.path:
-            raise Refused(f"{path} is archived by where it lies; move the file, or promote a passage of it")
-        if not path.startswith(ON_DEMAND) and (found := _ENTRY.fullmatch(path)):
-            return self._put_back(found[1], memory.text, found[2].replace(_NO_SECTION, ""), workspace)
-        if workspace.exists(path):
-            raise Refused(f"{path} is there already; undo the change that replaced it, or edit it")
-        workspace.move(memory.path, path)
-        return Place(path)
+            raise Refused(
+                f"{path} counts as archived because of the folder that it is in; "
+                "move the file, or promote a passage of it"
+            )
+        entry = _ENTRY_PATH.fullmatch(path)
+        if entry and not path.startswith(ON_DEMAND):
+            section = entry["section"].replace(_NO_SECTION, "")
+            return self._put_entry_back(entry["file"], memory.text, section, workspace)
+        return move_back(memory, path, workspace)
 
     def reinstate(self, path: str, text: str, workspace: Workspace) -> Place:
-        return (
-            self._put_back(path, text, "", workspace)
-            if self._has_entries(path)
-            else super().reinstate(path, text, workspace)
-        )
+        if self._has_entries(path):
+            return self._put_entry_back(path, text, "", workspace)
+        return super().reinstate(path, text, workspace)
 
-    def _put_back(self, path: str, text: str, section: str, workspace: Workspace) -> Place:
+    def _put_entry_back(self, path: str, text: str, section: str, workspace: Workspace) -> Place:
+        """Add an entry at the end of its section. A file's introduction goes back to the top."""
         content = workspace.content(path)
         headings = Outline(content).headings
-        is_opening = not text.startswith(("##", "-", "*")) and not section
-        if (
-            is_opening
-            and content
-            and not content.startswith("---")
-            and (not headings or headings[0].level > 1)
-        ):
+        is_introduction = not section and not text.startswith(("##", "-", "*"))
+        has_header_or_title = content.startswith("---") or (headings and headings[0].level == 1)
+        if is_introduction and content and not has_header_or_title:
             workspace.write(path, text + line_end(content) + content)
             return Place(path, 1, text)
         return add_block(workspace, path, text, section)
 
     def month_file(self, log: Memory, month: str) -> str:
-        searched = f"{self._log_archive}/{month}.md"
-        if self._log_archive and not self._archive_folder.would_publish(log.path, searched):
-            return searched
-        return self._archive_folder.path_for(
-            f"{log.path.rpartition('/')[0]}/{month}.md".lstrip("/"), log.path
-        )
+        searchable = f"{self._log_archive}/{month}.md"
+        if self._log_archive and not self._archive_folder.would_publish(log.path, searchable):
+            return searchable
+        beside_log = f"{posixpath.dirname(log.path)}/{month}.md".lstrip("/")
+        return self._archive_folder.path_for(beside_log, log.path)

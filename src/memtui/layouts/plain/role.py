@@ -1,4 +1,4 @@
-"""What a file is, and its memories."""
+"""The role of a file, and how a file with that role is read as memories."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,22 +6,24 @@ from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
+from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
-from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import FEEDBACK, Memory
 from memtui.model.snapshot import ParsedFile
 from memtui.text import sections
 from memtui.text.content import Text, split_lines
-from memtui.text.dates import date_doubt, find_date
+from memtui.text.dates import find_date
 from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline
 from memtui.text.splice import slug
 
-_TYPED_KEYS = ("title", "name", "description", "author", "created", "date")
+_KNOWN_KEYS = ("title", "name", "description", "author", "created", "date")
 
 
 class Entries(StrEnum):
+    """What one memory is: the whole file, each section, or each list item."""
+
     FILE = "file"
     SECTIONS = "sections"
     ITEMS = "items"
@@ -29,6 +31,8 @@ class Entries(StrEnum):
 
 @dataclass(frozen=True)
 class Role:
+    """What a layout knows about a file from its path."""
+
     layer: Layer
     load: Load
     entries: Entries = Entries.FILE
@@ -42,9 +46,9 @@ DAILY_LOG = Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=Tr
 
 
 def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tuple[ParsedFile, Document]:
+    """Read a file's memories. The document is returned too, so that a layout can read more of its header."""
     document = Document(path, text.content)
-    header, findings = document.header, document.findings
-    whole = Memory(
+    template = Memory(
         id=f"{layout}:{path}",
         title=document.title,
         layer=role.layer,
@@ -59,37 +63,40 @@ def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tu
         own_provenance=True,
         is_fixed_in_place=role.is_fixed_in_place,
     )
-    if role.entries is not Entries.FILE:
-        spans = (sections.sections if role.entries is Entries.SECTIONS else sections.items)(text.content)
+    if role.entries is Entries.FILE:
+        memories = [_file_memory(template, document, text.modified, today)]
+    else:
+        find_spans = sections.sections if role.entries is Entries.SECTIONS else sections.items
         lines = split_lines(text.content)
-        return ParsedFile(
-            text, tuple(with_ids([_entry(whole, lines, span) for span in spans])), findings=tuple(findings)
-        ), document
+        memories = with_ids([_entry_memory(template, lines, span) for span in find_spans(text.content)])
+    return ParsedFile(text, tuple(memories), findings=tuple(document.findings)), document
+
+
+def _file_memory(template: Memory, document: Document, modified: date | None, today: date) -> Memory:
+    header = document.header
     created = find_date(f"{header.text('created')} {header.text('date')} {document.stem}")
-    if role.kind == "log" and (
-        doubt := date_doubt(document.stem, today, [find_date(document.title), text.modified])
-    ):
-        findings.append(Finding("bad-date", path, 1, f"the date in its name {doubt}; rename it"))
-        created = None
-    whole = replace(
-        whole,
+    if template.kind == "log":
+        bad_date = bad_date_in_name(document, today, [find_date(document.title), modified])
+        if bad_date:
+            document.findings.append(bad_date)
+            created = None
+    return replace(
+        template,
         author=one_line(header.text("author")),
         description=one_line(header.text("description")),
         created=created,
-        other_keys=document.keys_other_than(_TYPED_KEYS),
+        other_keys=document.keys_other_than(_KNOWN_KEYS),
         topics=header.items("paths") or header.items("globs"),
-        is_directive=role.workstream == FEEDBACK,
+        is_directive=template.workstream == FEEDBACK,
     )
-    return ParsedFile(text, (whole,), findings=tuple(findings)), document
 
 
-def _entry(whole: Memory, lines: Sequence[str], span: sections.Span) -> Memory:
-    text = "".join(lines[span.start : span.end])
-    text += "" if text.endswith("\n") else "\n"  # or its hash would change when the next entry arrives
-    title = shorten(one_line(span.title or Outline(text).title()), FIRST_LINE_TITLE_LENGTH)
+def _entry_memory(template: Memory, lines: Sequence[str], span: sections.Span) -> Memory:
+    text = entry_text(lines[span.start : span.end])
+    title = one_line(span.title or Outline(text).title())
     return replace(
-        whole,
-        title=title,
+        template,
+        title=shorten(title, FIRST_LINE_TITLE_LENGTH),
         text=text,
         body=text,
         line=span.start + 1,
@@ -99,14 +106,25 @@ def _entry(whole: Memory, lines: Sequence[str], span: sections.Span) -> Memory:
     )
 
 
+def entry_text(lines: Sequence[str]) -> str:
+    """Join an entry's lines. It always gets a last line end, or its hash would change when more is added."""
+    text = "".join(lines)
+    if not text.endswith("\n"):
+        text += "\n"
+    return text
+
+
 def with_ids(entries: Sequence[Memory]) -> list[Memory]:
-    """Each has its file's id so far."""
-    slugs = [slug(memory.title) for memory in entries]
-    repeats, seen = Counter(slugs), Counter[str]()
-    named = []
-    for memory, name in zip(entries, slugs, strict=True):
-        if repeats[name] > 1:
-            name += "-" + memory.hash[:8]
-        seen[name] += 1
-        named.append(replace(memory, id=f"{memory.id}#{name}" + (f"-{seen[name]}" if seen[name] > 1 else "")))
-    return named
+    """Make each entry's id unique, by adding `#` and its title to the id of the file that it has so far."""
+    slugs = [slug(entry.title) for entry in entries]
+    slug_counts = Counter(slugs)
+    copies: Counter[str] = Counter()
+    renamed = []
+    for entry, name in zip(entries, slugs, strict=True):
+        if slug_counts[name] > 1:
+            name += f"-{entry.hash[:8]}"
+        copies[name] += 1
+        if copies[name] > 1:  # the text is the same too
+            name += f"-{copies[name]}"
+        renamed.append(replace(entry, id=f"{entry.id}#{name}"))
+    return renamed

@@ -1,9 +1,11 @@
-"""Where Squad's memory is archived: in Squad's own archives, and failing those under `.memtui/`."""
+"""Archive Squad's memory: entries go to Squad's own archive files, and the rest under `.memtui/`."""
 
+import posixpath
 from collections.abc import Sequence
 
 from memtui.errors import Refused
 from memtui.layouts.archive_folder import ArchiveFolder, path_before_archive
+from memtui.layouts.plain.archiver import move_back
 from memtui.layouts.protocol import SEE, Archiver, Place
 from memtui.layouts.squad import supersession
 from memtui.layouts.squad.grammar import LEADING_DATE
@@ -16,13 +18,19 @@ from memtui.text.content import line_end, split_end, split_lines, with_lf, with_
 from memtui.text.display import one_line, shorten
 from memtui.text.splice import slug
 
-
-def _shape(path: str) -> Shape:
-    found = role_of(path_before_archive(path).partition("/")[2])
-    return found[0].shape if found else Shape.WHOLE
+# The files for which Squad has an archive file of its own.
+_ARCHIVED_BY_SQUAD = (Shape.LEDGER, Shape.HISTORY)
 
 
-def _is_dated(text: str) -> bool:
+def _shape_of(path: str) -> Shape:
+    match = role_of(path_before_archive(path).partition("/")[2])
+    if not match:
+        return Shape.WHOLE
+    role, _ = match
+    return role.shape
+
+
+def _has_dated_heading(text: str) -> bool:
     return text.startswith("#") and LEADING_DATE.match(text.lstrip("#").lstrip()) is not None
 
 
@@ -30,81 +38,90 @@ class SquadArchiver(Archiver):
     expects_dates = True
 
     def __init__(self, context: StoreContext, root: str) -> None:
-        self._context, self._root = context, root
+        self._context = context
+        self._root = root
         self._archive_folder = ArchiveFolder(context)
 
+    def _loaded_file(self, memory: Memory) -> str:
+        """Return the ledger or the history in which agents would load this memory."""
+        if memory.layer is Layer.DECISION:
+            return f"{self._root}/decisions.md"
+        return f"{self._root}/agents/{memory.workstream}/history.md"
+
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
-        shape, text = _shape(memory.path), memory.text
-        if shape in (Shape.LEDGER, Shape.HISTORY):
-            if successors:
-                text = supersession.with_successors(text, [self.cite(other) for other in successors])
-            within = "decisions" if shape is Shape.LEDGER else f"agents/{memory.workstream}/history"
-            return self._append(f"{self._root}/{within}-archive.md", text, "archived", workspace)
-        return self._archive_folder.put(memory, memory.path, workspace)
+        if _shape_of(memory.path) not in _ARCHIVED_BY_SQUAD:
+            return self._archive_folder.put(memory, memory.path, workspace)
+        text = memory.text
+        if successors:
+            text = supersession.with_successors(text, [self.cite(successor) for successor in successors])
+        archive_file = self._loaded_file(memory).removesuffix(".md") + "-archive.md"
+        return self._append(archive_file, text, "archived", workspace)
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:
         path = path_before_archive(memory.path)
-        shape = _shape(path)
-        if shape is Shape.LEDGER:
-            path = f"{self._root}/decisions.md"
-        elif shape is Shape.HISTORY:
-            path = f"{self._root}/agents/{memory.workstream}/history.md"
-        elif path == memory.path:  # a retired agent's, or from the legacy folder
+        shape = _shape_of(path)
+        if shape in _ARCHIVED_BY_SQUAD:
+            path = self._loaded_file(memory)
+        elif path == memory.path:  # it is a retired agent's, or is in the legacy folder
             path = f"{self._root}/{path.partition('/')[2]}"
-        if "/_alumni/" in path or (shape is Shape.HISTORY and not workspace.exists(path.rpartition("/")[0])):
+        has_no_folder = shape is Shape.HISTORY and not workspace.exists(posixpath.dirname(path))
+        if "/_alumni/" in path or has_no_folder:
             raise Refused(f"{memory.workstream} is not on the team; bring the agent back with Squad first")
-        if shape in (Shape.LEDGER, Shape.HISTORY) or (shape is Shape.RULES and _is_dated(memory.text)):
+        is_added_rule = shape is Shape.RULES and _has_dated_heading(memory.text)
+        if shape in _ARCHIVED_BY_SQUAD or is_added_rule:
             return self._append(path, supersession.without_successors(memory.text), "restored", workspace)
-        if workspace.exists(path):
-            raise Refused(f"{path} is there already; undo the change that replaced it, or edit it")
-        workspace.move(memory.path, path)
-        return Place(path)
+        return move_back(memory, path, workspace)
 
     def reinstate(self, path: str, text: str, workspace: Workspace) -> Place:
-        if _shape(path) is Shape.WHOLE or not workspace.exists(path):
+        if _shape_of(path) is Shape.WHOLE or not workspace.exists(path):
             return super().reinstate(path, text, workspace)
         return self._append(path, text, "restored", workspace)
 
     def _append(self, path: str, text: str, event: str, workspace: Workspace) -> Place:
-        """As it is. An entry with no date of its own gets a heading above it, or it would join the last."""
-        shape = _shape(path)
-        title = "# Decisions" if shape is Shape.LEDGER else "# History"
-        opening = f"{title}{' archive' * (event == 'archived')}\n"
-        if not _is_dated(text) and "📌" not in text[:4] and workspace.exists(path):
-            divider = f"{title} ({event} {self._context.today})" if shape is Shape.LEDGER else "## Learnings"
+        """Append an entry unchanged. `event` is "archived" or "restored"."""
+        is_ledger = _shape_of(path) is Shape.LEDGER
+        title = "# Decisions" if is_ledger else "# History"
+        # Any other entry needs a heading above it, or it would be read as part of the last one.
+        marks_own_start = _has_dated_heading(text) or "📌" in text[:4]
+        if not marks_own_start and workspace.exists(path):
+            divider = f"{title} ({event} {self._context.today})" if is_ledger else "## Learnings"
             workspace.append(path, divider)
-        line = workspace.append(path, with_lf(text), opening)
+        if event == "archived":
+            title += " archive"
+        line = workspace.append(path, with_lf(text), title + "\n")
         return Place(path, line, with_line_end(text, line_end(workspace.content(path))))
 
     def on_demand_path(self, memory: Memory) -> str:
-        if _shape(memory.path) not in (Shape.LEDGER, Shape.HISTORY):
+        if _shape_of(memory.path) not in _ARCHIVED_BY_SQUAD:
             return ""
         folder = "decisions" if memory.layer is Layer.DECISION else f"agents/{memory.workstream}"
         return f"{self._root}/{folder}/on-demand/{slug(memory.title, 32)}.md"
 
     def pointer(self, memory: Memory, path: str) -> str:
-        """A dated heading, so that Squad's clean-up takes it for an entry, and ages it like one."""
+        """Return a dated heading, so that Squad's clean-up takes it for an entry and archives it in time."""
         title = shorten(one_line(memory.title), 70)
         return f"### {memory.created or self._context.today}: {title}{SEE}{path}\n"
 
     def loaded_home(self, memory: Memory) -> str:
-        if memory.is_entry or not memory.path.startswith(
-            (f"{self._root}/decisions/", f"{self._root}/agents/")
-        ):
+        if memory.is_entry or memory.is_fixed_in_place:
             return ""
-        own = "decisions" if memory.layer is Layer.DECISION else f"agents/{memory.workstream}/history"
-        return "" if memory.is_fixed_in_place else f"{self._root}/{own}.md"
+        if not memory.path.startswith((f"{self._root}/decisions/", f"{self._root}/agents/")):
+            return ""
+        return self._loaded_file(memory)
 
     def month_file(self, log: Memory, month: str) -> str:
-        return self._archive_folder.path_for(f"{log.path.rpartition('/')[0]}/{month}.md", log.path)
+        return self._archive_folder.path_for(f"{posixpath.dirname(log.path)}/{month}.md", log.path)
 
     def with_predecessors(self, memory: Memory, names: Sequence[str]) -> str:
-        """Only decisions have a field for it. Elsewhere the audit log knows, and no prompt grows."""
-        is_decision = memory.layer is Layer.DECISION and memory.is_entry
-        return supersession.with_supersedes(memory.text, names) if is_decision else memory.text
+        """Add a Supersedes field to a decision. For the rest only the audit log has it, to save tokens."""
+        if memory.layer is Layer.DECISION and memory.is_entry:
+            return supersession.with_supersedes(memory.text, names)
+        return memory.text
 
     def with_doubt(self, memory: Memory, is_doubted: bool) -> str:
         if not memory.is_entry or memory.is_fixed_in_place:
             return memory.text
         text = "".join(line for line in split_lines(memory.text) if split_end(line)[0] != supersession.DOUBT)
-        return supersession.with_field(text, supersession.DOUBT) if is_doubted else text
+        if is_doubted:
+            return supersession.with_field(text, supersession.DOUBT)
+        return text

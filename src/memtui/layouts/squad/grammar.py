@@ -1,4 +1,4 @@
-"""How Squad's agents spell dates, titles and authors."""
+"""Recognise dates, titles and authors as Squad's agents write them."""
 
 import re
 from collections.abc import Mapping
@@ -10,21 +10,31 @@ AUTHOR_LABELS = ("by", "author", "authors", "decided by", "proposed by", "decisi
 # These also turn up on the parts of a plan, so alone they do not mark the start of an entry.
 WEAK_AUTHOR_LABELS = ("owner", "reviewer", "prepared by", "requested by")
 
-_STAMP = (
+# "2030-01-31", "2030-01-30/31", "2030-01-31T09:30:00Z" or "2030-01-31 09:30 UTC"
+_TIMESTAMP = (
     r"\d{4}-\d\d-\d\d(?:/\d\d)?"
     r"(?:(?:T\d\d[:-]?|[ _]\d\d:)\d\d(?:[:-]?\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d[:-]?\d\d| UTC)?)?"
 )
-LEADING_DATE = re.compile(rf"\[?{_STAMP}\]?(?:\s*[:—–-]\s*|\s+|$)")
-_TRAILING_DATE = re.compile(rf" \({_STAMP}\)$")
+# "2030-01-31: " or "[2030-01-31] " at the start of a title
+LEADING_DATE = re.compile(rf"\[?{_TIMESTAMP}\]?(?:\s*[:—–-]\s*|\s+|$)")
+# " (2030-01-31)" at the end of a title
+_TRAILING_DATE = re.compile(rf" \({_TIMESTAMP}\)$")
+# "Decision: "
 DECISION_PREFIX = re.compile(r"decision\s*[:—–]\s*", re.IGNORECASE)
 
+# "1.", "2.3 ", "D-4:" or "Phase 2"
 _NUMBERED = re.compile(
-    r"\W*(?:[A-Z]{0,3}-?\d+[a-z]?(?:\.\d+)*[.):]|\d+\.\d+ |(?:phase|step|stage|option|part) )", re.I
+    r"\W*(?:[A-Z]{0,3}-?\d+[a-z]?(?:\.\d+)*[.):]|\d+\.\d+ |(?:phase|step|stage|option|part) )", re.IGNORECASE
 )
+# "User directive", "Ada's directive" or "Directive: ..."
 _DIRECTIVE_TITLE = re.compile(
-    r"\b(?:user|owner|team|human|\w+'s) directives?\b|^directive\b|\bdirective ?[:—–]", re.I
+    r"\b(?:user|owner|team|human|\w+'s) directives?\b|^directive\b|\bdirective ?[:—–]", re.IGNORECASE
 )
+# "### 2030-01-31: User directive"
 _DIRECTIVE_HEADING = re.compile(r"^#{1,6} .{0,40}\buser directive", re.IGNORECASE | re.MULTILINE)
+# What ends the name in "Ada (Lead), via chat" or "Ada - Lead"
+_END_OF_NAME = re.compile(r" *[(,;|·—–]| - ")
+# The words of which titles such as "Next steps" and "Root cause" are made
 _SECTION_WORD = re.compile(
     r"(?:action|affected|alternative|and|approach|assessment|background|cause|change|changed|consequence"
     r"|consideration|considered|constraint|context|criteria|decision|detail|evidence|executive|file|finding"
@@ -36,16 +46,16 @@ _SECTION_WORD = re.compile(
 
 
 def clean_title(heading: str) -> str:
-    """Without the date and the word Decision, which the entry's other parts carry."""
+    """Remove the date, the word "Decision:" and any "(superseded)" tag from a heading."""
     title = plain(HEADING_TAG.sub("", heading))
     for prefix in (LEADING_DATE, DECISION_PREFIX):
-        if found := prefix.match(title):
-            title = title[found.end() :]
+        if match := prefix.match(title):
+            title = title[match.end() :]
     return _TRAILING_DATE.sub("", title).strip() or plain(heading)
 
 
 def is_section_name(title: str) -> bool:
-    """Context, Open questions, Files changed: a part of a document, not a subject of its own."""
+    """Say whether a title names a part of a document, as "Context" and "Open questions" do."""
     words = set(re.findall(r"\w+", title.lower()))
     return bool(words) and all(map(_SECTION_WORD.fullmatch, words))
 
@@ -55,13 +65,15 @@ def is_numbered(title: str) -> bool:
 
 
 def author_in(fields: Mapping[str, str]) -> str:
-    """The bare name: `Ada (Lead), via chat` is Ada."""
-    named = next((fields[label] for label in AUTHOR_LABELS + WEAK_AUTHOR_LABELS if fields.get(label)), "")
-    return re.split(r" *[(,;|·—–]| - ", plain(named))[0].strip()
+    """Return just the author's name: "Ada" for `**By:** Ada (Lead), via chat`."""
+    for label in AUTHOR_LABELS + WEAK_AUTHOR_LABELS:
+        if fields.get(label):
+            return _END_OF_NAME.split(plain(fields[label]))[0].strip()
+    return ""
 
 
 def is_directive(title: str, fields: Mapping[str, str], text: str) -> bool:
-    """Squad files a person's orders under this word, or signs them as relayed by Copilot."""
+    """Say whether an entry is a person's instruction. Squad calls it a directive, or adds "via Copilot"."""
     byline = " ".join(fields.get(label, "") for label in AUTHOR_LABELS).lower()
     is_relayed = "via copilot" in byline or "directive" in byline
     return is_relayed or bool(_DIRECTIVE_TITLE.search(title) or _DIRECTIVE_HEADING.search(text))

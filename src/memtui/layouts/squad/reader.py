@@ -1,14 +1,18 @@
-"""One Squad file as memories, or as a proposal."""
+"""Read one Squad file as memories, or as a proposal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
+from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import Document
-from memtui.layouts.plain.role import with_ids
+from memtui.layouts.plain.role import entry_text, with_ids
 from memtui.layouts.protocol import fence_findings
-from memtui.layouts.squad.entries import Entry, added_rules, boundary_doubts, history_entries, ledger_entries
+from memtui.layouts.squad.boundary_doubts import boundary_doubts
+from memtui.layouts.squad.entries import Entry, added_rules
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title, is_directive
+from memtui.layouts.squad.history import history_entries
+from memtui.layouts.squad.ledger import ledger_entries
 from memtui.layouts.squad.roles import Shape, SquadRole
 from memtui.layouts.squad.supersession import read_links
 from memtui.model.finding import Finding
@@ -17,19 +21,44 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import ParsedFile
 from memtui.text.content import Text, split_lines
-from memtui.text.dates import date_doubt, find_date
+from memtui.text.dates import date_problem, find_date
 from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline, plain
 
 NAME = "squad"
 
-_FINDERS = {Shape.LEDGER: ledger_entries, Shape.HISTORY: history_entries, Shape.RULES: added_rules}
-_TYPED_KEYS = ("id", "title", "description", "author", "createdat")
-_BYLINE_REACH = 12
+_ENTRY_FINDERS = {Shape.LEDGER: ledger_entries, Shape.HISTORY: history_entries, Shape.RULES: added_rules}
+_KNOWN_KEYS = ("id", "title", "description", "author", "createdat")
+# The author and the date are looked for in this many lines at the top.
+_BYLINE_LINES = 12
 
 
 def read_file(path: str, text: Text, role: SquadRole, agent: str, today: date) -> ParsedFile:
-    template = Memory(
+    template = _template(path, text, role, agent)
+    if role.shape is Shape.WHOLE:
+        return _read_whole_file(template, text, today)
+    outline, lines = Outline(text.content), split_lines(text.content)
+    entries = _ENTRY_FINDERS[role.shape](outline)
+    doubts = boundary_doubts(outline, entries, is_ledger=role.shape is Shape.LEDGER)
+    memories = [
+        _entry_memory(template, outline, lines, entry, doubt)
+        for entry, doubt in zip(entries, doubts, strict=True)
+    ]
+    memories = with_ids(memories)
+    if role.shape is Shape.RULES:  # all that is above the entries is a memory too
+        rules = _file_memory(template, Document(path, text.content))
+        if entries:
+            line_count = outline.content_end(0, entries[0].start)
+            rules_text = "".join(lines[:line_count])
+            rules = replace(rules, text=rules_text, body=rules_text, line_count=line_count)
+        memories.insert(0, rules)
+    findings = (*fence_findings(path, outline), *_bad_dates(path, entries, today))
+    return ParsedFile(text, tuple(memories), findings=findings)
+
+
+def _template(path: str, text: Text, role: SquadRole, agent: str = "") -> Memory:
+    """Return a memory with the fields that all the memories of this file share."""
+    return Memory(
         id=f"{NAME}:{path}",
         title="",
         layer=role.layer,
@@ -45,64 +74,57 @@ def read_file(path: str, text: Text, role: SquadRole, agent: str, today: date) -
         own_provenance=True,
         is_fixed_in_place=role.is_fixed_in_place,
     )
-    if role.shape is Shape.WHOLE:
-        document = Document(path, text.content)
-        memory, findings = _whole(template, document), document.findings
-        if role.kind == "log" and (
-            doubt := date_doubt(document.stem, today, [memory.created, text.modified])
-        ):
-            findings.append(Finding("bad-date", path, 1, f"the date in its name {doubt}; rename it"))
+
+
+def _read_whole_file(template: Memory, text: Text, today: date) -> ParsedFile:
+    document = Document(template.path, text.content)
+    memory = _file_memory(template, document)
+    if memory.kind == "log":
+        bad_date = bad_date_in_name(document, today, [memory.created, text.modified])
+        if bad_date:
+            document.findings.append(bad_date)
             memory = replace(memory, created=None)
-        return ParsedFile(text, (memory,), findings=tuple(findings))
-    outline, lines = Outline(text.content), split_lines(text.content)
-    entries = _FINDERS[role.shape](outline)
-    doubts = boundary_doubts(outline, entries, role.shape is Shape.LEDGER)
-    memories = with_ids(
-        [_entry(template, outline, lines, *pair) for pair in zip(entries, doubts, strict=True)]
-    )
-    findings = fence_findings(path, outline)
+    return ParsedFile(text, (memory,), findings=tuple(document.findings))
+
+
+def _bad_dates(path: str, entries: Sequence[Entry], today: date) -> Iterator[Finding]:
     for entry in entries:
-        stamp = entry.heading if LEADING_DATE.match(plain(entry.heading)) else ""
-        if doubt := date_doubt(stamp, today):
-            findings.append(Finding("bad-date", path, entry.start + 1, f"{doubt}; correct it"))
-    if role.shape is Shape.RULES:
-        own = _whole(template, Document(path, text.content))
-        if entries:
-            count = outline.content_end(0, entries[0].start)
-            own = replace(own, text="".join(lines[:count]), body="".join(lines[:count]), line_count=count)
-        memories.insert(0, own)
-    return ParsedFile(text, tuple(memories), findings=tuple(findings))
+        if not LEADING_DATE.match(plain(entry.heading)):
+            continue
+        if problem := date_problem(entry.heading, today):
+            yield Finding("bad-date", path, entry.start + 1, f"{problem}; correct it")
 
 
-def _date(heading: str, fields: Mapping[str, str]) -> date | None:
+def _stated_date(heading: str, fields: Mapping[str, str]) -> date | None:
+    """Return the date that starts the heading, or else the Date field, or else any date in the heading."""
     if LEADING_DATE.match(plain(heading)):
         return find_date(heading)
     return find_date(fields.get("date", "")) or find_date(heading)
 
 
-def _whole(template: Memory, document: Document) -> Memory:
+def _file_memory(template: Memory, document: Document) -> Memory:
     header, outline = document.header, document.outline
-    fields = outline.fields_in(0, min(_BYLINE_REACH, len(outline.lines)))
+    fields = outline.fields_in(0, min(_BYLINE_LINES, len(outline.lines)))
     title = one_line(header.text("title")) or document.title
-    stamps = [header.text(key) for key in ("createdat", "updated_at", "last_updated")] + [document.stem]
+    other_dates = [header.text(key) for key in ("createdat", "updated_at", "last_updated")] + [document.stem]
     return replace(
         template,
         title=clean_title(title),
         body=document.body,
         author=one_line(header.text("author")) or author_in(fields) or template.author,
         description=one_line(header.text("description")),
-        created=_date(document.title, fields) or find_date(" ".join(stamps)),
-        other_keys=document.keys_other_than(_TYPED_KEYS),
+        created=_stated_date(document.title, fields) or find_date(" ".join(other_dates)),
+        other_keys=document.keys_other_than(_KNOWN_KEYS),
     )
 
 
-def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry, doubt: str) -> Memory:
-    fields = outline.fields_in(entry.start, min(entry.end, entry.start + _BYLINE_REACH))
-    text = "".join(lines[entry.start : entry.end])
-    text += "" if text.endswith("\n") else "\n"  # or its hash would change when the next entry arrives
+def _entry_memory(template: Memory, outline: Outline, lines: list[str], entry: Entry, doubt: str) -> Memory:
+    fields = outline.fields_in(entry.start, min(entry.end, entry.start + _BYLINE_LINES))
+    text = entry_text(lines[entry.start : entry.end])
     title = clean_title(entry.heading)
-    if title.lower() == "user directive" and fields.get("what"):
+    if title.lower() == "user directive" and fields.get("what"):  # many entries have this title
         title += ": " + shorten(plain(fields["what"]), 70)
+    sources = [source.strip() for source in fields.get("sources", "").split(",")]
     links = read_links(text)
     return replace(
         template,
@@ -115,8 +137,8 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry, d
         line=entry.start + 1,
         line_count=entry.end - entry.start,
         author=template.author or author_in(fields),
-        created=_date(entry.heading, fields) or find_date(lines[entry.start]),
-        sources=tuple(filter(None, map(str.strip, fields.get("sources", "").split(",")))),
+        created=_stated_date(entry.heading, fields) or find_date(lines[entry.start]),
+        sources=tuple(source for source in sources if source),
         enforced_by=fields.get("enforced by", ""),
         is_fixed_in_place=False,
         is_directive=is_directive(title, fields, text),
@@ -125,17 +147,19 @@ def _entry(template: Memory, outline: Outline, lines: list[str], entry: Entry, d
 
 
 def read_submission(path: str, text: Text, held: bool) -> ParsedFile:
-    """A file in the decision inbox. Squad merges it whole, so it is one proposal whatever it holds."""
+    """Read a file in the decision inbox. Squad merges it whole, so it is always one proposal."""
     document = Document(path, text.content)
-    template = Memory(f"{NAME}:{path}", "", Layer.SCRATCH, NAME, path, text.content, "", Load.NEVER)
-    subject = _whole(replace(template, own_provenance=True), document)
-    subject = replace(subject, author=subject.author or document.stem.partition("-")[0])
-    subject = replace(subject, supersedes=read_links(document.body).supersedes)
-    fault = ""
+    subject = _file_memory(_template(path, text, SquadRole(Layer.SCRATCH, Load.NEVER)), document)
+    subject = replace(
+        subject,
+        author=subject.author or document.stem.partition("-")[0],  # files are named AGENT-TOPIC.md
+        supersedes=read_links(document.body).supersedes,
+    )
+    error = ""
     if not document.body.strip():
-        fault = f"{path}:1: the proposal is empty; write it, or reject it"
+        error = f"{path}:1: the proposal is empty; write it, or reject it"
     elif "\0" in text.content:
-        fault = f"{path}:1: this is not a text file; reject it"
+        error = f"{path}:1: this is not a text file; reject it"
     proposal = Proposal(
         id=subject.id,
         kind=ProposalKind.SUBMISSION,
@@ -148,6 +172,6 @@ def read_submission(path: str, text: Text, held: bool) -> ParsedFile:
         author=subject.author,
         created=subject.created,
         held=held,
-        error=fault,
+        error=error,
     )
     return ParsedFile(text, proposals=(proposal,), findings=tuple(document.findings))

@@ -1,4 +1,4 @@
-"""Supersession as Squad's agents spell it: on a heading, in a field, or in a sentence."""
+"""Read and write which entry supersedes which. Squad's agents say it in a heading, a field or a sentence."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,13 +9,20 @@ from memtui.text.content import line_end, split_end, split_lines
 from memtui.text.display import shorten
 from memtui.text.outline import Outline, plain
 
-HEADING_TAG = re.compile(r" ?[*_]{0,2}[(\[](superseded\b[^)\]]{0,200})[)\]][*_]{0,2} *$", re.IGNORECASE)
 DOUBT = "**Status:** Doubted: it has proved wrong, so verify it first"
-_WORD = re.compile("supersed", re.IGNORECASE)
-_QUOTED = re.compile(r'["“]([^"“”]{4,300})["”]|`#+ ([^`]{4,300})`')
+
+# " (superseded by X)" or " **[SUPERSEDED]**" at the end of a heading
+HEADING_TAG = re.compile(r" ?[*_]{0,2}[(\[](superseded\b[^)\]]{0,200})[)\]][*_]{0,2} *$", re.IGNORECASE)
+_KEYWORD = re.compile("supersed", re.IGNORECASE)
+# '"Use Postgres"' or "`### Use Postgres`"
+_QUOTED_NAME = re.compile(r'["“]([^"“”]{4,300})["”]|`#+ ([^`]{4,300})`')
+# "This supersedes the old plan." or "Superseded by the new plan."
 _SENTENCE = re.compile(
-    r"(?:^|[.!?*] +)(?:(?:This supersedes|Supersedes)|(Superseded by)) ([^;]{4,300}?)(?:[.;](?: |$)|$)"
+    r"(?:^|[.!?*] +)(?:(?:This supersedes|Supersedes)|(?P<passive>Superseded by))"
+    r" (?P<names>[^;]{4,300}?)(?:[.;](?: |$)|$)"
 )
+# "Superseded by", "⚠️ SUPERSEDED — see" or just "Superseded", at the start of a value
+_SUPERSEDED_PREFIX = re.compile(r"^\W*superseded\b[\s:—–-]*(?:by\b|see\b)?", re.IGNORECASE)
 _LONGEST_NAME = 120
 
 
@@ -30,85 +37,111 @@ class Links:
 
 
 def read_links(text: str) -> Links:
-    """A tag on its own heading, or a field, is about the whole entry. Anything else is about a part."""
-    if not _WORD.search(text):
+    """Find what an entry supersedes, and what supersedes it.
+
+    A tag on its own heading, or a field above its sections, is about the whole entry. Anything else is
+    about a part of it.
+    """
+    if not _KEYWORD.search(text):
         return Links()
     outline = Outline(text)
-    before: list[Link] = []
-    vague: list[Link] = []
-    quoted: list[Link] = []
-    for index, line, is_in_section in _mentions(outline):
-        label, value = outline.field_at(index) or ("", "")
+    predecessors: list[Link] = []
+    successors: list[Link] = []
+    notices: list[Link] = []  # each tag or field that says "superseded", with the rest of its words
+    for index, is_in_section in _lines_with_keyword(outline):
+        line = outline.lines[index]
+        label, value = _field_at(outline, index)
         tag = HEADING_TAG.search(line) if line.startswith("#") else None
+        names_after_keyword = _quoted_names(_KEYWORD.split(line, maxsplit=1)[1])
         if label == "supersedes":
-            before += [
-                Link(name) for name in _quoted(value) or [_bare(value)] if name.lower() not in ("none", "n/a")
-            ]
+            predecessors += [Link(name) for name in _names(value) if name.lower() not in ("none", "n/a")]
         elif tag or _says_superseded(label, value):
-            vague.append(Link(_bare(tag[1] if tag else value), is_in_section))
-            quoted += [Link(name, is_in_section) for name in _quoted(line[len(line) - len(value) :] or line)]
-        elif vague and (names := _quoted(_WORD.split(line, maxsplit=1)[1])):
-            quoted += [Link(name, vague[-1].in_part) for name in names]
+            notices.append(Link(_unquoted_name(tag[1] if tag else value), is_in_section))
+            end_of_line = line[-len(value) :] if value else line
+            successors += [Link(name, is_in_section) for name in _quoted_names(end_of_line)]
+        elif notices and names_after_keyword:  # this line explains the notice above it
+            successors += [Link(name, notices[-1].in_part) for name in names_after_keyword]
         else:
-            for found in _SENTENCE.finditer(line):
-                links = [Link(name, in_part=True) for name in _quoted(found[2]) or [_bare(found[2])]]
-                (quoted if found[1] else before).extend(links)
-    unnamed = [link for link in vague[:1] if not any(other.in_part == link.in_part for other in quoted)]
-    return Links(tuple(dict.fromkeys(before)), tuple(dict.fromkeys(unnamed + quoted)))
+            for sentence in _SENTENCE.finditer(line):
+                links = successors if sentence["passive"] else predecessors
+                links.extend(Link(name, in_part=True) for name in _names(sentence["names"]))
+    # If no successor is quoted for the first notice, its own words are the best name that there is.
+    if notices and not any(link.in_part == notices[0].in_part for link in successors):
+        successors.insert(0, notices[0])
+    return Links(tuple(dict.fromkeys(predecessors)), tuple(dict.fromkeys(successors)))
 
 
-def _mentions(outline: Outline) -> Iterator[tuple[int, str, bool]]:
-    sections = [
-        heading.index for heading in outline.headings if heading.index > (outline.first_content() or 0)
-    ]
+def _lines_with_keyword(outline: Outline) -> Iterator[tuple[int, bool]]:
+    """Yield the index of each line that speaks of superseding, and whether it is in a section."""
+    title_index = outline.first_content() or 0
+    section_starts = [heading.index for heading in outline.headings if heading.index > title_index]
+    first_section = min(section_starts, default=len(outline.lines))
     for index, line in enumerate(outline.lines):
-        if index not in outline.fenced and _WORD.search(line):
-            yield index, line, bool(sections) and index >= sections[0]
+        if index not in outline.fenced and _KEYWORD.search(line):
+            yield index, index >= first_section
+
+
+def _field_at(outline: Outline, index: int) -> tuple[str, str]:
+    return outline.field_at(index) or ("", "")
 
 
 def _says_superseded(label: str, value: str) -> bool:
-    return label == "superseded by" or (label == "status" and bool(re.match(r"\W*superseded\b", value, re.I)))
+    if label == "status":
+        return _SUPERSEDED_PREFIX.match(value) is not None
+    return label == "superseded by"
 
 
-def _quoted(text: str) -> list[str]:
-    return [first or second for first, second in _QUOTED.findall(text)]
+def _names(text: str) -> list[str]:
+    """Return the quoted names in the text, or else the whole text as one name."""
+    return _quoted_names(text) or [_unquoted_name(text)]
 
 
-def _bare(text: str) -> str:
-    name = re.sub(r"^\W*superseded\b[\s:—–-]*(?:by\b|see\b)?", "", plain(text), flags=re.IGNORECASE)
-    return shorten(re.sub(r" (?:above|below)$", "", name.strip(" .")), _LONGEST_NAME)
+def _quoted_names(text: str) -> list[str]:
+    return [in_quotes or in_backticks for in_quotes, in_backticks in _QUOTED_NAME.findall(text)]
 
 
-def listed(names: Sequence[str]) -> str:
+def _unquoted_name(text: str) -> str:
+    name = _SUPERSEDED_PREFIX.sub("", plain(text)).strip(" .")
+    name = re.sub(r" (?:above|below)$", "", name)
+    return shorten(name, _LONGEST_NAME)
+
+
+def format_names(names: Sequence[str]) -> str:
+    """Put each name in double quotes, so that `read_links` finds it again."""
     return ", ".join('"' + name.replace('"', "'") + '"' for name in names)
 
 
 def with_successors(text: str, names: Sequence[str]) -> str:
-    has_status = "status" in Outline(text).field_block(1)[0]
-    return with_field(
-        text, ("**Superseded by:** " if has_status else "**Status:** Superseded by ") + listed(names)
-    )
+    fields, _ = Outline(text).field_block(1)
+    if "status" in fields:
+        return with_field(text, f"**Superseded by:** {format_names(names)}")
+    return with_field(text, f"**Status:** Superseded by {format_names(names)}")
 
 
 def without_successors(text: str) -> str:
+    """Remove the tag and the fields that say that the whole entry is superseded."""
     outline, lines = Outline(text), split_lines(text)
-    for index, _, is_in_section in _mentions(outline):
-        if not is_in_section and _says_superseded(*(outline.field_at(index) or ("", ""))):
+    for index, is_in_section in _lines_with_keyword(outline):
+        if not is_in_section and _says_superseded(*_field_at(outline, index)):
             lines[index] = ""
     heading, end = split_end(lines[0])
     return HEADING_TAG.sub("", heading) + end + "".join(lines[1:])
 
 
 def with_supersedes(text: str, names: Sequence[str]) -> str:
+    """Replace the entry's Supersedes field. With no names, remove it."""
     outline = Outline(text)
-    fields = (outline.field_at(index) or ("", "") for index in range(len(outline.lines)))
-    rest = "".join(
-        line for line, (label, _) in zip(split_lines(text), fields, strict=True) if label != "supersedes"
-    )
-    return with_field(rest, f"**Supersedes:** {listed(names)}") if names else rest
+    kept = []
+    for index, line in enumerate(split_lines(text)):
+        label, _ = _field_at(outline, index)
+        if label != "supersedes":
+            kept.append(line)
+    if not names:
+        return "".join(kept)
+    return with_field("".join(kept), f"**Supersedes:** {format_names(names)}")
 
 
 def with_field(text: str, field: str) -> str:
-    """Straight below the heading, where a reader sees it first."""
-    first, *rest = split_lines(text)
-    return "".join([first, field + line_end(text), *rest])
+    """Add a field straight below the heading, where a reader sees it first."""
+    heading, *rest = split_lines(text)
+    return "".join([heading, field + line_end(text), *rest])

@@ -5,9 +5,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from memtui.errors import Conflict
-from memtui.text.content import Text, hashed_prefix, line_end, split_end, split_lines, text_sha256, with_lf
+from memtui.text.content import (
+    Text,
+    hashed_prefix,
+    line_end,
+    split_end,
+    split_lines,
+    text_sha256,
+    with_lf,
+    with_line_end,
+)
 from memtui.text.diff import FileDiff, Hunk, bare, join_lines
-from memtui.text.patch.hunk_search import Finder, Pattern, Place, patterns_of
+from memtui.text.patch.hunk_search import Finder, HunkPlace, Pattern, patterns_of
 from memtui.text.twins import Twins, count_twins, has_text, heading_level, key_lines, key_of, lines_outside
 
 
@@ -44,8 +53,8 @@ def patch(diff: FileDiff, current: Text | None) -> Patched:
     places = _recorded_places(diff.hunks)
     if not is_untouched and not _was_only_appended_to(diff, lines):
         places = _search(diff, bare(lines))
-    usual_end = line_end(current.content) if "\n" in current.content else diff.line_end
-    content = _rewrite(lines, diff.hunks, places, usual_end)
+    default_end = line_end(current.content) if "\n" in current.content else diff.line_end
+    content = _rewrite(lines, diff.hunks, places, default_end)
     return Patched(Text(content, current.encoding), was_done=any(place.is_done for place in places))
 
 
@@ -58,8 +67,8 @@ def _create(diff: FileDiff, current: Text | None) -> Patched:
     raise Conflict(f"{diff.path} has been created again since")
 
 
-def _recorded_places(hunks: Sequence[Hunk]) -> list[Place]:
-    return [Place(hunk.old_start, hunk.old_start + len(hunk.removed)) for hunk in hunks]
+def _recorded_places(hunks: Sequence[Hunk]) -> list[HunkPlace]:
+    return [HunkPlace(hunk.old_start, hunk.old_start + len(hunk.removed)) for hunk in hunks]
 
 
 def _was_only_appended_to(diff: FileDiff, lines: list[str]) -> bool:
@@ -72,7 +81,7 @@ def _was_only_appended_to(diff: FileDiff, lines: list[str]) -> bool:
     return all(appended.isdisjoint(key_lines(hunk.added)) for hunk in diff.hunks or ())
 
 
-def _search(diff: FileDiff, lines: list[str]) -> list[Place]:
+def _search(diff: FileDiff, lines: list[str]) -> list[HunkPlace]:
     """Find each hunk by its context, then check that nothing would be doubled or wrongly removed."""
     hunks = diff.hunks or ()
     patterns = patterns_of(hunks)
@@ -110,12 +119,12 @@ def _edited(diff: FileDiff, hunk: Hunk) -> Conflict:
     return Conflict(f"{diff.path} has been edited since, near line {hunk.old_start + 1}")
 
 
-def _place_of(pattern: Pattern, twins: Twins | None, finder: Finder) -> Place | None:
+def _place_of(pattern: Pattern, twins: Twins | None, finder: Finder) -> HunkPlace | None:
     """Find a hunk. A whole section that had no twin is known by its own text, wherever it is now."""
     if pattern.is_whole_section and not pattern.new:
         starts = finder.copies(pattern.old)
         if len(starts) == 1:
-            place = Place(starts[0], starts[0] + len(pattern.old))
+            place = HunkPlace(starts[0], starts[0] + len(pattern.old))
             # An older entry has no numbers, so there the context must not point somewhere else.
             had_twin = twins.of_removed > 0 if twins else finder.has_context_elsewhere(pattern, place)
             if not had_twin:
@@ -124,7 +133,7 @@ def _place_of(pattern: Pattern, twins: Twins | None, finder: Finder) -> Place | 
         section = _without_blank_edges(pattern.new)
         starts = finder.copies(section)
         if starts:
-            return Place(starts[0], starts[0] + len(section), is_done=True)
+            return HunkPlace(starts[0], starts[0] + len(section), is_done=True)
     return finder.find(pattern)
 
 
@@ -133,7 +142,7 @@ def _without_blank_edges(lines: list[str]) -> list[str]:
     return lines[positions[0] : positions[-1] + 1]
 
 
-def _would_double(pattern: Pattern, place: Place, finder: Finder) -> bool:
+def _would_double(pattern: Pattern, place: HunkPlace, finder: Finder) -> bool:
     """Say whether a new copy of the hunk's new lines is that same text, put back by someone else."""
     if not any(map(has_text, pattern.old)) or any(map(heading_level, pattern.new)):
         return True
@@ -142,7 +151,7 @@ def _would_double(pattern: Pattern, place: Place, finder: Finder) -> bool:
     return not nearby.isdisjoint(key_lines(pattern.new))
 
 
-def _rewrite(lines: list[str], hunks: Sequence[Hunk], places: Sequence[Place], usual_end: str) -> str:
+def _rewrite(lines: list[str], hunks: Sequence[Hunk], places: Sequence[HunkPlace], default_end: str) -> str:
     result: list[str] = []
     done = 0
     for hunk, place in zip(hunks, places, strict=True):
@@ -150,15 +159,15 @@ def _rewrite(lines: list[str], hunks: Sequence[Hunk], places: Sequence[Place], u
             continue
         result += lines[done : place.start]
         if _ends_differ(hunk, lines, place):
-            result += [split_end(line)[0] + usual_end if line.endswith("\n") else line for line in hunk.added]
+            result += [with_line_end(line, default_end) for line in hunk.added]
         else:
             result += hunk.added
         done = place.end
     result += lines[done:]
-    return join_lines(result, usual_end)
+    return join_lines(result, default_end)
 
 
-def _ends_differ(hunk: Hunk, lines: list[str], place: Place) -> bool:
+def _ends_differ(hunk: Hunk, lines: list[str], place: HunkPlace) -> bool:
     """Say whether the file's line ends were converted after the hunk was recorded."""
     recorded = hunk.above + hunk.removed + hunk.below
     found = lines[max(0, place.start - len(hunk.above)) : place.end + len(hunk.below)]

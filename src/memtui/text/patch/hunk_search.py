@@ -21,7 +21,9 @@ _RIVAL_SHARE = 2 / 3
 
 
 @dataclass(frozen=True)
-class Place:
+class HunkPlace:
+    """The lines of a file that a hunk applies to."""
+
     start: int
     end: int
     is_done: bool = False
@@ -49,7 +51,7 @@ class Pattern:
 
 @dataclass(frozen=True)
 class _Match:
-    place: Place
+    place: HunkPlace
     above: list[int]
     """The positions at which lines of the context were found."""
     below: list[int]
@@ -60,20 +62,20 @@ class _Match:
 
 def patterns_of(hunks: Sequence[Hunk]) -> list[Pattern]:
     """Give each hunk its full context. Close hunks store a line only once, so they borrow from each other."""
-    known = {-1: _START}
+    old_lines = {-1: _START}
     for hunk in hunks:
         first = hunk.old_start - len(hunk.above)
-        known.update(enumerate(bare(hunk.above + hunk.removed[:CONTEXT]), first))
+        old_lines.update(enumerate(bare(hunk.above + hunk.removed[:CONTEXT]), first))
         last_lines = hunk.removed[-CONTEXT:]
         first = hunk.old_start + len(hunk.removed) - len(last_lines)
-        known.update(enumerate(bare(last_lines + hunk.below), first))
+        old_lines.update(enumerate(bare(last_lines + hunk.below), first))
     if hunks and len(hunks[-1].below) < CONTEXT:
-        known[max(known) + 1] = _END
+        old_lines[max(old_lines) + 1] = _END
     patterns = []
     for hunk in hunks:
         start, end = hunk.old_start, hunk.old_start + len(hunk.removed)
-        above = [known[n] for n in range(start - 1, start - 1 - CONTEXT, -1) if n in known]
-        below = [known[n] for n in range(end, end + CONTEXT) if n in known]
+        above = [old_lines[n] for n in range(start - 1, start - 1 - CONTEXT, -1) if n in old_lines]
+        below = [old_lines[n] for n in range(end, end + CONTEXT) if n in old_lines]
         patterns.append(Pattern(above, bare(hunk.removed), bare(hunk.added), below))
     return patterns
 
@@ -109,7 +111,7 @@ class Finder:
         starts = (position - offset for position in self._positions[text[offset]])
         return [start for start in starts if self._holds(start, text)]
 
-    def section_around(self, place: Place) -> list[str]:
+    def section_around(self, place: HunkPlace) -> list[str]:
         """Return the other lines between the headings above and below a place."""
         start, end = place.start, place.end
         while start > 0 and not heading_level(self._lines[start - 1]):
@@ -118,7 +120,7 @@ class Finder:
             end += 1
         return self._lines[start : place.start] + self._lines[place.end : end]
 
-    def find(self, pattern: Pattern) -> Place | None:
+    def find(self, pattern: Pattern) -> HunkPlace | None:
         """Return the one place where the pattern belongs, or None if there is doubt."""
         matches = [self._match(pattern, place) for place in self._places(pattern)]
         matches = [match for match in matches if self._is_plausible(pattern, match)]
@@ -131,7 +133,7 @@ class Finder:
         enough = self._score(best.above + best.below) * _RIVAL_SHARE
         return None if self._has_rival(pattern, best, enough) else best.place
 
-    def has_context_elsewhere(self, pattern: Pattern, place: Place) -> bool:
+    def has_context_elsewhere(self, pattern: Pattern, place: HunkPlace) -> bool:
         """Say whether most of the pattern's context is at some other place."""
         whole = sum(map(_weight, pattern.above + pattern.below))
         return self._has_rival(pattern, self._match(pattern, place), whole * _RIVAL_SHARE)
@@ -144,14 +146,14 @@ class Finder:
     def _holds(self, start: int, text: list[str]) -> bool:
         return 0 <= start <= len(self._lines) and self._lines[start : start + len(text)] == text
 
-    def _places(self, pattern: Pattern) -> Iterator[Place]:
+    def _places(self, pattern: Pattern) -> Iterator[HunkPlace]:
         for text, is_done in ((pattern.old, False), (pattern.new, True)):
             if any(map(has_text, text)):
                 starts = self.copies(text)
             else:
                 starts = [n for n in self._next_to_context(pattern, len(text)) if self._holds(n, text)]
             for start in starts:
-                yield Place(start, start + len(text), is_done)
+                yield HunkPlace(start, start + len(text), is_done)
 
     def _next_to_context(self, pattern: Pattern, length: int) -> set[int]:
         """List where a run of `length` lines would start if a line of the context were still beside it."""
@@ -166,7 +168,7 @@ class Finder:
                 break
         return starts
 
-    def _match(self, pattern: Pattern, place: Place) -> _Match:
+    def _match(self, pattern: Pattern, place: HunkPlace) -> _Match:
         return _Match(
             place=place,
             above=self._find_context(pattern.above, place.start - 1, step=-1),
@@ -197,7 +199,7 @@ class Finder:
                 break
         return True
 
-    def _lines_in_place(self, pattern: Pattern, place: Place) -> int:
+    def _lines_in_place(self, pattern: Pattern, place: HunkPlace) -> int:
         """Count the context's lines of text that are exactly as far from the place as they were."""
         expected = [(place.start - 1 - distance, line) for distance, line in enumerate(pattern.above)]
         expected += enumerate(pattern.below, place.end)
@@ -249,7 +251,7 @@ class Finder:
                 return True
         return False
 
-    def _rival_places(self, pattern: Pattern, enough: float) -> Iterator[Place]:
+    def _rival_places(self, pattern: Pattern, enough: float) -> Iterator[HunkPlace]:
         """Yield the places that could reach that score. Rare lines go first, so common ones are skipped."""
         context = [(line, distance, True) for distance, line in enumerate(pattern.above)]
         context += [(line, distance, False) for distance, line in enumerate(pattern.below)]
@@ -263,4 +265,4 @@ class Finder:
             for position in self._positions[line]:
                 for length in {len(pattern.old), len(pattern.new)}:
                     start = position + distance + 1 if is_above else position - distance - length
-                    yield Place(start, start + length)
+                    yield HunkPlace(start, start + length)

@@ -14,8 +14,11 @@ _SHORTEST_TEXT = 10
 # The search for bare copies reads the text once for each value. Each is masked where it stands anyway.
 _MOST_VALUES = 200
 _LONG_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
+# The start of a line, of a line in a diff or of a table's cell, then perhaps a quote: "| `"
 _BEFORE_LONE_VALUE = r"(?:(?:^|\n)[-+]?|(?P<cell>\|)|value:)[ \t>]*[`\"']?\Z"
+# Perhaps a quote, then the end of the line or the cell: "` |"
 _AFTER_LONE_VALUE = re.compile(r"[`\"']?[ \t]*(?:[|\r\n]|\Z)")
+# The start of a secret before an ellipsis, in a URL or after a prefix or a label: "token: a1b2c…"
 _CUT_VALUE = (
     r"(?:://[^\s:/@]{0,80}:(?!\d+[/…])|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk-|sk_live_|AKIA|AIza|eyJ)"
     r"|(?i:password|secret|token|[_ ]key|bearer)[*`\"']{0,3}[ :=][ =*`\"']{0,5}(?=[^\s…]{0,40}\d))"
@@ -65,7 +68,7 @@ def masked_pairs(pairs: Sequence[tuple[str, str]]) -> list[str]:
     A secret that is found in one text is masked in the others too.
     """
     found = {text: list(secrets_in(text)) for _, text in pairs}
-    secrets = [secret for own in found.values() for secret in own]
+    secrets = [secret for in_text in found.values() for secret in in_text]
     whole = set()
     for label, text in dict.fromkeys(pairs):
         if KEYWORD.search(label.lower()):
@@ -74,7 +77,7 @@ def masked_pairs(pairs: Sequence[tuple[str, str]]) -> list[str]:
             if labelled:
                 whole.add((label, text))
     redaction = _redaction_of(secrets)
-    masked = {text: _masked(text, own, redaction) for text, own in found.items()}
+    masked = {text: _masked(text, in_text, redaction) for text, in_text in found.items()}
     return [MASK if pair in whole else masked[pair[1]] for pair in pairs]
 
 

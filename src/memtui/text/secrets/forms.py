@@ -53,6 +53,7 @@ def slots_in(text: str) -> Iterator[Slot]:
 
 # A line break, perhaps written as \n, then perhaps the mark of a diff or a quote.
 _KEY_BREAK = r"(?:(?:\r?\n|(?:\\r)?\\n)(?:-(?!----))?[ \t>]*+){1,3}"
+# Perhaps some lines such as "Proc-Type: 4,ENCRYPTED", then one line of base64
 _KEY_LINE = (
     rf"(?:{_KEY_BREAK}\+?(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{{0,80}}){{0,3}}"
     rf"(?:{_KEY_BREAK}(?:\+{_KEY_BREAK})?| )([A-Za-z0-9+/=]{{2,}}+)"
@@ -81,9 +82,12 @@ def _ends_key_line(text: str, position: int) -> bool:
 
 # Passwords in URLs
 
+# "://user:password@host"
 _URL = r"://([^\s:/@]{0,80}):(?!\d+[/?])([^\s/]{3,200}|[\w+/=]{16,200})@([\w.-]+|\[::1\])"
+# "user:password@tcp(host"
 _GO_DSN = r"(?<![\w.-])([\w.-]{1,80}):([^\s/:]{3,200})@tcp\(([\w.-]+)"
 _THIS_MACHINE = r"localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\]|host\.docker\.internal|.+\.localhost"
+# "db", "www.example.com" or "shop.test"
 _SAMPLE_HOST = r"[\w-]+|(?:.+\.)?example(?:\.com|\.org|\.net)?|.+\.test"
 
 
@@ -136,6 +140,7 @@ _WORD_START = r"(?:(?<![A-Za-z0-9])(?<![A-Za-z0-9]-)|(?<=\\n))"
 _ANY_PREFIXED = (
     "(?a)" + _WORD_START + "(?:" + "|".join(f"({pattern})" for pattern in _PREFIXED.values()) + ")"
 )
+# A name that only looks like a token: "sk-learn-pipeline-for-the-nightly-build2"
 _ONLY_WORDS = r"(?:[A-Za-z]{0,14}+\d{0,4}+[_.-])++[A-Za-z]{0,14}\d{0,4}"
 _LONG_RUN = re.compile(r"[\w.~+/=:-]{20,}", re.ASCII)
 
@@ -152,6 +157,7 @@ def _prefixed_tokens(text: str) -> Iterator[Slot]:
 # Values after a label, a flag or a header
 
 KEYWORD = re.compile(r"pass|pwd|secret|token|key|credential|auth")
+# "password: ", "token_prod=" or "key for the api is "
 _LABEL_END = (
     r"(?P<keyword>pass(?:word|wd|phrase)?|pwd|secret|token|key|credential|auth)"
     r"(?P<suffix>(?:_[a-z0-9]{1,12}){1,2}| \([^()\n]{1,30}\)"
@@ -166,6 +172,7 @@ _GAP = (
     r"(?:(?:[>|]-?)?\r?\n(?:\s{0,8}```\w{0,10}\r?\n)?[ \t]{0,20}(?=\S{1,300}[ \t]*\r?$))?"
     r"(?:\*\*(?=[\w`]))?"
 )
+# A value in quotes, or a bare one up to the next space or delimiter
 _VALUE = (
     r"(?:\\?(?P<quote>[\"'`])(?P<quoted>[^\s\"'`\\]{3,2000}+)\\?(?P=quote)"
     r"|[\"'`]?(?![A-Za-z_*-]{1,40}[=:](?!=))"  # not another label
@@ -227,7 +234,7 @@ def _labelled_values(text: str, lowered: str) -> Iterator[Slot]:
 
 
 def _is_closed(separator: str, text: str, end: int) -> bool:
-    """Whether a value fills its XML element, or its cell but for a remark."""
+    """Say whether a value fills its XML element, or its cell but for a remark."""
     if separator.endswith("=>"):
         return True
     if separator.endswith(">"):
@@ -279,6 +286,9 @@ def _is_secret(value: str, label: _Label, may_be_word: bool = False) -> bool:
     return looks_like_password(value)
 
 
+# Values in commands
+
+# One word of a command, perhaps in quotes
 _ARGUMENT = r"[\"']?([^\s\"'`|<>;\\\u2000-\uffff]{4,2000}+)"
 _REST_OF_COMMAND = r"\b[^\n|;]{0,200}? "
 # Each has a word that must be in the text, and what comes before the value.

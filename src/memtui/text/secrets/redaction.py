@@ -52,7 +52,7 @@ class Redaction:
     def places(self, text: str) -> list[Span]:
         """Return the spans of `text` that must be replaced, in order."""
         spans: list[Span] = []
-        for value in self._unusual_spellings:
+        for value in self._unusual_forms:
             spans += _copies(text, value) if len(value) >= _LONG_VALUE else _whole_words(text, value)
             spans += _shortened_copies(text, value)
         if any(value in text for value in self._short_or_ordinary):
@@ -70,7 +70,7 @@ class Redaction:
         return replaced(text, self.places(text), REDACTED)
 
     def is_left_in(self, text: str) -> bool:
-        """Whether a value would stay in `text`, as an ordinary word or as part of a longer one."""
+        """Say whether a value would stay in `text`, as an ordinary word or as part of a longer one."""
         cleared = self.apply(text).replace(REDACTED, " ")
         return any(value in cleared for value in self.values)
 
@@ -89,16 +89,16 @@ class Redaction:
         return [value for value in self.values if len(value) < _LONG_VALUE or is_ordinary(value)]
 
     @cached_property
-    def _unusual_spellings(self) -> set[str]:
+    def _unusual_forms(self) -> set[str]:
         """Each unusual value as it is written plainly, in the audit log, in JSON and in a URL."""
-        spellings = set()
+        forms = set()
         for value in self.values:
             if not is_ordinary(value):
                 in_url = quote(value, safe="", errors="replace")
-                spellings |= {value, escape(value), json.dumps(value)[1:-1], in_url}
+                forms |= {value, escape(value), json.dumps(value)[1:-1], in_url}
                 if not is_ordinary(unquote(value)):
-                    spellings.add(unquote(value))
-        return spellings
+                    forms.add(unquote(value))
+        return forms
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -162,6 +162,9 @@ def _neighbours(text: str, start: int, end: int) -> Neighbours:
 
 
 def _is_same_place(known: Neighbours, found: Neighbours) -> bool:
-    """Two equal words on one side are enough, since a title or an index may quote only part of a line."""
+    """Say whether a value stands among the same words as where it was pointed out.
+
+    Two equal words on one side are enough, since a title or an index may quote only part of a line.
+    """
     sides = zip(known, found, strict=True)
     return known == found or any(len(words) == 2 and words == other for words, other in sides)

@@ -2,11 +2,17 @@
 
 import re
 
+# The words of a name: "my", "API" and "Key" in "myAPIKey"
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+# The same, and the numbers too: "ab", "12" and "Cd" in "ab12Cd"
 _PIECES = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _CHUNKS = re.compile(r"[A-Za-z0-9]+")
+# Enough letters to be a word: "Order", "order" or "ORDER"
 _SPOKEN_WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}")
+# Five consonants in a row, or no vowel at all: "xkcdq"
 _HARD_TO_SAY = re.compile(r"(?i)[^aeiouy]{5}|^[^aeiouy]+$")
+# The name of an algorithm, a type or a version: "sha256", "utf-8", "v2"
+_TECHNICAL_NAME = r"(?i)(?:argon|base|sha|aes|md|pbkdf|utf|rsa|hmac|oauth|varchar|v)-?\d|[bs]crypt"
 
 _REFERENCE = re.compile(
     r"""
@@ -40,7 +46,7 @@ _DEFAULT_PASSWORDS = frozenset({
 
 
 def is_placeholder(value: str) -> bool:
-    """Whether the value only shows where a secret would go, as `${TOKEN}` and `my_secret_pw` do."""
+    """Say whether the value only shows where a secret would go, as `${TOKEN}` and `my_secret_pw` do."""
     if _REFERENCE.search(value) or value.endswith(("EXAMPLE", "EXAMPLEKEY")):
         return True
     words = {word.lower() for word in _WORDS.findall(value)}
@@ -49,18 +55,18 @@ def is_placeholder(value: str) -> bool:
     if re.fullmatch(r"[A-Z]+(?:_[A-Z]+)+", value):  # the name of a variable
         return True
     # "secret_123" is how a manual writes a password, but "Secret123!" is how a person picks one.
-    is_spelt_as_name = value.isalpha() or re.fullmatch(r"[^\W_]+(?:[_-][^\W_]+)+", value)
+    is_written_as_name = value.isalpha() or re.fullmatch(r"[^\W_]+(?:[_-][^\W_]+)+", value)
     names_itself = words & _SELF_NAMING_WORDS and words <= _SELF_NAMING_WORDS | _FILLER_WORDS
-    return bool(is_spelt_as_name and names_itself)
+    return bool(is_written_as_name and names_itself)
 
 
 def is_default_password(value: str) -> bool:
-    """Whether a service or a tutorial ships with this password, as with `postgres` or `admin123`."""
+    """Say whether a service or a tutorial ships with this password, as with `postgres` or `admin123`."""
     return value.lower().rstrip("0123456789") in _DEFAULT_PASSWORDS
 
 
 def is_ordinary(value: str) -> bool:
-    """Whether the value may also occur in a text as an innocent word, name or number."""
+    """Say whether the value may also occur in a text as an innocent word, name or number."""
     if len(value) < 6:
         return True
     if re.fullmatch(r"[\d.-]+", value):
@@ -83,7 +89,7 @@ def is_ordinary(value: str) -> bool:
 
 
 def looks_random(value: str) -> bool:
-    """Whether a machine made the value up. An identifier, a path or a version is made of words instead."""
+    """Say whether a machine made the value up. An identifier, a path or a version is made of words."""
     chunks = _CHUNKS.findall(value)
     length = sum(map(len, chunks))
     if length < 12:
@@ -108,7 +114,7 @@ def _has_random_letters(value: str) -> bool:
 
 
 def looks_like_key(value: str) -> bool:
-    """Whether the value is a key even with little to say so. A hash, a UUID or a dated id is not."""
+    """Say whether the value is a key even with little to say so. A hash, a UUID or a dated id is not."""
     has_both_cases = re.search(r"[g-z]", value) and re.search(r"[G-SU-Y]", value)
     if len(value) < 20 or not has_both_cases or not re.fullmatch(r"[\w+/-]+=*", value):
         return False
@@ -116,10 +122,10 @@ def looks_like_key(value: str) -> bool:
 
 
 def looks_like_password(value: str) -> bool:
-    """Whether a person chose the value as a password: letters, with digits or signs among them."""
+    """Say whether a person chose the value as a password: letters, with digits or signs among them."""
     if len(value) < 6 or not re.search(r"[^\W\d_]", value):
         return False
-    if re.match(r"(?i)(?:argon|base|sha|aes|md|pbkdf|utf|rsa|hmac|oauth|varchar|v)-?\d|[bs]crypt", value):
+    if re.match(_TECHNICAL_NAME, value):
         return False
     if re.fullmatch(r"(?:[a-z]+|\d+\+?)(?:[-/](?:[a-z]+|\d+))+", value):  # such as "12-character"
         return False
