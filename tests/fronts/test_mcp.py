@@ -53,7 +53,7 @@ def test_a_note_rises_from_one_agent_through_a_person_to_a_third(native, launch)
         assert "Lock the order" not in cleo("context", workstream="search")
         assert bram("search", query="lock charged").startswith(name)
         bram("used", id=name, workstream="checkout")
-        app.wait_for("held for ada in billing, bram in checkout").press("a").sees("Nothing is waiting")
+        app.wait_for("worked for ada in billing, bram in checkout").press("a").sees("Nothing is waiting")
         assert "Hold a lock on the order" in cleo("context", workstream="search")
 
         bram("propose", id=name, text="Never lock.\n\nWhy: it is slow.", why="Locks are slow")

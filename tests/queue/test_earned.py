@@ -33,7 +33,7 @@ def test_two_agents_in_two_places_put_a_lesson_in_the_queue_with_the_evidence(st
     [item] = store.ask("queue")
     assert (item["to"], item["evidence"], item["blockers"]) == (
         "decision",
-        "held for kim in api, lee in shop",
+        "worked for kim in api, lee in shop",
         [],
     )
     assert not store.has(".memtui/proposals")

@@ -1,9 +1,8 @@
-"""How a memory stands, given what lies outside its own file: the audit log, its uses and the clock."""
+"""Add to each memory what follows from outside its own file: the audit log, its uses and today's date."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
 from memtui.model.audit import AuditRecord
 from memtui.model.change import NEVER, Mark
@@ -19,69 +18,86 @@ def with_derived_state(
     context: StoreContext,
     layouts_with_dates: Collection[str],
 ) -> tuple[Memory, ...]:
-    """`layouts_with_dates` are the layouts whose files hold their own dates."""
+    """Return the memories with that state added. `layouts_with_dates` keep dates in their own files."""
     uses_by_id: dict[str, list[Use]] = {}
     for use in uses:
         uses_by_id.setdefault(use.memory, []).append(use)
-    recorded = {path for path, _ in context.audit.records}
-
-    def derived(memory: Memory) -> Memory:
-        record = context.audit.record_of(memory)
-        if memory.asks_always and (memory.path, memory.id) in context.audit.agreed_always:
-            memory = replace(memory, load=Load.ALWAYS)
-        if record and record.marks and memory.layout not in layouts_with_dates:
-            memory = _with_marks(memory, record, context.today)
-        if (due := _due(memory, context)) != memory.due:
-            memory = replace(memory, due=due)
-        own = [
-            use for name in sorted(record.ids if record else [memory.id]) for use in uses_by_id.get(name, ())
-        ]
-        if own:
-            memory = replace(memory, uses=tuple(sorted(own, key=lambda use: use.id)))
-            memory = replace(memory, doubted=_is_doubted(memory, record, context))
-        return memory
-
-    return tuple(
-        [
-            derived(m) if m.path in recorded or m.id in uses_by_id or m.review or m.kind == "state" else m
-            for m in memories
-        ]
-    )
+    audited_paths = {path for path, _ in context.audit.records}
+    updated = []
+    for memory in memories:
+        # For most memories there is nothing to add, and this test is quick.
+        if memory.path in audited_paths or memory.id in uses_by_id or memory.review or memory.kind == "state":
+            memory = _derive(memory, uses_by_id, context, memory.layout in layouts_with_dates)
+        updated.append(memory)
+    return tuple(updated)
 
 
-def _with_marks(memory: Memory, record: AuditRecord, today: date) -> Memory:
-    marks = record.marks
-    dates: dict[str, Any] = {
-        mark.value: _day(marks, mark) for mark in (Mark.VERIFIED, Mark.REVIEW, Mark.EXPIRES) if mark in marks
-    }
-    sources = tuple(dict.fromkeys([*memory.sources, *filter(None, marks.get(Mark.SOURCES, "").split("\n"))]))
-    memory = replace(
-        memory, sources=sources, enforced_by=memory.enforced_by or marks.get(Mark.ENFORCED_BY, "")
-    )
-    memory = replace(memory, pinned=marks.get(Mark.EXPIRES) == NEVER, **dates)
-    if record.successors and memory.status is Status.ARCHIVED:
-        return replace(memory, status=Status.SUPERSEDED)
-    if memory.status is Status.ACTIVE and memory.expires and memory.expires < today:
-        return replace(memory, status=Status.EXPIRED)  # its own tool goes on loading it
+def _derive(
+    memory: Memory, uses_by_id: dict[str, list[Use]], context: StoreContext, has_own_dates: bool
+) -> Memory:
+    record = context.audit.record_of(memory)
+    if memory.asks_always and (memory.path, memory.id) in context.audit.agreed_always:
+        memory = replace(memory, load=Load.ALWAYS)
+    if record and record.marks and not has_own_dates:
+        memory = _with_marks(memory, record, context.today)
+    due = _due_date(memory, context)
+    if due != memory.due:
+        memory = replace(memory, due=due)
+    ids = sorted(record.ids) if record else [memory.id]  # a use may name an id that it had earlier
+    uses = [use for memory_id in ids for use in uses_by_id.get(memory_id, ())]
+    if uses:
+        memory = replace(memory, uses=tuple(sorted(uses, key=lambda use: use.id)))
+        memory = replace(memory, doubted=_is_doubted(memory, record, context))
     return memory
 
 
-def _day(marks: Mapping[str, str], mark: Mark) -> date | None:
+def _with_marks(memory: Memory, record: AuditRecord, today: date) -> Memory:
+    """Add the dates, sources and enforcement that the audit log keeps for a file with no place for them."""
+    marks = record.marks
+    marked_sources = [source for source in marks.get(Mark.SOURCES, "").split("\n") if source]
+    memory = replace(
+        memory,
+        sources=tuple(dict.fromkeys([*memory.sources, *marked_sources])),
+        enforced_by=memory.enforced_by or marks.get(Mark.ENFORCED_BY, ""),
+        verified=_marked_date(record, Mark.VERIFIED, default=memory.verified),
+        review=_marked_date(record, Mark.REVIEW, default=memory.review),
+        expires=_marked_date(record, Mark.EXPIRES, default=memory.expires),
+        pinned=marks.get(Mark.EXPIRES) == NEVER,
+    )
+    if record.successors and memory.status is Status.ARCHIVED:
+        return replace(memory, status=Status.SUPERSEDED)
+    if memory.status is Status.ACTIVE and memory.expires and memory.expires < today:
+        return replace(memory, status=Status.EXPIRED)  # its load stays, because its own tool still loads it
+    return memory
+
+
+def _marked_date(record: AuditRecord, mark: Mark, default: date | None) -> date | None:
+    if mark not in record.marks:
+        return default
     try:
-        return date.fromisoformat(marks[mark])
-    except ValueError:
+        return date.fromisoformat(record.marks[mark])
+    except ValueError:  # the mark clears the date
         return None
 
 
-def _due(memory: Memory, context: StoreContext) -> date | None:
+def _due_date(memory: Memory, context: StoreContext) -> date | None:
+    """Return its review date. A state with none is due some days after it was written or verified."""
     if memory.review or memory.kind != "state":
         return memory.review
-    known = [day for day in (memory.verified, memory.created) if day]
-    return days_after(max(known), context.config.lifecycle.state_days) if known else None
+    days = [day for day in (memory.verified, memory.created) if day]
+    if not days:
+        return None
+    return days_after(max(days), context.config.lifecycle.state_days)
 
 
 def _is_doubted(memory: Memory, record: AuditRecord | None, context: StoreContext) -> bool:
-    """A confirmation notes how many failures it saw, so the order of events on one day is not in doubt."""
-    unseen = memory.failures - (record.count(Mark.FAILURES) if record else 0)
-    recent = sum(use.failed and (use.day or date.max) >= (memory.verified or date.min) for use in memory.uses)
-    return not memory.is_archived and min(unseen, recent) >= context.config.evidence.failures
+    """Say whether it has failed too often since it was last confirmed."""
+    if memory.is_archived:
+        return False
+    verified = memory.verified or date.min
+    failures_by_date = sum(use.failed and (use.day or date.max) >= verified for use in memory.uses)
+    # Dates cannot order the events of one day, so a confirmation also notes how many failures it saw.
+    failures_by_count = memory.failures
+    if record:
+        failures_by_count -= record.count(Mark.FAILURES)
+    return min(failures_by_date, failures_by_count) >= context.config.evidence.failures

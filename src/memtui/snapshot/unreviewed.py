@@ -1,10 +1,12 @@
-"""The texts that govern agents, and how they differ from what a person has approved."""
+"""Find the texts that govern agents, and how they differ from what a person has approved."""
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 
 from memtui.layouts.document import Document
-from memtui.model.approvals import Approvals, key_of
+from memtui.model.approvals import Approvals, Key, key_of
 from memtui.model.change import NO_MARK
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
@@ -13,130 +15,235 @@ from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.text.content import split_lines
 
-SETTINGS, REMAINDER = "settings", "remainder"
-"""The kinds of two things that are governed like a memory, but are none."""
-_SAME_ENTRY = 60
+# Two kinds of text are not memories, but need approval as if they were.
+SETTINGS = "settings"
+"""The config, or a CODEOWNERS file."""
+REMAINDER = "remainder"
+"""The lines of a file that are in none of its entries. An agent reads those too."""
+
+_REMAINDER_ID_SUFFIX = "#~"
+_SETTINGS_FILES = (CONFIG_PATH, *CODEOWNERS)
+_GOVERNED_LAYERS = (Layer.POLICY, Layer.DECISION)
+# Two entries are taken for the same one if their starts are at least this many percent alike.
+_LEAST_SIMILARITY = 60
+_COMPARED_LENGTH = 3000
 
 
 def is_governed(memory: Memory) -> bool:
-    is_stranded = memory.is_entry and memory.load is Load.NEVER
-    return memory.layer in (Layer.POLICY, Layer.DECISION) and not memory.is_archived and not is_stranded
+    """Say whether a change to this memory needs a person's approval."""
+    is_never_loaded_entry = memory.is_entry and memory.load is Load.NEVER
+    return memory.layer in _GOVERNED_LAYERS and not memory.is_archived and not is_never_loaded_entry
 
 
 def governed(snapshot: Snapshot, paths: Iterable[str] | None = None) -> list[Memory]:
-    """In those files, or in all. A record that says it is only proposed governs nothing yet."""
-    found = []
-    for path in (CONFIG_PATH, *CODEOWNERS, *snapshot.parsed_files) if paths is None else paths:
-        parsed_file, held = snapshot.parsed_files.get(path), snapshot.by_path.get(path, ())
-        if path in (CONFIG_PATH, *CODEOWNERS) and (text := snapshot.context.content(path)) is not None:
-            found.append(Memory(path, path, Layer.POLICY, "", path, text, text, Load.NEVER, kind=SETTINGS))
+    """List the texts that need approval, in those files or in all. One that is only proposed does not."""
+    if paths is None:
+        paths = (*_SETTINGS_FILES, *snapshot.parsed_files)
+    texts = []
+    for path in paths:
+        settings = snapshot.context.content(path) if path in _SETTINGS_FILES else None
+        parsed_file = snapshot.parsed_files.get(path)
+        if settings is not None:
+            texts.append(_settings_memory(path, settings))
         elif parsed_file and parsed_file.source and not parsed_file.proposals:
-            found += filter(is_governed, held)
-            found += _remainder(snapshot, path, parsed_file.source.content, held)
-    return found
+            memories = snapshot.by_path.get(path, ())
+            texts += filter(is_governed, memories)
+            if remainder := _remainder(snapshot, path, parsed_file.source.content, memories):
+                texts.append(remainder)
+    return texts
 
 
-def _remainder(snapshot: Snapshot, path: str, content: str, held: Sequence[Memory]) -> list[Memory]:
-    """What lies between a file's entries, less its title, is read by the agent all the same."""
-    if held:
-        layer = held[0].layer if held[0].is_entry and is_governed(held[0]) else None
-    else:
-        layer = next((f.layer for p in snapshot.profiles for f in p.files if f.path == path), None)
-    if layer not in (Layer.POLICY, Layer.DECISION) or layer is None:
-        return []
+def _remainder(snapshot: Snapshot, path: str, content: str, memories: Sequence[Memory]) -> Memory | None:
+    """Return the text between a governed file's entries, unless that is only the file's title."""
+    layer = _layer_of_remainder(snapshot, path, memories)
+    if layer is None or layer not in _GOVERNED_LAYERS:
+        return None
     lines = dict(enumerate(split_lines(content), 1))
-    for memory in held:
+    for memory in memories:
         for number in range(memory.line, memory.line + (memory.line_count or 0)):
             lines.pop(number, None)
-    rest = {number: line.rstrip() for number, line in lines.items() if line.strip("-*_ \t\r\n")}
-    if len(rest) <= rest.get(1, "").startswith("# "):
-        return []
-    text, name = "\n".join(rest.values()) + "\n", path.rpartition("/")[2]
-    title = f"The headings and comments of {name}"
-    return [
-        Memory(f"{path}#~", title, layer, "", path, text, text, Load.ALWAYS, line=min(rest), kind=REMAINDER)
-    ]
+    lines = {number: line.rstrip() for number, line in lines.items() if _has_words(line)}
+    is_only_title = list(lines) == [1] and lines[1].startswith("# ")
+    if not lines or is_only_title:
+        return None
+    text = "\n".join(lines.values()) + "\n"
+    return Memory(
+        id=path + _REMAINDER_ID_SUFFIX,
+        title=f"The headings and comments of {posixpath.basename(path)}",
+        layer=layer,
+        layout="",
+        path=path,
+        text=text,
+        body=text,
+        load=Load.ALWAYS,
+        line=min(lines),
+        kind=REMAINDER,
+    )
+
+
+def _settings_memory(path: str, text: str) -> Memory:
+    return Memory(
+        id=path,
+        title=path,
+        layer=Layer.POLICY,
+        layout="",
+        path=path,
+        text=text,
+        body=text,
+        load=Load.NEVER,
+        kind=SETTINGS,
+    )
+
+
+def _layer_of_remainder(snapshot: Snapshot, path: str, memories: Sequence[Memory]) -> Layer | None:
+    """Return the layer of the file's entries. If it has no memories, return the layer in which it loads."""
+    if memories:
+        first = memories[0]
+        return first.layer if first.is_entry and is_governed(first) else None
+    for profile in snapshot.profiles:
+        for file in profile.files:
+            if file.path == path:
+                return file.layer
+    return None
+
+
+def _has_words(line: str) -> bool:
+    return bool(line.strip("-*_ \t\r\n"))
 
 
 def as_approved(memories: Sequence[Memory]) -> list[Approved]:
-    above = {(b.path, b.line): a.hash for a, b in pairwise(memories) if a.path == b.path}
+    """Return the record of each memory's present text, as an approval would keep it."""
+    hash_above = {
+        (memory.path, memory.line): above.hash
+        for above, memory in pairwise(memories)
+        if above.path == memory.path
+    }
     return [
         Approved(
-            m.id,
-            m.path,
-            m.layer.value,
-            m.hash,
-            m.text,
-            above.get((m.path, m.line), NO_MARK) if m.is_entry else None,
+            id=memory.id,
+            path=memory.path,
+            layer=memory.layer.value,
+            hash=memory.hash,
+            text=memory.text,
+            follows=hash_above.get((memory.path, memory.line), NO_MARK) if memory.is_entry else None,
         )
-        for m in memories
+        for memory in memories
     ]
 
 
 def changes_between(
-    olds: Iterable[Approved], news: Sequence[Memory]
+    approved: Iterable[Approved], current: Sequence[Memory]
 ) -> list[tuple[Approved | None, Memory | None]]:
-    """A text is known again by its id, else by its hash, else (a retitled entry) by likeness."""
-    known = {old.key: old for old in olds}
-    same = {key_of(new) for new in news} & known.keys()
-    settled = {(new.path, new.id) for new in news if key_of(new) in same}
-    left = {key: old for key, old in known.items() if key not in same and (old.path, old.id) not in settled}
-    fresh = [new for new in news if key_of(new) not in same]
-    matched: dict[int, Approved] = {}
-    for names in (("path", "id"), ("hash",), ("id",)):
-        keys = {tuple(getattr(old, name) for name in names): key for key, old in left.items()}
-        for position, new in enumerate(fresh):
-            if position not in matched and (
-                key := keys.pop(tuple(getattr(new, name) for name in names), None)
-            ):
-                matched[position] = left.pop(key)
-    for position, new in enumerate(fresh):
-        near = {k: (old.text or "")[:3000] for k, old in left.items() if old.path == new.path and old.follows}
-        if near and new.is_entry and position not in matched:
-            from rapidfuzz import fuzz, process  # late: an agent's append has no use for it
+    """Pair each changed text with its approved version. A side is None if the text was added or removed.
 
-            if found := process.extractOne(
-                new.text[:3000], near, scorer=fuzz.ratio, score_cutoff=_SAME_ENTRY
-            ):
-                matched[position] = left.pop(found[2])
-    return [
-        *((matched.get(position), new) for position, new in enumerate(fresh)),
-        *((old, None) for old in left.values()),
-    ]
+    The versions are matched by id, or else by hash. An entry with a new title is matched by similarity.
+    """
+    approved_by_key = {old.key: old for old in approved}
+    changed = []
+    unchanged_keys, unchanged_ids = set(), set()
+    for memory in current:
+        key = key_of(memory)
+        if key in approved_by_key:
+            unchanged_keys.add(key)
+            unchanged_ids.add((memory.path, memory.id))
+        else:
+            changed.append(memory)
+    unmatched = {
+        key: old
+        for key, old in approved_by_key.items()
+        if key not in unchanged_keys and (old.path, old.id) not in unchanged_ids
+    }
+
+    matches: list[Approved | None] = [None] * len(changed)
+    for identify in (attrgetter("path", "id"), attrgetter("hash"), attrgetter("id")):
+        keys = {identify(old): key for key, old in unmatched.items()}
+        for position, memory in enumerate(changed):
+            if not matches[position] and identify(memory) in keys:
+                matches[position] = unmatched.pop(keys.pop(identify(memory)))
+    for position, memory in enumerate(changed):
+        if not matches[position] and memory.is_entry:
+            similar = _most_similar_entry(memory, unmatched)
+            if similar:
+                matches[position] = unmatched.pop(similar)
+    removed = [(old, None) for old in unmatched.values()]
+    return [*zip(matches, changed, strict=True), *removed]
+
+
+def _most_similar_entry(entry: Memory, candidates: dict[Key, Approved]) -> Key | None:
+    texts = {
+        key: (old.text or "")[:_COMPARED_LENGTH]
+        for key, old in candidates.items()
+        if old.path == entry.path and old.follows  # only an entry has `follows`
+    }
+    if not texts:
+        return None
+    from rapidfuzz import fuzz, process  # imported late, so that an agent's append starts faster
+
+    start = entry.text[:_COMPARED_LENGTH]
+    best = process.extractOne(start, texts, scorer=fuzz.ratio, score_cutoff=_LEAST_SIMILARITY)
+    if not best:
+        return None
+    _, _, key = best
+    return key
 
 
 def unreviewed(
-    snapshot: Snapshot, approvals: Approvals, news: Sequence[Memory] | None = None
+    snapshot: Snapshot, approvals: Approvals, current: Sequence[Memory] | None = None
 ) -> Iterator[Proposal]:
-    archived: set[str] | None = None
-    for old, new in changes_between(approvals.texts.values(), governed(snapshot) if news is None else news):
-        if old and old.text and old.layer == Layer.DECISION and (old.follows or old.id.endswith("#~")):
-            archived = _archived_lines(snapshot) if archived is None else archived
-            before, after = _lines(old.text), _lines(new.text if new else "")
-            if after < before and before - after <= archived:  # its own tool has moved it to its archive
+    """Yield a proposal for each governed text that was added, edited or removed without approval."""
+    if current is None:
+        current = governed(snapshot)
+    archived_lines: set[str] | None = None  # read only when needed
+    for old, new in changes_between(approvals.texts.values(), current):
+        if removed_lines := _lines_only_removed(old, new):
+            if archived_lines is None:
+                archived_lines = _lines_in_decision_archives(snapshot)
+            if removed_lines <= archived_lines:  # its own tool has moved them to its archive
                 continue
-        named = new or old
-        assert named
-        layer = max((Layer(side.layer) for side in (old, new) if side), key=lambda layer: layer.rank)
-        text = named.text or ""
-        yield Proposal(
-            id=f"{ProposalKind.UNREVIEWED}:{named.id}",
-            kind=ProposalKind.UNREVIEWED,
-            title=new.title if new else Document(named.path, text).title,
-            layout=new.layout if new else "",
-            path=named.path,
-            text=text,
-            to=layer,
-            subject=new,
-            approved=old,
-            evidence=approvals.refusals.get(named.hash, ""),
-        )
+        yield _proposal_for(old, new, approvals)
+
+
+def _proposal_for(old: Approved | None, new: Memory | None, approvals: Approvals) -> Proposal:
+    latest = new or old
+    assert latest
+    text = latest.text or ""
+    layers = [Layer(version.layer) for version in (old, new) if version]
+    return Proposal(
+        id=f"{ProposalKind.UNREVIEWED}:{latest.id}",
+        kind=ProposalKind.UNREVIEWED,
+        title=new.title if new else Document(latest.path, text).title,
+        layout=new.layout if new else "",
+        path=latest.path,
+        text=text,
+        to=max(layers, key=lambda layer: layer.rank),
+        subject=new,
+        approved=old,
+        evidence=approvals.refusals.get(latest.hash, ""),
+    )
+
+
+def _lines_only_removed(old: Approved | None, new: Memory | None) -> set[str]:
+    """Return the lines that a part of a file of decisions has lost. Return none if it also gained any."""
+    if not old or not old.text or old.layer != Layer.DECISION:
+        return set()
+    is_part_of_file = old.follows or old.id.endswith(_REMAINDER_ID_SUFFIX)
+    if not is_part_of_file:
+        return set()
+    before = _lines(old.text)
+    after = _lines(new.text) if new else set()
+    if after - before:
+        return set()
+    return before - after
 
 
 def _lines(text: str) -> set[str]:
-    return {line.strip() for line in text.split("\n") if line.strip("-*_ \t\r")}
+    return {line.strip() for line in text.split("\n") if _has_words(line)}
 
 
-def _archived_lines(snapshot: Snapshot) -> set[str]:
-    paths = {m.path for m in snapshot.memories if m.is_archived and m.is_entry and m.layer is Layer.DECISION}
+def _lines_in_decision_archives(snapshot: Snapshot) -> set[str]:
+    paths = {
+        memory.path
+        for memory in snapshot.memories
+        if memory.is_archived and memory.is_entry and memory.layer is Layer.DECISION
+    }
     return {line for path in paths for line in _lines(snapshot.context.content(path) or "")}
