@@ -125,18 +125,23 @@ def _parse_first_line(line: str) -> _FirstLine:
     """Take the time, the priority and the sender off the start of a line. They may come in any order."""
     parts = _FirstLine(_BULLET.sub("", _COLOUR.sub("", line), count=1))
     while True:
-        if not parts.time and (match := _TIME.match(parts.text)):
+        time = _TIME.match(parts.text)
+        priority = _PRIORITY.match(parts.text)
+        sender = _SENDER.match(parts.text)
+        if time and not parts.time:
             if parts.sender:  # a time after the sender is part of what they say
                 break
-            parts.time = match
-        elif not parts.priority and (match := _PRIORITY.match(parts.text)):
-            word = match[1] or match[2]
+            parts.time = time
+            parts.text = parts.text[time.end() :]
+        elif priority and not parts.priority:
+            word = priority[1] or priority[2]
             parts.priority = _PRIORITIES.get(word.casefold(), Priority.NORMAL)
-        elif not parts.sender and (match := _SENDER.match(parts.text)):
-            parts.sender = match[1]
+            parts.text = parts.text[priority.end() :]
+        elif sender and not parts.sender:
+            parts.sender = sender[1]
+            parts.text = parts.text[sender.end() :]
         else:
             break
-        parts.text = parts.text[match.end() :]
     if parts.is_stray:
         return _FirstLine(line)
     return parts
