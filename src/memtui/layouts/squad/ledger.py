@@ -91,7 +91,7 @@ def is_marked_as_entry(outline: Outline, heading: Heading, current: _OpenEntry |
         return False
     is_inside = current is not None and heading.level > current.heading.level
     is_among_sections = current is not None and current.has_own_level_sections and heading.level > 1
-    labels = ("date", *AUTHOR_LABELS)
+    labels = ["date", *AUTHOR_LABELS]
     if not is_inside and not is_among_sections:
         labels += WEAK_AUTHOR_LABELS
     fields = _fields_below(outline, heading)
