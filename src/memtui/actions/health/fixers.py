@@ -131,7 +131,8 @@ def _make_tasks(batch: FixBatch, finding: Finding) -> None:
     memory = batch.memory_of(finding)
     item_lines = finding.other.split("\n")
     for line in item_lines:
-        if match := OPEN_ITEM.match(line):
+        match = OPEN_ITEM.match(line)
+        if match:
             nonce = text_sha256(memory.hash + match[1])[:4]
             AddTask(plain(match[1]), workstream=memory.workstream, nonce=nonce).stage(batch.staging)
     batch.staging.quoted.add(memory.path)

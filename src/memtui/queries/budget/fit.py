@@ -119,7 +119,8 @@ class FitPlan:
         """Estimate the profile after the moves."""
         saved: Counter[str] = Counter()
         for candidate in self.candidates:
-            if destination := moves.get(candidate.memory.ref):
+            destination = moves.get(candidate.memory.ref)
+            if destination:
                 saved[candidate.path] += candidate.savings[destination]
         files = []
         for file in self.profile.files:
@@ -212,7 +213,8 @@ class _CandidateFinder:
     def _loaded_candidate(self, weight: Weight, memory: Memory) -> Candidate:
         savings = self._savings(memory, weight.tokens)
         document = DOCUMENT_TITLE.search(memory.title) if weight.tokens >= _LARGE_DOCUMENT_TOKENS else None
-        if why := self._why_stale(memory):
+        why = self._why_stale(memory)
+        if why:
             reason = EvictReason.STALE
         elif document:
             reason = EvictReason.DOCUMENT
@@ -232,7 +234,8 @@ class _CandidateFinder:
         archiver = self._archivers[memory.layout]
         if_archived = max(0, tokens - _MARGIN)
         if_on_demand = 0
-        if path := archiver.on_demand_path(memory):
+        path = archiver.on_demand_path(memory)
+        if path:
             if_on_demand = if_archived - estimate_tokens(archiver.pointer(memory, path)) - _MARGIN
         elif memory.loads_at_start and archiver.with_load(memory, Load.ON_DEMAND):
             if_on_demand = if_archived

@@ -1,4 +1,4 @@
-"""The text that a reader gets at start-up."""
+"""Build the text that an agent gets at start-up, and shorten it to a token limit."""
 
 import re
 from bisect import bisect_left
@@ -12,6 +12,7 @@ from memtui.layouts.importance import Importance
 from memtui.layouts.native.start_up import loaded
 from memtui.layouts.registry import detect_layouts
 from memtui.model.layer import Layer, Load, Status
+from memtui.model.memory import Memory
 from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import find_profile
@@ -23,14 +24,16 @@ from memtui.text.display import shorten, some_of, visible_line
 from memtui.text.globs import matches
 from memtui.text.tokens import estimate_tokens
 
-_NAMED, _RULING_DAYS = 8, 7
+_MAX_LISTED = 8
+_RECENT_OUTCOME_DAYS = 7
+_BLANK_LINES_AND_RULES = re.compile(r"(?:\r?\n(?:---)?){3,}\r?\n")
 
 
 @dataclass(frozen=True)
 class StartUpText:
     profile: Profile
     files: tuple[LoadedFile, ...]
-    """In order. One with no path is memtui's own remark."""
+    """The files in the order of loading. One with no path is a note that memtui adds."""
     dropped: tuple[Weight, ...] = ()
 
     @cached_property
@@ -44,94 +47,127 @@ class StartUpText:
 
 
 def reader_profile(snapshot: Snapshot, name: str = "", workstream: str = "", agent: str = "") -> Profile:
-    """A workstream need have no memory yet. An agent that names no profile also gets the native one."""
-    workstream = next(
-        (known for known in snapshot.workstreams if known.casefold() == workstream.casefold()), workstream
-    )
+    """Return what an agent loads: the named profile, or else the one that fits its name or workstream.
+
+    The workstream may be new. An agent of another tool also gets memtui's own memory and messages.
+    """
+    workstream = _as_named_in_store(snapshot, workstream)
     if name and name != NATIVE:
         named = find_profile(snapshot, name)
         if named.layout != NATIVE or not agent:
             return named
         workstream = named.name.partition(":")[2]
     native = native_profile(snapshot, workstream, agent)
-    native = replace(native, files=(*native.files, *_rulings_for(snapshot, agent)))
-    others = [profile for profile in snapshot.profiles if profile.layout != NATIVE]
-    readers = {agent.casefold(), workstream.casefold()} - {""}
-    own = next((profile for profile in others if profile.name.partition(":")[2].casefold() in readers), None)
-    is_foreign = others and not snapshot.context.config.names_folder
-    other = own or (next((p for p in others if ":" not in p.name), others[0]) if is_foreign else None)
+    if agent:
+        native = replace(native, files=(*native.files, *_recent_outcomes(snapshot, agent)))
+    other = _profile_of_other_tool(snapshot, workstream, agent)
     if name or not other:
         return native
-    kept_for_it = (file for file in native.files if file.role is not LoadedAs.TOOLS and (agent or workstream))
-    return replace(other, files=(*other.files, *kept_for_it))
+    if not agent and not workstream:
+        return other
+    native_files = [file for file in native.files if file.role is not LoadedAs.TOOLS]
+    return replace(other, files=(*other.files, *native_files))
 
 
-def _rulings_for(snapshot: Snapshot, agent: str) -> list[LoadedFile]:
-    since = snapshot.context.now - timedelta(days=_RULING_DAYS)
+def _as_named_in_store(snapshot: Snapshot, workstream: str) -> str:
+    for name in snapshot.workstreams:
+        if name.casefold() == workstream.casefold():
+            return name
+    return workstream
+
+
+def _profile_of_other_tool(snapshot: Snapshot, workstream: str, agent: str) -> Profile | None:
+    """Return the profile named after the agent or workstream, or the default if there is no native folder."""
+    others = [profile for profile in snapshot.profiles if profile.layout != NATIVE]
+    names = {name.casefold() for name in (agent, workstream) if name}
+    for profile in others:
+        if profile.name.partition(":")[2].casefold() in names:
+            return profile
+    if not others or snapshot.context.config.names_folder:
+        return None
+    general = [profile for profile in others if ":" not in profile.name]
+    return (general or others)[0]
+
+
+def _recent_outcomes(snapshot: Snapshot, agent: str) -> Iterator[LoadedFile]:
+    """Yield a list of what happened to the agent's proposals lately, if anything did."""
+    since = snapshot.context.now - timedelta(days=_RECENT_OUTCOME_DAYS)
     recent = [
-        one for one in (outcomes(snapshot, agent) if agent else ()) if one.entry and one.entry.time > since
+        outcome for outcome in outcomes(snapshot, agent) if outcome.entry and outcome.entry.time > since
     ]
-    text = "## Rulings on your proposals\n" + "".join(
-        f"- {visible_line(str(one))}\n" for one in recent[:_NAMED]
-    )
-    return [
-        LoadedFile.of(
+    if recent:
+        lines = [f"- {visible_line(str(outcome))}\n" for outcome in recent[:_MAX_LISTED]]
+        text = "## What happened to your proposals\n" + "".join(lines)
+        yield LoadedFile.of(
             "", Layer.SCRATCH, text, note="rulings", role=LoadedAs.SUMMARY, importance=Importance.MESSAGES
         )
-    ] * bool(recent)
 
 
 def context_of(
     snapshot: Snapshot, profile: Profile, topics: Sequence[str] = (), max_tokens: int = 0
 ) -> StartUpText:
-    files = [*profile.files, *_for_topics(snapshot, profile, topics)]
-    whole = _remarked(snapshot, replace(profile, files=tuple(files)))
-    return _within(snapshot, whole, max_tokens) if 0 < max_tokens < whole.tokens else whole
+    """Build a profile's start-up text, with the memories for some topics, within `max_tokens` if given."""
+    files = (*profile.files, *_files_for_topics(snapshot, profile, topics))
+    whole = _with_warnings(snapshot, replace(profile, files=files))
+    if 0 < max_tokens < whole.tokens:
+        return _shortened(snapshot, whole, max_tokens)
+    return whole
 
 
-def _for_topics(snapshot: Snapshot, profile: Profile, topics: Sequence[str]) -> Iterator[LoadedFile]:
-    """A topic is a word of `when`, or a file that a rule's globs match. Scratch has had no review."""
-    wanted = [part.strip().casefold() for topic in topics for part in topic.split(",") if part.strip()]
-    for memory in snapshot.memories if wanted else ():
-        is_anothers = memory.layer is Layer.WORKSTREAM and profile.workstreams is None
-        may_load = (
-            profile.sees(memory) and memory.load is Load.ON_DEMAND and memory.layer is not Layer.SCRATCH
-        )
-        if may_load and not is_anothers and not profile.loads(memory.path):
+def _files_for_topics(snapshot: Snapshot, profile: Profile, topics: Sequence[str]) -> Iterator[LoadedFile]:
+    """Yield the on-demand memories for some topics. A topic is a word of `when`, or a file path."""
+    wanted = [part.strip().casefold() for part in ",".join(topics).split(",") if part.strip()]
+    if not wanted:
+        return
+    for memory in snapshot.memories:
+        if _may_load_on_demand(profile, memory):
             patterns = [pattern.casefold() for pattern in memory.topics]
             if any(matches(pattern, topic) for pattern in patterns for topic in wanted):
                 yield loaded(memory, snapshot.context.today)
 
 
-def _remarked(snapshot: Snapshot, profile: Profile) -> StartUpText:
-    """Another tool reads its own files, so a caution that they do not spell out is added at the end."""
-    shelves = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
-    lines = [
-        f"- {visible_line(memory.title)} ({memory.path}:{memory.line}): {caution}\n"
-        for memory in loaded_memories(snapshot, profile)
-        if (caution := memory.caution(snapshot.context.today))
-        and memory.layout != NATIVE
-        and not (memory.doubted and shelves[memory.layout].with_doubt(memory, False) != memory.text)
-    ]
-    remarks = [_remark("## Doubted or due: verify first\n" + "".join(lines))] if lines else []
-    return StartUpText(profile, (*profile.files, *remarks))
+def _may_load_on_demand(profile: Profile, memory: Memory) -> bool:
+    if memory.layer is Layer.SCRATCH:
+        return False  # nobody has reviewed it
+    if memory.layer is Layer.WORKSTREAM and profile.workstreams is None:
+        return False  # the profile belongs to no workstream
+    return memory.load is Load.ON_DEMAND and profile.sees(memory) and not profile.loads(memory.path)
 
 
-def _remark(text: str) -> LoadedFile:
+def _with_warnings(snapshot: Snapshot, profile: Profile) -> StartUpText:
+    """Add a list of the doubted and due memories in other tools' files, unless their text already says so."""
+    archivers = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
+    lines = []
+    for memory in loaded_memories(snapshot, profile):
+        warning = memory.caution(snapshot.context.today)
+        if not warning or memory.layout == NATIVE:
+            continue
+        is_flagged = memory.doubted and archivers[memory.layout].with_doubt(memory, False) != memory.text
+        if not is_flagged:
+            lines.append(f"- {visible_line(memory.title)} ({memory.path}:{memory.line}): {warning}\n")
+    if not lines:
+        return StartUpText(profile, profile.files)
+    return StartUpText(profile, (*profile.files, _note("## Doubted or due: verify first\n" + "".join(lines))))
+
+
+def _note(text: str) -> LoadedFile:
     return LoadedFile.of("", Layer.INDEX, text, note="added by memtui context", role=LoadedAs.SUMMARY)
 
 
 def _importance(weight: Weight, today: date) -> tuple[object, ...]:
+    """Return a sort key that puts first what is dropped first."""
     file, memory = weight.file, weight.memory
-    usual = file.layer.rank if file.role is not LoadedAs.FILE or memory else Layer.DECISION.rank
-    rank = usual if file.importance is None else file.importance
-    if not memory:
+    if file.importance is not None:
+        rank = file.importance
+    elif file.role is LoadedAs.FILE and not memory:  # such as an index
+        rank = Layer.DECISION.rank
+    else:
+        rank = file.layer.rank
+    if not memory:  # rank it like a new memory that is active and trusted
         return (False, True, rank, True, 0, date.max)
-    is_current = memory.status is Status.ACTIVE
-    is_kept = memory.pinned or memory.is_directive
     return (
-        is_kept,
-        is_current,
+        memory.pinned or memory.is_directive,
+        memory.status is Status.ACTIVE,
         rank,
         not memory.caution(today),
         len(memory.witnesses),
@@ -139,36 +175,45 @@ def _importance(weight: Weight, today: date) -> tuple[object, ...]:
     )
 
 
-def _within(snapshot: Snapshot, whole: StartUpText, limit: int) -> StartUpText:
-    weights = weights_of(snapshot, whole.profile)
+def _shortened(snapshot: Snapshot, whole: StartUpText, limit: int) -> StartUpText:
+    """Drop the least important parts until the text fits the limit. A policy is never dropped."""
     droppable = [
-        w
-        for w in weights
-        if w.file.layer is not Layer.POLICY and w.file.role is not LoadedAs.TOOLS and w.tokens
+        weight
+        for weight in weights_of(snapshot, whole.profile)
+        if weight.tokens and weight.file.layer is not Layer.POLICY and weight.file.role is not LoadedAs.TOOLS
     ]
     droppable.sort(key=lambda weight: _importance(weight, snapshot.context.today))
-    excess = whole.tokens - limit
-    count = bisect_left(list(accumulate(weight.tokens for weight in droppable)), excess)
-    while (context := _without(snapshot, whole, droppable[: count + 1], limit)).tokens > limit:
-        if (count := count + 1) >= len(droppable):
-            over = f"What is left is over {limit:,} tokens, because a policy is never dropped.\n"
-            return replace(context, files=(*context.files, _remark(over)))
-    return context
+    running_totals = list(accumulate(weight.tokens for weight in droppable))
+    count = bisect_left(running_totals, whole.tokens - limit) + 1
+    shorter = _without(snapshot, whole, droppable[:count], limit)
+    # The note that names what was dropped takes tokens too, so more may have to go.
+    while shorter.tokens > limit and count < len(droppable):
+        count += 1
+        shorter = _without(snapshot, whole, droppable[:count], limit)
+    if shorter.tokens <= limit:
+        return shorter
+    note = _note(f"What is left is over {limit:,} tokens, because a policy is never dropped.\n")
+    return replace(shorter, files=(*shorter.files, note))
 
 
 def _without(snapshot: Snapshot, whole: StartUpText, dropped: Sequence[Weight], limit: int) -> StartUpText:
-    texts = {id(file): file.text for file in whole.profile.files}
+    new_texts: dict[int, str] = {}  # by id(), since two files can be equal
     for weight in dropped:
-        entry = weight.memory.text.rstrip("\r\n") if weight.memory and weight.memory.is_entry else None
-        text = texts[id(weight.file)]
-        texts[id(weight.file)] = text.replace(entry, "", 1) if entry else ""
-    tidied = (
-        (file, re.sub(r"(?:\r?\n(?:---)?){3,}\r?\n", "\n\n", texts[id(file)])) for file in whole.profile.files
-    )
-    files = [file if texts[id(file)] is file.text else replace(file, text=text) for file, text in tidied]
-    context = _remarked(snapshot, replace(whole.profile, files=tuple(file for file in files if file.text)))
+        if weight.memory and weight.memory.is_entry:
+            text = new_texts.get(id(weight.file), weight.file.text)
+            new_texts[id(weight.file)] = text.replace(weight.memory.text.rstrip("\r\n"), "", 1)
+        else:
+            new_texts[id(weight.file)] = ""
+    files = []
+    for file in whole.profile.files:
+        text = new_texts.get(id(file), file.text)
+        if text != file.text:
+            file = replace(file, text=_BLANK_LINES_AND_RULES.sub("\n\n", text))
+        if file.text:
+            files.append(file)
+    shorter = _with_warnings(snapshot, replace(whole.profile, files=tuple(files)))
     if not dropped:
-        return context
-    names = some_of([shorten(visible_line(weight.title), 50) for weight in reversed(dropped)], _NAMED)
-    said = _remark(f"Dropped to fit {limit:,} tokens: {names}.\n")
-    return StartUpText(context.profile, (*context.files, said), tuple(dropped))
+        return shorter
+    titles = [shorten(visible_line(weight.title), 50) for weight in reversed(dropped)]
+    note = _note(f"Dropped to fit {limit:,} tokens: {some_of(titles, _MAX_LISTED)}.\n")
+    return StartUpText(shorter.profile, (*shorter.files, note), tuple(dropped))

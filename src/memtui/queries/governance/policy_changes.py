@@ -74,13 +74,15 @@ class Drift:
 def drift_since(snapshot: Snapshot, since: str) -> Drift:
     """Return the policy changes since a git ref or a time. Without git, the audit log is used."""
     history = snapshot.context.history
-    if commit := history.resolve(since):
+    commit = history.resolve(since)
+    if commit:
         return _drift_since_commit(snapshot, commit)
     try:
         time = parse_when(since, snapshot.context.now)
     except ValueError as error:
         raise UsageError(f"{error}; or name a git ref") from None
-    if commit := history.last_before(time):
+    commit = history.last_before(time)
+    if commit:
         return _drift_since_commit(snapshot, commit)
     return _drift_in_audit_log(snapshot, time)
 

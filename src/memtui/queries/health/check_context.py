@@ -1,4 +1,4 @@
-"""What several rules need to know, worked out once."""
+"""The facts that several health rules need, each worked out once."""
 
 import posixpath
 import re
@@ -28,107 +28,121 @@ class IndexLine:
     is_generated: bool
 
     @property
-    def hook(self) -> str:
-        """What it says after its last link."""
-        return self.text.rpartition(self.links[-1].written)[2].strip(" \r\n—–:-") if self.links else ""
+    def summary(self) -> str:
+        """The text after the line's last link."""
+        if not self.links:
+            return ""
+        return self.text.rpartition(self.links[-1].written)[2].strip(" \r\n—–:-")
 
 
 class CheckContext:
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot, self.context = snapshot, snapshot.context
+        self.snapshot = snapshot
+        self.context = snapshot.context
         self.layouts = {layout.name: layout for layout in detect_layouts(snapshot.context)}
 
     @cached_property
-    def kept(self) -> list[Memory]:
-        """All but archives and logs, which are history, and indexes."""
+    def current(self) -> list[Memory]:
+        """Every memory except archives, logs and indexes."""
         return [
-            m
-            for m in self.snapshot.memories
-            if not m.is_archived and m.kind != "log" and m.layer is not Layer.INDEX
+            memory
+            for memory in self.snapshot.memories
+            if not memory.is_archived and memory.kind != "log" and memory.layer is not Layer.INDEX
         ]
 
     @cached_property
-    def live(self) -> list[Memory]:
-        """Those that an agent may read and believe."""
-        return [m for m in self.kept if m.status is Status.ACTIVE and m.load in (Load.ALWAYS, Load.ON_DEMAND)]
+    def in_use(self) -> list[Memory]:
+        """The current memories that are active and that an agent can load."""
+        loads = (Load.ALWAYS, Load.ON_DEMAND)
+        return [memory for memory in self.current if memory.status is Status.ACTIVE and memory.load in loads]
 
     @cached_property
-    def readers(self) -> Mapping[str, frozenset[str]]:
-        """By ref, for what loads at start-up."""
+    def readers(self) -> Mapping[str, set[str]]:
+        """The names of the profiles that load each memory at start-up, by the memory's ref."""
         readers: dict[str, set[str]] = {}
         for profile in self.snapshot.profiles:
             for memory in loaded_memories(self.snapshot, profile):
                 readers.setdefault(memory.ref, set()).add(profile.name)
-        return {ref: frozenset(names) for ref, names in readers.items()}
+        return readers
 
-    def are_apart(self, first: Memory, second: Memory) -> bool:
-        """Each is for readers who never get the other, as with the histories of two agents."""
-        ours, theirs = (self.readers.get(memory.ref) for memory in (first, second))
-        return bool(
-            ours
-            and theirs
-            and ours.isdisjoint(theirs)
-            and first.own_provenance
-            and first.layout == second.layout
-        )
+    def have_separate_readers(self, first: Memory, second: Memory) -> bool:
+        """Tell whether a tool never shows both to one agent, as with the histories of two agents."""
+        if not first.own_provenance or first.layout != second.layout:
+            return False
+        if first.ref not in self.readers or second.ref not in self.readers:
+            return False
+        return self.readers[first.ref].isdisjoint(self.readers[second.ref])
 
     @cached_property
     def indexes(self) -> list[Memory]:
-        return [m for m in self.snapshot.memories if m.layer is Layer.INDEX and not m.is_archived]
+        return [
+            memory
+            for memory in self.snapshot.memories
+            if memory.layer is Layer.INDEX and not memory.is_archived
+        ]
 
     @cached_property
     def index_lines(self) -> list[IndexLine]:
-        """Those that a reader gets, or would but for a cap."""
+        """The lines of every index, with those that a size limit cuts off."""
         lines = []
         for index in self.indexes:
             links: dict[int, list[Pointer]] = {}
             for link in links_in(index.text):
                 links.setdefault(link.line + 1, []).append(link)
             generated = generated_lines(index.text)
-            lines += [
-                IndexLine(index, n, text, tuple(links.get(n, ())), n in generated)
-                for n, text in loaded_lines(index.text)
-            ]
+            for number, text in loaded_lines(index.text):
+                lines.append(
+                    IndexLine(index, number, text, tuple(links.get(number, ())), number in generated)
+                )
         return lines
 
-    def may_point_elsewhere(self, index: Memory) -> bool:
-        """False if, at a glance, its every link is to a file beside it that has been read."""
-        folder, targets = index.path[: index.path.rfind("/") + 1], re.findall(r"\]\(([^)\n]*)", index.text)
-        return "[[" in index.text or any(
-            folder + target not in self.snapshot.parsed_files for target in targets
-        )
+    def may_have_broken_links(self, index: Memory) -> bool:
+        """Return False if a quick look shows that every link is to a memory file next to the index."""
+        if "[[" in index.text:
+            return True
+        folder = index.path[: index.path.rfind("/") + 1]
+        targets = re.findall(r"\]\(([^)\n]*)", index.text)
+        return any(folder + target not in self.snapshot.parsed_files for target in targets)
 
     @cached_property
     def _by_name(self) -> Mapping[str, list[Memory]]:
-        named: dict[str, list[Memory]] = {}
-        for memory in (memory for memory in self.kept if not memory.is_entry):
-            for name in set(
-                map(_spelling, (memory.path.rpartition("/")[2], memory.id, memory.title, *memory.aliases))
-            ):
-                named.setdefault(name, []).append(memory)
-        return named
+        by_name: dict[str, list[Memory]] = {}
+        for memory in self.current:
+            if not memory.is_entry:
+                names = (memory.path.rpartition("/")[2], memory.id, memory.title, *memory.aliases)
+                for name in set(map(_normalize_name, names)):
+                    by_name.setdefault(name, []).append(memory)
+        return by_name
 
     def named(self, name: str) -> Sequence[Memory]:
-        """What a wiki link, or a file's bare name, could mean."""
-        return self._by_name.get(_spelling(name), ())
+        """Return the memories that a wiki link or a bare file name could mean."""
+        return self._by_name.get(_normalize_name(name), ())
 
-    def target_of(self, link: Pointer, holder: str) -> str:
-        """Its path; empty if nothing is there. Agents often write a link from the project's root."""
+    def target_of(self, link: Pointer, from_path: str) -> str:
+        """Return the path that a link leads to, or "" if nothing is there."""
         if link.is_wiki:
-            return next((memory.path for memory in self.named(link.target)), "")
-        paths = (resolved(link.target, holder), posixpath.normpath(link.target), link.target)
-        return next((p for p in paths if p in self.snapshot.parsed_files or self.context.files.exists(p)), "")
+            memories = self.named(link.target)
+            return memories[0].path if memories else ""
+        # Agents often write a link from the project's root, so try that too.
+        for path in (resolved(link.target, from_path), posixpath.normpath(link.target), link.target):
+            if path in self.snapshot.parsed_files or self.context.files.exists(path):
+                return path
+        return ""
 
-    def fate_of(self, path: str) -> tuple[RemovedFile, str] | None:
-        """For a file that is gone: how it left, and where it is now, if anywhere."""
-        removed_files, files = self._removed_files, self.context.files
-        if path not in removed_files or files.exists(path):
-            return None
-        now, seen = removed_files[path].to, {path}
-        while now in removed_files and now not in seen and not files.exists(now):
-            seen.add(now)
-            now = removed_files[now].to
-        return removed_files[path], now if now and files.exists(now) else ""
+    def removal_of(self, path: str) -> tuple[RemovedFile | None, str]:
+        """Return how git removed a missing file, if it did, and the file's new path, if it has one."""
+        removed_files = self._removed_files
+        exists = self.context.files.exists
+        if path not in removed_files or exists(path):
+            return None, ""
+        new_path = removed_files[path].to
+        seen = {path}
+        while new_path in removed_files and new_path not in seen and not exists(new_path):
+            seen.add(new_path)
+            new_path = removed_files[new_path].to
+        if not new_path or not exists(new_path):
+            return removed_files[path], ""
+        return removed_files[path], new_path
 
     @cached_property
     def _removed_files(self) -> Mapping[str, RemovedFile]:
@@ -139,10 +153,10 @@ class CheckContext:
         return bool(self._removed_files)
 
 
-def _spelling(name: str) -> str:
+def _normalize_name(name: str) -> str:
     return name.casefold().removesuffix(".md").replace("_", "-").replace(" ", "-")
 
 
-def about(memory: Memory, rule: str, message: str, offset: int = 0, **rest: Any) -> Finding:
-    """`offset` is in lines, from the memory's first."""
-    return Finding(rule, memory.path, memory.line + offset, message, subject=memory.ref, **rest)
+def finding_about(memory: Memory, rule: str, message: str, offset: int = 0, **fields: Any) -> Finding:
+    """Make a finding about a memory, `offset` lines below its first line."""
+    return Finding(rule, memory.path, memory.line + offset, message, subject=memory.ref, **fields)

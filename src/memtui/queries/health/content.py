@@ -9,7 +9,7 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, enforcement_path
 from memtui.queries.budget.weights import DOCUMENT_TITLE
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import counted
 from memtui.text.outline import Outline
@@ -36,7 +36,7 @@ _COMMIT_LIST = "commit list"
 
 
 def _always_loaded(check: CheckContext) -> list[Memory]:
-    return [memory for memory in check.live if memory.ref in check.readers] + check.indexes
+    return [memory for memory in check.in_use if memory.ref in check.readers] + check.indexes
 
 
 def checklists(check: CheckContext) -> Iterator[Finding]:
@@ -53,7 +53,7 @@ def checklists(check: CheckContext) -> Iterator[Finding]:
             items = counted(len(to_dos), "open item is", "open items are")
             message = f"{items} typed here, where nobody will close them; turn them into tasks"
             lines = "\n".join(outline.lines[index] for index in to_dos)
-            yield about(memory, "typed-checklist", message, to_dos[0], is_fixable=True, other=lines)
+            yield finding_about(memory, "typed-checklist", message, to_dos[0], is_fixable=True, other=lines)
 
 
 def _is_to_do(memory: Memory, outline: Outline, index: int) -> bool:
@@ -86,7 +86,7 @@ def _headings_above(outline: Outline, index: int) -> list[str]:
 
 def missing_whys(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each lesson or short decision that gives no reason."""
-    for memory in check.live:
+    for memory in check.in_use:
         if _is_lesson(memory):
             noun = "lesson"
         elif _is_decision(check, memory):
@@ -95,7 +95,7 @@ def missing_whys(check: CheckContext) -> Iterator[Finding]:
             continue
         if not _needs_no_reason(memory) and not _gives_reason(memory):
             message = f"this {noun} gives no reason; add a line that starts with Why:"
-            yield about(memory, "missing-why", message, severity=Severity.NOTE)
+            yield finding_about(memory, "missing-why", message, severity=Severity.NOTE)
 
 
 def _is_lesson(memory: Memory) -> bool:
@@ -135,15 +135,17 @@ def unenforced(check: CheckContext) -> Iterator[Finding]:
         if not path:
             if check.context.config.require_enforcement:
                 message = "the config requires enforcement, and it names no check, hook or test"
-                yield about(policy, "unenforced", message)
+                yield finding_about(policy, "unenforced", message)
         elif not check.context.files.exists(path):
             yield _missing_enforcer(check, policy, path)
         elif test and _lacks_test(check.context.content(path), test):
-            yield about(policy, "unenforced", f"{path} no longer has {test}, which enforced it", other=path)
+            yield finding_about(
+                policy, "unenforced", f"{path} no longer has {test}, which enforced it", other=path
+            )
 
 
 def _missing_enforcer(check: CheckContext, policy: Memory, path: str) -> Finding:
-    removal, new_path = check.fate_of(path) or (None, "")
+    removal, new_path = check.removal_of(path)
     if not removal:
         what_happened = "is not there"
     elif new_path:
@@ -151,7 +153,9 @@ def _missing_enforcer(check: CheckContext, policy: Memory, path: str) -> Finding
     else:
         what_happened = f"was deleted in {removal.commit.sha}"
     message = f"{path}, which enforced it, {what_happened}"
-    return about(policy, "unenforced", message, is_fixable=bool(new_path), other=path, replacement=new_path)
+    return finding_about(
+        policy, "unenforced", message, is_fixable=bool(new_path), other=path, replacement=new_path
+    )
 
 
 def _lacks_test(source: str | None, test: str) -> bool:
@@ -195,7 +199,7 @@ def _pasted_output_finding(memory: Memory, kind: str, lines: Sequence[str], offs
     else:
         command = "git log --oneline"
         has_comments = False
-    return about(
+    return finding_about(
         memory,
         "derivable",
         f"a pasted {kind} of {len(lines)} lines loads at every start; `{command}` shows the current one",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import CheckContext, IndexLine, about
+from memtui.queries.health.check_context import CheckContext, IndexLine, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import Statement, lead_of, parse_statement, sentences
 from memtui.text.display import counted, quoted, shorten
@@ -60,16 +60,16 @@ def _repeated_line_finding(line: IndexLine, first: IndexLine) -> Finding:
 
 def _stale_line_finding(line: IndexLine, topic: Memory, disagreement: str) -> Finding:
     replacement = topic.description
-    if replacement == line.hook or _contradiction_in(topic, replacement):
+    if replacement == line.summary or _contradiction_in(topic, replacement):
         replacement = ""  # the description is out of date too
     file_name = topic.path.rpartition("/")[2]
     return Finding(
         "stale-index-line",
         line.index.path,
         line.number,
-        f"it says {quoted(line.hook or line.links[0].label)}, but {file_name} {disagreement}",
-        is_fixable=bool(replacement and line.hook) or line.is_generated,
-        other=line.hook,
+        f"it says {quoted(line.summary or line.links[0].label)}, but {file_name} {disagreement}",
+        is_fixable=bool(replacement and line.summary) or line.is_generated,
+        other=line.summary,
         replacement=replacement,
     )
 
@@ -78,12 +78,13 @@ def _disagreement(line: IndexLine, topic: Memory) -> str:
     """Say how the topic differs from its index line, or return ""."""
     if topic.is_archived:
         return f"is {topic.status}"
-    summary = _VERIFY_FIRST_PREFIX.sub("", line.hook).removesuffix("…")
+    summary = _VERIFY_FIRST_PREFIX.sub("", line.summary).removesuffix("…")
     if not summary or topic.description.startswith(summary):
         return ""
     if line.is_generated:
         return f"now says {quoted(topic.description)}"
-    if contradiction := _contradiction_in(topic, summary):
+    contradiction = _contradiction_in(topic, summary)
+    if contradiction:
         return f"now says {quoted(contradiction.text)}"
     return ""
 
@@ -193,7 +194,7 @@ def _misplaced_finding(block: _MisplacedBlock) -> Finding:
 
 def vague_descriptions(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each topic or skill whose description does not help an agent to choose it."""
-    for memory in check.live:
+    for memory in check.in_use:
         is_skill = memory.path.endswith("/SKILL.md")
         if memory.loads_at_start or not (is_skill or check.layouts[memory.layout].index_of(memory)):
             continue
@@ -206,7 +207,7 @@ def vague_descriptions(check: CheckContext) -> Iterator[Finding]:
             problem = f"its description, {quoted(memory.description)}, only repeats its name"
         first_sentence = shorten(plain(lead_of(memory)), 150)
         is_fixable = not is_skill and len(parse_statement(first_sentence).stems - name_stems) > 1
-        yield about(
+        yield finding_about(
             memory,
             "vague-description",
             f"{problem}; say when an agent would need it",

@@ -6,7 +6,7 @@ from datetime import date
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.repeats import location_of
 from memtui.queries.lifecycle.lineage import Lineage, lineage_of
@@ -22,20 +22,22 @@ def ageing(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each memory that has expired, is doubted, or is due for review."""
     today = check.context.today
     archivable = {item.memory.ref for item in tidy_items(check.snapshot) if item.action is TidyAction.ARCHIVE}
-    for memory in check.kept:
+    for memory in check.current:
         if memory.status is Status.EXPIRED:
             severity = Severity.NOTE if memory.layer is Layer.SCRATCH else Severity.WARNING
             message = f"it expired on {memory.expires}; archive, extend or pin it"
-            yield about(memory, "expired", message, severity=severity, is_fixable=memory.ref in archivable)
+            yield finding_about(
+                memory, "expired", message, severity=severity, is_fixable=memory.ref in archivable
+            )
         elif memory.doubted:
             message = f"it has failed {counted(memory.failures, 'time')}; confirm or supersede it"
-            yield about(memory, "doubted", message)
+            yield finding_about(memory, "doubted", message)
         elif memory.is_due(today):
             message = f"its review was due on {memory.due}; confirm it if it is still true"
-            yield about(memory, "review-due", message)
+            yield finding_about(memory, "review-due", message)
         elif _was_verified_long_ago(memory, today):
             message = f"it was last verified on {memory.verified}; confirm it if it is still true"
-            yield about(memory, "review-due", message, severity=Severity.NOTE)
+            yield finding_about(memory, "review-due", message, severity=Severity.NOTE)
 
 
 def _was_verified_long_ago(memory: Memory, today: date) -> bool:
@@ -58,10 +60,10 @@ def broken_chains(check: CheckContext) -> Iterator[Finding]:
         yield from _links_to_nothing(lineage, memory)
         if memory.status is Status.SUPERSEDED and not memory.is_archived:
             message = "it is marked as superseded, but still loads; archive it"
-            yield about(memory, "broken-chain", message, is_fixable=not memory.is_essential)
+            yield finding_about(memory, "broken-chain", message, is_fixable=not memory.is_essential)
         if _supersedes_itself(lineage, memory):
             message = "it is superseded by a memory that it also supersedes; restore one of them"
-            yield about(memory, "broken-chain", message)
+            yield finding_about(memory, "broken-chain", message)
             continue
         yield from _predecessors_still_in_use(lineage, memory)
         if links_both_ways:
@@ -76,7 +78,7 @@ def _links_to_nothing(lineage: Lineage, memory: Memory) -> Iterator[Finding]:
             continue  # what an archived memory once replaced no longer matters
         relation = "supersedes" if step.new else "is superseded by"
         message = f"it {relation} {step.gap}; correct the link"
-        yield about(memory, "broken-chain", message, other=step.link.name)
+        yield finding_about(memory, "broken-chain", message, other=step.link.name)
 
 
 def _supersedes_itself(lineage: Lineage, memory: Memory) -> bool:
@@ -94,7 +96,7 @@ def _predecessors_still_in_use(lineage: Lineage, memory: Memory) -> Iterator[Fin
                 "which is not marked as superseded and is still in use"
             )
             is_fixable = memory.layer.rank >= old.layer.rank and not old.is_essential
-            yield about(
+            yield finding_about(
                 memory,
                 "broken-chain",
                 message,
@@ -112,7 +114,7 @@ def _missing_back_links(lineage: Lineage, memory: Memory) -> Iterator[Finding]:
         linked = {old.ref for link in new.supersedes for old in lineage.named(link.name, new, in_use=False)}
         if memory.ref not in linked:
             message = f"{location_of(memory)} is superseded by it, but it does not link back"
-            yield about(new, "broken-chain", message, is_fixable=True, other=memory.ref)
+            yield finding_about(new, "broken-chain", message, is_fixable=True, other=memory.ref)
 
 
 RULES = [

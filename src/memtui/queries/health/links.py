@@ -11,7 +11,7 @@ from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.display import quoted
@@ -32,8 +32,9 @@ def orphans(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each topic that no index, policy or linked topic leads to."""
     topics: dict[str, Memory] = {}
     index_paths: dict[str, str] = {}
-    for memory in check.live:
-        if index_path := check.layouts[memory.layout].index_of(memory):
+    for memory in check.in_use:
+        index_path = check.layouts[memory.layout].index_of(memory)
+        if index_path:
             topics[memory.path] = memory
             index_paths[memory.path] = index_path
     reachable = _reachable_paths(check, topics)
@@ -49,7 +50,7 @@ def orphans(check: CheckContext) -> Iterator[Finding]:
             continue
         message = f"nothing links to it from {index_path}; add a line there"
         severity = Severity.NOTE if is_generated else Severity.WARNING
-        yield about(memory, "orphan", message, severity=severity, is_fixable=True, other=index_path)
+        yield finding_about(memory, "orphan", message, severity=severity, is_fixable=True, other=index_path)
 
 
 def _reachable_paths(check: CheckContext, topics: Mapping[str, Memory]) -> set[str]:
@@ -78,9 +79,9 @@ def _paths_named_in(check: CheckContext, memory: Memory) -> set[str]:
 
 
 def broken_links(check: CheckContext) -> Iterator[Finding]:
-    if any(check.may_point_elsewhere(index) for index in check.indexes):
+    if any(check.may_have_broken_links(index) for index in check.indexes):
         yield from _broken_links_in_indexes(check)
-    for memory in check.live:
+    for memory in check.in_use:
         yield from _broken_links_in(check, memory)
 
 
@@ -99,7 +100,7 @@ def _broken_links_in(check: CheckContext, memory: Memory) -> Iterator[Finding]:
         if link.is_wiki or _IMAGE_OR_PLACEHOLDER.search(link.target) or check.target_of(link, memory.path):
             continue
         path = resolved(link.target, memory.path)
-        if not path.endswith(".md") and check.fate_of(path):
+        if not path.endswith(".md") and _was_removed(check, path):
             continue  # stale_references reports it
         if not link.target.startswith("/") and _folder_exists(check, path):
             yield _broken_link_finding(check, link, memory.path, first_line_of_body(memory) + link.line)
@@ -111,6 +112,11 @@ def _links_and_imports(memory: Memory) -> Iterator[Pointer]:
         prose = prose_of(memory.body)
         for match in _IMPORT.finditer(prose):
             yield Pointer(prose.count("\n", 0, match.start()), "", match[1], match[0])
+
+
+def _was_removed(check: CheckContext, path: str) -> bool:
+    removal, _ = check.removal_of(path)
+    return removal is not None
 
 
 def _folder_exists(check: CheckContext, path: str) -> bool:
@@ -141,7 +147,7 @@ def _broken_link_finding(check: CheckContext, link: Pointer, from_path: str, lin
 
 def _new_path_of(check: CheckContext, link: Pointer, from_path: str) -> str:
     """Return where git says that the linked file went, or else the only file with its name, or else ""."""
-    _, renamed_to = check.fate_of(resolved(link.target, from_path)) or (None, "")
+    _, renamed_to = check.removal_of(resolved(link.target, from_path))
     if renamed_to:
         return renamed_to
     same_name = check.named(link.target.rpartition("/")[2])
@@ -154,7 +160,7 @@ def stale_references(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each path in a memory that a commit has deleted or renamed."""
     if not check.has_removed_files:
         return
-    for memory in check.live:
+    for memory in check.in_use:
         # A decision record describes the project as it was on its day.
         if not check.layouts[memory.layout].archiver.keeps_records:
             yield from _stale_references_in(check, memory)
@@ -169,7 +175,7 @@ def _stale_references_in(check: CheckContext, memory: Memory) -> Iterator[Findin
             continue
         for written in sorted(set(_PATH.findall(line)) - reported):
             path = resolved(written, memory.path) if written.startswith("../") else written
-            removal, new_path = check.fate_of(path) or (None, "")
+            removal, new_path = check.removal_of(path)
             if removal and "/inbox/" not in written and not _MENTIONS_REMOVAL.search(line):
                 reported.add(written)
                 yield _stale_reference_finding(memory, offset, written, removal.commit, new_path)
@@ -186,7 +192,7 @@ def _stale_reference_finding(
     if new_path and written.startswith("../"):
         steps_up = written.removesuffix(written.lstrip("./"))
         replacement = steps_up + new_path
-    return about(
+    return finding_about(
         memory,
         "stale-reference",
         message,

@@ -6,7 +6,7 @@ from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.queries.budget.ceilings import word_count
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.duplicates import TINY_TEXT_WORDS, find_duplicates
 from memtui.queries.similarity.statements import (
@@ -30,21 +30,23 @@ def location_of(memory: Memory, line: int = 0) -> str:
 def duplicates(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each copy of a memory, and for each short note that a higher layer already says."""
     reported = set()
-    for original, copy, score in find_duplicates(check.kept):
+    for original, copy, score in find_duplicates(check.current):
         if original.status is Status.EXPIRED and copy.status is Status.ACTIVE:
             original, copy = copy, original
         if not _may_repeat(check, original, copy):
             reported.add(copy.ref)
             message = f"{score}% like {quoted(original.title)} ({location_of(original)}); merge them"
-            yield about(copy, "duplicate", message, is_fixable=_can_merge(original, copy), other=original.ref)
-    for memory in check.live:
+            yield finding_about(
+                copy, "duplicate", message, is_fixable=_can_merge(original, copy), other=original.ref
+            )
+    for memory in check.in_use:
         if memory.ref in reported or not _is_note_with_one_point(memory):
             continue
         higher = _same_statement_in_higher_layer(check, memory)
         if higher and not _may_repeat(check, higher.memory, memory):
             location = location_of(higher.memory, higher.line)
             message = f"{location} already says {quoted(higher.statement.text)}; keep it in one place"
-            yield about(memory, "duplicate", message, other=higher.memory.ref)
+            yield finding_about(memory, "duplicate", message, other=higher.memory.ref)
 
 
 def _may_repeat(check: CheckContext, first: Memory, second: Memory) -> bool:
@@ -58,7 +60,7 @@ def _may_repeat(check: CheckContext, first: Memory, second: Memory) -> bool:
         or _was_copied_from(second, first)
         or Status.SUPERSEDED in (first.status, second.status)
         or (first.is_essential and second.is_essential)
-        or check.are_apart(first, second)
+        or check.have_separate_readers(first, second)
     )
 
 
@@ -98,7 +100,7 @@ def _same_statement_in_higher_layer(check: CheckContext, memory: Memory) -> Loca
 def conflicts(check: CheckContext) -> Iterator[Finding]:
     """Yield a finding for each pair of memories with sentences that contradict each other."""
     # A state is overwritten as things change, so it may differ from what the others say.
-    memories = [memory for memory in check.live if memory.kind != "state"]
+    memories = [memory for memory in check.in_use if memory.kind != "state"]
     statements = StatementIndex(sorted(memories, key=lambda memory: -memory.layer.rank))
     reported = set()
     for located in statements:
@@ -120,7 +122,7 @@ def _may_differ(check: CheckContext, higher: Memory, lower: Memory, difference: 
     is_one_history = higher.path == lower.path and lower.layer is Layer.WORKSTREAM
     if is_one_history and difference == "a number":
         return True  # numbers change over time
-    return check.are_apart(higher, lower)
+    return check.have_separate_readers(higher, lower)
 
 
 def _conflict_finding(higher: LocatedStatement, lower: LocatedStatement, difference: str) -> Finding:
@@ -130,7 +132,9 @@ def _conflict_finding(higher: LocatedStatement, lower: LocatedStatement, differe
         verdict = f"the {higher.memory.layer} wins"
     higher_text = f"{quoted(higher.statement.text, 90)} ({location_of(higher.memory, higher.line)})"
     message = f"{quoted(lower.statement.text, 90)} differs in {difference} from {higher_text}; {verdict}"
-    return about(lower.memory, "conflict", message, lower.line - lower.memory.line, other=higher.memory.ref)
+    return finding_about(
+        lower.memory, "conflict", message, lower.line - lower.memory.line, other=higher.memory.ref
+    )
 
 
 RULES = [

@@ -9,7 +9,7 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.profile import Cut, LoadedAs, Profile
 from memtui.queries.budget.ceilings import Usage, is_topic, usages, word_count
 from memtui.queries.budget.weights import name_of_cut
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import counted, quoted
 
@@ -63,7 +63,7 @@ def _largest_file(profile: Profile, usage: Usage) -> str:
 
 def _long_facts(check: CheckContext) -> Iterator[Finding]:
     limits = {name: layout.ceilings.fact_words for name, layout in check.layouts.items()}
-    for memory in check.live:
+    for memory in check.in_use:
         limit = limits[memory.layout]
         # A word takes at least two characters, so most texts need no counting.
         if limit and len(memory.body) > 2 * limit and is_topic(memory) and word_count(memory) > limit:
@@ -71,7 +71,7 @@ def _long_facts(check: CheckContext) -> Iterator[Finding]:
                 f"it has {word_count(memory):,} words, over the ceiling of {limit:,} for a fact; "
                 "split or shorten it"
             )
-            yield about(memory, "over-budget", message)
+            yield finding_about(memory, "over-budget", message)
 
 
 def truncated(check: CheckContext) -> Iterator[Finding]:

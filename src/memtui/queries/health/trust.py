@@ -11,7 +11,7 @@ from memtui.model.proposal import Proposal
 from memtui.queries.governance.audit_log import verify_log
 from memtui.queries.governance.content_checks import find_loosening
 from memtui.queries.governance.unreviewed_changes import unreviewed_changes
-from memtui.queries.health.check_context import CheckContext, about
+from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import quoted, visible
 from memtui.text.outline import Outline
@@ -63,7 +63,7 @@ def secrets(check: CheckContext) -> Iterator[Finding]:
 
 
 def hidden_text(check: CheckContext) -> Iterator[Finding]:
-    for memory in (*check.live, *check.indexes):
+    for memory in (*check.in_use, *check.indexes):
         if not memory.text.isascii() or "\x1b" in memory.text:
             yield from _invisible_character(memory)
         if "<!--" in memory.text:
@@ -71,9 +71,10 @@ def hidden_text(check: CheckContext) -> Iterator[Finding]:
 
 
 def _invisible_character(memory: Memory) -> Iterator[Finding]:
-    if match := _INVISIBLE.search(memory.text):
+    match = _INVISIBLE.search(memory.text)
+    if match:
         message = f"it contains {visible(match[0][0])}, which a reviewer cannot see; remove it"
-        yield about(memory, "hidden-text", message, memory.text.count("\n", 0, match.start()))
+        yield finding_about(memory, "hidden-text", message, memory.text.count("\n", 0, match.start()))
 
 
 def _instructions_in_comments(memory: Memory) -> Iterator[Finding]:
@@ -88,7 +89,7 @@ def _instructions_in_comments(memory: Memory) -> Iterator[Finding]:
             message = (
                 f"a hidden comment tells agents {quoted(comment)}; write it as visible text, or remove it"
             )
-            yield about(memory, "hidden-text", message, offset)
+            yield finding_about(memory, "hidden-text", message, offset)
 
 
 RULES = [

@@ -79,7 +79,8 @@ def changes_since(snapshot: Snapshot, actor: Actor, since: datetime | None = Non
     bookmark = None
     if not since:
         since = snapshot.context.now - _DEFAULT_PERIOD
-        if mark := _last_mark(snapshot, actor):
+        mark = _last_mark(snapshot, actor)
+        if mark:
             since = mark.time
             bookmark = _read_bookmark(snapshot, actor, since)
     if bookmark is not None:

@@ -1,4 +1,4 @@
-"""The inbox as a person reads it: what is unread, what was tampered with, threads and repeats."""
+"""List the inbox for a person: what is unread, what was tampered with, and the threads."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +9,7 @@ from enum import StrEnum
 from memtui.layouts.inbox.new_message import INBOX
 from memtui.layouts.inbox.reader import read_work_items
 from memtui.layouts.inbox.unread import Recipient, unread_messages
-from memtui.model.audit import AuditEntry
+from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Mark, Subject
 from memtui.model.inbox import ACK, LONG_AGO, Incident, Message, Priority, Task
@@ -21,12 +21,14 @@ from memtui.text.secrets.redaction import REDACTED
 
 @dataclass(frozen=True)
 class InboxRow:
+    """A message, with what the audit log and git know about it."""
+
     message: Message
     acked_in: AuditEntry | None = None
     tampering: str = ""
-    """What was done to it, and after what."""
+    """What was done to it and when, such as "edited after it was committed". Empty if nothing was."""
     original: Message | None = None
-    """As it was before it was edited."""
+    """The message before it was edited."""
     is_removed: bool = False
 
     @property
@@ -35,10 +37,11 @@ class InboxRow:
 
     @property
     def is_alarm(self) -> bool:
-        """It stays one if its priority was edited down."""
-        return self.is_unread and Priority.CRITICAL in (
-            self.message.priority,
-            self.original and self.original.priority,
+        """Whether it is unread and critical, or was critical before it was edited."""
+        if not self.is_unread:
+            return False
+        return any(
+            version and version.priority is Priority.CRITICAL for version in (self.message, self.original)
         )
 
     @property
@@ -53,14 +56,18 @@ class MessageState(StrEnum):
     TAMPERED = "tampered"
 
 
-def states_of(mail: InboxRow) -> list[MessageState]:
-    holds = (mail.is_unread, not mail.is_unread, not mail.message.evidence, bool(mail.tampering))
-    return [state for state, is_so in zip(MessageState, holds, strict=True) if is_so]
+def states_of(row: InboxRow) -> list[MessageState]:
+    states = [MessageState.UNREAD if row.is_unread else MessageState.ACKED]
+    if not row.message.evidence:
+        states.append(MessageState.UNVERIFIED)
+    if row.tampering:
+        states.append(MessageState.TAMPERED)
+    return states
 
 
 @dataclass(frozen=True)
 class InboxFilter:
-    """An empty field lets everything through."""
+    """Which messages to list. An empty field matches every message."""
 
     sender: str = ""
     priority: Priority | None = None
@@ -68,116 +75,153 @@ class InboxFilter:
     state: MessageState | None = None
     to: str = ""
 
-    def admits(self, mail: InboxRow) -> bool:
-        message = mail.message
+    def admits(self, row: InboxRow) -> bool:
+        message = row.message
         return (
             self.sender.casefold() in ("", message.author.casefold())
             and self.priority in (None, message.priority)
             and self.day in ("", str(day_of(message)))
-            and self.state in (None, *states_of(mail))
+            and self.state in (None, *states_of(row))
             and (not self.to or Recipient(agent=self.to).gets(message))
         )
 
 
 def day_of(message: Message) -> date | None:
-    """In UTC, as the inbox's own files are named."""
+    """Return the day of a message in UTC, which is how the inbox's files are named."""
     return message.time.astimezone(UTC).date() if message.time else None
 
 
+_Acks = dict[str, list[tuple[AuditEntry, Subject]]]
+"""The acknowledgements of each message, by its id."""
+
+
 def read_inbox(snapshot: Snapshot, asks_git: bool = True) -> list[InboxRow]:
-    """Unread critical first, then the newest. A bare acknowledgement is not listed."""
-    acks: dict[str, list[tuple[AuditEntry, Subject]]] = {}
-    sent_in: dict[str, AuditEntry] = {}
-    for entry in snapshot.context.audit.entries:
-        if entry.action == ACK and not entry.damage:
-            sent_in |= {file.path.rpartition("/")[2]: entry for file in entry.files}
-            for subject in () if snapshot.context.audit.is_undone(entry) else entry.subjects:
-                acks.setdefault(subject.id, []).append((entry, subject))
-    mails = {message.id: InboxRow(message) for message in reversed(snapshot.messages)}
-    twins = [InboxRow(m) for m in snapshot.messages if mails[m.id].message is not m]
-    for was, when in (*_as_acked(snapshot, acks), *(_as_committed(snapshot) if asks_git else ())):
-        now = mails.get(was.id)
-        if is_redacted(snapshot, was):
-            continue
-        if now is None:
-            mails[was.id] = InboxRow(
-                was, None, f"removed {when}" if was.has_own_file else f"edited or removed {when}", None, True
-            )
-        elif not now.tampering and not is_intact(was, now.message):
-            mails[was.id] = replace(now, tampering=f"edited {when}", original=was)
+    """Return the messages, alarms first, then the newest. Empty acknowledgements are left out."""
+    acks, entries_by_file_name = _read_acks(snapshot.context.audit)
+    earlier_versions = list(_as_acked(snapshot, acks))
+    if asks_git:
+        earlier_versions += _as_committed(snapshot)
     listed = []
-    for mail in (*mails.values(), *twins):
-        message = mail.message
-        own_entry = (
-            sent_in.get(message.path.rpartition("/")[2]) if message.says_ack and not mail.tampering else None
-        )
-        if not own_entry or message.body:
-            listed.append(replace(mail, acked_in=own_entry or _settling(mail, acks.get(message.id, ()))))
-    listed.sort(key=lambda mail: (mail.time, mail.message.path, mail.message.line), reverse=True)
-    return sorted(listed, key=lambda mail: not mail.is_alarm)
+    for row in _rows_with_tampering(snapshot, earlier_versions):
+        message = row.message
+        # A reply that `inbox ack` wrote is the person's own, so they need not read it.
+        written_in = entries_by_file_name.get(message.path.rpartition("/")[2])
+        if written_in and message.says_ack and not row.tampering:
+            if message.body:
+                listed.append(replace(row, acked_in=written_in))
+        else:
+            listed.append(replace(row, acked_in=_ack_of(row, acks)))
+    listed.sort(key=lambda row: (row.is_alarm, row.time, row.message.path, row.message.line), reverse=True)
+    return listed
 
 
-def is_redacted(snapshot: Snapshot, was: Message, entries: Iterable[AuditEntry] | None = None) -> bool:
-    """Whether a `redact` took a secret out of it, and it is otherwise as it was."""
-    redactions = (
-        e
-        for e in (snapshot.context.audit.entries if entries is None else entries)
-        if e.action == REDACT and not e.damage
-    )
-    if not any(file.path == was.path for entry in redactions for file in entry.files):
+def _read_acks(log: AuditLog) -> tuple[_Acks, dict[str, AuditEntry]]:
+    """Return the acknowledgements in effect, and the entry that wrote each reply, by its file name."""
+    acks: _Acks = {}
+    entries_by_file_name = {}
+    for entry in log.entries:
+        if entry.action != ACK or entry.damage:
+            continue
+        for file in entry.files:
+            entries_by_file_name[file.path.rpartition("/")[2]] = entry
+        if not log.is_undone(entry):
+            for subject in entry.subjects:
+                acks.setdefault(subject.id, []).append((entry, subject))
+    return acks, entries_by_file_name
+
+
+def _rows_with_tampering(
+    snapshot: Snapshot, earlier_versions: Iterable[tuple[Message, str]]
+) -> list[InboxRow]:
+    """Return a row for each message, removed ones too, marked if it differs from an earlier version."""
+    rows = {message.id: InboxRow(message) for message in reversed(snapshot.messages)}
+    with_repeated_id = [
+        InboxRow(message) for message in snapshot.messages if rows[message.id].message is not message
+    ]
+    for earlier, when in earlier_versions:
+        if is_redacted(snapshot, earlier):
+            continue
+        row = rows.get(earlier.id)
+        if row is None:
+            verb = "removed" if earlier.has_own_file else "edited or removed"
+            rows[earlier.id] = InboxRow(earlier, tampering=f"{verb} {when}", is_removed=True)
+        elif not row.tampering and not is_intact(earlier, row.message):
+            rows[earlier.id] = replace(row, tampering=f"edited {when}", original=earlier)
+    return [*rows.values(), *with_repeated_id]
+
+
+def is_redacted(snapshot: Snapshot, earlier: Message, entries: Iterable[AuditEntry] | None = None) -> bool:
+    """Tell whether `memtui redact` took a secret out of a message, and nothing else in it has changed."""
+    if entries is None:
+        entries = snapshot.context.audit.entries
+    redactions = [entry for entry in entries if entry.action == REDACT and not entry.damage]
+    if not any(file.path == earlier.path for entry in redactions for file in entry.files):
         return False
-    texts = (with_lf(m.text).strip() for m in snapshot.messages if m.path == was.path and REDACTED in m.text)
-    patterns = (".+".join(map(re.escape, text.split(REDACTED))) for text in texts)
-    return any(re.fullmatch(pattern, with_lf(was.text).strip(), re.DOTALL) for pattern in patterns)
+    for message in snapshot.messages:
+        if message.path == earlier.path and REDACTED in message.text:
+            kept_parts = with_lf(message.text).strip().split(REDACTED)
+            pattern = ".+".join(map(re.escape, kept_parts))
+            if re.fullmatch(pattern, with_lf(earlier.text).strip(), re.DOTALL):
+                return True
+    return False
 
 
-def is_intact(was: Message, now: Message) -> bool:
-    """A message in a day file is written a line at a time, so it may have grown since."""
-    return was.hash == now.hash or (
-        not was.has_own_file and with_lf(now.text).startswith(with_lf(was.text).rstrip("\n") + "\n")
-    )
+def is_intact(earlier: Message, current: Message) -> bool:
+    """Tell whether a message is unchanged. One in a day file may have had lines added."""
+    if earlier.hash == current.hash:
+        return True
+    if earlier.has_own_file:
+        return False
+    return with_lf(current.text).startswith(with_lf(earlier.text).rstrip("\n") + "\n")
 
 
-def _settling(mail: InboxRow, acks: Sequence[tuple[AuditEntry, Subject]]) -> AuditEntry | None:
-    wanted = tampering_mark(mail)
-    matching = (
-        e
-        for e, s in acks
-        if s.text_sha256 == mail.message.hash and wanted in ("", s.marks.get(Mark.TAMPERING))
-    )
-    return next(matching, None)
+def _ack_of(row: InboxRow, acks: _Acks) -> AuditEntry | None:
+    """Return the entry that acknowledged this text of the message, and its tampering if it has any."""
+    mark = tampering_mark(row)
+    for entry, subject in acks.get(row.message.id, ()):
+        if subject.text_sha256 == row.message.hash and (
+            not mark or subject.marks.get(Mark.TAMPERING) == mark
+        ):
+            return entry
+    return None
 
 
-def tampering_mark(mail: InboxRow) -> str:
-    return "removed" if mail.is_removed else "edited" if mail.tampering else ""
+def tampering_mark(row: InboxRow) -> str:
+    """Return the mark that an acknowledgement records for a message that was tampered with, or ""."""
+    if row.is_removed:
+        return "removed"
+    return "edited" if row.tampering else ""
 
 
-def _as_acked(
-    snapshot: Snapshot, acks: dict[str, list[tuple[AuditEntry, Subject]]]
-) -> Iterator[tuple[Message, str]]:
-    log = snapshot.context.audit
-    inbox, hashes = f"{snapshot.context.config.folder}/{INBOX}/", {(m.id, m.hash) for m in snapshot.messages}
-    for name, ((_, subject), *_) in acks.items():
-        if (name, subject.text_sha256) not in hashes:
-            path, text = inbox + subject.path.partition(f"/{INBOX}/")[2], log.text_of(subject.text_sha256)
-            work_items = read_work_items(
-                snapshot.context, path, Text(text or "(its text is private to another clone)")
-            )
-            if work_items and isinstance(work_items[0], Message):
-                yield replace(work_items[0], id=name), "after it was acknowledged"
+def _as_acked(snapshot: Snapshot, acks: _Acks) -> Iterator[tuple[Message, str]]:
+    """Yield each message that has changed since its first acknowledgement, as it was then."""
+    inbox = f"{snapshot.context.config.folder}/{INBOX}/"
+    current = {(message.id, message.hash) for message in snapshot.messages}
+    for message_id, acks_of_message in acks.items():
+        _, subject = acks_of_message[0]
+        if (message_id, subject.text_sha256) in current:
+            continue
+        path = inbox + subject.path.partition(f"/{INBOX}/")[2]
+        text = snapshot.context.audit.text_of(subject.text_sha256) or "(its text is private to another clone)"
+        work_items = read_work_items(snapshot.context, path, Text(text))
+        if work_items and isinstance(work_items[0], Message):
+            yield replace(work_items[0], id=message_id), "after it was acknowledged"
 
 
 def _as_committed(snapshot: Snapshot) -> Iterator[tuple[Message, str]]:
-    """Oldest first, so that an edited message is compared with its first text."""
+    """Yield the committed messages of each inbox file that was later rewritten, oldest first."""
     history = snapshot.context.history
     day_files = {message.path for message in snapshot.messages if not message.has_own_file}
     for rewrite in reversed(history.rewrites(f"{snapshot.context.folder_for(INBOX)}/{INBOX}")):
-        if not (rewrite.only_adds and rewrite.path in day_files):
-            work_items = read_work_items(
-                snapshot.context, rewrite.path, history.text_at(rewrite.base, rewrite.path)
-            )
-            when = "after it was committed" + (rewrite.by and f", by {rewrite.by}")
-            yield from ((work_item, when) for work_item in work_items if isinstance(work_item, Message))
+        if rewrite.only_adds and rewrite.path in day_files:
+            continue
+        when = "after it was committed"
+        if rewrite.by:
+            when += f", by {rewrite.by}"
+        old_text = history.text_at(rewrite.base, rewrite.path)
+        for work_item in read_work_items(snapshot.context, rewrite.path, old_text):
+            if isinstance(work_item, Message):
+                yield work_item, when
 
 
 @dataclass(frozen=True)
@@ -197,69 +241,76 @@ class Thread:
 
     @property
     def unread(self) -> list[InboxRow]:
-        return [mail for mail in self.mails if mail.is_unread]
+        return [row for row in self.mails if row.is_unread]
 
 
-def threads(mails: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list[Thread]:
-    """A repeat has the same words, numbers aside, and the same sender, priority and state."""
-    by_id = {mail.message.id: mail for mail in mails}
-    replies: dict[str, list[InboxRow]] = {}
-    roots: list[InboxRow] = []
-    for mail in mails:
-        root = _root(mail, by_id)
-        (roots if root is mail else replies.setdefault(root.message.id, [])).append(mail)
-    groups: dict[object, list[InboxRow]] = {}
+def threads(rows: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list[Thread]:
+    """Group messages with their repeats and replies. Threads with an alarm come first, then the newest."""
+    by_id = {row.message.id: row for row in rows}
+    roots = []
+    replies_by_root: dict[str, list[InboxRow]] = {}
+    for row in rows:
+        root = _root_of(row, by_id)
+        if root is row:
+            roots.append(row)
+        else:
+            replies_by_root.setdefault(root.message.id, []).append(row)
+    repeats: dict[object, list[InboxRow]] = {}
     for root in roots:
-        message = root.message
-        if not wanted or any(map(wanted.admits, [root, *replies.get(message.id, ())])):
-            words = re.sub(r"\d+", "0", folded(message.body[:2000]))
-            key = (message.author, message.priority, words, root.is_unread, root.tampering and message.id)
-            groups.setdefault(key, []).append(root)
-    found = [
-        Thread(
-            tuple(copies),
-            tuple(_oldest_first(r for copy in copies for r in replies.get(copy.message.id, ()))),
-        )
-        for copies in groups.values()
-    ]
-    return sorted(
-        found, key=lambda t: (any(m.is_alarm for m in t.mails), max(m.time for m in t.mails)), reverse=True
-    )
+        members = [root, *replies_by_root.get(root.message.id, ())]
+        if not wanted or any(map(wanted.admits, members)):
+            repeats.setdefault(_repeat_key(root), []).append(root)
+    result = []
+    for copies in repeats.values():
+        replies = [reply for copy in copies for reply in replies_by_root.get(copy.message.id, ())]
+        replies.sort(key=lambda reply: reply.time)
+        result.append(Thread(tuple(copies), tuple(replies)))
+    return sorted(result, key=_alarm_and_time, reverse=True)
 
 
-def _oldest_first(mails: Iterable[InboxRow]) -> list[InboxRow]:
-    return sorted(mails, key=lambda mail: mail.time)
+def _repeat_key(row: InboxRow) -> object:
+    """Return what repeats have in common: sender, priority, state, and words apart from numbers."""
+    message = row.message
+    words = re.sub(r"\d+", "0", folded(message.body[:2000]))
+    tampered_id = message.id if row.tampering else ""  # a tampered message is never a repeat
+    return message.author, message.priority, words, row.is_unread, tampered_id
 
 
-def _root(mail: InboxRow, by_id: dict[str, InboxRow]) -> InboxRow:
-    """Messages that reply to each other in a circle are each their own."""
-    seen, root = {mail.message.id}, mail
-    while parent := next((by_id[name] for name in root.message.replies_to if name in by_id), None):
-        if parent.message.id in seen:
-            return mail
-        seen.add(parent.message.id)
-        root = parent
-    return root
+def _alarm_and_time(thread: Thread) -> tuple[bool, datetime]:
+    return any(row.is_alarm for row in thread.mails), max(row.time for row in thread.mails)
+
+
+def _root_of(row: InboxRow, by_id: dict[str, InboxRow]) -> InboxRow:
+    """Return the first message of a thread. If the replies form a loop, each message is its own root."""
+    seen = {row.message.id}
+    root = row
+    while True:
+        parents = [by_id[name] for name in root.message.replies_to if name in by_id]
+        if not parents:
+            return root
+        root = parents[0]
+        if root.message.id in seen:
+            return row
+        seen.add(root.message.id)
 
 
 def created_from(snapshot: Snapshot, messages: Iterable[Message]) -> list[tuple[str, str]]:
-    """The kind and the title of each incident, task or memory that cites one of them."""
-    cited = {message.source for message in messages}
+    """Return the kind and the title of each incident, task or memory that cites one of the messages."""
+    sources = {message.source for message in messages}
     work_items: list[Incident | Task] = [*snapshot.incidents, *snapshot.tasks]
-    made = [
-        (work_item.noun, work_item.title)
-        for work_item in work_items
-        if not cited.isdisjoint(work_item.sources)
-    ]
-    return made + [(str(m.layer), m.title) for m in snapshot.memories if not cited.isdisjoint(m.sources)]
+    created = [(item.noun, item.title) for item in work_items if sources.intersection(item.sources)]
+    for memory in snapshot.memories:
+        if sources.intersection(memory.sources):
+            created.append((str(memory.layer), memory.title))
+    return created
 
 
 def unread_by(snapshot: Snapshot, agent: str) -> list[Message]:
-    """What is for this agent or for all, less its own, and those that it has answered."""
+    """Return the messages to this agent or to everyone, except those that it sent or has answered."""
     return unread_messages(snapshot.context, snapshot.work_items, Recipient(agent=agent))
 
 
-def as_read_by(snapshot: Snapshot, mails: Sequence[InboxRow], agent: str) -> list[InboxRow]:
-    """Return the mail as an agent has it: what a person has acknowledged may still be unread for it."""
-    waiting = {message.id for message in unread_by(snapshot, agent) if not message.says_ack}
-    return [replace(mail, acked_in=None) if mail.message.id in waiting else mail for mail in mails]
+def as_read_by(snapshot: Snapshot, rows: Sequence[InboxRow], agent: str) -> list[InboxRow]:
+    """Return the rows as an agent sees them. What a person has acknowledged may still be unread for it."""
+    unread_ids = {message.id for message in unread_by(snapshot, agent) if not message.says_ack}
+    return [replace(row, acked_in=None) if row.message.id in unread_ids else row for row in rows]

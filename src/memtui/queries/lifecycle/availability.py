@@ -57,7 +57,8 @@ def why_not_in_use(memory: Memory) -> str:
 def why_not_archivable(memory: Memory) -> str:
     if memory.is_archived:
         return f"it is {memory.status} already"
-    if reason := why_not_in_use(memory):
+    reason = why_not_in_use(memory)
+    if reason:
         return reason
     if memory.is_essential:
         return f"its own tool needs {memory.path} where it is; edit or shorten it instead"

@@ -150,7 +150,8 @@ def _by_hash_and_id(snapshot: Snapshot) -> dict[str, Memory]:
     memories: dict[str, Memory] = {}
     for memory in snapshot.memories:
         names = [memory.hash, memory.id]
-        if record := snapshot.record_of(memory):
+        record = snapshot.record_of(memory)
+        if record:
             names += record.ids
         memories |= dict.fromkeys(names, memory)
     return memories
@@ -168,12 +169,14 @@ class Attribution:
         """Return who made the change, and how that is known."""
         if difference.event is Event.UNCHANGED:
             return "", ""
-        if entry := self._audit_entry_of(difference):
+        entry = self._audit_entry_of(difference)
+        if entry:
             return entry.actor_name, entry.action
         author = difference.memory.author if difference.memory else ""
         if author and difference.event is Event.ADDED:
             return author, ""
-        if commit := self.commit_of(difference):
+        commit = self.commit_of(difference)
+        if commit:
             return commit.author, f"commit {commit.sha}"
         if author:
             return UNKNOWN, f"its author is {author}"

@@ -74,7 +74,8 @@ class Lineage:
             if not old or not old.status.is_retired:
                 continue
             for successor in record.successors:
-                if new := by_record.get(successor):
+                new = by_record.get(successor)
+                if new:
                     self._add(Succession(old, new, Link(new.id), entry=record.replaced_in))
 
     def _add_link(self, memory: Memory, link: Link, to_successor: bool) -> None:
@@ -108,7 +109,8 @@ class Lineage:
     def _by_first_word(self) -> dict[str, list[tuple[tuple[str, ...], Memory]]]:
         by_first_word: dict[str, list[tuple[tuple[str, ...], Memory]]] = {}
         for memory in self._memories:
-            if words := _title_words(memory.title):
+            words = _title_words(memory.title)
+            if words:
                 by_first_word.setdefault(words[0], []).append((words, memory))
         return by_first_word
 
@@ -129,7 +131,8 @@ class Lineage:
     def _with_title(self, name: str, source: Memory) -> list[Memory]:
         """Return the memories with this title, or else the same first words. It may start with a date."""
         day = None
-        if stamp := _STAMP.match(name):
+        stamp = _STAMP.match(name)
+        if stamp:
             day = find_date(stamp[0])
             name = name[stamp.end() :]
         words = _title_words(name.lstrip(": "))

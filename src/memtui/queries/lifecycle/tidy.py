@@ -66,7 +66,8 @@ def _find_tidy_items(snapshot: Snapshot) -> Iterator[TidyItem]:
             continue
         # Only a person may move a policy, a file that its tool needs, or what waits in the queue.
         must_stay = memory.ref in proposed or memory.is_essential or memory.layer is Layer.POLICY
-        if day := day_of_log(memory):
+        day = day_of_log(memory)
+        if day:
             if (today - day).days > log_days and not memory.pinned:
                 yield TidyItem(memory, TidyReason.OLD_LOG, TidyAction.LEAVE if must_stay else TidyAction.ROLL)
         elif memory.status is not Status.ACTIVE:

@@ -142,7 +142,8 @@ class _RevisionReader:
         self._citation = memory.citation
         self._ids = {memory.id}
         self._paths = {memory.path}
-        if record := snapshot.record_of(memory):
+        record = snapshot.record_of(memory)
+        if record:
             self._ids.update(record.ids)
             for entry in record.entries:
                 for subject in entry.subjects:
@@ -154,7 +155,8 @@ class _RevisionReader:
         history = self._context.history
         for path in sorted(self._paths):
             for commit in reversed(history.commits(path, _MAX_COMMITS_READ)):
-                if memory := self._find_in(path, history.text_at(commit, path)):
+                memory = self._find_in(path, history.text_at(commit, path))
+                if memory:
                     yield _Revision(
                         commit.time, memory, commit.author, commit.subject, f"commit {commit.sha}"
                     )
@@ -173,10 +175,12 @@ class _RevisionReader:
             subject = self._subject_in(entry)
             if not subject:
                 continue
-            if after := self._as_written(subject, files_after.get(subject.path)):
+            after = self._as_written(subject, files_after.get(subject.path))
+            if after:
                 revisions.append(_Revision(entry.time, after, entry.actor_name, entry.reason, entry.action))
             old_path = subject.old_path or subject.path
-            if before := self._find_in(old_path, files.get(old_path)):
+            before = self._find_in(old_path, files.get(old_path))
+            if before:
                 revisions.append(_Revision(entry.time, before))
         return revisions
 

@@ -106,7 +106,8 @@ def _duplicate_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
         needed = _MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE)
         candidates = sorted(other for other, count in shared.items() if count >= needed)
         for other in sorted(nlargest(3, candidates, key=shared.__getitem__)):
-            if score := _duplicate_score(bodies[other], body):
+            score = _duplicate_score(bodies[other], body)
+            if score:
                 yield other, position, score
         for bucket in buckets:
             bucket.append(position)

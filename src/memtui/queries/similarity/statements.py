@@ -201,7 +201,8 @@ class StatementIndex:
             keys += [statement.stems - {stem} for stem in statement.stems]
         for key in keys:
             for located in self._by_key.get(key, ())[:_MAX_MATCHES_PER_KEY]:
-                if difference := statement.clash(located.statement):
+                difference = statement.clash(located.statement)
+                if difference:
                     yield located, difference
 
     @cached_property
