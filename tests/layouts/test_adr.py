@@ -57,7 +57,7 @@ def test_a_successor_takes_the_next_number_and_the_folders_style_and_both_are_li
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize(("verb", "status"), [("approve", "accepted"), ("reject", "rejected")])
-def test_a_proposed_record_is_in_the_queue_and_a_ruling_changes_only_its_status(empty, style, verb, status):
+def test_a_proposed_record_is_in_the_queue_and_a_review_changes_only_its_status(empty, style, verb, status):
     path = write(empty, style, status)
     expected = empty.files()
     write(empty, style, "proposed")

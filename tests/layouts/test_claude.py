@@ -35,7 +35,7 @@ def home():
 
 @pytest.fixture
 def auto(empty):
-    """The project's auto memory."""
+    """Write the project's auto memory."""
     folder = Store(
         Path.home() / ".claude/projects" / project_name(empty.root.resolve().as_posix()) / "memory"
     )
@@ -261,7 +261,7 @@ def test_a_linked_file_is_one_memory_that_both_tools_load(empty):
     assert (empty.root / "CLAUDE.md").is_symlink() and done["subjects"][0]["id"] == "codex:AGENTS.md#tip"
 
 
-def test_feedback_that_states_a_rule_is_suggested_until_it_is_ruled_on(store, auto):
+def test_feedback_that_states_a_rule_is_suggested_until_it_is_reviewed(store, auto):
     [item] = store.ask("queue")
     assert (item["to"], item["blockers"]) == ("policy", []) and "Never shout" in item["evidence"]
     store.do("reject", item["id"])
@@ -307,6 +307,31 @@ def test_all_lists_the_stores_that_the_tools_know_of(store, home, launch):
         "~/.openclaw/workspace": "openclaw",
     }
     launch(Store(None), (160, 30)).sees("~/.openclaw/workspace", "1 proposal").press("enter").sees("Testing")
+
+
+def test_an_unlisted_project_is_found_by_the_start_of_a_transcript(store, auto):
+    lines = [{"type": "summary"}, {"cwd": store.root.resolve().as_posix()}]
+    (auto.root.parent / "a.jsonl").write_bytes(b"\xff not a transcript\n")
+    (auto.root.parent / "b.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines) + "{cut off")
+    assert [known["path"] for known in store.ask("--all")] == [str(store.root.resolve())]
+
+
+def test_the_environment_moves_each_tools_home_folder(empty, home, monkeypatch):
+    empty.write("AGENTS.md", RULES)
+    home.write("elsewhere/projects/shop/memory/MEMORY.md", "- x\n")
+    home.write("other/AGENTS.md", "Be brief.\n")
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", "~/elsewhere")
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "shop")
+    monkeypatch.setenv("CODEX_HOME", str(home.root / "other"))
+    assert empty.loaded("claude") == ["~/elsewhere/projects/shop/memory/MEMORY.md"]
+    assert empty.loaded("codex") == ["~/other/AGENTS.md", "AGENTS.md"]
+
+
+@pytest.mark.parametrize("folder", ["api", ".claude/agent-memory/checker"])
+def test_a_subfolder_with_only_instructions_or_a_subagents_memory_opens_the_project(store, folder):
+    store.write("api/CLAUDE.md", "## Routes\n\nUse nouns.\n")
+    store.write(".claude/agent-memory/checker/MEMORY.md", "- x\n")
+    assert Store(store.root / folder).titles() == store.titles()
 
 
 def test_the_home_folder_is_not_the_store_of_every_folder_below_it(home):

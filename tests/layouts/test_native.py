@@ -105,3 +105,13 @@ def test_search_is_fuzzy_on_titles_by_word_on_bodies_and_ranks_higher_layers_fir
     native.note("decisions/d", "Unrelated", "No megawebhook here.")
     assert native.titles("webhook") == ["Sign everything", "Old webhook format", "Webhook retries"]
     assert native.titles("wehbook", "retr") == ["Webhook retries"]
+
+
+def test_work_items_load_after_the_memories_and_before_the_tool_definitions(native):
+    native.note("policies/rule", "A rule")
+    native.write(".mcp.json", '{"mcpServers": {"memtui": {}}}')
+    native.do("task", "add", "Rotate the keys")
+    native.do("inbox", "send", "The disk is full", agent="ivy")
+    loaded = ["memory/policies/rule.md", "memory/index.md", "memory/tasks/", "memory/inbox/", "memtui mcp"]
+    assert native.loaded("native") == loaded
+    assert native.titles("--layer", "scratch") == []

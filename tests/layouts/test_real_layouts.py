@@ -11,7 +11,7 @@ STORES = {
     "cline-nftbk": {"cline"},
     "cursor-nftbk": {"cursor"},
 }
-GROUNDS = ("--override", "--reason", "So")
+OVERRIDE = ("--override", "--reason", "So")
 
 
 @pytest.mark.parametrize("name", STORES)
@@ -33,9 +33,9 @@ def test_each_action_and_its_undo_restore_the_bytes(real, name):
     for action in (
         ("archive", first["id"], last["id"]),
         ("edit", last["id"], "--text", store.ask("show", last["id"])["text"] + "More.\n"),
-        ("supersede", last["id"], first["id"], *GROUNDS),
-        ("shorten", last["id"], "--text", "# Short\n\nLess.\n", *GROUNDS),
-        ("promote", last["id"], *to, *GROUNDS),
+        ("supersede", last["id"], first["id"], *OVERRIDE),
+        ("shorten", last["id"], "--text", "# Short\n\nLess.\n", *OVERRIDE),
+        ("promote", last["id"], *to, *OVERRIDE),
     ):
         store.do(*action)
         assert store.files() != before and store.run("list").err == ""

@@ -60,7 +60,9 @@ class ArchiveFolder:
             folder = PRIVATE_ARCHIVE_FOLDER
         else:
             folder = ARCHIVE_FOLDER
-        return f"{folder}/{version}/{name}" if version > 1 else f"{folder}/{name}"
+        if version > 1:
+            return f"{folder}/{version}/{name}"
+        return f"{folder}/{name}"
 
     def is_private(self, path: str) -> bool:
         if path not in self._is_private:

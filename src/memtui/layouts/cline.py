@@ -6,6 +6,7 @@ from typing import Self
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Entries, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load
@@ -25,7 +26,9 @@ class ClineLayout(PlainLayout):
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
         has_bank = context.files.exists(_BANK) and context.config.folder != _BANK
-        return cls(context) if has_bank or context.files.exists(_RULES_PATH) else None
+        if has_bank or context.files.exists(_RULES_PATH):
+            return cls(context)
+        return None
 
     @property
     def _has_rules_file(self) -> bool:
@@ -56,14 +59,16 @@ class ClineLayout(PlainLayout):
             role = self.role(path)
             if role and role.load is Load.ALWAYS:
                 files += self.whole_files([path], role.layer)
-        return [self.profile(self.name, files)]
+        return [build_profile(self, self.name, files)]
 
     def own_workstream(self, memory: Memory) -> str:
         return _BANK
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == _BANK
-        return (self.name,) if is_for_bank or draft.layer is Layer.POLICY else ()
+        if is_for_bank or draft.layer is Layer.POLICY:
+            return (self.name,)
+        return ()
 
     def options(self, draft: Draft) -> set[str]:
         return {"section"} if draft.layer is Layer.WORKSTREAM else set()

@@ -9,6 +9,7 @@ from memtui.layouts.locator import Locator
 from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap, Unit
@@ -33,7 +34,9 @@ class CodexLayout(PlainLayout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        return cls(context) if any(map(context.files.exists, _FILE_NAMES)) else None
+        if any(map(context.files.exists, _FILE_NAMES)):
+            return cls(context)
+        return None
 
     @property
     def single_files(self) -> Sequence[str]:
@@ -65,7 +68,9 @@ class CodexLayout(PlainLayout):
             return None
         if "/" in path:
             return replace(RULES, load=Load.ON_DEMAND)
-        return RULES if path == self._project_file else replace(RULES, load=Load.NEVER)
+        if path == self._project_file:
+            return RULES
+        return replace(RULES, load=Load.NEVER)
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
         machine = self.context.machine
@@ -81,7 +86,7 @@ class CodexLayout(PlainLayout):
                 files.append(self.loaded(path, Layer.POLICY, kept))
             cut += cut_lines(path, content, len(kept), len(content))
             room = room - cap.unit.measure(kept) if kept == content else 0
-        return [self.profile(self.name, files, cut, [cap])]
+        return [build_profile(self, self.name, files, cut, [cap])]
 
     def _size_setting(self) -> str:
         """Return the cap that Codex's own config sets, or ""."""

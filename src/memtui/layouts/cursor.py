@@ -10,6 +10,7 @@ from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load
@@ -47,7 +48,9 @@ class CursorLayout(PlainLayout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        return cls(context) if context.files.exists(_FOLDER) or context.files.exists(_LEGACY_FILE) else None
+        if context.files.exists(_FOLDER) or context.files.exists(_LEGACY_FILE):
+            return cls(context)
+        return None
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -78,7 +81,7 @@ class CursorLayout(PlainLayout):
         for memory in memories:
             if memory.load is Load.ALWAYS and not memory.is_entry:
                 files.append(self.loaded(memory.path, Layer.POLICY, memory.body))
-        return [self.profile(self.name, files)]
+        return [build_profile(self, self.name, files)]
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         return ("cursor-rule",) if draft.layer is Layer.POLICY else ()
@@ -100,4 +103,6 @@ def _always_apply(is_always: bool) -> str:
 
 
 def _always_loaded(memory: Memory) -> Memory:
-    return memory if memory.is_archived else replace(memory, load=Load.ALWAYS)
+    if memory.is_archived:
+        return memory
+    return replace(memory, load=Load.ALWAYS)

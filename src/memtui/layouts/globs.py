@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import Entries, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import Glob
@@ -78,7 +79,7 @@ class GlobLayout(PlainLayout):
             rule = self._rule_for(path)
             if rule and rule.role.load is Load.ALWAYS:
                 files_by_profile[rule.profile] += self.whole_files([path], rule.role.layer)
-        return [self.profile(name, files) for name, files in files_by_profile.items()]
+        return [build_profile(self, name, files) for name, files in files_by_profile.items()]
 
     def own_workstream(self, memory: Memory) -> str:
         return next((rule.role.workstream for rule in self._rules if rule.role.layer is Layer.WORKSTREAM), "")
@@ -100,7 +101,9 @@ class GlobLayout(PlainLayout):
         return self._rule_for(new_file) is rule
 
     def options(self, draft: Draft) -> set[str]:
-        return {"section"} if draft.placement.into in self.single_files else set()
+        if draft.placement.into in self.single_files:
+            return {"section"}
+        return set()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         rule = next(rule for rule in self._rules if rule.pattern == draft.placement.into)

@@ -9,6 +9,7 @@ from memtui.layouts.locator import Locator
 from memtui.layouts.plain.formatting import page, write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.tiered import TieredLayout
 from memtui.layouts.workspace import Workspace
@@ -103,7 +104,7 @@ class OpenClawLayout(PlainLayout):
                 files.append(self._loaded_file(path, text, is_cut=bool(lost)))
             cut += lost
             room -= total_cap.unit.measure(text.rstrip())
-        return [self.profile(self.name, files, cut, (file_cap, user_cap, total_cap))]
+        return [build_profile(self, self.name, files, cut, (file_cap, user_cap, total_cap))]
 
     def _setting(self, key: str) -> str:
         """Return a number from OpenClaw's config, which is JSON5, or "". A comment does not count."""
@@ -126,7 +127,9 @@ class OpenClawLayout(PlainLayout):
         return (self.name,) if has_place else ()
 
     def options(self, draft: Draft) -> set[str]:
-        return {"section"} if draft.layer in (Layer.DECISION, Layer.POLICY) else set()
+        if draft.layer in (Layer.DECISION, Layer.POLICY):
+            return {"section"}
+        return set()
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.SCRATCH:
@@ -148,7 +151,9 @@ def _role_of_note(within: str) -> Role | None:
     if within.startswith("archive/"):
         return Role(Layer.SCRATCH, Load.ARCHIVE)
     if dated := _DATED_NAME.fullmatch(within.rpartition("/")[2]):
-        return Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log") if dated["topic"] else DAILY_LOG
+        if dated["topic"]:
+            return Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log")
+        return DAILY_LOG
     workstream = within.partition("/")[0] if "/" in within else _NOTES
     return Role(Layer.WORKSTREAM, Load.ON_DEMAND, workstream=workstream)
 

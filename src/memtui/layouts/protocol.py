@@ -10,7 +10,6 @@ from memtui.errors import Refused
 from memtui.layouts.file_reader import FileReader
 from memtui.layouts.locator import Locator
 from memtui.layouts.overlay import ExternalFiles
-from memtui.layouts.tool_definitions import tool_definitions
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap
 from memtui.model.change import Mark
@@ -20,7 +19,7 @@ from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import ARCHIVE_FOLDER
-from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.profile import Profile
 from memtui.model.proposal import Justification, Placement, Proposal
 from memtui.model.snapshot import StoreContext
 from memtui.text.content import Text
@@ -196,23 +195,8 @@ class Layout(FileReader):
     """`profiles` needs the layout's memories. If not, it reads the files itself, and is given none."""
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
-        """List what each of the tool's agents gets at start-up. Build each with `profile`."""
+        """List what each of the tool's agents gets at start-up. Build each with `build_profile`."""
         return ()
-
-    def profile(
-        self, name: str, files: Iterable[LoadedFile], cut: Iterable[Cut] = (), caps: Iterable[Cap] = ()
-    ) -> Profile:
-        """Build a profile from its files, adding its tool definitions and its limits."""
-        ceilings = self.ceilings
-        return Profile(
-            name,
-            files=(*files, *tool_definitions(self.context, self.name, name)),
-            limit=self.context.config.budgets.profiles.get(name) or ceilings.tokens or 1,
-            cut=tuple(cut),
-            caps=tuple(caps),
-            layout=self.name,
-            ceilings=ceilings,
-        )
 
     @property
     def ceilings(self) -> Ceilings:

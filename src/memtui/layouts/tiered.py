@@ -7,6 +7,7 @@ from typing import Self
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load
@@ -42,7 +43,9 @@ class TieredLayout(PlainLayout):
 
     def _existing(self, default: str, alternative: str) -> str:
         exists = self.context.files.exists
-        return alternative if not exists(default) and exists(alternative) else default
+        if not exists(default) and exists(alternative):
+            return alternative
+        return default
 
     @property
     def own_folders(self) -> Sequence[str]:
@@ -83,8 +86,8 @@ class TieredLayout(PlainLayout):
             *self.whole_files([self._file_path(_SOUL)], Layer.POLICY),
         ]
         decisions = self.whole_files([self._file_path(_MEMORY)], Layer.DECISION)
-        yield self.profile(f"{self.name}:main", shared + decisions)
-        yield self.profile(f"{self.name}:cron", shared)
+        yield build_profile(self, f"{self.name}:main", shared + decisions)
+        yield build_profile(self, f"{self.name}:cron", shared)
 
     def own_workstream(self, memory: Memory) -> str:
         return _FEEDBACK if memory.layer is Layer.POLICY else _FACTS
@@ -93,7 +96,9 @@ class TieredLayout(PlainLayout):
         return (self.name,)
 
     def options(self, draft: Draft) -> set[str]:
-        return {"section"} if draft.layer in (Layer.DECISION, Layer.POLICY) else super().options(draft)
+        if draft.layer in (Layer.DECISION, Layer.POLICY):
+            return {"section"}
+        return super().options(draft)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.SCRATCH:

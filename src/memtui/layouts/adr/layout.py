@@ -153,7 +153,9 @@ def _status_word(record: AdrFile) -> str:
 def _status(record: AdrFile) -> Status:
     if any(not link.in_part for link in record.successors):
         return Status.SUPERSEDED
-    return Status.ARCHIVED if _status_word(record) in _RETIRED_STATUSES else Status.ACTIVE
+    if _status_word(record) in _RETIRED_STATUSES:
+        return Status.ARCHIVED
+    return Status.ACTIVE
 
 
 def _date_or_none(written: str) -> date | None:

@@ -16,6 +16,7 @@ from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place, without_unchanged
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap
@@ -163,7 +164,9 @@ class ClaudeLayout(PlainLayout):
         if not path.endswith(".md"):
             return None
         if folder := self._folder_holding(path):
-            return Role(Layer.INDEX, Load.ALWAYS) if path == folder.index else _topic_role(folder.workstream)
+            if path == folder.index:
+                return Role(Layer.INDEX, Load.ALWAYS)
+            return _topic_role(folder.workstream)
         if self._reads_home and path == self._user_file:
             return replace(RULES, workstream=_USER_WORKSTREAM)
         if self._reads_home and path.startswith(self._user_rules + "/"):
@@ -226,7 +229,7 @@ class ClaudeLayout(PlainLayout):
             line_counts.append(index.line_count)
         name = f"{self.name}:{subagent}" if subagent else self.name
         return replace(
-            self.profile(name, files, cut, self._index_caps),
+            build_profile(self, name, files, cut, self._index_caps),
             index_lines=max(line_counts, default=None),
             workstreams=frozenset(folder.workstream for folder in folders),
         )
@@ -262,7 +265,9 @@ class ClaudeLayout(PlainLayout):
 
     def destinations(self, draft: Draft) -> Sequence[str]:
         if draft.layer is Layer.POLICY and self._is_project:
-            return (SECTION, RULE_FILE) if _is_claude_md(draft.beside) else (RULE_FILE, SECTION)
+            if _is_claude_md(draft.beside):
+                return (SECTION, RULE_FILE)
+            return (RULE_FILE, SECTION)
         if draft.layer is Layer.WORKSTREAM and self._folder_for(draft):
             return (TOPIC,)
         return ()
@@ -293,7 +298,9 @@ class ClaudeLayout(PlainLayout):
 
     def index_of(self, memory: Memory) -> str:
         folder = self._folder_holding(memory.path)
-        return folder.index if folder and memory.layer is Layer.WORKSTREAM else ""
+        if folder and memory.layer is Layer.WORKSTREAM:
+            return folder.index
+        return ""
 
     def raise_line(self, memory: Memory, line: int, workspace: Workspace) -> None:
         folder = self._folder_holding(memory.path)

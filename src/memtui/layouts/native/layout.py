@@ -24,6 +24,7 @@ from memtui.layouts.native.placing import base_folders, write_draft
 from memtui.layouts.native.proposals import read_proposal
 from memtui.layouts.native.start_up import StartUp
 from memtui.layouts.native.uses import read_use
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Layout, Place, without_unchanged
 from memtui.layouts.workspace import Workspace
 from memtui.model.config import StateLocation
@@ -163,7 +164,7 @@ class NativeLayout(Layout):
         index = start_up.index(workstream)
         cut = [Cut(self.index_path, position + 1, index.lines[position]) for position in index.folded]
         name = f"{NAME}:{workstream}" if workstream else NAME
-        profile = self.profile(name, start_up.files(index, workstream), cut)
+        profile = build_profile(self, name, start_up.files(index, workstream), cut)
         workstreams = frozenset({workstream}) if workstream else None
         return replace(profile, index_lines=index.needed, workstreams=workstreams)
 

@@ -10,6 +10,7 @@ from typing import Self
 from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, path_before_archive
 from memtui.layouts.file_reader import is_readme
 from memtui.layouts.overlay import ExternalFiles
+from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.layouts.squad.archiver import SquadArchiver
 from memtui.layouts.squad.formatting import format_entry
@@ -191,7 +192,7 @@ class SquadLayout(Layout):
                 continue
             if text:
                 files.append(LoadedFile(path, layer, text.size, tokens_of(text.content), text.content))
-        profile = self.profile(f"{NAME}:{agent}", files)
+        profile = build_profile(self, f"{NAME}:{agent}", files)
         return replace(profile, workstreams=frozenset({agent, TEAM, SKILLS}))
 
     # Writing
@@ -214,7 +215,9 @@ class SquadLayout(Layout):
         return draft.layer is not Layer.SCRATCH and draft.load in (None, Load.ALWAYS)
 
     def options(self, draft: Draft) -> set[str]:
-        return {"workstream"} if draft.layer is Layer.POLICY else super().options(draft)
+        if draft.layer is Layer.POLICY:
+            return {"workstream"}
+        return super().options(draft)
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         agent = self._agent(draft.justification.workstream)
