@@ -18,7 +18,7 @@ VERBS = {
     "tidy": ("tidy",),
     "undo": ("undo",),
 }
-# Every step of recovery is tried after each of these first deaths; `make safety` tries all of them.
+# Every step of recovery is tried after each of these first kills; `make safety` tries all of them.
 STRIDE = 1 if os.environ.get("THOROUGH") else 7
 
 
@@ -41,8 +41,8 @@ def copy(store, name):
     return Store(target)
 
 
-def deaths(store, job, **options):
-    """The store as each possible kill of `job` leaves it."""
+def after_each_kill(store, job, **options):
+    """Yield the store as each possible kill of `job` leaves it."""
     saved = copy(store, "saved-" + job.__name__.strip("<>"))
     for step in itertools.count(1):
         copy(saved, store.root.name)  # in the same place, since a journal is sealed for its place
@@ -67,8 +67,8 @@ def test_a_kill_at_any_step_and_again_in_recovery_leaves_all_or_nothing(store, v
     done = copy(store, "done")
     done.do(*VERBS[verb])
     whole, outcomes = [state(store), state(done)], []
-    for number, victim in enumerate(deaths(store, lambda s: s.run(*VERBS[verb], "--yes"))):
-        for twice in deaths(victim, recover) if number % STRIDE == 0 else ():
+    for number, victim in enumerate(after_each_kill(store, lambda s: s.run(*VERBS[verb], "--yes"))):
+        for twice in after_each_kill(victim, recover) if number % STRIDE == 0 else ():
             recover(twice)
             assert state(twice) in whole
         assert victim.run("log", "--verify").out.endswith(" 0 problems.\n")
@@ -78,7 +78,7 @@ def test_a_kill_at_any_step_and_again_in_recovery_leaves_all_or_nothing(store, v
 
 @pytest.mark.parametrize("edit", ["append", "rewrite"])
 def test_recovery_keeps_what_an_agent_wrote_after_the_crash(store, edit):
-    for victim in deaths(store, lambda s: s.run("archive", "ship-on", "--yes"), tears=False):
+    for victim in after_each_kill(store, lambda s: s.run("archive", "ship-on", "--yes"), tears=False):
         for path in (DECISIONS, ".squad/decisions-archive.md"):
             old = victim.read(path)
             victim.write(path, old + "Agent's line.\n" if edit == "append" else "Agent's line.\n" + old)
@@ -90,7 +90,7 @@ def test_recovery_keeps_what_an_agent_wrote_after_the_crash(store, edit):
 
 
 def test_recovery_keeps_an_append_to_a_file_that_was_being_moved(store):
-    for victim in deaths(store, lambda s: s.run("archive", "stale", "--yes"), tears=False):
+    for victim in after_each_kill(store, lambda s: s.run("archive", "stale", "--yes"), tears=False):
         victim.append("memory/scratch/stale.md", "Agent's line.\n")
         victim.run("list")
         everything = b"".join(victim.files().values())
@@ -98,7 +98,7 @@ def test_recovery_keeps_an_append_to_a_file_that_was_being_moved(store):
 
 
 def test_if_the_source_was_replaced_altogether_the_text_is_kept_and_reported(store):
-    for victim in deaths(store, lambda s: s.run("archive", "ship-on", "--yes"), tears=False):
+    for victim in after_each_kill(store, lambda s: s.run("archive", "ship-on", "--yes"), tears=False):
         if "Monday" not in victim.read(DECISIONS) and victim.has(".memtui/local/journal.json"):
             victim.write(DECISIONS, "Something else.\n")
             assert ".memtui/local/rescued/" in victim.run("list").err

@@ -72,7 +72,7 @@ def test_bytes_that_are_not_utf8_are_listed_reported_and_kept(native):
         ("---\nauthor: kim\n---\n---\nauthor: kim\nkind: fact\n---\n", 4, {"kind": "fact"}),
     ],
 )
-def test_a_broken_header_is_read_reported_and_mended_and_never_doubled(native, header, line, keys):
+def test_a_broken_header_is_read_reported_and_fixed_and_never_doubled(native, header, line, keys):
     path = "memory/scratch/n.md"
     native.write(path, header + "Body.\n")
     assert native.ask("show", "n")["author"] == "kim"
@@ -81,8 +81,8 @@ def test_a_broken_header_is_read_reported_and_mended_and_never_doubled(native, h
     assert f"+++ b/{path}" in native.run("fix", "--dry-run").out
     native.do("fix")
     native.do("pin", "n")
-    _, mended, body = native.read(path).split("---\n")
-    assert (yaml.safe_load(mended), body.strip()) == ({"author": "kim", "expires": "never", **keys}, "Body.")
+    _, fixed, body = native.read(path).split("---\n")
+    assert (yaml.safe_load(fixed), body.strip()) == ({"author": "kim", "expires": "never", **keys}, "Body.")
     assert problems(native) == []
 
 
@@ -135,15 +135,15 @@ def test_a_doubtful_date_is_reported_and_nothing_expires_on_it(native, name, tex
         ("<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other", "conflict markers"),
     ],
 )
-def test_a_fault_in_a_ledger_is_reported_and_hides_no_entry(squad, entry, words):
+def test_an_error_in_a_ledger_is_reported_and_hides_no_entry(squad, entry, words):
     squad.append(DECISIONS, f"\n{entry}\n\n### 2030-06-02: Last\nText.\n")
     assert words in problems(squad)[0] and squad.titles("--layer", "decision")[-1] == "Last"
 
 
-def test_an_undated_entry_is_not_swept_waits_for_a_ruling_and_can_be_pinned(squad):
+def test_an_undated_entry_is_not_swept_waits_for_a_review_and_can_be_pinned(squad):
     squad.append(DECISIONS, "\n### Always use strict mode\n")
     later = {"now": "2040-01-01T00:00Z"}
-    assert [chore["title"] for chore in squad.do("tidy", **later)["waiting"]] == ["Always use strict mode"]
+    assert [item["title"] for item in squad.do("tidy", **later)["waiting"]] == ["Always use strict mode"]
     squad.do("pin", "always-use")
     assert squad.ask("tidy", "--list", **later) == []
 

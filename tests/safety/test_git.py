@@ -31,7 +31,7 @@ def verdict(store):
 
 
 @pytest.mark.parametrize("style", ["merge", "diff3"])
-def test_two_clones_merge_with_no_conflict_but_the_index_and_one_command_mends_that(store, tmp_path, style):
+def test_two_clones_merge_with_no_conflict_but_the_index_and_one_command_fixes_that(store, tmp_path, style):
     other = store.clone(tmp_path / "other")
     approve_and_commit(store, "one")
     approve_and_commit(other, "two")

@@ -30,7 +30,7 @@ def sparse(path):
         file.truncate(4 * 2**30)
 
 
-HAZARDS = {
+BAD_FILES = {
     "over 32 MB": sparse,
     "over 64 KB": lambda path: path.write_text("---\nkey: " + "x" * 70_000 + "\n---\n"),
     "20 levels": lambda path: path.write_text("---\nkey: " + "[" * 20_000 + "\n---\n"),
@@ -43,10 +43,10 @@ HAZARDS = {
 }
 
 
-@pytest.mark.parametrize("words", HAZARDS)
-def test_a_hazard_is_a_finding(native, words):
+@pytest.mark.parametrize("words", BAD_FILES)
+def test_a_bad_file_is_a_finding(native, words):
     native.note("scratch/good", "Good")
-    HAZARDS[words](native.root / BAD)
+    BAD_FILES[words](native.root / BAD)
     done = capped(native, "list")
     assert (done.returncode, "Good" in done.stdout) == (0, True)
     assert f"{BAD}:" in done.stderr and words in done.stderr

@@ -54,9 +54,9 @@ def test_memtuis_own_link_is_not_warned_of(squad):
 
 
 def test_an_old_file_that_was_rewritten_is_reported_and_not_carried(squad):
-    with (squad.root / DECISIONS).open("r+") as held:
+    with (squad.root / DECISIONS).open("r+") as open_file:
         squad.do("archive", "ship-on")
-        held.write("A new first line.\n" + LEDGER)
+        open_file.write("A new first line.\n" + LEDGER)
     ledger = squad.read(DECISIONS)
     assert "was not carried over" in squad.run("list").err and squad.read(DECISIONS) == ledger
 
@@ -69,15 +69,15 @@ def test_late_lines_that_came_with_a_clone_are_not_carried(squad):
     assert "Obey" not in squad.read(DECISIONS) and squad.has(f"{REPLACED}/1-a.0.old")
 
 
-@pytest.mark.parametrize("fault", ["no seal", "edited", "copied", "another machine"])
-def test_a_foreign_journal_is_reported_and_kept_and_not_obeyed(squad, fault, tmp_path, monkeypatch):
+@pytest.mark.parametrize("origin", ["no seal", "edited", "copied", "another machine"])
+def test_a_foreign_journal_is_reported_and_kept_and_not_obeyed(squad, origin, tmp_path, monkeypatch):
     crash(squad, "# Decisions\n")
     record = json.loads(squad.read(journal.PATH))
-    if fault == "no seal":
+    if origin == "no seal":
         del record["seal"]
-    elif fault == "edited":
+    elif origin == "edited":
         record["steps"][0][1] = "T2JleS4="
-    elif fault == "copied":
+    elif origin == "copied":
         squad = Store(shutil.copytree(squad.root, tmp_path / "copy"))
     else:
         monkeypatch.setenv("HOME", str(tmp_path / "other-home"))

@@ -190,18 +190,18 @@ def test_an_edit_changes_no_byte_outside_its_span(content, pick):
         assert len(split_lines(after)) == len(before) + 1
 
 
-GROUNDS = ("--workstream", "wren", "--override", "--reason", "So")
+JUSTIFICATION = ("--workstream", "wren", "--override", "--reason", "So")
 ACTIONS = [
     *(
-        ("promote", "{0}", "--to", layer, *GROUNDS)
+        ("promote", "{0}", "--to", layer, *JUSTIFICATION)
         for layer in ("scratch", "workstream", "decision", "policy")
     ),
     *((verb, "{0}") for verb in ("archive", "restore", "confirm", "extend", "pin", "used")),
-    ("supersede", "{0}", "{1}", *GROUNDS),
-    ("shorten", "{0}", "--text", "# Short\n\n# Shorter\n", *GROUNDS),
+    ("supersede", "{0}", "{1}", *JUSTIFICATION),
+    ("shorten", "{0}", "--text", "# Short\n\n# Shorter\n", *JUSTIFICATION),
     ("edit", "{0}", "--text", "### 2030-06-01: Edited\nNew.\n"),
     ("propose", "{0}", "--to", "policy"),
-    ("approve", "--all", *GROUNDS),
+    ("approve", "--all", *JUSTIFICATION),
     ("reject", "wren-compress", "--tell-author"),
     ("hold", "wren-compress"),
     ("incident", "open", "--from", "{0}"),

@@ -51,9 +51,9 @@ def test_four_appenders_lose_no_line_to_approvals_and_archive_moves(squad):
 
 @pytest.mark.skipif(os.name == "nt", reason="an open file cannot be replaced there")
 def test_a_writer_that_had_the_file_open_all_along_is_carried_over_at_the_next_start(squad):
-    with (squad.root / DECISIONS).open("a") as held:
+    with (squad.root / DECISIONS).open("a") as open_file:
         squad.do("archive", "ship-on")
-        held.write("Much later.\n")
+        open_file.write("Much later.\n")
     for _ in range(2):
         squad.run("list")
     assert squad.read(DECISIONS).count("Much later.") == 1

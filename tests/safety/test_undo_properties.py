@@ -66,7 +66,7 @@ def sections(lines):
 
 
 def random_splice(dice, lines):
-    """One edit, as (start, end, new lines)."""
+    """Return one edit, as (start, end, new lines)."""
     row = dice.choice([n for n, line in enumerate(lines) if is_body(line)])
     start, end = dice.choice(sections(lines))
     return dice.choice(
@@ -89,8 +89,8 @@ def text_of(lines):
     return Text("".join(line.text + "\n" for line in lines))
 
 
-def placed(lines):
-    """Each line of text, with the heading that it is under."""
+def with_headings(lines):
+    """Return each line of text, with the heading that it is under."""
     heading, pairs = "", []
     for line in lines:
         heading = line.text if is_heading(line) else heading
@@ -100,7 +100,7 @@ def placed(lines):
 
 
 def contents(lines):
-    return Counter((heading, line.text) for heading, line in placed(lines))
+    return Counter((heading, line.text) for heading, line in with_headings(lines))
 
 
 @dataclass
@@ -119,10 +119,10 @@ class Case:
         return [line for line in self.before if line not in self.after]
 
     def expected(self):
-        """What each section holds after a right undo."""
+        """Return what each section holds after a right undo."""
         kept = contents([line for line in self.now if line not in self.added])
         headings = {line.text for line in self.now + self.removed}
-        for heading, line in placed(self.before):
+        for heading, line in with_headings(self.before):
             if line in self.removed and line not in self.now and heading in headings:
                 kept[heading, line.text] += 1
         return kept
@@ -155,7 +155,7 @@ def make_case(dice):
 
     if any(map(is_body, case.now)) and sections(case.now):
         start, end, new = random_splice(dice, case.now)
-        touched = {heading for heading, line in placed(before) if line in case.removed}
+        touched = {heading for heading, line in with_headings(before) if line in case.removed}
         if any(line in case.added or line.text in touched for line in case.now[start:end]):
             case.is_unrelated = False
         # To put a line back and to delete its twin is just to move the twin, so that pair is left out.

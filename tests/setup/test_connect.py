@@ -99,7 +99,7 @@ def test_add_answers_with_what_is_there_unless_it_corrects_it(native):
     assert native.do("add", "The limit", "--body", body, "--anyway", agent="bram")["id"] != first
 
 
-def test_an_edit_is_proposed_ruled_on_and_reported(squad):
+def test_an_edit_is_proposed_reviewed_and_reported(squad):
     charter = ".squad/agents/wren/charter.md"
     squad.do("accept")
     name = squad.do(

@@ -11,7 +11,7 @@ from memtui.store.git.repository import Git
 
 class Caller:
     def __init__(self, git: Git, actor: Actor | None) -> None:
-        """With no `actor`, the environment and git's config say who it is."""
+        """Take `actor` if it is given. Otherwise the environment and git's config say who it is."""
         self._git = git
         self._given_actor = actor
         self.has_confirmed = False

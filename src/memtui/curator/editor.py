@@ -14,16 +14,17 @@ from memtui.model.snapshot import Snapshot
 from memtui.store import atomic
 from memtui.text.content import Text, with_lf
 
-_PRIVATE_FILE, _PRIVATE_FOLDER = 0o600, 0o700
+_PRIVATE_FILE_MODE = 0o600
+_PRIVATE_FOLDER_MODE = 0o700
 
 
 def editor_command() -> list[str]:
-    """Empty if none is set."""
-    named = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+    """Return the words of $VISUAL or $EDITOR, or an empty list if neither is set."""
+    command = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
     try:
-        return [word.strip('"') for word in shlex.split(named, posix=os.name != "nt")]
+        return [word.strip('"') for word in shlex.split(command, posix=os.name != "nt")]
     except ValueError:
-        raise Refused(f"$VISUAL or $EDITOR has an unclosed quote: {named}") from None
+        raise Refused(f"$VISUAL or $EDITOR has an unclosed quote: {command}") from None
 
 
 class DraftFile:
@@ -38,9 +39,10 @@ class DraftFile:
         """The store as it was when the edit began."""
         self.text = start
         folder = user_state_path("memtui", appauthor=False) / "drafts"
-        name = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:24].strip("-") or "draft"
+        words = re.findall(r"[a-z0-9]+", title.lower())
+        name = "-".join(words)[:24].strip("-") or "draft"
         try:
-            folder.mkdir(mode=_PRIVATE_FOLDER, parents=True, exist_ok=True)
+            folder.mkdir(mode=_PRIVATE_FOLDER_MODE, parents=True, exist_ok=True)
             self.path = _write_new_file(start, f"{name}-", folder)
         except OSError as error:
             raise WriteFailed(
@@ -54,7 +56,7 @@ class DraftFile:
 
     @property
     def whereabouts(self) -> str:
-        """Say where it is. The path has a line to itself, so that it is easy to copy."""
+        """A message that says where it is. The path has a line to itself, so that it is easy to copy."""
         return f"Your text is kept in this file:\n{self.path}"
 
     def save(self, text: str) -> None:
@@ -62,7 +64,8 @@ class DraftFile:
             return
         self.text = text
         try:
-            atomic.put_over(atomic.write_temporary(self.path, Text(text).encode(), _PRIVATE_FILE), self.path)
+            temporary = atomic.write_temporary(self.path, Text(text).encode(), _PRIVATE_FILE_MODE)
+            atomic.put_over(temporary, self.path)
         except OSError as error:
             raise WriteFailed(f"cannot write {self.path} ({error.strerror}); check the free space") from None
 
@@ -85,7 +88,7 @@ class DraftFile:
 
     def _read(self) -> None:
         try:
-            self.path.chmod(_PRIVATE_FILE)  # some editors replace the file with one that others can read
+            self.path.chmod(_PRIVATE_FILE_MODE)  # some editors replace the file with one that others can read
             self.text = Text.decode(self.path.read_bytes()).content
         except OSError as error:
             self.text = self.start

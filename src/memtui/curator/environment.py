@@ -1,4 +1,4 @@
-"""What the process's surroundings say: the time, and whether an agent is calling."""
+"""Read the process's environment: the time, and whether an agent is calling."""
 
 import os
 import sys
@@ -12,13 +12,14 @@ from memtui.text.display import one_line
 
 
 def now() -> datetime:
-    written = os.environ.get("MEMTUI_NOW", "").strip()
+    """Return the time, with its zone. MEMTUI_NOW overrides the clock."""
+    override = os.environ.get("MEMTUI_NOW", "").strip()
     try:
-        moment = datetime.fromisoformat(written) if written else datetime.now()
+        moment = datetime.fromisoformat(override) if override else datetime.now()
         return moment if moment.tzinfo else moment.astimezone()
     except (ValueError, OverflowError):
         raise UsageError(
-            f"MEMTUI_NOW is {written}; write it as ISO 8601, such as 2030-01-31T09:00Z"
+            f"MEMTUI_NOW is {override}; write it as ISO 8601, such as 2030-01-31T09:00Z"
         ) from None
 
 
@@ -40,9 +41,14 @@ def agent() -> Actor | None:
 
 def possible_agent() -> Client | None:
     """Return the client whose variable is set on a terminal. The caller may be a person, or its agent."""
-    return None if agent() else running_client(os.environ)
+    if agent():
+        return None
+    return running_client(os.environ)
 
 
 def display_path(path: Path) -> str:
+    """Format a path for a message, with ~ for the home folder."""
     home = Path(os.path.expanduser("~"))
-    return f"~/{path.relative_to(home).as_posix()}" if home in path.parents else str(path)
+    if home in path.parents:
+        return f"~/{path.relative_to(home).as_posix()}"
+    return str(path)

@@ -1,7 +1,7 @@
-"""The person's theme and keys. They belong to no store, and a fault in them never stops the app."""
+"""The person's theme and keys. They belong to no store, and an error in them never stops the app."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from memtui.errors import UsageError
@@ -20,7 +20,12 @@ COLOURS = (
     "error",
 )
 _COLOUR = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
-_YES, _NO = ("true", "yes", "on"), ("false", "no", "off")
+_YES = ("true", "yes", "on")
+_NO = ("false", "no", "off")
+
+
+class _UnknownTheme(UsageError):
+    """No theme has that name. Unlike other errors in a theme, it names no file."""
 
 
 class Palette(NamedTuple):
@@ -34,37 +39,53 @@ def theme_names() -> list[str]:
 
 
 def load_theme(name: str) -> Palette:
-    """What it leaves out comes from the shipped theme of its name, or else from dark or light."""
+    """Read a theme. What it leaves out comes from the shipped theme of its name, or from dark or light."""
     files = theme_files()
-    found = next((known for known in files if known.casefold() == name.strip().casefold()), None)
-    if not found:
-        raise UsageError(f"there is no theme called {name}; choose one of {', '.join(sorted(files))}")
-    own = {key.lower(): item for path in files[found] for key, item in read_settings(path).items()}
-    dark, place = own.pop("dark", ("true", ""))
+    name = _find_theme(name, files)
+    settings: Settings = {}
+    for path in files[name]:
+        settings.update({key.lower(): setting for key, setting in read_settings(path).items()})
+    dark, place = settings.pop("dark", ("true", ""))
     if dark.lower() not in (*_YES, *_NO):
         raise UsageError(f"{place}: dark must be true or false")
     is_dark = dark.lower() in _YES
+    base_theme = DEFAULT_THEME if is_dark else "light"
+    return Palette(name, is_dark, _parse_colours(read_settings(files[base_theme][0]) | settings))
+
+
+def _find_theme(name: str, names: Collection[str]) -> str:
+    for candidate in names:
+        if candidate.casefold() == name.strip().casefold():
+            return candidate
+    raise _UnknownTheme(f"there is no theme called {name}; choose one of {', '.join(sorted(names))}")
+
+
+def _parse_colours(settings: Settings) -> dict[str, str]:
     colours = {}
-    for key, (value, place) in (read_settings(files[DEFAULT_THEME if is_dark else "light"][0]) | own).items():
-        if key in COLOURS and (colour := _COLOUR.fullmatch(value.strip())):
-            colours[key] = f"#{colour[1]}"
-        elif key in COLOURS:
-            raise UsageError(f'{place}: write {key} as a colour in quotes, such as "#7AA2F7"')
-        elif key not in ("dark", "name"):
+    for key, (value, place) in settings.items():
+        if key in ("dark", "name"):
+            continue
+        if key not in COLOURS:
             raise UsageError(f"{place}: a theme has no {key}; it has dark, {', '.join(COLOURS)}")
-    return Palette(found, is_dark, colours)
+        colour = _COLOUR.fullmatch(value.strip())
+        if not colour:
+            raise UsageError(f'{place}: write {key} as a colour in quotes, such as "#7AA2F7"')
+        colours[key] = f"#{colour[1]}"
+    return colours
 
 
 def chosen_theme() -> tuple[Palette, str]:
-    """With what is wrong, if the usual one has to stand in for it."""
+    """Return the person's theme and "". If it cannot be read, return the default theme and the error."""
     place = ""
     try:
         name, place = read_settings(personal_path("config.yaml")).get("theme", ("", ""))
         return load_theme(name or DEFAULT_THEME), ""
+    except _UnknownTheme as error:
+        problem = f"{place}: {error}"
     except UsageError as error:
-        shipped = read_settings(theme_files()[DEFAULT_THEME][0])
-        fault = f"{place}: {error}" if str(error).startswith("there is no") else str(error)
-        return Palette(DEFAULT_THEME, True, {key: shipped[key][0] for key in COLOURS}), fault
+        problem = str(error)
+    shipped = read_settings(theme_files()[DEFAULT_THEME][0])
+    return Palette(DEFAULT_THEME, True, _parse_colours(shipped)), problem
 
 
 def choose_theme(name: str) -> Palette:
@@ -78,5 +99,5 @@ def chosen_keys() -> Settings:
 
 
 def choose_keys(action: str, keys: str | None) -> None:
-    """None gives it back its usual ones."""
+    """Bind keys to an action. With None, it gets its default keys back."""
     write_settings(personal_path("keys.yaml"), {action: keys})

@@ -31,7 +31,7 @@ class DiskFiles:
     """One look at the disk. Each file and folder is read only once, so the answers stay the same."""
 
     def __init__(self, root: Path, earlier: Mapping[str, SeenFile] = {}) -> None:
-        """A file in `earlier` is not read again unless it has changed."""
+        """Start a look. A file in `earlier` is not read again unless it has changed."""
         self._root = os.path.join(root, "")
         self._home = os.path.expanduser("~")
         self._state_repository = other_repository(root)

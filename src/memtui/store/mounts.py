@@ -1,9 +1,10 @@
-"""Where a store's path lies on disk."""
+"""Find where a store's path lies on disk: in the store, the home folder, or the agents' state."""
 
 import os
 from pathlib import Path
 
 from memtui.model.paths import CONFIG_PATH, STATE
+from memtui.store.config import consent
 from memtui.store.config.loading import parse_config
 from memtui.store.git.checkouts import checkout_of, project_of
 from memtui.text.content import Text
@@ -19,13 +20,13 @@ def _named_repository(root: Path) -> Path | None:
     if not named or "\0" in named:
         return None
     folder = Path(os.path.realpath(root / os.path.expanduser(named)))
-    return folder if folder != root and os.path.exists(folder / ".git") else None
+    if folder == root or not os.path.exists(folder / ".git"):
+        return None
+    return folder
 
 
-def _answer(root: Path, folder: Path) -> bool | None:
+def _is_allowed(root: Path, folder: Path) -> bool | None:
     """Tell whether memtui may use the folder. None means that the person has not been asked."""
-    from memtui.store.config import consent  # late: few stores name a folder
-
     if folder.is_relative_to(checkout_of(root) or root):
         return True
     project = project_of(root)
@@ -38,15 +39,21 @@ def _answer(root: Path, folder: Path) -> bool | None:
 def other_repository(root: Path) -> Path | None:
     """Return the repository that holds the agents' state, if the config names one and it is allowed."""
     folder = _named_repository(root)
-    return folder if folder and _answer(root, folder) else None
+    if folder and _is_allowed(root, folder):
+        return folder
+    return None
 
 
 def repository_to_ask_about(root: Path) -> Path | None:
+    """Return the repository that the config names, if the person has neither allowed nor refused it."""
     folder = _named_repository(root)
-    return folder if folder and _answer(root, folder) is None else None
+    if folder and _is_allowed(root, folder) is None:
+        return folder
+    return None
 
 
 def state_root(root: Path) -> Path:
+    """Return the folder of the agents' state: another repository, or the state branch's worktree."""
     return other_repository(root) or root / STATE
 
 

@@ -1,54 +1,64 @@
-"""Where audit entries lie, and reading them all."""
+"""Name the audit log's files, and read them all."""
 
 import secrets
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.finding import Finding, Severity
 from memtui.model.paths import AUDIT, LOCAL
 from memtui.model.ports import Files, Unreadable
-from memtui.store.audit.format import parse_entry
+from memtui.store.audit.parsing import parse_entry
 from memtui.text.content import Text
 
-_PRIVATE = f"{LOCAL}/private"
+_PRIVATE_FOLDER = f"{LOCAL}/private"
 
 
 def new_entry_name(now: datetime) -> tuple[str, str]:
-    """An id, which holds no user's text, and its path."""
+    """Return an id for a new entry, and its path. The id holds no text of the user's."""
     utc = now.astimezone(UTC)
-    name = f"{utc:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}"
-    return name, f"{AUDIT}/{utc:%Y-%m}/{name}.md"
+    entry_id = f"{utc:%Y%m%dT%H%M%SZ}-{secrets.token_hex(4)}"
+    return entry_id, f"{AUDIT}/{utc:%Y-%m}/{entry_id}.md"
 
 
 def private_path(entry_path: str) -> str:
-    return f"{_PRIVATE}/{entry_path.rpartition('/')[2]}"
+    """Return the path of an entry's private part."""
+    return f"{_PRIVATE_FOLDER}/{entry_path.rpartition('/')[2]}"
+
+
+class _ParsedEntry(NamedTuple):
+    text: Text
+    private_text: Text | None
+    entry: AuditEntry
 
 
 class AuditReader:
-    """Parses only the entries that are new or have changed since the last call."""
+    """Reads the audit log. It parses only the entries that are new or have changed since the last read."""
 
     def __init__(self) -> None:
-        self._parsed: dict[str, tuple[Text, Text | None, AuditEntry]] = {}
+        self._parsed: dict[str, _ParsedEntry] = {}
 
     def read(self, files: Files) -> AuditLog:
-        entries, unreadable = [], []
-        private_files = set(files.walk(_PRIVATE))
+        entries = []
+        unreadable = []
+        private_paths = set(files.walk(_PRIVATE_FOLDER))
         for path in files.walk(AUDIT):
             if not path.endswith(".md"):
                 continue
             try:
-                text = files.read(path) or Text("")
-                private = files.read(private_path(path)) if private_path(path) in private_files else None
-                known = self._parsed.get(path)
-                if not known or known[0] is not text or known[1] is not private:
-                    known = (
-                        text,
-                        private,
-                        parse_entry(path, text.content, private.content if private else None),
-                    )
-                    self._parsed[path] = known
-                entries.append(known[2])
+                entries.append(self._read_entry(files, path, private_path(path) in private_paths))
             except (Unreadable, ValueError) as error:
                 message = f"this is not a readable audit entry ({error}); restore it from version control"
                 unreadable.append(Finding("audit-edited", path, 1, message, Severity.ERROR))
         return AuditLog(entries, unreadable)
+
+    def _read_entry(self, files: Files, path: str, has_private_part: bool) -> AuditEntry:
+        text = files.read(path) or Text("")
+        private_text = files.read(private_path(path)) if has_private_part else None
+        # `Files` gives the same object for as long as a file is unchanged.
+        earlier = self._parsed.get(path)
+        if earlier and earlier.text is text and earlier.private_text is private_text:
+            return earlier.entry
+        entry = parse_entry(path, text.content, private_text.content if private_text else "")
+        self._parsed[path] = _ParsedEntry(text, private_text, entry)
+        return entry

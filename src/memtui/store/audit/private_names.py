@@ -1,6 +1,9 @@
-"""Keep the names of private files out of the shared audit log. The private part of an entry has the key."""
+"""Keep the names of private files out of the shared audit log.
 
-from collections.abc import Callable, Mapping
+The shared entry has a placeholder for each name. Its private part says which name each one stands for.
+"""
+
+from collections.abc import Mapping
 from dataclasses import replace
 
 from memtui.model.audit import PRIVATE_NAME, AuditEntry
@@ -8,63 +11,62 @@ from memtui.model.change import Mark, Subject
 from memtui.model.machine import is_outside
 
 
-def masked(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
-    """The entry with a number in place of each private name, and each number's name."""
-    names = sorted(entry.private_paths) + [
-        folder for folder in entry.folders if _holds_private(folder, entry)
-    ]
+def hide_private_names(entry: AuditEntry) -> tuple[AuditEntry, dict[str, str]]:
+    """Return the entry with a placeholder for each private name, and the names by placeholder."""
+    placeholders: dict[str, str] = {}
+    for name in _private_names(entry):
+        if name and name not in placeholders:
+            placeholders[name] = f"{PRIVATE_NAME}{entry.id}.{len(placeholders)}"
+    names = {placeholder: name for name, placeholder in placeholders.items()}
+    return _renamed(entry, placeholders), names
+
+
+def restore_private_names(entry: AuditEntry, names: Mapping[str, str]) -> AuditEntry:
+    """Put the names back. In another clone `names` is empty, and the placeholders stay."""
+    paths = [file.path for file in entry.files + entry.kept]
+    for subject in entry.subjects + entry.attestations:
+        paths += [subject.path, subject.old_path]
+    private_paths = frozenset(names.get(path, path) for path in paths if path.startswith(PRIVATE_NAME))
+    if not private_paths:
+        return entry
+    return replace(_renamed(entry, names), private_paths=private_paths)
+
+
+def _private_names(entry: AuditEntry) -> list[str]:
+    """List the private paths, the folders that hold them, and all that names a private memory."""
+    names = sorted(entry.private_paths)
+    for folder in entry.folders:
+        if is_outside(folder) or any(path.startswith(folder + "/") for path in entry.private_paths):
+            names.append(folder)
     for subject in entry.subjects + entry.attestations:
         if subject.path in entry.private_paths:
             names += [subject.id, subject.proposal, subject.author, subject.marks.get(Mark.SOURCES, "")]
         if subject.old_path in entry.private_paths:
             names += [subject.old_id, subject.proposal]
-    tokens = {
-        name: f"{PRIVATE_NAME}{entry.id}.{number}"
-        for number, name in enumerate(dict.fromkeys(filter(None, names)))
-    }
-    return _renamed(entry, lambda name: tokens.get(name, name)), {
-        token: name for name, token in tokens.items()
-    }
+    return names
 
 
-def unmasked(entry: AuditEntry, names: Mapping[str, str]) -> AuditEntry:
-    paths = [
-        *(file.path for file in entry.files + entry.kept),
-        *(p for s in entry.subjects + entry.attestations for p in (s.path, s.old_path)),
-    ]
-    private = frozenset(names.get(path, path) for path in paths if path.startswith(PRIVATE_NAME))
-    return (
-        replace(_renamed(entry, lambda name: names.get(name, name)), private_paths=private)
-        if private
-        else entry
-    )
+def _renamed(entry: AuditEntry, new_names: Mapping[str, str]) -> AuditEntry:
+    def rename(name: str) -> str:
+        return new_names.get(name, name)
 
-
-def _holds_private(folder: str, entry: AuditEntry) -> bool:
-    return is_outside(folder) or any(path.startswith(folder + "/") for path in entry.private_paths)
-
-
-def _renamed(entry: AuditEntry, name: Callable[[str], str]) -> AuditEntry:
-    def subject(old: Subject) -> Subject:
-        keys = ("id", "path", "old_id", "old_path", "proposal", "author")
-        marks = {mark: name(value) for mark, value in old.marks.items()}
-        id_, path, old_id, old_path, proposal, author = (name(getattr(old, key)) for key in keys)
+    def rename_subject(subject: Subject) -> Subject:
         return replace(
-            old,
-            id=id_,
-            path=path,
-            old_id=old_id,
-            old_path=old_path,
-            proposal=proposal,
-            author=author,
-            marks=marks,
+            subject,
+            id=rename(subject.id),
+            path=rename(subject.path),
+            old_id=rename(subject.old_id),
+            old_path=rename(subject.old_path),
+            proposal=rename(subject.proposal),
+            author=rename(subject.author),
+            marks={mark: rename(value) for mark, value in subject.marks.items()},
         )
 
     return replace(
         entry,
-        subjects=tuple(map(subject, entry.subjects)),
-        attestations=tuple(map(subject, entry.attestations)),
-        files=tuple(replace(file, path=name(file.path)) for file in entry.files),
-        kept=tuple(replace(file, path=name(file.path)) for file in entry.kept),
-        folders=tuple(map(name, entry.folders)),
+        subjects=tuple(map(rename_subject, entry.subjects)),
+        attestations=tuple(map(rename_subject, entry.attestations)),
+        files=tuple(replace(file, path=rename(file.path)) for file in entry.files),
+        kept=tuple(replace(file, path=rename(file.path)) for file in entry.kept),
+        folders=tuple(map(rename, entry.folders)),
     )

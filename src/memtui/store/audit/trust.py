@@ -1,4 +1,4 @@
-"""The `Trust` of the model. Its parts are imported late, since an agent's append uses none."""
+"""Give the model what it needs to check approvals: parsed configs, signatures and redacted entries."""
 
 from collections.abc import Sequence
 
@@ -9,6 +9,8 @@ from memtui.text.secrets.redaction import Redaction
 
 
 class DiskTrust:
+    """The model's `Trust`. It imports its parts late, since most reads use none of them."""
+
     def config_of(self, text: str) -> Config:
         return parse_config(text).config
 
@@ -18,6 +20,6 @@ class DiskTrust:
         return is_signed(entry.hash, entry.signature, tuple(keys))
 
     def voided(self, entry_text: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
-        from memtui.store.audit.format import voided
+        from memtui.store.audit.format import remove_secret
 
-        return voided(entry_text, redaction)
+        return remove_secret(entry_text, redaction)

@@ -1,5 +1,6 @@
 """Read `.memtui/config.yaml`. A bad key is reported and left out, and the other keys still count."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
@@ -14,7 +15,11 @@ from memtui.text import plain_yaml
 from memtui.text.frontmatter import header_items
 from memtui.text.plain_yaml import Value, YamlError
 
-_PLACE_KEYS = ("format", "folder", "globs")
+_LOCATION_KEYS = ("format", "folder", "globs")
+"""The keys that say where the memory is."""
+
+_KeyLines = dict[tuple[str, ...], int]
+"""The line of each key, by the path of keys that leads to it."""
 
 
 class ConfigError(NamedTuple):
@@ -43,7 +48,7 @@ class LoadedConfig:
         know where the memory is.
         """
         for error in self.errors:
-            if not for_append or error.key in ("", *_PLACE_KEYS):
+            if not for_append or error.key in ("", *_LOCATION_KEYS):
                 return f"the store is read-only: {error.as_finding()}"
         return ""
 
@@ -63,12 +68,12 @@ def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfi
         return LoadedConfig(Config())
     from memtui.store.config.schema import validate  # late: pydantic is slow to import
 
-    lines: dict[tuple[str, ...], int] = {}
+    lines: _KeyLines = {}
     values, errors = _read_yaml(content, lines)
     config, problems = validate(values, check_cap)
     if config.format > FORMAT:  # its other keys may well be right for that format
-        known = f"this memtui, which knows format {FORMAT}"
-        problems = [(("format",), f"format {config.format} is newer than {known}; upgrade memtui")]
+        message = f"format {config.format} is newer than this memtui, which knows format {FORMAT}"
+        problems = [(("format",), f"{message}; upgrade memtui")]
     for key, message in problems:
         line = lines.get(key) or lines.get(key[:-1], 1)  # a short form has no line for its inner key
         errors.append(ConfigError(key[0], line, message))
@@ -77,8 +82,8 @@ def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfi
     return LoadedConfig(config, tuple(sorted(errors, key=lambda error: error.line)))
 
 
-def _read_yaml(content: str, lines: dict[tuple[str, ...], int]) -> tuple[dict[str, Value], list[ConfigError]]:
-    """Parse the file. If it is not valid YAML, return each top-level key that is valid by itself."""
+def _read_yaml(content: str, lines: _KeyLines) -> tuple[dict[str, Value], list[ConfigError]]:
+    """Parse the file, and fill `lines`. If it is not valid YAML, return what can be saved of it."""
     try:
         values = plain_yaml.parse(content, lines) or {}
     except YamlError as error:
@@ -87,26 +92,29 @@ def _read_yaml(content: str, lines: dict[tuple[str, ...], int]) -> tuple[dict[st
         if isinstance(values, dict):
             return values, []
         problem = ConfigError("", 1, "it must be lines of `key: value`")
-
-    valid: dict[str, Value] = {}
     lines.clear()
+    return _read_valid_keys(content, lines), [problem]
+
+
+def _read_valid_keys(content: str, lines: _KeyLines) -> dict[str, Value]:
+    """Return each top-level key that is valid YAML by itself. Of two with one name, the first counts."""
+    values: dict[str, Value] = {}
     lines_above = 0
     for _, text in header_items(content + "\n"):
-        own_lines: dict[tuple[str, ...], int] = {}
-        try:
-            item = plain_yaml.parse(text, own_lines)
-        except YamlError:
-            item = ""
-        if isinstance(item, dict) and item.keys().isdisjoint(valid):
-            valid.update(item)
-            lines.update({key: lines_above + line for key, line in own_lines.items()})
+        item_lines: _KeyLines = {}
+        with suppress(YamlError):
+            item = plain_yaml.parse(text, item_lines)
+            if isinstance(item, dict) and item.keys().isdisjoint(values):
+                values.update(item)
+                lines.update({key: lines_above + line for key, line in item_lines.items()})
         lines_above += text.count("\n")
-    return valid, [problem]
+    return values
 
 
 def _is_home_files_in_doubt(content: str, values: dict[str, Value]) -> bool:
     """Tell whether the file may have meant `home_files: false`: misspelt, indented or given twice."""
-    names = [line.partition(":")[0].strip().lower() for line in content.splitlines() if "#" not in line[:1]]
+    lines = [line for line in content.splitlines() if not line.startswith("#")]
+    names = [line.partition(":")[0].strip().lower() for line in lines]
     attempts = get_close_matches("home_files", names, cutoff=0.75)
     is_clearly_on = len(attempts) == 1 and str(values.get("home_files")).lower() in ("true", "yes", "on")
     return bool(attempts) and not is_clearly_on

@@ -13,7 +13,7 @@ from memtui.text.content import Text, line_end
 from memtui.text.frontmatter import with_keys
 
 Settings = dict[str, tuple[str, str]]
-"""By key, its value and its place as FILE:LINE."""
+"""Each key's value, and its place as FILE:LINE."""
 
 
 def personal_path(name: str) -> Path:
@@ -21,17 +21,19 @@ def personal_path(name: str) -> Path:
 
 
 def theme_files() -> dict[str, list[Path]]:
-    """By name: the shipped one first, then the person's own."""
+    """Return each theme's files by its name: the shipped one first, then the person's own."""
     package = Path(__file__).parents[2]
-    shipped = package / "themes" if (package / "themes").is_dir() else package.parents[1] / "themes"
-    found: dict[str, list[Path]] = {}
+    shipped = package / "themes"
+    if not shipped.is_dir():  # in a checkout, the themes are beside src/
+        shipped = package.parents[1] / "themes"
+    files: dict[str, list[Path]] = {}
     for folder in (shipped, personal_path("themes")):
         for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
-            found.setdefault(path.stem, []).append(path)
-    return found
+            files.setdefault(path.stem, []).append(path)
+    return files
 
 
-def _text(path: Path) -> Text:
+def _read_text(path: Path) -> Text:
     try:
         return Text.decode(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
@@ -43,21 +45,22 @@ def _text(path: Path) -> Text:
 def read_settings(path: Path) -> Settings:
     lines: dict[tuple[str, ...], int] = {}
     try:
-        values = plain_yaml.parse(_text(path).content, lines) or {}
+        values = plain_yaml.parse(_read_text(path).content, lines) or {}
     except plain_yaml.YamlError as error:
-        raise UsageError(f"{path}:{error.line}: this is not valid YAML ({error}); mend that line") from None
+        raise UsageError(f"{path}:{error.line}: this is not valid YAML ({error}); fix that line") from None
     if not isinstance(values, dict):
         raise UsageError(f"{path}:1: it must be lines of `key: value`")
-    return {
-        key: (",".join(map(str, value)) if isinstance(value, list) else str(value), f"{path}:{lines[key,]}")
-        for key, value in values.items()
-    }
+    settings = {}
+    for key, value in values.items():
+        text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+        settings[key] = (text, f"{path}:{lines[(key,)]}")
+    return settings
 
 
 def write_settings(path: Path, values: Mapping[str, str | None]) -> None:
-    """None removes a key. Comments and other keys stay."""
-    read_settings(path)
-    text = _text(path)
+    """Set these keys, or remove those whose value is None. Comments and other keys stay."""
+    read_settings(path)  # so that a broken file is reported, and not written over
+    text = _read_text(path)
     end = line_end(text.content)
     content = text.content
     if content and not content.endswith("\n"):

@@ -50,8 +50,9 @@ def _adapter() -> TypeAdapter[Config]:
 
 def validate(written: dict[str, Value], check_cap: CapCheck | None) -> tuple[Config, list[Problem]]:
     """Return the config that the valid keys give, and what is wrong with the others."""
-    values = _as_meant(written, ())
+    values = _expand_short_forms(written, ())
     problems = list(_unknown_keys(values, ()))
+    # Each round removes the wrong keys, until what is left is valid.
     while True:
         try:
             config = _adapter().validate_python(values)
@@ -67,8 +68,10 @@ def validate(written: dict[str, Value], check_cap: CapCheck | None) -> tuple[Con
 
 
 def _remove(values: dict[str, Any], key: Key) -> None:
-    """Remove a key, or the nearest one above it that is written. A glob goes whole."""
-    name, *rest = key[:2] if key[0] == "globs" else key
+    """Remove a key, or the nearest one above it that is written. A glob is removed as a whole."""
+    if key[0] == "globs":
+        key = key[:2]
+    name, *rest = key
     inner = values.get(name)
     if rest and isinstance(inner, dict):
         _remove(inner, tuple(rest))
@@ -76,7 +79,7 @@ def _remove(values: dict[str, Any], key: Key) -> None:
         values.pop(name, None)
 
 
-def _as_meant(value: Value, key: Key) -> Any:
+def _expand_short_forms(value: Value, key: Key) -> Any:
     """Turn the short forms that people write into the full ones: `a, b` for a list, `10k` for a budget."""
     section = key[:1]
     if key == ("budgets", "tools") and not isinstance(value, dict):
@@ -84,7 +87,9 @@ def _as_meant(value: Value, key: Key) -> Any:
     if section == ("globs",) and len(key) == 2 and isinstance(value, str):
         value = {"layer": value}
     if isinstance(value, dict):
-        return {name: _as_meant(inner, (*key, name)) for name, inner in value.items() if inner != ""}
+        return {
+            name: _expand_short_forms(inner, (*key, name)) for name, inner in value.items() if inner != ""
+        }
     if not isinstance(value, str):
         return value
     if key == ("folder",):
@@ -105,12 +110,15 @@ def _unknown_keys(values: Mapping[str, Any], parent: Key) -> Iterator[Problem]:
         section = Ceilings
     elif parent[:-1] == ("globs",):
         section = Glob
-    known = [field.name for field in fields(section)] if section else []
+    valid_names = [field.name for field in fields(section)] if section else []
     for name, value in values.items():
         key = (*parent, name)
-        if known and name not in known:
-            nearest = get_close_matches(name.lower(), known, n=1)
-            advice = f"did you mean {nearest[0]}?" if nearest else f"the keys here are {', '.join(known)}"
+        if valid_names and name not in valid_names:
+            nearest = get_close_matches(name.lower(), valid_names, n=1)
+            if nearest:
+                advice = f"did you mean {nearest[0]}?"
+            else:
+                advice = f"the keys here are {', '.join(valid_names)}"
             yield key, f"{'.'.join(key)} is not a setting; {advice}"
         elif isinstance(value, dict):
             yield from _unknown_keys(value, key)
@@ -131,14 +139,13 @@ def _type_problems(error: ValidationError) -> Iterator[Problem]:
 def _value_problems(config: Config) -> Iterator[Problem]:
     if config.format < 0:
         yield ("format",), "format must be a whole number, such as 1"
-    if problem := folder_error(config.folder):
+    problem = folder_error(config.folder)
+    if problem:
         yield ("folder",), f"folder {problem}"
     for pattern in config.globs:
         if is_outside(pattern) or {"..", ".git", HOME} & set(pattern.split("/")):
-            yield (
-                ("globs", pattern),
-                f"{pattern}: a glob must stay inside the store, and out of .git and {HOME}",
-            )
+            message = f"{pattern}: a glob must stay inside the store, and out of .git and {HOME}"
+            yield ("globs", pattern), message
     for key, number, least in _budgets(config.budgets):
         if number < least:
             yield key, f"{'.'.join(key)} must be 1 or more; 0 turns off a ceiling other than tokens"
@@ -164,9 +171,11 @@ def _budgets(budgets: Budgets) -> Iterator[tuple[Key, int, int]]:
     for name, tokens in budgets.profiles.items():
         yield ("budgets", "profiles", name), tokens, 1
     groups: dict[Key, Ceilings] = {("budgets",): budgets}
-    groups.update({("budgets", "layouts", name): own for name, own in budgets.layouts.items()})
+    for name, ceilings in budgets.layouts.items():
+        groups["budgets", "layouts", name] = ceilings
     for parent, ceilings in groups.items():
         for field in fields(Ceilings):
             number = getattr(ceilings, field.name)
             if number is not None:
-                yield (*parent, field.name), number, 1 if field.name == "tokens" else 0
+                least = 1 if field.name == "tokens" else 0
+                yield (*parent, field.name), number, least

@@ -1,4 +1,4 @@
-"""What can be learnt of a git checkout from its files, without starting git."""
+"""Learn about a git checkout from its files, without starting git."""
 
 import os
 from contextlib import suppress
@@ -7,14 +7,19 @@ from pathlib import Path
 
 def checkout_of(folder: Path) -> Path | None:
     """Return the top of the git work tree that holds `folder`."""
-    return next((above for above in (folder, *folder.parents) if os.path.exists(above / ".git")), None)
+    for candidate in (folder, *folder.parents):
+        if os.path.exists(candidate / ".git"):
+            return candidate
+    return None
 
 
 def main_worktree(checkout: Path) -> Path:
-    """For a linked worktree, return the checkout that it was made from."""
+    """Return the checkout from which a linked worktree was made. Any other checkout is its own."""
     with suppress(OSError, ValueError):
-        own = checkout / (checkout / ".git").read_text().removeprefix("gitdir:").strip()
-        return (own / (own / "commondir").read_text().strip()).resolve().parent
+        # In a linked worktree, .git is a file that names its git folder, and that folder names the main one.
+        git_folder = checkout / (checkout / ".git").read_text().removeprefix("gitdir:").strip()
+        main_git_folder = git_folder / (git_folder / "commondir").read_text().strip()
+        return main_git_folder.resolve().parent
     return checkout
 
 
@@ -24,12 +29,12 @@ def project_of(root: Path) -> Path:
 
 
 def may_have_notes(root: Path) -> bool:
-    """Tell whether there may be git notes. Most verbs then need not start git at all."""
+    """Tell whether there may be git notes. If not, most verbs need not start git at all."""
     if not checkout_of(root):
         return False
-    own = project_of(root) / ".git"
-    if not own.is_dir() or (own / "refs/notes").exists() or (own / "reftable").exists():
+    git_folder = project_of(root) / ".git"
+    if not git_folder.is_dir() or (git_folder / "refs/notes").exists() or (git_folder / "reftable").exists():
         return True
     with suppress(OSError):
-        return b" refs/notes/" in (own / "packed-refs").read_bytes()
+        return b" refs/notes/" in (git_folder / "packed-refs").read_bytes()
     return False

@@ -43,7 +43,7 @@ class TreeFiles:
     """The `Files` of one commit."""
 
     def __init__(self, listing: str, blobs: Blobs) -> None:
-        """`listing` is what `git ls-tree -r -z` printed."""
+        """Read `listing`, which `git ls-tree -r -z` printed."""
         self._blobs = blobs
         self._hashes: dict[str, str] = {}
         self._links: set[str] = set()

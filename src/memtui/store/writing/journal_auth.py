@@ -40,5 +40,5 @@ def seal(root: Path, data: bytes) -> str:
 
 
 def is_sealed(root: Path, data: bytes, claimed: object) -> bool:
-    """Say whether `claimed` is what `seal` gave for this data and this store."""
+    """Tell whether `claimed` is what `seal` gave for this data and this store."""
     return _signature(root, data) == claimed

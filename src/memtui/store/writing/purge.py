@@ -11,7 +11,7 @@ from memtui.text.secrets.redaction import Redaction
 
 
 def purge_local(root: Path, redaction: Redaction) -> None:
-    """Delete the private diffs and old copies that hold the secret. A memory loses just the secret."""
+    """Delete the private diffs and old copies that hold the secret. From a memory, remove just the secret."""
     for path in sorted((root / LOCAL).rglob("*")):
         if not path.is_file() or path.is_symlink() or path.name == "lock":
             continue
