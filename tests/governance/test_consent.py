@@ -67,7 +67,7 @@ def wrote_here(clone):
 
 
 def read_here(clone):
-    cache_files.save(clone.root, "readings", ())
+    cache_files.save(clone.root, "readings", b"")
 
 
 @pytest.mark.parametrize("earlier_use", [wrote_here, read_here])

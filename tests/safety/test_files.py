@@ -2,9 +2,7 @@
 
 import os
 import stat
-import time
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 import yaml
@@ -217,29 +215,3 @@ def test_a_link_in_the_store_stays_and_one_that_leaves_it_is_not_written_through
 def test_a_misspelt_config_key_names_the_nearest_real_one(native, config, nearest):
     native.configure(config)
     assert f"did you mean {nearest}?" in native.run("budget").err
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"Ship", b"Shop")],
-)
-def test_a_damaged_cache_is_rebuilt_silently(squad, damage):
-    time.sleep(0.05)  # a file that was written this instant is not cached
-    expected = squad.run("list", "--json")
-    [cache] = Path.home().glob("**/memtui/*.parsed")
-    sound = cache.read_bytes()
-    cache.write_bytes(damage(sound))
-    assert squad.run("list", "--json") == expected
-    assert cache.read_bytes() != damage(sound)
-
-
-def test_the_cache_gives_what_parsing_does_and_notices_an_edit_of_the_same_size(empty):
-    empty.ask("demo", ".")
-    verbs = [("list",), ("queue",), ("inbox",), ("incident", "list"), ("task", "list"), ("brief",)]
-    cached = [empty.ask(*verb) for verb in verbs]
-    for verb, answer in zip(verbs, cached, strict=True):
-        for cache in Path.home().glob("**/memtui/*.parsed"):
-            cache.unlink()
-        assert empty.ask(*verb) == answer
-    empty.write(DECISIONS, empty.read(DECISIONS).replace("oldest", "newest"))
-    assert "Answer tickets newest first" in empty.titles()

@@ -145,7 +145,7 @@ def test_setting_a_key_changes_no_other_key_and_no_byte_of_the_body(content, val
     try:
         changed = set_keys(content, {"fresh": value})
     except UnsafeEdit:
-        assert before.faults
+        assert before.errors
         return
     after = read_header(changed)
     assert after.text("fresh") == value

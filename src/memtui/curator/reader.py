@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memtui.agent_tools.tools import definitions_text
 from memtui.errors import MemtuiError
@@ -16,7 +17,6 @@ from memtui.snapshot.parsing import Progress
 from memtui.snapshot.reading import read_named, read_store, with_external_files
 from memtui.store.audit.files import AuditReader
 from memtui.store.audit.trust import DiskTrust
-from memtui.store.cache.parsed import ParseCache
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.machine import describe_machine
@@ -24,6 +24,9 @@ from memtui.store.mounts import repository_to_ask_about
 from memtui.store.watch import WatchedPaths
 from memtui.store.writing import journal
 from memtui.store.writing.leftovers import leftover_findings, recover_if_needed
+
+if TYPE_CHECKING:
+    from memtui.store.cache.parsed import ParseCache
 
 
 class StoreReader:
@@ -74,7 +77,7 @@ class StoreReader:
     ) -> Snapshot:
         """Make a new Snapshot. With `progress` someone is waiting, so the cache is left for `save_cache`."""
         # Only the first read needs the cache: later ones have the previous Snapshot.
-        cache = None if self._snapshot else ParseCache(self._root)
+        cache = None if self._snapshot else self._load_cache()
         if self._files and changed is not None and not self.is_stale and self._files.are_plain_files(changed):
             files = self._files.after(changed)
         else:
@@ -95,7 +98,12 @@ class StoreReader:
             self.save_cache()
         return self._snapshot
 
-    def _fresh_files(self, cache: ParseCache | None) -> DiskFiles:
+    def _load_cache(self) -> "ParseCache":
+        from memtui.store.cache.parsed import ParseCache  # late: an agent's append does not wait for msgspec
+
+        return ParseCache(self._root)
+
+    def _fresh_files(self, cache: "ParseCache | None") -> DiskFiles:
         """Start a look at every file. Texts from the last read, or from the cache, are used if unchanged."""
         if self._files:
             return DiskFiles(self._root, self._files.seen)
@@ -119,7 +127,7 @@ class StoreReader:
         It is for an agent's append, whose cost must not grow with the store.
         """
         if names is None:
-            cache = ParseCache(self._root)
+            cache = self._load_cache()
             files = DiskFiles(self._root, cache.seen)
             context = self._context(files, AuditLog(), for_append=True)
             snapshot = read_store(with_external_files(context), recall=cache.recall)

@@ -1,14 +1,12 @@
-"""Read and write a store's files in the user's cache folder. They hold plain values, and never code."""
+"""Read and write a store's files in the user's cache folder."""
 
 import hashlib
-import marshal
 import os
 import sys
 import zlib
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from memtui.store.atomic import BINARY
 
@@ -23,19 +21,18 @@ def path_of(root: Path, name: str) -> Path:
     return user_cache_path("memtui", appauthor=False) / f"{store_id}.{name}"
 
 
-def load(root: Path, name: str) -> Any:
+def load(root: Path, name: str) -> memoryview | None:
     """Return what was saved, or None if it is not there, is damaged, or was written by other code."""
-    with suppress(OSError, ValueError, EOFError):
+    with suppress(OSError):
         content = memoryview(path_of(root, name).read_bytes())
         checksum, data = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
         if checksum == _checksum(data):
-            return marshal.loads(data)
+            return data
     return None
 
 
-def save(root: Path, name: str, value: Any) -> None:
-    """Save a value that only the user may read. The write is not atomic: the checksum catches a torn one."""
-    data = marshal.dumps(value)
+def save(root: Path, name: str, data: bytes) -> None:
+    """Save a file that only the user may read. The write is not atomic: the checksum catches a torn one."""
     path = path_of(root, name)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
