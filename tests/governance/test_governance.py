@@ -220,7 +220,7 @@ def test_every_ruling_obeys_the_owners_who_were_approved(owned):
         ("fix",),
         ("accept",),
     ):
-        assert "only the owners of the policy layer may: pat@example.com" in owned.refusal(*ruling)
+        assert "only the owners of the policy layer may do this: pat@example.com" in owned.refusal(*ruling)
     assert "loosens: policy is opened to sam@example.com" in owned.ask("queue")[0]["warnings"]
     become("Pat")
     owned.do("accept", CONFIG)

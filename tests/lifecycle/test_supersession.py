@@ -77,7 +77,7 @@ def test_cycles_are_refused(store):
     assert "itself" in store.refusal("supersede", "fixed", "fixed")
     store.do("supersede", "fixed", "jitter")
     store.do("supersede", "jitter", "--text", "# Third\n\nWhy: later.")
-    assert "circle" in store.refusal("supersede", "third", "fixed")
+    assert "third already supersedes fixed" in store.refusal("supersede", "third", "fixed")
 
 
 def test_a_circle_made_by_hand_can_still_be_shown(native):

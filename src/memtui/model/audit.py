@@ -138,24 +138,6 @@ class AuditLog:
     def is_undone(self, entry: AuditEntry) -> bool:
         return not entry.undoes and self.latest(entry).is_undo
 
-    def next_undo(self, actor: str) -> AuditEntry | None:
-        """Only the actor's own, so that an undo after a pull leaves a colleague's work alone."""
-        mine = (entry for entry in reversed(self.entries) if entry.actor == actor)
-        return next(
-            (e for e in mine if e.action not in ("undo", "init", "redact") and self.latest(e) is e), None
-        )
-
-    def next_redo(self, actor: str) -> AuditEntry | None:
-        """Return the actor's latest undo, unless they have made a new change since."""
-        for entry in reversed(self.entries):
-            if entry.actor != actor:
-                continue
-            if not entry.undoes:
-                break
-            if entry.is_undo and self.latest(entry) is entry:
-                return entry
-        return None
-
     def about(self, name: str) -> list[AuditEntry]:
         """List the entries about one memory, under every id that it has had."""
         names = {name}

@@ -1,7 +1,7 @@
 """A memory: one note, decision or rule, with all that is known about it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -172,3 +172,7 @@ FEEDBACK = "feedback"
 def is_feedback(memory: Memory) -> bool:
     """Tell whether it is a correction that a person gave an agent, as another tool files those."""
     return FEEDBACK in (memory.other_keys.get("type"), memory.workstream) and memory.own_provenance
+
+
+def highest_layer(memories: Iterable[Memory]) -> Layer:
+    return max((memory.layer for memory in memories), key=lambda layer: layer.rank)

@@ -1,17 +1,19 @@
-"""Change how a memory loads, and where its line stands in an index."""
+"""Change how a memory loads, and where its line is in an index."""
 
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.batch import find_memories, label, titles
-from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import describe_memories, find_memories, label
+from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle.archive import record_arrival
+from memtui.actions.lifecycle.archive import record_move
 from memtui.errors import UsageError
 from memtui.layouts.protocol import SEE, Archiver, Place
-from memtui.model.layer import Layer, Load
+from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
+from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.queries.lookup import find_memory, store_name
 from memtui.text.content import Text, line_end, split_lines, with_line_end
 from memtui.text.display import quoted
@@ -23,37 +25,58 @@ class SetLoad(Intent):
     load: Load
     reason: str = ""
 
+    audit = AuditAction("load")
+
     def stage(self, staging: Staging) -> Outcome:
         memories = find_memories(staging, self.names)
         for memory in memories:
             stage_load(staging, memory, self.load, label(memory, memories))
         how = "at every start" if self.load is Load.ALWAYS else "on demand"
-        return Outcome("load", f"Load {titles(memories)} {how}", self.reason)
+        return Outcome(f"Load {describe_memories(memories)} {how}", self.reason)
 
 
 def stage_load(staging: Staging, memory: Memory, load: Load, about: str = "") -> None:
     archiver = staging.layout(memory.layout).archiver
-    objection = gates.why_load_is_fixed(archiver, memory, load)
+    objection = _why_load_is_fixed(archiver, memory, load)
     staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return
-    staging.needs_confirmation |= memory.layer is Layer.POLICY
+    if memory.layer is Layer.POLICY:
+        staging.require_confirmation()
     if load is Load.ALWAYS:
         staging.check(gates.secret_gate(memory.text, f"{memory.path}:"), about)
-    if (text := archiver.with_load(memory, load)) is not None:
+    text = archiver.with_load(memory, load)
+    if text is not None:
         amended = staging.memory_at(staging.rewrite(memory, text))
-        staging.record(amended, memory, agree_always=load is Load.ALWAYS)
-        carry_proposals(staging, memory, amended)
+        staging.entry.record(amended, memory, agree_always=load is Load.ALWAYS)
+        update_proposals(staging, memory, amended)
         return
-    place = (
-        _bring_back(staging, archiver, memory)
-        if load is Load.ALWAYS
-        else _set_aside(staging, archiver, memory)
-    )
-    carry_proposals(staging, memory, record_arrival(staging, memory, place))
+    if load is Load.ALWAYS:
+        place = _bring_back(staging, archiver, memory)
+    else:
+        place = _set_aside(staging, archiver, memory)
+    moved = record_move(staging, memory, place)
+    update_proposals(staging, memory, moved)
+
+
+def _why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
+    """Say why the memory cannot be given that load, or return ""."""
+    if memory.status is not Status.ACTIVE or memory.layer is Layer.INDEX:
+        return why_not_in_use(memory) or f"it is {memory.status}"
+    if memory.load is load and load is Load.ALWAYS:
+        return "it loads at every start already"
+    if memory.load is load and not memory.loads_at_start:
+        return "it loads on demand already"
+    other_file = archiver.loaded_home(memory) if load is Load.ALWAYS else archiver.on_demand_path(memory)
+    can_move = other_file and not memory.is_fixed_in_place
+    if can_move or archiver.with_load(memory, load) is not None:
+        return ""
+    advice = "promote it" if load is Load.ALWAYS else "demote, shorten or archive it"
+    return f"the place of its file decides how its tool loads it; {advice} instead"
 
 
 def _set_aside(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
+    """Move an entry to a file of its own, and leave a line that points to it."""
     path = staging.workspace.free_path(archiver.on_demand_path(memory))
     source = staging.workspace.read(memory.path)
     staging.workspace.put(path, Text(memory.text, source.encoding if source else "utf-8"))
@@ -62,7 +85,9 @@ def _set_aside(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
 
 
 def _bring_back(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
-    workspace, home = staging.workspace, archiver.loaded_home(memory)
+    """Move an entry that was set aside back to its file, in place of the line that points to it."""
+    workspace = staging.workspace
+    home = archiver.loaded_home(memory)
     workspace.remove(memory)
     for number, line in enumerate(split_lines(workspace.content(home)), 1):
         if line.rstrip().endswith(SEE + memory.path):
@@ -77,18 +102,27 @@ class RaiseLine(Intent):
     """A memory, or an index as PATH:LINE."""
     reason: str = ""
 
+    audit = AuditAction("raise")
+
     def stage(self, staging: Staging) -> Outcome:
-        path, _, number = store_name(staging.base, self.name).rpartition(":")
-        index = next((m for m in staging.base.by_path.get(path, ()) if m.layer is Layer.INDEX), None)
-        line = int(number) if index and number.isdecimal() else 0
-        memory = index if index and line else find_memory(staging.base, self.name)
-        if memory.layer is Layer.INDEX and not line:
-            raise UsageError(f"name a memory, or a line of the index as {memory.path}:LINE")
-        staging.reviewed.append(memory.hash)
+        memory, line = self._find_line(staging)
+        staging.expect_unchanged(memory.hash)
         staging.check(gates.change_gates(staging, memory))
         staging.layout(memory.layout).raise_line(memory, line, staging.workspace)
         raised = staging.memory_at(Place(memory.path))
-        staging.record(raised, memory)
-        carry_proposals(staging, memory, raised)
+        staging.entry.record(raised, memory)
+        update_proposals(staging, memory, raised)
         what = f"line {line} of {memory.path}" if line else f"the index line of {quoted(memory.title)}"
-        return Outcome("raise", f"Move {what} up", self.reason)
+        return Outcome(f"Move {what} up", self.reason)
+
+    def _find_line(self, staging: Staging) -> tuple[Memory, int]:
+        """Return an index and a line of it, or else a memory and 0."""
+        path, _, number = store_name(staging.base, self.name).rpartition(":")
+        line = int(number) if number.isdecimal() else 0
+        for index in staging.base.by_path.get(path, ()):
+            if line and index.layer is Layer.INDEX:
+                return index, line
+        memory = find_memory(staging.base, self.name)
+        if memory.layer is Layer.INDEX:
+            raise UsageError(f"name a memory, or a line of the index as {memory.path}:LINE")
+        return memory, 0

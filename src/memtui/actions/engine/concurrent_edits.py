@@ -1,9 +1,8 @@
-"""Fit a person's edit onto a store that has changed since their editor opened."""
+"""Merge a person's edit with what others have changed since their editor opened."""
 
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Conflict
 from memtui.model.approvals import key_of
-from memtui.model.change import Check, Verdict
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.unreviewed import as_approved, changes_between
@@ -19,38 +18,38 @@ _LINES_SHOWN = 20
 
 def find_again(staging: Staging, memory: Memory, since: Snapshot) -> Memory:
     """Find a memory of `since` as it is now, even if it has a new title or its file has moved."""
-    found = _present_version(memory, since, staging.base)
-    if found is None:
+    present = _present_version(memory, since, staging.base)
+    if present is None:
         raise Conflict(f"{quoted(memory.title)} was removed from {memory.path} while you were editing it")
-    if found.is_archived and not memory.is_archived:
+    if present.is_archived and not memory.is_archived:
         raise Conflict(f"{quoted(memory.title)} was archived while you were editing it; restore it first")
-    if found.path != memory.path:
-        message = f"{memory.path} was moved while you were editing it; your edit goes to {found.path}"
-        _tell(staging, message)
-    return found
+    if present.path != memory.path:
+        message = f"{memory.path} was moved while you were editing it; your edit goes to {present.path}"
+        _warn_of_merge(staging, message)
+    return present
 
 
 def merge_edit(staging: Staging, path: str, start: str, edited: str, present: str) -> str:
     """Return the edit that turned `start` into `edited`, made on the `present` text instead."""
     if with_lf(start) == with_lf(present):
         return edited
-    theirs = changed_lines(start, present)
-    shown = [shorten(line, 200) for line in theirs[:_LINES_SHOWN]]
-    if len(theirs) > len(shown):
-        shown.append(f"and {counted(len(theirs) - len(shown), 'more line')}")
+    their_lines = changed_lines(start, present)
+    shown = [shorten(line, 200) for line in their_lines[:_LINES_SHOWN]]
+    if len(their_lines) > len(shown):
+        shown.append(f"and {counted(len(their_lines) - len(shown), 'more line')}")
     try:
         merged = merge(start, edited, present)
     except Conflict as conflict:
         message = f"someone changed {path} while you were editing it, and {conflict}. Their change:"
         raise Conflict("\n".join([message, *shown])) from None
     message = f"someone changed {path} while you were editing it.\nThe result has your edit and theirs:"
-    _tell(staging, "\n".join([message, *shown]))
+    _warn_of_merge(staging, "\n".join([message, *shown]))
     return merged
 
 
-def _tell(staging: Staging, message: str) -> None:
-    staging.needs_confirmation = True
-    staging.check([Check(MERGED, Verdict.WARNING, message)])
+def _warn_of_merge(staging: Staging, message: str) -> None:
+    staging.require_confirmation()
+    staging.warn(MERGED, message)
 
 
 def _present_version(memory: Memory, since: Snapshot, now: Snapshot) -> Memory | None:
@@ -58,8 +57,11 @@ def _present_version(memory: Memory, since: Snapshot, now: Snapshot) -> Memory |
     if not memory.is_entry and len(neighbours) == 1 and not neighbours[0].is_entry:
         return neighbours[0]
     unchanged = [other for other in neighbours if other.hash == memory.hash]
+    for other in unchanged:
+        if other.id == memory.id:
+            return other
     if unchanged:
-        return next((other for other in unchanged if other.id == memory.id), unchanged[0])
+        return unchanged[0]
     for old, new in changes_between(as_approved(since.memories), now.memories):
         if old and old.key == key_of(memory):
             return new

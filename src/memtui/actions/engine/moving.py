@@ -1,11 +1,11 @@
 """Stage the arrival of a memory in a layer, through that layer's gates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from memtui.actions.engine import gates, warnings
-from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine import gates, layer_gates, warnings
+from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.staging import Staging
 from memtui.layouts.protocol import Draft, Layout, Place
 from memtui.model.change import Check, Mark
@@ -14,8 +14,8 @@ from memtui.model.lifecycle import lasting_dates
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Justification, Placement, Proposal, ProposalKind
+from memtui.queries.lifecycle.bodies import body_without_title
 from memtui.text.display import one_line, shorten
-from memtui.text.outline import Outline
 
 
 @dataclass(frozen=True)
@@ -29,16 +29,22 @@ class MoveOptions:
     placement: Placement = field(default_factory=Placement)
 
     def justification_over(self, proposed: Justification) -> Justification:
-        """The reviewer's reason serves as the why, unless it is the reason for an override."""
+        """Add the reviewer's justification to the proposed one.
+
+        If neither says why, the reviewer's reason does, unless that is the reason for an override.
+        """
         justification = self.justification.over(proposed)
-        return (
-            justification
-            if self.override
-            else replace(justification, why=justification.why or self.reason.strip())
-        )
+        if self.override or justification.why:
+            return justification
+        return replace(justification, why=self.reason.strip())
+
+    def apply_override(self, checks: Iterable[Check]) -> Iterable[Check]:
+        return gates.with_override(checks, self.reason) if self.override else checks
 
 
 class Arrival(NamedTuple):
+    """Where a new memory was written, and the marks that its audit entry must keep."""
+
     place: Place
     marks: dict[Mark, str]
 
@@ -46,152 +52,168 @@ class Arrival(NamedTuple):
 def with_workstream(
     staging: Staging, memory: Memory, to: Layer, justification: Justification
 ) -> Justification:
+    """Fill in the workstream from the memory, if the move needs one and nobody has named it."""
     if to is not Layer.WORKSTREAM or justification.workstream:
         return justification
-    return replace(
-        justification,
-        workstream=(
-            memory.workstream
-            if memory.layer is not Layer.POLICY or staging.layout(memory.layout).is_primary
-            else ""
-        )
-        or staging.layout(memory.layout).own_workstream(memory),
-    )
-
-
-def review_move(
-    staging: Staging, memory: Memory, to: Layer, justification: Justification, is_submission: bool = False
-) -> Iterator[Check]:
-    """The part of the checklist that is quick enough to work out for a whole queue."""
-    if no_route := gates.route_gate(memory, to, justification.workstream, is_submission):
-        yield no_route
-        return
-    yield from gates.move_gates(staging.context, staging.actor, memory, to, justification)
-    if to.rank > memory.layer.rank:
-        yield from warnings.about_text(staging.base, memory)
+    layout = staging.layout(memory.layout)
+    is_other_tools_policy = memory.layer is Layer.POLICY and not layout.is_primary
+    if memory.workstream and not is_other_tools_policy:
+        return replace(justification, workstream=memory.workstream)
+    return replace(justification, workstream=layout.own_workstream(memory))
 
 
 def stage_move(
     staging: Staging,
     memory: Memory,
     to: Layer,
-    ruling: MoveOptions,
+    options: MoveOptions,
     proposal: Proposal | None = None,
     about: str = "",
     replacing: Sequence[Memory] = (),
 ) -> Memory | None:
-    """The move is staged even if a gate blocks it, so that the reviewer sees the diff."""
+    """Move a memory to a layer, and return it as it will be. Return None if it has nowhere to go.
+
+    The move is staged even if a gate blocks it, so that the reviewer sees the diff.
+    """
     is_submission = proposal is not None and proposal.kind is ProposalKind.SUBMISSION
-    justification = with_workstream(
-        staging,
-        memory,
-        to,
-        ruling.justification_over(proposal.justification if proposal else Justification()),
-    )
-    checks = list(review_move(staging, memory, to, justification, is_submission))
-    staging.check(gates.overridden(checks, ruling.reason) if ruling.override else checks, about)
-    is_nowhere = to is Layer.WORKSTREAM and not justification.workstream
-    if is_nowhere or gates.route_gate(memory, to, justification.workstream, is_submission):
+    is_promotion = to.rank > memory.layer.rank
+    proposed = proposal.justification if proposal else Justification()
+    justification = with_workstream(staging, memory, to, options.justification_over(proposed))
+
+    no_route = layer_gates.route_gate(memory, to, justification.workstream, is_submission)
+    if no_route:
+        staging.check(options.apply_override(no_route), about)
         return None
-    if to.rank > memory.layer.rank:
-        staging.check(warnings.about_likeness(staging.base, memory, replacing), about)
-    # What is turned down as a decision is filed to be looked up, not to be read at every start.
-    load = ruling.load or (Load.ON_DEMAND if is_submission and to is Layer.WORKSTREAM else None)
-    author = memory.author or (proposal and proposal.author) or staging.actor.name
-    body = memory.rule_text if memory.rule_text and to is Layer.POLICY else body_less_title(memory)
+    checks = list(layer_gates.move_gates(staging, memory, to, justification))
+    if is_promotion:
+        checks += warnings.about_text(staging.base, memory)
+    staging.check(options.apply_override(checks), about)
+    if to is Layer.WORKSTREAM and not justification.workstream:
+        return None
+    if is_promotion:
+        staging.advise(warnings.about_likeness(staging.base, memory, replacing), about)
+    if is_promotion and not is_submission:
+        staging.offer("line")
+
+    load = options.load
+    if not load and is_submission and to is Layer.WORKSTREAM:
+        # It was turned down as a decision. It is filed to be looked up, not to be read at every start.
+        load = Load.ON_DEMAND
+    proposer = proposal.author if proposal else ""
     draft = Draft(
-        memory.title,
-        body,
-        to,
-        author,
-        _unsaid(memory, to, justification),
-        load,
-        memory,
-        placement=ruling.placement,
+        title=memory.title,
+        body=memory.rule_text if memory.rule_text and to is Layer.POLICY else body_without_title(memory),
+        layer=to,
+        author=memory.author or proposer or staging.actor.name,
+        justification=_missing_justification(memory, to, justification),
+        load=load,
+        origin=memory,
+        placement=options.placement,
+        beside=replacing[0].path if replacing else "",
     )
-    if replacing:
-        draft = replace(draft, beside=replacing[0].path)
-    if to.rank > memory.layer.rank and not is_submission:
-        staging.offers.add("line")
-    if line := one_line(ruling.placement.line):
-        staging.check(gates.secret_gate(line, "your line "))
-        pointer = "" if staging.context.is_private(memory.path) else f" Details: `{memory.path}`"
+    if one_line(options.placement.line):
         memory = replace(memory, is_fixed_in_place=True)
-        draft = replace(
-            draft, title=shorten(line, 70).rstrip("."), body=line + pointer, origin=None, layout=memory.layout
-        )
-    cites_file = memory.own_provenance and not is_outside(memory.path)
-    if cites_file and (
-        memory.is_fixed_in_place
-        or not staging.layout(memory.layout).destinations(draft)
-        or draft.placement.into
-    ):
-        sources = (*draft.justification.sources, f"file:{memory.path}")
-        draft = replace(draft, justification=replace(draft.justification, sources=sources))
-    home, place = staging.place(draft)
+        draft = _as_single_line(staging, draft, memory)
+    draft = _with_file_cited(staging, draft, memory)
+    return _write_move(staging, memory, draft, proposal, agree_always=options.load is Load.ALWAYS)
+
+
+def _as_single_line(staging: Staging, draft: Draft, memory: Memory) -> Draft:
+    """Return a draft of only the line that the reviewer wrote. The memory stays, and has the details."""
+    line = one_line(draft.placement.line)
+    staging.check(gates.secret_gate(line, "your line "))
+    body = line if staging.context.is_private(memory.path) else f"{line} Details: `{memory.path}`"
+    return replace(draft, title=shorten(line, 70).rstrip("."), body=body, origin=None, layout=memory.layout)
+
+
+def _with_file_cited(staging: Staging, draft: Draft, memory: Memory) -> Draft:
+    """Add the memory's file as a source, if the file is its only provenance and the text leaves it."""
+    if not memory.own_provenance or is_outside(memory.path):
+        return draft
+    stays_in_layout = not draft.placement.into and staging.layout(memory.layout).destinations(draft)
+    if stays_in_layout and not memory.is_fixed_in_place:
+        return draft
+    sources = (*draft.justification.sources, f"file:{memory.path}")
+    return replace(draft, justification=replace(draft.justification, sources=sources))
+
+
+def _write_move(
+    staging: Staging, memory: Memory, draft: Draft, proposal: Proposal | None, agree_always: bool
+) -> Memory:
+    layout, place = staging.place(draft)
     moved = staging.memory_at(place)
     if not memory.is_fixed_in_place and memory.path not in staging.workspace.moves:
         staging.workspace.remove(memory)
-    staging.moves.append((memory, moved))
-    marks = {} if home.archiver.stores_dates else lasting_dates(memory)
-    marks |= justification_marks(
-        home, draft.justification.over(Justification("", memory.sources, "", memory.enforced_by))
-    )
-    weighed = {Mark.WITNESSES: str(len(memory.witnesses))} if memory.witnesses else {}
-    if memory.is_fixed_in_place and weighed:  # it stays where it is, and must not be suggested again
-        staging.record(memory, memory, marks=weighed)
-    elif to.rank < memory.layer.rank:
-        marks |= weighed
-    staging.record(
-        moved, None if memory.is_fixed_in_place else memory, proposal, ruling.load is Load.ALWAYS, marks
-    )
-    carry_proposals(staging, memory, moved, granted=to)
+    staging.note_move(memory, moved)
+
+    marks = {} if layout.archiver.stores_dates else lasting_dates(memory)
+    carried = Justification(sources=memory.sources, enforced_by=memory.enforced_by)
+    marks |= justification_marks(layout, draft.justification.over(carried))
+    # The uses so far have been reviewed, so they must not make memtui suggest the same promotion again.
+    if memory.is_fixed_in_place and memory.witnesses:
+        staging.entry.record(memory, memory, marks=witness_marks(memory))
+    elif draft.layer.rank < memory.layer.rank:
+        marks |= witness_marks(memory)
+    old = None if memory.is_fixed_in_place else memory
+    staging.entry.record(moved, old, proposal, agree_always, marks)
+    update_proposals(staging, memory, moved, moved_to=draft.layer)
     return moved
 
 
 def stage_new(
-    staging: Staging, draft: Draft, ruling: MoveOptions, ancestry: Sequence[Memory], start: Layer
+    staging: Staging, draft: Draft, options: MoveOptions, made_from: Sequence[Memory], start: Layer
 ) -> Arrival | None:
-    """A text that a person made out of `ancestry`. It passes the gates above `start`."""
-    justification = ruling.justification_over(draft.justification)
-    sources = tuple(memory.id for memory in ancestry)
+    """Write a new memory that a person made from others. It passes the gates of the layers above `start`.
+
+    Return None if it has nowhere to go.
+    """
+    justification = options.justification_over(draft.justification)
     text = f"# {draft.title}\n{draft.body}\n"
-    memory = Memory("", draft.title, start, "", "your text", text, text, Load.NEVER, sources=sources)
-    checks = list(gates.move_gates(staging.context, staging.actor, memory, draft.layer, justification))
-    staging.check(gates.overridden(checks, ruling.reason) if ruling.override else checks)
-    staging.check(warnings.about_text(staging.base, memory, ancestry))
-    staging.check(warnings.about_likeness(staging.base, memory, ancestry))
+    memory = Memory(
+        id="",
+        title=draft.title,
+        layer=start,
+        layout="",
+        path="your text",
+        text=text,
+        body=text,
+        load=Load.NEVER,
+        sources=tuple(source.id for source in made_from),
+    )
+    staging.check(options.apply_override(layer_gates.move_gates(staging, memory, draft.layer, justification)))
+    staging.check(warnings.about_text(staging.base, memory, made_from))
+    staging.advise(warnings.about_likeness(staging.base, memory, made_from))
     if draft.layer is Layer.WORKSTREAM and not justification.workstream:
         return None
     draft = replace(
-        draft, justification=_unsaid(memory, draft.layer, justification), load=ruling.load or draft.load
+        draft,
+        justification=_missing_justification(memory, draft.layer, justification),
+        load=options.load or draft.load,
+        placement=options.placement,
     )
-    home, place = staging.place(replace(draft, placement=ruling.placement))
-    return Arrival(place, justification_marks(home, justification))
+    layout, place = staging.place(draft)
+    return Arrival(place, justification_marks(layout, justification))
 
 
-def justification_marks(home: Layout, justification: Justification) -> dict[Mark, str]:
-    """Those that the audit log must keep, because the layout's own tool would never have written them."""
+def justification_marks(layout: Layout, justification: Justification) -> dict[Mark, str]:
+    """Return the parts of a justification that the audit log must keep, as the layout's files cannot."""
+    if layout.archiver.stores_justification:
+        return {}
     marks = {Mark.SOURCES: "\n".join(justification.sources), Mark.ENFORCED_BY: justification.enforced_by}
-    return (
-        {} if home.archiver.stores_justification else {mark: value for mark, value in marks.items() if value}
-    )
+    return {mark: value for mark, value in marks.items() if value}
 
 
-def body_less_title(memory: Memory) -> str:
-    if memory.portable_text:
-        return memory.portable_text
-    outline = Outline(memory.body)
-    heading = outline.title_heading()
-    return "\n".join(outline.lines[heading.index + 1 if heading else 0 :]).strip("\n")
+def witness_marks(memory: Memory) -> dict[Mark, str]:
+    """Return the mark that says how many of the memory's uses a person has reviewed."""
+    return {Mark.WITNESSES: str(len(memory.witnesses))} if memory.witnesses else {}
 
 
-def _unsaid(memory: Memory, to: Layer, justification: Justification) -> Justification:
-    """The grounds that the memory does not yet carry, and that its new layer has a use for."""
-    needs_why = to.rank >= Layer.DECISION.rank and not gates.stated_reason(memory)
+def _missing_justification(memory: Memory, to: Layer, justification: Justification) -> Justification:
+    """Return the parts of a justification that the memory lacks, and that its new layer uses."""
+    needs_why = to.rank >= Layer.DECISION.rank and not layer_gates.stated_reason(memory)
     return Justification(
-        justification.workstream,
-        tuple(source for source in justification.sources if source not in memory.sources),
-        justification.why if needs_why else "",
-        justification.enforced_by if justification.enforced_by != memory.enforced_by else "",
+        workstream=justification.workstream,
+        sources=tuple(source for source in justification.sources if source not in memory.sources),
+        why=justification.why if needs_why else "",
+        enforced_by=justification.enforced_by if justification.enforced_by != memory.enforced_by else "",
     )

@@ -1,4 +1,4 @@
-"""Keep the written proposals in step with what a person does to their memories."""
+"""Keep the proposal files up to date with what a person does to their memories."""
 
 from collections.abc import Iterator
 
@@ -10,28 +10,37 @@ from memtui.text.content import line_end
 from memtui.text.frontmatter import set_keys
 
 
-def _open_on(staging: Staging, memory: Memory) -> Iterator[Proposal]:
+def close_proposals(staging: Staging, memory: Memory) -> None:
+    for proposal in _proposals_about(staging, memory):
+        staging.workspace.put(proposal.path, None)
+
+
+def update_proposals(staging: Staging, old: Memory, new: Memory, moved_to: Layer | None = None) -> None:
+    """Close the proposals that a person's move has granted, and point the others at the new memory."""
+    for proposal in _proposals_about(staging, old):
+        if moved_to and _is_granted(proposal, old.layer, moved_to):
+            staging.workspace.put(proposal.path, None)
+            continue
+        if moved_to and old.is_fixed_in_place:  # it was copied, so the proposal is still about `old`
+            continue
+        keys = {"subject": new.id}
+        # A text that had changed since it was proposed keeps the old hash, so that it must be read again.
+        if proposal.subject_sha256 in ("", old.hash) and not proposal.new_text:
+            keys["subject_sha256"] = new.hash
+        content = staging.workspace.content(proposal.path)
+        staging.workspace.write(proposal.path, set_keys(content, keys, line_end(content)))
+
+
+def _proposals_about(staging: Staging, memory: Memory) -> Iterator[Proposal]:
     for proposal in staging.base.proposals:
         subject = proposal.subject
-        is_about = subject and (subject.id, subject.path) == (memory.id, memory.path)
+        is_about = subject and subject.id == memory.id and subject.path == memory.path
         if is_about and proposal.kind is ProposalKind.MOVE and staging.workspace.exists(proposal.path):
             yield proposal
 
 
-def close_proposals(staging: Staging, memory: Memory) -> None:
-    for proposal in _open_on(staging, memory):
-        staging.workspace.put(proposal.path, None)
-
-
-def carry_proposals(staging: Staging, old: Memory, new: Memory, granted: Layer | None = None) -> None:
-    """Close the requests that a person's change has granted, and point the others at the new text."""
-    for proposal in _open_on(staging, old):
-        to, content = proposal.to, staging.workspace.content(proposal.path)
-        is_granted = granted and to and (to is granted or old.layer.rank < to.rank < granted.rank)
-        if is_granted and not proposal.justification.supersedes and not proposal.new_text:
-            staging.workspace.put(proposal.path, None)
-        elif not old.is_fixed_in_place or not granted:
-            # A text that had changed since it was proposed must still be read again.
-            is_current = proposal.subject_sha256 in ("", old.hash) and not proposal.new_text
-            keys = {"subject": new.id} | ({"subject_sha256": new.hash} if is_current else {})
-            staging.workspace.write(proposal.path, set_keys(content, keys, line_end(content)))
+def _is_granted(proposal: Proposal, moved_from: Layer, moved_to: Layer) -> bool:
+    """Tell whether the proposal asks only for a move to this layer, or to one on the way."""
+    if not proposal.to or proposal.justification.supersedes or proposal.new_text:
+        return False
+    return proposal.to is moved_to or moved_from.rank < proposal.to.rank < moved_to.rank

@@ -1,13 +1,13 @@
-"""What a message or a memory gives to the incident, task or note that is made from it."""
+"""What an incident, a task or a note takes from the message or the memory that it is made from."""
 
 from dataclasses import dataclass
 
-from memtui.actions.engine.moving import body_less_title
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
 from memtui.model.inbox import Message, Priority, WorkItem
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
+from memtui.queries.lifecycle.bodies import body_without_title
 from memtui.queries.lookup import find_anything
 from memtui.text.display import shorten
 
@@ -24,33 +24,46 @@ class Origin:
     path: str = ""
 
 
-def origin_of(snapshot: Snapshot, name: str) -> Origin:
+def quote_origin(staging: Staging, name: str) -> Origin:
+    """Find the origin, and note that the Change takes text from its file. With no name, it is empty."""
     if not name:
         return Origin()
+    origin = _find_origin(staging.base, name)
+    staging.note_quote(origin.path)
+    return origin
+
+
+def _find_origin(snapshot: Snapshot, name: str) -> Origin:
     item = find_anything(snapshot, name)
     if isinstance(item, Message):
-        when = f" at {item.time.isoformat(' ', 'minutes')}" if item.time else ""
-        details = [
-            f"Need: {item.need}" * bool(item.need),
-            f"Evidence: {', '.join(item.evidence)}" * bool(item.evidence),
-        ]
-        body = "\n\n".join(
-            filter(None, [item.body, *details, f"Reported by {item.author or 'an unsigned line'}{when}."])
-        )
-        title = shorten(item.title, _TITLE_LENGTH)
-        return Origin(title, body, (item.source,), priority=item.priority, need=item.need, path=item.path)
+        return _from_message(item)
     if isinstance(item, WorkItem):
         return Origin(shorten(item.title, _TITLE_LENGTH), sources=(item.source,), path=item.path)
     memory = item.subject if isinstance(item, Proposal) else item
     if not memory:
         raise UsageError(f"{item.path} cannot be read, so nothing can be made from it")
-    source = f"memory:{memory.id}" if memory.is_entry or not memory.own_provenance else f"file:{memory.path}"
-    return Origin(shorten(memory.title, _TITLE_LENGTH), body_less_title(memory), (source,), path=memory.path)
+    cites_file = memory.own_provenance and not memory.is_entry
+    return Origin(
+        title=shorten(memory.title, _TITLE_LENGTH),
+        body=body_without_title(memory),
+        sources=(f"file:{memory.path}" if cites_file else f"memory:{memory.id}",),
+        path=memory.path,
+    )
 
 
-def quote_origin(staging: Staging, name: str) -> Origin:
-    """Find the origin, and note that the change takes text from its file."""
-    origin = origin_of(staging.base, name)
-    if origin.path:
-        staging.quoted.add(origin.path)
-    return origin
+def _from_message(message: Message) -> Origin:
+    paragraphs = [message.body] if message.body else []
+    if message.need:
+        paragraphs.append(f"Need: {message.need}")
+    if message.evidence:
+        paragraphs.append(f"Evidence: {', '.join(message.evidence)}")
+    when = f" at {message.time.isoformat(' ', 'minutes')}" if message.time else ""
+    paragraphs.append(f"Reported by {message.author or 'an unsigned line'}{when}.")
+    return Origin(
+        title=shorten(message.title, _TITLE_LENGTH),
+        body="\n\n".join(paragraphs),
+        sources=(message.source,),
+        priority=message.priority,
+        need=message.need,
+        path=message.path,
+    )

@@ -1,15 +1,18 @@
 """From an intent to a Plan: the Change, its checklist, and its effect on the budget."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import ClassVar
 
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.attestations import stage_attestations
-from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, with_privacy
-from memtui.actions.engine.staging import Staging
-from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_checks
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.budget_checks import TokenGoal, budget_checks
+from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, Privacy, check_privacy
+from memtui.actions.engine.staging import Regenerate, Staging
+from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
 from memtui.errors import Blocked, Refused, Stale
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
@@ -17,42 +20,53 @@ from memtui.model.ports import Unreadable
 from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import budget_shifts
-from memtui.text.display import counted, quoted
 from memtui.text.frontmatter import UnsafeEdit
+from memtui.text.secrets.redaction import Redaction
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What an intent says of the work that it staged."""
+    """What a planner says about the Change that it has staged."""
 
-    action: str
     summary: str
     reason: str = ""
+    _: KW_ONLY
+    audit_name: str = ""
+    """Needed only to choose one of the `other_names` that the intent declares."""
     created: str = ""
-    """The id of a new memory or proposal."""
+    """The id of a new memory, proposal or work item."""
     existing: Memory | None = None
-    """What made a new one needless."""
+    """The memory that made a new one unnecessary."""
+    goal: TokenGoal | None = None
+    # The rest go into the Change as they are, and are described there.
+    scope: str = ""
+    voids: tuple[str, ...] = ()
+    purges: Redaction = field(default_factory=Redaction, repr=False)
+    worktree: str = ""
+    note: tuple[str, str] | None = None
 
 
 class Intent(ABC):
-    """What someone wants done, by name. It is planned to be shown, and again under the lock."""
+    """What someone wants done. It is planned once to be shown, and again under the lock to be applied."""
 
+    audit: ClassVar[AuditAction]
     open_to_agents: ClassVar[bool] = False
     is_own_record: ClassVar[bool] = False
-    """Whoever asks for it, it needs no audit entry, no lock and no reading of the store."""
+    """Even for a person, it needs no audit entry, no lock and no reading of the whole store."""
     is_contested: ClassVar[bool] = False
-    """An agent needs the lock for it, since it rewrites a file that another may be rewriting."""
+    """It rewrites a file that others may be rewriting, so even an agent needs the lock for it."""
 
     def is_unaudited(self, actor: Actor) -> bool:
         return actor.is_agent or self.is_own_record
 
     @property
     def mentions(self) -> tuple[str, ...] | None:
-        """All that must be read when an agent asks for it; None for the whole store."""
+        """The items that must be read when an agent asks for it. None means the whole store."""
         return ()
 
     @abstractmethod
-    def stage(self, staging: Staging) -> Outcome: ...
+    def stage(self, staging: Staging) -> Outcome:
+        """Stage the Change, even if a gate blocks it. Raise a MemtuiError if there is nothing to show."""
 
 
 @dataclass(frozen=True)
@@ -62,15 +76,16 @@ class Plan:
     checks: tuple[Check, ...]
     shifts: tuple[BudgetShift, ...]
     reviewed: tuple[str, ...]
+    """Hashes of what the person reviews. If a second plan has other hashes, it must be shown again."""
     needs_confirmation: bool
     asks_for: frozenset[str]
-    """The inputs that bear on this plan, for a front to offer."""
+    """The inputs that matter for this plan, for a front to offer."""
     moves_text: bool
     created: str = ""
     destinations: tuple[str, ...] = ()
     existing: Memory | None = None
     real_paths: Mapping[str, str] = field(default_factory=dict)
-    """Where each changed file that lies in another repository really is."""
+    """The real path of each changed file that is in another repository."""
 
     @property
     def blockers(self) -> list[Check]:
@@ -82,12 +97,12 @@ class Plan:
 
     @property
     def must_be_seen(self) -> bool:
-        """For a front that would otherwise apply it at one key, with no preview on screen."""
+        """Whether a front must show a preview, even for an action that one key normally applies."""
         return self.needs_confirmation or bool(self.blockers) or bool(self.surprises)
 
     @property
     def surprises(self) -> list[Check]:
-        """The warnings that a person must be given before the change is made, whatever the verb."""
+        """The warnings that a person must see before the change is made, whatever the verb."""
         names = (PUBLISHES, UNSHARES, NEW_WORKSTREAM, warnings.HARD_LINK)
         return [check for check in self.warnings if check.name in names]
 
@@ -105,96 +120,128 @@ class Plan:
 
     @property
     def is_empty(self) -> bool:
-        return not (
-            self.change.edits
-            or self.change.subjects
-            or self.change.scope
-            or self.change.undoes
-            or self.change.attestations
-            or self.change.worktree
-            or self.change.note
-            or self.change.purges
-            or self.blockers
-        )
+        change = self.change
+        writes = change.edits or change.worktree or change.note or change.purges
+        records = change.subjects or change.scope or change.undoes or change.attestations
+        return not (writes or records or self.blockers)
 
     def require_clear(self) -> None:
-        if self.blockers:
-            error = Stale if any(check.name == gates.CHANGED for check in self.blockers) else Blocked
-            raise error("\n".join(str(check) for check in self.blockers))
+        """Raise an error that lists the blockers, if there are any."""
+        if not self.blockers:
+            return
+        message = "\n".join(str(check) for check in self.blockers)
+        if any(check.name == gates.CHANGED for check in self.blockers):
+            raise Stale(message)
+        raise Blocked(message)
 
 
 def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
-    if not intent.open_to_agents:
-        gates.require_person(actor)
+    """Work out all that an intent would do. Nothing is written."""
     staging = Staging(snapshot, actor)
-    try:
-        outcome = intent.stage(staging)
-        shifts = () if intent.is_unaudited(actor) else _finish(staging, outcome.action)
-        edits = staging.workspace.edits()
-    except Unreadable as error:
-        raise Refused(str(error)) from None
-    except UnsafeEdit as error:
-        faults = "".join(f"\n{finding}" for finding in snapshot.findings if finding.rule == "bad-frontmatter")
-        raise Refused(f"{error}{faults}") from None
-    staging.check(gates.writing_gates(staging, edits, outcome.reason))
-    staging.check(gates.agent_gates(staging, edits) if intent.is_unaudited(actor) else ())
-    staging.check(typo_checks(staging))
+    outcome, after = stage_through_gates(intent, staging)
+    shifts: Sequence[BudgetShift] = ()
+    if after:
+        with _as_refusals(snapshot):
+            shifts = budget_shifts(snapshot, after, staging.staged.moves)
+            staging.check(budget_checks(staging, after, shifts, outcome.goal))
+    edits = staging.workspace.edits()
+    staging.check(typo_warnings(staging))
     staging.check(warnings.about_hard_links(staging, edits))
-    privacy = with_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
-    overrides = tuple(dict.fromkeys(c.name for c in staging.checks if c.verdict is Verdict.OVERRIDDEN))
-    undone = staging.undoes
-    change = Change(
-        outcome.action,
-        outcome.summary,
-        tuple(privacy.edits),
-        tuple(staging.subjects),
-        outcome.reason.strip(),
-        overrides,
-        undone.id if undone else "",
-        undone.folders if undone else (),
-        staging.scope,
-        privacy.paths,
-        tuple(privacy.kept),
-        tuple(staging.attestations),
-        **staging.extras,
-    )
-    asks_for = staging.offers | {check.needs for check in staging.checks}
-    asks_for |= {"override" for check in staging.checks if check.overridable}
-    confirm = staging.needs_confirmation or bool(overrides)
+    privacy = check_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
+    change = _build_change(intent, staging, outcome, privacy)
+
+    staged = staging.staged
+    asks_for = staged.offered_options | {check.needs for check in staged.checks}
+    if any(check.overridable for check in staged.checks):
+        asks_for.add("override")
     real_paths = {edit.path: snapshot.context.machine.real_path(edit.path) for edit in edits}
     return Plan(
-        intent,
-        change,
-        tuple(staging.checks),
-        shifts,
-        tuple(staging.reviewed),
-        confirm,
-        frozenset(asks_for),
-        bool(staging.moves),
-        outcome.created,
-        staging.destinations,
-        outcome.existing,
+        intent=intent,
+        change=change,
+        checks=tuple(staged.checks),
+        shifts=tuple(shifts),
+        reviewed=tuple(staged.reviewed),
+        needs_confirmation=staged.needs_confirmation or bool(change.overrides),
+        asks_for=frozenset(asks_for),
+        moves_text=bool(staged.moves),
+        created=outcome.created,
+        destinations=staged.destinations,
+        existing=outcome.existing,
         real_paths={path: real for path, real in real_paths.items() if real != path},
     )
 
 
-def _finish(staging: Staging, action: str) -> tuple[BudgetShift, ...]:
-    """Update the generated files, and weigh the whole."""
-    before, after = staging.base, staging.snapshot()
-    for layout in staging.layouts if staging.regenerate else ():
-        old, new = ([m for m in snapshot.memories if m.layout == layout.name] for snapshot in (before, after))
-        layout.finish(old, new, staging.workspace)
-        if staging.refreshes_all:
-            layout.regenerate(new, staging.workspace)
-    if any(not layout.is_primary for layout in staging.layouts):  # their indexes are read, not generated
-        after = staging.snapshot()
-    stage_attestations(staging, after, action)
-    shifts = budget_shifts(before, after, staging.moves)
-    staging.check(warnings.about_loading(staging, after, shifts))
-    if staging.aim:
-        staging.check([gates.limit_gate(after, *staging.aim)])
-    return tuple(shifts)
+def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snapshot | None]:
+    """Run the planner, then the gates that every Change passes.
+
+    For an audited Change, also return the store as it would be.
+    """
+    if not intent.open_to_agents:
+        gates.require_person(staging.actor)
+    is_audited = not intent.is_unaudited(staging.actor)
+    after = None
+    with _as_refusals(staging.base):
+        outcome = intent.stage(staging)
+        if is_audited:
+            before, after = _update_indexes(staging)
+            stage_attestations(staging, before, after, intent.audit)
+        edits = staging.workspace.edits()
+    staging.check(gates.writing_gates(staging, edits, outcome.reason))
+    if not is_audited:
+        staging.check(gates.agent_gates(staging, edits))
+    return outcome, after
 
 
-def named(titles: Sequence[str], noun: str, plural: str = "") -> str:
-    return quoted(titles[0]) if len(titles) == 1 else counted(len(titles), noun, plural)
+def _update_indexes(staging: Staging) -> tuple[Snapshot, Snapshot]:
+    """Let each layout bring its index up to date, and return the store before and after the Change."""
+    before, after = staging.before_and_after()
+    if staging.staged.regenerate is Regenerate.NONE:
+        return before, after
+    for layout in staging.layouts:
+        old_memories = [memory for memory in before.memories if memory.layout == layout.name]
+        new_memories = [memory for memory in after.memories if memory.layout == layout.name]
+        layout.finish(old_memories, new_memories, staging.workspace)
+        if staging.staged.regenerate is Regenerate.ALL:
+            layout.regenerate(new_memories, staging.workspace)
+    # The primary layout makes its index from its memories. The others read theirs from a file.
+    if any(not layout.is_primary for layout in staging.layouts):
+        return staging.before_and_after()
+    return before, after
+
+
+@contextmanager
+def _as_refusals(snapshot: Snapshot) -> Iterator[None]:
+    """Turn a file that cannot be read or safely edited into a refusal."""
+    try:
+        yield
+    except Unreadable as error:
+        raise Refused(str(error)) from None
+    except UnsafeEdit as error:
+        broken_headers = [str(finding) for finding in snapshot.findings if finding.rule == "bad-frontmatter"]
+        raise Refused("\n".join([str(error), *broken_headers])) from None
+
+
+def _build_change(intent: Intent, staging: Staging, outcome: Outcome, privacy: Privacy) -> Change:
+    action = outcome.audit_name or intent.audit.name
+    assert action in intent.audit.names
+    entry = staging.entry
+    overrides = [check.name for check in staging.staged.checks if check.verdict is Verdict.OVERRIDDEN]
+    return Change(
+        action=action,
+        summary=outcome.summary,
+        edits=tuple(privacy.edits),
+        subjects=tuple(entry.subjects),
+        reason=outcome.reason.strip(),
+        overrides=tuple(dict.fromkeys(overrides)),
+        undoes=entry.undoes.id if entry.undoes else "",
+        prune=entry.undoes.folders if entry.undoes else (),
+        scope=outcome.scope,
+        private_paths=privacy.paths,
+        kept=tuple(privacy.kept),
+        attestations=tuple(entry.attestations),
+        signers=entry.signers,
+        voids=outcome.voids,
+        purges=outcome.purges,
+        worktree=outcome.worktree,
+        note=outcome.note,
+    )

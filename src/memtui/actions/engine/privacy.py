@@ -1,107 +1,159 @@
-"""Keep private text out of the shared audit log, and say so before a change puts it into the repository."""
+"""Keep private text out of the shared audit log, and warn before a change puts it into the repository."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.actions.engine.gates import blocked, warning
 from memtui.actions.engine.staging import Staging
-from memtui.model.change import Check, Edit, Verdict, shows_secret
+from memtui.model.change import Check, Edit, shows_secret
 from memtui.model.machine import is_outside
 from memtui.model.paths import AUDIT, HELD, LOCAL
 from memtui.model.proposal import ProposalKind
 from memtui.text.display import folded, one_line
 
-PUBLISHES, UNSHARES = "private", "ignored"
-"""The names of the two checks: private text enters the repository, or shared text leaves it."""
+PUBLISHES = "private"
+"""The name of the check that says that private text enters the repository."""
+UNSHARES = "ignored"
+"""The name of the check that says that shared text leaves the repository."""
 
-_AUDIT_ENTRY = f"{AUDIT}/entry.md"
+_ANY_AUDIT_ENTRY = f"{AUDIT}/entry.md"
 _SHORTEST_QUOTE = 10
+
+_Reasons = Mapping[str, str]
+"""For each private file, why it is private."""
 
 
 @dataclass(frozen=True)
 class Privacy:
+    """The edits and the kept texts of a Change, each marked as private or not."""
+
     edits: Sequence[Edit]
     kept: Sequence[Edit] = ()
     paths: frozenset[str] = frozenset()
-    """Files whose very names stay out of the shared log."""
+    """Files whose names must also stay out of the shared log."""
 
 
-def with_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> Privacy:
+def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> Privacy:
     """Check a change for private text, and mark the diffs that must stay on this machine.
 
     Every plan passes through here, so no verb has a check of its own.
     """
-    if not is_audited and not staging.quoted:
+    staged = staging.staged
+    if not is_audited and not staged.quoted_paths:
         return Privacy(edits)  # there is no entry, and it takes no text from a file
-    kept = list(staging.kept.values())
-    paths = {edit.path for edit in (*edits, *kept)}
-    paths.update(old.path for old, _ in staging.moves)
-    for subject in staging.subjects + staging.attestations:
-        paths.update(filter(None, [subject.path, subject.old_path]))
-    unshared = staging.context.private_files({*paths, *staging.quoted, _AUDIT_ENTRY})
-    reasons = {path: unshared[path].reason for path in unshared}
-    safe = {path: reasons[path] for path in unshared if unshared[path].is_certain}
+    paths = _paths_in_entry(staging, edits)
+    unshared = staging.context.private_files({*paths, *staged.quoted_paths, _ANY_AUDIT_ENTRY})
+    private = {path: unshared[path].reason for path in unshared}
+    surely_private = {path: private[path] for path in unshared if unshared[path].is_certain}
 
-    shared_edits = [edit for edit in edits if edit.path not in safe]
-    moved = {old.path for old, new in staging.moves if old.path in reasons and new.path not in safe}
-    quotes = _quotes(staging, edits, shared_edits, {path: reasons[path] for path in reasons.keys() - moved})
-    staging.check(_publishing_checks(staging, shared_edits, reasons, moved | quotes.keys()))
+    shared_edits = [edit for edit in edits if edit.path not in surely_private]
+    moved_out = {
+        old.path for old, new in staged.moves if old.path in private and new.path not in surely_private
+    }
+    quotes = _find_quotes(staging, edits, shared_edits, private.keys() - moved_out)
+    staging.check(_publishing_checks(staging, shared_edits, private, moved_out | quotes.keys()))
     if not is_audited:
         return Privacy(edits)
-    staging.check(_unsharing_checks(staging, shared_edits, safe))
+    staging.check(_unsharing_warnings(staging, shared_edits, surely_private))
 
-    moved_whole = {
-        old.path
-        for old, _ in staging.moves
-        if old.path in moved
-        and old.path in safe
-        and not old.is_entry
-        and not old.is_fixed_in_place
-        and not is_outside(old.path)
-    }
-    undone = {file.path: file for file in staging.undoes.files} if staging.undoes else {}
-    in_the_log_already = {path for path, file in undone.items() if not file.private}
-    private = frozenset(paths.intersection(reasons) - moved_whole - in_the_log_already)
-    # A quote can be deleted from its new file. It could never be deleted from the log.
-    quoting = {path for targets in quotes.values() for path in targets}
-    outside = [path for path in private if is_outside(path)]
-
-    def marked(edit: Edit) -> Edit:
-        earlier = undone.get(edit.path)
-        is_private = edit.path in private or edit.path in quoting or bool(earlier and earlier.private)
-        if outside and not is_private:
-            text = edit.diff.unified()
-            is_private = any(path in text for path in outside)
-        is_private = is_private or shows_secret(edit)
-        return replace(edit, mode=earlier.mode if earlier else None, private=is_private)
-
-    return Privacy(list(map(marked, edits)), list(map(marked, kept)), private)
+    no_longer_private = _public_names(staging, moved_out & surely_private.keys())
+    private_paths = frozenset(paths.intersection(private) - no_longer_private)
+    # A quote can be deleted from its new file, but it could never be deleted from the log.
+    quoting_paths = {path for targets in quotes.values() for path in targets}
+    return Privacy(
+        edits=_mark_private(staging, edits, private_paths, quoting_paths),
+        kept=_mark_private(staging, list(staging.entry.kept.values()), private_paths, quoting_paths),
+        paths=private_paths,
+    )
 
 
-def _quotes(
-    staging: Staging, edits: Sequence[Edit], shared_edits: Sequence[Edit], private: Mapping[str, str]
+def _paths_in_entry(staging: Staging, edits: Sequence[Edit]) -> set[str]:
+    entry = staging.entry
+    paths = {edit.path for edit in (*edits, *entry.kept.values())}
+    paths.update(old.path for old, _ in staging.staged.moves)
+    for subject in entry.subjects + entry.attestations:
+        paths.update([subject.path, subject.old_path])
+    return paths - {""}
+
+
+def _public_names(staging: Staging, moved_out: Collection[str]) -> set[str]:
+    """Return the private files that the log may name: they are published whole, or it names them already."""
+    paths = set()
+    for old, _ in staging.staged.moves:
+        is_whole_file = not old.is_entry and not old.is_fixed_in_place
+        if old.path in moved_out and is_whole_file and not is_outside(old.path):
+            paths.add(old.path)
+    if staging.entry.undoes:
+        paths.update(file.path for file in staging.entry.undoes.files if not file.private)
+    return paths
+
+
+def _mark_private(
+    staging: Staging, edits: Sequence[Edit], private_paths: Collection[str], quoting_paths: Collection[str]
+) -> list[Edit]:
+    """Mark the edits whose diffs must not be shared. An undo keeps each file's mode and privacy."""
+    undone = staging.entry.undoes
+    undone_files = {file.path: file for file in undone.files} if undone else {}
+    outside_paths = [path for path in private_paths if is_outside(path)]
+    marked = []
+    for edit in edits:
+        earlier = undone_files.get(edit.path)
+        is_private = (
+            edit.path in private_paths
+            or edit.path in quoting_paths
+            or bool(earlier and earlier.private)
+            or _mentions_any(edit, outside_paths)
+            or shows_secret(edit)
+        )
+        marked.append(replace(edit, mode=earlier.mode if earlier else None, private=is_private))
+    return marked
+
+
+def _mentions_any(edit: Edit, paths: Sequence[str]) -> bool:
+    if not paths:
+        return False
+    diff = edit.diff.unified()
+    return any(path in diff for path in paths)
+
+
+def _find_quotes(
+    staging: Staging, edits: Sequence[Edit], shared_edits: Sequence[Edit], private: Collection[str]
 ) -> dict[str, list[str]]:
     """Map each private file that the change takes text from to the shared files that get that text."""
-    quotes = {path: [edit.path for edit in shared_edits] for path in staging.quoted if path in private}
-    texts = {edit.path: _changed_lines(edit, added=False) for edit in edits if edit.path in private}
-    for subject in staging.subjects:
-        path = subject.old_path or subject.path
-        memories = staging.base.by_path.get(path, ()) if path in private else ()
-        for memory in memories:
-            if memory.id in (subject.id, subject.old_id):
-                texts.setdefault(path, []).extend(_words(line) for line in memory.body.splitlines())
-    if texts:
-        already_shared = {line for edit in shared_edits for line in _changed_lines(edit, added=False)}
-        gains = {edit.path: "\n".join(_changed_lines(edit, added=True)) for edit in shared_edits}
-        for path, lines in texts.items():
-            own = [line for line in set(lines) - already_shared if len(line) >= _SHORTEST_QUOTE]
-            targets = [target for target, gain in gains.items() if any(line in gain for line in own)]
+    shared_paths = [edit.path for edit in shared_edits]
+    quotes = {path: shared_paths for path in staging.staged.quoted_paths if path in private}
+    private_lines = _private_lines(staging, edits, private)
+    if private_lines:
+        already_shared = {line for edit in shared_edits for line in _removed_lines(edit)}
+        added_texts = {edit.path: "\n".join(_added_lines(edit)) for edit in shared_edits}
+        for path, lines in private_lines.items():
+            telling = [line for line in set(lines) - already_shared if len(line) >= _SHORTEST_QUOTE]
+            targets = [
+                target for target, text in added_texts.items() if any(line in text for line in telling)
+            ]
             quotes.setdefault(path, targets)
     return {path: targets for path, targets in quotes.items() if targets}
 
 
-def _changed_lines(edit: Edit, added: bool) -> list[str]:
-    hunks = edit.diff.hunks or ()
-    return [_words(line) for hunk in hunks for line in (hunk.added if added else hunk.removed)]
+def _private_lines(staging: Staging, edits: Sequence[Edit], private: Collection[str]) -> dict[str, list[str]]:
+    """Map each private file to the lines that the change removes from it, or that its subjects have."""
+    lines = {edit.path: _removed_lines(edit) for edit in edits if edit.path in private}
+    for subject in staging.entry.subjects:
+        path = subject.old_path or subject.path
+        if path not in private:
+            continue
+        for memory in staging.base.by_path.get(path, ()):
+            if memory.id in (subject.id, subject.old_id):
+                lines.setdefault(path, []).extend(_words(line) for line in memory.body.splitlines())
+    return lines
+
+
+def _added_lines(edit: Edit) -> list[str]:
+    return [_words(line) for hunk in edit.diff.hunks or () for line in hunk.added]
+
+
+def _removed_lines(edit: Edit) -> list[str]:
+    return [_words(line) for hunk in edit.diff.hunks or () for line in hunk.removed]
 
 
 def _words(line: str) -> str:
@@ -110,38 +162,34 @@ def _words(line: str) -> str:
 
 
 def _publishing_checks(
-    staging: Staging, shared_edits: Sequence[Edit], reasons: Mapping[str, str], sources: set[str]
+    staging: Staging, shared_edits: Sequence[Edit], private: _Reasons, published_paths: set[str]
 ) -> Iterator[Check]:
-    for path in sorted(sources):
-        if path in staging.quoted or not _is_submission(staging, path):
-            message = f"{reasons[path]}; this puts its text into the repository"
-            if staging.actor.is_agent:
-                yield Check(PUBLISHES, Verdict.BLOCKED, f"{message}, which only a person may do")
-            else:
-                yield Check(PUBLISHES, Verdict.WARNING, message)
-    for subject in staging.subjects:
-        if not is_outside(subject.path) or subject.path in sources:
+    for path in sorted(published_paths):
+        if path not in staging.staged.quoted_paths and _is_submission(staging, path):
+            continue
+        message = f"{private[path]}; this puts its text into the repository"
+        if staging.actor.is_agent:
+            yield blocked(PUBLISHES, f"{message}, which only a person may do")
+        else:
+            yield warning(PUBLISHES, message)
+    for subject in staging.entry.subjects:
+        if not is_outside(subject.path) or subject.path in published_paths:
             continue
         if any(edit.after and subject.id in edit.after.content for edit in shared_edits):
-            message = f"{reasons[subject.path]}; this puts its name into the repository"
-            yield Check(PUBLISHES, Verdict.WARNING, message)
+            yield warning(PUBLISHES, f"{private[subject.path]}; this puts its name into the repository")
 
 
 def _is_submission(staging: Staging, path: str) -> bool:
     """Tell whether the file was written in order to be published, as one in an ignored inbox is."""
     parsed_file = staging.base.parsed_files.get(path)
-    return parsed_file is None or any(one.kind is ProposalKind.SUBMISSION for one in parsed_file.proposals)
+    if parsed_file is None:
+        return True
+    return any(proposal.kind is ProposalKind.SUBMISSION for proposal in parsed_file.proposals)
 
 
-def _unsharing_checks(
-    staging: Staging, shared_edits: Sequence[Edit], reasons: Mapping[str, str]
-) -> Iterator[Check]:
-    for old, new in staging.moves:
-        if new.path in reasons and old.path not in reasons:
-            yield Check(
-                UNSHARES, Verdict.WARNING, f"{reasons[new.path]}, so the text would leave version control"
-            )
-    if _AUDIT_ENTRY in reasons and any(not edit.path.startswith((HELD, LOCAL)) for edit in shared_edits):
-        yield Check(
-            UNSHARES, Verdict.WARNING, f"git ignores {AUDIT}/, so other clones will not have this audit entry"
-        )
+def _unsharing_warnings(staging: Staging, shared_edits: Sequence[Edit], private: _Reasons) -> Iterator[Check]:
+    for old, new in staging.staged.moves:
+        if new.path in private and old.path not in private:
+            yield warning(UNSHARES, f"{private[new.path]}, so the text would leave version control")
+    if _ANY_AUDIT_ENTRY in private and any(not edit.path.startswith((HELD, LOCAL)) for edit in shared_edits):
+        yield warning(UNSHARES, f"git ignores {AUDIT}/, so other clones will not have this audit entry")

@@ -4,11 +4,12 @@ A text that is made out of an unreviewed one is approved only as it would be wit
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.staging import Staging
 from memtui.model.approvals import APPROVED, UNREVIEWED, Key, key_of
-from memtui.model.change import NO_MARK, Check, Verdict
+from memtui.model.change import NO_MARK
 from memtui.model.memory import Memory
 from memtui.model.proposal import Approved, Proposal, ProposalKind
 from memtui.snapshot.unreviewed import REMAINDER, SETTINGS
@@ -17,10 +18,7 @@ from memtui.text.display import quoted
 from memtui.text.merge import added_wording, take_back
 
 Changes = Sequence[tuple[Approved | None, Memory | None]]
-"""Each governed text that a Change touches, as it was and as it will be."""
-
-# In any other action memtui makes the new text, so a changed line is not one that a person has rewritten.
-_WRITTEN_BY_HAND = ("edit", "supersede")
+"""Each policy or decision that a Change touches, as it was and as it will be."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +44,13 @@ class Carryover:
     """The old texts whose approval stays as it is, because nothing can be approved in its place."""
 
 
-def carry_over(staging: Staging, changes: Changes, action: str) -> Carryover:
+def carry_over(staging: Staging, changes: Changes, action: AuditAction) -> Carryover:
     """Work out what may be approved of each new text, and tell the person what stays in the queue."""
     carryover = Carryover()
     if not staging.base.context.approvals.is_watching:
         return carryover
-    accepted = {(step.path, step.layer, step.text_sha256) for step in staging.attestations}
-    touched = {old.key for old, _ in changes if old} | {key_of(old) for old, _ in staging.moves}
+    accepted = {(text.path, text.layer, text.text_sha256) for text in staging.entry.attestations}
+    touched = {old.key for old, _ in changes if old} | {key_of(old) for old, _ in staging.staged.moves}
     for proposal in staging.base.proposals:
         if proposal.kind is not ProposalKind.UNREVIEWED:
             continue
@@ -62,78 +60,82 @@ def carry_over(staging: Staging, changes: Changes, action: str) -> Carryover:
         elif key_of(memory) in touched and key_of(memory) not in accepted:
             carryover.approved[key_of(memory)] = proposal.approved
             approved_text = proposal.approved.text if proposal.approved else None
-            _follow(staging, _Waiting(memory, memory.text, approved_text), changes, action, carryover)
+            _find_approvable(
+                staging, _Waiting(memory, memory.text, approved_text), changes, action, carryover
+            )
             _mark_if_archived(staging, memory, proposal.approved)
-    for old, new in staging.moves:
+    for old, new in staging.staged.moves:
         waiting = _waiting_in_archive(staging, old)
         if waiting and not new.is_archived:
-            _follow(staging, waiting, changes, action, carryover)
-            _mark(staging, new, {UNREVIEWED: NO_MARK, APPROVED: NO_MARK})
-    _warn(staging, changes, carryover)
+            _find_approvable(staging, waiting, changes, action, carryover)
+            staging.entry.add_marks(new, {UNREVIEWED: NO_MARK, APPROVED: NO_MARK})
+    _warn_of_unreviewed(staging, changes, carryover)
     return carryover
 
 
 def _made_from(staging: Staging, memory: Memory, changes: Changes) -> list[Memory]:
     """Find the new texts that a memory is rewritten, moved, copied, merged or split into."""
     place = (memory.path, memory.id)
-    targets = {(new.path, new.id) for old, new in staging.moves if (old.path, old.id) == place}
-    found = []
+    targets = {(new.path, new.id) for old, new in staging.staged.moves if (old.path, old.id) == place}
+    texts = []
     for old, new in changes:
         is_its_new_version = old is not None and (old.path, old.id) == place
         if new and (is_its_new_version or (new.path, new.id) in targets):
-            found.append(new)
-    return found
+            texts.append(new)
+    return texts
 
 
-def _follow(staging: Staging, waiting: _Waiting, changes: Changes, action: str, carryover: Carryover) -> None:
-    """Settle what may be approved of the texts that are made from `waiting`."""
+def _find_approvable(
+    staging: Staging, waiting: _Waiting, changes: Changes, action: AuditAction, carryover: Carryover
+) -> None:
+    """Work out what may be approved of the texts that are made from `waiting`."""
     memory = waiting.memory
     wording = added_wording(waiting.approved_text or "", waiting.text)
-    heirs = _heirs(staging, memory, wording, changes)
-    if not heirs:
+    derived = _derived_texts(staging, memory, wording, changes)
+    if not derived:
         return
-    texts = [carryover.approvable.get(key_of(heir), heir.text) for heir in heirs]
-    known = [text for text in texts if text is not None]
-    lost_wording = wording - added_wording("", "\n".join(known))
+    texts = [carryover.approvable.get(key_of(new), new.text) for new in derived]
+    approvable = [text for text in texts if text is not None]
+    lost_wording = wording - added_wording("", "\n".join(approvable))
     is_copied = not memory.is_archived and not any(old and old.key == key_of(memory) for old, _ in changes)
-    is_by_hand = action in _WRITTEN_BY_HAND
-    can_be_told_apart = len(known) == len(texts) and (is_by_hand or not lost_wording)
+    can_be_told_apart = len(approvable) == len(texts) and (action.is_written_by_hand or not lost_wording)
 
-    results: Sequence[str | None] = [None for _ in heirs]
+    results: Sequence[str | None] = [None for _ in derived]
     if is_copied or waiting.approved_text is None:
         has_none_of_its_lines = lost_wording == wording
-        if has_none_of_its_lines and (is_copied or is_by_hand):
+        if has_none_of_its_lines and (is_copied or action.is_written_by_hand):
             results = texts
-    elif can_be_told_apart and _may_combine(staging, memory, heirs, action):
-        results = [text or None for text in take_back(waiting.approved_text, waiting.text, known)]
+    elif can_be_told_apart and _may_combine(staging, memory, derived, action):
+        results = [text or None for text in take_back(waiting.approved_text, waiting.text, approvable)]
 
-    carryover.approvable.update(zip(map(key_of, heirs), results, strict=True))
+    carryover.approvable.update(zip(map(key_of, derived), results, strict=True))
     if not any(results):
         carryover.unsettled.add(key_of(memory))
 
 
-def _heirs(staging: Staging, memory: Memory, wording: set[str], changes: Changes) -> list[Memory]:
-    """Find the texts made from a memory. A heading that is added or removed also hands on its lines."""
-    heirs = _made_from(staging, memory, changes)
-    moved_here = {(new.path, new.id) for _, new in staging.moves}
-    named = {(subject.path, subject.id) for subject in staging.subjects}
+def _derived_texts(staging: Staging, memory: Memory, wording: set[str], changes: Changes) -> list[Memory]:
+    """Find the texts made from a memory. A heading that is added or removed also passes lines on."""
+    derived = _made_from(staging, memory, changes)
+    moved_here = {(new.path, new.id) for _, new in staging.staged.moves}
+    recorded = {(subject.path, subject.id) for subject in staging.entry.subjects}
     for old, new in changes:
-        if not new or new in heirs or (new.path, new.id) in moved_here:
+        if not new or new in derived or (new.path, new.id) in moved_here:
             continue
-        is_split_off = not old and new.path == memory.path and (new.path, new.id) not in named
-        gained = added_wording((old and old.text) or "", new.text)
+        is_split_off = not old and new.path == memory.path and (new.path, new.id) not in recorded
+        old_text = old.text if old else None
+        gained = added_wording(old_text or "", new.text)
         if is_split_off or gained & wording:
-            heirs.append(new)
-    return heirs
+            derived.append(new)
+    return derived
 
 
-def _may_combine(staging: Staging, memory: Memory, heirs: Sequence[Memory], action: str) -> bool:
-    """Tell whether it is safe to put lines of the approved text into the heirs, and log the result."""
-    if action == "redact":  # those lines may hold the secret
+def _may_combine(staging: Staging, memory: Memory, derived: Sequence[Memory], action: AuditAction) -> bool:
+    """Tell whether lines of the approved text may be put into the derived texts, and then be logged."""
+    if action.removes_secret:
         return False
     if memory.kind in (SETTINGS, REMAINDER):  # these are not restored line for line
         return False
-    leaves_its_file = any(heir.path != memory.path for heir in heirs)
+    leaves_its_file = any(new.path != memory.path for new in derived)
     return not (leaves_its_file and staging.context.is_private(memory.path))
 
 
@@ -147,17 +149,12 @@ def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryov
 
 def _mark_if_archived(staging: Staging, memory: Memory, approved: Approved | None) -> None:
     """Note an unreviewed change in the audit entry, since nothing watches the archive."""
-    for old, new in staging.moves:
+    for old, new in staging.staged.moves:
         if new.is_archived and key_of(old) == key_of(memory):
-            _mark(staging, new, {UNREVIEWED: memory.hash, APPROVED: approved.hash if approved else NO_MARK})
+            approved_hash = approved.hash if approved else NO_MARK
+            staging.entry.add_marks(new, {UNREVIEWED: memory.hash, APPROVED: approved_hash})
             if approved:
-                staging.keep(memory)
-
-
-def _mark(staging: Staging, memory: Memory, marks: dict[str, str]) -> None:
-    for position, subject in enumerate(staging.subjects):
-        if (subject.path, subject.id) == (memory.path, memory.id):
-            staging.subjects[position] = replace(subject, marks={**subject.marks, **marks})
+                staging.entry.keep(memory)
 
 
 def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
@@ -176,7 +173,7 @@ def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
     return _Waiting(memory, text, log.text_of(record.marks.get(APPROVED, NO_MARK)))
 
 
-def _warn(staging: Staging, changes: Changes, carryover: Carryover) -> None:
+def _warn_of_unreviewed(staging: Staging, changes: Changes, carryover: Carryover) -> None:
     approved = staging.base.context.approvals.texts
     for _, new in changes:
         if not new or key_of(new) in approved:
@@ -184,12 +181,9 @@ def _warn(staging: Staging, changes: Changes, carryover: Carryover) -> None:
         text = carryover.approvable.get(key_of(new), new.text)
         if text is None or with_lf(text) != with_lf(new.text):
             message = f"{quoted(new.title, 60)} has a change that nobody has reviewed; it stays in the queue"
-            staging.check([Check("unreviewed", Verdict.WARNING, message)])
-    for old, new in staging.moves:
-        if (
-            key_of(old) in carryover.approved
-            and not new.is_archived
-            and not _made_from(staging, old, changes)
-        ):
+            staging.warn("unreviewed", message)
+    for old, new in staging.staged.moves:
+        has_unreviewed_change = key_of(old) in carryover.approved
+        if has_unreviewed_change and not new.is_archived and not _made_from(staging, old, changes):
             message = f"{quoted(old.title, 60)} has a change that nobody has reviewed; it moves with the text"
-            staging.check([Check("unreviewed", Verdict.WARNING, message)])
+            staging.warn("unreviewed", message)

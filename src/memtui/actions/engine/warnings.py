@@ -1,14 +1,15 @@
-"""Warnings. They inform the reviewer, and never block."""
+"""Warnings about a memory's text and about the files that change. They inform, and never block."""
 
 from collections.abc import Iterator, Sequence
 
+from memtui.actions.engine.gates import warning
 from memtui.actions.engine.staging import Staging
-from memtui.model.change import Check, Edit, Verdict
+from memtui.model.audit import AuditEntry
+from memtui.model.audit_names import REJECT
+from memtui.model.change import Check, Edit
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
-from memtui.queries.budget.profiles import newly_cut
 from memtui.queries.governance.content_checks import find_hidden_text, find_loosening
 from memtui.queries.governance.loosening import loosenings
 from memtui.queries.lifecycle.lineage import lineage_of
@@ -16,113 +17,122 @@ from memtui.queries.similarity.duplicates import nearest_duplicate
 from memtui.queries.similarity.scores import most_alike
 from memtui.queries.similarity.statements import lead_of, rules_in_force, statements_in
 from memtui.text.content import first_undecodable
-from memtui.text.display import counted, quoted, shorten, some_of
+from memtui.text.display import counted, quoted, shorten
 from memtui.text.frontmatter import read_header
 
 HARD_LINK = "hard-link"
-RISKS = ("secret", "loosens", "conflict", "hidden-text")
-
-
-def _warning(name: str, message: str) -> Check:
-    return Check(name, Verdict.WARNING, message)
-
-
-def about_wording(memory: Memory) -> Iterator[Check]:
-    if hidden := find_hidden_text(memory.text):
-        yield _warning("hidden-text", f"line {memory.line + hidden.line} holds {hidden.what}")
-    if line := first_undecodable(memory.text):
-        yield _warning("encoding", f"line {memory.line + line - 1} holds a byte that is not UTF-8")
-    if loosening := find_loosening(memory.text):
-        yield _warning("loosens", f'line {memory.line + loosening.line} says "{loosening.what}"')
 
 
 def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
-    yield from about_wording(memory)
+    """Warn of what a reviewer could miss in a text that is about to guide agents."""
+    yield from about_hidden_text(memory)
+    bad_line = first_undecodable(memory.text)
+    if bad_line:
+        yield warning("encoding", f"line {memory.line + bad_line - 1} holds a byte that is not UTF-8")
+    yield from about_loose_wording(memory)
     for old in replacing:
         if old.layer is Layer.POLICY:
-            yield from (_warning("loosens", what) for what in loosenings(old.body, memory.body))
+            yield from (warning("loosens", message) for message in loosenings(old.body, memory.body))
     if memory.doubted:
-        yield _warning(
-            "doubted", f"it has failed {counted(memory.failures, 'time')}; confirm it if it is still true"
-        )
-    known = {memory.ref, *(old.ref for old in replacing)}
-    rulings = rules_in_force(snapshot)
-    clashes = (other for own in statements_in(memory) for other, _ in rulings.clashes(own.statement))
-    if rule := next((other for other in clashes if other.memory.ref not in known), None):
-        place, text = f"{rule.memory.path}:{rule.line}", quoted(rule.statement.text, 90)
-        yield _warning("conflict", f"{place} is {rule.memory.layer}, and says {text}")
+        failures = counted(memory.failures, "time")
+        yield warning("doubted", f"it has failed {failures}; confirm it if it is still true")
+    yield from _about_conflict(snapshot, memory, _refs(memory, replacing))
+
+
+def about_hidden_text(memory: Memory) -> Iterator[Check]:
+    hidden = find_hidden_text(memory.text)
+    if hidden:
+        yield warning("hidden-text", f"line {memory.line + hidden.line} holds {hidden.what}")
+
+
+def about_loose_wording(memory: Memory) -> Iterator[Check]:
+    loosening = find_loosening(memory.text)
+    if loosening:
+        yield warning("loosens", f'line {memory.line + loosening.line} says "{loosening.what}"')
+
+
+def _refs(memory: Memory, replacing: Sequence[Memory]) -> set[str]:
+    return {memory.ref, *(old.ref for old in replacing)}
+
+
+def _about_conflict(snapshot: Snapshot, memory: Memory, ignored_refs: set[str]) -> Iterator[Check]:
+    """Warn of the first policy or decision that says the opposite."""
+    rules = rules_in_force(snapshot)
+    for claim in statements_in(memory):
+        for rule, _ in rules.clashes(claim.statement):
+            if rule.memory.ref not in ignored_refs:
+                place = f"{rule.memory.path}:{rule.line}"
+                text = quoted(rule.statement.text, 90)
+                yield warning("conflict", f"{place} is {rule.memory.layer}, and says {text}")
+                return
 
 
 def about_likeness(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
-    known = {memory.ref, *(old.ref for old in replacing)}
-    others = [other for other in snapshot.memories if other.ref not in known]
-    in_use = [o for o in others if o.status is Status.ACTIVE and o.layer.rank > Layer.SCRATCH.rank]
-    if found := nearest_duplicate(memory, in_use):
-        other, likeness = found
-        yield _warning(
-            "duplicate", f'{likeness}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
+    """Warn of a text like one that is in use, was superseded or was rejected. It reads every memory."""
+    ignored_refs = _refs(memory, replacing)
+    others = [other for other in snapshot.memories if other.ref not in ignored_refs]
+    yield from _about_duplicate(snapshot, memory, others, ignored_refs)
+    yield from _about_superseded(snapshot, memory, others, ignored_refs)
+    yield from _about_rejected(snapshot, memory)
+
+
+def _about_duplicate(
+    snapshot: Snapshot, memory: Memory, others: Sequence[Memory], ignored_refs: set[str]
+) -> Iterator[Check]:
+    active = (other for other in others if other.status is Status.ACTIVE)
+    match = nearest_duplicate(memory, [other for other in active if other.layer.rank > Layer.SCRATCH.rank])
+    if match:
+        other, percent = match
+        yield warning(
+            "duplicate", f'{percent}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
         )
-    elif said := next(
-        (s for s in rules_in_force(snapshot).repeat_of(lead_of(memory)) if s.memory.ref not in known), None
-    ):
-        text = quoted(said.statement.text, 90)
-        yield _warning("duplicate", f"{said.memory.path}:{said.line} already says it: {text}")
-    lineage = lineage_of(snapshot)
-    superseded = [other for other in others if other.status is Status.SUPERSEDED]
-    if found := nearest_duplicate(memory, superseded):
-        other, likeness = found
-        latest = lineage.latest(other)
-        if known.isdisjoint(later.ref for later in latest):
-            by = f' by "{shorten(latest[0].title, 60)}"' if latest else ""
-            yield _warning(
-                "superseded", f'{likeness}% like "{shorten(other.title, 60)}", which was superseded{by}'
-            )
-    yield from _about_rejections(snapshot, memory)
+        return
+    for rule in rules_in_force(snapshot).repeat_of(lead_of(memory)):
+        if rule.memory.ref not in ignored_refs:
+            text = quoted(rule.statement.text, 90)
+            yield warning("duplicate", f"{rule.memory.path}:{rule.line} already says it: {text}")
+            return
 
 
-def _about_rejections(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
+def _about_superseded(
+    snapshot: Snapshot, memory: Memory, others: Sequence[Memory], ignored_refs: set[str]
+) -> Iterator[Check]:
+    match = nearest_duplicate(memory, [other for other in others if other.status is Status.SUPERSEDED])
+    if not match:
+        return
+    other, percent = match
+    successors = lineage_of(snapshot).latest(other)
+    if any(successor.ref in ignored_refs for successor in successors):
+        return
+    message = f'{percent}% like "{shorten(other.title, 60)}", which was superseded'
+    if successors:
+        message += f' by "{shorten(successors[0].title, 60)}"'
+    yield warning("superseded", message)
+
+
+def _about_rejected(snapshot: Snapshot, memory: Memory) -> Iterator[Check]:
+    rejections = list(_rejected_bodies(snapshot))
+    match = most_alike(memory.body, [body for _, body in rejections])
+    if not match:
+        return
+    position, percent = match
+    entry, _ = rejections[position]
+    message = f"{percent}% like a proposal that {entry.actor_name} rejected on {entry.time:%Y-%m-%d}"
+    if entry.reason:
+        message += f": {entry.reason}"
+    yield warning("rejected", message)
+
+
+def _rejected_bodies(snapshot: Snapshot) -> Iterator[tuple[AuditEntry, str]]:
+    """Yield each rejected text, without its header, with the entry that rejected it. The newest is first."""
     log = snapshot.context.audit
-    rejected = [
-        (entry, text[read_header(text).body_start :])
-        for entry in reversed(log.in_effect)
-        if entry.action == "reject"
-        for subject in entry.subjects
-        if (text := log.text_of(subject.text_sha256))
-    ]
-    if found := most_alike(memory.body, [body for _, body in rejected]):
-        entry = rejected[found[0]][0]
-        ruling = f"{entry.actor_name} rejected on {entry.time:%Y-%m-%d}" + (
-            entry.reason and f": {entry.reason}"
-        )
-        yield _warning("rejected", f"{found[1]}% like a proposal that {ruling}")
-
-
-def about_loading(staging: Staging, after: Snapshot, shifts: Sequence[BudgetShift]) -> Iterator[Check]:
-    over = [shift for shift in shifts if shift.after > max(shift.limit, shift.before)]
-    if over:
-        who = over[0].profile + (f" and {counted(len(over) - 1, 'other')}" if over[1:] else "")
-        yield _warning("over-budget", who)
-    earlier = {profile.name: profile for profile in staging.base.profiles}
-    for profile in after.profiles:
-        if pushed := newly_cut(after, earlier.get(profile.name, profile), profile):
-            names = some_of([f'"{shorten(name, 60)}"' for name in pushed])
-            yield _warning("truncated", f"{names} would fall past the cut of {profile.name}")
-            break
-    for old, new in staging.moves:
-        had = {profile.name for profile in staging.base.profiles if profile.loads(old.path)}
-        lost = sorted(had - {profile.name for profile in after.profiles if profile.loads(new.path)})
-        if lost and new.layer.rank > old.layer.rank and not old.is_fixed_in_place:
-            who = lost[0] + (f" and {counted(len(lost) - 1, 'other')}" if lost[1:] else "")
-            yield _warning("stops-loading", f"{who} would no longer load it at start-up")
-        if new.expires and new.layer is not Layer.SCRATCH and not new.is_archived:
-            yield _warning("expires", f"its header says that it expires on {new.expires}")
-    for edit in staging.workspace.edits():
-        before = edit.before.content if edit.before else ""
-        if edit.after and len(edit.after.content) > len(before) and not staging.undoes:
-            for layout in staging.layouts:
-                yield from (
-                    _warning("size", text) for text in layout.size_warnings(edit.path, before, edit.after)
-                )
+    for entry in reversed(log.in_effect):
+        if entry.action != REJECT:
+            continue
+        for subject in entry.subjects:
+            text = log.text_of(subject.text_sha256)
+            if text:
+                yield entry, text[read_header(text).body_start :]
 
 
 def about_hard_links(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
@@ -132,7 +142,7 @@ def about_hard_links(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]
             continue
         if edit.after and edit.after.content.startswith(edit.before.content):
             continue
-        yield _warning(
+        yield warning(
             HARD_LINK,
             f"{edit.path} is hard-linked, and this breaks the link: its other name keeps the old text. "
             "To keep the two the same, use a symbolic link",

@@ -1,4 +1,4 @@
-"""Rule on policies and decisions that were changed outside memtui: accept them, or put them back."""
+"""Review changes to policies and decisions that were made outside memtui: accept them, or put them back."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -6,13 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates, warnings
-from memtui.actions.engine.attestations import step_for
-from memtui.actions.engine.plan import Intent, Outcome, named
+from memtui.actions.engine.attestations import make_attestation
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import label, title_or_count
+from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle.archive import Restore, stage_archive
-from memtui.errors import NotFound, Refused
+from memtui.actions.governance.put_back import stage_put_back
+from memtui.actions.lifecycle.archive import Restore
+from memtui.errors import NotFound
 from memtui.model.approvals import EVERYTHING, key_of
-from memtui.model.change import NO_MARK, Check, Subject, Verdict
+from memtui.model.audit_names import RESTORE
+from memtui.model.change import Check, Subject
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH
 from memtui.model.proposal import Approved, Proposal
@@ -21,11 +25,7 @@ from memtui.queries.governance.content_checks import find_hidden_text
 from memtui.queries.governance.loosening import weakenings_in
 from memtui.queries.governance.policy_changes import maker_of
 from memtui.queries.governance.unreviewed_changes import find_change, unreviewed_changes
-from memtui.queries.lifecycle.availability import why_not_archivable
-from memtui.snapshot.reading import read_text
 from memtui.snapshot.unreviewed import as_approved, governed
-from memtui.text.content import Text, line_end, split_lines, with_lf, with_line_end
-from memtui.text.diff import keep_line_ends
 from memtui.text.display import counted
 
 
@@ -35,135 +35,34 @@ class Accept(Intent):
     """Empty for all."""
     reason: str = ""
 
+    audit = AuditAction("accept")
+
     def stage(self, staging: Staging) -> Outcome:
-        staging.needs_confirmation = True
+        staging.require_confirmation()
         if not self.names and not staging.base.context.approvals.is_watching:
             return self._start_watching(staging)
         changes = [find_change(staging.base, name) for name in self.names] or unreviewed_changes(staging.base)
-        for change in {change.id + change.path: change for change in changes}.values():
-            staging.reviewed.append(change.hash)
-            stage_accept(staging, change, change.title * (len(changes) > 1))
-        return Outcome(
-            "accept", f"Accept {named([change.title for change in changes], 'change')}", self.reason
-        )
+        for change in {(change.path, change.id): change for change in changes}.values():
+            staging.expect_unchanged(change.hash)
+            stage_accept(staging, change, label(change, changes))
+        titles = [change.title for change in changes]
+        return Outcome(f"Accept {title_or_count(titles, 'change')}", self.reason)
 
     def _start_watching(self, staging: Staging) -> Outcome:
-        texts = governed(staging.base)
-        staging.reviewed += [memory.hash for memory in texts]
-        staging.attestations += [Subject(EVERYTHING, CONFIG_PATH, Layer.POLICY.value, EVERYTHING)]
-        staging.attestations += [step_for(None, text) for text in as_approved(texts)]
-        for memory in texts:
-            staging.keep(memory)
+        """Accept every policy and decision as it is now. Later changes are compared with these texts."""
+        memories = governed(staging.base)
+        staging.entry.attestations.append(Subject(EVERYTHING, CONFIG_PATH, Layer.POLICY.value, EVERYTHING))
+        staging.entry.attestations += [make_attestation(None, text) for text in as_approved(memories)]
+        for memory in memories:
+            staging.expect_unchanged(memory.hash)
+            staging.entry.keep(memory)
             if memory.layer is Layer.POLICY:
-                staging.check(
-                    (c for c in warnings.about_wording(memory) if c.name == "loosens"), memory.title
-                )
-        counts = Counter(memory.layer for memory in texts if memory.layout)
-        what = (
-            f"{counted(counts[Layer.POLICY], 'policy', 'policies')} "
-            f"and {counted(counts[Layer.DECISION], 'decision')}"
-        )
-        staging.check(
-            [Check("watch", Verdict.MET, "from now on, a change made outside memtui waits in the queue")]
-        )
-        return Outcome("accept", f"Accept {what} as reviewed", self.reason)
-
-
-def review_change(staging: Staging, change: Proposal) -> Iterator[Check]:
-    """The part of its checklist that needs no git."""
-    assert change.to
-    yield from gates.owner_gate(staging.base.context, staging.actor, change.to, path=change.path)
-    if change.subject:
-        yield from gates.secret_gate(change.text, f"{change.path}:", change.subject.line)
-    if change.subject and change.subject.layout and not change.approved:
-        yield from warnings.about_text(staging.base, change.subject)
-    elif (
-        change.subject
-        and (hidden := find_hidden_text(change.text))
-        and not find_hidden_text((change.approved and change.approved.text) or "")
-    ):
-        yield Check(
-            "hidden-text", Verdict.WARNING, f"line {change.subject.line + hidden.line} holds {hidden.what}"
-        )
-    if change.approved:
-        yield from (Check("loosens", Verdict.WARNING, what) for what in weakenings_in(staging.base, change))
-
-
-def stage_accept(staging: Staging, change: Proposal, about: str = "") -> None:
-    memory, context = change.subject, staging.base.context
-    staging.check(review_change(staging, change), about)
-    if not about:
-        staging.check([Check(f"{change.event} by", Verdict.WARNING, maker_of(staging.base, change))])
-    beside = governed(staging.base, [change.path])
-    now = next((text for text in as_approved(beside) if memory and text.key == key_of(memory)), None)
-    staging.attestations.append(step_for(change.approved, now))
-    text = now or change.approved
-    assert text
-    staging.subjects.append(Subject(text.id, text.path, text.layer, text.hash, proposal=change.id))
-    if memory:
-        staging.keep(memory)
-    if change.path == CONFIG_PATH and context.config.signers and not context.approvals.authority.signers:
-        policies = (text for text in context.approvals.texts.values() if text.layer == Layer.POLICY)
-        staging.attestations[:0] = [step_for(text, text) for text in policies]  # so that they are signed too
-
-
-def stage_put_back(staging: Staging, change: Proposal, about: str = "") -> None:
-    """What is taken out goes to the archive, or stays in the audit entry."""
-    old, memory, workspace = change.approved, change.subject, staging.workspace
-    assert change.to
-    staging.check(gates.owner_gate(staging.base.context, staging.actor, change.to, path=change.path), about)
-    if old and old.text is None:
-        raise Refused(f"the approved text of {old.id} is not in this clone; restore {old.path} from git")
-    text = (old and old.text) or ""
-    if memory and memory.layout and not old and not why_not_archivable(memory):
-        stage_archive(staging, [memory])
-        return
-    if change.id.endswith("#~"):
-        _put_back_remainder(staging, change.path, text, memory.text if memory else "")
-    elif memory and old and memory.path == old.path:
-        workspace.rewrite(memory, keep_line_ends(memory.text, text))
-    else:
-        if memory:
-            workspace.remove(memory)
-        if old:
-            _reinstate(staging, old, text)
-    ruled = old or memory
-    assert ruled
-    staging.subjects.append(Subject(ruled.id, ruled.path, str(ruled.layer), ruled.hash, proposal=change.id))
-
-
-def _reinstate(staging: Staging, old: Approved, text: str) -> None:
-    """An entry goes back below the one that it followed, if that is still there."""
-    workspace = staging.workspace
-    if old.follows is None or not workspace.exists(old.path):
-        workspace.write(old.path, text)
-        return
-    content = workspace.content(old.path)
-    if with_lf(text) in with_lf(content):
-        raise Refused(
-            f"{old.path} still has this text, but it no longer loads; remove what overrides that file"
-        )
-    entries = read_text(staging.layouts, old.path, Text(content)).memories
-    position = next(
-        (i + 1 for i, m in enumerate(entries) if m.hash == old.follows),
-        0 if old.follows == NO_MARK else len(entries),
-    )
-    if position >= len(entries):
-        workspace.append(old.path, with_lf(text))
-        return
-    gap = "" if text.startswith(("- ", "* ")) and entries[position].text.startswith(("- ", "* ")) else "\n"
-    workspace.replace_lines(old.path, entries[position].line, 0, with_line_end(text + gap, line_end(content)))
-
-
-def _put_back_remainder(staging: Staging, path: str, old: str, new: str) -> None:
-    was, now = old.splitlines(), new.splitlines()
-    added = {
-        line for line in now if line not in was and not (line == now[0] and not was and line.startswith("# "))
-    }
-    lines = split_lines(staging.workspace.content(path))
-    staging.workspace.write(path, "".join(line for line in lines if line.rstrip() not in added))
-    if missing := [line for line in was if line not in {line.rstrip() for line in lines}]:
-        staging.workspace.append(path, "\n".join(missing))
+                staging.check(warnings.about_loose_wording(memory), memory.title)
+        staging.check([gates.met("watch", "from now on, a change made outside memtui waits in the queue")])
+        counts = Counter(memory.layer for memory in memories if memory.layout)
+        policies = counted(counts[Layer.POLICY], "policy", "policies")
+        decisions = counted(counts[Layer.DECISION], "decision")
+        return Outcome(f"Accept {policies} and {decisions} as reviewed", self.reason)
 
 
 @dataclass(frozen=True)
@@ -171,21 +70,70 @@ class PutBack(Intent):
     names: tuple[str, ...]
     reason: str = ""
 
+    audit = AuditAction(RESTORE)
+
     def stage(self, staging: Staging) -> Outcome:
         changes = [find_change(staging.base, name) for name in self.names]
-        staging.needs_confirmation = len(changes) > 1
+        if len(changes) > 1:
+            staging.require_confirmation()
         for change in changes:
-            staging.reviewed.append(change.hash)
-            stage_put_back(staging, change, change.title * (len(changes) > 1))
-        return Outcome(
-            "restore",
-            f"Restore {named([change.title for change in changes], 'text')} as approved",
-            self.reason,
-        )
+            staging.expect_unchanged(change.hash)
+            stage_put_back(staging, change, label(change, changes))
+        titles = [change.title for change in changes]
+        return Outcome(f"Restore {title_or_count(titles, 'text')} as approved", self.reason)
 
 
 def restoring(snapshot: Snapshot, names: tuple[str, ...], reason: str = "") -> Intent:
-    """`restore` means both: to the text that was approved, and from the archive."""
+    """Choose what `restore` means for these names: put back the approved text, or leave the archive."""
     with suppress(NotFound):
         return PutBack(tuple(find_change(snapshot, name).id for name in names), reason)
     return Restore(names, reason)
+
+
+def stage_accept(staging: Staging, change: Proposal, about: str = "") -> None:
+    """Attest one unreviewed change. No file changes."""
+    staging.check(_accept_checks(staging, change), about)
+    if not about:
+        staging.advise(_about_author(staging.base, change))
+    present = _present_text(staging.base, change)
+    staging.entry.attestations.append(make_attestation(change.approved, present))
+    text = present or change.approved
+    assert text
+    staging.entry.subjects.append(Subject(text.id, text.path, text.layer, text.hash, proposal=change.id))
+    if change.subject:
+        staging.entry.keep(change.subject)
+
+    approvals = staging.base.context.approvals
+    adds_signers = staging.base.context.config.signers and not approvals.authority.signers
+    if change.path == CONFIG_PATH and adds_signers:
+        # From now on only a signed approval of a policy counts, so this entry signs them all.
+        policies = [policy for policy in approvals.texts.values() if policy.layer == Layer.POLICY]
+        staging.entry.attestations[:0] = [make_attestation(policy, policy) for policy in policies]
+
+
+def _accept_checks(staging: Staging, change: Proposal) -> Iterator[Check]:
+    assert change.to
+    yield from gates.owner_gate(staging, change.to, path=change.path)
+    memory = change.subject
+    if memory:
+        yield from gates.secret_gate(change.text, f"{change.path}:", memory.line)
+        approved_text = change.approved.text if change.approved else None
+        if memory.layout and not change.approved:
+            yield from warnings.about_text(staging.base, memory)
+        elif not find_hidden_text(approved_text or ""):
+            yield from warnings.about_hidden_text(memory)
+    if change.approved:
+        yield from (gates.warning("loosens", message) for message in weakenings_in(staging.base, change))
+
+
+def _about_author(snapshot: Snapshot, change: Proposal) -> Iterator[Check]:
+    """Say who made the change. It asks git, which is slow."""
+    yield gates.warning(f"{change.event} by", maker_of(snapshot, change))
+
+
+def _present_text(snapshot: Snapshot, change: Proposal) -> Approved | None:
+    """Return the changed text with its position in its file, or None if it was removed."""
+    if not change.subject:
+        return None
+    texts = as_approved(governed(snapshot, [change.path]))
+    return next((text for text in texts if text.key == key_of(change.subject)), None)

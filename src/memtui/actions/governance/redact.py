@@ -4,11 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine.audit_action import AuditAction, UndoRule
+from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import NotFound, Refused
-from memtui.model.change import Check, Edit, Verdict
+from memtui.model.audit_names import REDACT
+from memtui.model.change import Edit
 from memtui.model.layer import Layer
 from memtui.model.paths import CONFIG_PATH, LOCAL, keeps_rest
 from memtui.model.ports import Unreadable
@@ -23,7 +25,7 @@ from memtui.text.secrets.redaction import Redaction
 from memtui.text.secrets.values import is_ordinary
 from memtui.text.splice import slug
 
-_SHORTEST = 4
+_SHORTEST_SECRET = 4
 
 
 @dataclass(frozen=True)
@@ -34,27 +36,29 @@ class Redact(Intent):
     """Secrets that no pattern finds."""
     reason: str = ""
 
+    audit = AuditAction(REDACT, needs_signer=True, undo=UndoRule.NEVER, removes_secret=True)
+
     def stage(self, staging: Staging) -> Outcome:
-        text = self._text(staging.base)
-        redaction = Redaction.pointed_out(text, self._values(text))
+        text = self._find_text(staging.base)
+        redaction = Redaction.pointed_out(text, self._find_secrets(text))
         if redaction.is_in(self.reason):
             raise Refused("the reason holds the secret; leave it out")
         _clear_files(staging, redaction)
         voids = _void_entries(staging, redaction)
         _keep_approved_texts(staging, redaction)
-        _list_local_copies(staging, redaction)
-        _list_what_stays(staging, redaction)
-        _list_names(staging, redaction)
+        _warn_of_local_copies(staging, redaction)
+        _warn_of_ordinary_words(staging, redaction)
+        _warn_of_file_names(staging, redaction)
         _warn_of_history(staging, redaction, text)
-        _warn(staging, "final", "this cannot be undone, nor can the changes that held the secret")
+        staging.warn("final", "this cannot be undone, and neither can the changes that had the secret")
         changed = [edit.path for edit in staging.workspace.edits()]
-        staging.needs_confirmation = True
-        # A copy that turns up after the preview must be seen before it goes.
-        staging.reviewed.append(text_sha256("\n".join(sorted(redaction.values) + changed)))
-        staging.extras |= {"voids": tuple(voids), "purges": redaction}
-        return Outcome("redact", f"Redact a secret from {counted(len(changed), 'file')}", self.reason)
+        staging.require_confirmation()
+        # A copy that turns up after the preview must be seen before it is removed.
+        staging.expect_unchanged(text_sha256("\n".join(sorted(redaction.values) + changed)))
+        summary = f"Redact a secret from {counted(len(changed), 'file')}"
+        return Outcome(summary, self.reason, voids=tuple(voids), purges=redaction)
 
-    def _text(self, snapshot: Snapshot) -> str:
+    def _find_text(self, snapshot: Snapshot) -> str:
         path = store_name(snapshot, self.name)
         if path in snapshot.parsed_files:
             return snapshot.context.content(path) or ""
@@ -65,20 +69,18 @@ class Redact(Intent):
             return f"{item.text}\n{item.subject.text}"
         return item.text
 
-    def _values(self, text: str) -> set[str]:
+    def _find_secrets(self, text: str) -> set[str]:
         values = {secret.value for secret in secrets_in(text)}
         typed = [line.strip() for value in self.values for line in value.splitlines()]
         # The first and last lines of a pasted key are the same for every key.
-        values |= {line for line in typed if len(line) >= _SHORTEST and not line.startswith("-----")}
+        values |= {line for line in typed if len(line) >= _SHORTEST_SECRET and not line.startswith("-----")}
         if not values and any(typed):
-            raise Refused(f"the text to redact must have at least {_SHORTEST} characters; give more of it")
+            raise Refused(
+                f"the text to redact must have at least {_SHORTEST_SECRET} characters; give more of it"
+            )
         if not values:
             raise Refused(f"no secret was found in {self.name}; give its text with --text")
         return values
-
-
-def _warn(staging: Staging, name: str, message: str) -> None:
-    staging.check([Check(name, Verdict.WARNING, message)])
 
 
 def _contents(snapshot: Snapshot) -> dict[str, str]:
@@ -94,17 +96,17 @@ def _clear_files(staging: Staging, redaction: Redaction) -> None:
         cleared = redaction.apply(content)
         if cleared == content:
             continue
-        locks = [layout.why_locked(path) for layout in staging.layouts if layout.why_locked(path)]
-        if locks:
-            _warn(staging, "copy", f"{path} keeps its copy: {locks[0]}")
+        lock = gates.why_locked(staging, path)
+        if lock:
+            staging.warn("copy", f"{path} keeps its copy: {lock}")
             continue
         staging.workspace.write(path, cleared)
         new_memories = read_text(staging.layouts, path, Text(cleared)).memories
         for old, new in zip(staging.base.by_path.get(path, ()), new_memories, strict=False):
             if old.text != new.text:
                 staging.check(gates.change_gates(staging, old))
-                staging.record(new, old if old.id == new.id else None)
-                carry_proposals(staging, old, new)
+                staging.entry.record(new, old if old.id == new.id else None)
+                update_proposals(staging, old, new)
 
 
 def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
@@ -115,51 +117,50 @@ def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
         text, digests = context.trust.voided(staging.workspace.content(entry.path), redaction)
         if digests:
             staging.workspace.write(entry.path, text)
-            staging.check(gates.owner_gate(context, staging.actor, Layer.POLICY, path=CONFIG_PATH))
+            staging.check(gates.owner_gate(staging, Layer.POLICY, path=CONFIG_PATH))
         if redaction.is_in(text):
-            _warn(staging, "copy", f"the header of {entry.path} has it, and cannot change")
+            staging.warn("copy", f"the header of {entry.path} has it, and cannot change")
         voids += digests
     return voids
 
 
 def _keep_approved_texts(staging: Staging, redaction: Redaction) -> None:
-    """Keep each approved text whose only copy is in an entry that is voided."""
+    """Log again each approved text whose only copy is in an entry that loses its diffs."""
     voided = {edit.path for edit in staging.workspace.edits()}
     entries = [entry for entry in staging.base.context.audit.entries if entry.path in voided]
     lost = {diff.after_sha256 for entry in entries for diff in entry.files + entry.kept}
     for text in staging.base.context.approvals.texts.values():
         if text.hash in lost and text.text and not redaction.is_in(text.text):
-            staging.kept[text.hash] = Edit(text.path, None, Text(text.text))
+            staging.entry.kept[text.hash] = Edit(text.path, None, Text(text.text))
 
 
-def _list_local_copies(staging: Staging, redaction: Redaction) -> None:
+def _warn_of_local_copies(staging: Staging, redaction: Redaction) -> None:
     """Name the files that the writer will purge. They are in no diff, since no edit is made to them."""
     for path in staging.workspace.walk(LOCAL):
         with suppress(Unreadable):
             if redaction.is_in(staging.workspace.content(path)):
-                fate = "loses the secret" if keeps_rest(path) else "holds the secret, and is deleted"
-                _warn(staging, "local", f"{path} {fate}")
+                result = "loses the secret" if keeps_rest(path) else "holds the secret, and is deleted"
+                staging.warn("local", f"{path} {result}")
 
 
-def _list_what_stays(staging: Staging, redaction: Redaction) -> None:
+def _warn_of_ordinary_words(staging: Staging, redaction: Redaction) -> None:
     """Say where the same letters are left alone, since only the person knows if they are the secret."""
     paths = [*_contents(staging.base), *(entry.path for entry in staging.base.context.audit.entries)]
     left = [path for path in paths if redaction.is_left_in(staging.workspace.content(path))]
     if left:
-        _warn(
-            staging,
+        staging.warn(
             "word",
             f"the same text stays as an ordinary word, or as part of one, in {some_of(left)}; "
             "if it is the secret there, redact that file with --text",
         )
 
 
-def _list_names(staging: Staging, redaction: Redaction) -> None:
+def _warn_of_file_names(staging: Staging, redaction: Redaction) -> None:
     """Warn of a file that was named after a title with the secret in it."""
     slugs = [slug(value)[:24] for value in redaction.values if not is_ordinary(value)]
     for path in staging.base.parsed_files:
         if any(len(part) >= 8 and part in path.lower() for part in slugs):
-            _warn(staging, "copy", f"the name of {path} has it; rename the file")
+            staging.warn("copy", f"the name of {path} has it; rename the file")
 
 
 def _warn_of_history(staging: Staging, redaction: Redaction, text: str) -> None:
@@ -168,7 +169,8 @@ def _warn_of_history(staging: Staging, redaction: Redaction, text: str) -> None:
         if edit.before:
             wanted |= redaction.search_texts(edit.before.content)
     history = staging.base.context.history
-    commits = list(dict.fromkeys(commit.sha for one in sorted(wanted) for commit in history.holding(one)))
-    if commits:
-        advice = "revoke the secret, and rewrite or accept that"
-        _warn(staging, "history", f"git history still has it, in {some_of(commits)}; {advice}")
+    shas = [commit.sha for search_text in sorted(wanted) for commit in history.holding(search_text)]
+    if shas:
+        commits = some_of(list(dict.fromkeys(shas)))
+        advice = "revoke the secret. To remove it from there too, rewrite the history"
+        staging.warn("history", f"git history still has it, in {commits}; {advice}")

@@ -1,15 +1,16 @@
 """Fix the findings that have a safe automatic fix, or dismiss findings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.health.fixers import FIXES
 from memtui.errors import NotFound
-from memtui.model.change import Subject
+from memtui.model.change import Check, Subject
 from memtui.model.finding import Finding
 from memtui.queries.health.rules import DISMISS, RULES, find_findings, finding_id
 from memtui.text.display import counted
@@ -22,11 +23,14 @@ class Fix(Intent):
     """The ids of findings, or the paths that they are in."""
     reason: str = ""
 
+    audit = AuditAction("fix")
+
     def stage(self, staging: Staging) -> Outcome:
         named = find_findings(staging.base, self.names, self.rules)
         findings = [finding for finding in named if finding.is_fixable]
-        staging.needs_confirmation = len(findings) > 1
-        staging.reviewed += [finding_id(staging.base, finding) for finding in findings]
+        if len(findings) > 1:
+            staging.require_confirmation()
+        staging.expect_unchanged(*(finding_id(staging.base, finding) for finding in findings))
         batch = FixBatch(staging)
         fixed = []
         for rule, fix in FIXES.items():
@@ -35,7 +39,7 @@ class Fix(Intent):
                     fix(batch, finding)
                     fixed.append(finding)
         batch.finish()
-        return Outcome("fix", f"Fix {_describe(fixed)}", self.reason)
+        return Outcome(f"Fix {_describe(fixed)}", self.reason)
 
 
 @dataclass(frozen=True)
@@ -44,19 +48,30 @@ class Dismiss(Intent):
     reason: str
     rules: tuple[str, ...] = ()
 
+    audit = AuditAction(DISMISS)
+
     def stage(self, staging: Staging) -> Outcome:
         findings = find_findings(staging.base, self.names, self.rules)
         if not findings:
             names = ", ".join(self.names or self.rules)
             raise NotFound(f"no finding is called {names}; `memtui check` lists them")
-        staging.check(gates.given(self.reason, "reason", "say why it is no problem"))
-        staging.needs_confirmation = True
+        staging.check(gates.required(self.reason, "reason", "say why it is no problem"))
+        staging.require_confirmation()
         for finding in findings:
             name = finding_id(staging.base, finding)
-            staging.check(gates.dismissal_gates(staging, finding, RULES[finding.rule].is_dismissible))
-            staging.reviewed.append(name)
-            staging.subjects.append(Subject(f"{finding.rule}:{name}", finding.path, "finding", name))
-        return Outcome(DISMISS, f"Dismiss {_describe(findings)}", self.reason)
+            staging.check(_dismissal_gates(staging, finding))
+            staging.expect_unchanged(name)
+            staging.entry.subjects.append(Subject(f"{finding.rule}:{name}", finding.path, "finding", name))
+        return Outcome(f"Dismiss {_describe(findings)}", self.reason)
+
+
+def _dismissal_gates(staging: Staging, finding: Finding) -> Iterator[Check]:
+    if not RULES[finding.rule].is_dismissible:
+        yield gates.blocked("status", f"{finding.rule} cannot be dismissed; fix it")
+    in_file = staging.base.by_path.get(finding.path, ())
+    memory = staging.base.by_ref.get(finding.subject) or next(iter(in_file), None)
+    if memory:
+        yield from gates.change_gates(staging, memory)
 
 
 def _describe(findings: Sequence[Finding]) -> str:

@@ -1,11 +1,10 @@
 """The edits that several fixes share within one Change."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.moving import MoveOptions, stage_new
-from memtui.actions.engine.staging import Staging
+from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.lifecycle.archive import stage_archive
 from memtui.actions.lifecycle.dates import stage_amendment
 from memtui.layouts.native.index import generated_lines
@@ -42,7 +41,8 @@ class FixBatch:
         self._claimed_refs |= refs
         if memory:
             self.staging.check(gates.change_gates(self.staging, memory), finding.path)
-            self.staging.needs_confirmation |= memory.layer is Layer.POLICY
+            if memory.layer is Layer.POLICY:
+                self.staging.require_confirmation()
         return True
 
     def _only_needs_index_line(self, finding: Finding, memory: Memory | None) -> bool:
@@ -79,7 +79,7 @@ class FixBatch:
         self.rewrite_lines(finding, lambda _: "", count)
 
     def regenerate_indexes(self) -> None:
-        self.staging.refreshes_all = True
+        self.staging.regenerate(Regenerate.ALL)
 
     def add_to_index(self, memory: Memory) -> None:
         self._orphans_by_layout.setdefault(memory.layout, []).append(memory)
@@ -100,7 +100,7 @@ class FixBatch:
         for layout_name, orphans in self._orphans_by_layout.items():
             staging.layout(layout_name).finish([], orphans, staging.workspace)
             for memory in orphans:
-                staging.record(memory, memory)
+                staging.entry.record(memory, memory)
         stage_archive(staging, self._to_archive)
         for draft, index in self._drafts:
             self._stage_draft(draft, index)
@@ -110,5 +110,5 @@ class FixBatch:
         arrival = stage_new(self.staging, draft, MoveOptions(), [index], from_layer)
         if arrival:
             created = self.staging.memory_at(arrival.place)
-            self.staging.record(created, marks=arrival.marks)
-            self.staging.moves.append((replace(index, is_fixed_in_place=True), created))
+            self.staging.entry.record(created, marks=arrival.marks)
+            self.staging.note_copy(index, created)

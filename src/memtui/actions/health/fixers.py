@@ -12,7 +12,7 @@ from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.inbox.tasks import AddTask
 from memtui.actions.lifecycle.dates import stage_amendment
-from memtui.actions.lifecycle.supersede import stage_rise
+from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.layouts.protocol import Draft, Place
 from memtui.model.change import Mark
 from memtui.model.finding import Finding
@@ -62,7 +62,7 @@ def _complete_chain(batch: FixBatch, finding: Finding) -> None:
     if not old:
         batch.archive(memory)
     elif finding.replacement == RETIRE_OLD_MEMORY:
-        stage_rise(batch.staging, memory, memory.layer, MoveOptions(), [old])
+        stage_move_and_supersede(batch.staging, memory, memory.layer, MoveOptions(), [old])
     else:
         archiver = batch.staging.layout(memory.layout).archiver
         names = [link.name for link in memory.supersedes] + [archiver.cite(old)]
@@ -83,7 +83,7 @@ def _merge_duplicate(batch: FixBatch, finding: Finding) -> None:
         staging.check(gates.secret_gate(extra_text, "the merged text, line "))
         stage_amendment(staging, original, merged, {})
         original = staging.memory_at(Place(original.path, original.line, merged))
-    stage_rise(staging, original, original.layer, MoveOptions(), [copy])
+    stage_move_and_supersede(staging, original, original.layer, MoveOptions(), [copy])
 
 
 def _text_only_in(copy: Memory, original: Memory) -> str:
@@ -135,7 +135,7 @@ def _make_tasks(batch: FixBatch, finding: Finding) -> None:
         if match:
             nonce = text_sha256(memory.hash + match[1])[:4]
             AddTask(plain(match[1]), workstream=memory.workstream, nonce=nonce).stage(batch.staging)
-    batch.staging.quoted.add(memory.path)
+    batch.staging.note_quote(memory.path)
 
     def without_items(text: str) -> str:
         rest = "".join(line for line in split_lines(text) if split_end(line)[0] not in item_lines)
@@ -162,7 +162,7 @@ def _move_out_of_index(batch: FixBatch, finding: Finding) -> None:
     draft = Draft(title, body, Layer.POLICY, staging.actor.name, justification, layout=layout.name)
     is_rule = finding.rule == "index-rule"
     if is_rule and layout.destinations(draft):
-        staging.needs_confirmation = True
+        staging.require_confirmation()
     else:
         justification = Justification(_workstream_of_index(batch, index))
         keys = {"kind": "lesson" if is_rule else "fact"}

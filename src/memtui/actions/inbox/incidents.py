@@ -2,10 +2,11 @@
 
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.origin import quote_origin
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
@@ -13,7 +14,7 @@ from memtui.actions.queue.propose import new_proposal_id, stage_proposal
 from memtui.errors import Refused
 from memtui.layouts.inbox.incidents import INCIDENTS, sections_of, with_sections
 from memtui.layouts.protocol import Draft
-from memtui.model.change import Check, Verdict
+from memtui.model.change import Check
 from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.layer import Layer
 from memtui.model.proposal import Justification
@@ -28,7 +29,7 @@ from memtui.text.splice import slug
 _LONGEST_QUOTE = 2000
 
 
-def _said(sections: Mapping[Section, str]) -> dict[Section, str]:
+def _filled_in(sections: Mapping[Section, str]) -> dict[Section, str]:
     return {section: text for section, text in sections.items() if text.strip()}
 
 
@@ -41,6 +42,7 @@ class OpenIncident(Intent):
     sources: tuple[str, ...] = ()
     nonce: str = field(default_factory=lambda: secrets.token_hex(2))
 
+    audit = AuditAction("incident", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
 
     @property
@@ -48,35 +50,36 @@ class OpenIncident(Intent):
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
-        origin, now = quote_origin(staging, self.origin), staging.context.now
+        origin = quote_origin(staging, self.origin)
+        now = staging.context.now
         title = one_line(self.title) or origin.title
-        staging.check(gates.given(title, "title", "give it a title"))
+        staging.check(gates.required(title, "title", "give it a title"))
         quoted_sections, rest = sections_of(f"# {title}\n\n{origin.body}")
-        sections = (
-            {Section.WHAT: shorten(rest, _LONGEST_QUOTE)} | quoted_sections | dict(_said(self.sections))
-        )
+        sections = {
+            Section.WHAT: shorten(rest, _LONGEST_QUOTE),
+            **quoted_sections,
+            **_filled_in(self.sections),
+        }
         keys: dict[str, str | list[str]] = {
             "status": IncidentStatus.OPEN.value,
             "author": staging.actor.name,
             "created": now.isoformat(timespec="seconds"),
             "sources": list(origin.sources + self.sources),
         }
-        outline = render_header(keys) + f"# {title}\n" + "".join(f"\n## {section}\n" for section in Section)
-        text = with_sections(outline, _said(sections))
+        headings = "".join(f"\n## {section}\n" for section in Section)
+        text = with_sections(f"{render_header(keys)}# {title}\n{headings}", _filled_in(sections))
         staging.check(gates.secret_gate(text, "the incident, line "))
         path = f"{staging.context.config.folder}/{INCIDENTS}/{now:%Y-%m-%d}-{slug(title, 40)}-{self.nonce}.md"
         incident = staging.write_work_item(path, text)
         assert isinstance(incident, Incident)
         for other, likeness in resembles(staging.base, incident)[:1]:
-            staging.check(
-                [Check("repeat", Verdict.WARNING, f"{likeness}% like {quoted(other.title)} ({other.id})")]
-            )
-        return Outcome("incident", f"Open the incident {quoted(title)}", created=incident.id)
+            staging.warn("repeat", f"{likeness}% like {quoted(other.title)} ({other.id})")
+        return Outcome(f"Open the incident {quoted(title)}", created=incident.id)
 
 
 @dataclass(frozen=True)
 class UpdateIncident(Intent):
-    """What is left empty stays as it is."""
+    """Change an incident. What is left empty stays as it is."""
 
     name: str
     status: IncidentStatus | None = None
@@ -85,48 +88,62 @@ class UpdateIncident(Intent):
     sources: tuple[str, ...] = ()
     reason: str = ""
 
+    audit = AuditAction("incident", other_names=("resolve",), needs_owner=NeedsOwner.NEVER)
+
     def stage(self, staging: Staging) -> Outcome:
         old = find_work_item(staging.base.incidents, self.name, "incident")
-        staging.reviewed.append(old.hash)
+        staging.expect_unchanged(old.hash)
+        sections = _filled_in(self.sections)
+        changed = {section: text for section, text in sections.items() if text != old.sections.get(section)}
+        typed = "\n".join([*changed.values(), self.recheck, *self.sources])
+        staging.check(gates.secret_gate(typed, "what you typed, line "))
+        text = set_keys(old.text, self._header_changes(staging, old), line_end(old.text))
+        new = staging.write_work_item(old.path, with_sections(text, changed))
+        assert isinstance(new, Incident)
+        if self.status is IncidentStatus.RESOLVED:
+            staging.check(_resolution_gates(new))
+            return Outcome(f"Resolve {quoted(old.title)}", self.reason, audit_name="resolve")
+        if new.text == old.text:
+            staging.check([gates.blocked("change", "nothing would change", needs="change")])
+        return Outcome(f"Update the incident {quoted(old.title)}", self.reason)
+
+    def _header_changes(self, staging: Staging, old: Incident) -> dict[str, str | list[str] | None]:
         keys: dict[str, str | list[str] | None] = {}
         if self.status and self.status is not old.status:
-            is_resolved = self.status is IncidentStatus.RESOLVED
-            keys = {
-                "status": self.status.value,
-                "resolved": str(staging.context.today) if is_resolved else None,
-            }
-            if old.status is IncidentStatus.RESOLVED:  # that evidence has just been shown wrong
+            keys["status"] = self.status.value
+            keys["resolved"] = str(staging.context.today) if self.status is IncidentStatus.RESOLVED else None
+            if old.status is IncidentStatus.RESOLVED:  # it is reopened, so that evidence was wrong
                 keys["recheck"] = None
         if self.recheck.strip():
             keys["recheck"] = self.recheck.strip()
         if self.sources:
             keys["sources"] = list(dict.fromkeys(old.sources + self.sources))
-        changed = {s: text for s, text in _said(self.sections).items() if text != old.sections.get(s)}
-        staging.check(
-            gates.secret_gate(
-                "\n".join([*changed.values(), self.recheck, *self.sources]), "what you typed, line "
-            )
-        )
-        new = staging.write_work_item(
-            old.path, with_sections(set_keys(old.text, keys, line_end(old.text)), changed)
-        )
-        assert isinstance(new, Incident)
-        if self.status is IncidentStatus.RESOLVED:
-            staging.check(gates.resolution_gates(new))
-            return Outcome("resolve", f"Resolve {quoted(old.title)}", self.reason)
-        if new.text == old.text:
-            staging.check(gates.given("", "change", "nothing would change"))
-        return Outcome("incident", f"Update the incident {quoted(old.title)}", self.reason)
+        return keys
+
+
+def _resolution_gates(incident: Incident) -> Iterator[Check]:
+    cause = incident.sections.get(Section.CAUSE, "")
+    rule = incident.sections.get(Section.RULE, "")
+    for name, value, request in (
+        ("cause", cause, "give its root cause"),
+        ("rule", rule, "give the permanent rule that keeps it from coming back"),
+        ("recheck", incident.recheck, "give evidence that the check which failed was run again"),
+    ):
+        if value:
+            yield gates.met(name, shorten(one_line(value), 90))
+        else:
+            yield gates.blocked(name, request, needs=name)
 
 
 @dataclass(frozen=True)
 class ProposeRule(Intent):
-    """A lesson in scratch, and a proposal to make it a decision."""
+    """Write an incident's rule as a lesson in scratch, and propose it as a decision."""
 
     name: str
     title: str = ""
     id: str = field(default_factory=new_proposal_id)
 
+    audit = AuditAction("propose", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
 
     @property
@@ -135,21 +152,32 @@ class ProposeRule(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         incident = find_work_item(staging.base.incidents, self.name, "incident")
-        staging.reviewed.append(incident.hash)
-        if objection := why_rule_not_proposable(staging.base, incident):
+        staging.expect_unchanged(incident.hash)
+        objection = why_rule_not_proposable(staging.base, incident)
+        if objection:
             raise Refused(objection)
-        staging.quoted.add(incident.path)
-        rule, cause = incident.sections[Section.RULE], incident.sections[Section.CAUSE]
-        sentence = re.split(r"(?<=[.!?])\s", one_line(plain(rule).lstrip("#->* ")))[0].rstrip(".")
-        title = one_line(self.title) or shorten(sentence, 90)
-        justification = Justification(sources=(incident.source,))
-        body = (
-            f"Why: {one_line(cause)}"
-            if title == one_line(rule).rstrip(".")
-            else f"{rule}\n\nWhy: {one_line(cause)}"
-        )
-        draft = Draft(title, body, Layer.SCRATCH, staging.actor.name, justification, keys={"kind": "lesson"})
+        staging.note_quote(incident.path)
+        rule = incident.sections[Section.RULE]
+        title = one_line(self.title) or shorten(_first_sentence(rule), 90)
+        body = f"Why: {one_line(incident.sections[Section.CAUSE])}"
+        if title != one_line(rule).rstrip("."):
+            body = f"{rule}\n\n{body}"
         staging.check(gates.secret_gate(body, "the rule, line "))
-        lesson = staging.memory_at(staging.place(draft)[1])
+        justification = Justification(sources=(incident.source,))
+        draft = Draft(
+            title=title,
+            body=body,
+            layer=Layer.SCRATCH,
+            author=staging.actor.name,
+            justification=justification,
+            keys={"kind": "lesson"},
+        )
+        _, place = staging.place(draft)
+        lesson = staging.memory_at(place)
         stage_proposal(staging, self.id, lesson, Layer.DECISION, justification)
-        return Outcome("propose", f"Propose {quoted(title)} as decision", created=self.id)
+        return Outcome(f"Propose {quoted(title)} as decision", created=self.id)
+
+
+def _first_sentence(markdown: str) -> str:
+    text = one_line(plain(markdown).lstrip("#->* "))
+    return re.split(r"(?<=[.!?])\s", text)[0].rstrip(".")

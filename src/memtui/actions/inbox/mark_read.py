@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.model.snapshot import Snapshot
@@ -11,11 +12,12 @@ from memtui.queries.inbox.changes_since import READ, bookmark_path, format_bookm
 @dataclass(frozen=True)
 class MarkRead(Intent):
     shown: Snapshot
-    """The store as the brief had it, so that what has arrived since is still news."""
+    """The store as the brief showed it. What has arrived since then stays unread."""
     reason: str = ""
 
+    audit = AuditAction(READ)
+
     def stage(self, staging: Staging) -> Outcome:
-        staging.workspace.write(
-            bookmark_path(staging.actor), format_bookmark(self.shown, staging.context.now)
-        )
-        return Outcome(READ, "Mark the brief read", self.reason)
+        bookmark = format_bookmark(self.shown, staging.context.now)
+        staging.workspace.write(bookmark_path(staging.actor), bookmark)
+        return Outcome("Mark the brief read", self.reason)

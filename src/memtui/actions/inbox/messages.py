@@ -1,10 +1,12 @@
-"""Send a message, and acknowledge or answer some. Each only ever adds a file."""
+"""Send, acknowledge and answer messages. Each of these only adds a file."""
 
 import secrets
 from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.plan import Intent, Outcome, named
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner, UndoRule
+from memtui.actions.engine.batch import title_or_count
+from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
 from memtui.layouts.inbox.new_message import INBOX, format_message, message_id, message_path
@@ -25,15 +27,16 @@ class Send(Intent):
     replies_to: tuple[str, ...] = ()
     nonce: str = field(default_factory=lambda: secrets.token_hex(6))
 
-    open_to_agents = is_own_record = True
+    audit = AuditAction("send", needs_owner=NeedsOwner.NEVER)
+    open_to_agents = True
+    is_own_record = True
 
     def stage(self, staging: Staging) -> Outcome:
-        staging.check(gates.given(self.text, "text", "say something"))
-        name = self.write(staging)
-        return Outcome("send", f"Send {quoted(title_of(self.text))}", created=name)
+        staging.check(gates.required(self.text, "text", "say something"))
+        return Outcome(f"Send {quoted(title_of(self.text))}", created=self.write(staging))
 
     def write(self, staging: Staging, says_ack: bool = False) -> str:
-        """Returns its id."""
+        """Write the message's file, and return its id."""
         now = staging.context.now
         path = message_path(staging.context.folder_for(INBOX), now, self.nonce)
         text = format_message(
@@ -54,35 +57,46 @@ class Send(Intent):
 
 @dataclass(frozen=True)
 class Acknowledge(Intent):
-    """A person's reply is an acknowledgement with words in it."""
+    """Acknowledge messages. A person's reply is an acknowledgement with a text."""
 
     names: tuple[str, ...]
     reply: str | None = None
     reason: str = ""
     nonce: str = field(default_factory=lambda: secrets.token_hex(6))
 
+    # The inbox only grows. After an undo the message stays, but no longer counts as an acknowledgement.
+    audit = AuditAction(ACK, undo=UndoRule.KEEP_FILES)
+
     def stage(self, staging: Staging) -> Outcome:
-        mails = read_inbox(staging.base)
-        by_id: dict[str, list[InboxRow]] = {}
-        for mail in mails:
-            by_id.setdefault(mail.message.id, []).append(mail)
-        messages = [mail.message for mail in mails]
-        ids = dict.fromkeys(
-            n if n in by_id else find_work_item(messages, n, "message").id for n in self.names
-        )
-        chosen = [mail for name in ids for mail in by_id[name] if mail.is_unread or self.reply is not None]
-        if not chosen:
+        rows = self._find_rows(staging)
+        if self.reply is None:
+            rows = [row for row in rows if row.is_unread]
+        else:
+            staging.check(gates.required(self.reply, "text", "say something"))
+        if not rows:
             raise Refused("there is nothing unread to acknowledge")
-        if self.reply is not None:
-            staging.check(gates.given(self.reply, "text", "say something"))
-        for mail in chosen:
-            staging.reviewed.append(mail.message.hash + tampering_mark(mail))
-            staging.record_work_item(mail.message, {Mark.TAMPERING: tampering_mark(mail)})
-            staging.keep(mail.message)
-        senders = ", ".join(dict.fromkeys(filter(None, (mail.message.author for mail in chosen))))
-        answered = tuple(dict.fromkeys(mail.message.id for mail in chosen))
-        Send(self.reply or "", to=senders, replies_to=answered, nonce=self.nonce).write(
-            staging, says_ack=True
-        )
-        what = named([mail.message.title for mail in chosen], "message")
-        return Outcome(ACK, f"{'Acknowledge' if self.reply is None else 'Reply to'} {what}", self.reason)
+        for row in rows:
+            staging.expect_unchanged(row.message.hash + tampering_mark(row))
+            staging.entry.record_work_item(row.message, {Mark.TAMPERING: tampering_mark(row)})
+            staging.entry.keep(row.message)
+        messages = [row.message for row in rows]
+        senders = dict.fromkeys(message.author for message in messages if message.author)
+        ids = dict.fromkeys(message.id for message in messages)
+        answer = Send(self.reply or "", to=", ".join(senders), replies_to=tuple(ids), nonce=self.nonce)
+        answer.write(staging, says_ack=True)
+        verb = "Acknowledge" if self.reply is None else "Reply to"
+        titles = [message.title for message in messages]
+        return Outcome(f"{verb} {title_or_count(titles, 'message')}", self.reason)
+
+    def _find_rows(self, staging: Staging) -> list[InboxRow]:
+        """Find the named messages. Several rows can have one id, and then all of them are meant."""
+        rows = read_inbox(staging.base)
+        rows_by_id: dict[str, list[InboxRow]] = {}
+        for row in rows:
+            rows_by_id.setdefault(row.message.id, []).append(row)
+        messages = [row.message for row in rows]
+        ids = [
+            name if name in rows_by_id else find_work_item(messages, name, "message").id
+            for name in self.names
+        ]
+        return [row for found_id in dict.fromkeys(ids) for row in rows_by_id[found_id]]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.moving import justification_marks
 from memtui.actions.engine.origin import quote_origin
 from memtui.actions.engine.plan import Intent, Outcome
@@ -11,7 +12,7 @@ from memtui.actions.lifecycle.use import RecordUse
 from memtui.errors import UsageError
 from memtui.layouts.git_notes import format_note, remark_count
 from memtui.layouts.protocol import Draft
-from memtui.model.change import Check, Verdict
+from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer
 from memtui.model.ports import OWN_REF
 from memtui.model.proposal import Justification
@@ -28,12 +29,13 @@ class Add(Intent):
     kind: str = ""
     sources: tuple[str, ...] = ()
     origin: str = ""
-    """A message that it cites, and whose words it takes unless it is given its own."""
+    """A message that it cites. If it has no title or body, it takes the message's."""
     anyway: bool = False
     """Write it even if a memory says nearly the same."""
     held: bool = False
-    """Its author has just applied it, so that counts as its first use."""
+    """Its author has just applied it and it worked, which counts as its first use."""
 
+    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
 
     def on_commit(self, commit: str) -> "AddNote":
@@ -53,64 +55,76 @@ class Add(Intent):
 
     @property
     def mentions(self) -> tuple[str, ...] | None:
-        return None if not self.anyway else (self.origin,) if self.origin else ()
+        if not self.anyway:  # it must be compared with every memory
+            return None
+        return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
         origin = quote_origin(staging, self.origin)
-        title, body = one_line(self.title) or origin.title, self.body or origin.body
+        title = one_line(self.title) or origin.title
+        body = self.body or origin.body
+        if not title:
+            staging.check(gates.required(title, "title", "give it a title"))
+            return Outcome("Add a memory")
+        secrets = [
+            *gates.secret_gate(title, "the title, line "),
+            *gates.secret_gate(body, "the body, line "),
+            *gates.secret_gate("\n".join(self.sources), "the source on line "),
+        ]
+        staging.check(secrets)
+        duplicate = None if secrets else saying_the_same(staging.base, title, body)
+        if duplicate:
+            message = f"{quoted(duplicate.title)} says nearly the same"
+            if not self.anyway:
+                return Outcome(message, created=duplicate.id, existing=duplicate)
+            staging.warn("duplicate", message)
+
         workstream = one_line(self.workstream)
         layer = Layer.WORKSTREAM if workstream else Layer.SCRATCH
-        if not title:
-            staging.check(gates.given(title, "title", "give it a title"))
-            return Outcome("add", "Add a memory")
-        staging.check(gates.secret_gate(title, "the title, line "))
-        staging.check(gates.secret_gate(body, "the body, line "))
-        staging.check(gates.secret_gate("\n".join(self.sources), "the source on line "))
-        if not staging.checks and (same := saying_the_same(staging.base, title, body)):
-            if not self.anyway:
-                return Outcome(
-                    "add", f"{quoted(same.title)} says nearly the same", created=same.id, existing=same
-                )
-            staging.check([Check("duplicate", Verdict.WARNING, f"{quoted(same.title)} says nearly the same")])
         draft = Draft(
-            title,
-            with_lf(body).strip("\n"),
-            layer,
-            staging.actor.name,
-            Justification(workstream, origin.sources + self.sources),
+            title=title,
+            body=with_lf(body).strip("\n"),
+            layer=layer,
+            author=staging.actor.name,
+            justification=Justification(workstream, origin.sources + self.sources),
             keys={"kind": self.kind},
         )
-        home, place = staging.place(draft)
+        layout, place = staging.place(draft)
         memory = staging.memory_at(place)
-        staging.record(memory, marks=justification_marks(home, draft.justification))
+        staging.entry.record(memory, marks=justification_marks(layout, draft.justification))
         if self.held:
             RecordUse(memory.ref, workstream=workstream).write(staging, memory)
-        return Outcome("add", f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
+        return Outcome(f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
 
 
 @dataclass(frozen=True)
 class AddNote(Intent):
-    """Scratch that belongs to one commit. Git can lose one of two added at once, so it takes the lock."""
+    """A git note on one commit. Git can lose one of two notes added at once, so it takes the lock."""
 
     commit: str
     title: str
     body: str = ""
 
-    open_to_agents = is_own_record = is_contested = True
+    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    open_to_agents = True
+    is_own_record = True
+    is_contested = True
 
     def stage(self, staging: Staging) -> Outcome:
-        commit, title = staging.context.history.resolve(self.commit), one_line(self.title)
+        history = staging.context.history
+        commit = history.resolve(self.commit)
         if not commit:
             raise UsageError(f"git knows no commit called {self.commit}")
+        title = one_line(self.title)
         text = format_note(title, with_lf(self.body).strip("\n"), staging.actor.name, staging.context.today)
-        staging.check(
-            [*gates.given(title, "title", "give it a title"), *gates.secret_gate(text, "the note, line ")]
+        staging.check(gates.required(title, "title", "give it a title"))
+        staging.check(gates.secret_gate(text, "the note, line "))
+        short_sha = commit.sha[:12]
+        notes = [note for note in history.notes([OWN_REF]) if note.ref == OWN_REF]
+        earlier = [note for note in notes if note.commit.startswith(short_sha)]
+        number = 1 + sum(remark_count(note) for note in earlier)
+        return Outcome(
+            f"Add {quoted(title)} as a note on {commit.sha[:7]}",
+            created=f"note:{OWN_REF}/{short_sha}-{number}",
+            note=(commit.sha, text),
         )
-        staging.extras["note"] = (commit.sha, text)
-        earlier = (
-            note
-            for note in staging.context.history.notes([OWN_REF])
-            if note.ref == OWN_REF and note.commit.startswith(commit.sha[:12])
-        )
-        name = f"note:{OWN_REF}/{commit.sha[:12]}-{1 + sum(map(remark_count, earlier))}"
-        return Outcome("add", f"Add {quoted(title)} as a note on {commit.sha[:7]}", created=name)

@@ -1,14 +1,14 @@
-"""Say that a memory is still true, and set when it expires or needs another look."""
+"""Confirm that a memory is still true, and set when it expires or is due for a review."""
 
 import re
-from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.batch import find_memories, label, titles
-from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import describe_memories, find_memories, label
+from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
@@ -16,157 +16,131 @@ from memtui.model.change import NEVER, NO_MARK, Mark
 from memtui.model.layer import Layer
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory
-from memtui.model.snapshot import StoreContext
 from memtui.queries.lifecycle.availability import why_not_in_use
+from memtui.queries.lifecycle.renewal import Dates, confirmed_dates, extended_dates, pinned_dates
 from memtui.text.dates import parse_date
 
-Dates = Mapping[Mark, str | None]
-"""None clears a date."""
+
+@dataclass(frozen=True)
+class Confirm(Intent):
+    names: tuple[str, ...]
+    reason: str = ""
+
+    audit = AuditAction("confirm")
+
+    def stage(self, staging: Staging) -> Outcome:
+        memories = find_memories(staging, self.names)
+        _stage_all(staging, memories, [confirmed_dates(staging.context, memory) for memory in memories])
+        return Outcome(f"Confirm {describe_memories(memories)} as still true", self.reason)
 
 
-def _lease(context: StoreContext, memory: Memory) -> int:
-    lifecycle = context.config.lifecycle
-    return lifecycle.scratch_days if memory.layer is Layer.SCRATCH else lifecycle.review_days
+@dataclass(frozen=True)
+class Extend(Intent):
+    names: tuple[str, ...]
+    reason: str = ""
+    days: int = 0
+
+    audit = AuditAction("extend")
+
+    def stage(self, staging: Staging) -> Outcome:
+        memories = find_memories(staging, self.names)
+        dates = [extended_dates(staging.context, memory, self.days) for memory in memories]
+        _stage_all(staging, memories, dates)
+        return Outcome(f"Extend {describe_memories(memories)}{_format_dates(dates)}", self.reason)
 
 
-def confirmation(context: StoreContext, memory: Memory) -> Dates:
-    """A review that was due comes round again after the same interval, and what had expired is renewed."""
-    today = context.today
-    dates: dict[Mark, str | None] = {Mark.VERIFIED: str(today)}
-    if memory.review and memory.review <= today:
-        since = memory.verified or memory.created or memory.review
-        interval = max((memory.review - since).days, 0) or context.config.lifecycle.review_days
-        dates[Mark.REVIEW] = None if memory.kind == "state" else str(days_after(today, interval))
-    if memory.expires and memory.expires <= today:
-        dates[Mark.EXPIRES] = str(days_after(today, _lease(context, memory)))
-    return dates
+@dataclass(frozen=True)
+class Pin(Intent):
+    names: tuple[str, ...]
+    reason: str = ""
+    pinned: bool = True
+
+    audit = AuditAction("pin", other_names=("unpin",))
+
+    def stage(self, staging: Staging) -> Outcome:
+        memories = find_memories(staging, self.names)
+        dates = [pinned_dates(staging.context, memory, self.pinned) for memory in memories]
+        _stage_all(staging, memories, dates)
+        if self.pinned:
+            return Outcome(f"Pin {describe_memories(memories)}", self.reason)
+        return Outcome(f"Unpin {describe_memories(memories)}", self.reason, audit_name="unpin")
 
 
-def extension(context: StoreContext, memory: Memory, days: int = 0) -> Dates:
-    """Whichever comes first is put off: its expiry, or its review."""
-    expires_first = memory.expires and memory.expires <= (memory.due or date.max)
-    has_no_end = not memory.expires and not memory.due and memory.layer is Layer.SCRATCH and not memory.pinned
-    mark, day = (Mark.EXPIRES, memory.expires) if expires_first or has_no_end else (Mark.REVIEW, memory.due)
-    return {mark: str(days_after(max(day or context.today, context.today), days or _lease(context, memory)))}
+@dataclass(frozen=True)
+class Schedule(Intent):
+    """Set dates as typed: a date, a number of days from today, or `none`. An empty one stays as it is."""
+
+    names: tuple[str, ...]
+    reason: str = ""
+    expires: str = ""
+    review: str = ""
+
+    audit = AuditAction("schedule")
+
+    def stage(self, staging: Staging) -> Outcome:
+        request = "give a date to expire on, or to be reviewed on"
+        staging.check(gates.required(self.expires + self.review, "expires", request))
+        memories = find_memories(staging, self.names)
+        typed = {Mark.EXPIRES: self.expires.strip(), Mark.REVIEW: self.review.strip()}
+        dates = {
+            mark: _parse_typed(text, mark, staging.context.today) for mark, text in typed.items() if text
+        }
+        _stage_all(staging, memories, [dates for _ in memories])
+        return Outcome(f"Set the dates of {describe_memories(memories)}{_format_dates([dates])}", self.reason)
 
 
-def pinning(context: StoreContext, memory: Memory, pinned: bool = True) -> Dates:
-    if pinned or memory.layer is not Layer.SCRATCH:
-        return {Mark.EXPIRES: NEVER if pinned else None}
-    return {Mark.EXPIRES: str(days_after(context.today, _lease(context, memory)))}
+def _stage_all(staging: Staging, memories: Sequence[Memory], dates_of_each: Sequence[Dates]) -> None:
+    for memory, dates in zip(memories, dates_of_each, strict=True):
+        stage_dates(staging, memory, dates, label(memory, memories))
+        will_expire = dates.get(Mark.EXPIRES) not in (None, NEVER)
+        if memory.layer is Layer.POLICY and will_expire:
+            staging.require_confirmation()
 
 
 def stage_dates(staging: Staging, memory: Memory, dates: Dates, about: str = "") -> None:
+    """Write the dates in the memory's file. If its layout has no place for them, the audit log keeps them."""
     objection = why_not_in_use(memory)
     staging.check(gates.change_gates(staging, memory, objection), about)
     if objection:
         return
     archiver = staging.layout(memory.layout).archiver
-    marks = {} if archiver.stores_dates else {mark: value or NO_MARK for mark, value in dates.items()}
+    marks = {}
+    if not archiver.stores_dates:
+        marks = {mark: value or NO_MARK for mark, value in dates.items()}
     text = archiver.with_dates(memory, dates)
     if Mark.VERIFIED in dates:
-        text = archiver.with_doubt(replace(memory, text=text), False)
-        marks |= {Mark.FAILURES: str(memory.failures)} if memory.failures else {}
+        text = archiver.with_doubt(replace(memory, text=text), is_doubted=False)
+        if memory.failures:
+            marks[Mark.FAILURES] = str(memory.failures)
     stage_amendment(staging, memory, text, marks)
 
 
 def stage_amendment(staging: Staging, memory: Memory, text: str, marks: Mapping[Mark, str]) -> None:
-    amended = memory if text == memory.text else staging.memory_at(staging.rewrite(memory, text))
-    staging.record(amended, memory, marks=marks)
-    if amended is not memory:
-        carry_proposals(staging, memory, amended)
+    """Record a small change that memtui makes to a memory's text, its marks, or both."""
+    if text == memory.text:
+        staging.entry.record(memory, memory, marks=marks)
+        return
+    amended = staging.memory_at(staging.rewrite(memory, text))
+    staging.entry.record(amended, memory, marks=marks)
+    update_proposals(staging, memory, amended)
 
 
-@dataclass(frozen=True)
-class _DateRuling(Intent):
-    names: tuple[str, ...]
-    reason: str = ""
-
-    @abstractmethod
-    def _dates(self, context: StoreContext, memory: Memory) -> Dates: ...
-
-    @abstractmethod
-    def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
-        """The action and the summary."""
-
-    def stage(self, staging: Staging) -> Outcome:
-        memories = find_memories(staging, self.names)
-        dates = [self._dates(staging.context, memory) for memory in memories]
-        for memory, own in zip(memories, dates, strict=True):
-            stage_dates(staging, memory, own, label(memory, memories))
-            staging.needs_confirmation |= memory.layer is Layer.POLICY and own.get(Mark.EXPIRES) not in (
-                None,
-                NEVER,
-            )
-        return Outcome(*self._describe(titles(memories), dates), self.reason)
+def _format_dates(dates_of_each: Sequence[Dates]) -> str:
+    """Return the end of a summary, such as ": expires 2030-07-01". It is empty if the dates differ."""
+    first = dates_of_each[0]
+    if not first or any(dates != first for dates in dates_of_each):
+        return ""
+    return ": " + ", ".join(f"{mark} {value or 'cleared'}" for mark, value in first.items())
 
 
-def _spelt(dates: Sequence[Dates]) -> str:
-    alike = all(own == dates[0] for own in dates)
-    return (
-        ": " + ", ".join(f"{mark} {value or 'cleared'}" for mark, value in dates[0].items()) if alike else ""
-    )
-
-
-@dataclass(frozen=True)
-class Confirm(_DateRuling):
-    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
-        return confirmation(context, memory)
-
-    def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
-        return "confirm", f"Confirm {what} as still true"
-
-
-@dataclass(frozen=True)
-class Extend(_DateRuling):
-    days: int = 0
-
-    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
-        return extension(context, memory, self.days)
-
-    def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
-        return "extend", f"Extend {what}{_spelt(dates)}"
-
-
-@dataclass(frozen=True)
-class Pin(_DateRuling):
-    pinned: bool = True
-
-    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
-        return pinning(context, memory, self.pinned)
-
-    def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
-        return ("pin", f"Pin {what}") if self.pinned else ("unpin", f"Unpin {what}")
-
-
-@dataclass(frozen=True)
-class Schedule(_DateRuling):
-    """Each is a date, a number of days from today, or `none`. An empty one is left as it is."""
-
-    expires: str = ""
-    review: str = ""
-
-    def _dates(self, context: StoreContext, memory: Memory) -> Dates:
-        typed = {Mark.EXPIRES: self.expires.strip(), Mark.REVIEW: self.review.strip()}
-        return {mark: _typed_date(context.today, mark, text) for mark, text in typed.items() if text}
-
-    def stage(self, staging: Staging) -> Outcome:
-        staging.check(
-            gates.given(
-                self.expires + self.review, "expires", "give a date to expire on, or to be reviewed on"
-            )
-        )
-        return super().stage(staging)
-
-    def _describe(self, what: str, dates: Sequence[Dates]) -> tuple[str, str]:
-        return "schedule", f"Set the dates of {what}{_spelt(dates)}".removesuffix(": ")
-
-
-def _typed_date(today: date, mark: Mark, text: str) -> str | None:
+def _parse_typed(text: str, mark: Mark, today: date) -> str | None:
+    if mark is Mark.EXPIRES and text.lower() == NEVER:
+        return NEVER
     if text.lower() in (NEVER, NO_MARK):
-        return NEVER if (mark, text.lower()) == (Mark.EXPIRES, NEVER) else None
-    if found := re.fullmatch(r"\+?(\d{1,5}) ?(?:d|days?)?", text):
-        return str(days_after(today, int(found[1])))
+        return None
+    days = re.fullmatch(r"\+?(\d{1,5}) ?(?:d|days?)?", text)
+    if days:
+        return str(days_after(today, int(days[1])))
     try:
         return str(parse_date(text))
     except ValueError as error:

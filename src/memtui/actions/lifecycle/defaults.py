@@ -1,4 +1,4 @@
-"""What a form starts with. It is shown, and the person can change it; the gates take nothing for granted."""
+"""The values that a form starts with. The person can change them, and the gates still check them."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,9 @@ from memtui.model.snapshot import Snapshot
 
 
 def default_promotion(snapshot: Snapshot, memories: Sequence[Memory]) -> tuple[Layer | None, str]:
-    """The layer, and the enforcement. For a person working alone, feedback becomes an advisory rule."""
+    """Suggest a layer and an enforcement. For a person working alone, feedback becomes an advisory rule."""
     config = snapshot.context.config
-    is_alone = not config.owners.policy and not config.require_enforcement
-    return (Layer.POLICY, BY_REVIEW) if is_alone and all(map(is_feedback, memories)) else (None, "")
+    works_alone = not config.owners.policy and not config.require_enforcement
+    if works_alone and all(is_feedback(memory) for memory in memories):
+        return Layer.POLICY, BY_REVIEW
+    return None, ""

@@ -1,10 +1,11 @@
-"""Replace the text of a memory, or of what a proposal would file."""
+"""Replace the text of a memory, a proposal, an incident or a task."""
 
 from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates, warnings
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.concurrent_edits import find_again, merge_edit
-from memtui.actions.engine.open_proposals import carry_proposals
+from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Conflict, Refused
@@ -16,23 +17,23 @@ from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_secret
 from memtui.queries.lookup import find_anything
-from memtui.snapshot.parsing import read_path
 from memtui.text.diff import keep_line_ends
 from memtui.text.display import quoted
 
-
-def editable(item: Memory | Proposal | WorkItem) -> Memory | Proposal | WorkItem:
-    """What an edit of `item` changes: a proposal's memory, unless the proposal itself needs mending."""
-    return (
-        item.subject
-        if isinstance(item, Proposal) and item.subject and not (item.error or item.new_text)
-        else item
-    )
+_Item = Memory | Proposal | WorkItem
 
 
-def _as_it_is_now(
-    staging: Staging, item: Memory | Proposal | WorkItem, since: Snapshot
-) -> Memory | Proposal | WorkItem:
+def editable(item: _Item) -> _Item:
+    """Return what an edit of `item` changes.
+
+    For a proposal that is its memory, unless the proposal has an error or a new text of its own.
+    """
+    if isinstance(item, Proposal) and item.subject and not item.error and not item.new_text:
+        return item.subject
+    return item
+
+
+def _find_item_again(staging: Staging, item: _Item, since: Snapshot) -> _Item:
     """Find an item of `since` in the store as it is now."""
     if isinstance(item, Memory):
         return find_again(staging, item, since)
@@ -45,7 +46,7 @@ def _as_it_is_now(
     edited = editable(item)
     if isinstance(edited, Memory) and edited.ref in since.by_ref:
         return find_again(staging, edited, since)
-    raise Conflict(f"{item.path} was moved, removed or ruled on while you were editing it")
+    raise Conflict(f"{item.path} was moved, removed, approved or rejected while you were editing it")
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,19 @@ class Rewrite(Intent):
     since: Snapshot | None = field(default=None, repr=False)
     """The store as it was when the edit began. What others have changed since then is merged in."""
 
+    audit = AuditAction("edit", is_written_by_hand=True)
+
     def stage(self, staging: Staging) -> Outcome:
         since = None if self.expect else self.since
         started_from = find_anything(since or staging.base, self.name)
-        item = _as_it_is_now(staging, started_from, since) if since else started_from
+        item = _find_item_again(staging, started_from, since) if since else started_from
         if isinstance(item, Message):
             raise Refused("a message is never rewritten; reply to it instead")
         old = editable(item)
         if isinstance(item, Proposal) and item.kind is ProposalKind.UNREVIEWED and not item.layout:
-            raise Refused(f"accept or restore it, or edit {item.path} yourself")
-        staging.reviewed.append(old.hash)
-        staging.check(gates.pin_gate(old.hash, self.expect))
+            raise Refused(f"memtui cannot edit this; accept or restore it, or edit {item.path} yourself")
+        staging.expect_unchanged(old.hash)
+        staging.check(gates.hash_gate(old.hash, self.expect))
         if not self.text.strip():
             raise Refused("the text is empty, and memtui deletes nothing; nothing was changed")
         merged = merge_edit(staging, old.path, editable(started_from).text, self.text, old.text)
@@ -77,26 +80,32 @@ class Rewrite(Intent):
             raise Refused("the text is as it was; nothing was changed")
         if not find_secret(old.text):
             staging.check(gates.secret_gate(text, "your text, line "))
-        if isinstance(old, Memory):
-            staging.workspace.rewrite(old, text)
-        else:
-            staging.workspace.write(old.path, text)
-        if isinstance(old, WorkItem):
-            staging.write_work_item(old.path, text)
-        elif isinstance(old, Proposal):
-            staging.record_proposal(old)
-        elif isinstance(item, Proposal) and item.kind is ProposalKind.SUBMISSION:
-            staging.record_proposal(read_path(staging.layout(old.layout), old.path).proposals[0])
-        else:
-            self._record(staging, old)
-        return Outcome("edit", f"Edit {quoted(old.title)}", self.reason)
+        _write(staging, item, text)
+        return Outcome(f"Edit {quoted(old.title)}", self.reason)
 
-    def _record(self, staging: Staging, old: Memory) -> None:
-        new = staging.memory_at(Place(old.path, old.line))
-        staging.check(gates.owner_gate(staging.base.context, staging.actor, old.layer, old.workstream))
-        if old.layer is Layer.POLICY:
-            staging.needs_confirmation = True
-            staging.check(warnings.about_text(staging.base, new))
-        staging.attested.add(new.hash)
-        staging.record(new, old, agree_always=not old.asks_always)
-        carry_proposals(staging, old, new)
+
+def _write(staging: Staging, item: _Item, text: str) -> None:
+    old = editable(item)
+    if isinstance(old, WorkItem):
+        staging.write_work_item(old.path, text)
+    elif isinstance(old, Proposal):
+        staging.workspace.write(old.path, text)
+        staging.entry.record_proposal(old)
+    elif isinstance(item, Proposal) and item.kind is ProposalKind.SUBMISSION:
+        staging.rewrite(old, text)
+        staging.entry.record_proposal(staging.parse(old.path).proposals[0])
+    else:
+        _write_memory(staging, old, text)
+
+
+def _write_memory(staging: Staging, old: Memory, text: str) -> None:
+    staging.rewrite(old, text)
+    new = staging.memory_at(Place(old.path, old.line))
+    staging.check(gates.owner_gate(staging, old.layer, old.workstream))
+    if old.layer is Layer.POLICY:
+        staging.require_confirmation()
+        staging.check(warnings.about_text(staging.base, new))
+    staging.attest(new)
+    # A person who types `load: always` agrees to it. One who edits another line does not.
+    staging.entry.record(new, old, agree_always=not old.asks_always)
+    update_proposals(staging, old, new)

@@ -1,14 +1,16 @@
-"""Move memories between layers, up or down, at a person's word."""
+"""Promote or demote memories directly, with no proposal."""
 
 from dataclasses import dataclass, field
 
-from memtui.actions.engine import gates
-from memtui.actions.engine.batch import find_memories, label, titles
+from memtui.actions.engine import layer_gates
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import describe_memories, find_memories, label
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle.supersede import stage_rise
+from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.errors import UsageError
+from memtui.model.audit_names import PROMOTE
 from memtui.model.layer import Direction, Layer
 
 
@@ -20,7 +22,9 @@ class Move(Intent):
     expect: tuple[str, ...] = ()
     """The hash of each memory as it was reviewed."""
     direction: Direction | None = None
-    """The way that the person asked for, if they said."""
+    """The direction that the person asked for, if they gave one."""
+
+    audit = AuditAction(PROMOTE, other_names=("demote",))
 
     def stage(self, staging: Staging) -> Outcome:
         memories = find_memories(staging, self.names, self.expect)
@@ -28,9 +32,16 @@ class Move(Intent):
         if olds and len(memories) > 1:
             raise UsageError("only one memory at a time can move and supersede; see `memtui split`")
         for memory in memories:
-            staging.check(gates.direction_gate(memory, self.to, self.direction), label(memory, memories))
-        staging.needs_confirmation |= self.to is Layer.POLICY
+            staging.check(
+                layer_gates.direction_gate(memory, self.to, self.direction), label(memory, memories)
+            )
+        if self.to is Layer.POLICY:
+            staging.require_confirmation()
         for memory in memories:
-            stage_rise(staging, memory, self.to, self.options, olds, about=label(memory, memories))
-        action = "demote" if all(memory.layer.rank > self.to.rank for memory in memories) else "promote"
-        return Outcome(action, f"{action.capitalize()} {titles(memories)} to {self.to}", self.options.reason)
+            stage_move_and_supersede(
+                staging, memory, self.to, self.options, olds, about=label(memory, memories)
+            )
+        what = describe_memories(memories)
+        if all(memory.layer.rank > self.to.rank for memory in memories):
+            return Outcome(f"Demote {what} to {self.to}", self.options.reason, audit_name="demote")
+        return Outcome(f"Promote {what} to {self.to}", self.options.reason)

@@ -1,12 +1,14 @@
-"""What an agent keeps up as it works: its workstream's state, and the day's log."""
+"""Write what an agent keeps up to date as it works: its workstream's state, and the day's log."""
 
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.layouts.native.placing import layer_folder
 from memtui.layouts.protocol import Place
+from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer
 from memtui.text.content import line_end, with_lf, with_line_end
 from memtui.text.display import one_line
@@ -14,7 +16,7 @@ from memtui.text.frontmatter import read_header, set_keys
 
 
 def _folder(staging: Staging, workstream: str) -> str:
-    staging.name_workstream(workstream)
+    staging.note_workstream(workstream)
     layer = Layer.WORKSTREAM if workstream else Layer.SCRATCH
     return layer_folder(staging.context, layer, workstream, staging.workspace)
 
@@ -24,26 +26,27 @@ class SetState(Intent):
     workstream: str
     body: str
 
-    open_to_agents = is_contested = True
+    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    open_to_agents = True
+    is_contested = True
 
     def stage(self, staging: Staging) -> Outcome:
-        name, body, workspace = one_line(self.workstream), with_lf(self.body).strip("\n"), staging.workspace
-        staging.check(
-            [
-                *gates.given(name, "workstream", "name the workstream"),
-                *gates.given(body, "body", "say where things stand"),
-            ]
-        )
+        name = one_line(self.workstream)
+        body = with_lf(self.body).strip("\n")
+        staging.check(gates.required(name, "workstream", "name the workstream"))
+        staging.check(gates.required(body, "body", "say where things stand"))
         staging.check(gates.secret_gate(body, "the state, line "))
+        if not body.startswith("# "):
+            body = f"# {name}: where things stand\n\n{body}"
         path = f"{_folder(staging, name or 'none')}/state.md"
-        old = workspace.content(path)
-        titled = body if body.startswith("# ") else f"# {name}: where things stand\n\n{body}"
-        text = old[: read_header(old).body_start] + with_line_end(titled + "\n", line_end(old))
+        old_text = staging.workspace.content(path)
+        header = old_text[: read_header(old_text).body_start]
+        text = header + with_line_end(body + "\n", line_end(old_text))
         keys = {"kind": "state", "author": staging.actor.name, "verified": str(staging.context.today)}
-        workspace.write(path, set_keys(text, keys, line_end(old)))
+        staging.workspace.write(path, set_keys(text, keys, line_end(old_text)))
         memory = staging.memory_at(Place(path))
-        staging.record(memory)
-        return Outcome("add", f"Set the state of {name}", created=memory.id)
+        staging.entry.record(memory)
+        return Outcome(f"Set the state of {name}", created=memory.id)
 
 
 @dataclass(frozen=True)
@@ -51,19 +54,21 @@ class AppendLog(Intent):
     text: str
     workstream: str = ""
 
-    open_to_agents = is_own_record = True
+    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    open_to_agents = True
+    is_own_record = True
 
     def stage(self, staging: Staging) -> Outcome:
-        name, now, workspace = one_line(self.workstream), staging.context.now, staging.workspace
-        staging.check(
-            [
-                *gates.given(self.text, "text", "say something"),
-                *gates.secret_gate(self.text, "the text, line "),
-            ]
-        )
+        name = one_line(self.workstream)
+        now = staging.context.now
+        staging.check(gates.required(self.text, "text", "say something"))
+        staging.check(gates.secret_gate(self.text, "the text, line "))
         path = f"{_folder(staging, name)}/log/{now:%Y-%m-%d}.md"
-        content = workspace.content(path) or f"# {name + ' log' if name else 'Log'}, {now:%Y-%m-%d}\n\n"
-        said = with_lf(self.text).strip().replace("\r", " ").replace("\n", "\n  ")
-        line = "\n" * (not content.endswith("\n")) + f"- {now:%H:%M} {staging.actor.name}: {said}\n"
-        workspace.write(path, content + with_line_end(line, line_end(content)))
-        return Outcome("add", f"Add a line to {path}", created=staging.memory_at(Place(path)).id)
+        title = f"{name} log" if name else "Log"
+        content = staging.workspace.content(path) or f"# {title}, {now:%Y-%m-%d}\n\n"
+        indented = with_lf(self.text).strip().replace("\r", " ").replace("\n", "\n  ")
+        line = f"- {now:%H:%M} {staging.actor.name}: {indented}\n"
+        if not content.endswith("\n"):
+            line = "\n" + line
+        staging.workspace.write(path, content + with_line_end(line, line_end(content)))
+        return Outcome(f"Add a line to {path}", created=staging.memory_at(Place(path)).id)

@@ -1,21 +1,23 @@
-"""Rule on many memories in one Change: a tidy, and the closing of a workstream."""
+"""Review many memories in one Change: a tidy, and the closing of a workstream."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.moving import MoveOptions, stage_move
 from memtui.actions.engine.open_proposals import close_proposals
 from memtui.actions.engine.plan import Intent, Outcome
-from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle import dates
-from memtui.actions.lifecycle.archive import record_arrival, stage_archive
+from memtui.actions.engine.staging import Regenerate, Staging
+from memtui.actions.lifecycle.archive import record_move, stage_archive
+from memtui.actions.lifecycle.dates import stage_amendment, stage_dates
 from memtui.errors import UsageError
 from memtui.layouts.protocol import Place
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Justification
+from memtui.model.snapshot import Snapshot
+from memtui.queries.lifecycle.renewal import confirmed_dates, extended_dates, pinned_dates
 from memtui.queries.lifecycle.tidy import (
     TidyAction,
     TidyItem,
@@ -27,96 +29,106 @@ from memtui.queries.lifecycle.tidy import (
 from memtui.queries.lookup import find_memory
 from memtui.text.content import line_end
 
-_DATED = {
-    TidyAction.CONFIRM: dates.confirmation,
-    TidyAction.EXTEND: dates.extension,
-    TidyAction.PIN: dates.pinning,
-}
+_MemoriesByAction = Mapping[TidyAction, Sequence[Memory]]
 
 
 @dataclass(frozen=True)
 class Tidy(Intent):
     fates: Mapping[str, TidyAction] = field(default_factory=dict)
-    """By name, where the person rules otherwise than the default."""
+    """By a memory's name, what the person chose instead of the default."""
     options: MoveOptions = field(default_factory=MoveOptions)
 
+    audit = AuditAction("tidy")
+
     def stage(self, staging: Staging) -> Outcome:
-        staging.refreshes_all = True
-        tally = _sweep(staging, tidy_items(staging.base), self.fates, self.options, Layer.DECISION)
-        return Outcome("tidy", f"Tidy: {tally or 'refresh the index'}", self.options.reason)
+        staging.regenerate(Regenerate.ALL)
+        memories = _sort_by_action(staging.base, tidy_items(staging.base), self.fates)
+        _stage_actions(staging, memories, self.options, Layer.DECISION)
+        return Outcome(f"Tidy: {_format_counts(memories) or 'refresh the index'}", self.options.reason)
 
 
 @dataclass(frozen=True)
 class Close(Intent):
     workstream: str
     fates: Mapping[str, TidyAction] = field(default_factory=dict)
+    """By a memory's name, what the person chose instead of the default."""
     options: MoveOptions = field(default_factory=MoveOptions)
     to: Layer = Layer.DECISION
 
+    audit = AuditAction("close")
+
     def stage(self, staging: Staging) -> Outcome:
-        name = staging.scope = find_workstream(staging.base, self.workstream)
-        staging.check(gates.owner_gate(staging.base.context, staging.actor, Layer.WORKSTREAM, name))
-        ruling = replace(
-            self.options,
-            justification=self.options.justification.over(Justification(sources=(f"workstream:{name}",))),
-        )
-        tally = _sweep(staging, closing_items(staging.base, name), self.fates, ruling, self.to)
-        return Outcome("close", f"Close {name}: {tally or 'nothing is left in it'}", self.options.reason)
+        name = find_workstream(staging.base, self.workstream)
+        staging.check(gates.owner_gate(staging, Layer.WORKSTREAM, name))
+        justification = self.options.justification.over(Justification(sources=(f"workstream:{name}",)))
+        memories = _sort_by_action(staging.base, closing_items(staging.base, name), self.fates, name)
+        _stage_actions(staging, memories, replace(self.options, justification=justification), self.to)
+        summary = f"Close {name}: {_format_counts(memories) or 'nothing is left in it'}"
+        return Outcome(summary, self.options.reason, scope=name)
 
 
-def _sweep(
-    staging: Staging,
-    chores: Sequence[TidyItem],
-    fates: Mapping[str, TidyAction],
-    ruling: MoveOptions,
-    to: Layer,
-) -> str:
-    """Returns what it does, in a few words."""
-    rulings = {chore.memory.ref: (chore.memory, chore.action) for chore in chores}
-    for name, fate in fates.items():
-        memory = find_memory(staging.base, name)
-        if staging.scope and memory.ref not in rulings:
-            raise UsageError(f"{memory.id} is not in the workstream {staging.scope}")
-        rulings[memory.ref] = (memory, fate)
-    by_fate = {fate: [memory for memory, own in rulings.values() if own is fate] for fate in TidyAction}
-    staging.needs_confirmation = True
-    staging.reviewed += [
-        memory.hash + fate for memory, fate in rulings.values() if fate is not TidyAction.LEAVE
-    ]
-    for fate, dates_of in _DATED.items():
-        for memory in by_fate[fate]:
-            dates.stage_dates(staging, memory, dates_of(staging.context, memory), memory.title)
-    for memory in by_fate[TidyAction.FLAG]:
+def _sort_by_action(
+    snapshot: Snapshot, items: Sequence[TidyItem], choices: Mapping[str, TidyAction], workstream: str = ""
+) -> _MemoriesByAction:
+    """Group the memories by what is done with them. The person's choices replace the items' defaults."""
+    chosen = {item.memory.ref: (item.memory, item.action) for item in items}
+    for name, action in choices.items():
+        memory = find_memory(snapshot, name)
+        if workstream and memory.ref not in chosen:
+            raise UsageError(f"{memory.id} is not in the workstream {workstream}")
+        chosen[memory.ref] = (memory, action)
+    memories: dict[TidyAction, list[Memory]] = {action: [] for action in TidyAction}
+    for memory, action in chosen.values():
+        memories[action].append(memory)
+    del memories[TidyAction.LEAVE]
+    return memories
+
+
+def _stage_actions(
+    staging: Staging, memories: _MemoriesByAction, options: MoveOptions, promote_to: Layer
+) -> None:
+    staging.require_confirmation()
+    for action, group in memories.items():
+        staging.expect_unchanged(*(memory.hash + action for memory in group))
+    for memory in memories[TidyAction.CONFIRM]:
+        stage_dates(staging, memory, confirmed_dates(staging.context, memory), memory.title)
+    for memory in memories[TidyAction.EXTEND]:
+        stage_dates(staging, memory, extended_dates(staging.context, memory), memory.title)
+    for memory in memories[TidyAction.PIN]:
+        stage_dates(staging, memory, pinned_dates(staging.context, memory), memory.title)
+    for memory in memories[TidyAction.FLAG]:
         staging.check(gates.change_gates(staging, memory), memory.title)
-        dates.stage_amendment(
-            staging, memory, staging.layout(memory.layout).archiver.with_doubt(memory, True), {}
-        )
-    for memory in by_fate[TidyAction.PROMOTE]:
-        stage_move(staging, memory, to, ruling, about=memory.title)
-    stage_archive(staging, by_fate[TidyAction.ARCHIVE])
-    _roll_up(staging, by_fate[TidyAction.ROLL])
-    tally: Counter[TidyAction] = Counter(fate for _, fate in rulings.values() if fate is not TidyAction.LEAVE)
-    return ", ".join(
-        f"{'roll up' if fate is TidyAction.ROLL else fate} {tally[fate]}"
-        for fate in TidyAction
-        if tally[fate]
-    )
+        text = staging.layout(memory.layout).archiver.with_doubt(memory, is_doubted=True)
+        stage_amendment(staging, memory, text, {})
+    for memory in memories[TidyAction.PROMOTE]:
+        stage_move(staging, memory, promote_to, options, about=memory.title)
+    stage_archive(staging, memories[TidyAction.ARCHIVE])
+    _roll_up(staging, memories[TidyAction.ROLL])
+
+
+def _format_counts(memories: _MemoriesByAction) -> str:
+    """Return a text such as "archive 3, roll up 2"."""
+    counts = []
+    for action, group in memories.items():
+        if group:
+            verb = "roll up" if action is TidyAction.ROLL else action
+            counts.append(f"{verb} {len(group)}")
+    return ", ".join(counts)
 
 
 def _roll_up(staging: Staging, logs: Sequence[Memory]) -> None:
-    """Each log goes whole, header and all, under a heading that names the file it was."""
-    places = []
+    """Move each daily log, with its header, into its month's file, under a heading that gives its path."""
+    moves = []
     for log in sorted(logs, key=lambda log: log.path):
         staging.check(gates.change_gates(staging, log), log.title)
-        layout, month = staging.layout(log.layout), f"{day_of_log(log):%Y-%m}"
-        path = layout.archiver.month_file(log, month)
+        month = f"{day_of_log(log):%Y-%m}"
+        path = staging.layout(log.layout).archiver.month_file(log, month)
         staging.workspace.append(path, f"## {log.path}", f"# Logs of {month}\n")
         content = staging.workspace.content(path)
-        staging.workspace.write(
-            path, content + line_end(content) + log.text + "\n" * (not log.text.endswith("\n"))
-        )
+        text = log.text.removesuffix("\n") + "\n"
+        staging.workspace.write(path, content + line_end(content) + text)
         staging.workspace.remove(log)
         close_proposals(staging, log)
-        places.append((log, Place(path)))
-    for log, place in places:
-        record_arrival(staging, log, place)
+        moves.append((log, Place(path)))
+    for log, place in moves:
+        record_move(staging, log, place)

@@ -1,19 +1,19 @@
 """The queue: every proposal with its checklist, riskiest first."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
-from memtui.actions.engine.moving import body_less_title
-from memtui.actions.engine.staging import Staging
-from memtui.actions.engine.warnings import RISKS
-from memtui.actions.queue.approve import as_it_would_go, review_proposal
+from memtui.actions.engine.quick_checks import quick_checks
+from memtui.actions.queue.approve import Approve, with_real_destination
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.layer import Layer
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
+from memtui.queries.lifecycle.bodies import body_without_title
 from memtui.queries.similarity.duplicates import rewordings
+
+_RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text")
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,12 @@ class QueueItem:
     proposal: Proposal
     checks: tuple[Check, ...]
     group: str = ""
-    """If others say the same in other words, the id of the first of them."""
+    """If other proposals say the same in other words, the id of the first of them."""
     group_size: int = 1
 
     @property
     def is_risky(self) -> bool:
-        return self.proposal.to is Layer.POLICY or any(check.name in RISKS for check in self.checks)
+        return self.proposal.to is Layer.POLICY or any(check.name in _RISKY_CHECKS for check in self.checks)
 
     @property
     def is_blocked(self) -> bool:
@@ -34,50 +34,64 @@ class QueueItem:
 
 
 def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
-    """Policy, live before proposed; then risky text, wide reach, the oldest; last, what is held."""
-    staging = Staging(snapshot, actor)
-    proposals = (as_it_would_go(snapshot, proposal) for proposal in snapshot.proposals)
-    items = [QueueItem(proposal, tuple(review_proposal(staging, proposal))) for proposal in proposals]
-
-    def order(item: QueueItem) -> tuple[object, ...]:
-        proposal = item.proposal
-        reach = Layer.DECISION if proposal.kind is ProposalKind.LOAD else proposal.to or Layer.INDEX
-        created = proposal.created or date.max
-        is_load = proposal.kind is ProposalKind.LOAD
-        is_live = proposal.kind is ProposalKind.UNREVIEWED and reach is Layer.POLICY
-        return (
-            proposal.held,
-            reach is not Layer.POLICY,
-            not is_live,
-            not (is_live and proposal.approved),
-            not item.is_risky,
-            -reach.rank,
-            is_load,
-            created,
-        )
-
-    return _grouped(sorted(items, key=order))
+    """List the proposals, each with the checks that its approval would meet. An agent may ask too."""
+    reviewer = replace(actor, is_agent=False)
+    items = []
+    for proposal in snapshot.proposals:
+        approval = Approve((proposal.id,), is_shown=True)
+        checks = quick_checks(approval, snapshot, reviewer)
+        items.append(QueueItem(with_real_destination(snapshot, proposal), checks))
+    return _group_rewordings(sorted(items, key=_sort_key))
 
 
-def _grouped(items: Sequence[QueueItem]) -> list[QueueItem]:
-    """Rewordings follow the first of their group, if they ask for the same and carry the same risk."""
-    kinds: dict[object, list[int]] = {}
+def _sort_key(item: QueueItem) -> tuple[object, ...]:
+    """Put policies first, then risky texts, higher layers and older proposals. Held ones come last."""
+    proposal = item.proposal
+    is_load = proposal.kind is ProposalKind.LOAD
+    # A memory that always loads reaches as many agents as a decision does.
+    layer = Layer.DECISION if is_load else proposal.to or Layer.INDEX
+    is_policy_in_effect = proposal.kind is ProposalKind.UNREVIEWED and layer is Layer.POLICY
+    changes_approved_policy = is_policy_in_effect and proposal.approved is not None
+    return (
+        proposal.held,
+        layer is not Layer.POLICY,
+        not is_policy_in_effect,
+        not changes_approved_policy,
+        not item.is_risky,
+        -layer.rank,
+        is_load,
+        proposal.created or date.max,
+    )
+
+
+def _group_rewordings(items: Sequence[QueueItem]) -> list[QueueItem]:
+    """Move each proposal that only rewords an earlier one to right after that one."""
+    first_of = _find_rewordings(items)
+    groups: dict[int, list[QueueItem]] = {}
     for position, item in enumerate(items):
-        if item.proposal.subject and item.proposal.kind is not ProposalKind.UNREVIEWED:
-            kinds.setdefault((item.proposal.to, item.proposal.held, item.is_risky), []).append(position)
-    heads = list(range(len(items)))
-    for positions in kinds.values():
-        subjects = filter(None, (items[position].proposal.subject for position in positions))
-        bodies = [
-            items[i].proposal.new_text or body_less_title(m) or m.title
-            for i, m in zip(positions, subjects, strict=True)
-        ]
-        for position, head in zip(positions, rewordings(bodies), strict=True):
-            heads[position] = positions[head]
-    sizes = Counter(heads)
-    return [
-        replace(items[position], group=items[head].proposal.id, group_size=sizes[head])
-        if sizes[head] > 1
-        else items[position]
-        for head, position in sorted(zip(heads, range(len(items)), strict=True))
-    ]
+        groups.setdefault(first_of.get(position, position), []).append(item)
+    grouped = []
+    for group in groups.values():
+        if len(group) == 1:
+            grouped += group
+        else:
+            grouped += [replace(item, group=group[0].proposal.id, group_size=len(group)) for item in group]
+    return grouped
+
+
+def _find_rewordings(items: Sequence[QueueItem]) -> dict[int, int]:
+    """Map an item's position to that of the first item that says the same, with the same layer and risk."""
+    texts_by_request: dict[object, dict[int, str]] = {}
+    for position, item in enumerate(items):
+        proposal = item.proposal
+        if proposal.subject and proposal.kind is not ProposalKind.UNREVIEWED:
+            texts = texts_by_request.setdefault((proposal.to, proposal.held, item.is_risky), {})
+            texts[position] = (
+                proposal.new_text or body_without_title(proposal.subject) or proposal.subject.title
+            )
+    first_of = {}
+    for texts in texts_by_request.values():
+        positions = list(texts)
+        for position, first in zip(positions, rewordings(list(texts.values())), strict=True):
+            first_of[position] = positions[first]
+    return first_of

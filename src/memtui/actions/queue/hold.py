@@ -1,10 +1,11 @@
-"""Leave proposals for later, where no tool will merge them, and bring them back."""
+"""Hold proposals for later, where no tool will merge them, and release them again."""
 
 from dataclasses import dataclass
 
-from memtui.actions.engine.plan import Intent, Outcome, named
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import describe_proposals, find_proposals
+from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.queue.approve import find_proposals
 from memtui.errors import Refused
 
 
@@ -12,20 +13,24 @@ from memtui.errors import Refused
 class Hold(Intent):
     names: tuple[str, ...]
     held: bool = True
+    """False to release them."""
     reason: str = ""
 
+    audit = AuditAction("hold", other_names=("release",))
+
     def stage(self, staging: Staging) -> Outcome:
-        proposals = find_proposals(staging, self.names)
-        staging.needs_confirmation = len(proposals) > 1
-        movable = [p for p in proposals if p.held != self.held and not p.kind.is_derived]
-        if not movable and self.held:
-            raise Refused("there is nothing to hold: it waits where it is until someone rules on it")
-        if not movable:
+        written = [
+            proposal for proposal in find_proposals(staging, self.names) if not proposal.kind.is_derived
+        ]
+        proposals = [proposal for proposal in written if proposal.held != self.held]
+        if not proposals and self.held:
+            raise Refused("there is nothing to hold: it stays where it is until it is approved or rejected")
+        if not proposals:
             raise Refused("it is not held")
-        for proposal in movable:
+        for proposal in proposals:
             path = staging.layout(proposal.layout).hold(proposal, self.held, staging.workspace)
-            staging.record_proposal(proposal, path)
-        what = named([proposal.title for proposal in movable], "proposal")
+            moved = proposal if path == proposal.path else staging.parse(path).proposals[0]
+            staging.entry.record_proposal(proposal, moved_to=moved)
         if self.held:
-            return Outcome("hold", f"Hold {what} for later", self.reason)
-        return Outcome("release", f"Release {what}", self.reason)
+            return Outcome(f"Hold {describe_proposals(proposals)} for later", self.reason)
+        return Outcome(f"Release {describe_proposals(proposals)}", self.reason, audit_name="release")

@@ -1,16 +1,16 @@
-"""Ask for a move. The gates are met when a person rules on it."""
+"""Propose a move or an edit. The gates of the layers are checked when a person approves it."""
 
 import secrets
 from dataclasses import dataclass, field, replace
 
-from memtui.actions.engine import gates
+from memtui.actions.engine import gates, layer_gates
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.lifecycle.supersede import highest_layer
 from memtui.errors import Refused, UsageError
 from memtui.layouts.native.proposals import format_proposal, read_proposal
 from memtui.model.layer import Layer
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, highest_layer
 from memtui.model.paths import PRIVATE_PROPOSALS, PROPOSALS
 from memtui.model.proposal import Justification
 from memtui.queries.lifecycle.availability import why_not_in_use
@@ -23,22 +23,8 @@ from memtui.text.outline import Outline
 
 
 def new_proposal_id() -> str:
-    """Random, so that two branches never make the same file."""
+    """Return a random id, so that two branches never make the same file."""
     return f"p-{secrets.token_hex(4)}"
-
-
-def stage_proposal(
-    staging: Staging, name: str, memory: Memory, to: Layer, justification: Justification, new_text: str = ""
-) -> None:
-    text = format_proposal(memory, to, staging.actor.name, justification, staging.context.today, new_text)
-    staging.check(gates.secret_gate(text, "the proposal, line "))
-    staging.name_workstream(justification.workstream)
-    # A proposal names its memories, and may hold their text, so it is as private as they are.
-    superseded = [find_memory(staging.base, name).path for name in justification.supersedes]
-    is_private = bool(staging.context.private_files([memory.path, *superseded]))
-    path = f"{PRIVATE_PROPOSALS if is_private else PROPOSALS}/{name}.md"
-    staging.workspace.write(path, text)
-    staging.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
 
 
 @dataclass(frozen=True)
@@ -48,8 +34,9 @@ class Propose(Intent):
     justification: Justification = field(default_factory=Justification)
     id: str = field(default_factory=new_proposal_id)
     text: str = ""
-    """For an edit. With no header of its own, it keeps the memory's."""
+    """The new text, for an edit. If it has no header, the memory keeps its own."""
 
+    audit = AuditAction("propose", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
 
     @property
@@ -57,40 +44,66 @@ class Propose(Intent):
         return (self.name, *self.justification.supersedes)
 
     def stage(self, staging: Staging) -> Outcome:
-        memory, *olds = (find_memory(staging.base, name) for name in self.mentions)
-        if self.text.strip():
-            return self._stage_edit(staging, memory, bool(olds) or self.to not in (None, memory.layer))
+        memory = find_memory(staging.base, self.name)
+        olds = [find_memory(staging.base, name) for name in self.justification.supersedes]
+        staging.expect_unchanged(memory.hash)
+        if not self.text.strip():
+            return self._stage_move(staging, memory, olds)
+        if olds or self.to not in (None, memory.layer):
+            raise UsageError("propose an edit or a move, but not both at once")
+        return self._stage_edit(staging, memory)
+
+    def _stage_move(self, staging: Staging, memory: Memory, olds: list[Memory]) -> Outcome:
         if not self.to and not olds:
             raise UsageError("give a layer to move it to, a new text, or a memory that it supersedes")
         to = self.to or highest_layer([memory, *olds])
         justification = replace(self.justification, supersedes=tuple(old.id for old in olds))
-        staging.reviewed.append(memory.hash)
         if not olds or to is not memory.layer:
-            staging.check(filter(None, [gates.route_gate(memory, to, justification.workstream)]))
+            staging.check(layer_gates.route_gate(memory, to, justification.workstream))
         for old in olds:
-            staging.check(gates.succession_gates(lineage_of(staging.base), old, memory, to))
+            staging.check(layer_gates.succession_gates(lineage_of(staging.base), old, memory, to))
         stage_proposal(staging, self.id, memory, to, justification)
-        return Outcome("propose", f"Propose {quoted(memory.title)} as {to}", created=self.id)
+        return Outcome(f"Propose {quoted(memory.title)} as {to}", created=self.id)
 
-    def _stage_edit(self, staging: Staging, memory: Memory, also_moves: bool) -> Outcome:
-        if also_moves:
-            raise UsageError("propose an edit or a move, but not both at once")
-        if objection := why_not_in_use(memory):
+    def _stage_edit(self, staging: Staging, memory: Memory) -> Outcome:
+        objection = why_not_in_use(memory)
+        if objection:
             raise Refused(objection)
-        text = with_lf(self.text).rstrip("\n") + "\n"
-        header, heading = with_lf(memory.text.removesuffix(memory.body)), Outline(memory.body).title_heading()
-        if not read_header(text).body_start:
-            text = (
-                header
-                + (
-                    ""
-                    if not heading or text.startswith("#")
-                    else f"{'#' * heading.level} {heading.title}\n\n"
-                )
-                + text
-            )
+        text = _with_header_and_title(self.text, memory)
         if text == with_lf(memory.text):
             raise Refused("that is its text already")
-        staging.reviewed.append(memory.hash)
         stage_proposal(staging, self.id, memory, memory.layer, self.justification, text)
-        return Outcome("propose", f"Propose an edit of {quoted(memory.title)}", created=self.id)
+        return Outcome(f"Propose an edit of {quoted(memory.title)}", created=self.id)
+
+
+def _with_header_and_title(typed: str, memory: Memory) -> str:
+    """Complete a typed text with the memory's header and title, where it has none of its own."""
+    text = with_lf(typed).rstrip("\n") + "\n"
+    if read_header(text).body_start:
+        return text
+    heading = Outline(memory.body).title_heading()
+    if heading and not text.startswith("#"):
+        text = f"{'#' * heading.level} {heading.title}\n\n{text}"
+    header = memory.text.removesuffix(memory.body)
+    return with_lf(header) + text
+
+
+def stage_proposal(
+    staging: Staging,
+    proposal_id: str,
+    memory: Memory,
+    to: Layer,
+    justification: Justification,
+    new_text: str = "",
+) -> None:
+    """Write a proposal's file, and name the proposal in the audit entry."""
+    text = format_proposal(memory, to, staging.actor.name, justification, staging.context.today, new_text)
+    staging.check(gates.secret_gate(text, "the proposal, line "))
+    staging.note_workstream(justification.workstream)
+    # A proposal names its memories, and may hold their text, so it is as private as they are.
+    superseded_paths = [find_memory(staging.base, name).path for name in justification.supersedes]
+    is_private = bool(staging.context.private_files([memory.path, *superseded_paths]))
+    folder = PRIVATE_PROPOSALS if is_private else PROPOSALS
+    path = f"{folder}/{proposal_id}.md"
+    staging.workspace.write(path, text)
+    staging.entry.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])

@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from memtui.actions.engine import gates
-from memtui.actions.engine.plan import Intent, Outcome, named
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import describe_proposals, find_proposals, label
+from memtui.actions.engine.moving import witness_marks
+from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.governance.accept import stage_put_back
-from memtui.actions.queue.approve import find_proposals
-from memtui.model.change import Check, Mark, Verdict
+from memtui.actions.governance.put_back import stage_put_back
+from memtui.model.audit_names import REJECT
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.queries.governance.content_checks import find_secret
 from memtui.text.content import line_end
@@ -20,56 +22,68 @@ class Reject(Intent):
     names: tuple[str, ...]
     reason: str = ""
     tell_author: bool = False
-    """Append the reason to a file that the author reads, where there is one."""
+    """Append the reason to a file that the author reads, if there is one."""
+
+    audit = AuditAction(REJECT)
 
     def stage(self, staging: Staging) -> Outcome:
         proposals = find_proposals(staging, self.names)
-        staging.needs_confirmation = len(proposals) > 1
         for proposal in proposals:
-            about = proposal.title if len(proposals) > 1 else ""
+            about = label(proposal, proposals)
             if proposal.kind is ProposalKind.UNREVIEWED:
                 stage_put_back(staging, proposal, about)
                 continue
             if proposal.to:
-                workstream = proposal.justification.workstream or (
-                    proposal.subject and proposal.subject.workstream
-                )
-                owners = gates.owner_gate(staging.base.context, staging.actor, proposal.to, workstream or "")
-                staging.check(owners, about)
-            if proposal.kind is ProposalKind.LOAD:
-                staging.workspace.write(
-                    proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
-                )
-            elif proposal.kind is ProposalKind.STATUS and (record := proposal.subject):
-                staging.rewrite(record, staging.layout(record.layout).with_verdict(record, False))
-            elif not proposal.kind.is_derived:
-                staging.workspace.put(proposal.path, None)
+                staging.check(gates.owner_gate(staging, proposal.to, _workstream_of(proposal)), about)
+            _remove_request(staging, proposal)
             _record(staging, proposal)
             self._reply(staging, proposal, about)
-        return Outcome("reject", f"Reject {named([p.title for p in proposals], 'proposal')}", self.reason)
+        return Outcome(f"Reject {describe_proposals(proposals)}", self.reason)
 
     def _reply(self, staging: Staging, proposal: Proposal, about: str) -> None:
         layout = next((layout for layout in staging.layouts if layout.mailbox(proposal)), None)
         if layout:
-            staging.offers.add("tell_author")
-        if layout and self.tell_author:
-            staging.quoted.add(proposal.path)
-            title = proposal.path if find_secret(proposal.title) else quoted(proposal.title)
-            message = f"The proposal {title} was rejected" + (self.reason and f": {self.reason}")
-            staging.workspace.append(
-                layout.mailbox(proposal), layout.format_reply(message, staging.actor.name)
+            staging.offer("tell_author")
+        if not self.tell_author:
+            return
+        if not layout:
+            author = proposal.author or "its author"
+            staging.warn(
+                "reply", f"{author} has no history to reply in; the reason is in the audit log", about
             )
-        elif self.tell_author:
-            message = f"{proposal.author or 'its author'} has no history; the reason is in the audit log"
-            staging.check([Check("reply", Verdict.WARNING, message)], about)
+            return
+        staging.note_quote(proposal.path)
+        title = proposal.path if find_secret(proposal.title) else quoted(proposal.title)
+        message = f"The proposal {title} was rejected"
+        if self.reason:
+            message += f": {self.reason}"
+        staging.workspace.append(layout.mailbox(proposal), layout.format_reply(message, staging.actor.name))
+
+
+def _workstream_of(proposal: Proposal) -> str:
+    if proposal.justification.workstream or not proposal.subject:
+        return proposal.justification.workstream
+    return proposal.subject.workstream
+
+
+def _remove_request(staging: Staging, proposal: Proposal) -> None:
+    """Take away whatever puts the proposal in the queue. A suggestion needs only the audit entry."""
+    memory = proposal.subject
+    if proposal.kind is ProposalKind.LOAD:
+        staging.workspace.write(
+            proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
+        )
+    elif proposal.kind is ProposalKind.STATUS and memory:
+        staging.rewrite(memory, staging.layout(memory.layout).with_verdict(memory, is_accepted=False))
+    elif not proposal.kind.is_derived:
+        staging.workspace.put(proposal.path, None)
 
 
 def _record(staging: Staging, proposal: Proposal) -> None:
-    """Its text is kept, so that one like it is known again, and its uses so far are spent."""
-    subject = proposal.subject
-    if not subject or proposal.new_text or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
-        staging.record_proposal(proposal)
+    """Log the text, so that a similar proposal gets a warning, and the uses, so that they count no more."""
+    memory = proposal.subject
+    if not memory or proposal.new_text or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
+        staging.entry.record_proposal(proposal)
         return
-    staging.keep(subject)
-    marks = {Mark.WITNESSES: str(len(subject.witnesses))} if subject.witnesses else {}
-    staging.record(subject, subject, proposal, marks=marks)
+    staging.entry.keep(memory)
+    staging.entry.record(memory, memory, proposal, marks=witness_marks(memory))

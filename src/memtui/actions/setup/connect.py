@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
@@ -23,14 +24,16 @@ class Connect(Intent):
     agent: str = ""
     reason: str = ""
 
+    audit = AuditAction("connect")
+
     def stage(self, staging: Staging) -> Outcome:
         connection = CONNECTIONS[self.host]
         agent = self.agent or self.host
         if not re.fullmatch(r"\w[\w.-]*", agent):
             raise UsageError("an agent's name must be one word")
-        staging.needs_confirmation = True
+        staging.require_confirmation()
         write_connection(staging.workspace, connection, agent, self.guard)
-        return Outcome("connect", f"Connect {connection.title}", self.reason)
+        return Outcome(f"Connect {connection.title}", self.reason)
 
 
 def connect_choices() -> dict[str, Connect]:

@@ -1,13 +1,13 @@
-"""Bring a table's rows into the native layout. Would-be decisions and policies wait in the queue."""
+"""Import a table's rows into the native layout. Rows that are decisions or policies wait in the queue."""
 
 import re
 from dataclasses import dataclass
 
+from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.queue.propose import stage_proposal
 from memtui.layouts.protocol import Place
-from memtui.model.change import Check, Verdict
 from memtui.model.import_table import Table, TableRow
 from memtui.model.layer import Layer
 from memtui.model.proposal import Justification
@@ -24,65 +24,74 @@ _LAYERS = {
     **dict.fromkeys(("scratch", "daily", "tmp"), Layer.SCRATCH),
 }
 _CONTAINERS = ("memory", "workstream", "workstreams", "project", "projects")
+"""Folder names in a key that are not the name of a workstream."""
 
 
 @dataclass(frozen=True)
 class Import(Intent):
     table: Table
     workstream: str = ""
-    """For the rows whose keys name none."""
+    """The workstream for the rows whose keys do not name one."""
     reason: str = ""
 
+    audit = AuditAction("import", needs_owner=NeedsOwner.TO_UNDO)
+
     def stage(self, staging: Staging) -> Outcome:
-        known = {
+        imported = {
             (memory.other_keys.get("imported_key"), memory.other_keys.get("imported_sha256"))
             for memory in staging.base.memories
         }
-        staging.name_workstream(self.workstream)
-        skipped, count = list(self.table.errors), 0
+        staging.note_workstream(self.workstream)
+        skipped = list(self.table.errors)
+        count = 0
         for row in self.table.rows:
-            stamp = (one_line(row.key), text_sha256(row.content)[:12])
-            if secret := find_secret(f"{row.key}\n{row.content}"):
+            key = one_line(row.key)
+            content_hash = text_sha256(row.content)[:12]
+            secret = find_secret(f"{row.key}\n{row.content}")
+            if secret:
                 skipped.append(f"{row.place}: it holds {secret.what}")
-            elif stamp not in known:
-                known.add(stamp)
+            elif (key, content_hash) not in imported:
+                imported.add((key, content_hash))
                 try:
-                    self._stage_row(staging, row, stamp)
+                    self._stage_row(staging, row, key, content_hash)
                     count += 1
                 except UnsafeEdit as error:
                     skipped.append(f"{row.place}: {error}")
-        staging.check(Check("skipped", Verdict.WARNING, message) for message in skipped)
-        staging.needs_confirmation = True
-        staging.reviewed.append(str(count))
-        return Outcome(
-            "import", f"Import {counted(count, 'memory', 'memories')} from {self.table.name}", self.reason
-        )
+        for message in skipped:
+            staging.warn("skipped", message)
+        staging.require_confirmation()
+        staging.expect_unchanged(str(count))
+        return Outcome(f"Import {counted(count, 'memory', 'memories')} from {self.table.name}", self.reason)
 
-    def _stage_row(self, staging: Staging, row: TableRow, stamp: tuple[str, str]) -> None:
-        parts = [
-            slug(part) for part in re.split(r"[/\\:]+", row.key.removesuffix(".md")) if part.strip(". ")
-        ] or ["note"]
-        folders = [part for part in parts[:-1] if part not in _CONTAINERS]
-        claimed = _LAYERS.get(row.layer) or (_LAYERS.get(folders[0]) if folders else None)
-        usual = slug(self.workstream or "imported")
-        inner = (
-            "scratch"
-            if claimed is Layer.SCRATCH
-            else f"workstreams/{usual if claimed or not folders else folders[0]}"
-        )
-        name = "-".join([*folders[1:], parts[-1]])[:100]
-        path = staging.workspace.free_path(
-            f"{staging.context.folder_for(inner.partition('/')[0])}/{inner}/{name}.md"
-        )
-        sources = [*read_header(row.content).items("sources"), f"import:{self.table.name}"]
+    def _stage_row(self, staging: Staging, row: TableRow, key: str, content_hash: str) -> None:
+        folders, name = _split_key(row.key)
+        top_folder = folders[0] if folders else ""
+        layer = _LAYERS.get(row.layer) or _LAYERS.get(top_folder)
+        if layer is Layer.SCRATCH:
+            folder = f"{staging.context.folder_for('scratch')}/scratch"
+        else:
+            workstream = top_folder if top_folder and not layer else slug(self.workstream or "imported")
+            folder = f"{staging.context.folder_for('workstreams')}/workstreams/{workstream}"
+        file_name = "-".join([*folders[1:], name])[:100]
+        path = staging.workspace.free_path(f"{folder}/{file_name}.md")
+
         keys: dict[str, str | list[str] | None] = {
-            "sources": sources,
-            "imported_key": stamp[0],
-            "imported_sha256": stamp[1],
+            "sources": [*read_header(row.content).items("sources"), f"import:{self.table.name}"],
+            "imported_key": key,
+            "imported_sha256": content_hash,
         }
         staging.workspace.write(path, set_keys(repaired(row.content), keys, line_end(row.content)))
         memory = staging.memory_at(Place(path))
-        if claimed and claimed.rank > Layer.WORKSTREAM.rank:
-            stage_proposal(staging, f"p-{text_sha256(path + stamp[1])[:8]}", memory, claimed, Justification())
+        if layer and layer.rank > Layer.WORKSTREAM.rank:
+            proposal_id = f"p-{text_sha256(path + content_hash)[:8]}"
+            stage_proposal(staging, proposal_id, memory, layer, Justification())
         else:
-            staging.record(memory)
+            staging.entry.record(memory)
+
+
+def _split_key(key: str) -> tuple[list[str], str]:
+    """Split a key such as `projects/billing/retries.md` into its folders and its name, as slugs."""
+    parts = [slug(part) for part in re.split(r"[/\\:]+", key.removesuffix(".md")) if part.strip(". ")]
+    if not parts:
+        return [], "note"
+    return [part for part in parts[:-1] if part not in _CONTAINERS], parts[-1]

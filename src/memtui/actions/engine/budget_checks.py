@@ -1,0 +1,87 @@
+"""Check what a Change does to the text that loads at start-up."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from memtui.actions.engine.gates import blocked, met, warning
+from memtui.actions.engine.staging import Staging
+from memtui.model.change import Check
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.profile import BudgetShift
+from memtui.model.snapshot import Snapshot
+from memtui.queries.budget.fit import obstacles
+from memtui.queries.budget.profiles import newly_cut
+from memtui.text.display import counted, shorten, some_of
+
+
+@dataclass(frozen=True)
+class TokenGoal:
+    """The limit that a Change should bring a profile under."""
+
+    profile: str
+    limit: int
+    may_fall_short: bool
+
+
+def budget_checks(
+    staging: Staging, after: Snapshot, shifts: Sequence[BudgetShift], goal: TokenGoal | None
+) -> Iterator[Check]:
+    over_budget = [shift.profile for shift in shifts if shift.after > max(shift.limit, shift.before)]
+    if over_budget:
+        yield warning("over-budget", _first_and_others(over_budget))
+    yield from _about_truncation(staging.base, after)
+    for old, new in staging.staged.moves:
+        yield from _about_move(old, new, staging.base, after)
+    if not staging.entry.undoes:
+        yield from _about_file_sizes(staging)
+    if goal:
+        yield _goal_gate(after, goal)
+
+
+def _first_and_others(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return f"{names[0]} and {counted(len(names) - 1, 'other')}"
+
+
+def _about_truncation(before: Snapshot, after: Snapshot) -> Iterator[Check]:
+    old_profiles = {profile.name: profile for profile in before.profiles}
+    for profile in after.profiles:
+        cut_off = newly_cut(after, old_profiles.get(profile.name, profile), profile)
+        if cut_off:
+            names = some_of([f'"{shorten(name, 60)}"' for name in cut_off])
+            yield warning("truncated", f"{names} would be past the point where {profile.name} stops reading")
+            return
+
+
+def _about_move(old: Memory, new: Memory, before: Snapshot, after: Snapshot) -> Iterator[Check]:
+    loaded_before = {profile.name for profile in before.profiles if profile.loads(old.path)}
+    loaded_after = {profile.name for profile in after.profiles if profile.loads(new.path)}
+    lost = sorted(loaded_before - loaded_after)
+    if lost and new.layer.rank > old.layer.rank and not old.is_fixed_in_place:
+        yield warning("stops-loading", f"{_first_and_others(lost)} would no longer load it at start-up")
+    if new.expires and new.layer is not Layer.SCRATCH and not new.is_archived:
+        yield warning("expires", f"its header says that it expires on {new.expires}")
+
+
+def _about_file_sizes(staging: Staging) -> Iterator[Check]:
+    for edit in staging.workspace.edits():
+        old_content = edit.before.content if edit.before else ""
+        if not edit.after or len(edit.after.content) <= len(old_content):
+            continue
+        for layout in staging.layouts:
+            for message in layout.size_warnings(edit.path, old_content, edit.after):
+                yield warning("size", message)
+
+
+def _goal_gate(after: Snapshot, goal: TokenGoal) -> Check:
+    profile = next((profile for profile in after.profiles if profile.name == goal.profile), None)
+    tokens = profile.tokens if profile else 0
+    if not profile or tokens <= goal.limit:
+        return met("limit", f"{goal.profile} comes to {tokens:,} of {goal.limit:,} tokens")
+    message = f"{goal.profile} would still be at {tokens:,} tokens, over {goal.limit:,}. "
+    message += obstacles(after, profile, with_kept=True)
+    if goal.may_fall_short:
+        return warning("limit", message, needs="partial")
+    return blocked("limit", message, needs="partial")
