@@ -10,7 +10,7 @@ import pytest
 
 import memtui
 from memtui.curator.curator import Curator
-from memtui.layouts.registry import LAYOUTS
+from memtui.layouts.registry import import_layout, registrations
 from memtui.text.content import Text
 
 SOURCE = Path(memtui.__file__).parent
@@ -27,18 +27,14 @@ except SystemExit as stop:
     assert not stop.code
 print(*sys.modules, sep="\\n")
 """
-LAZY = [registration for registration in LAYOUTS if registration.only_with]
-
-
-def package_of(registration):
-    return registration.class_path.partition(".")[0]
+LAZY = [package for package, registration in registrations().items() if registration.markers]
 
 
 def lazy_layouts_imported_by(store, *arguments):
     command = [sys.executable, "-c", LIST_MODULES, "-C", store.root, *arguments]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
     assert "memtui.layouts.native.layout" in modules
-    return {name for name in map(package_of, LAZY) if f"memtui.layouts.{name}" in modules}
+    return {name for name in LAZY if f"memtui.layouts.{name}.layout" in modules}
 
 
 def test_an_append_to_a_native_store_imports_no_layout_that_the_store_lacks(native, monkeypatch):
@@ -67,11 +63,11 @@ class AllFilesBut:
         return [f"{folder}/0001-first.md"] if self.exists(folder) else []
 
 
-@pytest.mark.parametrize("registration", LAZY, ids=package_of)
-def test_the_registry_skips_no_layout_that_would_have_been_detected(squad, registration):
-    context = Curator(squad.root).snapshot.context
-    assert registration.layout.detect(replace(context, files=AllFilesBut(())))
-    assert not registration.layout.detect(replace(context, files=AllFilesBut(registration.only_with)))
+@pytest.mark.parametrize("package", LAZY)
+def test_the_registry_skips_no_layout_that_would_have_been_detected(squad, package):
+    context, layout = Curator(squad.root).snapshot.context, import_layout(package)
+    assert layout.detect(replace(context, files=AllFilesBut(())))
+    assert not layout.detect(replace(context, files=AllFilesBut(registrations()[package].markers)))
 
 
 def test_only_the_layouts_and_the_demo_name_a_tool():

@@ -145,8 +145,6 @@ class Layout(FileReader):
 
     # Finding the store
 
-    markers: ClassVar[tuple[str, ...]] = ()
-    """What `detect` looks for, in words for a person who is told that nothing was found."""
     locator: ClassVar[Locator] = Locator()
     personal_globs: ClassVar[tuple[str, ...]] = ()
     """Files that the tool keeps for one person. They are private unless git tracks them."""

@@ -1,61 +1,43 @@
-"""The known layouts. A layout's code is imported only for a store that may have it."""
+"""Find the layouts: the packages here that declare a `REGISTRATION`. Each is imported only when needed."""
 
+import pkgutil
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache
 from importlib import import_module
 
 from memtui.layouts.protocol import Layout
+from memtui.layouts.registration import Registration
 from memtui.model.caps import Cap, Unit
 from memtui.model.machine import Machine, MachineFiles
 from memtui.model.snapshot import StoreContext
 
-
-@dataclass(frozen=True)
-class Registration:
-    class_path: str
-    """The layout's module below this package, a dot, and its class."""
-    only_with: tuple[str, ...] = ()
-    """Paths of which one must exist before the layout is imported and asked. Empty if it is always asked."""
-
-    def is_possible(self, context: StoreContext) -> bool:
-        return not self.only_with or any(map(context.files.exists, self.only_with))
-
-    @cached_property
-    def layout(self) -> type[Layout]:
-        module, _, name = self.class_path.rpartition(".")
-        layout: type[Layout] = getattr(import_module(f"memtui.layouts.{module}"), name)
-        return layout
+_PACKAGE = "memtui.layouts"
 
 
-_ADR_PATHS = (
-    *(".adr-dir", ".log4brains.yml", "adr"),
-    *("doc/adr", "doc/adrs", "doc/decisions", "doc/architecture/decisions"),
-    *("docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions"),
-)
+@cache
+def registrations() -> dict[str, Registration]:
+    """Return each layout's registration by the name of its package, in their order."""
+    found = {}
+    for module in pkgutil.iter_modules(import_module(_PACKAGE).__path__):
+        package = import_module(f"{_PACKAGE}.{module.name}") if module.ispkg else None
+        if package and hasattr(package, "REGISTRATION"):
+            found[module.name] = package.REGISTRATION
+    return dict(sorted(found.items(), key=lambda item: item[1].order))
 
-# A file that two claim is the earlier one's. Native comes last: it takes what the others have no place for.
-LAYOUTS = (
-    Registration("git_notes.NotesLayout"),
-    Registration("globs.GlobLayout"),
-    Registration("squad.layout.SquadLayout", (".squad", ".ai-team")),
-    Registration("tiered.TieredLayout", ("memory/daily", "memory/facts", "memory/projects")),
-    Registration("openclaw.OpenClawLayout", ("SOUL.md", "IDENTITY.md", "MEMORY.md")),
-    Registration("adr.layout.AdrLayout", _ADR_PATHS),
-    Registration("codex.CodexLayout", ("AGENTS.md", "AGENTS.override.md")),
-    Registration("claude.layout.ClaudeLayout"),  # all of a project's memory may be in the home folder
-    Registration("cursor.CursorLayout", (".cursor/rules", ".cursorrules")),
-    Registration("cline.ClineLayout", ("memory-bank", ".clinerules")),
-    Registration("native.layout.NativeLayout"),
-)
+
+@cache
+def import_layout(package: str) -> type[Layout]:
+    module = import_module(f"{_PACKAGE}.{package}.layout")
+    layout: type[Layout] = getattr(module, registrations()[package].class_name)
+    return layout
 
 
 def possible_layouts(context: StoreContext) -> Iterator[type[Layout]]:
     """Import and yield each layout that this store may have."""
-    for registration in LAYOUTS:
-        if registration.is_possible(context):
-            yield registration.layout
+    for package, registration in registrations().items():
+        if not registration.markers or any(map(context.files.exists, registration.markers)):
+            yield import_layout(package)
 
 
 def detect_layouts(context: StoreContext) -> list[Layout]:
@@ -64,12 +46,12 @@ def detect_layouts(context: StoreContext) -> list[Layout]:
     return [layout for layout in detected if layout]
 
 
-# The functions below import every layout, so they are for rare uses.
-
-
 def all_markers() -> list[str]:
     """List what makes a folder a store, for a message that says what was looked for."""
-    return [marker for registration in LAYOUTS for marker in registration.layout.markers]
+    return [name for registration in registrations().values() for name in registration.looked_for]
+
+
+# The functions below import every layout, so they are for rare uses.
 
 
 def all_caps() -> dict[str, Cap]:
@@ -95,5 +77,5 @@ def all_known_folders(machine: Machine, files: MachineFiles) -> Iterator[str]:
 
 
 def _preferred_first() -> list[type[Layout]]:
-    layouts = [registration.layout for registration in LAYOUTS]
+    layouts = map(import_layout, registrations())
     return sorted(layouts, key=lambda layout: not layout.is_preferred)

@@ -10,7 +10,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.use import RecordUse
 from memtui.errors import UsageError
-from memtui.layouts.git_notes import format_note, remark_count
+from memtui.layouts.git_notes.layout import format_note, remark_count
 from memtui.layouts.protocol import Draft
 from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Self
 
+from memtui.layouts.adr import ADR_TOOLS_SETTINGS, COMMON_FOLDERS, LOG4BRAINS_SETTINGS
 from memtui.layouts.adr.archiver import AdrArchiver, with_status
 from memtui.layouts.adr.formatting import format_record
 from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, AdrFile, alias
@@ -22,18 +23,12 @@ from memtui.text.dates import parse_date
 from memtui.text.display import one_line
 
 NAME = "adr"
-_COMMON_FOLDERS = (
-    *("doc/adr", "doc/adrs", "doc/decisions", "doc/architecture/decisions"),
-    *("docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions"),
-    "adr",
-)
 _WAITING_STATUSES = ("proposed", "pending")
 _RETIRED_STATUSES = ("deprecated", "rejected", "withdrawn", "obsolete")
 
 
 class AdrLayout(Layout):
     name = NAME
-    markers = ("a folder of ADRs",)
     is_preferred = True
 
     def __init__(self, context: StoreContext, folders: Sequence[str]) -> None:
@@ -42,7 +37,7 @@ class AdrLayout(Layout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        common = [folder for folder in _COMMON_FOLDERS if _holds_records(context, folder)]
+        common = [folder for folder in COMMON_FOLDERS if _holds_records(context, folder)]
         folders = []
         for folder in dict.fromkeys([*_configured_folders(context), *common]):
             if not folder_error(folder) and not folder.startswith(context.config.folder + "/"):
@@ -105,8 +100,8 @@ def _holds_records(context: StoreContext, folder: str) -> bool:
 
 def _configured_folders(context: StoreContext) -> list[str]:
     """List the folders that the settings of adr-tools and of Log4brains name."""
-    names = [context.content(".adr-dir") or ""]
-    names += re.findall(r"adrFolder: *(.+)", context.content(".log4brains.yml") or "")
+    names = [context.content(ADR_TOOLS_SETTINGS) or ""]
+    names += re.findall(r"adrFolder: *(.+)", context.content(LOG4BRAINS_SETTINGS) or "")
     return [name.strip().strip("'\"").removeprefix("./").rstrip("/") for name in names]
 
 

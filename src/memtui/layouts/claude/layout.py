@@ -47,7 +47,6 @@ class _ClaudeArchiver(PlainArchiver):
 
 class ClaudeLayout(PlainLayout):
     name = "claude"
-    markers = ("CLAUDE.md", ".claude/", "Claude Code's auto memory")
     locator = ClaudeLocator()
     personal_globs = (LOCAL_FILE, "**/.claude/agent-memory-local/**")
     caps = (loading.INDEX_LINES, loading.INDEX_SIZE, loading.FILE_SIZE, loading.SKILL_SIZE)

@@ -57,7 +57,6 @@ KEEP_FILE = ".gitkeep"
 
 class NativeLayout(Layout):
     name = NAME
-    markers = (f"{HOME}/",)
     is_primary = True
     weighs_memories = True
 

@@ -12,6 +12,7 @@ from memtui.layouts.file_reader import is_readme
 from memtui.layouts.overlay import ExternalFiles
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Layout, Place
+from memtui.layouts.squad import ROOTS
 from memtui.layouts.squad.archiver import SquadArchiver
 from memtui.layouts.squad.formatting import format_entry
 from memtui.layouts.squad.reader import NAME, read_file, read_submission
@@ -37,7 +38,6 @@ DECISIONS_ARCHIVED_AT = 20_480
 HISTORY_ARCHIVED_AT = 15_360
 _WARN_AT_SHARE = 0.8
 
-_ROOTS = (".squad", ".ai-team")
 _PROMPT_FOLDER = ".github/agents"
 _HELD_FOLDERS = (HELD, PRIVATE_HELD)
 _INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
@@ -46,7 +46,6 @@ _AGENT_NAME = re.compile(r"[^\W_][\w .-]*")
 
 class SquadLayout(Layout):
     name = NAME
-    markers = tuple(f"{root}/" for root in _ROOTS)
     is_primary = True
     default_ceilings = Ceilings(rule_bytes=20_000, topic_files=0, fact_words=0)
 
@@ -59,7 +58,7 @@ class SquadLayout(Layout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        roots = [root for root in _ROOTS if context.files.exists(root)]
+        roots = [root for root in ROOTS if context.files.exists(root)]
         return cls(context, roots) if roots else None
 
     # State that is kept elsewhere

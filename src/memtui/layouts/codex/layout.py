@@ -1,10 +1,11 @@
-"""AGENTS.md, as Codex loads it."""
+"""The Codex layout: what each file is, what loads, and where a memory goes."""
 
 import tomllib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from memtui.layouts.codex import FILE_NAMES
 from memtui.layouts.locator import Locator
 from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
@@ -20,34 +21,32 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-_FILE_NAMES = ("AGENTS.override.md", "AGENTS.md")
 """In each folder, Codex reads the first of these that exists."""
 _TOTAL_SIZE = Cap("codex.total_size", 32_768, Unit.BYTES, "2026-12-25, Codex's source as others quote it")
 
 
 class CodexLayout(PlainLayout):
     name = "codex"
-    markers = ("AGENTS.md",)
     locator = Locator(nests=True)
     caps = (_TOTAL_SIZE,)
     default_ceilings = Ceilings(rule_bytes=32_768)
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        if any(map(context.files.exists, _FILE_NAMES)):
+        if any(map(context.files.exists, FILE_NAMES)):
             return cls(context)
         return None
 
     @property
     def single_files(self) -> Sequence[str]:
-        return _FILE_NAMES
+        return FILE_NAMES
 
     @property
     def cache_key(self) -> object:
         return self._project_file
 
     def paths(self) -> Iterable[str]:
-        in_subfolders = [path for name in _FILE_NAMES for path in self.context.files.find(name)]
+        in_subfolders = [path for name in FILE_NAMES for path in self.context.files.find(name)]
         return [*super().paths(), *in_subfolders]
 
     @property
@@ -60,11 +59,11 @@ class CodexLayout(PlainLayout):
 
     def _file_in(self, folder: str) -> str:
         """Return the store path of the file that Codex reads in this absolute folder."""
-        override, default = (self.context.machine.to_store_path(f"{folder}/{name}") for name in _FILE_NAMES)
+        override, default = (self.context.machine.to_store_path(f"{folder}/{name}") for name in FILE_NAMES)
         return override if self.context.files.exists(override) else default
 
     def role(self, path: str) -> Role | None:
-        if path.rpartition("/")[2] not in _FILE_NAMES or is_outside(path) or path.startswith("."):
+        if path.rpartition("/")[2] not in FILE_NAMES or is_outside(path) or path.startswith("."):
             return None
         if "/" in path:
             return replace(RULES, load=Load.ON_DEMAND)

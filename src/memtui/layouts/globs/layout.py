@@ -1,4 +1,4 @@
-"""Any other folder, as the config's `globs` describe it."""
+"""The glob layout: what each file is, what loads, and where a memory goes."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,10 +1,11 @@
-"""Cursor's rules."""
+"""The Cursor layout: what each file is, what loads, and where a memory goes."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+from memtui.layouts.cursor import LEGACY_FILE, RULES_FOLDER
 from memtui.layouts.document import Document
 from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file
@@ -21,9 +22,6 @@ from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
-
-_FOLDER = ".cursor/rules"
-_LEGACY_FILE = ".cursorrules"
 
 
 class _CursorArchiver(PlainArchiver):
@@ -42,28 +40,27 @@ class _CursorArchiver(PlainArchiver):
 
 class CursorLayout(PlainLayout):
     name = "cursor"
-    markers = (f"{_FOLDER}/",)
     weighs_memories = True
     archiver_type = _CursorArchiver
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        if context.files.exists(_FOLDER) or context.files.exists(_LEGACY_FILE):
+        if context.files.exists(RULES_FOLDER) or context.files.exists(LEGACY_FILE):
             return cls(context)
         return None
 
     @property
     def own_folders(self) -> Sequence[str]:
-        return (_FOLDER,)
+        return (RULES_FOLDER,)
 
     @property
     def single_files(self) -> Sequence[str]:
-        return (_LEGACY_FILE,)
+        return (LEGACY_FILE,)
 
     def role(self, path: str) -> Role | None:
-        if path.startswith(_FOLDER + "/") and path.endswith(".mdc"):
+        if path.startswith(RULES_FOLDER + "/") and path.endswith(".mdc"):
             return Role(Layer.POLICY, Load.ON_DEMAND)
-        return RULES if path == _LEGACY_FILE else None
+        return RULES if path == LEGACY_FILE else None
 
     def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
         header = document.header
@@ -77,7 +74,7 @@ class CursorLayout(PlainLayout):
         return replace(parsed_file, memories=memories, findings=unfixable)
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
-        files = self.whole_files([_LEGACY_FILE], Layer.POLICY)
+        files = self.whole_files([LEGACY_FILE], Layer.POLICY)
         for memory in memories:
             if memory.load is Load.ALWAYS and not memory.is_entry:
                 files.append(self.loaded(memory.path, Layer.POLICY, memory.body))
@@ -95,7 +92,7 @@ class CursorLayout(PlainLayout):
         is_always = draft.load is Load.ALWAYS or (draft.load is None and not globs)
         description = plain_yaml.serialize(one_line(draft.description or draft.title))
         header = f"---\ndescription: {description}\nglobs: {globs}\n{_always_apply(is_always)}\n---\n\n"
-        return write_file(workspace, _FOLDER, draft, header, ".mdc")
+        return write_file(workspace, RULES_FOLDER, draft, header, ".mdc")
 
 
 def _always_apply(is_always: bool) -> str:

@@ -1,4 +1,4 @@
-"""Git notes, shown as scratch that belongs to a commit. One note may hold several remarks."""
+"""The git notes layout: what each file is, what loads, and where a memory goes."""
 
 import json
 import re

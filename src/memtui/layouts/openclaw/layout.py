@@ -1,4 +1,4 @@
-"""An OpenClaw workspace: bootstrap files, MEMORY.md, and daily notes."""
+"""The OpenClaw layout: what each file is, what loads, and where a memory goes."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import Self
 
 from memtui.layouts.locator import Locator
+from memtui.layouts.openclaw import MEMORY, PERSONA_FILES
 from memtui.layouts.plain.formatting import page, write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
-from memtui.layouts.tiered import TieredLayout
+from memtui.layouts.tiered.layout import TieredLayout
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap, Unit
 from memtui.model.config import Ceilings
@@ -22,9 +23,8 @@ from memtui.model.profile import Cut, LoadedFile, Profile
 from memtui.model.snapshot import StoreContext
 from memtui.text.splice import slug
 
-_AGENTS, _MEMORY, _NOTES = "AGENTS.md", "MEMORY.md", "memory"
-_PERSONA_FILES = ("SOUL.md", "TOOLS.md", "IDENTITY.md", "USER.md", "HEARTBEAT.md", "BOOTSTRAP.md")
-_BOOTSTRAP_FILES = (_AGENTS, *_PERSONA_FILES)
+_AGENTS, _NOTES = "AGENTS.md", "memory"
+_BOOTSTRAP_FILES = (_AGENTS, *PERSONA_FILES)
 _CONFIG = "~/.openclaw/openclaw.json"
 _DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d(?P<topic>.*)\.md")
 _WORKSPACE_SETTING = re.compile(r"""\bworkspace["']?\s*:\s*["']([^"']+)""")
@@ -46,7 +46,6 @@ class _OpenClawLocator(Locator):
 
 class OpenClawLayout(PlainLayout):
     name = "openclaw"
-    markers = ("SOUL.md", _MEMORY)
     locator = _OpenClawLocator()
     caps = (_FILE_SIZE, _USER_SIZE, _TOTAL_SIZE)
     default_ceilings = Ceilings(tokens=15_000, rule_bytes=40_000, topic_files=0)
@@ -55,11 +54,11 @@ class OpenClawLayout(PlainLayout):
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
         exists = context.files.exists
-        persona = set(filter(exists, _PERSONA_FILES))
+        persona = set(filter(exists, PERSONA_FILES))
         if len(persona) > 1 and persona & {"SOUL.md", "IDENTITY.md"}:
             return cls(context)
         # With fewer signs, it may as well be the tiered layout.
-        has_notes = exists(_MEMORY) and exists(_NOTES) and context.config.folder != _NOTES
+        has_notes = exists(MEMORY) and exists(_NOTES) and context.config.folder != _NOTES
         if (persona == {"SOUL.md"} or has_notes) and not TieredLayout.detect(context):
             return cls(context)
         return None
@@ -75,12 +74,12 @@ class OpenClawLayout(PlainLayout):
 
     @property
     def single_files(self) -> Sequence[str]:
-        return (*_BOOTSTRAP_FILES, _MEMORY)
+        return (*_BOOTSTRAP_FILES, MEMORY)
 
     def role(self, path: str) -> Role | None:
         if path in _BOOTSTRAP_FILES:
             return RULES
-        if path == _MEMORY:
+        if path == MEMORY:
             return Role(Layer.DECISION, Load.ALWAYS, Entries.ITEMS)
         if self._owns_notes and path.startswith(_NOTES + "/") and path.endswith(".md"):
             return _role_of_note(path.removeprefix(_NOTES + "/"))
@@ -113,7 +112,7 @@ class OpenClawLayout(PlainLayout):
         return match[1] if match else ""
 
     def _loaded_file(self, path: str, text: str, is_cut: bool) -> LoadedFile:
-        file = self.loaded(path, Layer.DECISION if path == _MEMORY else Layer.POLICY, text)
+        file = self.loaded(path, Layer.DECISION if path == MEMORY else Layer.POLICY, text)
         if not is_cut:
             return file
         note = "a digest of the rules that are cut is added" if path == _AGENTS else ""
@@ -141,7 +140,7 @@ class OpenClawLayout(PlainLayout):
             is_reserved = name in (_NOTES, "dreaming", "archive")
             return write_file(workspace, _NOTES if is_reserved else f"{_NOTES}/{name}", draft)
         if draft.layer is Layer.DECISION:
-            return write_section(workspace, _MEMORY, draft)
+            return write_section(workspace, MEMORY, draft)
         return write_section(workspace, draft.beside if draft.beside in _BOOTSTRAP_FILES else _AGENTS, draft)
 
 

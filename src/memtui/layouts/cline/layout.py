@@ -1,8 +1,9 @@
-"""Cline's memory bank, all of which is read for every task, and its rules."""
+"""The Cline layout: what each file is, what loads, and where a memory goes."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from memtui.layouts.cline import BANK, RULES_PATH
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES, Entries, Role
@@ -14,43 +15,40 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-_BANK = "memory-bank"
-_RULES_PATH = ".clinerules"
 """A folder, or in older projects one file."""
 
 
 class ClineLayout(PlainLayout):
     name = "cline"
-    markers = (f"{_BANK}/",)
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        has_bank = context.files.exists(_BANK) and context.config.folder != _BANK
-        if has_bank or context.files.exists(_RULES_PATH):
+        has_bank = context.files.exists(BANK) and context.config.folder != BANK
+        if has_bank or context.files.exists(RULES_PATH):
             return cls(context)
         return None
 
     @property
     def _has_rules_file(self) -> bool:
-        return self.content(_RULES_PATH) is not None
+        return self.content(RULES_PATH) is not None
 
     @property
     def own_folders(self) -> Sequence[str]:
-        return (_RULES_PATH, _BANK)
+        return (RULES_PATH, BANK)
 
     @property
     def single_files(self) -> Sequence[str]:
-        return (_RULES_PATH,) if self._has_rules_file else ()
+        return (RULES_PATH,) if self._has_rules_file else ()
 
     def role(self, path: str) -> Role | None:
-        if path == _RULES_PATH:
+        if path == RULES_PATH:
             return RULES
         if not path.endswith(".md"):
             return None
-        if path.startswith(_RULES_PATH + "/"):
+        if path.startswith(RULES_PATH + "/"):
             return Role(Layer.POLICY, Load.ON_DEMAND if "/workflows/" in path else Load.ALWAYS)
-        if path.startswith(_BANK + "/"):
-            return Role(Layer.WORKSTREAM, Load.ALWAYS, Entries.SECTIONS, workstream=_BANK)
+        if path.startswith(BANK + "/"):
+            return Role(Layer.WORKSTREAM, Load.ALWAYS, Entries.SECTIONS, workstream=BANK)
         return None
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
@@ -62,10 +60,10 @@ class ClineLayout(PlainLayout):
         return [build_profile(self, self.name, files)]
 
     def own_workstream(self, memory: Memory) -> str:
-        return _BANK
+        return BANK
 
     def destinations(self, draft: Draft) -> Sequence[str]:
-        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == _BANK
+        is_for_bank = draft.layer is Layer.WORKSTREAM and draft.justification.workstream == BANK
         if is_for_bank or draft.layer is Layer.POLICY:
             return (self.name,)
         return ()
@@ -75,8 +73,8 @@ class ClineLayout(PlainLayout):
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.WORKSTREAM:
-            path = draft.beside if draft.beside.startswith(_BANK) else f"{_BANK}/activeContext.md"
+            path = draft.beside if draft.beside.startswith(BANK) else f"{BANK}/activeContext.md"
             return write_section(workspace, path, draft)
         if self._has_rules_file:
-            return write_section(workspace, _RULES_PATH, draft)
-        return write_file(workspace, _RULES_PATH, draft)
+            return write_section(workspace, RULES_PATH, draft)
+        return write_file(workspace, RULES_PATH, draft)

@@ -1,0 +1,7 @@
+"""AGENTS.md, as Codex loads it."""
+
+from memtui.layouts.registration import Registration
+
+FILE_NAMES = ("AGENTS.override.md", "AGENTS.md")
+
+REGISTRATION = Registration(class_name="CodexLayout", order=70, markers=FILE_NAMES, looked_for=("AGENTS.md",))

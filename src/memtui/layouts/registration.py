@@ -1,0 +1,16 @@
+"""The little that must be known of a layout before its code is imported."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Registration:
+    """A layout's package declares one as `REGISTRATION`. The layout itself is in its `layout.py`."""
+
+    class_name: str
+    order: int
+    """If two layouts claim a file, the one with the lower number has it."""
+    markers: tuple[str, ...] = ()
+    """Paths of which one must exist before the layout is imported and asked. Empty if it is always asked."""
+    looked_for: tuple[str, ...] = ()
+    """How "No memory found" names it."""
