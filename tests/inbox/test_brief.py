@@ -15,7 +15,7 @@ def work_all_night(store):
     store.write(".squad/decisions.md", store.read(".squad/decisions.md").partition("\n### 2030-05-20")[0])
 
 
-def test_since_the_mark_with_no_git_and_agents_that_never_heard_of_memtui(squad):
+def test_changes_since_the_mark_are_found_without_git_or_memtuis_own_verbs(squad):
     squad.ask("brief", "--mark-read")
     assert changes(squad) == []
     work_all_night(squad)

@@ -18,7 +18,7 @@ def test_a_note_becomes_an_incident_with_the_sections_that_it_has(native):
     assert (incident["missing"], incident["sources"]) == (["Fix", "Permanent rule"], ["memory:oops"])
 
 
-def test_the_real_log_of_631(real):
+def test_a_real_log_becomes_an_incident(real):
     store = real("squad-upstream")
     store.do("incident", "open", "--from", "2026-03-26T17-09-631")
     incident = only(store)

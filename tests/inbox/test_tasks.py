@@ -8,7 +8,7 @@ import pytest
 from support.store import COMMAND, NOW
 
 
-def test_the_list_is_by_priority_then_age_and_leaves_out_every_end(squad):
+def test_the_list_is_by_priority_then_age_and_leaves_out_ended_tasks(squad):
     for day, (title, priority) in enumerate([("Old", "normal"), ("New", "normal"), ("Hot", "critical")], 1):
         squad.do("task", "add", title, "--priority", priority, agent="kim", now=f"2030-06-0{day}T00:00Z")
     for end in ("complete", "failed", "superseded", "stale"):
@@ -49,7 +49,7 @@ def test_a_claim_holds_against_other_agents_but_not_against_a_person(native, sta
 
 def test_of_agents_that_claim_at_once_one_wins(native):
     name = native.do("task", "add", "Fix it")["id"]
-    racers = {
+    processes = {
         agent: subprocess.Popen(
             [*COMMAND, "-C", str(native.root), "task", "set", name, "claimed"],
             env=os.environ | {"MEMTUI_AGENT": agent},
@@ -58,7 +58,7 @@ def test_of_agents_that_claim_at_once_one_wins(native):
         )
         for agent in "abcdef"
     }
-    winners = [agent for agent, racer in racers.items() if racer.wait() == 0]
+    winners = [agent for agent, process in processes.items() if process.wait() == 0]
     assert winners == [native.ask("task", "list")[0]["claimed_by"]]
 
 

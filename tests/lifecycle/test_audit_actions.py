@@ -33,7 +33,7 @@ class OwnersStamp(Stamp):
 
 @pytest.fixture
 def store(native):
-    """The workstream belongs to someone else."""
+    """Give the workstream to someone else."""
     native.configure("owners:\n  workstreams:\n    api: [lee@example.com]\n")
     return native
 

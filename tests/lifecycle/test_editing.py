@@ -22,7 +22,7 @@ def drafts():
 
 
 def kept_draft():
-    """The path of the one draft, which holds the person's edit and is private."""
+    """Return the path of the one draft, which holds the person's edit and is private."""
     [draft] = drafts()
     assert "sweep" in draft.read_text()
     if os.name == "posix":

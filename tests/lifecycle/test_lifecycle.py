@@ -27,7 +27,7 @@ def test_a_state_falls_due_after_14_days_counted_from_verified(native):
     assert native.ask("show", "state")["review"] == "2030-06-30"
 
 
-def test_confirm_brings_a_review_round_again_after_the_same_interval(native):
+def test_confirm_repeats_a_review_after_the_same_interval(native):
     native.note("decisions/d", "D", verified="2030-06-01", review="2030-06-11")
     native.do("confirm", "d")
     assert native.read("memory/decisions/d.md").startswith(f"---\nverified: {TODAY}\nreview: 2030-06-25\n---")
@@ -135,7 +135,7 @@ def test_tidy_is_one_change_that_drops_no_text_and_one_undo(untidy):
     before = untidy.files()
     done = untidy.do("tidy")
     assert done["summary"] == "Tidy: archive 1, roll up 4"
-    assert [(chore["title"], chore["matter"]) for chore in done["waiting"]] == [
+    assert [(item["title"], item["matter"]) for item in done["waiting"]] == [
         ("Due", "due"),
         ("Always strict", "undated"),
     ]
@@ -150,7 +150,7 @@ def test_tidy_is_one_change_that_drops_no_text_and_one_undo(untidy):
     assert untidy.files() == before
 
 
-def test_tidy_takes_rulings(untidy):
+def test_tidy_follows_the_persons_choices(untidy):
     untidy.do("tidy", "--confirm", "due", "--pin", "always-strict", "--extend", "memory/scratch/old.md")
     assert untidy.ask("tidy", "--list") == []
     assert untidy.has("memory/scratch/old.md")

@@ -20,7 +20,7 @@ def changes(store, name="api"):
     return [(change["event"], change["title"]) for change in store.ask("review", name)["changes"]]
 
 
-def meddle(store):
+def change_as_an_agent(store):
     store.note("workstreams/api/limits", "Limits", "900 a minute.", author="kim")
     store.note("workstreams/api/new", "New", author="lee")
     store.append("memory/workstreams/api/2030-06-01.md", "\nMore.\n")
@@ -29,7 +29,7 @@ def meddle(store):
 
 def test_it_shows_what_was_added_changed_and_removed_with_the_state_above_the_log(store):
     assert changes(store) == []
-    meddle(store)
+    change_as_an_agent(store)
     assert changes(store) == [("changed", "Limits"), ("added", "New"), ("removed", "Old"), ("changed", "Log")]
     printed = store.run("review", "api").out
     assert printed.index("state api/state") < printed.index("{+900+}") < printed.index("+ More.")
@@ -52,7 +52,7 @@ def test_it_says_who_from_git_or_the_audit_log_and_admits_when_it_cannot(store, 
 
 def test_revert_puts_each_kind_of_change_back(store):
     before = {path: text for path, text in store.files().items() if "/api/" in path}
-    meddle(store)
+    change_as_an_agent(store)
     for name in ("limits", "new", "api/old", "2030-06-01"):
         store.do("revert", "api", name)
     assert changes(store) == []
@@ -72,7 +72,7 @@ def test_a_mark_keeps_only_new_text_and_works_in_a_fresh_clone(store, tmp_path):
 
 def test_a_mark_can_be_pinned_undone_and_is_for_owners(store):
     read = store.ask("review", "api")["hash"]
-    meddle(store)
+    change_as_an_agent(store)
     assert "not the one that was reviewed" in store.refusal("review", "api", "--mark", "--expect", read)
     store.do("review", "api", "--mark")
     store.do("undo")

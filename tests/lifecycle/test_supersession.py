@@ -55,7 +55,7 @@ def test_links_cross_layouts(squad):
     assert links(squad, "ship-on-weekdays")[2:] == (["squad:.squad/decisions.md#ship-any-day"], [])
 
 
-def test_a_lower_successor_must_pass_the_gate_and_then_rises(store):
+def test_a_lower_successor_must_pass_the_gate_and_then_moves_up(store):
     assert "provenance:" in store.refusal("supersede", "fixed", "hunch")
     store.do("supersede", "fixed", "hunch", "--source", "incident:7", "--reason", "Retries made it worse")
     assert store.ask("show", "hunch")["layer"] == "decision"
@@ -80,7 +80,7 @@ def test_cycles_are_refused(store):
     assert "third already supersedes fixed" in store.refusal("supersede", "third", "fixed")
 
 
-def test_a_circle_made_by_hand_can_still_be_shown(native):
+def test_a_cycle_made_by_hand_can_still_be_shown(native):
     native.note("archive/decisions/a", "A", superseded_by="b")
     native.note("archive/decisions/b", "B", superseded_by="a")
     assert len(native.ask("history", "a")["chain"]) == 2

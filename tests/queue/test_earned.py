@@ -51,7 +51,7 @@ def test_a_rejected_suggestion_needs_new_evidence(store):
     assert "rejected" in store.ask("queue")[0]["warnings"][0]
 
 
-def test_used_scratch_is_suggested_as_it_nears_its_end_and_tidy_spares_it(native):
+def test_used_scratch_is_suggested_before_it_expires_and_tidy_keeps_it(native):
     native.note("scratch/tip", "Tip", created=TODAY)
     use(native, "tip", ("kim", "api"))
     assert native.ask("queue") == []
@@ -61,7 +61,7 @@ def test_used_scratch_is_suggested_as_it_nears_its_end_and_tidy_spares_it(native
     assert native.ask("show", "tip")["workstream"] == "api"
 
 
-def test_a_squad_learning_earns_its_place_and_keeps_its_uses(squad):
+def test_a_squad_learning_earns_a_promotion_and_keeps_its_uses(squad):
     use(squad, "the-linter", ("wren", "a"), ("otto", "b"))
     squad.do("approve", "the-linter", "--reason", "It saves minutes")
     shown = squad.ask("show", "the-linter")

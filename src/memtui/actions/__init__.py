@@ -1,1 +1,1 @@
-"""Pure planners: a Snapshot and an intent give a Change, or a refusal."""
+"""The planners. Each turns an intent and a Snapshot into a Change, and does no I/O."""

@@ -25,7 +25,7 @@ from memtui.text.secrets.redaction import Redaction
 from memtui.text.secrets.values import is_ordinary
 from memtui.text.splice import slug
 
-_SHORTEST_SECRET = 4
+_MIN_LENGTH = 4
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,9 @@ class Redact(Intent):
         values = {secret.value for secret in secrets_in(text)}
         typed = [line.strip() for value in self.values for line in value.splitlines()]
         # The first and last lines of a pasted key are the same for every key.
-        values |= {line for line in typed if len(line) >= _SHORTEST_SECRET and not line.startswith("-----")}
+        values |= {line for line in typed if len(line) >= _MIN_LENGTH and not line.startswith("-----")}
         if not values and any(typed):
-            raise Refused(
-                f"the text to redact must have at least {_SHORTEST_SECRET} characters; give more of it"
-            )
+            raise Refused(f"the text to redact must have at least {_MIN_LENGTH} characters; give more of it")
         if not values:
             raise Refused(f"no secret was found in {self.name}; give its text with --text")
         return values
@@ -157,6 +155,7 @@ def _warn_of_ordinary_words(staging: Staging, redaction: Redaction) -> None:
 
 def _warn_of_file_names(staging: Staging, redaction: Redaction) -> None:
     """Warn of a file that was named after a title with the secret in it."""
+    # A file name may have only the start of a long secret. A very short one would match by chance.
     slugs = [slug(value)[:24] for value in redaction.values if not is_ordinary(value)]
     for path in staging.base.parsed_files:
         if any(len(part) >= 8 and part in path.lower() for part in slugs):
