@@ -16,7 +16,7 @@ from memtui.store.audit.diffs import parse_diffs, render_diffs
 from memtui.text.content import Text, split_lines
 from memtui.text.diff import diff_file
 from memtui.text.frontmatter import UnsafeEdit, read_header, set_keys
-from memtui.text.header_repair import repaired
+from memtui.text.header_repair import repair_header
 from memtui.text.patch.apply import apply_diff
 from support.store import Store
 
@@ -156,7 +156,7 @@ def test_setting_a_key_changes_no_other_key_and_no_byte_of_the_body(content, val
 @tries(200)
 @given(headed)
 def test_a_repair_keeps_every_value(content):
-    assert read_header(repaired(content)).values == read_header(content).values
+    assert read_header(repair_header(content)).values == read_header(content).values
 
 
 @tries(200)

@@ -47,11 +47,11 @@ def definitions_text() -> str:
 
 @tool("Your start-up memory. Read it first.")
 def context(caller: Caller, workstream: str = "", topic: str = "", max_tokens: int = 0) -> str:
-    from memtui.queries.budget.start_up_text import context_of, reader_profile
+    from memtui.queries.budget.start_up_text import reader_profile, start_up_text_of
 
     snapshot = caller.read_store()
     profile = reader_profile(snapshot, "", workstream, caller.name)
-    return context_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
+    return start_up_text_of(snapshot, profile, [topic], max_tokens).text or "There is no memory yet."
 
 
 @tool("Find memories by their words.")
@@ -68,7 +68,7 @@ def search(caller: Caller, query: str) -> str:
         successors = lineage_of(snapshot).latest(memory)
         if successors:
             state += " by " + ", ".join(successor.id for successor in successors)
-        warning = memory.caution(snapshot.context.today)
+        warning = memory.reason_to_verify(snapshot.context.today)
         line = f"{memory.id} [{memory.layer}, {warning or state}] {memory.title}"
         if memory.description:
             line += f": {memory.description}"
@@ -87,7 +87,7 @@ def read(caller: Caller, id: str) -> str:
     if not isinstance(item, Memory):
         return item.text
     labels = f"{item.layer}, {item.status}"
-    warning = item.caution(snapshot.context.today)
+    warning = item.reason_to_verify(snapshot.context.today)
     if warning:
         labels += f", {warning}: verify first"
     return f"[{labels}] {item.path}\n{item.text}"

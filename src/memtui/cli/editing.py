@@ -40,7 +40,7 @@ def perform_edit(
         raise MemtuiError(_add_draft_location("interrupted", draft)) from None
     else:
         if flags.dry_run and draft.has_changes:
-            warn(draft.whereabouts)
+            warn(draft.location_message)
         else:
             draft.discard()
     finally:
@@ -68,5 +68,5 @@ def _perform_on_current_text(curator: Curator, intent: Intent, flags: WriteFlags
 
 def _add_draft_location(message: str, draft: DraftFile) -> str:
     if draft.has_changes:
-        return f"{message}\n{draft.whereabouts}"
+        return f"{message}\n{draft.location_message}"
     return message

@@ -55,7 +55,7 @@ class DraftFile:
         return bool(self.text.strip()) and with_lf(self.text) != with_lf(self.start)
 
     @property
-    def whereabouts(self) -> str:
+    def location_message(self) -> str:
         """A message that says where it is. The path has a line to itself, so that it is easy to copy."""
         return f"Your text is kept in this file:\n{self.path}"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from memtui.model.finding import Finding
 from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
-from memtui.queries.health.rules import findings_of, known_findings, lasting_findings
+from memtui.queries.health.rules import cacheable_findings, findings_of, known_findings
 from memtui.store.cache.findings import recall_findings, save_findings
 from memtui.store.disk import DiskFiles
 
@@ -23,8 +23,8 @@ def cached_findings(
     cached = recall_findings(root, key)
     known_findings(snapshot).update(cached)
     findings = findings_of(snapshot, rules, dismissed)
-    if lasting_findings(snapshot).keys() - cached.keys():
-        save_findings(root, key, lasting_findings(snapshot))
+    if cacheable_findings(snapshot).keys() - cached.keys():
+        save_findings(root, key, cacheable_findings(snapshot))
     return findings
 
 

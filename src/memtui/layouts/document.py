@@ -10,7 +10,7 @@ from memtui.model.finding import Finding
 from memtui.text.dates import parse_date, parse_time
 from memtui.text.display import one_line, shorten
 from memtui.text.frontmatter import read_header
-from memtui.text.header_repair import repaired
+from memtui.text.header_repair import repair_header
 from memtui.text.outline import Outline
 
 FIRST_LINE_TITLE_LENGTH = 80
@@ -25,7 +25,7 @@ class Document:
         self.header = read_header(content, may_have_two_headers)
         self.body = content[self.header.body_start :]
         self.outline = Outline(self.body)
-        is_fixable = bool(self.header.errors) and repaired(content) != content
+        is_fixable = bool(self.header.errors) and repair_header(content) != content
         self.findings = [
             Finding("bad-frontmatter", path, line, message, is_fixable=is_fixable)
             for line, message in self.header.errors

@@ -26,7 +26,7 @@ from memtui.text.content import Text
 from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline
 
-SEE = " — read when needed: "
+ON_DEMAND_MARK = " — read when needed: "
 """The words that mark a pointer to an entry which was moved to an on-demand file."""
 
 
@@ -111,9 +111,9 @@ class Archiver(ABC):
         """Return the line to leave in place of an entry that moves to the on-demand file `path`."""
         heading_or_bullet = re.match(r"#+ |[-*+] ", memory.text)
         prefix = heading_or_bullet[0] if heading_or_bullet else "- "
-        return f"{prefix}{shorten(one_line(memory.title), 70)}{SEE}{path}\n"
+        return f"{prefix}{shorten(one_line(memory.title), 70)}{ON_DEMAND_MARK}{path}\n"
 
-    def loaded_home(self, memory: Memory) -> str:
+    def start_up_file_of(self, memory: Memory) -> str:
         """Return the file that a memory in an on-demand file came from, or "" for any other memory."""
         return ""
 
@@ -189,7 +189,7 @@ class Layout(FileReader):
     """The tool's own limits on what it loads."""
     default_ceilings: ClassVar[Ceilings] = Ceilings()
     """memtui's limits, where they differ from those of most layouts."""
-    weighs_memories: ClassVar[bool] = False
+    profiles_need_memories: ClassVar[bool] = False
     """`profiles` needs the layout's memories. If not, it reads the files itself, and is given none."""
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
@@ -231,7 +231,7 @@ class Layout(FileReader):
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         """Write the draft. A layout may move the origin's own file; otherwise the caller removes it."""
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         """Suggest a workstream for a memory that moves to that layer, or return ""."""
         return ""
 
@@ -249,7 +249,7 @@ class Layout(FileReader):
         """Postpone a proposal, or bring it back. Return its new path."""
         return proposal.path
 
-    def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
+    def with_review_result(self, memory: Memory, is_accepted: bool) -> str:
         """Return the text of a record whose status was "proposed", once it is approved or rejected."""
         return memory.text
 

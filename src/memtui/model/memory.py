@@ -137,7 +137,7 @@ class Memory:
     def loads_at_start(self) -> bool:
         return self.load is Load.ALWAYS or (self.loads_by_kind and self.load is Load.ON_DEMAND)
 
-    def caution(self, today: date) -> str:
+    def reason_to_verify(self, today: date) -> str:
         """Say why a reader should verify it before relying on it, or return ""."""
         if self.doubted:
             return "doubted"

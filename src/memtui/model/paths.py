@@ -37,6 +37,6 @@ NOTES = f"{HOME}/notes"
 CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 
-def keeps_rest(local_path: str) -> bool:
+def is_kept_after_redaction(local_path: str) -> bool:
     """Tell whether a file in the local folder loses only the secret. Any other is a copy, and is deleted."""
     return local_path.startswith((*PRIVATE_MEMORY, BOOKMARKS, RESCUED))

@@ -108,7 +108,7 @@ class History(Protocol):
     def notes(self, refs: Sequence[str]) -> Sequence[Note]:
         """List the git notes in these refs below `refs/notes/`. One that ends with `/` is a prefix."""
 
-    def holding(self, text: str) -> Sequence[Commit]:
+    def commits_with_text(self, text: str) -> Sequence[Commit]:
         """List the commits, on any branch, that add or remove this text."""
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...

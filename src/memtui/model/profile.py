@@ -13,7 +13,7 @@ from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.text.content import Text
-from memtui.text.display import MOST_NAMED, rounded, shorten, some_of
+from memtui.text.display import MOST_NAMED, format_token_count, join_names, shorten
 from memtui.text.tokens import estimate_tokens
 
 tokens_of = lru_cache(maxsize=256)(estimate_tokens)
@@ -119,7 +119,7 @@ class BudgetShift:
     """The titles of what it would no longer load."""
 
 
-def amount_of(written: str) -> int | None:
+def parse_amount(written: str) -> int | None:
     """Parse a whole number written as 10000, 10,000 or 10k. Return None for anything else."""
     text = written.strip().lower()
     thousands = re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,3})?) ?k", text)
@@ -140,16 +140,16 @@ def describe_shifts(shifts: Sequence[BudgetShift], most: int = MOST_NAMED) -> li
     for difference in sorted(by_difference, key=lambda key: (key < 0, -by_difference[key][0].after)):
         first, *others = by_difference[difference]
         line = f"{difference:+,} tokens: {first.profile} {first.before:,} → {first.after:,}"
-        line += f" of {rounded(first.limit)}"
+        line += f" of {format_token_count(first.limit)}"
         if others:
-            line += f"; also {some_of([shift.profile for shift in others], most)}"
+            line += f"; also {join_names([shift.profile for shift in others], most)}"
         lines.append(line)
     if not lines:
         lines.append("no profile grows")
 
     lost = list(dict.fromkeys(f'"{shorten(name, 60)}"' for shift in shifts for name in shift.lost))
     if lost:
-        lines.append(f"stops loading: {some_of(lost, most)}")
+        lines.append(f"stops loading: {join_names(lost, most)}")
     else:
         lines[-1] += "; nothing stops loading"
     return lines

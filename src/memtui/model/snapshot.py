@@ -198,7 +198,7 @@ class Snapshot:
         return [m for m in self.memories if m.workstream.casefold() == name and not m.is_archived]
 
     @property
-    def blocking_findings(self) -> list[Finding]:
+    def serious_findings(self) -> list[Finding]:
         """The findings that may make any answer about the store wrong."""
         return [f for f in self.findings if f.severity is Severity.ERROR or f.rule in _SERIOUS_RULES]
 

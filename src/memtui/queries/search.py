@@ -29,7 +29,7 @@ class Filter:
     status: Status | None = None
     load: Load | None = None
 
-    def admits(self, memory: Memory) -> bool:
+    def matches(self, memory: Memory) -> bool:
         return (
             self.layer in (None, memory.layer)
             and self.status in (None, memory.status)

@@ -48,7 +48,7 @@ def file_findings(path: str, content: str, is_generated: bool) -> Iterator[Findi
         yield Finding("merge-leftover", path, line, message, severity=Severity.ERROR, is_fixable=is_generated)
 
 
-def doubled_entries(memories: Iterable[Memory]) -> Iterator[Finding]:
+def duplicate_entry_findings(memories: Iterable[Memory]) -> Iterator[Finding]:
     """Report each entry that has the same text as an earlier one in its file."""
     first_lines: dict[str, int] = {}
     for memory in memories:

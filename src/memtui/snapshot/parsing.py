@@ -7,7 +7,7 @@ from memtui.layouts.file_reader import FileReader, reader_of
 from memtui.model.finding import Finding, Severity
 from memtui.model.ports import Files, Unreadable
 from memtui.model.snapshot import ParsedFile, Snapshot
-from memtui.snapshot.file_checks import doubled_entries, file_findings, is_binary
+from memtui.snapshot.file_checks import duplicate_entry_findings, file_findings, is_binary
 from memtui.text.content import Text
 
 Progress = Callable[[int, int], None]
@@ -82,7 +82,7 @@ def read_path(reader: FileReader, path: str, earlier: ParsedFile | None = None) 
         return ParsedFile(None, findings=(finding,))
     findings = [
         *file_findings(path, text.content, reader.is_generated(path)),
-        *doubled_entries(parsed_file.memories),
+        *duplicate_entry_findings(parsed_file.memories),
     ]
     if not findings:
         return parsed_file

@@ -15,7 +15,7 @@ NATIVE = NativeLayout.name
 
 def profiles_of(layout: Layout, memories: Sequence[Memory], work_items: Sequence[WorkItem]) -> list[Profile]:
     """Return one layout's profiles, given the whole store's memories and work items."""
-    if not layout.weighs_memories:
+    if not layout.profiles_need_memories:
         return list(layout.profiles(()))
     its_memories = [memory for memory in memories if memory.layout == layout.name]
     profiles = list(layout.profiles(its_memories))

@@ -139,7 +139,7 @@ def read_profiles(context: StoreContext, layout_name: str) -> list[Profile]:
     layout = next((layout for layout in detect_layouts(context) if layout.name == layout_name), None)
     if not layout:
         return []
-    paths = list(layout.paths()) if layout.weighs_memories else []
+    paths = list(layout.paths()) if layout.profiles_need_memories else []
     if layout.name == NATIVE:
         paths += InboxReader(context).paths()
     partial = read_store(context, only=paths)

@@ -54,10 +54,10 @@ class Repositories(Git):
             return [replace(edit, path=_PREFIX + edit.path) for edit in edits]
         return super().rewrites(folder)
 
-    def holding(self, text: str) -> Sequence[Commit]:
-        commits = list(super().holding(text))
+    def commits_with_text(self, text: str) -> Sequence[Commit]:
+        commits = list(super().commits_with_text(text))
         if self.state:
-            commits += self.state.holding(text)
+            commits += self.state.commits_with_text(text)
         return commits
 
     def uncommitted(self) -> dict[str, bool]:

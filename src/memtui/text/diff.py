@@ -217,18 +217,18 @@ def moved_lines(source: FileDiff, destination: FileDiff) -> Iterator[tuple[str, 
 def keep_line_ends(original: str, edited: str) -> str:
     """Return `edited` with the line ends that `original` had, even if an editor converted them."""
     old = split_lines(original)
-    new_without_ends = bare(split_lines(edited))
+    new_without_ends = without_line_ends(split_lines(edited))
     default_end = line_end(original)
     lines: list[str] = []
     position = 0
-    for old_start, old_end, new_start, new_end in changed_runs(bare(old), new_without_ends):
+    for old_start, old_end, new_start, new_end in changed_runs(without_line_ends(old), new_without_ends):
         lines += old[position:old_start]
         lines += [line + default_end for line in new_without_ends[new_start:new_end]]
         position = old_end
     return join_lines(lines + old[position:], default_end)
 
 
-def bare(lines: Sequence[str]) -> list[str]:
+def without_line_ends(lines: Sequence[str]) -> list[str]:
     """Return the lines without their ends."""
     return [split_end(line)[0] for line in lines]
 

@@ -109,7 +109,7 @@ def elapsed(moment: datetime | None, now: datetime) -> str:
     return f"{hours // 24} d"
 
 
-def rounded(tokens: int) -> str:
+def format_token_count(tokens: int) -> str:
     """Format an estimate of tokens with few digits: "950", "1.2k", "120k"."""
     if abs(tokens) < 1000:
         return str(tokens)
@@ -117,7 +117,7 @@ def rounded(tokens: int) -> str:
     return f"{tokens / 1000:.{decimals}f}".removesuffix(".0") + "k"
 
 
-def some_of(names: Sequence[str], most: int = MOST_NAMED) -> str:
+def join_names(names: Sequence[str], most: int = MOST_NAMED) -> str:
     """Join the first names and count the rest: "a, b, c, d and 7 more"."""
     left_out = len(names) - most
     if left_out <= 1:

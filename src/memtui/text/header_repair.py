@@ -5,7 +5,7 @@ from memtui.text.frontmatter import header_items, read_header, second_header
 from memtui.text.plain_yaml import Value, YamlError
 
 
-def repaired(content: str) -> str:
+def repair_header(content: str) -> str:
     """Return the text with its header fixed. Valid lines are left as they are.
 
     The text is returned unchanged if a fix would have to drop a value, or choose between two.

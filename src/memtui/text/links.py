@@ -71,7 +71,7 @@ def links_in(content: str) -> Iterator[Pointer]:
             yield Pointer(line, link["label"], unquote(path, errors="surrogateescape"), link[0])
 
 
-def resolved(target: str, linking_file: str) -> str:
+def resolve_link(target: str, linking_file: str) -> str:
     """Return the store path that a link in `linking_file` leads to."""
     if target.startswith(("/", "~/")):
         return target.removeprefix("/")

@@ -27,7 +27,7 @@ class Loaded:
     snapshot: Snapshot
     queue: list[QueueItem]
     branch: str
-    mails: list[InboxRow]
+    rows: list[InboxRow]
 
 
 def _load(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:

@@ -72,7 +72,7 @@ def _tab_part(screen: AppScreen, tab: View, is_named: bool) -> Part:
 
 
 def _problem_alert(snapshot: Snapshot) -> Text:
-    findings = snapshot.blocking_findings
+    findings = snapshot.serious_findings
     if not findings:
         return Text()
     message = "read-only" if snapshot.context.read_only else counted(len(findings), "problem")

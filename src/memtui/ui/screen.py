@@ -58,7 +58,7 @@ class MainScreen(Screen[None]):
         self._settings_errors = self._bind_keys()
         if theme_error:
             self._settings_errors.insert(0, theme_error)
-        secret_mask.is_lifted = False
+        secret_mask.is_revealed = False
 
         self._views = {view_type: view_type(backend, loaded) for view_type in (*TAB_VIEWS, *SUB_VIEWS)}
         self._tabs = [self._views[view_type] for view_type in TAB_VIEWS]
@@ -152,7 +152,7 @@ class MainScreen(Screen[None]):
 
     def _redraw_bars(self) -> None:
         for bar in self.query_children(Bar):
-            bar.keep_up()
+            bar.refresh_if_changed()
 
     on_view_changed = on_descendant_focus = _redraw_bars
 

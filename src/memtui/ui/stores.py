@@ -10,7 +10,7 @@ from textual.screen import Screen
 
 from memtui.curator.curator import Curator
 from memtui.curator.stores import KnownStore, known_stores
-from memtui.text.display import counted, rounded
+from memtui.text.display import counted, format_token_count
 from memtui.ui.render.profile import gauge
 from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Bar, hint
@@ -23,7 +23,7 @@ def _draw(store: KnownStore) -> tuple[Text, Text]:
         summary.append(f"{counted(store.proposals, 'proposal')}  ", "muted")
     profile = store.heaviest
     if profile:
-        tokens = f" ≈{rounded(profile.tokens)} / {rounded(profile.limit)}"
+        tokens = f" ≈{format_token_count(profile.tokens)} / {format_token_count(profile.limit)}"
         summary.append(gauge(profile, 12))
         summary.append(tokens.rjust(15), "error" if profile.tokens > profile.limit else "")
     return line(store.name), summary

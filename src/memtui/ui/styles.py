@@ -38,14 +38,14 @@ _THEME_COLOURS = ("foreground", "background", "primary", "secondary", "accent", 
 class SecretMask:
     """Masks the secrets in a text, unless the person has asked to see them."""
 
-    is_lifted = False
+    is_revealed = False
 
     def __call__(self, text: str) -> str:
-        return text if self.is_lifted else masked_text(text)
+        return text if self.is_revealed else masked_text(text)
 
     def edit(self, edit: Edit) -> FileDiff:
         """Return the diff of an edit, masked."""
-        return edit.diff if self.is_lifted else masked_diff(edit)
+        return edit.diff if self.is_revealed else masked_diff(edit)
 
     def diff(self, lines: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
         """Mask the (mark, line) pairs of a diff as one text, since a secret may span lines."""
@@ -56,7 +56,7 @@ class SecretMask:
 
     def fields(self, fields: Mapping[str, str]) -> dict[str, str]:
         """Mask the values of a header. A key such as "password" can be what marks its value as secret."""
-        if self.is_lifted:
+        if self.is_revealed:
             return dict(fields)
         masked_values = masked_pairs(list(fields.items()))
         return dict(zip(fields, masked_values, strict=True))

@@ -10,7 +10,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import record_move
 from memtui.errors import UsageError
-from memtui.layouts.protocol import SEE, Archiver, Place
+from memtui.layouts.protocol import ON_DEMAND_MARK, Archiver, Place
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle.availability import why_not_in_use
@@ -67,7 +67,7 @@ def _why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
         return "it loads at every start already"
     if memory.load is load and not memory.loads_at_start:
         return "it loads on demand already"
-    other_file = archiver.loaded_home(memory) if load is Load.ALWAYS else archiver.on_demand_path(memory)
+    other_file = archiver.start_up_file_of(memory) if load is Load.ALWAYS else archiver.on_demand_path(memory)
     can_move = other_file and not memory.is_fixed_in_place
     if can_move or archiver.with_load(memory, load) is not None:
         return ""
@@ -87,10 +87,10 @@ def _set_aside(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
 def _bring_back(staging: Staging, archiver: Archiver, memory: Memory) -> Place:
     """Move an entry that was set aside back to its file, in place of the line that points to it."""
     workspace = staging.workspace
-    home = archiver.loaded_home(memory)
+    home = archiver.start_up_file_of(memory)
     workspace.remove(memory)
     for number, line in enumerate(split_lines(workspace.content(home)), 1):
-        if line.rstrip().endswith(SEE + memory.path):
+        if line.rstrip().endswith(ON_DEMAND_MARK + memory.path):
             workspace.replace_lines(home, number, 1, memory.text.removesuffix("\n") + "\n")
             return Place(home, number, memory.text)
     return archiver.reinstate(home, memory.text, workspace)

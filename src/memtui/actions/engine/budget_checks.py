@@ -12,7 +12,7 @@ from memtui.model.profile import BudgetShift
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.fit import obstacles
 from memtui.queries.budget.profiles import newly_cut
-from memtui.text.display import counted, shorten, some_of
+from memtui.text.display import counted, join_names, shorten
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _about_truncation(before: Snapshot, after: Snapshot) -> Iterator[Check]:
     for profile in after.profiles:
         cut_off = newly_cut(after, old_profiles.get(profile.name, profile), profile)
         if cut_off:
-            names = some_of([f'"{shorten(name, 60)}"' for name in cut_off])
+            names = join_names([f'"{shorten(name, 60)}"' for name in cut_off])
             yield warning("truncated", f"{names} would be past the point where {profile.name} stops reading")
             return
 

@@ -59,7 +59,7 @@ def with_workstream(
     is_other_tools_policy = memory.layer is Layer.POLICY and not layout.is_primary
     if memory.workstream and not is_other_tools_policy:
         return replace(justification, workstream=memory.workstream)
-    return replace(justification, workstream=layout.own_workstream(memory))
+    return replace(justification, workstream=layout.suggest_workstream(memory))
 
 
 def stage_move(

@@ -15,7 +15,7 @@ from memtui.queries.governance.loosening import loosenings
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.similarity.duplicates import nearest_duplicate
 from memtui.queries.similarity.scores import most_alike
-from memtui.queries.similarity.statements import lead_of, rules_in_force, statements_in
+from memtui.queries.similarity.statements import first_sentence_of, rules_in_force, statements_in
 from memtui.text.content import first_undecodable
 from memtui.text.display import counted, quoted, shorten
 from memtui.text.frontmatter import read_header
@@ -87,7 +87,7 @@ def _about_duplicate(
             "duplicate", f'{percent}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
         )
         return
-    for rule in rules_in_force(snapshot).repeat_of(lead_of(memory)):
+    for rule in rules_in_force(snapshot).repeat_of(first_sentence_of(memory)):
         if rule.memory.ref not in ignored_refs:
             text = quoted(rule.statement.text, 90)
             yield warning("duplicate", f"{rule.memory.path}:{rule.line} already says it: {text}")

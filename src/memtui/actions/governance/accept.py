@@ -23,7 +23,7 @@ from memtui.model.proposal import Approved, Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_hidden_text
 from memtui.queries.governance.loosening import weakenings_in
-from memtui.queries.governance.policy_changes import maker_of
+from memtui.queries.governance.policy_changes import describe_author
 from memtui.queries.governance.unreviewed_changes import find_change, unreviewed_changes
 from memtui.snapshot.unreviewed import as_approved, governed
 from memtui.text.display import counted
@@ -128,7 +128,7 @@ def _accept_checks(staging: Staging, change: Proposal) -> Iterator[Check]:
 
 def _about_author(snapshot: Snapshot, change: Proposal) -> Iterator[Check]:
     """Say who made the change. It asks git, which is slow."""
-    yield gates.warning(f"{change.event} by", maker_of(snapshot, change))
+    yield gates.warning(f"{change.event} by", describe_author(snapshot, change))
 
 
 def _present_text(snapshot: Snapshot, change: Proposal) -> Approved | None:

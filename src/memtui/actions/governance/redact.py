@@ -12,14 +12,14 @@ from memtui.errors import NotFound, Refused
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Edit
 from memtui.model.layer import Layer
-from memtui.model.paths import CONFIG_PATH, LOCAL, keeps_rest
+from memtui.model.paths import CONFIG_PATH, LOCAL, is_kept_after_redaction
 from memtui.model.ports import Unreadable
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lookup import find_anything, find_entry, store_name
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text, text_sha256
-from memtui.text.display import counted, some_of
+from memtui.text.display import counted, join_names
 from memtui.text.secrets.detection import secrets_in
 from memtui.text.secrets.redaction import Redaction
 from memtui.text.secrets.values import is_ordinary
@@ -137,7 +137,11 @@ def _warn_of_local_copies(staging: Staging, redaction: Redaction) -> None:
     for path in staging.workspace.walk(LOCAL):
         with suppress(Unreadable):
             if redaction.is_in(staging.workspace.content(path)):
-                result = "loses the secret" if keeps_rest(path) else "holds the secret, and is deleted"
+                result = (
+                    "loses the secret"
+                    if is_kept_after_redaction(path)
+                    else "holds the secret, and is deleted"
+                )
                 staging.warn("local", f"{path} {result}")
 
 
@@ -148,7 +152,7 @@ def _warn_of_ordinary_words(staging: Staging, redaction: Redaction) -> None:
     if left:
         staging.warn(
             "word",
-            f"the same text stays as an ordinary word, or as part of one, in {some_of(left)}; "
+            f"the same text stays as an ordinary word, or as part of one, in {join_names(left)}; "
             "if it is the secret there, redact that file with --text",
         )
 
@@ -168,8 +172,8 @@ def _warn_of_history(staging: Staging, redaction: Redaction, text: str) -> None:
         if edit.before:
             wanted |= redaction.search_texts(edit.before.content)
     history = staging.base.context.history
-    shas = [commit.sha for search_text in sorted(wanted) for commit in history.holding(search_text)]
+    shas = [commit.sha for search_text in sorted(wanted) for commit in history.commits_with_text(search_text)]
     if shas:
-        commits = some_of(list(dict.fromkeys(shas)))
+        commits = join_names(list(dict.fromkeys(shas)))
         advice = "revoke the secret. To remove it from there too, rewrite the history"
         staging.warn("history", f"git history still has it, in {commits}; {advice}")

@@ -19,7 +19,7 @@ from memtui.model.paths import LOCAL
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lookup import find_entry
 from memtui.text.content import text_sha256
-from memtui.text.diff import FileDiff, bare
+from memtui.text.diff import FileDiff, without_line_ends
 from memtui.text.patch.apply import patch
 
 
@@ -150,8 +150,8 @@ def _net_lines(diff: FileDiff) -> Counter[str]:
     """Count each line that the diff adds as 1, and each that it removes as -1."""
     lines: Counter[str] = Counter()
     for hunk in diff.hunks or ():
-        lines.update(bare(hunk.added))
-        lines.subtract(bare(hunk.removed))
+        lines.update(without_line_ends(hunk.added))
+        lines.subtract(without_line_ends(hunk.removed))
     return lines
 
 

@@ -26,7 +26,7 @@ from memtui.queries.similarity.statements import sentences
 from memtui.text.content import line_end, split_end, split_lines, text_sha256, with_lf
 from memtui.text.display import one_line, shorten, visible_line
 from memtui.text.frontmatter import set_keys
-from memtui.text.header_repair import repaired
+from memtui.text.header_repair import repair_header
 from memtui.text.outline import Outline, plain
 from memtui.text.splice import append_block
 
@@ -37,9 +37,9 @@ def _repair_header(batch: FixBatch, finding: Finding) -> None:
     staging = batch.staging
     memory = memory_of_finding(staging.base, finding)
     if memory and memory.line == 1:
-        stage_amendment(staging, memory, repaired(memory.text), {})
+        stage_amendment(staging, memory, repair_header(memory.text), {})
     else:
-        staging.workspace.write(finding.path, repaired(staging.workspace.content(finding.path)))
+        staging.workspace.write(finding.path, repair_header(staging.workspace.content(finding.path)))
 
 
 def _remove_merge_leftover(batch: FixBatch, finding: Finding) -> None:
@@ -174,7 +174,7 @@ def _move_out_of_index(batch: FixBatch, finding: Finding) -> None:
 def _workstream_of_index(batch: FixBatch, index: Memory) -> str:
     """Return the workstream of the first topic that the index lists, or else a default."""
     layout = batch.staging.layout(index.layout)
-    default = layout.own_workstream(index) or "notes"
+    default = layout.suggest_workstream(index) or "notes"
     for memory in batch.staging.base.memories:
         if memory.own_provenance and layout.index_of(memory) == index.path:
             return memory.workstream or default

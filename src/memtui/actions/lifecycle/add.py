@@ -16,7 +16,7 @@ from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer
 from memtui.model.ports import OWN_REF
 from memtui.model.proposal import Justification
-from memtui.queries.similarity.duplicates import saying_the_same
+from memtui.queries.similarity.duplicates import find_repeated_memory
 from memtui.text.content import with_lf
 from memtui.text.display import one_line, quoted
 
@@ -72,7 +72,7 @@ class Add(Intent):
             *gates.secret_gate("\n".join(self.sources), "the source on line "),
         ]
         staging.check(secrets)
-        duplicate = None if secrets else saying_the_same(staging.base, title, body)
+        duplicate = None if secrets else find_repeated_memory(staging.base, title, body)
         if duplicate:
             message = f"{quoted(duplicate.title)} says nearly the same"
             if not self.anyway:

@@ -34,7 +34,7 @@ _MemoriesByAction = Mapping[TidyAction, Sequence[Memory]]
 
 @dataclass(frozen=True)
 class Tidy(Intent):
-    fates: Mapping[str, TidyAction] = field(default_factory=dict)
+    choices: Mapping[str, TidyAction] = field(default_factory=dict)
     """By a memory's name, what the person chose instead of the default."""
     options: MoveOptions = field(default_factory=MoveOptions)
 
@@ -42,7 +42,7 @@ class Tidy(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         staging.regenerate(Regenerate.ALL)
-        memories = _sort_by_action(staging.base, tidy_items(staging.base), self.fates)
+        memories = _sort_by_action(staging.base, tidy_items(staging.base), self.choices)
         _stage_actions(staging, memories, self.options, Layer.DECISION)
         return Outcome(f"Tidy: {_format_counts(memories) or 'refresh the index'}", self.options.reason)
 
@@ -50,7 +50,7 @@ class Tidy(Intent):
 @dataclass(frozen=True)
 class Close(Intent):
     workstream: str
-    fates: Mapping[str, TidyAction] = field(default_factory=dict)
+    choices: Mapping[str, TidyAction] = field(default_factory=dict)
     """By a memory's name, what the person chose instead of the default."""
     options: MoveOptions = field(default_factory=MoveOptions)
     to: Layer = Layer.DECISION
@@ -61,7 +61,7 @@ class Close(Intent):
         name = find_workstream(staging.base, self.workstream)
         staging.check(gates.owner_gate(staging, Layer.WORKSTREAM, name))
         justification = self.options.justification.over(Justification(sources=(f"workstream:{name}",)))
-        memories = _sort_by_action(staging.base, closing_items(staging.base, name), self.fates, name)
+        memories = _sort_by_action(staging.base, closing_items(staging.base, name), self.choices, name)
         _stage_actions(staging, memories, replace(self.options, justification=justification), self.to)
         summary = f"Close {name}: {_format_counts(memories) or 'nothing is left in it'}"
         return Outcome(summary, self.options.reason, scope=name)

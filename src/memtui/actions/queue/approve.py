@@ -107,7 +107,7 @@ class Approve(Intent):
         checks = layer_gates.move_gates(staging, from_below, record.layer, justification)
         staging.check(self.options.apply_override(checks), about)
         staging.check(warnings.about_text(staging.base, record), about)
-        text = staging.layout(record.layout).with_verdict(record, is_accepted=True)
+        text = staging.layout(record.layout).with_review_result(record, is_accepted=True)
         return staging.memory_at(staging.rewrite(record, text))
 
     def _summary(self, proposals: list[Proposal], layers: list[Layer]) -> str:

@@ -11,7 +11,7 @@ from memtui.model.layer import Layer
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.bodies import body_without_title
-from memtui.queries.similarity.duplicates import rewordings
+from memtui.queries.similarity.duplicates import group_rewordings
 
 _RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text")
 
@@ -92,6 +92,6 @@ def _find_rewordings(items: Sequence[QueueItem]) -> dict[int, int]:
     first_of = {}
     for texts in texts_by_request.values():
         positions = list(texts)
-        for position, first in zip(positions, rewordings(list(texts.values())), strict=True):
+        for position, first in zip(positions, group_rewordings(list(texts.values())), strict=True):
             first_of[position] = positions[first]
     return first_of

@@ -74,7 +74,7 @@ def _remove_request(staging: Staging, proposal: Proposal) -> None:
             proposal.path, set_keys(proposal.text, {"load": None}, line_end(proposal.text))
         )
     elif proposal.kind is ProposalKind.STATUS and memory:
-        staging.rewrite(memory, staging.layout(memory.layout).with_verdict(memory, is_accepted=False))
+        staging.rewrite(memory, staging.layout(memory.layout).with_review_result(memory, is_accepted=False))
     elif not proposal.kind.is_derived:
         staging.workspace.put(proposal.path, None)
 

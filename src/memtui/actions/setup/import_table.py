@@ -15,7 +15,7 @@ from memtui.queries.governance.content_checks import find_secret
 from memtui.text.content import line_end, text_sha256
 from memtui.text.display import counted, one_line
 from memtui.text.frontmatter import UnsafeEdit, read_header, set_keys
-from memtui.text.header_repair import repaired
+from memtui.text.header_repair import repair_header
 from memtui.text.splice import slug
 
 _LAYERS = {
@@ -80,7 +80,7 @@ class Import(Intent):
             "imported_key": key,
             "imported_sha256": content_hash,
         }
-        staging.workspace.write(path, set_keys(repaired(row.content), keys, line_end(row.content)))
+        staging.workspace.write(path, set_keys(repair_header(row.content), keys, line_end(row.content)))
         memory = staging.memory_at(Place(path))
         if layer and layer.rank > Layer.WORKSTREAM.rank:
             proposal_id = f"p-{text_sha256(path + content_hash)[:8]}"

@@ -69,7 +69,7 @@ class AdrLayout(Layout):
         proposals = (_proposal(memory),) if is_waiting else ()
         return ParsedFile(text, (memory,), proposals, tuple(document.findings))
 
-    def with_verdict(self, memory: Memory, is_accepted: bool) -> str:
+    def with_review_result(self, memory: Memory, is_accepted: bool) -> str:
         return with_status(memory, "accepted" if is_accepted else "rejected")
 
     def destinations(self, draft: Draft) -> Sequence[str]:

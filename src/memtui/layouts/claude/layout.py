@@ -253,7 +253,7 @@ class ClaudeLayout(PlainLayout):
     def _folders_in_use_first(self) -> list[MemoryFolder]:
         return sorted(self._memory_folders, key=lambda folder: not self.context.files.exists(folder.index))
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         return next((folder.workstream for folder in self._folders_in_use_first() if not folder.subagent), "")
 
     def _folder_for(self, draft: Draft) -> MemoryFolder | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from memtui.layouts.claude.places import MemoryFolder
-from memtui.layouts.plain.formatting import prose
+from memtui.layouts.plain.formatting import format_prose
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer
@@ -69,7 +69,7 @@ def write_topic(context: StoreContext, folder: MemoryFolder, draft: Draft, works
         header += f"type: {topic_type}\n"
     name = f"{topic_type}_{slug(draft.title, 40).replace('-', '_')}.md"
     path = workspace.free_path(folder.file(name))
-    workspace.write(path, f"{header}---\n\n{prose(draft)}\n")
+    workspace.write(path, f"{header}---\n\n{format_prose(draft)}\n")
     return Place(path)
 
 
@@ -84,7 +84,7 @@ def _type_of(draft: Draft) -> str:
 
 
 def _description(draft: Draft) -> str:
-    description = draft.description or Outline(prose(draft)).title()
+    description = draft.description or Outline(format_prose(draft)).title()
     return shorten(one_line(description), _LONGEST_DESCRIPTION)
 
 

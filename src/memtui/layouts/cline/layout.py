@@ -59,7 +59,7 @@ class ClineLayout(PlainLayout):
                 files += self.whole_files([path], role.layer)
         return [build_profile(self, self.name, files)]
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         return BANK
 
     def destinations(self, draft: Draft) -> Sequence[str]:

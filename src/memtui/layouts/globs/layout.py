@@ -81,7 +81,7 @@ class GlobLayout(PlainLayout):
                 files_by_profile[rule.profile] += self.whole_files([path], rule.role.layer)
         return [build_profile(self, name, files) for name, files in files_by_profile.items()]
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         return next((rule.role.workstream for rule in self._rules if rule.role.layer is Layer.WORKSTREAM), "")
 
     def destinations(self, draft: Draft) -> Sequence[str]:

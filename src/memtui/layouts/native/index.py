@@ -106,7 +106,7 @@ class IndexGroup:
         return [_group_line(self._folder, self.members), *pointers]
 
 
-def grouped(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[IndexGroup]:
+def group_for_index(folder: str, memories: Iterable[Memory], today: date = date.min) -> list[IndexGroup]:
     """Group the indexed memories, in the index's order. Those due for review by `today` are marked."""
     members: defaultdict[tuple[Load, Layer, str], list[Memory]] = defaultdict(list)
     for memory in memories:
@@ -148,7 +148,7 @@ def build_index(groups: Sequence[IndexGroup], cap: int) -> Index:
 
 def named_in_index(folder: str, memories: Sequence[Memory], cap: int) -> list[Memory]:
     """List the memories that may have a line of their own, and one of each group that has a single line."""
-    groups = grouped(folder, memories)
+    groups = group_for_index(folder, memories)
     folded = _groups_to_fold(groups, cap)
     named: list[Memory] = []
     for group in groups:
@@ -179,7 +179,7 @@ def _percent_encoded(path: str) -> str:
 
 def _pointer(folder: str, memory: Memory, today: date) -> str:
     target = _relative_to_index(folder, memory.path)
-    return _format_pointer(memory.title, target, memory.caution(today), memory.description)
+    return _format_pointer(memory.title, target, memory.reason_to_verify(today), memory.description)
 
 
 @lru_cache(maxsize=4096)
@@ -224,7 +224,7 @@ def rewrite_index(
         for memory in memories
         if (memory.path not in linked or memory.doubted) and not memory.path.startswith(_STATE_PREFIX)
     ]
-    index = build_index(grouped(folder, listed), cap)
+    index = build_index(group_for_index(folder, listed), cap)
     block = f"{_START}\n{index.text}{_END}\n"
     end = line_end(existing)
     if old_block:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 
 from memtui.layouts.importance import Importance
-from memtui.layouts.native.index import Index, build_index, grouped
+from memtui.layouts.native.index import Index, build_index, group_for_index
 from memtui.layouts.native.memories import INDEX
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
@@ -16,7 +16,7 @@ from memtui.text.dates import find_date
 
 def loaded(memory: Memory, today: date, importance: int = Importance.LESSON) -> LoadedFile:
     """Return a memory as an agent gets it: with a warning first, if it should be verified."""
-    if warning := memory.caution(today):
+    if warning := memory.reason_to_verify(today):
         text = f"({warning}: verify first)\n{memory.text}"
         return LoadedFile.of(memory.path, memory.layer, text, importance=importance)
     return LoadedFile(
@@ -35,7 +35,7 @@ class StartUp:
     def __init__(self, context: StoreContext, memories: Sequence[Memory], max_index_lines: int) -> None:
         self._context = context
         self._max_index_lines = max_index_lines
-        self.groups = grouped(context.config.folder, memories, context.today)
+        self.groups = group_for_index(context.config.folder, memories, context.today)
         self.workstreams = sorted({group.workstream for group in self.groups} - {""})
 
         always = Load.ALWAYS  # looked up once, as a store may have many thousands of memories

@@ -7,7 +7,7 @@ from typing import Self
 
 from memtui.layouts.locator import Locator
 from memtui.layouts.openclaw import MEMORY, PERSONA_FILES
-from memtui.layouts.plain.formatting import page, write_file, write_section
+from memtui.layouts.plain.formatting import format_page, write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
 from memtui.layouts.profiles import build_profile
@@ -118,7 +118,7 @@ class OpenClawLayout(PlainLayout):
         note = "a digest of the rules that are cut is added" if path == _AGENTS else ""
         return replace(file, note=note, cut_at=text.rfind(_cut_marker(path)))
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         return _NOTES
 
     def destinations(self, draft: Draft) -> Sequence[str]:
@@ -133,7 +133,7 @@ class OpenClawLayout(PlainLayout):
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         if draft.layer is Layer.SCRATCH:
             path = workspace.free_path(f"{_NOTES}/{self.context.today}-{slug(draft.title)}.md")
-            workspace.write(path, page(draft))
+            workspace.write(path, format_page(draft))
             return Place(path)
         if draft.layer is Layer.WORKSTREAM:
             name = slug(draft.justification.workstream)

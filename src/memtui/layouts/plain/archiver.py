@@ -75,7 +75,7 @@ class PlainArchiver(Archiver):
             return ""
         return f"{ON_DEMAND}/{_own_file(memory, name_length=32)}"
 
-    def loaded_home(self, memory: Memory) -> str:
+    def start_up_file_of(self, memory: Memory) -> str:
         if not memory.path.startswith(ON_DEMAND + "/"):
             return ""
         return original_file(memory.path.removeprefix(ON_DEMAND + "/"))

@@ -11,7 +11,7 @@ from memtui.text.sections import heading_for
 from memtui.text.splice import slug
 
 
-def prose(draft: Draft, level: int = 1) -> str:
+def format_prose(draft: Draft, level: int = 1) -> str:
     """Format the draft's text and its Why, to stand below a heading of that level."""
     paragraphs = []
     if body := nest_below(draft.body, level).strip("\n"):
@@ -21,11 +21,11 @@ def prose(draft: Draft, level: int = 1) -> str:
     return "\n\n".join(paragraphs) or one_line(draft.title)
 
 
-def page(draft: Draft) -> str:
+def format_page(draft: Draft) -> str:
     """Format the draft as a whole file. A single line gets no title."""
     if draft.placement.line:
-        return f"{prose(draft)}\n"
-    return f"# {one_line(draft.title)}\n\n{prose(draft)}\n"
+        return f"{format_prose(draft)}\n"
+    return f"# {one_line(draft.title)}\n\n{format_prose(draft)}\n"
 
 
 def write_file(
@@ -33,7 +33,7 @@ def write_file(
 ) -> Place:
     """Write the draft to a new file in `folder`."""
     path = workspace.free_path(posixpath.join(folder, slug(draft.title) + suffix))
-    workspace.write(path, header + page(draft))
+    workspace.write(path, header + format_page(draft))
     return Place(path)
 
 
@@ -46,4 +46,4 @@ def write_section(workspace: Workspace, path: str, draft: Draft) -> Place:
     if section:
         heading = "#" + heading
     level = heading.index(" ")
-    return add_block(workspace, path, f"{heading}\n\n{prose(draft, level)}", section)
+    return add_block(workspace, path, f"{heading}\n\n{format_prose(draft, level)}", section)

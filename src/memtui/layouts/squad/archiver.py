@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from memtui.errors import Refused
 from memtui.layouts.archive_folder import ArchiveFolder, path_before_archive
 from memtui.layouts.plain.archiver import move_back
-from memtui.layouts.protocol import SEE, Archiver, Place
+from memtui.layouts.protocol import ON_DEMAND_MARK, Archiver, Place
 from memtui.layouts.squad import supersession
 from memtui.layouts.squad.grammar import LEADING_DATE
 from memtui.layouts.squad.roles import Shape, role_of
@@ -100,9 +100,9 @@ class SquadArchiver(Archiver):
     def pointer(self, memory: Memory, path: str) -> str:
         """Return a dated heading, so that Squad's clean-up takes it for an entry and archives it in time."""
         title = shorten(one_line(memory.title), 70)
-        return f"### {memory.created or self._context.today}: {title}{SEE}{path}\n"
+        return f"### {memory.created or self._context.today}: {title}{ON_DEMAND_MARK}{path}\n"
 
-    def loaded_home(self, memory: Memory) -> str:
+    def start_up_file_of(self, memory: Memory) -> str:
         if memory.is_entry or memory.is_fixed_in_place:
             return ""
         if not memory.path.startswith((f"{self._root}/decisions/", f"{self._root}/agents/")):

@@ -200,7 +200,7 @@ class SquadLayout(Layout):
     def archiver(self) -> SquadArchiver:
         return SquadArchiver(self.context, self.root)
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         """Return the memory's author, or else the agent whose name its file starts with."""
         return self._agent(memory.author) or self._agent(memory.path.rpartition("/")[2].partition("-")[0])
 
@@ -273,7 +273,7 @@ class SquadLayout(Layout):
     def mailbox(self, proposal: Proposal) -> str:
         agent = ""
         if proposal.subject and self._inbox_path(proposal.path):
-            agent = self.own_workstream(proposal.subject)
+            agent = self.suggest_workstream(proposal.subject)
         agent = agent or self._agent(proposal.author)
         return self._history(agent) if agent else ""
 

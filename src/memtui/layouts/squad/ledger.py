@@ -7,7 +7,7 @@ entry starts. Dates, `Decision:` titles and bylines do.
 import re
 from dataclasses import dataclass
 
-from memtui.layouts.protocol import SEE
+from memtui.layouts.protocol import ON_DEMAND_MARK
 from memtui.layouts.squad.entries import DEEPEST_ENTRY, TITLE_LENGTH, Boundary, Entry, entries_between
 from memtui.layouts.squad.grammar import (
     AUTHOR_LABELS,
@@ -58,7 +58,7 @@ def _boundaries(outline: Outline, headings: list[Heading]) -> list[Boundary]:
     for previous, heading, following in zip(padded, headings, padded[2:], strict=False):
         is_marked = is_marked_as_entry(outline, heading, current)
         byline = None if is_marked else _byline_without_title(outline, previous, heading)
-        if SEE in heading.title:  # a pointer is its one line, whatever follows it
+        if ON_DEMAND_MARK in heading.title:  # a pointer is its one line, whatever follows it
             boundaries.append(Boundary(heading.index, heading.title))
             current = None
         elif byline is not None:

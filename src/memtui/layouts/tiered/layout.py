@@ -86,7 +86,7 @@ class TieredLayout(PlainLayout):
         yield build_profile(self, f"{self.name}:main", shared + decisions)
         yield build_profile(self, f"{self.name}:cron", shared)
 
-    def own_workstream(self, memory: Memory) -> str:
+    def suggest_workstream(self, memory: Memory) -> str:
         return FEEDBACK if memory.layer is Layer.POLICY else FACTS
 
     def destinations(self, draft: Draft) -> Sequence[str]:

@@ -17,8 +17,8 @@ from memtui.queries.budget.weights import DOCUMENT_TITLE, Weight, weights_of
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.similarity.duplicates import find_duplicates
 from memtui.text.content import split_lines
-from memtui.text.display import counted, shorten, some_of
-from memtui.text.links import links_in, resolved
+from memtui.text.display import counted, join_names, shorten
+from memtui.text.links import links_in, resolve_link
 from memtui.text.tokens import estimate_tokens
 
 _LARGE_DOCUMENT_TOKENS = 300
@@ -51,11 +51,11 @@ class Candidate:
     memory: Memory
     path: str
     """The loaded file that would shrink."""
-    ground: EvictReason
+    reason: EvictReason
     why: str
     savings: Mapping[EvictTo, int]
     """The tokens saved, for each place that it can go to."""
-    usual: EvictTo
+    default: EvictTo
 
 
 Moves = Mapping[str, EvictTo]
@@ -87,7 +87,7 @@ def obstacles(snapshot: Snapshot, profile: Profile, with_kept: bool = False) -> 
     for group, tokens in totals.most_common():
         if tokens:
             heaviest = sorted(groups[group], key=lambda weight: -weight.tokens)
-            examples = some_of([shorten(weight.title, 40) for weight in heaviest], 2)
+            examples = join_names([shorten(weight.title, 40) for weight in heaviest], 2)
             parts.append(f"{group} {tokens:,} ({examples})")
     return f"In the way: {'; '.join(parts)}."
 
@@ -109,7 +109,7 @@ class FitPlan:
         self.limit = limit
         self.candidates = sorted(_CandidateFinder(snapshot, profile).find(), key=_eviction_order)
         # When an index loses lines, those that were cut off move up, and use up the saving.
-        indexes = {candidate.path for candidate in self.candidates if candidate.ground is EvictReason.LISTED}
+        indexes = {candidate.path for candidate in self.candidates if candidate.reason is EvictReason.LISTED}
         self._cut_off_tokens: Counter[str] = Counter()
         for cut in profile.cut:
             if cut.path in indexes:
@@ -157,7 +157,7 @@ class FitPlan:
         spare_tokens = self.limit - self.projected(moves).tokens
         for candidate in reversed(self.candidates):
             destination = moves.get(candidate.memory.ref)
-            if not destination or candidate.ground is EvictReason.STALE:
+            if not destination or candidate.reason is EvictReason.STALE:
                 continue
             if candidate.savings[destination] <= spare_tokens:
                 spare_tokens -= candidate.savings[destination]
@@ -166,19 +166,19 @@ class FitPlan:
 
 
 def _destination(candidate: Candidate, preferred: EvictTo | None) -> EvictTo:
-    if preferred and preferred in candidate.savings and candidate.ground is not EvictReason.STALE:
+    if preferred and preferred in candidate.savings and candidate.reason is not EvictReason.STALE:
         return preferred
-    return candidate.usual
+    return candidate.default
 
 
 def _eviction_order(candidate: Candidate) -> tuple[object, ...]:
     """Sort by reason, then largest first, then by use and age."""
     memory = candidate.memory
     size_class = 0
-    if candidate.ground not in (EvictReason.REST, EvictReason.LISTED):
+    if candidate.reason not in (EvictReason.REST, EvictReason.LISTED):
         size_class = candidate.savings[EvictTo.ARCHIVE].bit_length()  # sizes within a factor of two tie
     return (
-        list(EvictReason).index(candidate.ground),
+        list(EvictReason).index(candidate.reason),
         -size_class,
         not memory.doubted,
         len(memory.witnesses),
@@ -228,7 +228,7 @@ class _CandidateFinder:
         default = EvictTo.ARCHIVE
         if EvictTo.ON_DEMAND in savings and self._should_stay_reachable(memory, weight.tokens, reason):
             default = EvictTo.ON_DEMAND
-        return Candidate(memory, weight.file.path, ground=reason, why=why, savings=savings, usual=default)
+        return Candidate(memory, weight.file.path, reason=reason, why=why, savings=savings, default=default)
 
     def _savings(self, memory: Memory, tokens: int) -> dict[EvictTo, int]:
         archiver = self._archivers[memory.layout]
@@ -289,7 +289,7 @@ class _CandidateFinder:
         """Yield the topics that have an index line of their own, which archiving would remove."""
         cut_lines = [cut.text for cut in self._profile.cut if cut.path == index.path]
         for line in [*split_lines(index.text), *cut_lines]:
-            targets = [resolved(link.target, index.path) for link in links_in(line)]
+            targets = [resolve_link(link.target, index.path) for link in links_in(line)]
             if len(targets) != 1:
                 continue
             for memory in self._snapshot.by_path.get(targets[0], ()):
@@ -297,8 +297,8 @@ class _CandidateFinder:
                     yield Candidate(
                         memory,
                         index.path,
-                        ground=EvictReason.LISTED,
+                        reason=EvictReason.LISTED,
                         why=f"an index line, {self._age_and_use(memory)}",
                         savings={EvictTo.ARCHIVE: max(0, estimate_tokens(line) - 1)},
-                        usual=EvictTo.ARCHIVE,
+                        default=EvictTo.ARCHIVE,
                     )

@@ -51,7 +51,7 @@ def _sample_commits(snapshot: Snapshot, profile: Profile) -> list[Commit]:
     """Return evenly spaced commits from those that touched the profile's files."""
     context = snapshot.context
     layout = next(layout for layout in detect_layouts(context) if layout.name == profile.layout)
-    if layout.weighs_memories:  # each point reads the whole store, so a large store gets fewer
+    if layout.profiles_need_memories:  # each point reads the whole store, so a large store gets fewer
         affordable = _MAX_MEMORIES_READ // (len(snapshot.memories) + 1)
         count = max(_MIN_POINTS, min(_MAX_POINTS, affordable))
         return _evenly_spaced(context.history.timeline(layout.folders), count)

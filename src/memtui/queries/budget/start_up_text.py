@@ -20,7 +20,7 @@ from memtui.queries.budget.weights import Weight, loaded_memories, weights_of
 from memtui.queries.queue.outcomes import outcomes
 from memtui.snapshot.profiles import NATIVE, native_profile
 from memtui.text.content import with_lf
-from memtui.text.display import shorten, some_of, visible_line
+from memtui.text.display import join_names, shorten, visible_line
 from memtui.text.globs import matches
 from memtui.text.tokens import estimate_tokens
 
@@ -103,7 +103,7 @@ def _recent_outcomes(snapshot: Snapshot, agent: str) -> Iterator[LoadedFile]:
         )
 
 
-def context_of(
+def start_up_text_of(
     snapshot: Snapshot, profile: Profile, topics: Sequence[str] = (), max_tokens: int = 0
 ) -> StartUpText:
     """Build a profile's start-up text, with the memories for some topics, within `max_tokens` if given."""
@@ -139,7 +139,7 @@ def _with_warnings(snapshot: Snapshot, profile: Profile) -> StartUpText:
     archivers = {layout.name: layout.archiver for layout in detect_layouts(snapshot.context)}
     lines = []
     for memory in loaded_memories(snapshot, profile):
-        warning = memory.caution(snapshot.context.today)
+        warning = memory.reason_to_verify(snapshot.context.today)
         if not warning or memory.layout == NATIVE:
             continue
         is_flagged = memory.doubted and archivers[memory.layout].with_doubt(memory, False) != memory.text
@@ -169,7 +169,7 @@ def _importance(weight: Weight, today: date) -> tuple[object, ...]:
         memory.pinned or memory.is_directive,
         memory.status is Status.ACTIVE,
         rank,
-        not memory.caution(today),
+        not memory.reason_to_verify(today),
         len(memory.witnesses),
         memory.created or date.min,
     )
@@ -215,5 +215,5 @@ def _without(snapshot: Snapshot, whole: StartUpText, dropped: Sequence[Weight], 
     if not dropped:
         return shorter
     titles = [shorten(visible_line(weight.title), 50) for weight in reversed(dropped)]
-    note = _note(f"Dropped to fit {limit:,} tokens: {some_of(titles, _MAX_LISTED)}.\n")
+    note = _note(f"Dropped to fit {limit:,} tokens: {join_names(titles, _MAX_LISTED)}.\n")
     return StartUpText(shorter.profile, (*shorter.files, note), tuple(dropped))

@@ -19,7 +19,7 @@ from memtui.snapshot.unreviewed import as_approved, governed, unreviewed
 from memtui.text.dates import parse_when
 
 
-def maker_of(snapshot: Snapshot, change: Proposal) -> str:
+def describe_author(snapshot: Snapshot, change: Proposal) -> str:
     """Say who made an unreviewed change. Only git is trusted, since anyone can write any byline."""
     commit = Attribution(snapshot, None).commit_of(_as_difference(change))
     if commit:

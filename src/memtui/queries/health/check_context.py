@@ -16,7 +16,7 @@ from memtui.model.memory import Memory
 from memtui.model.ports import RemovedFile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.weights import loaded_memories
-from memtui.text.links import Pointer, links_in, resolved
+from memtui.text.links import Pointer, links_in, resolve_link
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class CheckContext:
             memories = self.named(link.target)
             return memories[0].path if memories else ""
         # Agents often write a link from the project's root, so try that too.
-        for path in (resolved(link.target, from_path), posixpath.normpath(link.target), link.target):
+        for path in (resolve_link(link.target, from_path), posixpath.normpath(link.target), link.target):
             if path in self.snapshot.parsed_files or self.context.files.exists(path):
                 return path
         return ""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from memtui.layouts.protocol import SEE
+from memtui.layouts.protocol import ON_DEMAND_MARK
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, enforcement_path
@@ -104,7 +104,7 @@ def _is_lesson(memory: Memory) -> bool:
 
 def _is_decision(check: CheckContext, memory: Memory) -> bool:
     is_list_item = memory.is_entry and not check.layouts[memory.layout].archiver.expects_dates
-    return memory.layer is Layer.DECISION and not is_list_item and SEE not in memory.title
+    return memory.layer is Layer.DECISION and not is_list_item and ON_DEMAND_MARK not in memory.title
 
 
 def _needs_no_reason(memory: Memory) -> bool:

@@ -8,7 +8,7 @@ from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext, IndexLine, finding_about
 from memtui.queries.health.health_rule import HealthRule
-from memtui.queries.similarity.statements import Statement, lead_of, parse_statement, sentences
+from memtui.queries.similarity.statements import Statement, first_sentence_of, parse_statement, sentences
 from memtui.text.display import counted, quoted, shorten
 from memtui.text.outline import Outline, plain
 
@@ -205,7 +205,7 @@ def vague_descriptions(check: CheckContext) -> Iterator[Finding]:
         problem = "it has no description"
         if memory.description:
             problem = f"its description, {quoted(memory.description)}, only repeats its name"
-        first_sentence = shorten(plain(lead_of(memory)), 150)
+        first_sentence = shorten(plain(first_sentence_of(memory)), 150)
         is_fixable = not is_skill and len(parse_statement(first_sentence).stems - name_stems) > 1
         yield finding_about(
             memory,

@@ -15,7 +15,7 @@ from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.display import quoted
-from memtui.text.links import Pointer, links_in, prose_of, resolved
+from memtui.text.links import Pointer, links_in, prose_of, resolve_link
 
 _FILE_NAME = re.compile(r"[\w.-]{1,100}\.md\b")
 _PATH = re.compile(r"(?<![\w/.:@-])(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w@-][\w.@-]{0,80}\.\w{1,8})(?![\w/])")
@@ -99,7 +99,7 @@ def _broken_links_in(check: CheckContext, memory: Memory) -> Iterator[Finding]:
         # A wiki link may name a note that is still to be written, and an agent does not need an image.
         if link.is_wiki or _IMAGE_OR_PLACEHOLDER.search(link.target) or check.target_of(link, memory.path):
             continue
-        path = resolved(link.target, memory.path)
+        path = resolve_link(link.target, memory.path)
         if not path.endswith(".md") and _was_removed(check, path):
             continue  # stale_references reports it
         if not link.target.startswith("/") and _folder_exists(check, path):
@@ -147,7 +147,7 @@ def _broken_link_finding(check: CheckContext, link: Pointer, from_path: str, lin
 
 def _new_path_of(check: CheckContext, link: Pointer, from_path: str) -> str:
     """Return where git says that the linked file went, or else the only file with its name, or else ""."""
-    _, renamed_to = check.removal_of(resolved(link.target, from_path))
+    _, renamed_to = check.removal_of(resolve_link(link.target, from_path))
     if renamed_to:
         return renamed_to
     same_name = check.named(link.target.rpartition("/")[2])
@@ -174,7 +174,7 @@ def _stale_references_in(check: CheckContext, memory: Memory) -> Iterator[Findin
         if "." not in line:
             continue
         for written in sorted(set(_PATH.findall(line)) - reported):
-            path = resolved(written, memory.path) if written.startswith("../") else written
+            path = resolve_link(written, memory.path) if written.startswith("../") else written
             removal, new_path = check.removal_of(path)
             if removal and "/inbox/" not in written and not _MENTIONS_REMOVAL.search(line):
                 reported.add(written)

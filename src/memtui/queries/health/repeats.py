@@ -12,7 +12,7 @@ from memtui.queries.similarity.duplicates import TINY_TEXT_WORDS, find_duplicate
 from memtui.queries.similarity.statements import (
     LocatedStatement,
     StatementIndex,
-    lead_of,
+    first_sentence_of,
     rules_in_force,
     sentences,
     statements_in,
@@ -91,7 +91,7 @@ def _is_note_with_one_point(memory: Memory) -> bool:
 
 
 def _same_statement_in_higher_layer(check: CheckContext, memory: Memory) -> LocatedStatement | None:
-    for located in rules_in_force(check.snapshot).repeat_of(lead_of(memory)):
+    for located in rules_in_force(check.snapshot).repeat_of(first_sentence_of(memory)):
         if located.memory.layer.rank > memory.layer.rank:
             return located
     return None

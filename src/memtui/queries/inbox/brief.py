@@ -14,11 +14,11 @@ from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.changes_since import RecentChange, RecentChanges, changes_since
-from memtui.queries.inbox.incidents import in_order, resembles, rule_of
+from memtui.queries.inbox.incidents import resembles, rule_of, sort_incidents
 from memtui.queries.inbox.messages import InboxFilter, InboxRow, MessageState, Thread, read_inbox, threads
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.lifecycle.differences import Event
-from memtui.text.display import counted, elapsed, rounded, shorten
+from memtui.text.display import counted, elapsed, format_token_count, shorten
 
 _SOON_DAYS = 3
 _DATES_ONLY_NOTE = (
@@ -46,17 +46,17 @@ class Part:
 @dataclass(frozen=True)
 class Brief:
     snapshot: Snapshot
-    mails: Sequence[InboxRow]
-    news: RecentChanges | None
+    rows: Sequence[InboxRow]
+    changes: RecentChanges | None
     """None in a short brief, which does not ask git."""
 
     @property
     def unread(self) -> list[InboxRow]:
-        return sorted((row for row in self.mails if row.is_unread), key=_urgency)
+        return sorted((row for row in self.rows if row.is_unread), key=_urgency)
 
     @property
     def incidents(self) -> list[Incident]:
-        return [incident for incident in in_order(self.snapshot.incidents) if incident.is_open]
+        return [incident for incident in sort_incidents(self.snapshot.incidents) if incident.is_open]
 
     @property
     def proposals(self) -> list[Proposal]:
@@ -88,7 +88,7 @@ class Brief:
     def headline(self) -> str:
         parts = []
         if self.unread:
-            critical = sum(row.is_alarm for row in self.mails)
+            critical = sum(row.is_alarm for row in self.rows)
             detail = f" ({critical} critical)" if critical else ""
             parts.append(f"{len(self.unread)} unread{detail}")
         if self.incidents:
@@ -96,8 +96,8 @@ class Brief:
         if self.proposals:
             detail = f" (oldest {self.oldest_days} d)" if self.oldest_days else ""
             parts.append(counted(len(self.proposals), "proposal") + detail)
-        if self.news and self.news.items:
-            parts.append(counted(len(self.news.items), "change"))
+        if self.changes and self.changes.items:
+            parts.append(counted(len(self.changes.items), "change"))
         if self.over_budget:
             parts.append("over budget")
         return " · ".join(parts) or "all clear"
@@ -126,7 +126,7 @@ class Brief:
         return max(0, (self.snapshot.context.today - day).days)
 
     def _message_lines(self) -> list[Line]:
-        unread_threads = threads(self.mails, InboxFilter(state=MessageState.UNREAD))
+        unread_threads = threads(self.rows, InboxFilter(state=MessageState.UNREAD))
         unread_threads.sort(key=lambda thread: min(map(_urgency, thread.unread)))
         return [_thread_line(thread) for thread in unread_threads]
 
@@ -151,7 +151,7 @@ class Brief:
         return Line(_with_notes(proposal.title, notes), proposal, is_urgent=proposal.to is Layer.POLICY)
 
     def _change_parts(self) -> Iterator[Part]:
-        changes = self.news
+        changes = self.changes
         if not changes:
             return
         since = f"since {changes.since:%Y-%m-%d %H:%M}"
@@ -166,7 +166,9 @@ class Brief:
 
     def _budget_lines(self) -> Iterator[Line]:
         for profile in self.over_budget or self.snapshot.profiles[:1]:
-            text = f"{profile.name}: {rounded(profile.tokens)} of {rounded(profile.limit)}"
+            text = (
+                f"{profile.name}: {format_token_count(profile.tokens)} of {format_token_count(profile.limit)}"
+            )
             if profile.tokens > profile.limit:
                 text += ", over"
             yield Line(text, profile)

@@ -29,7 +29,7 @@ class IncidentRule:
     memory: Memory | None = None
 
 
-def in_order(incidents: list[Incident]) -> list[Incident]:
+def sort_incidents(incidents: list[Incident]) -> list[Incident]:
     """Sort the open incidents first, then the newest first."""
     return sorted(incidents, key=lambda incident: (incident.is_open, incident.time or LONG_AGO), reverse=True)
 

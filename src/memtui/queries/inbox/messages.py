@@ -75,7 +75,7 @@ class InboxFilter:
     state: MessageState | None = None
     to: str = ""
 
-    def admits(self, row: InboxRow) -> bool:
+    def matches(self, row: InboxRow) -> bool:
         message = row.message
         return (
             self.sender.casefold() in ("", message.author.casefold())
@@ -236,12 +236,12 @@ class Thread:
         return self.copies[0]
 
     @property
-    def mails(self) -> tuple[InboxRow, ...]:
+    def rows(self) -> tuple[InboxRow, ...]:
         return self.copies + self.replies
 
     @property
     def unread(self) -> list[InboxRow]:
-        return [row for row in self.mails if row.is_unread]
+        return [row for row in self.rows if row.is_unread]
 
 
 def threads(rows: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list[Thread]:
@@ -258,7 +258,7 @@ def threads(rows: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list
     repeats: dict[object, list[InboxRow]] = {}
     for root in roots:
         members = [root, *replies_by_root.get(root.message.id, ())]
-        if not wanted or any(map(wanted.admits, members)):
+        if not wanted or any(map(wanted.matches, members)):
             repeats.setdefault(_repeat_key(root), []).append(root)
     result = []
     for copies in repeats.values():
@@ -277,7 +277,7 @@ def _repeat_key(row: InboxRow) -> object:
 
 
 def _alarm_and_time(thread: Thread) -> tuple[bool, datetime]:
-    return any(row.is_alarm for row in thread.mails), max(row.time for row in thread.mails)
+    return any(row.is_alarm for row in thread.rows), max(row.time for row in thread.rows)
 
 
 def _root_of(row: InboxRow, by_id: dict[str, InboxRow]) -> InboxRow:

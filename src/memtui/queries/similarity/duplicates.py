@@ -133,7 +133,7 @@ def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory,
     return max(duplicates, key=lambda pair: pair[1], default=None)
 
 
-def rewordings(bodies: Sequence[str]) -> list[int]:
+def group_rewordings(bodies: Sequence[str]) -> list[int]:
     """Group the texts that say the same in other words. Return the first position of each text's group."""
     statements = [parse_statement(body[:600]) for body in bodies]
     pairs = {(first, second) for first, second, _ in _duplicate_pairs(bodies)}
@@ -154,7 +154,7 @@ def _agree(first: Statement, second: Statement) -> bool:
     return first.is_negated == second.is_negated and set(first.numbers) == set(second.numbers)
 
 
-def saying_the_same(snapshot: Snapshot, title: str, body: str) -> Memory | None:
+def find_repeated_memory(snapshot: Snapshot, title: str, body: str) -> Memory | None:
     """Return a memory in use that a new text would repeat.
 
     A text with another number or a negation is a correction, and does not count as a repeat.

@@ -48,7 +48,7 @@ def most_alike(body: str, others: Sequence[str], least: int = 80) -> tuple[int, 
     return (position, int(score)) if score >= least else None
 
 
-def by_likeness(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, int]]:
+def rank_by_similarity(memory: Memory, others: Sequence[Memory]) -> list[tuple[Memory, int]]:
     """Rank the others by the percentage of words that they share with a memory. Rare words count more."""
     stems = _stems_of(memory)
     stems_of_others = [_stems_of(other) for other in others]

@@ -142,7 +142,7 @@ def sentences(body: str) -> tuple[tuple[int, str], ...]:
     return tuple(result)
 
 
-def lead_of(memory: Memory) -> str:
+def first_sentence_of(memory: Memory) -> str:
     """Return a memory's first sentence, or ""."""
     return next((text for _, text in sentences(memory.body)), "")
 

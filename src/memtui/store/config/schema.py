@@ -24,7 +24,7 @@ from memtui.model.config import (
 )
 from memtui.model.machine import is_outside
 from memtui.model.paths import HOME
-from memtui.model.profile import amount_of
+from memtui.model.profile import parse_amount
 from memtui.text.plain_yaml import Value
 
 Key = tuple[str, ...]
@@ -100,7 +100,7 @@ def _expand_short_forms(value: Value, key: Key) -> Any:
     if is_owner_list or key[:2] == ("budgets", "tools"):
         return [part.strip() for part in value.split(",")]
     if section == ("budgets",):
-        return amount_of(value) or value
+        return parse_amount(value) or value
     return value
 
 

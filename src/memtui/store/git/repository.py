@@ -130,7 +130,7 @@ class Git:
         last = self._newest("--first-parent", f"--until={until}")
         return last or self._newest("--first-parent", "--max-parents=0")
 
-    def holding(self, text: str) -> Sequence[Commit]:
+    def commits_with_text(self, text: str) -> Sequence[Commit]:
         if "\0" in text:  # it cannot be an argument
             return ()
         return self._log("--all", f"-S{text}")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from memtui.model.paths import LOCAL, keeps_rest
+from memtui.model.paths import LOCAL, is_kept_after_redaction
 from memtui.store import atomic
 from memtui.store.cache import files as cache_files
 from memtui.text.content import Text
@@ -19,7 +19,7 @@ def purge_local(root: Path, redaction: Redaction) -> None:
         cleared = redaction.apply(text.content)
         if cleared == text.content:
             continue
-        if keeps_rest(path.relative_to(root).as_posix()):
+        if is_kept_after_redaction(path.relative_to(root).as_posix()):
             atomic.replace(path, replace(text, content=cleared).encode())
         else:
             path.unlink()

@@ -15,7 +15,7 @@ from memtui.text.content import (
     with_lf,
     with_line_end,
 )
-from memtui.text.diff import FileDiff, Hunk, bare, join_lines
+from memtui.text.diff import FileDiff, Hunk, join_lines, without_line_ends
 from memtui.text.patch.hunk_search import Finder, HunkPlace, Pattern, patterns_of
 from memtui.text.twins import Twins, count_twins, has_text, heading_level, key_lines, key_of, lines_outside
 
@@ -52,7 +52,7 @@ def patch(diff: FileDiff, current: Text | None) -> Patched:
     lines = split_lines(current.content)
     places = _recorded_places(diff.hunks)
     if not is_untouched and not _was_only_appended_to(diff, lines):
-        places = _search(diff, bare(lines))
+        places = _search(diff, without_line_ends(lines))
     default_end = line_end(current.content) if "\n" in current.content else diff.line_end
     content = _rewrite(lines, diff.hunks, places, default_end)
     return Patched(Text(content, current.encoding), was_done=any(place.is_done for place in places))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from memtui.text.diff import CONTEXT, Hunk, bare
+from memtui.text.diff import CONTEXT, Hunk, without_line_ends
 from memtui.text.twins import has_text, heading_level, is_section
 
 # The edges of the file are context too. No real line can equal these, since none holds a line end.
@@ -65,10 +65,10 @@ def patterns_of(hunks: Sequence[Hunk]) -> list[Pattern]:
     old_lines = {-1: _START}
     for hunk in hunks:
         first = hunk.old_start - len(hunk.above)
-        old_lines.update(enumerate(bare(hunk.above + hunk.removed[:CONTEXT]), first))
+        old_lines.update(enumerate(without_line_ends(hunk.above + hunk.removed[:CONTEXT]), first))
         last_lines = hunk.removed[-CONTEXT:]
         first = hunk.old_start + len(hunk.removed) - len(last_lines)
-        old_lines.update(enumerate(bare(last_lines + hunk.below), first))
+        old_lines.update(enumerate(without_line_ends(last_lines + hunk.below), first))
     if hunks and len(hunks[-1].below) < CONTEXT:
         old_lines[max(old_lines) + 1] = _END
     patterns = []
@@ -76,7 +76,7 @@ def patterns_of(hunks: Sequence[Hunk]) -> list[Pattern]:
         start, end = hunk.old_start, hunk.old_start + len(hunk.removed)
         above = [old_lines[n] for n in range(start - 1, start - 1 - CONTEXT, -1) if n in old_lines]
         below = [old_lines[n] for n in range(end, end + CONTEXT) if n in old_lines]
-        patterns.append(Pattern(above, bare(hunk.removed), bare(hunk.added), below))
+        patterns.append(Pattern(above, without_line_ends(hunk.removed), without_line_ends(hunk.added), below))
     return patterns
 
 

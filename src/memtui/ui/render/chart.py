@@ -8,7 +8,7 @@ from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
 from memtui.queries.budget.growth import Point
-from memtui.text.display import rounded
+from memtui.text.display import format_token_count
 from memtui.ui.render.parts import Divider
 
 _HEIGHT = 5
@@ -62,9 +62,9 @@ class Chart:
         top = max(self.limit, *columns)
         is_limit_row = row == min(_HEIGHT - 1, _HEIGHT * self.limit // top)
         if row == _HEIGHT - 1:
-            label, axis = rounded(top), "┤"
+            label, axis = format_token_count(top), "┤"
         elif is_limit_row:
-            label, axis = rounded(self.limit), "┤"
+            label, axis = format_token_count(self.limit), "┤"
         else:
             label, axis = "", "│"
         text = Text.assemble((f"{label} ".rjust(_AXIS_WIDTH - 1), "muted"), (axis, "faint"))

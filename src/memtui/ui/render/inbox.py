@@ -53,7 +53,7 @@ def thread_row(thread: Thread, now: datetime) -> tuple[Text, Text]:
 
 def _thread_tags(thread: Thread, now: datetime) -> Text:
     tags = []
-    if any(row.tampering for row in thread.mails):
+    if any(row.tampering for row in thread.rows):
         tags.append(Text("⚠", "blocked"))
     if not thread.head.message.evidence:
         tags.append(Text("?", "warning" if thread.unread else "muted"))
@@ -61,7 +61,7 @@ def _thread_tags(thread: Thread, now: datetime) -> Text:
         tags.append(Text(f"×{len(thread.copies)}", "key"))
     if thread.replies:
         tags.append(Text(f"↩{len(thread.replies)}", "muted"))
-    times = [row.message.time for row in thread.mails if row.message.time]
+    times = [row.message.time for row in thread.rows if row.message.time]
     if times:
         tags.append(Text(elapsed(max(times), now), "muted"))
     return joined(tags, " ")
@@ -70,7 +70,7 @@ def _thread_tags(thread: Thread, now: datetime) -> Text:
 def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
     now = snapshot.context.now
     yield from _message_lines(thread.head, now)
-    for kind, title in created_from(snapshot, (row.message for row in thread.mails)):
+    for kind, title in created_from(snapshot, (row.message for row in thread.rows)):
         yield labelled(f"→ {kind}", title)
     yield line(f"{thread.head.message.path}:{thread.head.message.line}", "muted")
     for reply in thread.replies:

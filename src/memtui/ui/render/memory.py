@@ -13,7 +13,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import readers_of
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.snapshot.suggestions import describe_use
-from memtui.text.display import counted, rounded, shorten
+from memtui.text.display import counted, format_token_count, shorten
 from memtui.ui.render.markdown import Rendered
 from memtui.ui.render.parts import (
     Divider,
@@ -94,7 +94,7 @@ def _heading(memory: Memory, today: date) -> Text:
     ]
     if memory.status is not Status.ACTIVE:
         parts.append(line(memory.status, "warning"))
-    parts.append(line(f"≈{rounded(memory.tokens)} tokens"))
+    parts.append(line(f"≈{format_token_count(memory.tokens)} tokens"))
     parts.append(line(memory.author))
     parts.append(line(describe_age("verified", age(memory.verified, today))))
     if memory.pinned:

@@ -113,7 +113,7 @@ def _check_lines(checks: Sequence[Check]) -> Iterator[RenderableType]:
             yield Clipped(Text.assemble((f"{glyph} ", style), description))
 
 
-def unplanned_page(proposal: Proposal) -> Iterator[RenderableType]:
+def planning_page(proposal: Proposal) -> Iterator[RenderableType]:
     """Yield what is shown of a proposal while its preview is being planned."""
     yield _title_line(proposal)
     yield Text("Working out the change…", "muted")

@@ -10,9 +10,9 @@ from memtui.model.layer import Layer
 from memtui.model.profile import Cut, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.ceilings import Usage, index_limit, usages
-from memtui.queries.budget.start_up_text import context_of
+from memtui.queries.budget.start_up_text import start_up_text_of
 from memtui.queries.budget.weights import name_of_cut
-from memtui.text.display import counted, rounded, shorten, some_of
+from memtui.text.display import counted, format_token_count, join_names, shorten
 from memtui.ui.render.parts import Clipped, Divider, Hanging, marked, source_lines
 from memtui.ui.styles import LAYER_SHADES, block, joined, line
 from memtui.ui.widgets.text_view import SLOW
@@ -63,11 +63,11 @@ def meter(profile: Profile, budgets: Budgets, width: int) -> Text:
 def _total_tokens(profile: Profile) -> Text:
     excess = profile.tokens - profile.limit
     text = Text()
-    text.append(f"≈{rounded(profile.tokens)}", "blocked" if excess > 0 else "strong")
-    text.append(f" / {rounded(profile.limit)} tokens ")
+    text.append(f"≈{format_token_count(profile.tokens)}", "blocked" if excess > 0 else "strong")
+    text.append(f" / {format_token_count(profile.limit)} tokens ")
     text.append("(est.)", "muted")
     if excess > 0:
-        text.append(f" {rounded(excess)} over", "error")
+        text.append(f" {format_token_count(excess)} over", "error")
     if profile.cut:
         text.append(" cut", "blocked")
     return text
@@ -78,7 +78,7 @@ def _legend(profile: Profile) -> Text:
     for layer, shade in LAYER_SHADES.items():
         tokens = profile.tokens_in(layer)
         if tokens:
-            entries.append(Text.assemble((shade, layer.value), f" {layer} {rounded(tokens)}"))
+            entries.append(Text.assemble((shade, layer.value), f" {layer} {format_token_count(tokens)}"))
     return joined(entries, "  ")
 
 
@@ -102,9 +102,9 @@ def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
     """Draw a profile's row. `is_metered` says that it is the one in the budget meter."""
     glyph = "◆ " if is_metered else "◇ "
     if profile.tokens > profile.limit:
-        tokens = Text(f"over {rounded(profile.tokens)}", "error")
+        tokens = Text(f"over {format_token_count(profile.tokens)}", "error")
     else:
-        tokens = Text(rounded(profile.tokens), "muted")
+        tokens = Text(format_token_count(profile.tokens), "muted")
     return Text.assemble((glyph, "index"), line(profile.name)), tokens
 
 
@@ -138,7 +138,7 @@ def profile_page(
 
 def weight_mark(layer: Layer, tokens: int) -> Text:
     """Return a layer's shade and a count of tokens, at a fixed width."""
-    return Text.assemble((LAYER_SHADES[layer], layer.value), f"{rounded(tokens):>6} ")
+    return Text.assemble((LAYER_SHADES[layer], layer.value), f"{format_token_count(tokens):>6} ")
 
 
 def _usage_line(usage: Usage) -> Hanging:
@@ -156,13 +156,13 @@ def _file_name(path: str) -> Text:
     return line(path.rpartition("/")[2], "muted")
 
 
-def agents_view(snapshot: Snapshot, profile: Profile) -> Iterator[RenderableType]:
+def loaded_text_page(snapshot: Snapshot, profile: Profile) -> Iterator[RenderableType]:
     """Yield the text that the agent gets at start-up. It does not get the dividers or the dimmed lines."""
     cuts_by_path: dict[str, list[Cut]] = {}
     for cut in profile.cut:
         cuts_by_path.setdefault(cut.path, []).append(cut)
-    for file in context_of(snapshot, profile).files:
-        title_parts = [file.path, file.note, f"≈{rounded(file.tokens)}"]
+    for file in start_up_text_of(snapshot, profile).files:
+        title_parts = [file.path, file.note, f"≈{format_token_count(file.tokens)}"]
         yield Divider(" · ".join(part for part in title_parts if part))
         yield from source_lines(file.text[: file.cut_at])
         if file.path in cuts_by_path:
@@ -180,6 +180,6 @@ def _cut_lines(snapshot: Snapshot, cuts: Sequence[Cut]) -> Iterator[RenderableTy
     dashes = "╌" * 300  # cropped to the width of the page
     yield Clipped(Text(f"✂ cut: {counted(len(cuts), 'line')} not loaded {dashes}", "blocked"), "crop")
     names = dict.fromkeys(name_of_cut(snapshot, cut) for cut in cuts)
-    yield marked("lost", "error", some_of([shorten(name, 60) for name in names], 8))
+    yield marked("lost", "error", join_names([shorten(name, 60) for name in names], 8))
     for cut in cuts:
         yield marked(f"× {cut.line}", "faint", block(cut.text, "faint"))

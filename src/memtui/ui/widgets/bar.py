@@ -36,7 +36,7 @@ class Bar(Widget):
         self._draw = draw
         self._drawn: Sequence[Part] = ()
 
-    def keep_up(self) -> None:
+    def refresh_if_changed(self) -> None:
         """Repaint the bar, but only if its parts have changed."""
         if _appearance(self._draw(self.size.width)) != _appearance(self._drawn):
             self.refresh()

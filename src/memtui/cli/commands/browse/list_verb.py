@@ -36,7 +36,7 @@ def list_verb(
     """
     snapshot = open_store().snapshot
     wanted = Filter(layer, workstream, author, status, load)
-    memories = in_reading_order(memory for memory in snapshot.memories if wanted.admits(memory))
+    memories = in_reading_order(memory for memory in snapshot.memories if wanted.matches(memory))
     if query:
         memories = Searcher(memories).find(" ".join(query))
     print_findings(snapshot.findings)

@@ -33,7 +33,7 @@ def budget_verb(profile_name: str, all_entries: bool, growth: bool, as_json: boo
     A profile is what one tool or agent loads. The largest comes first, and its files are listed.
     """
     snapshot = open_store().snapshot
-    print_findings(snapshot.blocking_findings)
+    print_findings(snapshot.serious_findings)
     profiles = [find_profile(snapshot, profile_name)] if profile_name else snapshot.profiles
     if as_json:
         print_json([_profile_shape(snapshot, profile, growth) for profile in profiles])

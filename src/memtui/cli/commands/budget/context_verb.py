@@ -8,9 +8,9 @@ from memtui.cli.options import json_option
 from memtui.cli.output import print_findings, print_json, say, warn
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator import environment
-from memtui.queries.budget.start_up_text import context_of, reader_profile
+from memtui.queries.budget.start_up_text import reader_profile, start_up_text_of
 from memtui.queries.budget.weights import name_of_cut
-from memtui.text.display import some_of, visible_line
+from memtui.text.display import join_names, visible_line
 
 
 @verb(HelpGroup.AGENTS, "memtui context --workstream billing --max-tokens 2k", is_common=True)
@@ -37,9 +37,9 @@ def context_verb(
     """Print the memory that an agent gets at start-up."""
     snapshot = open_store().snapshot
     agent = environment.agent()
-    print_findings(snapshot.blocking_findings)
+    print_findings(snapshot.serious_findings)
     profile = reader_profile(snapshot, profile_name, workstream, agent.name if agent else "")
-    context = context_of(snapshot, profile, topics, max_tokens)
+    context = start_up_text_of(snapshot, profile, topics, max_tokens)
     if as_json:
         dropped = [
             {"title": weight.title, "path": weight.file.path, "tokens": weight.tokens}
@@ -58,4 +58,4 @@ def context_verb(
     say(context.text.removesuffix("\n"))
     not_loaded = list(dict.fromkeys(name_of_cut(snapshot, cut) for cut in profile.cut))
     if not_loaded:
-        warn(visible_line(f"Past the tool's size limit, and not loaded: {some_of(not_loaded)}"))
+        warn(visible_line(f"Past the tool's size limit, and not loaded: {join_names(not_loaded)}"))

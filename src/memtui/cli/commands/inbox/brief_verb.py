@@ -37,7 +37,7 @@ def brief_verb(since: str, short: bool, mark_read: bool, reason: str, output_for
     snapshot = curator.snapshot
     brief = make_brief(snapshot, curator.actor, parse_moment(since, snapshot.context.now), short)
     if not short:
-        print_findings(snapshot.blocking_findings)
+        print_findings(snapshot.serious_findings)
     entry_id = _mark_read(curator, snapshot, reason) if mark_read else None
 
     if output_format == "json":
@@ -82,7 +82,7 @@ def _print_brief(brief: Brief) -> None:
 
 def _brief_shape(brief: Brief) -> Shape:
     snapshot = brief.snapshot
-    recent = brief.news
+    recent = brief.changes
     return {
         "headline": brief.headline,
         "since": timestamp(recent.since) if recent else None,
@@ -115,7 +115,7 @@ def _proposal_shape(proposal: Proposal) -> Shape:
 
 
 def _change_shapes(brief: Brief) -> list[Shape]:
-    if not brief.news:
+    if not brief.changes:
         return []
     return [
         {
@@ -127,5 +127,5 @@ def _change_shapes(brief: Brief) -> list[Shape]:
             "by": item.who,
             "how": item.how or None,
         }
-        for item in brief.news.items
+        for item in brief.changes.items
     ]

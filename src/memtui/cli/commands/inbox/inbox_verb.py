@@ -55,7 +55,7 @@ def inbox_verb(
         rows = as_read_by(snapshot, rows, to)
     print_findings_in(snapshot, f"{snapshot.context.folder_for('inbox')}/inbox/")
     if as_json:
-        print_json([message_shape(row) for row in rows if wanted.admits(row)])
+        print_json([message_shape(row) for row in rows if wanted.matches(row)])
         return
 
     matching_threads = threads(rows, wanted)

@@ -8,7 +8,7 @@ from memtui.cli.output import TITLE_WIDTH, print_json, print_table, warn
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.model.inbox import Incident, IncidentStatus
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import in_order, resembles, rule_of
+from memtui.queries.inbox.incidents import resembles, rule_of, sort_incidents
 from memtui.text.display import elapsed, shorten
 
 
@@ -18,7 +18,7 @@ from memtui.text.display import elapsed, shorten
 def incident_list_verb(only_open: bool, as_json: bool) -> None:
     """List incidents: open ones first, then the newest."""
     snapshot = open_store().snapshot
-    incidents = in_order(snapshot.incidents)
+    incidents = sort_incidents(snapshot.incidents)
     if only_open:
         incidents = [incident for incident in incidents if incident.is_open]
     print_findings_in(snapshot, "/incidents/")

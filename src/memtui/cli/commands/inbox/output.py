@@ -10,7 +10,7 @@ from memtui.text.display import visible_line
 
 def print_findings_in(snapshot: Snapshot, folder: str) -> None:
     """Print the findings whose path has `folder` in it, and those that affect the whole store."""
-    store_wide = snapshot.blocking_findings
+    store_wide = snapshot.serious_findings
     print_findings(
         finding for finding in snapshot.findings if folder in finding.path or finding in store_wide
     )

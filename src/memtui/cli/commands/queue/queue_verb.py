@@ -19,7 +19,7 @@ _LAYER_WIDTH = 11
 def queue_verb(as_json: bool) -> None:
     """List the proposals that wait for you, riskiest first."""
     curator = open_store()
-    print_findings(curator.snapshot.blocking_findings)
+    print_findings(curator.snapshot.serious_findings)
     items = curator.queue()
     if as_json:
         print_json([_item_shape(curator, item) for item in items])

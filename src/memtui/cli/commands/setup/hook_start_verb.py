@@ -9,7 +9,7 @@ from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
 from memtui.errors import NoStore
 from memtui.model.agent_instructions import INSTRUCTIONS
-from memtui.queries.budget.start_up_text import context_of, reader_profile
+from memtui.queries.budget.start_up_text import reader_profile, start_up_text_of
 
 
 @verb(HelpGroup.AGENTS, "memtui hook start")
@@ -22,5 +22,5 @@ def hook_start_verb(start: Path, agent_name: str) -> None:
     """
     with suppress(NoStore), Curator.open(start) as curator:
         profile = reader_profile(curator.snapshot, "native", "", agent_named(agent_name).name)
-        context = context_of(curator.snapshot, profile, (), profile.limit)
+        context = start_up_text_of(curator.snapshot, profile, (), profile.limit)
         say(f"{INSTRUCTIONS}\n{context.text}".rstrip())

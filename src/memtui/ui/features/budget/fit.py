@@ -10,9 +10,9 @@ from memtui.actions.budget.fit import Fit
 from memtui.errors import UsageError
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
-from memtui.model.profile import Profile, amount_of
+from memtui.model.profile import Profile, parse_amount
 from memtui.queries.budget.fit import Candidate, EvictTo, FitPlan, obstacles
-from memtui.text.display import rounded, shorten
+from memtui.text.display import format_token_count, shorten
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.availability import needs_row
 from memtui.ui.backend import Backend, Loaded
@@ -63,7 +63,7 @@ class FitView(SubView[Candidate]):
         destination = self.moves.get(item.memory.ref)
         title = shorten(item.memory.title, 200)
         doubt = Text("? " if item.memory.boundary_doubt else "", "warning")
-        saving = rounded(item.savings[destination or item.usual]).rjust(5)
+        saving = format_token_count(item.savings[destination or item.default]).rjust(5)
         if destination:
             glyph = LOAD_GLYPHS[Load(destination)]
             return Text.assemble(("[x] ", "key"), doubt, line(title)), Text(f"{glyph}{saving}", "met")
@@ -74,7 +74,7 @@ class FitView(SubView[Candidate]):
         if self.plan.snapshot is not self.snapshot:
             self._replan(self.plan)
         self.rows.empty_text = f"Nothing here can be moved. {obstacles(self.snapshot, self.plan.profile)}"
-        return with_headings(self.plan.candidates, lambda candidate: candidate.ground)
+        return with_headings(self.plan.candidates, lambda candidate: candidate.reason)
 
     def _replan(self, old_plan: FitPlan) -> None:
         """Plan again after the store has changed, and untick each memory whose text has changed."""
@@ -116,7 +116,7 @@ async def open_fit(screen: AppScreen) -> None:
     answer = await screen.ask(Prompt(f"Fit {profile.name} to how many tokens?", str(profile.limit)))
     if answer is None:
         return
-    limit = amount_of(answer)
+    limit = parse_amount(answer)
     if not limit:
         raise UsageError("give a number of tokens, such as 10000 or 10k")
     plan = await screen.backend.run(lambda _: FitPlan(snapshot, profile, limit))
@@ -132,7 +132,7 @@ def toggle_tick(screen: AppScreen) -> None:
     if item.memory.ref in view.moves:
         del view.moves[item.memory.ref]
     else:
-        view.moves[item.memory.ref] = item.usual
+        view.moves[item.memory.ref] = item.default
     view.rows.step(1)
 
 
@@ -142,7 +142,7 @@ def switch_destination(screen: AppScreen) -> None:
     assert item
     current = view.moves.get(item.memory.ref)
     others = (destination for destination in item.savings if destination is not current)
-    view.moves[item.memory.ref] = next(others, item.usual)
+    view.moves[item.memory.ref] = next(others, item.default)
     view.rows.move_to(view.rows.cursor)  # this redraws the row, the detail pane and the meter
 
 

@@ -9,14 +9,14 @@ from rich.text import Text
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.growth import Point, growth_of
-from memtui.text.display import counted, rounded
+from memtui.text.display import counted, format_token_count
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.availability import needs_row
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.render.chart import growth_lines
-from memtui.ui.render.profile import agents_view, gauge, profile_page
+from memtui.ui.render.profile import gauge, loaded_text_page, profile_page
 from memtui.ui.styles import line
 from memtui.ui.view import Listing
 from memtui.ui.view_names import BUDGET
@@ -69,7 +69,7 @@ class BudgetView(Listing[Profile]):
             mark, style = "!", "error"
         else:
             mark, style = " ", "muted"
-        size = f"{rounded(item.tokens):>6}{mark}"
+        size = f"{format_token_count(item.tokens):>6}{mark}"
         return line(item.name), Text.assemble(gauge(item, gauge_width, scale), (size, style))
 
     def build_rows(self) -> Sequence[Profile | Group]:
@@ -91,7 +91,7 @@ class BudgetView(Listing[Profile]):
 
     def detail_page(self, item: Profile) -> Iterable[RenderableType]:
         if self._shows_text:
-            return agents_view(self.snapshot, item)
+            return loaded_text_page(self.snapshot, item)
         points = self._growth.get((item.name, item.tokens))
         return profile_page(self.snapshot, item, growth_lines(points, item.limit))
 
@@ -125,7 +125,7 @@ def needs_profile(screen: AppScreen) -> str:
 async def choose_meter_profile(screen: AppScreen) -> None:
     options = [Option("whichever is heaviest", "")]
     for profile in screen.snapshot.profiles:
-        options.append(Option(profile.name, profile.name, f"≈{rounded(profile.tokens)}"))
+        options.append(Option(profile.name, profile.name, f"≈{format_token_count(profile.tokens)}"))
     chosen = await screen.ask(Picker("Show in the meter", options))
     if chosen:
         layers = screen.get_view(LayersView)

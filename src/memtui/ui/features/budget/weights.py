@@ -10,7 +10,7 @@ from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
 from memtui.queries.budget.weights import Weight, weights_in
-from memtui.text.display import rounded, shorten
+from memtui.text.display import format_token_count, shorten
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memories_in_use, needs_memory, needs_row
 from memtui.ui.features.budget.profiles import named_profile
@@ -74,12 +74,12 @@ class WeightsView(SubView[Weight | Cut]):
             weights = weights_in(self.snapshot, profile, file)
             if weights[0].memory and weights[0].memory.is_entry:
                 file_name = file.path.rpartition("/")[2]
-                rows += [Group(f"{file_name} {rounded(file.tokens)}"), *weights]
+                rows += [Group(f"{file_name} {format_token_count(file.tokens)}"), *weights]
             else:
                 whole_files += weights
         if whole_files:
             tokens = sum(weight.tokens for weight in whole_files)
-            rows += [Group(f"whole files {rounded(tokens)}"), *whole_files]
+            rows += [Group(f"whole files {format_token_count(tokens)}"), *whole_files]
         if profile.cut:
             rows += [Group("cut off"), *profile.cut]
         return rows

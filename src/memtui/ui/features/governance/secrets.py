@@ -13,9 +13,9 @@ from memtui.ui.view_names import AUDIT, HEALTH, INBOX, INCIDENTS, LAYERS, QUEUE,
 
 
 def toggle_secrets(screen: AppScreen) -> None:
-    secret_mask.is_lifted = not secret_mask.is_lifted
+    secret_mask.is_revealed = not secret_mask.is_revealed
     screen.view.rebuild()
-    screen.tell("Secrets are shown." if secret_mask.is_lifted else "Secrets are masked.")
+    screen.tell("Secrets are shown." if secret_mask.is_revealed else "Secrets are masked.")
 
 
 def _name_to_redact(view: View) -> str:

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memtui.actions.inbox.incidents import OpenIncident, ProposeRule, UpdateIncident
 from memtui.model.inbox import Incident, IncidentStatus, Section
-from memtui.queries.inbox.incidents import in_order, why_rule_not_proposable
+from memtui.queries.inbox.incidents import sort_incidents, why_rule_not_proposable
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memory, needs_row
 from memtui.ui.dialogs.review import Field, Values
@@ -38,7 +38,7 @@ class IncidentsView(WorkItemView[Incident]):
         return incident_row(self.snapshot, item)
 
     def build_rows(self) -> Sequence[Incident | Group]:
-        incidents = in_order(self.snapshot.incidents)
+        incidents = sort_incidents(self.snapshot.incidents)
         self.rows.set_title(f"Incidents {len(incidents)}")
         self.rows.empty_text = "No incidents. Press n to open one, or I on a message, a log or a note."
         return with_headings(incidents, lambda incident: "open" if incident.is_open else "resolved")

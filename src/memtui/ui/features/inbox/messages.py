@@ -34,7 +34,7 @@ class InboxView(Listing[Thread]):
 
     @property
     def inbox(self) -> Sequence[InboxRow]:
-        return self.loaded.mails
+        return self.loaded.rows
 
     @property
     def _unread_count(self) -> int:
@@ -49,7 +49,7 @@ class InboxView(Listing[Thread]):
 
     @property
     def subject(self) -> object:
-        return [_message_ids(thread.mails) for thread in self.rows.chosen]
+        return [_message_ids(thread.rows) for thread in self.rows.chosen]
 
     @property
     def row_id(self) -> str:
@@ -78,9 +78,9 @@ class InboxView(Listing[Thread]):
         return with_headings(threads(self.inbox, self.filter), self._heading)
 
     def _heading(self, thread: Thread) -> str:
-        if any(row.is_alarm for row in thread.mails):
+        if any(row.is_alarm for row in thread.rows):
             return "unread and critical"
-        times = [row.message.time for row in thread.mails if row.message.time]
+        times = [row.message.time for row in thread.rows if row.message.time]
         if not times:
             return "undated"
         now = self.snapshot.context.now
@@ -107,8 +107,8 @@ def _message_ids(rows: Iterable[InboxRow]) -> tuple[str, ...]:
 
 def describe_new_alarms(before: Loaded, after: Loaded) -> str:
     """Return a line about the critical messages that have just arrived, or "" if none has."""
-    old_ids = {row.message.id for row in before.mails if row.is_alarm}
-    arrived = [row.message for row in after.mails if row.is_alarm and row.message.id not in old_ids]
+    old_ids = {row.message.id for row in before.rows if row.is_alarm}
+    arrived = [row.message for row in after.rows if row.is_alarm and row.message.id not in old_ids]
     if not arrived:
         return ""
     first, *others = arrived

@@ -17,7 +17,7 @@ from memtui.model.ports import Commit
 from memtui.model.profile import Profile
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.search import Filter, Searcher, in_reading_order
-from memtui.text.display import counted, rounded, visible_line
+from memtui.text.display import counted, format_token_count, visible_line
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.features.layers.rows import LAYER_TITLES, Row, row_key, search_rows, workstream_rows
 from memtui.ui.render.inbox import task_page, task_row
@@ -154,7 +154,7 @@ class LayersView(View):
 
     def rebuild(self) -> None:
         self._needs_rebuild = False
-        memories = in_reading_order(filter(self.filter.admits, self.snapshot.memories))
+        memories = in_reading_order(filter(self.filter.matches, self.snapshot.memories))
         self._filter_bar.display = self.filter != Filter()
         self._filter_bar.refresh()
         if self.is_searching:
@@ -199,7 +199,7 @@ class LayersView(View):
         # The layer's shade and tokens make the panes a legend for the meter.
         tokens = self.profile.tokens_in(layer) if self.profile else 0
         if tokens:
-            title += f" · {LAYER_SHADES[layer]} {rounded(tokens)}"
+            title += f" · {LAYER_SHADES[layer]} {format_token_count(tokens)}"
         return title
 
     def _fill_results(self, keep_cursor: bool) -> None:

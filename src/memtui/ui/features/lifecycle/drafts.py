@@ -38,13 +38,13 @@ async def edit_draft(
         if applied:
             draft.discard()
         elif draft.has_changes:
-            message = f"{draft.whereabouts}\n\nOpen the editor again to go on with it."
+            message = f"{draft.location_message}\n\nOpen the editor again to go on with it."
             await screen.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
         return applied
     except MemtuiError as error:
         if not draft.has_changes:
             raise
-        message = f"{error}\n\n{draft.whereabouts}"
+        message = f"{error}\n\n{draft.location_message}"
         if isinstance(error, Conflict):
             # It can never be applied as it is, so the next edit starts from the present text.
             screen.drafts[str(draft.path)] = screen.drafts.pop(key)

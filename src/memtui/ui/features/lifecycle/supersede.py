@@ -10,7 +10,7 @@ from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lookup import find_memory
-from memtui.queries.similarity.scores import by_likeness
+from memtui.queries.similarity.scores import rank_by_similarity
 from memtui.text.display import shorten
 from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_memories_in_use
@@ -42,7 +42,7 @@ async def similarity_options(
 ) -> list[Option[Memory]]:
     """Return an option for each of `others`, the most similar to `memory` first."""
     options = []
-    for other, percent in await screen.backend.run(lambda _: by_likeness(memory, others)):
+    for other, percent in await screen.backend.run(lambda _: rank_by_similarity(memory, others)):
         note = f"{percent}% · {other.layer}" if percent >= _LOWEST_PERCENT_SHOWN else other.layer.value
         options.append(Option(shorten(other.title, 200), other, note))
     return options

@@ -13,7 +13,7 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.render.parts import age
-from memtui.ui.render.plan import destination, proposal_page, queue_row, route, unplanned_page
+from memtui.ui.render.plan import destination, planning_page, proposal_page, queue_row, route
 from memtui.ui.view import Listing, with_headings
 from memtui.ui.view_names import QUEUE
 from memtui.ui.widgets.row_list import Group
@@ -168,7 +168,7 @@ class QueueView(Listing[QueueItem]):
         proposal = self.proposal
         if proposal is None or (self._previewed and self._previewed.id == proposal.id):
             return
-        self.detail.show(route(proposal), lambda: unplanned_page(proposal), proposal.id)
+        self.detail.show(route(proposal), lambda: planning_page(proposal), proposal.id)
 
     def on_row_list_moved(self) -> None:
         self.notice = ""
