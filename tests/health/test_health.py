@@ -283,6 +283,16 @@ def test_ids_that_are_made_from_a_message_stay_as_released(empty):
     }
 
 
+def test_a_reworded_message_keeps_its_released_id(native):
+    native.write("memory/scratch/a.md", "---\ntitle: Glaze\njust words\n---\nCool it.\n")
+    (native.root / "memory/scratch/b.md").symlink_to("gone.md")
+    findings = native.run("check", "--json").json
+    assert {finding["rule"]: finding["id"] for finding in findings} == {
+        "unreadable": "49a90ea780",
+        "bad-frontmatter": "8102b17d92",
+    }
+
+
 def test_an_unknown_rule_gets_a_suggestion(native):
     result = native.run("check", "--rule", "orphans")
     assert (result.code, "did you mean orphan?" in result.err) == (2, True)

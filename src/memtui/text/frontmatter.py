@@ -159,7 +159,7 @@ def _read_keys(
     try:
         parsed = plain_yaml.parse(source, key_lines)
     except YamlError as error:
-        yaml_error = (opening_line + error.line, f"the header is not valid YAML ({error}); mend it")
+        yaml_error = (opening_line + error.line, f"the header is not valid YAML ({error}); fix the header")
     else:
         if isinstance(parsed, dict):
             values = {_normalize_key(key): value for key, value in parsed.items()}
@@ -192,7 +192,7 @@ def _read_key_by_key(
         key = _match_key(first_line)
         if not key:
             if not first_line.startswith("#"):
-                errors.append((line, "this header line is not `key: value`; mend it or move it to the body"))
+                errors.append((line, "this header line is not `key: value`; fix it or move it to the body"))
             continue
         name = _normalize_key(key[1])
         if name in values:

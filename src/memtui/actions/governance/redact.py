@@ -137,12 +137,10 @@ def _warn_of_local_copies(staging: Staging, redaction: Redaction) -> None:
     for path in staging.workspace.walk(LOCAL):
         with suppress(Unreadable):
             if redaction.is_in(staging.workspace.content(path)):
-                result = (
-                    "loses the secret"
-                    if is_kept_after_redaction(path)
-                    else "holds the secret, and is deleted"
-                )
-                staging.warn("local", f"{path} {result}")
+                if is_kept_after_redaction(path):
+                    staging.warn("local", f"{path} loses the secret")
+                else:
+                    staging.warn("local", f"{path} holds the secret, and is deleted")
 
 
 def _warn_of_ordinary_words(staging: Staging, redaction: Redaction) -> None:

@@ -31,6 +31,13 @@ _DECLARED_RULES = [
 ]
 RULES = {rule.name: rule for rule in sorted(_DECLARED_RULES, key=lambda rule: rule.order)}
 
+# Ids are made from the words that a message was released with, so that they stay the same.
+_RELEASED_WORDING = {
+    "; fix the header": "; mend it",
+    "; fix it or move it to the body": "; mend it or move it to the body",
+    "; fix or remove the link": "; mend or remove the link",
+}
+
 _FINDER_RESULTS: WeakKeyDictionary[Snapshot, dict[str, list[Finding]]] = WeakKeyDictionary()
 
 
@@ -100,8 +107,8 @@ def sort_worst_first(findings: Iterable[Finding]) -> list[Finding]:
 def finding_id(snapshot: Snapshot, finding: Finding) -> str:
     """Return an id that changes with the text that the finding is about, but not with its line number.
 
-    A finding with no `subject` is identified by its line and its message. To reword such a message
-    changes the id, and so brings back the findings that users have dismissed.
+    A finding with no `subject` is identified by its line and its message. If you reword such a message,
+    add it to `_RELEASED_WORDING`, or the findings that users have dismissed come back.
     """
     memory = snapshot.by_ref.get(finding.subject)
     if memory:
@@ -109,11 +116,17 @@ def finding_id(snapshot: Snapshot, finding: Finding) -> str:
     elif finding.rule == "over-budget":  # the numbers count, so that it comes back when the size changes
         text = f"{_line_text(snapshot, finding)} {finding.message}"
     else:
-        without_numbers = re.sub(r"\d+", "", finding.message)
+        without_numbers = re.sub(r"\d+", "", _in_released_wording(finding.message))
         text = f"{_line_text(snapshot, finding)} {without_numbers}"
     other_memory = snapshot.by_ref.get(finding.other)
     other = other_memory.hash if other_memory else finding.other
     return text_sha256("\n".join([finding.rule, finding.path, text, other]))[:10]
+
+
+def _in_released_wording(message: str) -> str:
+    for wording, released in _RELEASED_WORDING.items():
+        message = message.replace(wording, released)
+    return message
 
 
 def _line_text(snapshot: Snapshot, finding: Finding) -> str:

@@ -12,7 +12,7 @@ from memtui.errors import MemtuiError
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.queries.health.rules import RULES, dismissals, finding_id, findings_of
+from memtui.queries.health.rules import RULES, dismissals, finding_id, findings_of, memory_of_finding
 from memtui.text.content import split_end, split_lines
 from memtui.text.display import counted, shorten
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
@@ -63,25 +63,16 @@ class HealthView(Listing[Finding]):
 
     @property
     def memory(self) -> Memory | None:
-        return self._memory_of(self.rows.current) if self.rows.current else None
+        return memory_of_finding(self.snapshot, self.rows.current) if self.rows.current else None
 
     @property
     def memories(self) -> list[Memory]:
         by_ref = {}
         for finding in self.rows.chosen:
-            memory = self._memory_of(finding)
+            memory = memory_of_finding(self.snapshot, finding)
             if memory:
                 by_ref[memory.ref] = memory
         return list(by_ref.values())
-
-    def _memory_of(self, finding: Finding) -> Memory | None:
-        """Return the memory that a finding names, or else the one that its line is in."""
-        memory = self.snapshot.by_ref.get(finding.subject)
-        if memory:
-            return memory
-        in_file = self.snapshot.by_path.get(finding.path, ())
-        above = [memory for memory in in_file if memory.line <= finding.line]
-        return above[-1] if above else None
 
     @property
     def row_path(self) -> str:
