@@ -17,8 +17,6 @@ class Layer(StrEnum):
 
 
 LADDER = (Layer.SCRATCH, Layer.WORKSTREAM, Layer.DECISION, Layer.POLICY)
-
-
 """The layers through which a memory is promoted, lowest first."""
 _RANKS = {Layer.INDEX: -1, **{layer: rank for rank, layer in enumerate(LADDER)}}
 BY_REVIEW = "review"

@@ -15,8 +15,6 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-"""A folder, or in older projects one file."""
-
 
 class ClineLayout(PlainLayout):
     name = "cline"

@@ -21,7 +21,6 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import StoreContext
 
-"""In each folder, Codex reads the first of these that exists."""
 _TOTAL_SIZE = Cap("codex.total_size", 32_768, Unit.BYTES, "2026-12-25, Codex's source as others quote it")
 
 

@@ -40,7 +40,7 @@ class _CursorArchiver(PlainArchiver):
 
 class CursorLayout(PlainLayout):
     name = "cursor"
-    weighs_memories = True
+    profiles_need_memories = True
     archiver_type = _CursorArchiver
 
     @classmethod

@@ -58,7 +58,7 @@ KEEP_FILE = ".gitkeep"
 class NativeLayout(Layout):
     name = NAME
     is_primary = True
-    weighs_memories = True
+    profiles_need_memories = True
 
     def __init__(self, context: StoreContext) -> None:
         super().__init__(context)
