@@ -18,7 +18,7 @@ PATH = "memory/workstreams/api/stamp.md"
 class Stamp(Intent):
     """An action that the program does not know."""
 
-    audit = AuditAction("stamp", needs_owner=NeedsOwner.NEVER)
+    audit = AuditAction("made-up-stamp", needs_owner=NeedsOwner.NEVER)
 
     def stage(self, staging):
         staging.workspace.write(PATH, "# Stamp\n\nSome text.\n")
@@ -40,7 +40,7 @@ def store(native):
 
 def test_a_new_action_that_needs_no_owner_is_done_and_undone_by_anyone(store):
     with Curator(store.root) as curator:
-        assert curator.apply(curator.plan(Stamp())).entry.action == "stamp"
+        assert curator.apply(curator.plan(Stamp())).entry.action == "made-up-stamp"
     store.do("undo")
     assert not store.has(PATH)
 

@@ -34,7 +34,7 @@ class Planning:
     def plan(self, intent: Intent) -> Plan:
         actor = self._caller.actor_for(intent.open_to_agents)
         if intent.is_unaudited(actor):
-            return make_plan(intent, self._reader.read_partial(intent.mentions), actor)
+            return make_plan(intent, self._reader.read_partial(intent.items_to_read), actor)
         return make_plan(intent, self._reader.current(), actor)
 
     def apply(self, shown: Plan) -> tuple[Plan, AuditEntry | None]:
@@ -65,7 +65,7 @@ class Planning:
 
     def _apply_unaudited(self, shown: Plan) -> Plan:
         """Write what is its own record, such as an agent's note. A plain addition needs no lock."""
-        if shown.intent.is_contested:
+        if shown.intent.needs_lock:
             with locked(self._root):
                 plan = self._plan_again(shown)
                 if plan.change.note:

@@ -121,6 +121,7 @@ class Change:
     signers: tuple[str, ...] = ()
     """Public keys. The entry must be signed with one of them."""
     voids: tuple[str, ...] = ()
+    """The digests of the parts of audit entries that a redaction removes, so that the log still verifies."""
     purges: Redaction = field(default_factory=Redaction, repr=False)
     """Secrets of which no copy may stay."""
     worktree: str = ""

@@ -87,7 +87,10 @@ class AppScreen(Protocol):
         """Show a form with a preview of the change, and apply the change if the person agrees."""
 
     async def perform(self, verb: str, intent: Intent) -> Applied | None:
-        """Apply a change at once, or through `review` if its plan must be seen first."""
+        """Apply a change at once, or through `review` if its plan must be seen first.
+
+        `verb` is the word that the dialog shows beside the enter key.
+        """
 
     async def apply(self, plan: Plan) -> Applied:
         """Apply a plan that the person has already seen."""
@@ -141,7 +144,7 @@ class Action:
     why_not: Callable[[AppScreen], str] = lambda screen: ""
     """Returns why it cannot run now, or an empty string if it can."""
     target: Target = Target.NO_ROW
-    writes: Callable[[AppScreen], bool] = lambda screen: False
+    writes_at_once: Callable[[AppScreen], bool] = lambda screen: False
     """Returns whether it may write with no dialog first. Its key must then pass `guard.py`."""
     while_typing: bool = False
     """Whether its key also works while the person types in the search box."""

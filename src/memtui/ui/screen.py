@@ -211,7 +211,7 @@ class MainScreen(Screen[None]):
             self.tell(f"{action.description}: {reason}.", severity="warning")
             guard.distrust_next_keys()
             return None
-        if action.writes(self) and not guard.may_write(self):
+        if action.writes_at_once(self) and not guard.may_write(self):
             return None
         row_changed = action.target is not Target.NO_ROW and guard.changed_just_now(self)
         self._form_notice = _ROW_CHANGED if row_changed else ""

@@ -51,17 +51,18 @@ class Intent(ABC):
 
     audit: ClassVar[AuditAction]
     open_to_agents: ClassVar[bool] = False
-    is_own_record: ClassVar[bool] = False
+    """An agent may do it too. It then gets no audit entry, and only `items_to_read` are read for it."""
+    skips_audit: ClassVar[bool] = False
     """Even for a person, it needs no audit entry, no lock and no reading of the whole store."""
-    is_contested: ClassVar[bool] = False
+    needs_lock: ClassVar[bool] = False
     """It rewrites a file that others may be rewriting, so even an agent needs the lock for it."""
 
     def is_unaudited(self, actor: Actor) -> bool:
-        return actor.is_agent or self.is_own_record
+        return actor.is_agent or self.skips_audit
 
     @property
-    def mentions(self) -> tuple[str, ...] | None:
-        """The items that must be read when an agent asks for it. None means the whole store."""
+    def items_to_read(self) -> tuple[str, ...] | None:
+        """The ids that `stage` looks up, for when it is not audited. None reads the whole store."""
         return ()
 
     @abstractmethod

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.moving import MoveOptions, stage_new
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.lifecycle.archive import stage_archive
-from memtui.actions.lifecycle.dates import stage_amendment
 from memtui.layouts.native.index import generated_lines
 from memtui.layouts.protocol import Draft
 from memtui.model.finding import Finding

@@ -8,10 +8,10 @@ from textwrap import dedent
 from rapidfuzz import fuzz, process
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.inbox.tasks import AddTask
-from memtui.actions.lifecycle.dates import stage_amendment
 from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.layouts.protocol import Draft, Place
 from memtui.model.change import Mark

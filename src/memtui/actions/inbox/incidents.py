@@ -46,7 +46,7 @@ class OpenIncident(Intent):
     open_to_agents = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
+    def items_to_read(self) -> tuple[str, ...]:
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
@@ -147,7 +147,7 @@ class ProposeRule(Intent):
     open_to_agents = True
 
     @property
-    def mentions(self) -> None:
+    def items_to_read(self) -> None:
         return None
 
     def stage(self, staging: Staging) -> Outcome:

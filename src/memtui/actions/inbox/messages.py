@@ -29,7 +29,7 @@ class Send(Intent):
 
     audit = AuditAction("send", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
-    is_own_record = True
+    skips_audit = True
 
     def stage(self, staging: Staging) -> Outcome:
         staging.check(gates.required(self.text, "text", "say something"))

@@ -34,7 +34,7 @@ class AddTask(Intent):
     open_to_agents = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
+    def items_to_read(self) -> tuple[str, ...]:
         return (self.origin,) if self.origin else ()
 
     def stage(self, staging: Staging) -> Outcome:
@@ -75,10 +75,10 @@ class SetTask(Intent):
 
     audit = AuditAction("task", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
-    is_contested = True
+    needs_lock = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
+    def items_to_read(self) -> tuple[str, ...]:
         return (self.name,)
 
     def stage(self, staging: Staging) -> Outcome:

@@ -54,7 +54,7 @@ class Add(Intent):
         return AddNote(commit, self.title, self.body)
 
     @property
-    def mentions(self) -> tuple[str, ...] | None:
+    def items_to_read(self) -> tuple[str, ...] | None:
         if not self.anyway:  # it must be compared with every memory
             return None
         return (self.origin,) if self.origin else ()
@@ -107,8 +107,8 @@ class AddNote(Intent):
 
     audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
-    is_own_record = True
-    is_contested = True
+    skips_audit = True
+    needs_lock = True
 
     def stage(self, staging: Staging) -> Outcome:
         history = staging.context.history

@@ -1,14 +1,14 @@
 """Confirm that a memory is still true, and set when it expires or is due for a review."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import describe_memories, find_memories, label
-from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
@@ -113,16 +113,6 @@ def stage_dates(staging: Staging, memory: Memory, dates: Dates, about: str = "")
         if memory.failures:
             marks[Mark.FAILURES] = str(memory.failures)
     stage_amendment(staging, memory, text, marks)
-
-
-def stage_amendment(staging: Staging, memory: Memory, text: str, marks: Mapping[Mark, str]) -> None:
-    """Record a small change that memtui makes to a memory's text, its marks, or both."""
-    if text == memory.text:
-        staging.entry.record(memory, memory, marks=marks)
-        return
-    amended = staging.memory_at(staging.rewrite(memory, text))
-    staging.entry.record(amended, memory, marks=marks)
-    update_proposals(staging, memory, amended)
 
 
 def _format_dates(dates_of_each: Sequence[Dates]) -> str:

@@ -28,7 +28,7 @@ class SetState(Intent):
 
     audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
-    is_contested = True
+    needs_lock = True
 
     def stage(self, staging: Staging) -> Outcome:
         name = one_line(self.workstream)
@@ -56,7 +56,7 @@ class AppendLog(Intent):
 
     audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
-    is_own_record = True
+    skips_audit = True
 
     def stage(self, staging: Staging) -> Outcome:
         name = one_line(self.workstream)

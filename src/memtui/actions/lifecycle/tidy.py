@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from memtui.actions.engine import gates
+from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.moving import MoveOptions, stage_move
 from memtui.actions.engine.open_proposals import close_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.lifecycle.archive import record_move, stage_archive
-from memtui.actions.lifecycle.dates import stage_amendment, stage_dates
+from memtui.actions.lifecycle.dates import stage_dates
 from memtui.errors import UsageError
 from memtui.layouts.protocol import Place
 from memtui.model.layer import Layer

@@ -28,7 +28,7 @@ class RecordUse(Intent):
     open_to_agents = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
+    def items_to_read(self) -> tuple[str, ...]:
         return (self.name,)
 
     def stage(self, staging: Staging) -> Outcome:

@@ -40,7 +40,7 @@ class Propose(Intent):
     open_to_agents = True
 
     @property
-    def mentions(self) -> tuple[str, ...]:
+    def items_to_read(self) -> tuple[str, ...]:
         return (self.name, *self.justification.supersedes)
 
     def stage(self, staging: Staging) -> Outcome:

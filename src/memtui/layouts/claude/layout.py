@@ -15,7 +15,7 @@ from memtui.layouts.document import Document
 from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
-from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.role import RULES_FILE, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place, without_unchanged
 from memtui.layouts.workspace import Workspace
@@ -157,7 +157,7 @@ class ClaudeLayout(PlainLayout):
     def role(self, path: str) -> Role | None:
         if role := self._role_by_place(path):
             return role
-        return RULES if path in self._imported_files else None
+        return RULES_FILE if path in self._imported_files else None
 
     def _role_by_place(self, path: str) -> Role | None:
         if not path.endswith(".md"):
@@ -167,15 +167,15 @@ class ClaudeLayout(PlainLayout):
                 return Role(Layer.INDEX, Load.ALWAYS)
             return _topic_role(folder.workstream)
         if self._reads_home and path == self._user_file:
-            return replace(RULES, workstream=_USER_WORKSTREAM)
+            return replace(RULES_FILE, workstream=_USER_WORKSTREAM)
         if self._reads_home and path.startswith(self._user_rules + "/"):
             return Role(Layer.POLICY, Load.ALWAYS, workstream=_USER_WORKSTREAM)
         if path.startswith(RULES_FOLDER + "/"):
             return Role(Layer.POLICY, Load.ALWAYS)
         if path in (*PROJECT_FILES, LOCAL_FILE):
-            return RULES
+            return RULES_FILE
         if path.endswith("/CLAUDE.md") and not is_outside(path) and not path.startswith("."):
-            return replace(RULES, load=Load.ON_DEMAND)
+            return replace(RULES_FILE, load=Load.ON_DEMAND)
         return None
 
     def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:

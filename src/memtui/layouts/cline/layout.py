@@ -6,7 +6,7 @@ from typing import Self
 from memtui.layouts.cline import BANK, RULES_PATH
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
-from memtui.layouts.plain.role import RULES, Entries, Role
+from memtui.layouts.plain.role import RULES_FILE, Entries, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
@@ -40,7 +40,7 @@ class ClineLayout(PlainLayout):
 
     def role(self, path: str) -> Role | None:
         if path == RULES_PATH:
-            return RULES
+            return RULES_FILE
         if not path.endswith(".md"):
             return None
         if path.startswith(RULES_PATH + "/"):

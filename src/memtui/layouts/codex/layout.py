@@ -9,7 +9,7 @@ from memtui.layouts.codex import FILE_NAMES
 from memtui.layouts.locator import Locator
 from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
-from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.role import RULES_FILE, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
@@ -65,10 +65,10 @@ class CodexLayout(PlainLayout):
         if path.rpartition("/")[2] not in FILE_NAMES or is_outside(path) or path.startswith("."):
             return None
         if "/" in path:
-            return replace(RULES, load=Load.ON_DEMAND)
+            return replace(RULES_FILE, load=Load.ON_DEMAND)
         if path == self._project_file:
-            return RULES
-        return replace(RULES, load=Load.NEVER)
+            return RULES_FILE
+        return replace(RULES_FILE, load=Load.NEVER)
 
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
         machine = self.context.machine

@@ -10,7 +10,7 @@ from memtui.layouts.document import Document
 from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file
 from memtui.layouts.plain.layout import PlainLayout
-from memtui.layouts.plain.role import RULES, Role
+from memtui.layouts.plain.role import RULES_FILE, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.workspace import Workspace
@@ -60,7 +60,7 @@ class CursorLayout(PlainLayout):
     def role(self, path: str) -> Role | None:
         if path.startswith(RULES_FOLDER + "/") and path.endswith(".mdc"):
             return Role(Layer.POLICY, Load.ON_DEMAND)
-        return RULES if path == LEGACY_FILE else None
+        return RULES_FILE if path == LEGACY_FILE else None
 
     def refine(self, parsed_file: ParsedFile, document: Document) -> ParsedFile:
         header = document.header

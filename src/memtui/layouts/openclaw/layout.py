@@ -9,7 +9,7 @@ from memtui.layouts.locator import Locator
 from memtui.layouts.openclaw import MEMORY, PERSONA_FILES
 from memtui.layouts.plain.formatting import format_page, write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
-from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
+from memtui.layouts.plain.role import DAILY_LOG, RULES_FILE, Entries, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.tiered.layout import TieredLayout
@@ -78,7 +78,7 @@ class OpenClawLayout(PlainLayout):
 
     def role(self, path: str) -> Role | None:
         if path in _BOOTSTRAP_FILES:
-            return RULES
+            return RULES_FILE
         if path == MEMORY:
             return Role(Layer.DECISION, Load.ALWAYS, Entries.ITEMS)
         if self._owns_notes and path.startswith(_NOTES + "/") and path.endswith(".md"):

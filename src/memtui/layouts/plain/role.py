@@ -41,7 +41,8 @@ class Role:
     is_fixed_in_place: bool = False
 
 
-RULES = Role(Layer.POLICY, Load.ALWAYS, Entries.SECTIONS)
+RULES_FILE = Role(Layer.POLICY, Load.ALWAYS, Entries.SECTIONS)
+"""A file of instructions: it always loads, and each section is a policy."""
 DAILY_LOG = Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=True)
 
 

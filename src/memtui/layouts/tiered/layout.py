@@ -6,7 +6,7 @@ from typing import Self
 
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
-from memtui.layouts.plain.role import DAILY_LOG, RULES, Entries, Role
+from memtui.layouts.plain.role import DAILY_LOG, RULES_FILE, Entries, Role
 from memtui.layouts.profiles import build_profile
 from memtui.layouts.protocol import Draft, Place
 from memtui.layouts.tiered import DAILY, FACTS, FEEDBACK, FOLDER, PROJECTS, TIERS
@@ -55,7 +55,7 @@ class TieredLayout(PlainLayout):
     def role(self, path: str) -> Role | None:
         within = path.removeprefix(FOLDER + "/")
         if within == _SOUL:
-            return RULES
+            return RULES_FILE
         if within == _MEMORY:
             return Role(Layer.DECISION, Load.ALWAYS, Entries.ITEMS)
         tier, _, rest = within.partition("/")

@@ -263,7 +263,7 @@ def open_health(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="fix", keys="a", description="Apply the suggested fix", footer="fix",
            group=Topic.HEALTH, order=10, views=(HEALTH,), target=Target.SELECTION,
-           run=fix, why_not=needs_fixable, writes=always),
+           run=fix, why_not=needs_fixable, writes_at_once=always),
     Action(name="fix-rule", keys="R", description="Fix every finding of this rule", footer="fix rule",
            group=Topic.HEALTH, order=20, views=(HEALTH,), target=Target.SELECTION,
            run=fix_rule, why_not=needs_fixable),

@@ -118,5 +118,5 @@ ACTIONS = [
     Action(name="brief", keys="b", description="Show the brief", footer="brief",
            group=Topic.REVIEW, order=10, views=TABS, run=open_brief),
     Action(name="mark-read", keys="a", description="Mark the brief as read", footer="mark read",
-           group=Topic.WORK, order=140, views=(BRIEF,), run=mark_read, writes=always),
+           group=Topic.WORK, order=140, views=(BRIEF,), run=mark_read, writes_at_once=always),
 ]  # fmt: skip

@@ -145,7 +145,7 @@ ACTIONS = [
            run=resolve, why_not=needs_open_incident),
     Action(name="propose-rule", keys="p", description="Propose its rule as a lesson", footer="propose rule",
            group=Topic.WORK, order=80, views=(INCIDENTS,), target=Target.ONE_ROW,
-           run=propose_rule, why_not=needs_rule_to_propose, writes=always),
+           run=propose_rule, why_not=needs_rule_to_propose, writes_at_once=always),
     Action(name="set-incident", keys="S", description="Change its status and sections", footer="update",
            group=Topic.WORK, order=90, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=update_incident, why_not=needs_row),
@@ -153,5 +153,5 @@ ACTIONS = [
            group=Topic.WORK, order=100, views=(INCIDENTS,), run=new_incident),
     Action(name="memory-to-incident", keys="I", description="Turn it into an incident",
            group=Topic.CHANGE, order=110, views=MEMORY_VIEWS, target=Target.ONE_ROW,
-           run=make_incident_from_memory, why_not=needs_memory, writes=always),
+           run=make_incident_from_memory, why_not=needs_memory, writes_at_once=always),
 ]  # fmt: skip

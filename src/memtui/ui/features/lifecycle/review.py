@@ -228,7 +228,7 @@ ACTIONS = [
            group=Topic.REVIEW, order=20, views=(LAYERS,), run=open_review, why_not=needs_workstream),
     Action(name="keep", keys="a", description="Keep this change, and go to the next", footer="keep",
            group=Topic.STEPS, order=10, views=(REVIEW,), target=Target.ONE_ROW,
-           run=keep, why_not=needs_row, writes=always),
+           run=keep, why_not=needs_row, writes_at_once=always),
     Action(name="revert", keys="r", description="Revert it to how it was at the last review", footer="revert",
            group=Topic.STEPS, order=20, views=(REVIEW,), target=Target.ONE_ROW,
            run=revert, why_not=needs_change),
