@@ -11,6 +11,7 @@ from memtui.actions.engine.plan import Intent, stage_through_gates
 from memtui.actions.engine.staging import Staging
 from memtui.errors import MemtuiError
 from memtui.model.change import Actor, Check
+from memtui.model.layer import Layer
 from memtui.model.ports import Unshared
 from memtui.model.snapshot import ParsedFile, Snapshot, StoreContext
 from memtui.text.content import Text
@@ -71,12 +72,17 @@ class _QuickStaging(Staging):
 
     def before_and_after(self) -> tuple[Snapshot, Snapshot]:
         """Return only the files that the Change writes or names, before and after it."""
-        paths = {*self.workspace.touched, *(subject.path for subject in self.entry.subjects)}
+        paths = {path for path in self.workspace.touched if not self._is_index(path)}
+        paths |= {subject.path for subject in self.entry.subjects}
         new_files = {path: self.parse(path) for path in sorted(paths)}
         old_paths = (paths - self._appended_to) & self.base.parsed_files.keys()
         old_files = {path: self.base.parsed_files[path] for path in sorted(old_paths)}
         after = replace(self.base, context=self.context)
         return _with_only(self.base, old_files), _with_only(after, new_files)
+
+    def _is_index(self, path: str) -> bool:
+        """Return whether the file is an index. An index needs no approval, so it is not read back."""
+        return any(memory.layer is Layer.INDEX for memory in self.base.by_path.get(path, ()))
 
 
 def _with_only(snapshot: Snapshot, parsed_files: Mapping[str, ParsedFile]) -> Snapshot:

@@ -22,11 +22,12 @@ def updated_index(index: str, old: Topics, new: Topics) -> str:
     """Return the index with the lines changed for topics that were added, removed or described anew."""
     removed = old.keys() - new.keys()
     added = new.keys() - old.keys()
-    names = old.keys() | new.keys()
+    old_lines = split_lines(index)
+    candidates = _lines_that_may_link(old_lines, old.keys() | new.keys())
     lines: list[str] = []
     vacated = None
-    for line in split_lines(index):
-        if not _may_link_to(line, names):
+    for line in old_lines:
+        if line not in candidates:
             lines.append(line)
             continue
         targets = _link_targets(line)
@@ -37,9 +38,10 @@ def updated_index(index: str, old: Topics, new: Topics) -> str:
             line = _with_description(line, old[name].description, new[name].description)
         lines.append(_without_links(line, removed))
 
+    if not added:
+        return "".join(lines)
     end = line_end(index)
-    unlisted = added - _link_targets(index) if added else added
-    for name in sorted(unlisted, reverse=True):
+    for name in sorted(added - _link_targets("\n".join(candidates)), reverse=True):
         # A topic that replaces another takes its place.
         position = _after_same_type(lines, name) if vacated is None else vacated
         if position and not lines[position - 1].endswith("\n"):
@@ -48,9 +50,11 @@ def updated_index(index: str, old: Topics, new: Topics) -> str:
     return "".join(lines)
 
 
-def _may_link_to(line: str, names: Collection[str]) -> bool:
+def _lines_that_may_link(lines: Sequence[str], names: Collection[str]) -> set[str]:
     """Rule out most lines of a long index quickly. A `%` may hide a name in a quoted link."""
-    return len(names) >= _FEW_TOPICS or "%" in line or any(name in line for name in names)
+    if len(names) >= _FEW_TOPICS:
+        return set(lines)
+    return {line for name in ("%", *names) for line in lines if name in line}
 
 
 def _link_targets(text: str) -> set[str]:

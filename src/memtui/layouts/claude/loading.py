@@ -72,19 +72,18 @@ def with_imports(paths: Sequence[str], machine: Machine, read: Callable[[str], s
     """List the files that exist, each followed by those that it imports. None is listed twice."""
     listed: list[str] = []
     seen: set[str] = set()
-
-    def visit(path: str, depth: int) -> None:
+    # A recursive closure would be a reference cycle, which keeps a plan's files in memory through `read`.
+    stack = [(path, 0) for path in reversed(paths)]
+    while stack:
+        path, depth = stack.pop()
         content = None if path in seen else read(path)
         if content is None:
-            return
+            continue
         seen.add(path)
         listed.append(path)
         if depth < _DEEPEST_IMPORT:
-            for name in _imported_names(content):
-                visit(machine.to_store_path(machine.locate(name, beside=path)), depth + 1)
-
-    for path in paths:
-        visit(path, 0)
+            imported = [machine.locate(name, beside=path) for name in _imported_names(content)]
+            stack += [(machine.to_store_path(location), depth + 1) for location in reversed(imported)]
     return listed
 
 
