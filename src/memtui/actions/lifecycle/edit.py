@@ -16,14 +16,12 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_secret
-from memtui.queries.lookup import find_anything
+from memtui.queries.lookup import Named, find_anything
 from memtui.text.diff import keep_line_ends
 from memtui.text.display import quoted
 
-_Item = Memory | Proposal | WorkItem
 
-
-def editable(item: _Item) -> _Item:
+def editable(item: Named) -> Named:
     """Return what an edit of `item` changes.
 
     For a proposal that is its memory, unless the proposal has an error or a new text of its own.
@@ -33,7 +31,7 @@ def editable(item: _Item) -> _Item:
     return item
 
 
-def _find_item_again(staging: Staging, item: _Item, since: Snapshot) -> _Item:
+def _find_item_again(staging: Staging, item: Named, since: Snapshot) -> Named:
     """Find an item of `since` in the store as it is now."""
     if isinstance(item, Memory):
         return find_again(staging, item, since)
@@ -84,7 +82,7 @@ class Rewrite(Intent):
         return Outcome(f"Edit {quoted(old.title)}", self.reason)
 
 
-def _write(staging: Staging, item: _Item, text: str) -> None:
+def _write(staging: Staging, item: Named, text: str) -> None:
     old = editable(item)
     if isinstance(old, WorkItem):
         staging.write_work_item(old.path, text)

@@ -13,13 +13,10 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.ports import Files, Unreadable
 from memtui.text import plain_yaml
 from memtui.text.frontmatter import header_items
-from memtui.text.plain_yaml import Value, YamlError
+from memtui.text.plain_yaml import KeyLines, Value, YamlError
 
 _LOCATION_KEYS = ("format", "folder", "globs")
 """The keys that say where the memory is."""
-
-_KeyLines = dict[tuple[str, ...], int]
-"""The line of each key, by the path of keys that leads to it."""
 
 
 class ConfigError(NamedTuple):
@@ -68,7 +65,7 @@ def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfi
         return LoadedConfig(Config())
     from memtui.store.config.schema import validate  # late: pydantic is slow to import
 
-    lines: _KeyLines = {}
+    lines: KeyLines = {}
     values, errors = _read_yaml(content, lines)
     config, problems = validate(values, check_cap)
     if config.format > FORMAT:  # its other keys may well be right for that format
@@ -82,7 +79,7 @@ def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfi
     return LoadedConfig(config, tuple(sorted(errors, key=lambda error: error.line)))
 
 
-def _read_yaml(content: str, lines: _KeyLines) -> tuple[dict[str, Value], list[ConfigError]]:
+def _read_yaml(content: str, lines: KeyLines) -> tuple[dict[str, Value], list[ConfigError]]:
     """Parse the file, and fill `lines`. If it is not valid YAML, return what can be saved of it."""
     try:
         values = plain_yaml.parse(content, lines) or {}
@@ -96,12 +93,12 @@ def _read_yaml(content: str, lines: _KeyLines) -> tuple[dict[str, Value], list[C
     return _read_valid_keys(content, lines), [problem]
 
 
-def _read_valid_keys(content: str, lines: _KeyLines) -> dict[str, Value]:
+def _read_valid_keys(content: str, lines: KeyLines) -> dict[str, Value]:
     """Return each top-level key that is valid YAML by itself. Of two with one name, the first counts."""
     values: dict[str, Value] = {}
     lines_above = 0
     for _, text in header_items(content + "\n"):
-        item_lines: _KeyLines = {}
+        item_lines: KeyLines = {}
         with suppress(YamlError):
             item = plain_yaml.parse(text, item_lines)
             if isinstance(item, dict) and item.keys().isdisjoint(values):
