@@ -26,6 +26,8 @@ class View(Horizontal):
     label: ClassVar[str]
     legend: ClassVar[str] = ""
     """What the symbols in its rows mean. Help shows it."""
+    rebuilds_while_hidden: ClassVar[bool] = True
+    """False for a view that is rebuilt whenever it is opened."""
 
     class Changed(Message):
         """Tells the screen that other actions may be available now."""
@@ -104,7 +106,8 @@ class View(Horizontal):
     def show(self, loaded: Loaded, by_others: bool) -> None:
         """Take the store's new state. `by_others` is False if memtui's own write changed it."""
         self.loaded = loaded
-        self.rebuild()
+        if self.display or self.rebuilds_while_hidden:
+            self.rebuild()
 
     def opened(self) -> None:
         """Do the work that is too slow to do while the view is hidden."""
@@ -206,6 +209,8 @@ class Listing(View, Generic[Item]):
 class SubView(Listing[Item]):
     """A view that is not a tab. An action opens it, and esc leaves it."""
 
+    rebuilds_while_hidden = False
+
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
         self.is_unfolded = False
@@ -217,11 +222,6 @@ class SubView(Listing[Item]):
         if self._wants_side_by_side is None:
             return self.detail.size.width >= _SIDE_BY_SIDE_WIDTH
         return self._wants_side_by_side
-
-    def show(self, loaded: Loaded, by_others: bool) -> None:
-        self.loaded = loaded
-        if self.display:
-            self.rebuild()
 
     def toggle_side_by_side(self) -> None:
         self._wants_side_by_side = not self.is_side_by_side

@@ -13,7 +13,6 @@ from memtui.queries.inbox.markdown_export import log_markdown
 from memtui.text.display import counted
 from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_memory, needs_row
-from memtui.ui.backend import Loaded
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.forms import REASON
@@ -29,6 +28,7 @@ _WIDE_ROW = 54
 
 class AuditView(Listing[AuditEntry]):
     label = AUDIT
+    rebuilds_while_hidden = False
     filter = AuditFilter()
 
     @property
@@ -63,11 +63,6 @@ class AuditView(Listing[AuditEntry]):
 
     def detail_page(self, item: AuditEntry) -> Iterable[RenderableType]:
         return entry_page(self.snapshot.context.audit, item)
-
-    def show(self, loaded: Loaded, by_others: bool) -> None:
-        self.loaded = loaded
-        if self.display:
-            self.rebuild()
 
     def opened(self) -> None:
         self.rows.set_rows([])  # so that the cursor starts on the newest entry
