@@ -105,7 +105,11 @@ def _mark_private(
             or _mentions_any(edit, outside_paths)
             or shows_secret(edit)
         )
-        marked.append(replace(edit, mode=earlier.mode if earlier else None, private=is_private))
+        mode = earlier.mode if earlier else None
+        if (edit.mode, edit.private) == (mode, is_private):
+            marked.append(edit)  # a copy would have to work out its diff again
+        else:
+            marked.append(replace(edit, mode=mode, private=is_private))
     return marked
 
 
