@@ -157,7 +157,7 @@ def test_a_fresh_clone_has_the_diff_and_who_made_it(owned, tmp_path):
 def test_in_the_app_one_key_accepts_and_one_restores(native, launch):
     native.write(RULE, PLACES[RULE])
     native.note("decisions/oil", "Oil")
-    app = launch(native).sees("B accept the rules").press("B").sees("1 policy and 1 decision").press("enter")
+    app = launch(native).press("B").sees("1 policy and 1 decision").press("enter")
     native.note("decisions/oil", "Oil", "Use more.")
     soften(native)
     app.press("2").wait_for("Queue 2").press("g").sees(

@@ -68,6 +68,10 @@ class Driver:
             self._do(self._pilot.press(key))
         return self
 
+    def run(self, action_name):
+        """Run an action from the palette, by its name."""
+        return self.press("colon").type(f"{action_name}\n")
+
     def type(self, text):
         """Type like a fast typist who looks at the screen before each enter."""
         for keys in re.split(r"(?=\n)", text):

@@ -1,6 +1,7 @@
 """One row of the action table, and the part of the screen that an action may use."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, Protocol, TypeVar
@@ -15,6 +16,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.ui.backend import Backend
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.progress import Work
 from memtui.ui.view import View
 from memtui.ui.view_names import EVERYWHERE, TABS
 
@@ -79,6 +81,9 @@ class AppScreen(Protocol):
 
     def tell(self, message: str) -> None:
         """Show a short message."""
+
+    def working(self, label: str) -> AbstractContextManager[Work]:
+        """Show progress in the footer if the work inside takes long. Every action does so by itself."""
 
     async def ask(self, dialog: Dialog[Answer]) -> Answer | None:
         """Open a dialog and return its answer, or None if it was cancelled."""
@@ -170,9 +175,17 @@ class Action:
         """The key that is shown, or "" if the action is only in the palette."""
         return next(iter(self.key_names), "")
 
+    @property
+    def hint(self) -> str:
+        """What a message tells the person to type: its key, or else its name in the palette.
+
+        Code that has no screen at hand gets the same from `key_hints.key_for`.
+        """
+        return self.main_key or f":{self.name}"
+
 
 def actions_in_view(screen: AppScreen) -> list[Action]:
-    return [action for action in screen.actions.values() if screen.view.label in action.views]
+    return [action for action in screen.actions.values() if screen.view.context in action.views]
 
 
 def _display_name(key: str) -> str:

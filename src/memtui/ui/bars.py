@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.unreviewed_changes import is_unwatched
 from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
@@ -85,8 +84,16 @@ def meter_parts(screen: AppScreen, width: int) -> list[Part]:
     return [(Text(" Nothing loads at start-up yet.", "muted"), "")]
 
 
-def footer_parts(screen: AppScreen, width: int) -> list[Part]:
-    """Lay out as many key hints as fit. The hint for help is always the last."""
+def footer_parts(screen: AppScreen, progress: Text, width: int) -> list[Part]:
+    """Lay out the key hints, with the progress of any long work at the right."""
+    progress.truncate(width // 2, overflow="ellipsis")
+    room = width - progress.cell_len
+    parts = _key_hints(screen, room)
+    return [*parts, (Text(" " * (room - _width(parts))), ""), (progress, "")]
+
+
+def _key_hints(screen: AppScreen, width: int) -> list[Part]:
+    """Lay out as many key hints as fit. The hint for the menu is always the last."""
     if screen.view.is_typing:
         return [
             hint("enter", "to the matches", "open"),
@@ -96,13 +103,11 @@ def footer_parts(screen: AppScreen, width: int) -> list[Part]:
     parts = []
     if screen.view is not screen.tab:
         parts.append(hint("esc", "back", "back"))
-    elif is_unwatched(screen.snapshot):
-        parts.append(hint(screen.actions["accept"].main_key, "accept the rules", "accept"))
     for action in actions_in_view(screen):
         if action.footer and action.keys:
             is_available = not why_unavailable(action, screen)
             parts.append(hint(action.main_key, action.footer, action.name, is_available))
-    help_hint = hint(screen.actions["help"].main_key, "help", "help")
+    help_hint = hint(screen.actions["help"].hint, "more", "help")
     while parts and _width([*parts, help_hint]) > width:
         parts.pop()
     return [*parts, help_hint]

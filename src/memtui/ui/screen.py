@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,11 +15,10 @@ from textual.screen import Screen
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
-from memtui.curator.gathering import SECONDS_BETWEEN_GATHERINGS, gather
+from memtui.curator.gathering import SECONDS_BETWEEN_GATHERINGS, Evidence, gather
 from memtui.curator.sessions import in_words
 from memtui.errors import MemtuiError
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.unreviewed_changes import is_unwatched
 from memtui.queries.reach.wording import describe_loss
 from memtui.text.display import shorten, visible
 from memtui.ui import bars, keymap
@@ -31,6 +31,8 @@ from memtui.ui.features.inbox.messages import describe_new_alarms
 from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
 from memtui.ui.features.setup.consent import ask_about_folders
 from memtui.ui.guard import guard_of
+from memtui.ui.key_hints import key_for, set_key_hints
+from memtui.ui.progress import Progress, Work
 from memtui.ui.render.parts import source_lines
 from memtui.ui.styles import secret_mask
 from memtui.ui.terminal import with_terminal
@@ -69,6 +71,9 @@ class MainScreen(Screen[None]):
         self.view: View = self.tab
         self._way_back: list[View] = []
 
+        self._progress = Progress(self, self._redraw_footer)
+        self._footer = Bar(lambda width: bars.footer_parts(self, self._progress.text(), width), id="footer")
+        self._flow_work = Work("")
         self._in_flow = False
         self._form_notice = ""
         self._takes_keys = asyncio.Event()
@@ -80,7 +85,7 @@ class MainScreen(Screen[None]):
         yield Bar(partial(bars.header_parts, self, self._tabs), id="header")
         yield Bar(partial(bars.meter_parts, self), id="meter")
         yield from self._views.values()
-        yield Bar(partial(bars.footer_parts, self), id="footer")
+        yield self._footer
 
     def on_mount(self) -> None:
         self.open_view(self.tab)
@@ -91,9 +96,6 @@ class MainScreen(Screen[None]):
         self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
         if self._settings_errors:
             self._alarm("\n".join(self._settings_errors))
-        elif is_unwatched(self.snapshot) and not self.snapshot.context.audit.entries:
-            key = self.actions["accept"].main_key
-            self.tell(f"Press {key} to accept the current rules. Later edits then wait in the queue.")
 
     # Reading the store
 
@@ -133,18 +135,22 @@ class MainScreen(Screen[None]):
         self._gatherer.request()
 
     async def _gather_evidence(self) -> None:
-        # Unlike most of a screen's methods, `notify` may be called on any thread.
-        progress = in_words(lambda message: self.notify(message, timeout=2))
-        steps = gather(self.snapshot, self.backend.evidence, progress)
-        while evidence := await in_background(lambda: next(steps, None)):
-            before = self.backend.evidence
-            self.backend.evidence = evidence
-            if evidence.dates is not before.dates and self.view.shows_evidence:
-                self.view.show_evidence()
-            if evidence.sessions is not before.sessions:
-                loaded = await self.backend.learn_sessions(evidence.sessions)
-                if loaded:
-                    self._show(loaded, by_others=True)
+        with self.working("") as work:
+            progress = in_words(partial(setattr, work, "label"))
+            steps = gather(self.snapshot, self.backend.evidence, progress)
+            while evidence := await in_background(lambda: next(steps, None)):
+                work.label = ""
+                await self._show_evidence(evidence)
+
+    async def _show_evidence(self, evidence: Evidence) -> None:
+        before = self.backend.evidence
+        self.backend.evidence = evidence
+        if evidence.dates is not before.dates and self.view.shows_evidence:
+            self.view.show_evidence()
+        if evidence.sessions is not before.sessions:
+            loaded = await self.backend.learn_sessions(evidence.sessions)
+            if loaded:
+                self._show(loaded, by_others=True)
 
     # Views
 
@@ -179,17 +185,24 @@ class MainScreen(Screen[None]):
 
     on_view_changed = on_descendant_focus = _redraw_bars
 
+    def _redraw_footer(self) -> None:
+        self._footer.refresh_if_changed()
+
+    def working(self, label: str) -> AbstractContextManager[Work]:
+        return self._progress.working(label)
+
     # Keys and actions
 
     @property
     def subject(self) -> object:
         """What a key that writes would act on. See `guard.py`."""
         subject = self.view.subject
-        return None if subject is None else (self.view.label, subject)
+        return None if subject is None else (self.view.context, subject)
 
     def _bind_keys(self) -> list[str]:
         """Bind every action's keys, and return the errors in the person's key settings."""
         self.actions, errors = keymap.action_table()
+        set_key_hints({name: action.hint for name, action in self.actions.items()})
         # Priority bindings are handled strictly in order, so keys typed ahead reach the right place.
         self._bindings = BindingsMap(
             Binding(action.keys, f"do('{name}')", priority=True)
@@ -213,7 +226,7 @@ class MainScreen(Screen[None]):
         if action != "do":
             return True
         row = self.actions[str(parameters[0])]
-        return self.view.label in row.views and (row.while_typing or not self.view.is_typing)
+        return self.view.context in row.views and (row.while_typing or not self.view.is_typing)
 
     async def action_do(self, name: str) -> None:
         """Run an action. Later keys wait until it has finished, or has a dialog ready for them."""
@@ -250,10 +263,11 @@ class MainScreen(Screen[None]):
 
     async def _run_flow(self, flow: Flow) -> None:
         try:
-            next_action = await flow
-            # The palette's choice runs in the same flow, so that keys also wait for its form.
-            if next_action and (next_flow := self._start_action(next_action)):
-                await next_flow
+            with self.working("Working") as self._flow_work:
+                next_action = await flow
+                # The palette's choice runs in the same flow, so that keys also wait for its form.
+                if next_action and (next_flow := self._start_action(next_action)):
+                    await next_flow
         except MemtuiError as error:
             guard_of(self).distrust_next_keys()
             await self._show_error(str(error))
@@ -295,7 +309,10 @@ class MainScreen(Screen[None]):
         self._takes_keys.clear()
         await self.app.push_screen(dialog, answer.set_result)
         self._takes_keys.set()
-        return await answer
+        self._flow_work.label = ""  # now the app waits for the person
+        result = await answer
+        self._flow_work.start_again("Working")
+        return result
 
     # Writing
 
@@ -304,20 +321,23 @@ class MainScreen(Screen[None]):
     ) -> Applied | None:
         dialog = ReviewDialog(self.backend, self._write, verb, build, fields)
         dialog.notice = notice or self._form_notice
-        await dialog.prepare()
+        with self.working("Preparing the preview"):
+            await dialog.prepare()
         applied = await self.ask(dialog)
         if applied:
             await self._report(applied)
         return applied
 
     async def perform(self, verb: str, intent: Intent) -> Applied | None:
-        plan = await self.backend.run(lambda curator: curator.plan(intent))
+        with self.working("Checking the change"):
+            plan = await self.backend.run(lambda curator: curator.plan(intent))
         if plan.must_be_seen:
             return await self.review(verb, lambda _: intent)
         return await self.apply(plan)
 
     async def apply(self, plan: Plan) -> Applied:
-        applied = await self._write(plan)
+        with self.working("Writing"):
+            applied = await self._write(plan)
         await self._report(applied)
         return applied
 
@@ -338,7 +358,7 @@ class MainScreen(Screen[None]):
                 f"{change.summary}.",
                 describe_loss(applied.plan.effects or (), [edit.path for edit in change.edits]),
             ]
-            self.tell(" ".join(filter(None, [*sentences, f"{self.actions['undo'].main_key} undoes it."])))
+            self.tell(" ".join(filter(None, [*sentences, f"{key_for('undo')} undoes it."])))
         else:
             self.tell(change.summary)
         if applied.commit_failure:

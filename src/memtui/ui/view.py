@@ -42,6 +42,11 @@ class View(Horizontal):
         self.detail = TextView(id=f"{self.id}-detail")
 
     @property
+    def context(self) -> str:
+        """The name under which actions apply now. A view with several kinds of pane has one for each."""
+        return self.label
+
+    @property
     def snapshot(self) -> Snapshot:
         return self.loaded.snapshot
 

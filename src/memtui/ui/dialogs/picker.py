@@ -26,6 +26,8 @@ class Option(Generic[Value]):
     value: Value
     note: str = ""
     is_available: bool = True
+    name: str = ""
+    """Another word that finds it. Typed in full, it puts the option first."""
 
 
 def _draw(option: Option[Value]) -> tuple[Text, Text]:
@@ -38,16 +40,18 @@ def _matching(options: Sequence[Option[Value]], query: str) -> list[Option[Value
     words = query.casefold().split()
     if not words:
         return list(options)
-    best, others = [], []
+    named, best, others = [], [], []
     for option in options:
         label = option.label.casefold()
-        if not all(word in label for word in words):
+        if not all(word in label or word in option.name for word in words):
             continue
-        if label.startswith(words[0]):
+        if words == [option.name]:
+            named.append(option)
+        elif label.startswith(words[0]):
             best.append(option)
         else:
             others.append(option)
-    return best + others
+    return named + best + others
 
 
 class Picker(Dialog[Option[Value]]):

@@ -31,7 +31,7 @@ async def show_help(screen: AppScreen) -> None:
 
 async def show_palette(screen: AppScreen) -> Action | None:
     options = [
-        Option(action.description, action, action.main_key, is_available=not why_unavailable(action, screen))
+        Option(action.description, action, action.main_key, not why_unavailable(action, screen), action.name)
         for action in actions_in_view(screen)
         if action.run is not show_palette
     ]
