@@ -21,15 +21,15 @@ def test_one_key_acknowledges_every_repeat_and_goes_on(squad, launch):
 def test_reply_and_filter(native, launch):
     send(native, "May I?")
     native.ask("inbox", "send", "Noise", agent="lee")
-    app = launch(native).press("3").type("fsender: kim\n").lacks("Noise").type("rYes\n").sees("↩1", "Yes")
+    app = launch(native).press("3").type("fsender: kim\n").lacks("Noise").type("RYes\n").sees("↩1", "Yes")
     assert [m["text"] for m in native.ask("inbox", "--unread")] == ["Noise"]
     app.press("escape").sees("Noise").type("nHello\n").sees("Hello")
 
 
-@pytest.mark.parametrize(("key", "folder"), [("I", "incidents"), ("O", "tasks"), ("N", "scratch")])
-def test_one_key_makes_something_of_a_message(native, launch, key, folder):
+@pytest.mark.parametrize(("action", "folder"), [("to-task", "tasks"), ("to-note", "scratch")])
+def test_a_message_becomes_a_task_or_a_note(native, launch, action, folder):
     name = send(native, "Feed is silent")
-    launch(native).press("3", key, "3").sees("→ ")
+    launch(native).press("3").type(f":{action}\n").sees("→ ")
     [made] = (native.root / "memory" / folder).iterdir()
     assert f"message:{name}" in made.read_text()
 
@@ -49,8 +49,13 @@ def test_a_tampered_message_shows_what_changed(native, launch):
 
 def test_from_a_log_to_a_resolved_incident_and_its_proposed_rule(squad, launch):
     squad.write(".squad/log/2030-06-14-x.md", "# Files were deleted\n\nAll of them.\n")
-    app = launch(squad).press("tab", "tab", "tab", "I").sees("✗ missing", "rule nowhere")
-    app.type("Rgit add -A\n").sees("✗ rule").type("Stage files by name.\n").sees("✗ recheck").type(
+    app = (
+        launch(squad)
+        .press("tab", "tab", "tab")
+        .type(":memory-to-incident\n")
+        .sees("✗ missing", "rule nowhere")
+    )
+    app.type("agit add -A\n").sees("✗ rule").type("Stage files by name.\n").sees("✗ recheck").type(
         "The hook refuses it\n"
     )
     app.sees("resolved").press("p").sees("rule proposed")
@@ -58,8 +63,10 @@ def test_from_a_log_to_a_resolved_incident_and_its_proposed_rule(squad, launch):
 
 
 def test_tasks_are_added_claimed_and_shown_with_their_workstream(squad, launch):
-    app = launch(squad).press("8").type("nSpeed up the linter").press("tab", "tab", "tab").type("wren\n")
-    app.press("S", "right", "enter")
+    app = (
+        launch(squad).type(":tasks\n").type("nSpeed up the linter").press("tab", "tab", "tab").type("wren\n")
+    )
+    app.type(":set-task\n").press("right", "enter")
     assert squad.ask("task", "list")[0]["claimed_by"] == "Pat Tester"
     app.press("1", "tab", "tab", "j")
     assert "Speed up the linter" in app.cursor

@@ -203,7 +203,7 @@ def test_the_key_makes_one_entry_of_selected_incidents(native, launch):
     open_incident(native)
     open_incident(native, "Mail was down", "Watch every certificate.")
     app = launch(native)
-    app.press("4", "A", "h", "enter")
+    app.press("3", "A", "h", "enter")
     [decision] = (native.root / "memory/decisions").iterdir()
     assert decision.read_text().count("Read when needed") == 2
 

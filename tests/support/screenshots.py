@@ -22,7 +22,7 @@ SHOTS = {
     "queue": ("dark", "2"),
     "history": ("dark", "tab G d"),
     "inbox": ("dark", "3"),
-    "incidents": ("dark", "4"),
+    "incidents": ("dark", "3 tab"),
     "health": ("dark", "5 j j j"),
     "budget": ("dark", "6"),
     "audit": ("dark", "7"),

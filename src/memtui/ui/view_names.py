@@ -8,7 +8,8 @@ HEALTH = "Health"
 BUDGET = "Budget"
 AUDIT = "Audit"
 TASKS = "Tasks"
-TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, BUDGET, AUDIT, TASKS)
+TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, HEALTH, BUDGET, AUDIT)
+"""The tabs. The Inbox tab has a name for each of its three panes."""
 
 HISTORY = "History"
 REVIEW = "Review"

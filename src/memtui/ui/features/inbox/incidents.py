@@ -1,54 +1,23 @@
-"""The Incidents tab: open, update and resolve incidents, and propose the rules that they taught."""
+"""Open, update and resolve incidents, and propose the rules that they taught."""
 
-from collections.abc import Collection, Iterable, Sequence
-
-from rich.console import RenderableType
-from rich.text import Text
+from collections.abc import Collection, Iterable
 
 from memtui.actions.inbox.incidents import OpenIncident, ProposeRule, UpdateIncident
 from memtui.model.inbox import Incident, IncidentStatus, Section
-from memtui.queries.inbox.incidents import sort_incidents, why_rule_not_proposable
+from memtui.queries.inbox.incidents import why_rule_not_proposable
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memory, needs_row
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.features.inbox.work_items import WorkItemView, create_work_item
+from memtui.ui.features.inbox.view import InboxView
+from memtui.ui.features.inbox.work_items import create_work_item, open_inbox, reveal_work_item
 from memtui.ui.forms import REASON
-from memtui.ui.render.inbox import incident_page, incident_row
-from memtui.ui.view import with_headings
 from memtui.ui.view_names import INCIDENTS, MEMORY_VIEWS
-from memtui.ui.widgets.row_list import Group
 
 _SHORT_LABELS = {Section.WHAT: "Happened", Section.RULE: "Rule"}
 
 
-class IncidentsView(WorkItemView[Incident]):
-    label = INCIDENTS
-    legend = "● open  ◐ mitigated  ✓ resolved"
-
-    @property
-    def badge(self) -> str:
-        open_count = sum(incident.is_open for incident in self.rows.items)
-        return str(open_count or "")
-
-    @property
-    def subject(self) -> object:
-        return self.rows.chosen
-
-    def draw_row(self, item: Incident) -> tuple[Text, Text]:
-        return incident_row(self.snapshot, item)
-
-    def build_rows(self) -> Sequence[Incident | Group]:
-        incidents = sort_incidents(self.snapshot.incidents)
-        self.rows.set_title(f"Incidents {len(incidents)}")
-        self.rows.empty_text = "No incidents. Press n to open one, or I on a message, a log or a note."
-        return with_headings(incidents, lambda incident: "open" if incident.is_open else "resolved")
-
-    def detail_page(self, item: Incident) -> Iterable[RenderableType]:
-        return incident_page(self.snapshot, item)
-
-
 def _current_incident(screen: AppScreen) -> Incident:
-    incident = screen.get_view(IncidentsView).rows.current
+    incident = screen.get_view(InboxView).incidents.current
     assert incident
     return incident
 
@@ -68,11 +37,7 @@ def _read_sections(values: Values) -> dict[Section, str]:
 
 async def open_incident_from(screen: AppScreen, origin: str) -> None:
     """Open an incident from the named message or memory, and go to it."""
-    applied = await screen.perform("open", OpenIncident(origin=origin))
-    if applied:
-        view = screen.get_view(IncidentsView)
-        screen.open_view(view)
-        view.rows.select(applied.plan.change.subjects[0].path)
+    reveal_work_item(screen, await screen.perform("open", OpenIncident(origin=origin)))
 
 
 async def make_incident_from_memory(screen: AppScreen) -> None:
@@ -139,19 +104,26 @@ async def propose_rule(screen: AppScreen) -> None:
     await screen.perform("propose", ProposeRule(_current_incident(screen).path))
 
 
+def go_to_incidents(screen: AppScreen) -> None:
+    view = open_inbox(screen)
+    view.open_pane(view.incidents)
+
+
 ACTIONS = [
-    Action(name="resolve", keys="R", description="Resolve the incident", footer="resolve",
+    Action(name="incidents", keys="", description="Go to the incidents",
+           group=Topic.MOVE, order=138, run=go_to_incidents),
+    Action(name="resolve", keys="a", description="Resolve the incident", footer="resolve",
            group=Topic.WORK, order=70, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=resolve, why_not=needs_open_incident),
     Action(name="propose-rule", keys="p", description="Propose its rule as a lesson", footer="propose rule",
            group=Topic.WORK, order=80, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=propose_rule, why_not=needs_rule_to_propose, writes_at_once=always),
-    Action(name="set-incident", keys="S", description="Change its status and sections", footer="update",
+    Action(name="set-incident", keys="", description="Change its status and sections",
            group=Topic.WORK, order=90, views=(INCIDENTS,), target=Target.ONE_ROW,
            run=update_incident, why_not=needs_row),
     Action(name="new-incident", keys="n", description="Open an incident", footer="new",
            group=Topic.WORK, order=100, views=(INCIDENTS,), run=new_incident),
-    Action(name="memory-to-incident", keys="I", description="Turn it into an incident",
+    Action(name="memory-to-incident", keys="", description="Turn it into an incident",
            group=Topic.CHANGE, order=110, views=MEMORY_VIEWS, target=Target.ONE_ROW,
            run=make_incident_from_memory, why_not=needs_memory, writes_at_once=always),
 ]  # fmt: skip

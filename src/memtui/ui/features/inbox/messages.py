@@ -1,104 +1,21 @@
-"""The Inbox tab: read, acknowledge and send messages, and turn one into an incident, a task or a note."""
+"""Acknowledge, answer and send messages, and turn one into an incident, a task or a note."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple
-
-from rich.console import RenderableType
-from rich.text import Text
+from collections.abc import Iterable
 
 from memtui.actions.inbox.messages import Acknowledge, Send
 from memtui.actions.inbox.tasks import AddTask
 from memtui.actions.lifecycle.add import Add
 from memtui.model.inbox import Priority
-from memtui.queries.inbox.messages import InboxFilter, InboxRow, Thread, threads
+from memtui.queries.inbox.messages import InboxRow, Thread
 from memtui.text.display import counted
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_row
 from memtui.ui.backend import Loaded
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.inbox.incidents import open_incident_from
+from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.inbox.work_items import priority_field
-from memtui.ui.render.inbox import thread_page, thread_row
-from memtui.ui.view import Listing, with_headings
 from memtui.ui.view_names import INBOX
-from memtui.ui.widgets.row_list import Group
-
-
-class InboxView(Listing[Thread]):
-    label = INBOX
-    legend = (
-        "!! critical  ! high  ● normal  · low  ✓ acknowledged\n"
-        "? unverified  × repeats  ↩ replies  ⚠ tampered with"
-    )
-    filter = InboxFilter()
-
-    @property
-    def inbox(self) -> Sequence[InboxRow]:
-        return self.loaded.rows
-
-    @property
-    def _unread_count(self) -> int:
-        return sum(row.is_unread for row in self.inbox)
-
-    @property
-    def badge(self) -> str:
-        count = str(self._unread_count or "")
-        if any(row.is_alarm for row in self.inbox):
-            return f"{count}!"
-        return count
-
-    @property
-    def subject(self) -> object:
-        return [_message_ids(thread.rows) for thread in self.rows.chosen]
-
-    @property
-    def row_id(self) -> str:
-        return self.rows.current.head.message.id if self.rows.current else ""
-
-    @property
-    def row_path(self) -> str:
-        return self.rows.current.head.message.path if self.rows.current else ""
-
-    def row_key(self, item: Thread) -> str:
-        oldest = item.copies[-1].message  # it stays the same when repeats arrive
-        return f"{oldest.path} {oldest.id}"
-
-    def draw_row(self, item: Thread) -> tuple[Text, Text]:
-        return thread_row(item, self.snapshot.context.now)
-
-    def build_rows(self) -> Sequence[Thread | Group]:
-        title = f"{self._unread_count} unread of {len(self.inbox)}"
-        filter_text = " · ".join(value for value in astuple(self.filter) if value)
-        if filter_text:
-            self.rows.set_title(f"{title} · only {filter_text}")
-            self.rows.empty_text = "No message matches. Esc clears the filter."
-        else:
-            self.rows.set_title(title)
-            self.rows.empty_text = "No messages. Agents send them with `memtui inbox send`."
-        return with_headings(threads(self.inbox, self.filter), self._heading)
-
-    def _heading(self, thread: Thread) -> str:
-        if any(row.is_alarm for row in thread.rows):
-            return "unread and critical"
-        times = [row.message.time for row in thread.rows if row.message.time]
-        if not times:
-            return "undated"
-        now = self.snapshot.context.now
-        day = max(times).astimezone(now.tzinfo).date()
-        return "today" if day == now.date() else str(day)
-
-    def detail_title(self, item: Thread) -> str:
-        return item.head.message.title
-
-    def detail_page(self, item: Thread) -> Iterable[RenderableType]:
-        return thread_page(self.snapshot, item)
-
-    def set_filter(self, new_filter: InboxFilter) -> None:
-        self.filter = new_filter
-        self.rebuild()
-
-    def clear_filters(self) -> None:
-        self.set_filter(InboxFilter())
 
 
 def _message_ids(rows: Iterable[InboxRow]) -> tuple[str, ...]:
@@ -119,14 +36,14 @@ def describe_new_alarms(before: Loaded, after: Loaded) -> str:
 
 
 def needs_unread(screen: AppScreen) -> str:
-    if any(thread.unread for thread in screen.get_view(InboxView).rows.chosen):
+    if any(thread.unread for thread in screen.get_view(InboxView).messages.chosen):
         return ""
     return needs_row(screen) or "it is acknowledged already"
 
 
 async def acknowledge(screen: AppScreen) -> None:
     """Acknowledge the chosen messages, then move to the nearest unread one."""
-    rows = screen.get_view(InboxView).rows
+    rows = screen.get_view(InboxView).messages
     start = rows.cursor
     ids = _message_ids(row for thread in rows.chosen for row in thread.unread)
     await screen.perform("acknowledge", Acknowledge(ids))
@@ -141,7 +58,7 @@ async def acknowledge(screen: AppScreen) -> None:
 
 
 async def reply(screen: AppScreen) -> None:
-    thread = screen.get_view(InboxView).rows.current
+    thread = screen.get_view(InboxView).messages.current
     assert thread
     ids = _message_ids([thread.head, *thread.unread])
     await screen.review("reply", lambda values: Acknowledge(ids, values["text"]), [Field("text", "Reply")])
@@ -184,17 +101,17 @@ ACTIONS = [
     Action(name="ack", keys="a", description="Acknowledge", footer="ack",
            group=Topic.WORK, order=10, views=(INBOX,), target=Target.SELECTION,
            run=acknowledge, why_not=needs_unread, writes_at_once=always),
-    Action(name="reply", keys="r", description="Reply, and acknowledge", footer="reply",
+    Action(name="reply", keys="R", description="Reply, and acknowledge", footer="reply",
            group=Topic.WORK, order=20, views=(INBOX,), target=Target.ONE_ROW, run=reply, why_not=needs_row),
-    Action(name="to-incident", keys="I", description="Turn it into an incident", footer="incident",
+    Action(name="to-incident", keys="p", description="Turn it into an incident", footer="incident",
            group=Topic.WORK, order=30, views=(INBOX,), target=Target.ONE_ROW,
            run=make_incident, why_not=needs_row, writes_at_once=always),
-    Action(name="to-task", keys="O", description="Turn it into a task", footer="task",
+    Action(name="to-task", keys="", description="Turn it into a task",
            group=Topic.WORK, order=40, views=(INBOX,), target=Target.ONE_ROW,
            run=make_task, why_not=needs_row, writes_at_once=always),
-    Action(name="to-note", keys="N", description="Turn it into a scratch note", footer="note",
+    Action(name="to-note", keys="", description="Turn it into a scratch note",
            group=Topic.WORK, order=50, views=(INBOX,), target=Target.ONE_ROW,
            run=make_note, why_not=needs_row, writes_at_once=always),
-    Action(name="send", keys="n", description="Send a message",
+    Action(name="send", keys="n", description="Send a message", footer="new",
            group=Topic.WORK, order=60, views=(INBOX,), run=send),
 ]  # fmt: skip

@@ -1,44 +1,23 @@
-"""The Tasks tab: add tasks, and claim, finish or change them."""
-
-from collections.abc import Iterable, Sequence
-
-from rich.console import RenderableType
-from rich.text import Text
+"""Add tasks, and claim, finish or change them."""
 
 from memtui.actions.inbox.tasks import AddTask, SetTask
 from memtui.model.inbox import Priority, Task, TaskStatus
-from memtui.queries.inbox.tasks import list_tasks
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.features.inbox.work_items import WorkItemView, create_work_item, priority_field
+from memtui.ui.features.inbox.view import InboxView
+from memtui.ui.features.inbox.work_items import create_work_item, open_inbox, priority_field
 from memtui.ui.forms import workstream_field
-from memtui.ui.render.inbox import task_page, task_row
-from memtui.ui.view import with_headings
 from memtui.ui.view_names import LAYERS, TASKS
-from memtui.ui.widgets.row_list import Group
 
 
-class TasksView(WorkItemView[Task]):
-    label = TASKS
-    shows_ended = False
-
-    def draw_row(self, item: Task) -> tuple[Text, Text]:
-        return task_row(item)
-
-    def build_rows(self) -> Sequence[Task | Group]:
-        tasks = list_tasks(self.snapshot, self.shows_ended)
-        title = "All tasks" if self.shows_ended else "Open tasks"
-        self.rows.set_title(f"{title} {len(tasks)}")
-        self.rows.empty_text = "No open tasks. Press n to add one, or f to show those that have ended."
-        return with_headings(tasks, lambda task: "ended" if task.status.is_end else task.priority)
-
-    def detail_page(self, item: Task) -> Iterable[RenderableType]:
-        return task_page(self.snapshot, item)
+def go_to_tasks(screen: AppScreen) -> None:
+    view = open_inbox(screen)
+    view.open_pane(view.tasks)
 
 
 def toggle_ended(screen: AppScreen) -> None:
-    view = screen.get_view(TasksView)
-    view.shows_ended = not view.shows_ended
+    view = screen.get_view(InboxView)
+    view.tasks.shows_ended = not view.tasks.shows_ended
     view.rebuild()
 
 
@@ -90,15 +69,31 @@ async def update_task(screen: AppScreen) -> None:
     await screen.review("save", build, fields)
 
 
+def needs_open_task(screen: AppScreen) -> str:
+    task = screen.view.rows.current
+    if isinstance(task, Task) and task.status.is_end:
+        return f"it has ended already, as {task.status}"
+    return needs_task(screen)
+
+
+async def finish_task(screen: AppScreen) -> None:
+    await screen.perform("finish", SetTask(screen.view.row_path, TaskStatus.COMPLETE))
+
+
 ACTIONS = [
-    Action(name="set-task", keys="S", description="Claim, end or change the task", footer="update",
+    Action(name="tasks", keys="", description="Go to the tasks",
+           group=Topic.MOVE, order=139, run=go_to_tasks),
+    Action(name="finish-task", keys="a", description="Mark the task as done", footer="done",
+           group=Topic.WORK, order=105, views=(TASKS,), target=Target.ONE_ROW,
+           run=finish_task, why_not=needs_open_task, writes_at_once=always),
+    Action(name="set-task", keys="", description="Claim, end or change the task",
            group=Topic.WORK, order=110, views=(TASKS,), target=Target.ONE_ROW,
            run=update_task, why_not=needs_task),
     Action(name="new-task", keys="n", description="Add a task", footer="new",
            group=Topic.WORK, order=120, views=(TASKS,), run=new_task),
     Action(name="ended", keys="f", description="Show or hide the tasks that have ended", footer="ended",
            group=Topic.WORK, order=130, views=(TASKS,), run=toggle_ended),
-    Action(name="set-own-task", keys="S", description="Claim, end or change the task",
+    Action(name="set-own-task", keys="", description="Claim, end or change the task",
            group=Topic.CHANGE, order=120, views=(LAYERS,), target=Target.ONE_ROW,
            run=update_task, why_not=needs_task),
 ]  # fmt: skip

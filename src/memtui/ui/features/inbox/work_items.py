@@ -1,47 +1,39 @@
-"""What the Incidents and Tasks tabs share."""
+"""What the actions on messages, incidents and tasks share."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from memtui.actions.engine.plan import Intent
-from memtui.model.inbox import Priority, WorkItem
+from memtui.curator.curator import Applied
+from memtui.model.inbox import Priority
 from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.view import Listing
-
-Item = TypeVar("Item", bound=WorkItem)
-
-
-class WorkItemView(Listing[Item]):
-    """A list of work items that each have a file of their own."""
-
-    @property
-    def row_id(self) -> str:
-        return self.rows.current.id if self.rows.current else ""
-
-    @property
-    def row_path(self) -> str:
-        return self.rows.current.path if self.rows.current else ""
-
-    @property
-    def editable_name(self) -> str:
-        return self.row_id
-
-    def row_key(self, item: Item) -> str:
-        return item.path
-
-    def detail_title(self, item: Item) -> str:
-        return item.title
+from memtui.ui.features.inbox.view import InboxView
 
 
 def priority_field(value: Priority = Priority.NORMAL) -> Field:
     return Field("priority", "Priority", value=value, options=[priority.value for priority in Priority])
 
 
+def open_inbox(screen: AppScreen) -> InboxView:
+    view = screen.get_view(InboxView)
+    if screen.view is not view:
+        screen.open_view(view)
+    return view
+
+
+def reveal_work_item(screen: AppScreen, applied: Applied | None) -> None:
+    """Go to the incident or the task that a change has written, if it was made."""
+    if applied is None:
+        return
+    paths = {subject.path for subject in applied.plan.change.subjects}
+    for item in (*screen.snapshot.incidents, *screen.snapshot.tasks):
+        if item.path in paths:
+            open_inbox(screen).reveal(item)
+            return
+
+
 async def create_work_item(
     screen: AppScreen, build: Callable[[Values], Intent], fields: Sequence[Field]
 ) -> None:
     """Ask for a title and the other fields, then put the cursor on the new item."""
-    applied = await screen.review("save", build, [Field("title", "Title"), *fields])
-    if applied:
-        screen.view.rows.select(applied.plan.change.subjects[0].path)
+    reveal_work_item(screen, await screen.review("save", build, [Field("title", "Title"), *fields]))

@@ -12,7 +12,7 @@ from memtui.queries.search.filters import Filter
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.governance.audit import AuditView
-from memtui.ui.features.inbox.messages import InboxView
+from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.view_names import AUDIT, INBOX, LAYERS
 
@@ -26,7 +26,7 @@ async def choose_filter(screen: AppScreen) -> None:
     if isinstance(view, AuditView):
         view.set_filter(await _ask_for_filter(screen, view.filter, _audit_options(view)))
     elif isinstance(view, InboxView):
-        view.set_filter(await _ask_for_filter(screen, view.filter, _inbox_options(view)))
+        view.set_filter(await _ask_for_filter(screen, view.messages.filter, _inbox_options(view)))
     elif isinstance(view, LayersView):
         view.set_filter(await _ask_for_filter(screen, view.filter, _memory_options(view)))
 
@@ -52,14 +52,15 @@ def _memory_options(view: LayersView) -> list[Option[Filter]]:
 
 
 def _inbox_options(view: InboxView) -> list[Option[InboxFilter]]:
-    states = [state for row in view.inbox for state in states_of(row)]
-    messages = [row.message for row in view.inbox]
+    current = view.messages.filter
+    states = [state for row in view.loaded.rows for state in states_of(row)]
+    messages = [row.message for row in view.loaded.rows]
     days = [str(day_of(message) or "") for message in messages]
     return [
-        *_field_options(view.filter, "state", states),
-        *_field_options(view.filter, "priority", (message.priority for message in messages)),
-        *_field_options(view.filter, "sender", (message.author for message in messages)),
-        *reversed(_field_options(view.filter, "day", days)),
+        *_field_options(current, "state", states),
+        *_field_options(current, "priority", (message.priority for message in messages)),
+        *_field_options(current, "sender", (message.author for message in messages)),
+        *reversed(_field_options(current, "day", days)),
     ]
 
 

@@ -16,9 +16,7 @@ from memtui.ui.features.governance.audit import AuditView
 from memtui.ui.features.governance.policy import DriftView
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.features.inbox.brief import BriefView
-from memtui.ui.features.inbox.incidents import IncidentsView
-from memtui.ui.features.inbox.messages import InboxView
-from memtui.ui.features.inbox.tasks import TasksView
+from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.layers.outline import OutlineView, open_outline
 from memtui.ui.features.layers.pairs import PairsView
 from memtui.ui.features.layers.view import LayersView
@@ -32,12 +30,11 @@ TAB_VIEWS: tuple[type[View], ...] = (
     LayersView,
     QueueView,
     InboxView,
-    IncidentsView,
     HealthView,
     BudgetView,
     AuditView,
-    TasksView,
 )
+_TAB_NUMBERS = {"Layers": 1, "Queue": 2, "Inbox": 3, "Changes": 4, "Health": 5, "Budget": 6, "Audit": 7}
 SUB_VIEWS: tuple[type[View], ...] = (
     HistoryView,
     ReviewView,
@@ -86,12 +83,9 @@ def _show_in_its_tab(screen: AppScreen, target: object) -> None:
         case Memory():
             open_tab(screen, LayersView)
             screen.get_view(LayersView).reveal(target)
-        case Thread():
-            _select_row(screen, InboxView, screen.get_view(InboxView).row_key(target))
-        case Incident():
-            _select_row(screen, IncidentsView, target.path)
-        case Task():
-            _select_row(screen, TasksView, target.path)
+        case Thread() | Incident() | Task():
+            open_tab(screen, InboxView)
+            screen.get_view(InboxView).reveal(target)
         case Profile():
             _select_row(screen, BudgetView, target.name)
         case Proposal():
@@ -131,7 +125,7 @@ ACTIONS = [
            group=Topic.MOVE, order=110, while_typing=True, run=open_row),
     Action(name="back", keys="escape", description="Go back, or clear the selection, search or filter",
            group=Topic.MOVE, order=120, while_typing=True, run=back),
-    *(_tab_action(number, view_type) for number, view_type in enumerate(TAB_VIEWS, 1)),
+    *(_tab_action(_TAB_NUMBERS[view_type.label], view_type) for view_type in TAB_VIEWS),
     Action(name="next-tab", keys="right_square_bracket", description="Next tab",
            group=Topic.MOVE, order=140, run=partial(cycle_tabs, direction=1)),
     Action(name="previous-tab", keys="left_square_bracket", description="Previous tab",

@@ -17,22 +17,22 @@ from memtui.queries.queue.condensing import why_only_whole
 from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import check_memories, needs_row
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.features.inbox.incidents import IncidentsView
+from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.forms import layer_field, move_fields, move_options
 from memtui.ui.view_names import INCIDENTS, MEMORY_VIEWS, QUEUE
 
 
 def needs_condensable(screen: AppScreen) -> str:
-    if isinstance(screen.view, IncidentsView):
+    if isinstance(screen.view, InboxView):
         return needs_row(screen)
     return check_memories(screen, lambda memory: why_not_condensable(memory, Layer.POLICY))
 
 
 async def condense(screen: AppScreen) -> None:
     view = screen.view
-    if isinstance(view, IncidentsView):
-        originals = [incident_as_memory(incident) for incident in view.rows.chosen]
+    if isinstance(view, InboxView):
+        originals = [incident_as_memory(incident) for incident in view.incidents.chosen]
         names = tuple(original.ref for original in originals)
     else:
         names = view.joined_refs
