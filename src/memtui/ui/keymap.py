@@ -10,19 +10,12 @@ from textual.keys import Keys
 
 from memtui.curator import preferences
 from memtui.errors import UsageError
-from memtui.ui.action import KEY_NAMES, Action
+from memtui.ui.action import KEY_NAMES, Action, Topic
 from memtui.ui.action_table import ACTIONS
 
 _ALIASES = {shown: key for key, shown in KEY_NAMES.items()} | {"return": "enter"}
 _NAMED_KEYS = {key.value for key in Keys} | set(KEY_NAMES)
 _TAKEN_BY_TERMINALS = ("ctrl+i", "ctrl+m", "ctrl+h", "ctrl+q")
-
-# These got their default keys after the first release, so a person may have given such a key to another.
-_NEWER_DEFAULTS = (
-    *("all-rules", "approve-condensed", "block-down", "block-up", "condense", "fit-all", "fit-target"),
-    *("fold", "fold-all", "load-from", "meter", "move", "open-group", "similar", "sort-by-use"),
-    *("tick-policy", "unfold"),
-)
 
 
 def _parse_key(written: str) -> str:
@@ -86,28 +79,40 @@ def action_table() -> tuple[dict[str, Action], list[str]]:
         else:
             table[action.name] = action
             locations[action.name] = location
+    errors += _reset_clashes(table, locations)
     _give_way(table, locations)
-    return table, errors + _reset_clashes(table, locations)
-
-
-def _give_way(table: dict[str, Action], chosen_names: Collection[str]) -> None:
-    """Leave an action to the palette if its newer default key is one that the person has chosen."""
-    chosen = {name: table[name] for name in chosen_names}
-    for name in _NEWER_DEFAULTS:
-        if name not in chosen and find_clash(table[name], chosen):
-            table[name] = replace(table[name], keys="")
+    return table, errors
 
 
 def _reset_clashes(table: dict[str, Action], locations: dict[str, str]) -> list[str]:
-    """Give each rebound action that clashes its default keys, the last in the file first. Return why."""
+    """Give its default keys to each action whose chosen key is taken, the last in the file first.
+
+    A key is taken by another choice, or by movement, without which the app could not be used.
+    """
     errors: list[str] = []
-    while True:  # a default key can clash in its turn
-        clashing = [name for name in locations if find_clash(table[name], table)]
-        if not clashing:
-            return errors
-        name = clashing[-1]
-        errors.append(f"{locations.pop(name)}: {find_clash(table[name], table)}")
-        table[name] = ACTIONS[name]
+    for name in reversed(list(locations)):
+        rivals = {
+            other.name: other for other in table.values() if other.name in locations or _is_essential(other)
+        }
+        if clash := find_clash(table[name], rivals):
+            errors.append(f"{locations.pop(name)}: {clash}")
+            table[name] = ACTIONS[name]
+    return errors
+
+
+def _is_essential(action: Action) -> bool:
+    return action.group is Topic.MOVE or action.name == "palette"
+
+
+def _give_way(table: dict[str, Action], chosen_names: Collection[str]) -> None:
+    """Take each key that the person has chosen from the actions that have it by default."""
+    chosen = {name: table[name] for name in chosen_names}
+    for name, action in table.items():
+        if chosen and name not in chosen:
+            free = [
+                key for key in action.keys.split(",") if not find_clash(replace(action, keys=key), chosen)
+            ]
+            table[name] = replace(action, keys=",".join(free))
 
 
 def rebind(name: str, keys: str | None) -> Action:

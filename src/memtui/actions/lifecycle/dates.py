@@ -74,19 +74,27 @@ class Schedule(Intent):
     reason: str = ""
     expires: str = ""
     review: str = ""
+    pinned: bool | None = None
+    """Whether to pin or unpin them too. A typed expiry wins."""
 
     audit = AuditAction("schedule")
 
     def stage(self, staging: Staging) -> Outcome:
-        request = "give a date to expire on, or to be reviewed on"
-        staging.check(gates.required(self.expires + self.review, "expires", request))
+        if self.pinned is None:
+            request = "give a date to expire on, or to be reviewed on"
+            staging.check(gates.required(self.expires + self.review, "expires", request))
         memories = find_memories(staging, self.names)
         typed = {Mark.EXPIRES: self.expires.strip(), Mark.REVIEW: self.review.strip()}
         dates = {
             mark: _parse_typed(text, mark, staging.context.today) for mark, text in typed.items() if text
         }
-        _stage_all(staging, memories, [dates for _ in memories])
-        return Outcome(f"Set the dates of {describe_memories(memories)}{_format_dates([dates])}", self.reason)
+        dates_of_each = [{**self._pin_dates(staging, memory), **dates} for memory in memories]
+        _stage_all(staging, memories, dates_of_each)
+        summary = f"Set the dates of {describe_memories(memories)}{_format_dates(dates_of_each)}"
+        return Outcome(summary, self.reason)
+
+    def _pin_dates(self, staging: Staging, memory: Memory) -> Dates:
+        return {} if self.pinned is None else pinned_dates(staging.context, memory, self.pinned)
 
 
 def _stage_all(staging: Staging, memories: Sequence[Memory], dates_of_each: Sequence[Dates]) -> None:

@@ -11,13 +11,15 @@ from textual.widgets import Input
 
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.styles import line
+from memtui.ui.view import with_headings
 from memtui.ui.widgets.bar import Part, hint
-from memtui.ui.widgets.row_list import RowList
+from memtui.ui.widgets.row_list import Group, RowList
 
 Value = TypeVar("Value")
 
 _ROWS_AROUND_LIST = 5
 """The height of the frame without the list."""
+_KEY_WIDTH = len("shift+tab")
 
 
 @dataclass(frozen=True)
@@ -28,30 +30,36 @@ class Option(Generic[Value]):
     is_available: bool = True
     name: str = ""
     """Another word that finds it. Typed in full, it puts the option first."""
-
-
-def _draw(option: Option[Value]) -> tuple[Text, Text]:
-    label_style, note_style = ("", "key") if option.is_available else ("muted", "muted")
-    return Text.assemble(" ", line(option.label, label_style)), line(option.note, note_style)
+    key: str = ""
+    """The key that does the same outside the dialog."""
+    heading: str = ""
 
 
 def _matching(options: Sequence[Option[Value]], query: str) -> list[Option[Value]]:
-    """Return the options that contain every word. Those that start with the first word come first."""
+    """Return the options that contain every word, the likeliest first."""
     words = query.casefold().split()
     if not words:
         return list(options)
-    named, best, others = [], [], []
+    named, best, others, unavailable = [], [], [], []
     for option in options:
         label = option.label.casefold()
         if not all(word in label or word in option.name for word in words):
             continue
         if words == [option.name]:
             named.append(option)
+        elif not option.is_available:
+            unavailable.append(option)
         elif label.startswith(words[0]):
             best.append(option)
         else:
             others.append(option)
-    return named + best + others
+    return named + best + others + unavailable
+
+
+def _with_headings(options: Sequence[Option[Value]]) -> Sequence[Option[Value] | Group]:
+    if any(option.heading for option in options):
+        return with_headings(options, lambda option: option.heading)
+    return options
 
 
 class Picker(Dialog[Option[Value]]):
@@ -65,11 +73,15 @@ class Picker(Dialog[Option[Value]]):
         super().__init__(title, writes)
         self._options = options
         self._input = Input(placeholder="Type to filter", compact=True)
-        self._list: RowList[Option[Value]] = RowList(lambda option: option.label, _draw)
+        self._list: RowList[Option[Value]] = RowList(lambda option: option.label, self._draw)
         self._list.can_focus = False
         self._list.empty_text = "Nothing matches."
         self._query: str | None = None
-        self.frame.styles.height = len(options) + _ROWS_AROUND_LIST
+        self.frame.styles.height = len(_with_headings(options)) + _ROWS_AROUND_LIST
+
+    def _draw(self, option: Option[Value]) -> tuple[Text, Text]:
+        label_style, note_style = ("", "key") if option.is_available else ("muted", "muted")
+        return Text.assemble(" ", line(option.label, label_style)), line(option.note, note_style)
 
     @property
     def subject(self) -> object:
@@ -90,7 +102,9 @@ class Picker(Dialog[Option[Value]]):
         if self._query == self._input.value:
             return
         self._query = self._input.value
-        self._list.set_rows(_matching(self._options, self._query), keep_cursor=False)
+        matches = _matching(self._options, self._query)
+        # The best matches come first, from under any heading.
+        self._list.set_rows(matches if self._query.strip() else _with_headings(matches), keep_cursor=False)
 
     def on_input_changed(self) -> None:
         self._apply_filter()
@@ -109,3 +123,14 @@ class Picker(Dialog[Option[Value]]):
         self._apply_filter()
         if self._list.current:
             self.answer(self._list.current)
+
+
+class Menu(Picker[Value]):
+    """A picker of actions, each after its key."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "cancel", priority=True)]
+
+    def _draw(self, option: Option[Value]) -> tuple[Text, Text]:
+        label_style, key_style = ("", "key") if option.is_available else ("muted", "muted")
+        key = line(option.key.rjust(_KEY_WIDTH), key_style)
+        return Text.assemble(key, " ", line(option.label, label_style)), line(option.note, "muted")

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from memtui.queries.compare import Comparison, Fold, ParagraphPair, Words, compare
 from memtui.text.display import counted
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.parts import Divider, Hanging, marked, slow_if_long
 from memtui.ui.styles import block, joined, secret_mask
 
@@ -26,13 +27,14 @@ def comparison_page(
 
 
 def compared_lines(
-    comparison: Comparison, side_by_side: bool, unfolded: bool, hint: str = "; o shows them"
+    comparison: Comparison, side_by_side: bool, unfolded: bool, can_unfold: bool = True
 ) -> Iterator[RenderableType]:
-    """Yield a comparison's lines. Unless `unfolded`, equal paragraphs become a count and the `hint`."""
+    """Yield a comparison's lines. Unless `unfolded`, equal paragraphs become a count."""
+    hint = f"; {key_for('folds')} shows them" if can_unfold else ""
     for loosening in comparison.loosens:
         yield marked("⚠ loosens", "warning", loosening)
     if comparison.verdict and not unfolded:
-        yield Text(f"{comparison.verdict} Press o to show the text.", "muted")
+        yield Text(f"{comparison.verdict} Type {key_for('folds')} to show the text.", "muted")
     else:
         rows = comparison.rows if unfolded else comparison.folded()
         for row in rows:

@@ -12,6 +12,7 @@ from memtui.queries.health.mirrors import drift_of
 from memtui.queries.health.rules import RULES, fix_label_of, memory_of_finding
 from memtui.text.content import split_end, split_lines
 from memtui.text.display import counted, shorten
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.drift import drift_page
 from memtui.ui.render.parts import SEVERITY_MARKS, Clipped, Divider, marked
@@ -21,11 +22,11 @@ _SOURCE_LINES_SHOWN = 31
 _MEMBERS_SHOWN = 50
 _MAX_TITLE = 200
 _MANUAL_FIXES = {
-    "doubted": ("s", "Supersede it with what is true"),
-    "marked-obsolete": ("x", "Archive it, and drop its index line"),
-    "review-due": ("v", "Confirm that it is still true"),
-    "secret": ("#", "Redact it from every copy"),
-    "unreviewed-change": ("2", "Open the queue, to accept or restore it"),
+    "doubted": ("supersede", "Supersede it with what is true"),
+    "marked-obsolete": ("archive", "Archive it, and drop its index line"),
+    "review-due": ("confirm", "Confirm that it is still true"),
+    "secret": ("redact", "Redact it from every copy"),
+    "unreviewed-change": ("queue", "Open the queue, to accept or restore it"),
 }
 
 
@@ -50,23 +51,26 @@ def key_lines(findings: Sequence[Finding]) -> Iterator[RenderableType]:
     first = findings[0]
     fixable = [finding for finding in findings if finding.is_fixable]
     if fixable and len(findings) > 1:
-        yield marked("a:", "key", f"Fix {len(fixable):,}: {fix_label_of(fixable[0])}")
+        yield _key_line("fix", f"Fix {len(fixable):,}: {fix_label_of(fixable[0])}")
     elif fixable:
-        yield marked("a:", "key", fix_label_of(first))
+        yield _key_line("fix", fix_label_of(first))
     elif len(findings) == 1:
-        key, what = _manual_fix(first)
-        yield marked(f"{key}:", "key", what)
+        yield _key_line(*_manual_fix(first))
     if len(findings) > 1:
-        yield marked("o:", "key", "List them one by one")
+        yield _key_line("open", "List them one by one")
     if RULES[first.rule].is_dismissible:
-        yield marked("r:", "key", "Dismiss, until the text changes")
+        yield _key_line("dismiss", "Dismiss, until the text changes")
+
+
+def _key_line(action_name: str, what: str) -> RenderableType:
+    return marked(f"{key_for(action_name)}:", "key", what)
 
 
 def _manual_fix(finding: Finding) -> tuple[str, str]:
-    """Return the key that helps most with a finding that has no automatic fix, and what it does."""
+    """Return the action that helps most with a finding that has no automatic fix, and what it does."""
     if finding.rule in ("over-budget", "truncated") and not finding.subject:
-        return "F", "Plan moves that make it fit"
-    return _MANUAL_FIXES.get(finding.rule, ("e", "Edit it; there is no automatic fix"))
+        return "fit", "Plan moves that make it fit"
+    return _MANUAL_FIXES.get(finding.rule, ("edit", "Edit it; there is no automatic fix"))
 
 
 def member_lines(findings: Sequence[Finding]) -> Iterator[RenderableType]:

@@ -19,6 +19,7 @@ from memtui.queries.reach.routes import reach_of
 from memtui.queries.similarity.related import Related
 from memtui.snapshot.suggestions import describe_use
 from memtui.text.display import format_token_count, shorten
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.markdown import Rendered
 from memtui.ui.render.parts import (
     Divider,
@@ -98,7 +99,8 @@ def memory_page(
     yield _heading(memory, snapshot.context.today)
     yield line(f"{memory.path}:{memory.line}" if memory.is_entry else memory.path, "muted")
     if memory.doubted:
-        yield marked("!", "blocked", "Doubted: it keeps failing in use. v confirms it; s supersedes it.")
+        advice = f"{key_for('confirm')} confirms it; {key_for('supersede')} supersedes it."
+        yield marked("!", "blocked", f"Doubted: it keeps failing in use. {advice}")
     yield from reader_lines(snapshot, memory)
     yield from _lineage_lines(snapshot, memory)
     yield from fact_lines(dates.facts)
@@ -161,7 +163,7 @@ def _lineage_lines(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableTyp
         else:
             yield marked(label, "muted", line(step.gap, "warning"))
     if any(other for _, _, other in relations):
-        yield Text.assemble(("d", "key"), (" shows the chain and its diffs", "muted"))
+        yield Text.assemble((key_for("diff"), "key"), (" shows the chain and its diffs", "muted"))
 
 
 def _collect_facts(snapshot: Snapshot, memory: Memory) -> dict[str, str]:

@@ -198,4 +198,6 @@ def _word_diff_lines(old: str, new: str) -> Iterator[RenderableType]:
     comparison = replace(comparison, loosens=())  # the checks above already say what it loosens
     if comparison.verdict:
         yield Text(comparison.verdict, "muted")
-    yield from compared_lines(comparison, side_by_side=False, unfolded=bool(comparison.verdict), hint="")
+    yield from compared_lines(
+        comparison, side_by_side=False, unfolded=bool(comparison.verdict), can_unfold=False
+    )

@@ -15,7 +15,7 @@ from memtui.queries.budget.slimming.step import Step, Way
 from memtui.queries.budget.slimming.tree import Branch, weight_tree
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.dialogs.review import Values
@@ -242,15 +242,14 @@ ACTIONS = [
            group=Topic.BUDGET, order=40, views=(FIT,), run=toggle_tick, why_not=needs_steps),
     Action(name="apply-fit", keys="a", description="Preview and apply the ticked moves", footer="apply…",
            group=Topic.BUDGET, order=42, views=(FIT,), run=apply_fit, why_not=needs_ticks),
-    Action(name="tick-policy", keys="P", description="Tick or untick all that the policy files offer",
+    Action(name="tick-policy", keys="A", description="Tick or untick all that the policy files offer",
            footer="policy", group=Topic.BUDGET, order=44, views=(FIT,),
            run=tick_policy, why_not=needs_policy_steps),
-    Action(name="fit-target", keys="t", description="Set the number of tokens to get under", footer="target…",
+    Action(name="fit-target", keys="e", description="Set the number of tokens to get under", footer="target…",
            group=Topic.BUDGET, order=46, views=(FIT,), run=set_target),
-    Action(name="fit-all", keys="F", description="Switch between this profile and all of them",
+    Action(name="fit-all", keys="f", description="Switch between this profile and all of them",
            footer="all profiles", group=Topic.BUDGET, order=48, views=(FIT,),
            run=switch_profiles, why_not=needs_profile),
-    Action(name="way", keys="L", description="Switch between archiving and loading on demand",
-           footer="archive/on demand",
-           group=Topic.BUDGET, order=50, views=(FIT,), run=switch_way, why_not=needs_step),
+    Action(name="way", keys="", description="Switch between archiving and loading on demand",
+           group=Topic.BUDGET, order=50, views=(FIT,), target=Target.ONE_ROW, run=switch_way, why_not=needs_step),
 ]  # fmt: skip

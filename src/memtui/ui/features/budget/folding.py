@@ -62,10 +62,10 @@ def needs_hubs(screen: AppScreen) -> str:
 
 
 ACTIONS = [
-    Action(name="fold", keys="left_curly_bracket", description="Fold index entries into a hub note",
-           footer="to hub", group=Topic.UPKEEP, order=42, views=(LAYERS, OUTLINE), target=Target.SELECTION,
+    Action(name="fold", keys="", description="Fold index entries into a hub note",
+           group=Topic.UPKEEP, order=42, views=(LAYERS, OUTLINE), target=Target.SELECTION,
            run=fold, why_not=lambda screen: check_memories(screen, why_not_foldable)),
-    Action(name="unfold", keys="right_curly_bracket", description="Unfold a hub note into its index",
-           footer="unfold", group=Topic.UPKEEP, order=43, views=(LAYERS, OUTLINE), target=Target.SELECTION,
+    Action(name="unfold", keys="", description="Unfold a hub note into its index",
+           group=Topic.UPKEEP, order=43, views=(LAYERS, OUTLINE), target=Target.SELECTION,
            run=unfold, why_not=needs_hubs, writes_at_once=always),
 ]  # fmt: skip

@@ -204,6 +204,6 @@ ACTIONS = [
            run=lambda screen: screen.get_view(BudgetView).toggle_text(), why_not=needs_row),
     Action(name="load-from", keys="f", description="Show the load of any client, started in any folder",
            footer="from folder", group=Topic.BUDGET, order=25, views=(BUDGET,), run=choose_client_and_folder),
-    Action(name="meter", keys="at", description="Choose the profile that the meter shows",
+    Action(name="meter", keys="", description="Choose the profile that the meter shows",
            group=Topic.VIEW, order=90, run=choose_meter_profile, why_not=needs_profile),
 ]  # fmt: skip

@@ -132,11 +132,11 @@ async def commit(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="export", keys="M", description="Export these entries as Markdown", footer="export",
+    Action(name="export", keys="", description="Export these entries as Markdown",
            group=Topic.WORK, order=150, views=(AUDIT,), run=export_entries, why_not=needs_row),
-    Action(name="undo", keys="z,u", description="Undo your last change (in Audit, this entry)", footer="undo",
+    Action(name="undo", keys="z", description="Undo your last change (in Audit, this entry)", footer="undo",
            group=Topic.VIEW, order=40, run=undo),
-    Action(name="entries", keys="H", description="Show this memory's audit entries",
+    Action(name="entries", keys="", description="Show this memory's audit entries",
            group=Topic.VIEW, order=80, views=(LAYERS,), target=Target.ONE_ROW,
            run=show_memory_entries, why_not=needs_memory),
     Action(name="redo", keys="Z", description="Redo what was undone",

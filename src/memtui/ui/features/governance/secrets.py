@@ -37,9 +37,9 @@ async def redact(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="reveal", keys="asterisk", description="Show or mask secrets",
+    Action(name="reveal", keys="", description="Show or mask secrets",
            group=Topic.GOVERNANCE, order=30, run=toggle_secrets),
-    Action(name="redact", keys="number_sign", description="Redact a secret from every copy",
+    Action(name="redact", keys="", description="Redact a secret from every copy",
            group=Topic.GOVERNANCE, order=40, views=(LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, AUDIT, TASKS),
            target=Target.ONE_ROW,
            run=redact, why_not=needs_row),

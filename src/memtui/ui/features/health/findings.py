@@ -26,6 +26,7 @@ from memtui.queries.health.rules import (
 from memtui.text.display import counted
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.features.budget.profiles import named_profile
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.finding import (
     comparison_lines,
     finding_title,
@@ -224,13 +225,13 @@ class HealthView(Listing[FindingRow]):
             self.rows.empty_text = ""
         elif self.filter.dismissed:
             self.rows.set_title(counted(count, "dismissed finding"))
-            self.rows.empty_text = "Nothing has been dismissed. Press f to go back."
+            self.rows.empty_text = "Nothing has been dismissed. Esc goes back."
         elif self.filter.all_rules:
             self.rows.set_title(f"{counted(count, 'finding')}, all rules")
             self.rows.empty_text = "All is well: no rule has a finding."
         else:
             self.rows.set_title(counted(count, "finding"))
-            self.rows.empty_text = "All is well: there are no findings. Press t to run the weaker rules too."
+            self.rows.empty_text = f"All is well. Press {key_for('filter')} to run the weaker rules too."
         return with_headings(self._with_open_groups(), lambda row: row.harm.value)
 
     def _with_open_groups(self) -> Iterator[FindingRow]:

@@ -18,6 +18,7 @@ from memtui.text.display import counted
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memories_in_use, needs_memory
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.outline import OUTLINE_LEGEND, block_page, outline_row
 from memtui.ui.view import SubView
 from memtui.ui.view_names import HEALTH, LAYERS, OUTLINE, REVIEW, WEIGHTS
@@ -78,7 +79,9 @@ class OutlineView(SubView[OutlineRow]):
     def build_rows(self) -> Sequence[OutlineRow]:
         self._follow_holder()
         if not self._top:
-            self.rows.empty_text = "This memory is no longer here. Esc goes back, and z undoes."
+            self.rows.empty_text = (
+                f"This memory is no longer here. Esc goes back, and {key_for('undo')} undoes."
+            )
             return []
         if not reach_of(self.snapshot).is_ready:
             self._reach_loader.request()
@@ -171,7 +174,7 @@ async def reorder(screen: AppScreen, direction: Direction) -> None:
 
 
 ACTIONS = [
-    Action(name="passage", keys="V", description="Open its outline, to work on its blocks", footer="outline",
+    Action(name="passage", keys="", description="Open its outline, to work on its blocks",
            group=Topic.CHANGE, order=25, views=(LAYERS, REVIEW, WEIGHTS, HEALTH), target=Target.ONE_ROW,
            run=open_outline, why_not=needs_memory),
     Action(name="block-up", keys="less_than_sign", description="Move the block up", footer="up",
@@ -182,7 +185,7 @@ ACTIONS = [
            group=Topic.UPKEEP, order=25, views=(OUTLINE,), target=Target.SELECTION,
            run=partial(reorder, direction=Direction.DOWN), why_not=needs_memories_in_use,
            writes_at_once=always),
-    Action(name="fold-all", keys="o", description="Fold or unfold every block; enter folds one",
+    Action(name="fold-all", keys="t", description="Fold or unfold every block; enter folds one",
            footer="fold all", group=Topic.VIEW, order=25, views=(OUTLINE,),
            run=lambda screen: screen.get_view(OutlineView).toggle_all_folds()),
 ]  # fmt: skip

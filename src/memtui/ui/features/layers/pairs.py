@@ -12,6 +12,7 @@ from memtui.queries.similarity.similar_pairs import MIN_PAIR_PERCENT, Pair, simi
 from memtui.text.display import counted, shorten
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.memory import memory_row
 from memtui.ui.render.parts import marked
@@ -99,7 +100,8 @@ class PairsView(SubView[Side]):
         self.post_message(self.Changed())
 
     def detail_title(self, item: Side) -> str:
-        return f"{item.pair.percent}% alike · s merges or supersedes, x archives"
+        advice = f"{key_for('supersede')} merges or supersedes, {key_for('archive')} archives"
+        return f"{item.pair.percent}% alike · {advice}"
 
     def detail_page(self, item: Side) -> Iterator[RenderableType]:
         first, second = item.pair.first, item.pair.second
@@ -117,6 +119,6 @@ def open_pairs(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="similar", keys="tilde", description="List the most similar pairs of memories",
+    Action(name="similar", keys="", description="List the most similar pairs of memories",
            group=Topic.VIEW, order=35, views=TABS, run=open_pairs),
 ]  # fmt: skip

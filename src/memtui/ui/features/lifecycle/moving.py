@@ -50,7 +50,7 @@ ACTIONS = [
     Action(name="promote", keys="p", description="Promote to a higher layer", footer="promote",
            group=Topic.CHANGE, order=30, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=promote, why_not=needs_promotable),
-    Action(name="demote", keys="P", description="Demote to a lower layer",
+    Action(name="demote", keys="", description="Demote to a lower layer",
            group=Topic.CHANGE, order=90, views=(LAYERS, OUTLINE), target=Target.SELECTION,
            run=demote, why_not=needs_demotable),
 ]  # fmt: skip

@@ -184,9 +184,9 @@ async def apply_choices(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="close", keys="W", description="Close a workstream",
+    Action(name="close", keys="", description="Close a workstream",
            group=Topic.REVIEW, order=30, views=(LAYERS,), run=open_close, why_not=needs_workstream),
-    Action(name="tidy", keys="T", description="Tidy up what is expired, due or old", footer="tidy",
+    Action(name="tidy", keys="", description="Tidy up what is expired, due or old",
            group=Topic.REVIEW, order=40, views=TABS, run=open_tidy),
     Action(name="sweep", keys="a", description="Preview and apply all the choices", footer="apply…",
            group=Topic.STEPS, order=40, views=(TIDY, CLOSE), run=apply_choices),
@@ -199,10 +199,10 @@ ACTIONS = [
     Action(name="will-confirm", keys="v", description="Choose to confirm that it is still true",
            footer="confirm", group=Topic.STEPS, order=70, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.CONFIRM), why_not=needs_row),
-    Action(name="will-extend", keys="E", description="Choose to extend its expiry or review date",
+    Action(name="will-extend", keys="D", description="Choose to extend its expiry or review date",
            footer="extend", group=Topic.STEPS, order=80, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.EXTEND), why_not=needs_row),
-    Action(name="will-pin", keys="i", description="Choose to pin it", footer="pin",
+    Action(name="will-pin", keys="", description="Choose to pin it",
            group=Topic.STEPS, order=90, views=(TIDY,), target=Target.SELECTION,
            run=partial(choose, action=TidyAction.PIN), why_not=needs_row),
     Action(name="will-leave", keys="l", description="Choose to leave it as it is", footer="leave",

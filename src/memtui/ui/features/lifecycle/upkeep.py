@@ -1,5 +1,8 @@
 """Confirm, archive, restore, extend and pin memories, set their dates, and record their use."""
 
+from collections.abc import Sequence
+from datetime import date
+
 from memtui.actions.lifecycle.archive import Archive, Restore
 from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
 from memtui.actions.lifecycle.use import RecordUse
@@ -7,7 +10,7 @@ from memtui.queries.lifecycle.availability import why_not_archivable, why_not_re
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import check_memories, needs_memories_in_use, needs_memory
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.forms import REASON, workstream_field
+from memtui.ui.forms import NO_YES, REASON, workstream_field
 from memtui.ui.view_names import HISTORY, LAYERS, MEMORY_VIEWS
 
 
@@ -40,17 +43,31 @@ async def restore(screen: AppScreen) -> None:
     await screen.perform("restore", Restore(screen.view.memory_refs))
 
 
+def _date_placeholder(days: Sequence[date | None]) -> str:
+    """Say what the date is now, if all the memories agree, and what can be typed."""
+    how = "type a date, a number of days, or none"
+    return f"now {days[0] or 'not set'}; {how}" if len(set(days)) == 1 else how
+
+
 async def set_dates(screen: AppScreen) -> None:
-    refs = screen.view.memory_refs
-    hint = "a date, a number of days, or none"
+    memories, refs = screen.view.memories, screen.view.memory_refs
+    was_pinned = all(memory.pinned for memory in memories)
     fields = [
-        Field("expires", "Expires", placeholder=hint),
-        Field("review", "Review", placeholder=hint),
+        Field(
+            "expires",
+            "Expires",
+            placeholder=_date_placeholder([memory.expires for memory in memories]),
+            applies=lambda values: values["pinned"] == "no",
+        ),
+        Field("review", "Review", placeholder=_date_placeholder([memory.review for memory in memories])),
+        Field("pinned", "Pinned", "yes" if was_pinned else "no", options=NO_YES),
         REASON,
     ]
 
     def build(values: Values) -> Schedule:
-        return Schedule(refs, reason=values["reason"], expires=values["expires"], review=values["review"])
+        is_pinned = values["pinned"] == "yes"
+        pinned = None if is_pinned == was_pinned else is_pinned
+        return Schedule(refs, values["reason"], values["expires"], values["review"], pinned)
 
     await screen.review("set", build, fields)
 
@@ -77,19 +94,19 @@ ACTIONS = [
     Action(name="archive", keys="x", description="Archive", footer="archive",
            group=Topic.UPKEEP, order=20, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=archive, why_not=needs_archivable, writes_at_once=always),
-    Action(name="restore", keys="X", description="Restore from the archive",
+    Action(name="restore", keys="", description="Restore from the archive",
            group=Topic.UPKEEP, order=30, views=(LAYERS, HISTORY), target=Target.SELECTION,
            run=restore, why_not=needs_restorable, writes_at_once=always),
-    Action(name="extend", keys="E", description="Extend its expiry or review date",
+    Action(name="extend", keys="", description="Extend its expiry or review date",
            group=Topic.UPKEEP, order=50, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=extend, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="pin", keys="i", description="Pin or unpin",
+    Action(name="pin", keys="", description="Pin or unpin",
            group=Topic.UPKEEP, order=60, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=toggle_pin, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="dates", keys="D", description="Set its expiry and review dates",
+    Action(name="dates", keys="D", description="Set its expiry, pin and review date",
            group=Topic.UPKEEP, order=70, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=set_dates, why_not=needs_memories_in_use),
-    Action(name="used", keys="U", description="Record that it worked or failed",
+    Action(name="used", keys="", description="Record that it worked or failed",
            group=Topic.UPKEEP, order=80, views=MEMORY_VIEWS, target=Target.ONE_ROW,
            run=record_use, why_not=needs_memory),
 ]  # fmt: skip

@@ -100,6 +100,6 @@ ACTIONS = [
            run=edit, why_not=needs_text),
     Action(name="new", keys="n", description="Write a new memory",
            group=Topic.CHANGE, order=130, views=(LAYERS,), run=write_memory),
-    Action(name="jot", keys="N", description="Add a line to today's log",
+    Action(name="jot", keys="", description="Add a line to today's log",
            group=Topic.CHANGE, order=140, views=(LAYERS,), run=add_log_line),
 ]  # fmt: skip

@@ -97,7 +97,7 @@ ACTIONS = [
            group=Topic.CHANGE, order=170, views=_VIEWS_WITH_SELECTION, run=select_all, why_not=needs_row),
     Action(name="sides", keys="t", description="Show the diff side by side, or in one column",
            footer="layout", group=Topic.VIEW, order=10, views=_VIEWS_WITH_DIFFS, run=toggle_side_by_side),
-    Action(name="folds", keys="o", description="Show or hide the unchanged text", footer="unfold",
+    Action(name="folds", keys="", description="Show or hide the unchanged text",
            group=Topic.VIEW, order=20, views=_VIEWS_WITH_DIFFS, run=toggle_folds),
     Action(name="zoom", keys="plus", description="Enlarge the detail pane",
            group=Topic.VIEW, order=110, run=lambda screen: screen.view.toggle_zoom()),

@@ -33,8 +33,8 @@ async def choose_keys(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="theme", keys="percent_sign", description="Choose a theme",
+    Action(name="theme", keys="", description="Choose a theme",
            group=Topic.MORE, order=40, run=choose_theme),
-    Action(name="rebind", keys="equals_sign", description="Change an action's key",
+    Action(name="rebind", keys="", description="Change an action's key",
            group=Topic.MORE, order=50, run=choose_keys),
 ]  # fmt: skip

@@ -58,8 +58,8 @@ async def import_table(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="set-up", keys="comma", description="Set up agents, CI or a state branch",
+    Action(name="set-up", keys="", description="Set up agents, CI or a state branch",
            group=Topic.GOVERNANCE, order=50, views=TABS, run=set_up),
-    Action(name="import", keys="ctrl+t", description="Import memories from a database or a table",
+    Action(name="import", keys="", description="Import memories from a database or a table",
            group=Topic.MORE, order=10, views=(LAYERS,), run=import_table),
 ]  # fmt: skip
