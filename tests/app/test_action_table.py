@@ -41,5 +41,5 @@ def test_copy_takes_the_id_of_each_kind_of_row(squad, launch):
     app.press("2", "y").sees(f"clipboard: {squad.ask('queue')[0]['id']}")
     app.press("3", "y").sees(f"clipboard: {message_id}")
     app.press("6", "y").sees("clipboard: squad:wren")
-    app.press("o").sees("squad:wren, heaviest first").press("y").sees("clipboard: ")
+    app.press("enter").sees("squad:wren, heaviest first").press("y").sees("clipboard: ")
     app.press("escape", "b", "y").sees("this row has no id")

@@ -88,6 +88,6 @@ def test_the_brief_leads_to_what_it_lists_and_is_marked_read(squad, launch):
 def test_the_audit_tab_exports_what_it_shows(native, launch):
     native.do("add", "Old", now="2030-01-01T00:00Z")
     native.do("add", "Recent")
-    launch(native).press("7").type("flast week\n").press("M").sees("Exported 1 entry")
+    launch(native).press("7").type("flast week\n").press(":export").sees("Exported 1 entry")
     [report] = Path.home().glob("memtui-audit-*.md")
     assert "Recent" in report.read_text() and "Old" not in report.read_text()

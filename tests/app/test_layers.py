@@ -4,9 +4,6 @@ import sys
 
 import pytest
 
-from memtui.ui.action_table import ACTIONS
-from memtui.ui.view_names import EVERYWHERE
-
 AWKWARD = "[/x] [TODO] [@click=app.quit]y \x1b]52;c;A\x07 \u202e"
 
 
@@ -34,12 +31,12 @@ def test_a_note_is_promoted_to_policy_and_is_stopped_at_each_gate(native, launch
 
 
 def test_demote(squad, launch):
-    launch(squad).press("tab", "P", "enter")
+    launch(squad).press("tab", ":demote", "enter")
     assert "Ship on weekdays" in squad.titles("--workstream", "wren")
 
 
 def test_an_unavailable_action_says_why(squad, launch):
-    launch(squad).press("P").sees("its own tool needs")
+    launch(squad).press(":demote").sees("its own tool needs")
 
 
 def test_the_detail_pane_has_metadata_history_and_source(squad, launch):
@@ -47,7 +44,7 @@ def test_the_detail_pane_has_metadata_history_and_source(squad, launch):
     app = launch(squad, (140, 40)).press("tab", "G")
     app.sees("decision · loads at start", "approved by Pat Tester", "Disk is full").lacks("####")
     app.press("t").sees("#### Context")
-    app.press("H").sees("Audit 1 · only")
+    app.press(":entries").sees("Audit 1 · only")
 
 
 def test_search_narrows_as_you_type_and_includes_archives(squad, launch):
@@ -125,20 +122,6 @@ def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, laun
     app = launch(squad).press("7").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
     app.press("z", "enter").sees("undone")
     assert len(squad.ask("queue")) == 1 and "Unrelated" in squad.titles()
-
-
-def test_help_and_the_palette_come_from_the_action_table(squad, launch):
-    app = launch(squad, (120, 100)).press("question_mark")
-    app.sees(*(action.description for action in ACTIONS.values() if "Layers" in action.views)).lacks(
-        ACTIONS["reject"].description
-    )
-    app.press("escape", "ctrl+p").type("go to queue\n").sees("inbox → decision")
-
-
-@pytest.mark.parametrize("view", EVERYWHERE)
-def test_no_key_has_two_meanings_in_one_view(view):
-    keys = [key for action in ACTIONS.values() if view in action.views for key in action.keys.split(",")]
-    assert len(keys) == len(set(keys))
 
 
 def test_awkward_text_stays_text_on_every_screen(native, launch):

@@ -20,7 +20,7 @@ def test_pick_a_successor_similar_ones_first_then_see_the_diff(store, launch):
     app.press("d").sees("chain, oldest first", "why Herds", "metadata")
     assert any("Wait 30" in row and "Wait 45" in row for row in app.rows)
     assert not any("Wait 30" in row and "Wait 45" in row for row in app.press("t").rows)
-    app.press("k", "enter").sees("only superseded", "superseded by Random").press("X", "enter")
+    app.press("k", "enter").sees("only superseded", "superseded by Random").press(":restore", "enter")
     assert store.ask("show", "a-fixed")["status"] == "active"
 
 
@@ -51,9 +51,9 @@ def test_one_key_each(native, launch):
     native.note("scratch/n", "Note", created="2030-01-01")
     app = launch(native).sees("expired")
     for key, field, value in (
-        ("E", "expires", "2030-06-22"),
+        (":extend", "expires", "2030-06-22"),
         ("v", "verified", TODAY),
-        ("i", "pinned", True),
+        (":pin", "pinned", True),
         ("x", "status", "archived"),
     ):
         app.press(key)
@@ -61,7 +61,7 @@ def test_one_key_each(native, launch):
 
 
 def test_set_dates_and_record_a_failure(squad, launch):
-    launch(squad).press("tab", "D").type("30\n").press("U", "right", "enter")
+    launch(squad).press("tab", "D").type("30\n").press(":used", "right", "enter")
     shown = squad.ask("show", "ship-on")
     assert (shown["expires"], shown["failures"]) == ("2030-07-15", 1)
 
@@ -85,7 +85,7 @@ def test_a_tidy_writes_nothing_until_its_one_preview(native, launch):
     native.note("scratch/b", "Wanted", created="2030-01-01")
     native.note("decisions/c", "Due", review="2030-01-01")
     before = native.files()
-    app = launch(native).press("T", "j", "i", "v", "a").sees("Tidy: archive 1, confirm 1, pin 1")
+    app = launch(native).press(":tidy", "j", ":will-pin", "v", "a").sees("Tidy: archive 1, confirm 1, pin 1")
     assert native.files() == before
     app.type("\n/stale").sees("1 match", "archived")
     app.press("escape", "z", "enter")
@@ -93,5 +93,5 @@ def test_a_tidy_writes_nothing_until_its_one_preview(native, launch):
 
 
 def test_close_a_workstream(squad, launch):
-    launch(squad).press("W").type("wren\n").press("p", "a").sees("✗ why").type("It saves time\n")
+    launch(squad).press(":close").type("wren\n").press("p", "a").sees("✗ why").type("It saves time\n")
     assert squad.ask("show", "the-linter")["layer"] == "decision"

@@ -53,7 +53,7 @@ def test_a_sentence_is_picked_from_a_long_item(store, launch):
 def test_neighbours_are_promoted_as_one_memory_and_a_log_stays_whole(native, launch):
     log = "- Lunch.\n- Page by cursor.\n- Why: offsets skip rows.\n- Home."
     native.note("workstreams/api/log/2030-06-14", "Log", log)
-    launch(native).press("V", "j", "space", "space", "p").sees("Page by cursor").press("enter")
+    launch(native).press("enter", "j", "space", "space", "p").sees("Page by cursor").press("enter")
     assert native.read("memory/decisions/page-by-cursor.md").endswith(
         "- Page by cursor.\n- Why: offsets skip rows.\n"
     )

@@ -9,8 +9,10 @@ from textual.color import Color
 
 from memtui.curator.preferences import load_theme, theme_names
 from memtui.store.config.personal import personal_path
+from memtui.ui.action import Topic
 from memtui.ui.action_table import ACTIONS
 from memtui.ui.app import MemtuiApp
+from memtui.ui.key_meanings import MEANINGS
 from memtui.ui.keymap import find_clash
 from support.driver import until_idle
 
@@ -45,7 +47,7 @@ def test_every_shipped_theme_can_be_read_against_its_background():
 def test_a_theme_of_ones_own_is_offered_applied_and_remembered(squad, launch):
     write_setting("themes/sea.yaml", 'dark: no\r\naccent: "#056"\r\n')
     write_setting("config.yaml", "# mine\ntheme: dark  # for now")
-    app = launch(squad).press("percent_sign").type("sea\n").app
+    app = launch(squad).press(":theme").type("sea\n").app
     assert (app.theme, app.current_theme.accent, app.current_theme.dark) == ("sea", "#056", False)
     assert personal_path("config.yaml").read_text() == "# mine\ntheme: sea  # for now\n"
     assert launch(squad).app.theme == "sea"
@@ -66,20 +68,25 @@ def test_a_bad_theme_is_named_and_the_default_is_used(squad, launch, name, text,
     assert launch(squad).sees("Decisions").app.theme == "dark"
 
 
+def test_there_are_few_default_keys_and_each_has_a_meaning():
+    actions = [action for action in ACTIONS.values() if action.group is not Topic.MOVE]
+    assert {key for action in actions for key in action.key_names} == set(MEANINGS)
+    assert len(MEANINGS) <= 35
+
+
 def test_no_key_has_two_meanings_in_one_view():
     for action in ACTIONS.values():
         assert find_clash(action, ACTIONS) == ""
 
 
 def test_a_key_is_rebound_in_the_app_at_once_and_for_good(squad, launch):
-    app = launch(squad).press("2", "equals_sign").type("approve\n").type("Ctrl-Y\n").sees("ctrl+y approve")
+    app = launch(squad).press("2", ":rebind").type("approve\n").type("Ctrl-Y\n").sees("ctrl+y approve")
     app.press("a").lacks("Nothing is waiting")
     launch(squad).press("2", "ctrl+y").sees("Nothing is waiting")
 
 
 @pytest.mark.parametrize("key", ["`", "(", "é", "f2", "comma", "#", "shift+q"])
 def test_a_key_is_kept_as_it_was_chosen(empty, key):
-    write_setting("keys.yaml", "set-up: f3\nredact: f4\n")
     shown = {"comma": ",", "shift+q": "Q"}.get(key, key)
     assert empty.ask("keys", "approve", key)[0]["keys"] == [shown]
     assert empty.ask("keys", "approve", "--reset")[0]["keys"] == ["a"]
@@ -112,7 +119,7 @@ def test_the_end_of_a_long_text_can_be_asked_for_while_it_is_laid_out(native, la
     launch(native).sees("A line of it").press("plus", "G").sees("The very end.")
 
 
-def test_a_saved_key_wins_over_the_default_of_a_newer_action(squad, launch):
+def test_a_saved_key_wins_over_another_actions_default(squad, launch):
     write_setting("keys.yaml", "approve: h\n")
     result = squad.run("keys", "--json")
     keys = {row["action"]: row["keys"] for row in result.json}

@@ -58,20 +58,20 @@ def test_a_key_for_one_row_refuses_several(busy, launch):
 
 
 def test_health_acts_on_the_memories_of_the_selection(notes, launch):
-    launch(notes).press("5", "o", "j", "space", "i")
+    launch(notes).press("5", "enter", "j", "space", ":pin")
     assert pinned(notes) == ["Apples"]
 
 
 def test_a_selection_in_another_pane_is_not_passed_over(squad, launch):
-    app = launch(squad).press("space", "tab", "i").sees("1 selected row is not in this list")
+    app = launch(squad).press("space", "tab", ":pin").sees("1 selected row is not in this list")
     assert squad.ask("log") == []
-    app.press("escape", "i").sees("undoes it")
+    app.press("escape", ":pin").sees("undoes it")
 
 
 def test_a_selection_outlives_a_filter_that_hides_it(notes, launch):
-    app = launch(notes).press("space").type("fauthor: lee\n").press("i").sees("not in this list")
+    app = launch(notes).press("space").type("fauthor: lee\n").press(":pin").sees("not in this list")
     assert pinned(notes) == []
-    app.type("fclear\n").press("i")
+    app.type("fclear\n").press(":pin")
     assert pinned(notes) == ["Apples"]
 
 

@@ -48,7 +48,7 @@ def test_only_the_first_of_three_quick_approvals_is_obeyed(busy, launch):
     app.press("a", "a").sees("Nothing is waiting")
 
 
-@pytest.mark.parametrize("keys", ["v", "i", "E", "L", "2a", "2l"])
+@pytest.mark.parametrize("keys", ["v", "x", "2a", "2l"])
 def test_a_row_that_was_never_painted_is_not_written(busy, launch, keys):
     launch(busy).press("7").type_ahead(f"1{keys}").sees(DROPPED)
     assert actions(busy) == []
@@ -76,7 +76,7 @@ def test_text_waits_for_a_slow_form_that_the_palette_opens(busy, launch, monkeyp
 
 
 def test_enter_waits_for_the_preview_of_the_typing(native, launch):
-    app = launch(native).press("N").type("Port").type_ahead(" clash\n").sees(DROPPED, "Port clash")
+    app = launch(native).press(":jot").type("Port").type_ahead(" clash\n").sees(DROPPED, "Port clash")
     app.press("enter").lacks("esc cancel")
 
 
@@ -88,7 +88,7 @@ def test_enter_need_not_wait_for_the_reason(busy, launch):
 def test_a_theme_is_saved_by_a_click_but_not_by_an_early_enter(squad, launch):
     app = launch(squad).type_ahead("%light\n").sees(DROPPED)
     assert app.app.theme != "light"
-    assert app.press("escape", "percent_sign").click("light").app.theme == "light"
+    assert app.press("escape", ":theme").click("light").app.theme == "light"
 
 
 def test_a_commit_is_not_agreed_to_unseen(busy, launch):

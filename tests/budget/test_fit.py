@@ -341,18 +341,20 @@ def test_the_app_opens_a_tree_with_no_question_and_ticks_move_the_meter(heavy, l
     app = (
         launch(heavy, (140, 40)).press("6", "F").sees("[-] decisions.md .squad", "to spare · all rules stay")
     )
-    app.press("t").type(f"{tokens(heavy, 'wren') - 600}\n").sees("[ ] How retries work")
+    app.press("e").type(f"{tokens(heavy, 'wren') - 600}\n").sees("[ ] How retries work")
     meter = app.rows[1]
     app.press("j", "space").sees("[x] How retries work")
     assert app.rows[1] != meter
-    app.press("k", "L").sees("Goes to the archive").press("L").sees("Goes to .squad/decisions/on-demand/")
+    app.press("k", ":way").sees("Goes to the archive").press(":way").sees(
+        "Goes to .squad/decisions/on-demand/"
+    )
     app.press("a").sees("all 3 rules at start still load").press("enter")
     assert "How retries work — read when needed" in heavy.read(LEDGER)
 
 
 def test_in_the_app_one_key_ticks_all_that_the_policy_offers(policy, launch):
     app = launch(policy, (140, 40)).press("F").sees("[ ] Layout", "[ ] Releasing", "[ ] The API")
-    app.press("P").sees("[x] Layout", "19 rules moving").press("a", "enter")
+    app.press("A").sees("[x] Layout", "19 rules moving").press("a", "enter")
     assert "part7" not in policy.read("CLAUDE.md")
 
 

@@ -43,6 +43,6 @@ def test_the_limit_is_that_of_the_subfolder(shop):
 
 
 def test_the_app_fits_a_row_of_the_heaviest_folders(shop, launch):
-    app = launch(shop).press("6").sees("heaviest folders").press("j", "F", "P", "a")
+    app = launch(shop).press("6").sees("heaviest folders").press("j", "F", "A", "a")
     app.sees("codex in web/", "nothing is lost").press("enter")
     assert STORY in shop.read("web/docs/agents/overview.md")

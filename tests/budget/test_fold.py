@@ -149,11 +149,11 @@ def test_the_suggested_hook_is_the_opening_and_the_rules(store):
 def test_in_the_app_a_section_folds_one_key_unfolds_it_and_a_hook_shortens(store, launch):
     app = launch(store)
     app.click("MEMORY.md of")
-    app.press("V", "{")
+    app.press("enter", ":fold")
     app.sees("Title", "2 notes on Gate", "1 entry stays as a rule")
     app.press("enter")
     assert GATE_LINE in store.read(INDEX)
-    app.press("g", "j", "j", "}")
+    app.press("g", "j", "j", ":unfold")
     assert store.read(INDEX) == TEXT
     app.press("g", "j", "j", "s", "enter", "ctrl+u")
     app.type("a worn pin")

@@ -205,4 +205,4 @@ def test_the_app_dates_the_rows_and_the_outline(native, launch):
     native.append("memory/decisions/cache.md", "- Keep it on disk.\n")
     commit(native, "2030-06-12", "Bo")
     app = launch(native).sees("3 d", "2030-06-12 by Bo", "2030-06-05 by Ada")
-    assert "10 d" in app.press("V").cursor
+    assert "10 d" in app.press("enter").cursor

@@ -117,6 +117,6 @@ def test_cloned_local_settings_cannot_move_the_auto_memory_unasked(empty):
 @pytest.mark.parametrize(("key", "is_read"), [("enter", True), ("r", False)])
 def test_the_app_asks_when_it_opens_and_again_from_set_up(clone, launch, key, is_read):
     app = launch(clone).sees("Use a folder outside this project?", "notes").press("escape").lacks("Mine")
-    app.press("comma", "enter").sees("Use a folder outside this project?").press(key)
+    app.press(":set-up", "enter").sees("Use a folder outside this project?").press(key)
     assert ("Mine" in app.text) is is_read
     assert "outside this project" not in clone.run("list").err

@@ -25,7 +25,7 @@ def test_it_is_masked_until_asked_for(native, launch):
     assert "mask" in native.refusal("edit", "db", "--text", native.ask("show", "db")["text"])
     assert "secret" in native.refusal("promote", "db", "--to", "workstream", "--workstream", "x")
     app = launch(native).sees("•••secret•••").lacks(PASSWORD).press("5").sees("✗ secret").lacks(PASSWORD)
-    app.press("asterisk").sees(PASSWORD).press("asterisk", "number_sign").lacks(PASSWORD).press("enter").sees(
+    app.press(":reveal").sees(PASSWORD).press(":reveal", ":redact").lacks(PASSWORD).press("enter").sees(
         "All is well"
     )
     assert copies(native) == []
@@ -164,7 +164,7 @@ def test_it_is_masked_in_titles_headers_and_diffs(native, launch):
         for output in (native.run(*verb).out, native.run(*verb, "--json").out):
             assert not any(secret in output for secret in (TOKEN[:12], password, cell))
     app = launch(native).sees("•••secret•••").lacks(password).lacks(cell)
-    app.press("number_sign").sees("<redacted>").lacks(password).lacks(cell)
+    app.press(":redact").sees("<redacted>").lacks(password).lacks(cell)
 
 
 def test_a_password_far_below_its_heading_stays_out_of_previews_and_the_shared_log(native):

@@ -308,8 +308,8 @@ def test_in_the_app(native, launch):
         .press("5")
         .sees("⚠ duplicate", "×3", "a: Merge them", " │ ")
     )
-    app.press("a").lacks("⚠ duplicate").press("o", "j", "r").type("Still of use\n").sees("×2")
-    app.press("R", "enter").sees("All is well").press("f").sees("Still of use")
+    app.press("a").lacks("⚠ duplicate").press("enter", "j", "r").type("Still of use\n").sees("×2")
+    app.press(":fix-rule", "enter").sees("All is well").press(":dismissed").sees("Still of use")
     assert native.titles("--status", "expired") == ["Old b"]
 
 

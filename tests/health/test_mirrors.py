@@ -67,7 +67,7 @@ def test_a_rule_in_two_wordings_needs_a_person_to_accept_the_loss(empty, launch)
     [finding] = found(empty)
     assert '"more than 120 columns" here and "more than 100 columns" there' in finding["message"]
     assert "would lose" in empty.refusal("fix", finding["id"])
-    launch(empty, (140, 40)).press("!").sees("- CLAUDE.md + AGENTS.md", "a: Import AGENTS.md")
+    launch(empty, (140, 40)).press(":problems").sees("- CLAUDE.md + AGENTS.md", "a: Import AGENTS.md")
     empty.do("fix", finding["id"], "--anyway")
     assert empty.read("CLAUDE.md") == "@AGENTS.md\n"
 

@@ -108,7 +108,7 @@ def test_a_client_that_nobody_uses_is_shown_only_on_request(monorepo):
 
 def test_the_budget_tab_shows_the_heaviest_folder_and_any_other_on_request(monorepo, launch):
     app = launch(monorepo).press("6").sees("heaviest folders", "codex api/")
-    app.press("j").sees("codex in services/api/").press("o").sees("Api", "Commits").press("escape")
+    app.press("j").sees("codex in services/api/").press("enter").sees("Api", "Commits").press("escape")
     app.press("f").type("claude\n").type("web\n").sees("on request", "claude in web/")
     app.press("t").sees("Use the grid.").press("F").sees("AGENTS.md web", "all rules stay")
 

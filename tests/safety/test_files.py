@@ -91,7 +91,7 @@ def test_two_values_for_one_key_are_left_to_a_person(native):
 
 def test_the_app_previews_the_fix(native, launch):
     native.write("memory/scratch/n.md", "---\ntitle: Auth: use JWT\n---\nBody.\n")
-    launch(native).press("exclamation_mark").sees('+ title: "Auth: use JWT"').press("a").lacks("problem")
+    launch(native).press(":problems").sees('+ title: "Auth: use JWT"').press("a").lacks("problem")
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_many_copies_are_all_listed_but_not_in_every_combination(native):
 
 def test_a_pair_is_archived_or_merged_in_the_app(store, launch):
     app = launch(store, (120, 36)).sees("related", "% Cracked glaze")
-    app.press("tilde").sees("2 similar pairs", "Slow firing", "Parcels")
+    app.press(":similar").sees("2 similar pairs", "Slow firing", "Parcels")
     app.click("Cracked glaze").sees("we lost a batch").press("x").sees("1 similar pair")
     assert store.ask("show", "glaze")["status"] == "archived"
     app.press("s").sees("Merge the pair", "% · scratch").press("enter", "ctrl+s", "enter")

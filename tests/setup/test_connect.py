@@ -252,6 +252,6 @@ def test_a_log_line_cannot_pass_for_anothers(native):
 
 
 def test_the_app_offers_each_client(native, launch):
-    app = launch(native).press("comma").sees("Connect opencode").type("Gemini block\n")
+    app = launch(native).press(":set-up").sees("Connect opencode").type("Gemini block\n")
     app.sees(".gemini/settings.json").press("enter")
     assert "hook guard" in native.read(".gemini/settings.json")

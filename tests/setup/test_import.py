@@ -80,4 +80,4 @@ def test_unknown_columns_are_listed_and_can_be_named(native):
 
 def test_the_app_imports(native, launch):
     as_csv(native.root / "fleet.csv")
-    launch(native).press("ctrl+t").type("fleet.csv").sees("Import 4 memories").press("enter").sees("Queue 2")
+    launch(native).press(":import").type("fleet.csv").sees("Import 4 memories").press("enter").sees("Queue 2")

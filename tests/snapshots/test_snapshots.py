@@ -32,7 +32,7 @@ SCREENS = {
     "supersede": (SMALL, "tab G s"),
     "review": (LARGE, "tab tab w enter"),
     "passage": (SMALL, "tab tab w enter G V j j j space j"),
-    "tidy": (SMALL, "T"),
+    "tidy": (SMALL, ":tidy"),
     "close": (SMALL, "tab tab W enter p"),
     "placing": (SMALL, "slash s m a l l space c o m enter p"),
     "help": (SMALL, "2 question_mark"),

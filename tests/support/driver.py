@@ -64,8 +64,12 @@ class Driver:
         return self
 
     def press(self, *keys):
+        """Press each key. A name after a colon, such as ":pin", runs that action from the palette."""
         for key in keys:
-            self._do(self._pilot.press(key))
+            if key.startswith(":") and key != ":":
+                self.run(key[1:])
+            else:
+                self._do(self._pilot.press(key))
         return self
 
     def run(self, action_name):
@@ -92,6 +96,15 @@ class Driver:
             await _send(self.app, text)
 
         return self._do(refresh_and_send())
+
+    def every(self, seconds, callback):
+        """Call back now and then, also while a step waits for the app."""
+
+        async def start():
+            with self.app._context():
+                self.app.screen.set_interval(seconds, callback)
+
+        return self._do(start())
 
     def click(self, text, times=1):
         y, row = next((y, row) for y, row in enumerate(self.rows) if text in row)

@@ -19,7 +19,7 @@ Value = TypeVar("Value")
 
 _ROWS_AROUND_LIST = 5
 """The height of the frame without the list."""
-_KEY_WIDTH = len("shift+tab")
+_KEY_WIDTH = len("space")
 
 
 @dataclass(frozen=True)
@@ -128,9 +128,11 @@ class Picker(Dialog[Option[Value]]):
 class Menu(Picker[Value]):
     """A picker of actions, each after its key."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark", "cancel", priority=True)]
+    def on_input_changed(self) -> None:
+        if self._input.value == "?":  # the key that opens the menu also closes it
+            self.action_cancel()
 
     def _draw(self, option: Option[Value]) -> tuple[Text, Text]:
         label_style, key_style = ("", "key") if option.is_available else ("muted", "muted")
-        key = line(option.key.rjust(_KEY_WIDTH), key_style)
+        key = Text(option.key.rjust(_KEY_WIDTH), key_style)
         return Text.assemble(key, " ", line(option.label, label_style)), line(option.note, "muted")

@@ -251,5 +251,6 @@ ACTIONS = [
            footer="all profiles", group=Topic.BUDGET, order=48, views=(FIT,),
            run=switch_profiles, why_not=needs_profile),
     Action(name="way", keys="", description="Switch between archiving and loading on demand",
-           group=Topic.BUDGET, order=50, views=(FIT,), target=Target.ONE_ROW, run=switch_way, why_not=needs_step),
+           group=Topic.BUDGET, order=50, views=(FIT,), target=Target.ONE_ROW,
+           run=switch_way, why_not=needs_step),
 ]  # fmt: skip
