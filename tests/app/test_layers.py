@@ -44,7 +44,7 @@ def test_the_detail_pane_has_metadata_history_and_source(squad, launch):
     app = launch(squad, (140, 40)).press("tab", "G")
     app.sees("decision · loads at start", "approved by Pat Tester", "Disk is full").lacks("####")
     app.press("t").sees("#### Context")
-    app.press(":entries").sees("Audit 1 · only")
+    app.press(":entries").sees("Audit · 1", "only squad:")
 
 
 def test_search_narrows_as_you_type_and_includes_archives(squad, launch):
@@ -119,7 +119,7 @@ def test_the_mouse_works(squad, launch):
 def test_the_audit_tab_filters_and_undoes_the_entry_under_the_cursor(squad, launch):
     squad.do("approve", "wren-compress")
     squad.do("add", "Unrelated")
-    app = launch(squad).press("7").type("faction: approve\n").sees("Audit 1", "+ Uploads fill the disk.")
+    app = launch(squad).press("7").type("faction: approve\n").sees("Audit · 1", "+ Uploads fill the disk.")
     app.press("z", "enter").sees("undone")
     assert len(squad.ask("queue")) == 1 and "Unrelated" in squad.titles()
 

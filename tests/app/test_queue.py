@@ -79,7 +79,7 @@ def test_a_proposal_that_changes_while_it_is_open_is_shown_again(squad, launch):
 
 
 def test_keys_typed_ahead_reach_the_right_place(squad, launch):
-    launch(squad).press("2").type("rNot now\n7").sees("Audit 1", "reason Not now")
+    launch(squad).press("2").type("rNot now\n7").sees("Audit · 1", "reason Not now")
 
 
 def test_commit_from_the_app(squad, launch):

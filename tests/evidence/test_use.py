@@ -297,7 +297,7 @@ def test_the_app_shows_use_sorts_by_it_and_queues_what_it_earns(shop, launch, ga
     for number in range(5):
         CodexSession(shop.root, f"s{number}", days=number).read(NOTE)
     app = launch(shop).sees("5/6").sees("opened in 0 of 6 sessions")
-    app.press("O", "home").sees("opened in 5 of 6 sessions")
+    app.press(":sort-by-use", "home").sees("opened in 5 of 6 sessions")
     app.press("enter").sees("its file was opened in 5 of 6")
     app.press("2").sees("the count is not shared")
     assert set(gatherings) == {"background"}

@@ -14,8 +14,11 @@ from memtui.curator.gathering import Evidence
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
+from memtui.queries.search.sorting import Sort
 from memtui.ui.backend import Backend, Loaded
+from memtui.ui.filtering import FilterOption
 from memtui.ui.widgets.row_list import Group, RowList
+from memtui.ui.widgets.table import Column
 from memtui.ui.widgets.text_view import TextView
 
 Item = TypeVar("Item")
@@ -31,6 +34,8 @@ class View(Horizontal):
     """False for a view that is rebuilt whenever it is opened."""
     shows_evidence: ClassVar[bool] = False
     """True for a view that is painted again when more evidence has been gathered."""
+    filter: Any = None
+    """For a view with filters, a frozen dataclass whose defaults match every row."""
 
     class Changed(Message):
         """Tells the screen that other actions may be available now."""
@@ -134,7 +139,7 @@ class View(Horizontal):
     def show_evidence(self) -> None:
         """Paint the rows and the detail pane again."""
         for row_list in self.query(RowList):
-            row_list.refresh()
+            row_list.update_columns()
         self.show_detail()
 
     def opened(self) -> None:
@@ -178,8 +183,29 @@ class View(Horizontal):
             return False
         return True
 
+    def filter_options(self) -> list[FilterOption]:
+        """Return the filters that the person may choose from. `ui/filtering.py` helps to build them."""
+        return []
+
+    def set_filter(self, new_filter: Any) -> None:
+        self.filter = new_filter
+        self.rebuild()
+
     def clear_filters(self) -> None:
         """End the search or the filter, if the view has one."""
+        if self.filter is not None:
+            self.set_filter(type(self.filter)())
+
+    def sort_columns(self) -> Sequence[Column[Any]]:
+        """Return the columns that the person may sort by."""
+        return self.rows.columns_with_data
+
+    def set_sort(self, sort: Sort | None) -> None:
+        self.rows.set_sort(sort)
+        self.on_row_list_moved()
+
+    def on_row_list_title_clicked(self, event: RowList.TitleClicked) -> None:
+        self.set_sort(event.sort)
 
     def on_row_list_moved(self) -> None:
         self.show_detail()
@@ -194,7 +220,7 @@ class Listing(View, Generic[Item]):
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
-        self._list: RowList[Item] = RowList(self.row_key, self.draw_row)
+        self._list: RowList[Item] = RowList(self.row_key, self.draw_row, columns=self.columns())
 
     def compose(self) -> ComposeResult:
         yield self._list.add_class("lists")
@@ -211,6 +237,10 @@ class Listing(View, Generic[Item]):
     def draw_row(self, item: Item) -> tuple[Text, Text]:
         """Return the left and the right part of a row."""
         raise NotImplementedError
+
+    def columns(self) -> Sequence[Column[Item]]:
+        """Return the columns, if the list is a table."""
+        return ()
 
     def build_rows(self) -> Sequence[Item | Group]:
         """Return the rows. Also set the list's title, and the text that it shows when it is empty."""

@@ -25,8 +25,6 @@ def entry_row(log: AuditLog, entry: AuditEntry, is_wide: bool) -> tuple[Text, Te
         tag = Text("edited", "blocked")
     elif is_undone:
         tag = Text("undone", "warning")
-    elif is_wide:
-        tag = line(entry.actor_name, "muted")
     else:
         tag = Text()
     return Text.assemble(time, summary), tag

@@ -36,10 +36,8 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     def jump(self, to_end: bool) -> None:
         self.scroll_to(y=self.max_scroll_y if to_end else 0, animate=False, immediate=True)
 
-    def set_title(self, title: str | Content) -> None:
-        if isinstance(title, str):
-            title = Content(visible_line(secret_mask(title)))  # Textual would parse a str as markup
-        self.border_title = title
+    def set_title(self, title: str) -> None:
+        self.border_title = Content(visible_line(secret_mask(title)))  # Textual would parse a str as markup
 
     def to_strip(self, text: Text, style: str = "") -> Strip:
         """Render one line of text at the view's width. The result is cached."""

@@ -1,19 +1,28 @@
-"""A list of any length, with a cursor that stays on its item when the rows change."""
+"""A list of any length, with a cursor that stays on its item when the rows change. It may have columns."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual import events
+from textual.content import Content
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
+from memtui.queries.search.sorting import Sort, sorted_by
 from memtui.ui.styles import line, spread
 from memtui.ui.widgets.line_view import LineView
+from memtui.ui.widgets.table import Column, Table
 
 Item = TypeVar("Item")
+
+SELECTION_MARK = "■"
+_TITLE_SEPARATOR = " · "
+_RIGHT_MARGIN = 2
+"""The room after a table's last column: a space, and a scrollbar that may be there."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +51,23 @@ class RowList(LineView, Generic[Item]):
     class Opened(Message):
         """The person double-clicked a row, or clicked one in a list that cannot take the focus."""
 
+    @dataclass
+    class TitleClicked(Message):
+        """The person clicked a column's title, and so asks for this order."""
+
+        sort: Sort
+
     def __init__(
-        self, key: Callable[[Item], str], draw: Callable[[Item], tuple[Text, Text]], id: str | None = None
+        self,
+        key: Callable[[Item], str],
+        draw: Callable[[Item], tuple[Text, Text]],
+        id: str | None = None,
+        columns: Sequence[Column[Item]] = (),
     ) -> None:
-        """Make a list. `key` returns an item's id, and `draw` returns the left and right text of its row."""
+        """Make a list. `key` returns an item's id, and `draw` returns the left and right text of its row.
+
+        The `columns` follow that text, and their titles are in the top border.
+        """
         super().__init__(id=id)
         self._key = key
         self._draw = draw
@@ -56,6 +78,15 @@ class RowList(LineView, Generic[Item]):
         """The keys of marked items that a filter or a refresh has taken out of the list."""
         self.empty_text = ""
         self.shows_cursor = True
+        self.columns = columns
+        self.columns_with_data: Sequence[Column[Item]] = ()
+        self.sort: Sort | None = None
+        """None keeps the order in which the rows were given. A sorted list has no headings."""
+        self.describe_selection: Callable[[Sequence[Item]], str] = lambda items: ""
+        """Returns what to show after the number of selected rows."""
+        self._given_rows: Sequence[Item | Group] = ()
+        self._table: Table[Item] = Table((), 0, None)
+        self._title = ""
 
     @property
     def items(self) -> list[Item]:
@@ -90,7 +121,8 @@ class RowList(LineView, Generic[Item]):
         previous = self.current if keep_cursor else None
         cursor_y = self.cursor - self.scroll_offset.y
         all_marks = self.marked | self.hidden_marks
-        self.rows = rows
+        self._given_rows = rows
+        self.rows = rows = self._in_order(rows)
         positions = {}
         if all_marks or previous is not None:  # this is slow in a long list
             positions = {self._key(row): i for i, row in enumerate(rows) if not isinstance(row, Group)}
@@ -104,6 +136,49 @@ class RowList(LineView, Generic[Item]):
             self.cursor = self._nearest_item(positions.get(self._key(previous), self.cursor), 1)
             top = max(0, self.cursor - cursor_y)
         self.scroll_to(y=top, animate=False, force=True)
+        self._lay_out()
+
+    def set_sort(self, sort: Sort | None) -> None:
+        """Sort the rows, and go to the first."""
+        self.sort = sort
+        self.set_rows(self._given_rows, keep_cursor=False)
+
+    def update_columns(self) -> None:
+        """Show the columns again after their values have changed."""
+        self.set_rows(self._given_rows)
+
+    def _in_order(self, rows: Sequence[Item | Group]) -> Sequence[Item | Group]:
+        if not self.columns:
+            return rows
+        items = [row for row in rows if not isinstance(row, Group)]
+        self.columns_with_data = [column for column in self.columns if column.has_data(items)]
+        for column in self.columns_with_data:
+            if self.sort and self.sort.column == column.title:
+                return _with_remarks(sorted_by(items, column.value, self.sort.descending), rows)
+        return rows
+
+    def set_title(self, title: str) -> None:
+        """Set the title. Its last parts, after " · ", move to the bottom border if they do not fit."""
+        self._title = title
+        self._show_captions()
+
+    def _lay_out(self) -> None:
+        width = self.size.width - _RIGHT_MARGIN
+        columns = self.columns_with_data if self.size.height else ()
+        self._table = Table(columns, width, self.sort)
+        self._show_captions()
+
+    def _show_captions(self) -> None:
+        parts = self._title.split(_TITLE_SEPARATOR)
+        below = []
+        titles_width = sum(title.cell_len for _, title in self._table.titles())
+        room = self.size.width - _RIGHT_MARGIN - titles_width - 2
+        while titles_width and len(parts) > 1 and cell_len(_TITLE_SEPARATOR.join(parts)) > room:
+            below.insert(0, parts.pop())
+        if self.marked:
+            below = [f"{len(self.marked):,} selected", self.describe_selection(self.chosen)]
+        super().set_title(_TITLE_SEPARATOR.join(parts))
+        self.border_subtitle = Content(line(_TITLE_SEPARATOR.join(filter(None, below))).plain)
         self.refresh()
 
     def _nearest_item(self, position: int, direction: int) -> int:
@@ -146,18 +221,38 @@ class RowList(LineView, Generic[Item]):
     def toggle_mark(self) -> None:
         if self.current is not None:
             self.marked ^= {self._key(self.current)}
+            self._show_captions()
             self.step(1)
 
     def clear_marks(self) -> None:
         self.marked = set()
         self.hidden_marks = set()
-        self.refresh()
+        self._show_captions()
 
     def mark_all(self, marked: bool) -> None:
         self.clear_marks()
         if marked:
             self.marked = {self._key(item) for item in self.items}
+            self._show_captions()
         self.post_message(self.Moved(self))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Draw the column titles over the top border."""
+        strips = super().render_lines(crop)
+        titles = Text.assemble(*(title for _, title in self._table.titles()))
+        if not titles or crop.y > 0 or not self.gutter.top:
+            return strips
+        border = super().render_lines(Region(0, 0, self.outer_size.width, 1))[0]
+        end = self._table_end + 1
+        start = end - 1 - titles.cell_len
+        middle = self.to_strip(titles).crop(0, end - start)
+        top = Strip.join([border.crop(0, start), middle, border.crop(end)])
+        return [top.crop(crop.x, crop.right), *strips[1:]]
+
+    @property
+    def _table_end(self) -> int:
+        """Where the last column ends, counted from the left border."""
+        return self.gutter.left + self.size.width - _RIGHT_MARGIN
 
     def render_line(self, y: int) -> Strip:
         position = y + self.scroll_offset.y
@@ -184,13 +279,16 @@ class RowList(LineView, Generic[Item]):
 
     def _render_item(self, item: Item, width: int, has_cursor: bool) -> Strip:
         if self._key(item) in self.marked:
-            gutter = Text("✓", "key")
+            gutter = Text(SELECTION_MARK, "key")
         elif has_cursor:
             gutter = Text("▸")
         else:
             gutter = Text(" ")
         left, right = self._draw(item)
-        text = Text.assemble(spread(Text.assemble(gutter, left), right, width - 1), " ")
+        if self.columns:
+            right = self._table.cells(item, right)
+            width = self.size.width - _RIGHT_MARGIN + 1
+        text = Text.assemble(spread(Text.assemble(gutter, left), right, width - 1), "  ")
         if not has_cursor:
             return self.to_strip(text)
         if self.can_focus and not self.has_focus:
@@ -211,12 +309,25 @@ class RowList(LineView, Generic[Item]):
         if position is not None:
             self.move_to(position)
 
+    def _column_at(self, x: int) -> Column[Item] | None:
+        edge = self._table_end
+        for column, title in reversed(self._table.titles()):
+            edge -= title.cell_len
+            if edge <= x < self._table_end:
+                return column
+        return None
+
     def on_click(self, event: events.Click) -> None:
+        column = self._column_at(event.x) if event.y == 0 and self.gutter.top else None
+        if column:
+            sort = column.first_sort
+            self.post_message(self.TitleClicked(sort.reversed if sort == self.sort else sort))
         is_double_click = event.chain > 1
         if self._position_at(event) == self.cursor and (is_double_click or not self.can_focus):
             self.post_message(self.Opened())
 
     def on_resize(self) -> None:
+        self._lay_out()
         self.reveal_cursor()
 
     def on_focus(self) -> None:
@@ -224,3 +335,18 @@ class RowList(LineView, Generic[Item]):
 
     def on_blur(self) -> None:
         self.refresh()
+
+
+def _with_remarks(items: Sequence[Item], rows: Sequence[Item | Group]) -> list[Item | Group]:
+    """Return the items, each followed by the remarks that follow it in `rows`."""
+    remarks: dict[int, list[Remark]] = {}
+    owner = None
+    for row in rows:
+        if isinstance(row, Remark):
+            remarks.setdefault(id(owner), []).append(row)
+        else:
+            owner = row
+    result: list[Item | Group] = []
+    for item in items:
+        result += [item, *remarks.get(id(item), ())]
+    return result

@@ -24,10 +24,11 @@ from memtui.ui.styles import line
 from memtui.ui.view import Listing
 from memtui.ui.view_names import BUDGET
 from memtui.ui.widgets.row_list import Group
+from memtui.ui.widgets.table import Column
 
 _LONGEST_NAME = 22
 _NARROWEST_GAUGE = 6
-_WIDTH_BESIDE_GAUGE = 13
+_WIDTH_BESIDE_GAUGE = 27
 
 
 def named_profile(snapshot: Snapshot, name: str) -> Profile | None:
@@ -36,6 +37,19 @@ def named_profile(snapshot: Snapshot, name: str) -> Profile | None:
 
 def meter_profile(screen: AppScreen) -> Profile | None:
     return screen.view.profile or screen.get_view(LayersView).profile
+
+
+def _limit_cell(profile: Profile) -> Text:
+    return Text(format_token_count(profile.limit), "muted")
+
+
+def _tokens_cell(profile: Profile) -> Text:
+    tokens = format_token_count(profile.tokens)
+    if profile.cut:
+        return Text(f"{tokens}✂", "error")
+    if profile.tokens > profile.limit:
+        return Text(f"{tokens}!", "error")
+    return Text(f"{tokens} ", "muted")
 
 
 class BudgetView(Listing[Profile]):
@@ -71,14 +85,15 @@ class BudgetView(Listing[Profile]):
         name_width = min(_LONGEST_NAME, max(len(_short_label(profile)) for profile in profiles))
         gauge_width = max(_NARROWEST_GAUGE, self.rows.size.width - name_width - _WIDTH_BESIDE_GAUGE)
         scale = max(max(profile.tokens, profile.limit) for profile in profiles)
-        if item.cut:
-            mark, style = "✂", "error"
-        elif item.tokens > item.limit:
-            mark, style = "!", "error"
-        else:
-            mark, style = " ", "muted"
-        size = f"{format_token_count(item.tokens):>6}{mark}"
-        return line(_short_label(item)), Text.assemble(gauge(item, gauge_width, scale), (size, style))
+        return line(_short_label(item)), gauge(item, gauge_width, scale)
+
+    def columns(self) -> Sequence[Column[Profile]]:
+        return [
+            Column("name", lambda profile: profile.label, is_drawn=False),
+            Column("files", lambda profile: len(profile.files), is_numeric=True),
+            Column("limit", lambda profile: profile.limit, _limit_cell, 6, is_numeric=True),
+            Column("tokens", lambda profile: profile.tokens, _tokens_cell, 7, priority=1, is_numeric=True),
+        ]
 
     def build_rows(self) -> Sequence[Profile | Group]:
         profiles = self.snapshot.profiles

@@ -126,7 +126,7 @@ async def raise_index_line(screen: AppScreen) -> None:
 
 
 ACTIONS = [
-    Action(name="weights", keys="o", description="List its files and entries, largest first", footer="open",
+    Action(name="weights", keys="", description="List its files and entries, largest first",
            group=Topic.BUDGET, order=10, views=(BUDGET,), run=open_weights, why_not=needs_row),
     Action(name="unload", keys="L", description="Load it on demand", footer="on demand",
            group=Topic.BUDGET, order=70, views=(WEIGHTS,), target=Target.SELECTION,

@@ -1,6 +1,8 @@
 """The Audit tab, which lists the changes newest first, and undo, redo and commit."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -15,6 +17,7 @@ from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_memory, needs_row
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.filtering import FilterOption, field_options
 from memtui.ui.forms import REASON
 from memtui.ui.render.audit import entry_page, entry_row
 from memtui.ui.render.parts import Divider, source_lines
@@ -22,8 +25,10 @@ from memtui.ui.terminal import with_terminal
 from memtui.ui.view import Listing
 from memtui.ui.view_names import AUDIT, LAYERS, TABS
 from memtui.ui.widgets.row_list import Group
+from memtui.ui.widgets.table import BY_TIME, Column
 
 _WIDE_ROW = 54
+_DAYS_IN_PERIOD = {"the last day": 1, "the last week": 7, "the last 30 days": 30}
 
 
 class AuditView(Listing[AuditEntry]):
@@ -45,14 +50,22 @@ class AuditView(Listing[AuditEntry]):
     def draw_row(self, item: AuditEntry) -> tuple[Text, Text]:
         return entry_row(self.snapshot.context.audit, item, self.rows.size.width >= _WIDE_ROW)
 
+    def columns(self) -> Sequence[Column[AuditEntry]]:
+        return [
+            Column("time", lambda entry: entry.time, is_numeric=True, is_drawn=False, orders=BY_TIME),
+            Column("action", lambda entry: entry.action, is_drawn=False),
+            Column("files", lambda entry: len(entry.files), is_numeric=True, is_drawn=False),
+            Column("person", lambda entry: entry.actor_name, width=10),
+        ]
+
     def build_rows(self) -> Sequence[AuditEntry | Group]:
         entries = audit_entries(self.snapshot.context.audit, self.filter)
         filter_text = self.filter.describe()
         if filter_text:
-            self.rows.set_title(f"Audit {len(entries)} · only {filter_text}")
+            self.rows.set_title(f"Audit · {len(entries):,} · only {filter_text}")
             self.rows.empty_text = "No entry matches. Esc clears the filter."
         else:
-            self.rows.set_title(f"Audit {len(entries)}")
+            self.rows.set_title(f"Audit · {len(entries):,}")
             self.rows.empty_text = (
                 "No changes yet. Each one that you make is recorded here, and can be undone."
             )
@@ -68,12 +81,20 @@ class AuditView(Listing[AuditEntry]):
         self.rows.set_rows([])  # so that the cursor starts on the newest entry
         self.rebuild()
 
-    def set_filter(self, new_filter: AuditFilter) -> None:
-        self.filter = new_filter
-        self.rebuild()
-
-    def clear_filters(self) -> None:
-        self.set_filter(AuditFilter())
+    def filter_options(self) -> list[FilterOption]:
+        now = self.snapshot.context.now
+        entries = self.snapshot.context.audit.entries
+        periods = [
+            FilterOption(f"period: {period}", replace(self.filter, since=now - timedelta(days)))
+            for period, days in _DAYS_IN_PERIOD.items()
+        ]
+        memory_ids = [subject.id for entry in entries for subject in entry.subjects]
+        return [
+            *periods,
+            *field_options(self.filter, "actor", (entry.actor for entry in entries), label="person"),
+            *field_options(self.filter, "action", (entry.action for entry in entries)),
+            *field_options(self.filter, "memory", memory_ids),
+        ]
 
 
 def show_memory_entries(screen: AppScreen) -> None:

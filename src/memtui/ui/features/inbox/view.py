@@ -8,9 +8,10 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from memtui.model.inbox import Incident, Message, Task, WorkItem
-from memtui.queries.inbox.messages import InboxFilter, Thread
+from memtui.queries.inbox.messages import InboxFilter, Thread, day_of, states_of
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.features.inbox.panes import IncidentsPane, MessagesPane, Pane, TasksPane
+from memtui.ui.filtering import FilterOption, field_options
 from memtui.ui.view import View
 from memtui.ui.view_names import INBOX
 
@@ -145,9 +146,24 @@ class InboxView(View):
                 return pane.select(pane.row_key(thread))
         return False
 
-    def set_filter(self, new_filter: InboxFilter) -> None:
+    @property
+    def filter(self) -> InboxFilter:
+        return self.messages.filter
+
+    @filter.setter
+    def filter(self, new_filter: InboxFilter) -> None:
         self.messages.filter = new_filter
-        self.rebuild()
+
+    def filter_options(self) -> list[FilterOption]:
+        states = [state for row in self.loaded.rows for state in states_of(row)]
+        messages = [row.message for row in self.loaded.rows]
+        days = [str(day_of(message) or "") for message in messages]
+        return [
+            *field_options(self.filter, "state", states),
+            *field_options(self.filter, "priority", (message.priority for message in messages)),
+            *field_options(self.filter, "sender", (message.author for message in messages)),
+            *reversed(field_options(self.filter, "day", days)),
+        ]
 
     def clear_filters(self) -> None:
         for pane in self._panes:

@@ -9,7 +9,6 @@ from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.content import Content
 from textual.widgets import Input
 
 from memtui.model.inbox import Task
@@ -25,6 +24,7 @@ from memtui.queries.similarity.related import Related, related_to
 from memtui.text.display import counted, format_token_count, visible_line
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.features.layers.rows import LAYER_TITLES, Row, row_key, search_rows, workstream_rows
+from memtui.ui.filtering import FilterOption, field_options
 from memtui.ui.render.inbox import task_page, task_row
 from memtui.ui.render.memory import LOAD_GLYPHS, ROUGH_AGE_MARK, memory_page, memory_row
 from memtui.ui.render.profile import profile_page, profile_row
@@ -200,7 +200,7 @@ class LayersView(View):
             pane.set_rows([*memories, *self.snapshot.profiles])
         else:
             pane.set_rows(memories)
-        pane.set_title(Content(self._pane_title(layer, memories)))
+        pane.set_title(self._pane_title(layer, memories))
 
     def _open_tasks(self) -> list[Task]:
         """Return the tasks to list under their workstreams. Any filter but a workstream hides them."""
@@ -309,6 +309,15 @@ class LayersView(View):
             layers = list(Layer)
             position = layers.index(self._open_layer) + direction
             self._open_pane(layers[position % len(layers)])
+
+    def filter_options(self) -> list[FilterOption]:
+        memories = self.snapshot.memories
+        return [
+            *field_options(self.filter, "status", (memory.status for memory in memories)),
+            *field_options(self.filter, "load", (memory.load for memory in memories)),
+            *field_options(self.filter, "workstream", (memory.workstream for memory in memories)),
+            *field_options(self.filter, "author", (memory.author for memory in memories)),
+        ]
 
     def set_filter(self, new_filter: Filter) -> None:
         self.filter = new_filter
