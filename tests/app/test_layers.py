@@ -76,7 +76,7 @@ def test_filters(native, launch, choice, kept):
 def test_the_meter_shows_the_heaviest_profile_until_another_is_chosen(squad, launch):
     app = launch(squad)
     assert "squad:wren" in app.rows[1] and "(est.)" in app.rows[1]
-    assert "squad:otto" in app.type("@otto\n").press("2").rows[1]
+    assert "squad:otto" in app.press(":meter").type("otto\n").press("2").rows[1]
 
 
 def test_write_a_new_memory(native, launch):

@@ -48,7 +48,7 @@ def test_only_the_first_of_three_quick_approvals_is_obeyed(busy, launch):
     app.press("a", "a").sees("Nothing is waiting")
 
 
-@pytest.mark.parametrize("keys", ["v", "x", "2a", "2l"])
+@pytest.mark.parametrize("keys", ["v", "2a", "2l"])
 def test_a_row_that_was_never_painted_is_not_written(busy, launch, keys):
     launch(busy).press("7").type_ahead(f"1{keys}").sees(DROPPED)
     assert actions(busy) == []
@@ -86,7 +86,7 @@ def test_enter_need_not_wait_for_the_reason(busy, launch):
 
 
 def test_a_theme_is_saved_by_a_click_but_not_by_an_early_enter(squad, launch):
-    app = launch(squad).type_ahead("%light\n").sees(DROPPED)
+    app = launch(squad).type_ahead(":theme\nlight\n").sees(DROPPED)
     assert app.app.theme != "light"
     assert app.press("escape", ":theme").click("light").app.theme == "light"
 
