@@ -58,7 +58,7 @@ def test_a_group_is_one_row_that_can_be_fixed_at_once(empty, launch):
     topic(empty, "ash")
     app = launch(empty, (80, 24)).sees("Health 1").press("5")
     app.sees("×2", "nothing links to it", "a: Fix 2: Add its line").lacks("vague-description")
-    app.press("a", "enter").sees("All is well").press(":all-rules").sees("vague-description")
+    app.press("a", "enter").sees("All is well").type("fweaker\n").sees("vague-description")
     assert "(ash.md)" in empty.read(INDEX) and "(clay.md)" in empty.read(INDEX)
 
 

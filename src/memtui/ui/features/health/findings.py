@@ -26,6 +26,7 @@ from memtui.queries.health.rules import (
 from memtui.text.display import counted
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.features.budget.profiles import named_profile
+from memtui.ui.filtering import FilterOption, filter_option
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.finding import (
     comparison_lines,
@@ -212,6 +213,12 @@ class HealthView(Listing[FindingRow]):
         if item.is_group:
             tags.append(Text(f"×{len(item.findings):,}", "key"))
         return left, Text(" ").join(tags)
+
+    def filter_options(self) -> list[FilterOption]:
+        return [
+            filter_option(self.filter, "the weaker rules too", all_rules=True),
+            filter_option(self.filter, "dismissed findings", dismissed=True),
+        ]
 
     def opened(self) -> None:
         self.rebuild()

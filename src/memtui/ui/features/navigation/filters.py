@@ -4,11 +4,12 @@ from memtui.queries.search.sorting import Sort
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.layers.view import LayersView
-from memtui.ui.view_names import AUDIT, BUDGET, INBOX, LAYERS, WEIGHTS
+from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, LAYERS, WEIGHTS
 
 _VIEWS_WITH_FILTERS = (
     LAYERS,
     INBOX,
+    HEALTH,
     AUDIT,
 )
 _VIEWS_WITH_COLUMNS = (
