@@ -16,6 +16,8 @@ from memtui.queries.reach.effect import Effect
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted, join_names, shorten
 
+OVER_BUDGET = "over-budget"
+
 
 @dataclass(frozen=True)
 class TokenGoal:
@@ -36,7 +38,7 @@ def budget_checks(
         already_over = [effect.profile for effect in over_budget if effect.tokens_before > effect.limit]
         names = _first_and_others([effect.profile for effect in over_budget])
         message = f"{names} would grow, and be over the token limit"
-        yield warning("over-budget", message, cause=already_over[0] if already_over else "")
+        yield warning(OVER_BUDGET, message, cause=already_over[0] if already_over else "")
     yield from _about_truncation(staging.base, after)
     for old, new in staging.staged.moves:
         yield from _about_move(old, new, staging.base, after)

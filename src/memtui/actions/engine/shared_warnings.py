@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from memtui.actions.engine.plan import Plan
 from memtui.model.change import Check, Verdict
 
 Key = tuple[str, str]
@@ -46,20 +45,3 @@ def split_shared(checklists: Sequence[Sequence[Check]]) -> tuple[dict[Check, int
             shared[key] = count
     rest = [[check for check in checks if _key(check) not in shared] for checks in checklists]
     return {examples[key]: count for key, count in shared.items()}, rest
-
-
-class SeenWarnings:
-    """Keeps a warning about the store to the first proposal whose preview had it."""
-
-    def __init__(self) -> None:
-        self._first_proposal: dict[Key, str] = {}
-
-    def without_repeats(self, proposal_id: str, plan: Plan) -> Plan:
-        """Return the plan to show. A warning that must be seen before a change is never left out."""
-        checks = []
-        for check in plan.checks:
-            if not check.cause or check in plan.surprises:
-                checks.append(check)
-            elif self._first_proposal.setdefault(_key(check), proposal_id) == proposal_id:
-                checks.append(replace(check, message=f"{check.message} (said once for the queue)"))
-        return replace(plan, checks=tuple(checks))

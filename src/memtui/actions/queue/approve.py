@@ -188,7 +188,7 @@ def _about_length(staging: Staging, proposals: Sequence[Proposal], to: Layer | N
     if long_count:
         what = "it" if len(proposals) == 1 else counted(long_count, "long proposal")
         message = f"condense {what} to save about {sum(savings):,} tokens at every start"
-        yield gates.warning(LONG, f"{message}: press h in the app, or add --condense")
+        yield gates.warning(LONG, f"{message} (approve --condense)")
 
 
 def _stage_edit(staging: Staging, proposal: Proposal, old: Memory, about: str) -> None:
@@ -242,9 +242,15 @@ def _destination(proposal: Proposal, olds: Sequence[Memory]) -> Layer:
     return proposal.to
 
 
+def superseded_by(snapshot: Snapshot, proposal: Proposal) -> list[Memory]:
+    """Return the memories in use that approving a proposal would supersede."""
+    olds, _ = _asks_to_supersede(snapshot, proposal)
+    return olds
+
+
 def with_real_destination(snapshot: Snapshot, proposal: Proposal) -> Proposal:
     """Return the proposal with the layer that approval would put it in, which may be higher than it asks."""
-    olds, _ = _asks_to_supersede(snapshot, proposal)
+    olds = superseded_by(snapshot, proposal)
     if olds and proposal.to:
         return replace(proposal, to=_destination(proposal, olds))
     return proposal

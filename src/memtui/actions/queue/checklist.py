@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from memtui.actions.engine.quick_checks import quick_checks
-from memtui.actions.queue.approve import Approve, with_real_destination
+from memtui.actions.queue.approve import Approve, superseded_by, with_real_destination
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.bodies import body_without_title
@@ -20,6 +21,7 @@ _RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text")
 class QueueItem:
     proposal: Proposal
     checks: tuple[Check, ...]
+    replaces: tuple[Memory, ...] = ()
     group: str = ""
     """If other proposals say the same in other words, the id of the first of them."""
     group_size: int = 1
@@ -40,7 +42,8 @@ def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
     for proposal in snapshot.proposals:
         approval = Approve((proposal.id,), is_shown=True)
         checks = quick_checks(approval, snapshot, reviewer)
-        items.append(QueueItem(with_real_destination(snapshot, proposal), checks))
+        replaces = tuple(superseded_by(snapshot, proposal))
+        items.append(QueueItem(with_real_destination(snapshot, proposal), checks, replaces))
     return _group_rewordings(sorted(items, key=_sort_key))
 
 

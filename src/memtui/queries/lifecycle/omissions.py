@@ -100,7 +100,9 @@ def _rules_of(memory: Memory) -> Iterator[str]:
         if _is_script(passage):
             continue
         for rule in rules_in(passage, is_policy=is_policy, is_directive=memory.is_directive):
-            yield rule.text
+            text = _TITLE_PREFIX.sub("", rule.text) if passage.kind is Kind.SECTION else rule.text
+            if any(character.isalnum() for character in text):
+                yield text
 
 
 def _is_script(passage: Passage) -> bool:

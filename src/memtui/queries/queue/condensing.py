@@ -1,4 +1,4 @@
-"""Tell which proposals can be condensed, and how many tokens that would save."""
+"""Tell how large a proposal is, and whether it can be condensed or filed lower instead."""
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -26,10 +26,29 @@ def why_only_whole(proposal: Proposal, to: Layer | None = None) -> str:
     return why_not_condensable(proposal.subject, to)
 
 
+def why_not_lower(proposal: Proposal) -> str:
+    """Say why a proposal cannot be approved into a lower layer, or return ""."""
+    if not proposal.to or proposal.to.rank <= 0 or proposal.kind is ProposalKind.UNREVIEWED:
+        return "there is no layer below the one that it asks for"
+    return ""
+
+
+def proposed_tokens(proposal: Proposal) -> int:
+    """Estimate the size of the text that approval would put in place. For a removal, that is 0."""
+    if proposal.new_text or proposal.sentence:
+        return estimate_tokens(proposal.new_text or proposal.sentence)
+    if proposal.parts:
+        return sum(proposed_tokens(part) for part in proposal.parts)
+    return proposal.subject.tokens if proposal.subject else 0
+
+
+def short_form_tokens(memory: Memory) -> int:
+    return estimate_tokens(suggest_short_form([memory]).text) + _TOKENS_OF_BYLINE_AND_LINK
+
+
 def tokens_saved(memory: Memory) -> int:
     """Estimate what the suggested short form of a long memory saves. Return 0 if it is not worth it."""
     if memory.tokens < LONG_TOKENS:
         return 0
-    form = suggest_short_form([memory])
-    saved = memory.tokens - estimate_tokens(form.text) - _TOKENS_OF_BYLINE_AND_LINK
+    saved = memory.tokens - short_form_tokens(memory)
     return saved if 2 * saved >= memory.tokens else 0

@@ -20,6 +20,8 @@ _MARKUP = re.compile(r"\*\*|(?<=\])\([^()]*\)")
 _QUOTED_LENGTH = 90
 _REWORDED_SCORE = 75
 _MOST_COMPARED = 300
+_ROUNDING = 2
+"""Two estimates of the same added text may differ by this many tokens."""
 
 
 class Tone(Enum):
@@ -52,6 +54,31 @@ def describe_effect(effects: Sequence[Effect], most: int = MOST_NAMED) -> list[E
         outcome = f"{losing:,} of them losing something" if losing else "none of them losing anything"
         lines.append(EffectLine(Tone.HEADLINE, f"and {counted(len(others), 'more profile')}, {outcome}"))
     return lines
+
+
+def describe_growth(effects: Sequence[Effect]) -> str:
+    """Say in one short line how much more, or less, agents load at start."""
+    changes = {effect.profile: effect.tokens_after - effect.tokens_before for effect in effects}
+    changes = {profile: change for profile, change in changes.items() if change}
+    if not changes:
+        return "No agent loads more or less at start."
+    who = max(changes, key=lambda profile: abs(changes[profile]))
+    largest = changes.pop(who)
+    if changes:
+        who += f" and {next(iter(changes)) if len(changes) == 1 else counted(len(changes), 'other')}"
+    is_alike = all(abs(change - largest) <= _ROUNDING for change in changes.values())
+    return f"{'' if is_alike else 'up to '}{largest:+,} tokens at start for {who}"
+
+
+def describe_losses(effects: Sequence[Effect]) -> list[EffectLine]:
+    """Return only what is lost or reworded, lost rules first, with one line for each kind of loss."""
+    lines: list[EffectLine] = []
+    for tone, text in describe_effect([effect for effect in effects if effect.lost]):
+        if tone is Tone.LOSS and text.startswith(" "):  # an item of the list that the line above opens
+            lines[-1] = EffectLine(lines[-1].tone, f"{lines[-1].text} {text.strip()}")
+        elif tone in (Tone.LOSS, Tone.RULE_LOSS):
+            lines.append(EffectLine(tone, text))
+    return sorted(dict.fromkeys(lines), key=lambda line: line.tone is not Tone.RULE_LOSS)
 
 
 def _is_worth_a_line(effect: Effect) -> bool:

@@ -44,7 +44,7 @@ class Field:
     options: Sequence[str] = ()
     suggestions: Sequence[str] = ()
     lines: int = 1
-    """The height of its text box. With more than one, enter starts a new line."""
+    """The greatest height of its text box. With more than one, enter starts a new line."""
     only_if_asked: bool = False
     """Whether to hide the field until the plan asks for it."""
     applies: Callable[[Values], bool] | None = None
@@ -54,7 +54,10 @@ class Field:
         if self.options:
             return Choice(self.options, self.value, id=self.name)
         if self.lines > 1:
-            return TextArea(self.value, compact=True, placeholder=self.placeholder, id=self.name)
+            box = TextArea(self.value, compact=True, placeholder=self.placeholder, id=self.name)
+            box.styles.height = "auto"
+            box.styles.max_height = self.lines
+            return box
         suggester = SuggestFromList(map(visible_line, self.suggestions), case_sensitive=False)
         return Input(self.value, self.placeholder, suggester=suggester, compact=True, id=self.name)
 
@@ -149,7 +152,8 @@ class ReviewDialog(Dialog[Applied]):
     def body(self) -> ComposeResult:
         for field in self._fields:
             row = Horizontal(Label(Content(field.label)), self._controls[field.name], classes="field")
-            row.styles.height = field.lines
+            if field.lines > 1:
+                row.styles.height = "auto"
             yield row
         yield self.text.set_class(bool(self._fields), "below-fields")
 

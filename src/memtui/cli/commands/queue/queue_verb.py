@@ -11,7 +11,8 @@ from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
 from memtui.model.change import Check, Verdict
 from memtui.model.proposal import ProposalKind
-from memtui.text.display import shorten, visible_line
+from memtui.queries.queue.condensing import proposed_tokens
+from memtui.text.display import counted, shorten, visible_line
 
 _TITLE_WIDTH = 70
 _LAYER_WIDTH = 11
@@ -56,8 +57,12 @@ def _print_item(item: QueueItem, checks: Sequence[Check]) -> None:
         heading += f" ({proposal.event} outside memtui)"
     say(f"{proposal.to or '?':<{_LAYER_WIDTH}}{heading}")
 
-    byline = f"  by {visible_line(proposal.author)}" if proposal.author else ""
-    say(" " * _LAYER_WIDTH + visible_line(proposal.id) + byline)
+    facts = [proposal.id]
+    if proposal.author:
+        facts.append(f"by {proposal.author}")
+    if proposal.subject:
+        facts.append("≈" + counted(proposed_tokens(proposal), "token"))
+    _print_detail("  ".join(facts))
     if item.group not in ("", proposal.id):
         _print_detail(f"a rewording of {item.group}")
     if proposal.sentence.rstrip(".") not in heading + proposal.evidence:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from memtui.cli.shapes import Shape, checklist_shape
 from memtui.model.change import Check
 from memtui.model.proposal import Proposal, ProposalKind
+from memtui.queries.queue.condensing import proposed_tokens
 
 
 def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
@@ -18,6 +19,7 @@ def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
         "subject": proposal.subject.id if proposal.subject else None,
         "path": proposal.path,
         "author": proposal.author or None,
+        "tokens": proposed_tokens(proposal),
         "created": proposal.created,
         "held": proposal.held,
         "event": proposal.event if proposal.kind is ProposalKind.UNREVIEWED else None,

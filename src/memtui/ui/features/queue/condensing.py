@@ -1,6 +1,7 @@
 """Condense proposals, memories and incidents: one form for a title, a rule and a why."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.lifecycle.defaults import default_promotion, default_short_form_layer
@@ -77,10 +78,10 @@ async def _fields(
     others = move_fields(screen.snapshot, enforced_by)
     return [
         Field("title", "Title", value=form.title),
-        Field("rule", "Rule", value=form.rule, placeholder="what agents should do", lines=5),
-        Field("why", "Why", value=form.why, placeholder="the reason for it", lines=3),
+        Field("rule", "Rule", value=form.rule, placeholder="what agents should do", lines=7),
+        Field("why", "Why", value=form.why, placeholder="the reason for it", lines=4),
         layer_field(layers, default),
-        *(field for field in others if field.name not in ("why", "line")),
+        *(replace(field, only_if_asked=True) for field in others if field.name not in ("why", "line")),
     ]
 
 
@@ -94,7 +95,7 @@ def _options(values: Values) -> MoveOptions:
 
 ACTIONS = [
     Action(name="approve-condensed", keys="h", description="Approve a short form; the rest goes on demand",
-           footer="condense", group=Topic.CHANGE, order=15, views=(QUEUE,), target=Target.SELECTION,
+           footer="shorten", group=Topic.CHANGE, order=25, views=(QUEUE,), target=Target.SELECTION,
            run=approve_condensed, why_not=needs_condensable_proposals),
     Action(name="condense", keys="h", description="Condense to a rule and a why; the rest goes on demand",
            footer="condense", group=Topic.CHANGE, order=55, views=(INCIDENTS, *MEMORY_VIEWS),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memtui.actions.engine.plan import Plan
 from memtui.actions.governance.accept import PutBack
 from memtui.actions.queue.approve import Approve
 from memtui.actions.queue.hold import Hold
@@ -10,6 +11,7 @@ from memtui.errors import Stale
 from memtui.model.layer import LADDER, Layer
 from memtui.model.proposal import ProposalKind
 from memtui.queries.lifecycle.availability import why_not_archivable
+from memtui.queries.queue.condensing import why_not_lower
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memory, needs_row
 from memtui.ui.dialogs.picker import Picker
@@ -26,7 +28,7 @@ async def approve(screen: AppScreen) -> None:
     ids = view.proposal_ids
     notice = view.notice
     plan = view.shown_plan
-    if plan and not (plan.blockers or plan.needs_confirmation or notice or view.rows.marked):
+    if plan and not (notice or view.rows.marked or _needs_form(plan, view)):
         try:
             await screen.apply(plan)
             return
@@ -40,6 +42,12 @@ async def approve(screen: AppScreen) -> None:
         return Approve(ids, move_options(values), is_shown=True)
 
     await screen.review("approve", build, move_fields(screen.snapshot), notice)
+
+
+def _needs_form(plan: Plan, view: QueueView) -> bool:
+    if plan.blockers or plan.needs_confirmation:
+        return True
+    return plan.must_be_seen and not view.summary.is_complete
 
 
 async def approve_as_successor(screen: AppScreen) -> None:
@@ -63,8 +71,9 @@ async def approve_as_successor(screen: AppScreen) -> None:
 
 def needs_lower_layer(screen: AppScreen) -> str:
     for proposal in screen.get_view(QueueView).proposals:
-        if not proposal.to or proposal.to.rank <= 0 or proposal.kind is ProposalKind.UNREVIEWED:
-            return "there is no layer below the one that it asks for"
+        objection = why_not_lower(proposal)
+        if objection:
+            return objection
     return needs_row(screen)
 
 
@@ -130,8 +139,8 @@ ACTIONS = [
     Action(name="reject", keys="r", description="Reject, or put back the approved text", footer="reject",
            group=Topic.CHANGE, order=20, views=(QUEUE,), target=Target.SELECTION,
            run=reject, why_not=needs_row, writes_at_once=reject_restores),
-    Action(name="file", keys="P", description="Approve it into a lower layer instead", footer="lower",
-           group=Topic.CHANGE, order=60, views=(QUEUE,), target=Target.SELECTION,
+    Action(name="file", keys="m", description="Approve it into a lower layer instead", footer="lower",
+           group=Topic.CHANGE, order=30, views=(QUEUE,), target=Target.SELECTION,
            run=approve_into_lower_layer, why_not=needs_lower_layer),
     Action(name="later", keys="l", description="Hold it for later, or bring it back", footer="later",
            group=Topic.CHANGE, order=70, views=(QUEUE,), target=Target.SELECTION,
@@ -139,6 +148,12 @@ ACTIONS = [
     Action(name="approve-over", keys="s", description="Approve it as another memory's successor",
            footer="supersede", group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
            run=approve_as_successor, why_not=needs_memory),
-    Action(name="select-group", keys="o", description="Select it and those that say the same",
+    Action(name="select-group", keys="", description="Select it and those that say the same",
            group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
+    Action(name="proposal-diff", keys="d", description="Switch between the text and the checklist with the diff",
+           footer="diff", group=Topic.CHANGE, order=35, views=(QUEUE,),
+           run=lambda screen: screen.get_view(QueueView).toggle_diff(), why_not=needs_row),
+    Action(name="proposal-source", keys="t", description="Switch between source and rendered text",
+           group=Topic.VIEW, order=71, views=(QUEUE,),
+           run=lambda screen: screen.get_view(QueueView).toggle_source(), why_not=needs_row),
 ]  # fmt: skip

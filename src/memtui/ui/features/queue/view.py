@@ -1,25 +1,38 @@
-"""The proposals that wait for a person, beside the exact change that approving one would make."""
+"""The proposals that wait for a person: each one's text, and what approving it would do."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from rich.console import RenderableType
 from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
 
 from memtui.actions.engine.plan import Plan
-from memtui.actions.engine.shared_warnings import SeenWarnings
 from memtui.actions.queue.approve import Approve
 from memtui.actions.queue.checklist import QueueItem
 from memtui.errors import MemtuiError
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
+from memtui.queries.queue.condensing import LONG_TOKENS, proposed_tokens
+from memtui.text.display import format_token_count
 from memtui.ui.backend import Backend, Coalescer, Loaded
-from memtui.ui.render.parts import age
-from memtui.ui.render.plan import destination, planning_page, proposal_page, queue_row, route
+from memtui.ui.features.queue.summary import Summary
+from memtui.ui.render.parts import age, marked
+from memtui.ui.render.plan import plan_page
+from memtui.ui.render.proposal import destination, page_title, proposal_page, queue_row
 from memtui.ui.view import Listing, with_headings
 from memtui.ui.view_names import QUEUE
 from memtui.ui.widgets.row_list import Group
+from memtui.ui.widgets.table import Column
 
-_SECONDS_TO_WAIT_FOR_PLAN = 0.1
+_SIDE_BY_SIDE_WIDTH = 120
+"""In less, the list goes above the text, so that both have room for their words."""
+
+
+def _size_cell(item: QueueItem) -> Text:
+    tokens = proposed_tokens(item.proposal)
+    return Text(format_token_count(tokens), "warning" if tokens >= LONG_TOKENS else "muted")
 
 
 def _heading(item: QueueItem) -> str:
@@ -35,7 +48,7 @@ def _heading(item: QueueItem) -> str:
 
 class QueueView(Listing[QueueItem]):
     label = QUEUE
-    legend = "! risky  ✗ blocked  ✓ ready  ↳ a rewording of the one above"
+    legend = "! risky  ✗ blocked  ↳ a rewording of the one above"
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -47,8 +60,14 @@ class QueueView(Listing[QueueItem]):
         self._previewed: Proposal | None = None
         self._preview: Plan | str = ""
         """The plan for approving `_previewed`, or the error that planning gave."""
-        self._seen_warnings = SeenWarnings()
         self._planner = Coalescer(self, self._plan_approval)
+        self._shows_diff = False
+        self._shows_source = False
+        self.summary = Summary()
+
+    def compose(self) -> ComposeResult:
+        yield self.rows.add_class("lists")
+        yield Vertical(self.detail, self.summary)
 
     @property
     def proposal(self) -> Proposal | None:
@@ -86,6 +105,10 @@ class QueueView(Listing[QueueItem]):
         return previewed.id == current.id and previewed.hash == current.hash
 
     @property
+    def _current_preview(self) -> Plan | str | None:
+        return self._preview if self._is_preview_current else None
+
+    @property
     def shown_plan(self) -> Plan | None:
         """The plan that is on screen, if it is for the proposal under the cursor."""
         if self._is_preview_current and isinstance(self._preview, Plan):
@@ -112,7 +135,28 @@ class QueueView(Listing[QueueItem]):
         return item.proposal.id
 
     def draw_row(self, item: QueueItem) -> tuple[Text, Text]:
-        return queue_row(item, self.snapshot.context.today)
+        return queue_row(item)
+
+    def columns(self) -> Sequence[Column[QueueItem]]:
+        return [
+            Column("title", lambda item: item.proposal.title, is_drawn=False),
+            Column(
+                "tokens",
+                lambda item: proposed_tokens(item.proposal) or None,
+                _size_cell,
+                priority=3,
+                is_numeric=True,
+            ),
+            Column("author", lambda item: item.proposal.author, width=11, priority=2),
+            Column(
+                "age",
+                lambda item: item.proposal.created,
+                lambda item: Text(age(item.proposal.created, self.snapshot.context.today), "muted"),
+                width=5,
+                is_numeric=True,
+                orders=("oldest first", "newest first"),
+            ),
+        ]
 
     def build_rows(self) -> Sequence[QueueItem | Group]:
         return with_headings(self.loaded.queue, _heading)
@@ -129,51 +173,88 @@ class QueueView(Listing[QueueItem]):
             elif before.hash != after.hash:
                 self.notice = "This changed while it was open."
 
+    def on_resize(self) -> None:
+        self.set_class(self.size.width < _SIDE_BY_SIDE_WIDTH, "stacked")
+
+    def opened(self) -> None:
+        self.show_detail()
+
+    def toggle_diff(self) -> None:
+        self._shows_diff = not self._shows_diff
+        self.show_detail()
+
+    def toggle_source(self) -> None:
+        self._shows_source = self._shows_diff or not self._shows_source
+        self._shows_diff = False
+        self.show_detail()
+
+    def back(self) -> bool:
+        if not self._shows_diff:
+            return super().back()
+        self.toggle_diff()
+        return True
+
     def show_detail(self) -> None:
+        """Show the text at once. The plan follows."""
         self.rows.set_title(self._list_title())
-        self._planner.request()
+        if self.display:
+            self._show_page()
+            self._show_summary()
+            self._planner.request()
 
     def _list_title(self) -> str:
-        proposals = [item.proposal for item in self.loaded.queue]
         title = f"Queue {self.badge or 0}"
-        held_count = sum(proposal.held for proposal in proposals)
+        held_count = sum(item.proposal.held for item in self.loaded.queue)
         if held_count:
             title += f" + {held_count} held"
-        days = [proposal.created for proposal in proposals if proposal.created]
-        if self.rows.marked:
-            title += f" · {len(self.rows.marked)} selected"
-        elif days:
-            title += f" · oldest {age(min(days), self.snapshot.context.today)}"
         return title
+
+    def _show_page(self) -> None:
+        item = self.rows.current
+        if item is None:
+            self.clear_detail()
+            return
+        title = page_title(item.proposal)
+        subject = (item.proposal.id, self._shows_diff)
+        if self._shows_diff:
+            preview = self._current_preview
+            self.detail.show(f"checklist and diff · {title}", lambda: _diff_page(preview), subject)
+        else:
+            as_source = self._shows_source
+            self.detail.show(title, lambda: proposal_page(item, as_source), subject)
+
+    def _show_summary(self) -> None:
+        item = self.rows.current
+        is_shown = item is not None and (not self._shows_diff or bool(self.notice))
+        self.set_class(is_shown, "with-summary")
+        if item:
+            self.summary.show(item, self._current_preview, self.notice)
 
     async def _plan_approval(self) -> None:
         item = self.rows.current
         if item is None:
             self._previewed = None
-            self.clear_detail()
             return
         proposal = item.proposal
         intent = Approve((proposal.id,), expect=(proposal.hash,))
-        timer = self.set_timer(_SECONDS_TO_WAIT_FOR_PLAN, self._show_without_plan)
         try:
             preview: Plan | str = await self.backend.run(lambda curator: curator.plan(intent))
         except MemtuiError as error:
             preview = str(error)
-        timer.stop()
         if item is self.rows.current:
             self._previewed = proposal
             self._preview = preview
-            shown = preview
-            if isinstance(preview, Plan) and len(self.loaded.queue) > 1:
-                shown = self._seen_warnings.without_repeats(proposal.id, preview)
-            self.detail.show(route(proposal), lambda: proposal_page(item, shown, self.notice), proposal.id)
-
-    def _show_without_plan(self) -> None:
-        """Show the proposal while its plan is slow, so that another row's preview does not stay beside it."""
-        proposal = self.proposal
-        if proposal is None or (self._previewed and self._previewed.id == proposal.id):
-            return
-        self.detail.show(route(proposal), lambda: planning_page(proposal), proposal.id)
+            self._show_summary()
+            if self._shows_diff:
+                self._show_page()
 
     def on_row_list_moved(self) -> None:
         self.notice = ""
+
+
+def _diff_page(preview: Plan | str | None) -> Iterable[RenderableType]:
+    if preview is None:
+        return [Text("Working out the change…", "muted")]
+    if isinstance(preview, str):
+        return [marked("✗", "blocked", preview)]
+    return plan_page(preview)
