@@ -20,6 +20,7 @@ _ESCAPE = re.compile(r"âŸ¦(?:x([89A-F][0-9A-F])|u((?:10|[0-9A-F])?[0-9A-F]{4}))â
 # A byte that is not UTF-8 is decoded to this code plus its own value.
 _BYTE_OFFSET = 0xDC00
 
+_SHORTEST_QUOTE = 20
 MOST_NAMED = 4
 """How many names a message lists before it says "and 7 more"."""
 
@@ -104,6 +105,16 @@ def quoted_apart(first: str, second: str, length: int) -> tuple[str, str]:
 def quoted(content: str, length: int = 80) -> str:
     """Put a text on one line, shorten it, and put it in double quotes."""
     return f'"{shorten(one_line(content), length)}"'
+
+
+def shorten_quote(message: str, length: int) -> str:
+    """Shorten what a message quotes, so that the message has this length. A few words always stay."""
+    before, _, rest = message.partition('"')
+    quote, _, after = rest.rpartition('"')
+    if not quote or '"' in quote:
+        return message
+    room = length - (len(message) - len(quote))
+    return f'{before}"{shorten(quote, max(room, _SHORTEST_QUOTE))}"{after}'
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

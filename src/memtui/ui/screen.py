@@ -20,7 +20,7 @@ from memtui.curator.sessions import in_words
 from memtui.errors import MemtuiError
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.wording import describe_loss
-from memtui.text.display import shorten, visible
+from memtui.text.display import shorten, shorten_quote, visible
 from memtui.ui import bars, keymap
 from memtui.ui.action import Action, Answer, SomeView, Target
 from memtui.ui.availability import why_unavailable
@@ -43,6 +43,7 @@ Flow = Awaitable[Action | None]
 """An action that is still running, because it waits for a dialog or for the disk."""
 
 _LONGEST_TOAST = 240
+_TOAST_MARGINS = 6
 _ROW_CHANGED = "The row changed just before your key. Check that this is the one you meant."
 
 
@@ -358,7 +359,9 @@ class MainScreen(Screen[None]):
                 f"{change.summary}.",
                 describe_loss(applied.plan.effects or (), [edit.path for edit in change.edits]),
             ]
-            self.tell(" ".join(filter(None, [*sentences, f"{key_for('undo')} undoes it."])))
+            message = " ".join(filter(None, [*sentences, f"{key_for('undo')} undoes it."]))
+            # A toast of one row covers only a border, and not the next thing to read.
+            self.tell(shorten_quote(secret_mask(message), self.size.width - _TOAST_MARGINS))
         else:
             self.tell(change.summary)
         if applied.commit_failure:

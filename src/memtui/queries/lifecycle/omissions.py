@@ -86,7 +86,8 @@ def _mentions(text: str, name: str) -> bool:
 def _lacking_rules(olds: Sequence[Memory], rewording: Rewording) -> Iterator[Omission]:
     for old in olds:
         for rule in _rules_of(old):
-            if rewording.keeps(rule):
+            is_same_title = rule.endswith(old.title) and rewording.keeps(_TITLE_PREFIX.sub("", rule))
+            if is_same_title or rewording.keeps(rule):
                 continue
             new_wording = rewording.new_wording(rule)
             # With a "not" more or less, the same words are another rule.
@@ -100,9 +101,8 @@ def _rules_of(memory: Memory) -> Iterator[str]:
         if _is_script(passage):
             continue
         for rule in rules_in(passage, is_policy=is_policy, is_directive=memory.is_directive):
-            text = _TITLE_PREFIX.sub("", rule.text) if passage.kind is Kind.SECTION else rule.text
-            if any(character.isalnum() for character in text):
-                yield text
+            if any(character.isalnum() for character in rule.text):
+                yield rule.text
 
 
 def _is_script(passage: Passage) -> bool:
