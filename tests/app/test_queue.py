@@ -1,5 +1,7 @@
 """Approving and rejecting proposals by key presses."""
 
+import re
+
 from support.store import LEDGER, PROPOSAL
 
 DECISIONS = ".squad/decisions.md"
@@ -14,10 +16,10 @@ def test_one_key_approves_and_moves_on_then_undo_and_redo(squad, launch):
     submit(squad, "next", "The next one")
     before = squad.files()
     app = (
-        launch(squad)
-        .press("2")
-        .sees("✓ provenance", "✓ why", "+ ### 2030-06-15: Compress", "≈ squad:wren and squad:otto")
+        launch(squad).press("2").sees("✓ provenance  ✓ why", "tokens at start for squad:wren and squad:otto")
     )
+    app.lacks("@@").press("d").sees("+ ### 2030-06-15: Compress", "≈ squad:wren and squad:otto")
+    app.press("escape").lacks("@@").lacks("**By:**").press("t").sees("**By:**")
     app.press("a")
     approved = squad.files()
     assert "Compress uploads" in squad.read(DECISIONS)
@@ -26,6 +28,34 @@ def test_one_key_approves_and_moves_on_then_undo_and_redo(squad, launch):
     assert squad.files() == before
     app.press("Z", "enter")
     assert squad.files() == approved
+
+
+def test_the_text_comes_first_and_the_warnings_stay_in_view(squad, launch):
+    study = "".join(f"\nRun {number} took a little longer than the one before it.\n" for number in range(60))
+    submit(
+        squad, "study", "A study " + "of many runs " * 9, f"**What:** Cache prices.\n**Why:** Slow.\n{study}"
+    )
+    assert squad.ask("queue")[0]["tokens"] > 400
+    assert "by Otto  ≈" in squad.run("queue").out
+
+    app = launch(squad, (80, 24)).press("2").sees("What: Cache prices.", "⚠ long h shortens it to ≈")
+    assert re.search(r"\d{3} Otto +5 d", app.cursor) and "✓" not in app.cursor
+    app.press("tab", "G").sees("Run 59", "⚠ long").lacks("Cache prices")
+    app.press("h").sees("Cache prices.", "+ ### 2030-06-15").lacks("Reason").press("enter")
+    assert "undoes it" in app.rows[-2] and "Approve" in app.rows[-2]
+    app.sees("Compress uploads", "tokens at start")
+
+
+def test_a_successor_shows_the_changed_words_and_the_rule_that_goes(squad, launch):
+    old = "**What:** Uploads are retried twice.\n\nNever delete the original file.\n\n**Why:** Links drop.\n"
+    squad.append(DECISIONS, f"\n### 2030-05-01: Retry uploads\n**By:** Otto\n{old}")
+    new = "**Supersedes:** Retry uploads\n**What:** Uploads are retried five times.\n\n**Why:** Links drop.\n"
+    submit(squad, "retry", "Retry more often", new)
+    app = launch(squad, (80, 24)).press("2")
+    app.sees("replaces Retry uploads", '✗ 1 rule is lost: "Never delete the original file."')
+    app.press("+").sees(
+        "- **What:** Uploads are retried twice.", "+ **What:** Uploads are retried five times."
+    )
 
 
 def test_a_blocker_asks_for_what_is_missing(squad, launch):
@@ -48,7 +78,7 @@ def test_edit_first_then_approve(squad, launch):
 
 
 def test_file_it_lower(squad, launch):
-    launch(squad).press("2", "P").sees("No agent gets more or less").press("enter")
+    launch(squad).press("2", "m").sees("No agent gets more or less").press("enter")
     assert squad.ask("show", "compress-uploads")["load"] == "on-demand"
 
 

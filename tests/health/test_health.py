@@ -331,7 +331,7 @@ def test_rewordings_are_one_group_behind_the_policy_change(native, launch):
     assert [(i, item["group"]) for i, item in enumerate(queue) if item["group"]] == [
         (i, "p30") for i in range(31, 36)
     ]
-    launch(native).press("2").type("j" * 31).sees("×5", "↳").press("o").sees("5 selected")
+    launch(native).press("2").type("j" * 31).sees("×5", "↳").type(":select-group\n").sees("5 selected")
 
 
 def test_one_line_of_a_longer_file_is_a_duplicate(real):

@@ -144,8 +144,9 @@ def test_a_warning_for_the_whole_queue_is_printed_once(crowded):
     assert all("size:" in str(item["warnings"]) for item in crowded.ask("queue"))
 
 
-def test_the_app_shows_it_on_the_first_proposal_only(crowded, launch):
-    launch(crowded).press("2").sees("⚠ size").press("j").lacks("⚠ size")
+def test_the_app_gives_it_one_row_below_each_proposal(crowded, launch):
+    app = launch(crowded, (80, 24)).press("2").sees("⚠ size").press("j").sees("⚠ size")
+    app.lacks("older decisions").press("d").says("archives older decisions")
 
 
 def test_a_fact_in_the_daily_logs_of_a_workstream_is_suggested(native):

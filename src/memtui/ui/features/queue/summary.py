@@ -117,7 +117,9 @@ def _summary_lines(item: QueueItem, preview: Plan | str | None, notice: str) -> 
         yield _Line(marked("✗", "blocked", preview))
         return
     checks = worst_first(preview.checks if preview else item.checks)
-    yield from (_Line(problem_line(check), check.name) for check in checks if check.verdict is Verdict.BLOCKED)
+    yield from (
+        _Line(problem_line(check), check.name) for check in checks if check.verdict is Verdict.BLOCKED
+    )
     if preview:
         yield from _loss_lines(preview)
     for check in checks:
@@ -156,5 +158,7 @@ def _effect_line(plan: Plan | None) -> _Line:
         return _Line(marked("≈", "faint", Text("Working out the effect…", "faint")))
     growth = line(describe_growth(plan.effects or ()))
     if any(check.name == OVER_BUDGET for check in plan.checks):
-        return _Line(marked("⚠", "warning", Text.assemble((f"{OVER_BUDGET} ", "warning"), growth)), OVER_BUDGET)
+        return _Line(
+            marked("⚠", "warning", Text.assemble((f"{OVER_BUDGET} ", "warning"), growth)), OVER_BUDGET
+        )
     return _Line(marked("≈", "muted", growth), "the effect")
