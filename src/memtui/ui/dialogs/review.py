@@ -16,7 +16,7 @@ from textual.widgets import Input, Label, TextArea
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
 from memtui.errors import MemtuiError, Stale
-from memtui.text.display import visible_line
+from memtui.text.display import shorten_quote, visible_line
 from memtui.ui.backend import Backend, Coalescer, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.guard import guard_of
@@ -29,6 +29,8 @@ from memtui.ui.widgets.text_view import TextView
 Values = Mapping[str, str]
 """What a form holds, by the name of each field."""
 _Control = Input | Choice | TextArea
+
+_TITLE_MARGINS = 6
 
 CHANGED = "This changed after it was shown. Nothing was written; here it is as it is now."
 
@@ -194,7 +196,8 @@ class ReviewDialog(Dialog[Applied]):
         if self._plan:
             self._asked_for = self._plan.asks_for
             self._offer_places(self._plan, values)
-            self.frame.border_title = Content(visible_line(self._plan.change.summary))
+            summary = visible_line(self._plan.change.summary)
+            self.frame.border_title = Content(shorten_quote(summary, self.app.size.width - _TITLE_MARGINS))
         self._show_fields(values)
         self.text.show("", self._page, subject=self)
         self._previewed = self._describe_preview()
@@ -224,7 +227,8 @@ class ReviewDialog(Dialog[Applied]):
             yield marked("⚠", "warning", self.notice)
             yield Text()
         if self._plan:
-            yield from plan_page(self._plan)
+            has_tall_form = any(field.lines > 1 for field in self._fields)
+            yield from plan_page(self._plan, is_brief=has_tall_form)
 
     def on_input_changed(self) -> None:
         self._update.request()

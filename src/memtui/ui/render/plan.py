@@ -24,11 +24,11 @@ _MAX_LACKING_RULES = 12
 _VERDICT_ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
 
 
-def plan_page(plan: Plan) -> Iterator[RenderableType]:
-    """Yield a plan's effect, then its checks, then its diffs."""
+def plan_page(plan: Plan, is_brief: bool = False) -> Iterator[RenderableType]:
+    """Yield a plan's effect, checks and diffs. If `is_brief`, a warning about the store gets one row."""
     change = plan.change
     yield from effect_lines(plan)
-    yield from _check_lines(plan.checks)
+    yield from _check_lines(plan, is_brief)
     if len(change.edits) > _MAX_FILES_WITHOUT_SUMMARY:
         counts = Counter(edit.diff.verb for edit in change.edits)
         summary = ", ".join(f"{count:,} {verb}" for verb, count in counts.items())
@@ -59,11 +59,19 @@ def problem_line(check: Check) -> Hanging:
     return marked(check.verdict.glyph, check.verdict, joined(parts, " "))
 
 
-def _check_lines(checks: Sequence[Check]) -> Iterator[RenderableType]:
+def is_about_store(check: Check, plan: Plan | None) -> bool:
+    """Tell whether any change would get this warning, so that a single row is enough for it."""
+    return bool(check.cause) and not (plan and check in plan.surprises)
+
+
+def _check_lines(plan: Plan, is_brief: bool) -> Iterator[RenderableType]:
     """Yield the checks, with the blockers first. In a batch, the checks that passed are left out."""
-    for check in worst_first(checks):
+    for check in worst_first(plan.checks):
         if len(check.lacks) > 1 and check.lacks[0][0] in RULES_ONLY:
             yield from _lacking_rule_lines(check)
+        elif is_brief and is_about_store(check, plan):
+            problem = problem_line(check)
+            yield Clipped(problem.mark + problem.text)
         elif check.verdict is not Verdict.MET:
             yield problem_line(check)
         elif not check.about:

@@ -189,5 +189,4 @@ def _change_lines(old: str, new: str, shows_all: bool) -> Iterator[RenderableTyp
     if comparison.verdict:
         yield Text(comparison.verdict, "muted")
     unfolded = shows_all or bool(comparison.verdict)
-    hint = f"; {key_for('proposal-source')} shows them"
-    yield from compared_lines(comparison, side_by_side=False, unfolded=unfolded, hint=hint)
+    yield from compared_lines(comparison, side_by_side=False, unfolded=unfolded, can_unfold=False)

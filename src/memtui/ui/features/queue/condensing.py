@@ -79,7 +79,7 @@ async def _fields(
     return [
         Field("title", "Title", value=form.title),
         Field("rule", "Rule", value=form.rule, placeholder="what agents should do", lines=7),
-        Field("why", "Why", value=form.why, placeholder="the reason for it", lines=4),
+        Field("why", "Why", value=form.why, placeholder="the reason for it", lines=3),
         layer_field(layers, default),
         *(replace(field, only_if_asked=True) for field in others if field.name not in ("why", "line")),
     ]

@@ -150,7 +150,7 @@ ACTIONS = [
            run=approve_as_successor, why_not=needs_memory),
     Action(name="select-group", keys="", description="Select it and those that say the same",
            group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
-    Action(name="proposal-diff", keys="d", description="Switch between the text and the checklist with the diff",
+    Action(name="proposal-diff", keys="d", description="Show or hide the whole checklist and the diff",
            footer="diff", group=Topic.CHANGE, order=35, views=(QUEUE,),
            run=lambda screen: screen.get_view(QueueView).toggle_diff(), why_not=needs_row),
     Action(name="proposal-source", keys="t", description="Switch between source and rendered text",

@@ -16,7 +16,7 @@ from memtui.queries.reach.wording import Tone, describe_growth, describe_losses
 from memtui.text.display import counted, quoted
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.parts import Hanging, marked
-from memtui.ui.render.plan import TONE_STYLES, problem_line, worst_first
+from memtui.ui.render.plan import TONE_STYLES, is_about_store, problem_line, worst_first
 from memtui.ui.styles import block, line
 from memtui.ui.widgets.line_view import LineView
 
@@ -43,7 +43,7 @@ class Summary(LineView, can_focus=False):
         self._rows: Sequence[Text] = ()
         self._is_waiting = False
         self.is_complete = True
-        """False if a line had to be cut or left out."""
+        """False if something about this proposal had to be cut or left out."""
 
     def show(self, item: QueueItem, preview: Plan | str | None, notice: str) -> None:
         """`preview` is the plan to approve the item, or why there is none, or None until that is known."""
@@ -80,7 +80,7 @@ class Summary(LineView, can_focus=False):
             spare -= count - 1
             rows += wrapped[:count]
             if count < len(wrapped):
-                self.is_complete = False
+                self.is_complete = self.is_complete and not each.may_wrap
                 rows[-1] = Text.assemble(rows[-1][: len(rows[-1].plain.rstrip())], " ", wrapped[count][2:])
                 rows[-1].truncate(width - 1, overflow="crop")
                 rows[-1].append("…")
@@ -126,9 +126,7 @@ def _summary_lines(item: QueueItem, preview: Plan | str | None, notice: str) -> 
         if check.name == LONG:
             yield _Line(_advice_on_length(item), check.name)
         elif check.verdict not in (Verdict.BLOCKED, Verdict.MET) and check.name != OVER_BUDGET:
-            # A warning that comes from the store is the same for each proposal, so one row is enough.
-            may_wrap = not check.cause or (preview is not None and check in preview.surprises)
-            yield _Line(problem_line(check), check.name, may_wrap)
+            yield _Line(problem_line(check), check.name, may_wrap=not is_about_store(check, preview))
     if item.replaces and not any(check.name == "supersedes" for check in checks):
         titles = ", ".join(quoted(old.title, 60) for old in item.replaces)
         yield _Line(marked("→", "muted", f"replaces {titles}"), "what it replaces")

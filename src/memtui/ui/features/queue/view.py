@@ -159,6 +159,9 @@ class QueueView(Listing[QueueItem]):
         ]
 
     def build_rows(self) -> Sequence[QueueItem | Group]:
+        headings = {_heading(item) for item in self.loaded.queue}
+        if len(headings) == 1 and headings.pop().startswith("→"):  # the page's title says that too
+            return self.loaded.queue
         return with_headings(self.loaded.queue, _heading)
 
     def show(self, loaded: Loaded, by_others: bool) -> None:
