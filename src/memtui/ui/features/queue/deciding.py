@@ -152,8 +152,10 @@ ACTIONS = [
            group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
     Action(name="proposal-diff", keys="d", description="Show or hide the whole checklist and the diff",
            footer="diff", group=Topic.CHANGE, order=35, views=(QUEUE,),
-           run=lambda screen: screen.get_view(QueueView).toggle_diff(), why_not=needs_row),
+           target=Target.ONE_ROW, why_not=needs_row,
+           run=lambda screen: screen.get_view(QueueView).toggle_diff()),
     Action(name="proposal-source", keys="t", description="Switch between source and rendered text",
            group=Topic.VIEW, order=71, views=(QUEUE,),
-           run=lambda screen: screen.get_view(QueueView).toggle_source(), why_not=needs_row),
+           target=Target.ONE_ROW, why_not=needs_row,
+           run=lambda screen: screen.get_view(QueueView).toggle_source()),
 ]  # fmt: skip
