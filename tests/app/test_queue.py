@@ -19,7 +19,7 @@ def test_one_key_approves_and_moves_on_then_undo_and_redo(squad, launch):
         launch(squad).press("2").sees("✓ provenance  ✓ why", "tokens at start for squad:wren and squad:otto")
     )
     app.lacks("@@").press("d").sees("+ ### 2030-06-15: Compress", "≈ squad:wren and squad:otto")
-    app.press("escape").lacks("@@").lacks("**By:**").press("t").sees("**By:**")
+    app.press("escape").lacks("@@").lacks("**Author:**").press("t").sees("**Author:**")
     app.press("a")
     approved = squad.files()
     assert "Compress uploads" in squad.read(DECISIONS)
@@ -35,10 +35,10 @@ def test_the_text_comes_first_and_the_warnings_stay_in_view(squad, launch):
     submit(
         squad, "study", "A study " + "of many runs " * 9, f"**What:** Cache prices.\n**Why:** Slow.\n{study}"
     )
-    assert squad.ask("queue")[0]["tokens"] > 400
+    assert squad.ask("queue")[1]["tokens"] > 400
     assert "by Otto  ≈" in squad.run("queue").out
 
-    app = launch(squad, (80, 24)).press("2").sees("What: Cache prices.", "⚠ long h shortens it to ≈")
+    app = launch(squad, (80, 24)).press("2", "j").sees("What: Cache prices.", "⚠ long h shortens it to ≈")
     assert re.search(r"\d{3} Otto +5 d", app.cursor) and "✓" not in app.cursor
     app.press("tab", "G").sees("Run 59", "⚠ long").lacks("Cache prices")
     app.press("h").sees("Cache prices.", "+ ### 2030-06-15").lacks("Reason").press("enter")
@@ -51,7 +51,7 @@ def test_a_successor_shows_the_changed_words_and_the_rule_that_goes(squad, launc
     squad.append(DECISIONS, f"\n### 2030-05-01: Retry uploads\n**By:** Otto\n{old}")
     new = "**Supersedes:** Retry uploads\n**What:** Uploads are retried five times.\n\n**Why:** Links drop.\n"
     submit(squad, "retry", "Retry more often", new)
-    app = launch(squad, (80, 24)).press("2")
+    app = launch(squad, (80, 24)).press("2", "j")
     app.sees("replaces Retry uploads", '✗ 1 rule is lost: "Never delete the original file."')
     app.press("+").sees(
         "- **What:** Uploads are retried twice.", "+ **What:** Uploads are retried five times."

@@ -30,7 +30,7 @@ def pinned(store):
 
 def test_every_action_in_a_list_says_which_rows_it_takes():
     about_no_row = {
-        *("select", "select-group", "select-all", "source", "meter"),
+        *("select", "select-group", "select-all", "source", "meter", "proposal-diff", "proposal-source"),
         *("fit", "review", "close", "accept", "open-group", "sort", "sort-by-use"),
     }
     lists = set(ACTIONS["select"].views)

@@ -62,7 +62,7 @@ def _print_item(item: QueueItem, checks: Sequence[Check]) -> None:
         facts.append(f"by {proposal.author}")
     if proposal.subject:
         facts.append("≈" + counted(proposed_tokens(proposal), "token"))
-    _print_detail("  ".join(facts))
+    say(" " * _LAYER_WIDTH + "  ".join(visible_line(fact) for fact in facts))
     if item.group not in ("", proposal.id):
         _print_detail(f"a rewording of {item.group}")
     if proposal.sentence.rstrip(".") not in heading + proposal.evidence:

@@ -95,7 +95,7 @@ def _options(values: Values) -> MoveOptions:
 
 ACTIONS = [
     Action(name="approve-condensed", keys="h", description="Approve a short form; the rest goes on demand",
-           footer="shorten", group=Topic.CHANGE, order=25, views=(QUEUE,), target=Target.SELECTION,
+           footer="shorten", group=Topic.CHANGE, order=21, views=(QUEUE,), target=Target.SELECTION,
            run=approve_condensed, why_not=needs_condensable_proposals),
     Action(name="condense", keys="h", description="Condense to a rule and a why; the rest goes on demand",
            footer="condense", group=Topic.CHANGE, order=55, views=(INCIDENTS, *MEMORY_VIEWS),
