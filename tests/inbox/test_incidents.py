@@ -57,7 +57,7 @@ def test_the_rule_is_followed_from_nowhere_to_enforced_policy(request, layout):
     store = request.getfixturevalue(layout)
     store.write("tests/test_keys.py", "")
     name = store.do("incident", "open", "Charged twice")["id"]
-    assert "permanent rule first" in store.refusal("incident", "propose", name)
+    assert "--rule" in store.refusal("incident", "propose", name)
     store.do("incident", "set", name, *RULE)
     assert only(store)["rule"] == "nowhere"
     proposal = store.do("incident", "propose", name)["id"]
@@ -78,3 +78,46 @@ def test_an_incident_that_resembles_an_earlier_one_says_so(native):
     native.do("incident", "open", "Search index is empty", now="2030-05-02T00:00Z")
     assert "like" in native.do("incident", "open", "A subscriber was charged twice")["warnings"][0]
     assert [incident["resembles"] for incident in native.ask("incident", "list")] == [[first], [], []]
+
+
+@pytest.mark.parametrize(
+    ("layout", "path"), [("native", "memory/"), ("squad", ".squad/decisions.md"), ("empty", ".claude/")]
+)
+def test_from_repeats_to_a_rule_in_force_and_back(request, layout, path):
+    store = request.getfixturevalue(layout)
+    if layout == "empty":
+        store.write("CLAUDE.md", "# Shop\n\nRun the tests first.\n")
+    ids = [store.ask("inbox", "send", f"Silent for {hours} h", agent="kim")["id"] for hours in (1, 2, 3)]
+    store.do("inbox", "ack", ids[0])
+    name = store.do("incident", "open", "--from", ids[1])["id"]
+    assert sorted(only(store)["messages"]) == sorted(ids) and store.ask("inbox", "--unread") == []
+    assert store.ask("incident", "list", "--no-rule")
+    rule = store.do("incident", "promote", name, *RULE)["id"]
+    assert store.ask("show", rule)["path"].startswith(path)
+    assert only(store)["rule_in_force"] and not store.ask("incident", "list", "--no-rule")
+    assert not any("Derive" in item["title"] for item in store.ask("queue"))
+    store.do("undo")
+    assert (only(store)["rule"], only(store)["sections"]["rule"]) == ("nowhere", None)
+    store.do("undo")
+    assert (store.ask("incident", "list"), len(store.ask("inbox", "--unread"))) == ([], 2)
+
+
+def test_an_agent_cites_the_repeats_and_settles_nothing(native):
+    ids = [native.ask("inbox", "send", f"Silent for {hours} h", agent="kim")["id"] for hours in (1, 2)]
+    name = native.do("incident", "open", "--from", ids[0], agent="kim")["id"]
+    assert len(only(native)["sources"]) == len(native.ask("inbox", "--unread")) == 2
+    assert "only a person" in native.refusal("incident", "promote", name, *RULE, agent="kim")
+    native.do("incident", "cite", name, ids[0])
+    assert native.ask("inbox", "--unread") == []
+    assert "cites it already" in native.refusal("incident", "cite", name, ids[0])
+
+
+@pytest.mark.parametrize("owners", ["self_approval: false", "policy: [lee@example.com]"])
+def test_a_rule_that_needs_a_second_reviewer_is_proposed_where_they_can_see_it(empty, owners):
+    empty.write("CLAUDE.md", "# Shop\n\nRun the tests first.\n")
+    empty.write(".memtui/config.yaml", f"format: 1\nowners:\n  {owners}\n")
+    name = empty.do("incident", "open", "Charged twice")["id"]
+    assert "not in force yet" in empty.do("incident", "promote", name, *RULE)["warnings"][0]
+    assert only(empty)["rule"] == "proposed" and "Derive" not in empty.read("CLAUDE.md")
+    assert any(b"Derive every key" in text for path, text in empty.files().items() if "scratch" in path)
+    assert empty.refusal("incident", "promote", name)

@@ -101,6 +101,8 @@ def _tasks() -> Iterator[PastEvent]:
 def _messages() -> Iterator[PastEvent]:
     yield 3, _CLEO, Send("May I drop the old search index?", need="a yes or a no", nonce="index")
     yield 3, DANA, Acknowledge(("index",), "Yes, once the alias has held for a week.")
+    yield 2, _BRAM, Send("Should guest carts expire after 30 days?", to="lead", nonce="carts")
+    yield 2, DANA, Acknowledge(("carts",))
     yield 1, _BRAM, Send("I think the tax service is down", priority=Priority.HIGH)
     evidence = ("incident:charged-twice-again",)
     yield 1, ADA, Send("Subscription 88 was charged twice", priority=Priority.HIGH, evidence=evidence)

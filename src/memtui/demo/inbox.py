@@ -9,13 +9,19 @@ def _incident(name: str, days_ago: int, title: str, keys: str, *sections: str) -
 
 
 _NIGHT_MESSAGES = """\
-- 02:14:07Z [critical] failsafe: Orders feed silent for 2 h
+- 00:14:05Z [critical] failsafe: Orders feed silent for 1 h
   need: restart the importer
   evidence: logs/importer.log
-- 03:14:09Z [critical] failsafe: Orders feed silent for 3 h
+- 01:14:08Z [critical] failsafe: Orders feed silent for 2 h
   need: restart the importer
   evidence: logs/importer.log
-- 04:14:06Z [critical] failsafe: Orders feed silent for 4 h
+- 02:14:07Z [critical] failsafe: Orders feed silent for 3 h
+  need: restart the importer
+  evidence: logs/importer.log
+- 03:14:09Z [critical] failsafe: Orders feed silent for 4 h
+  need: restart the importer
+  evidence: logs/importer.log
+- 04:14:06Z [critical] failsafe: Orders feed silent for 5 h
   need: restart the importer
   evidence: logs/importer.log
 - 04:40:00Z [low] cleo: The nightly reindex took 11 minutes

@@ -12,6 +12,8 @@ from memtui.text.display import one_line, shorten
 
 ACK = "ack"
 """The audit action that marks a message as read."""
+INCIDENT = "incident"
+"""The audit action that opens or changes an incident. It marks the messages that it names as read."""
 EVERYONE = frozenset({"all", "everyone"})
 LONG_AGO = datetime.min.replace(tzinfo=UTC)
 

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from memtui.text.content import SURROGATE, with_lf
 
@@ -129,16 +129,26 @@ def elapsed(moment: datetime | None, now: datetime) -> str:
     if moment is None:
         return ""
     minutes = int((now - moment).total_seconds() // 60)
-    hours = minutes // 60
     if minutes <= -5:  # clocks may differ by a few minutes
         return "future"
     if minutes < 1:
         return "now"
+    hours = minutes // 60
     if minutes < 60:
         return f"{minutes} min"
     if hours < 48:
         return f"{hours} h"
     return f"{hours // 24} d"
+
+
+def duration(span: timedelta) -> str:
+    """Format a length of time, rounded to the nearest unit: "5 min", "90 min", "30 h", "3 d"."""
+    minutes = round(span.total_seconds() / 60)
+    if minutes < 58 or 63 < minutes < 110:
+        return f"{minutes} min"
+    if minutes < 48 * 60:
+        return f"{round(minutes / 60)} h"
+    return f"{round(minutes / 1440)} d"
 
 
 def format_token_count(tokens: int) -> str:

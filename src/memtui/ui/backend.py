@@ -16,6 +16,7 @@ from memtui.curator.curator import Curator
 from memtui.curator.gathering import Evidence
 from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
+from memtui.queries.inbox.answers import mark_needs_answer
 from memtui.queries.inbox.messages import InboxRow, read_inbox
 
 Result = TypeVar("Result")
@@ -33,7 +34,8 @@ class Loaded:
 
 
 def _load(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
-    return Loaded(snapshot, curator.queue(), curator.branch(), read_inbox(snapshot, asks_git))
+    rows = mark_needs_answer(snapshot, read_inbox(snapshot, asks_git), curator.actor)
+    return Loaded(snapshot, curator.queue(), curator.branch(), rows)
 
 
 class Backend:

@@ -1,6 +1,7 @@
 """Send, acknowledge and answer messages. Each of these only adds a file."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from memtui.actions.engine import gates
@@ -75,10 +76,7 @@ class Acknowledge(Intent):
             staging.check(gates.required(self.reply, "text", "say something"))
         if not rows:
             raise Refused("there is nothing unread to acknowledge")
-        for row in rows:
-            staging.expect_unchanged(row.message.hash + tampering_mark(row))
-            staging.entry.record_work_item(row.message, {Mark.TAMPERING: tampering_mark(row)})
-            staging.entry.keep(row.message)
+        record_as_read(staging, rows)
         messages = [row.message for row in rows]
         senders = dict.fromkeys(message.author for message in messages if message.author)
         ids = dict.fromkeys(message.id for message in messages)
@@ -100,3 +98,11 @@ class Acknowledge(Intent):
             for name in self.names
         ]
         return [row for found_id in dict.fromkeys(ids) for row in rows_by_id[found_id]]
+
+
+def record_as_read(staging: Staging, rows: Iterable[InboxRow]) -> None:
+    """Name the messages in the audit entry, with the text that the person has read."""
+    for row in rows:
+        staging.expect_unchanged(row.message.hash + tampering_mark(row))
+        staging.entry.record_work_item(row.message, {Mark.TAMPERING: tampering_mark(row)})
+        staging.entry.keep(row.message)

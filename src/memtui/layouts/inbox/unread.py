@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from memtui.model.audit import AuditEntry
-from memtui.model.inbox import ACK, EVERYONE, LONG_AGO, Message, WorkItem
+from memtui.model.change import Subject
+from memtui.model.inbox import ACK, EVERYONE, INCIDENT, LONG_AGO, Message, WorkItem
 from memtui.model.snapshot import StoreContext
 
 _ACK_SHOWN_FOR = timedelta(days=2)
@@ -45,12 +46,18 @@ def unread_messages(
     return sorted(newest.values(), key=lambda message: message.priority.rank)
 
 
+def acknowledged_in(entry: AuditEntry) -> list[Subject]:
+    """Return the messages that an audit entry marks as read."""
+    if entry.action not in (ACK, INCIDENT):
+        return []
+    return [subject for subject in entry.subjects if entry.action == ACK or subject.layer == Message.noun]
+
+
 def _read_ids(context: StoreContext, messages: Sequence[Message], recipient: Recipient) -> set[str]:
     """Return the ids of the messages that the recipient wrote or answered, or that a person has settled."""
     acks = {}
     for entry in context.audit.in_effect:
-        if entry.action == ACK:
-            acks.update({subject.id: entry for subject in entry.subjects})
+        acks.update({subject.id: entry for subject in acknowledged_in(entry)})
     read_ids = set()
     for message in messages:
         if message.id in acks and _is_settled(context, message, acks[message.id], recipient):

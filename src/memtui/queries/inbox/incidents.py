@@ -1,6 +1,7 @@
 """Find how far an incident's rule has got, its messages, and the earlier incidents like it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -8,6 +9,7 @@ from enum import StrEnum
 from memtui.model.inbox import LONG_AGO, Incident, Message, Section
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory, enforcement_path
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.scores import contains_phrase, overlap
 from memtui.text.display import one_line
@@ -32,6 +34,11 @@ class RuleStatus(StrEnum):
 class IncidentRule:
     status: RuleStatus
     memory: Memory | None = None
+    proposal: Proposal | None = None
+
+    @property
+    def is_in_force(self) -> bool:
+        return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED)
 
 
 def sort_incidents(incidents: list[Incident]) -> list[Incident]:
@@ -58,7 +65,7 @@ def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
         if proposal.subject and (
             has_rule(proposal.subject) or incident.source in proposal.justification.sources
         ):
-            rules.append(IncidentRule(RuleStatus.PROPOSED, proposal.subject))
+            rules.append(IncidentRule(RuleStatus.PROPOSED, proposal.subject, proposal))
     return max(rules, key=lambda rule: list(RuleStatus).index(rule.status))
 
 
@@ -74,10 +81,11 @@ def _status_of(snapshot: Snapshot, memory: Memory) -> RuleStatus:
 def linked_messages(snapshot: Snapshot, incident: Incident) -> list[Message]:
     """Return the messages that the incident cites, those that cite it, and the replies to both."""
     names = {incident.id, incident.source}
+    sources = set(incident.sources)
     linked = [
         message
         for message in snapshot.messages
-        if message.source in incident.sources or names.intersection(message.evidence + message.replies_to)
+        if message.source in sources or names.intersection(message.evidence + message.replies_to)
     ]
     linked_ids = {message.id for message in linked}
     replies = [
@@ -86,6 +94,15 @@ def linked_messages(snapshot: Snapshot, incident: Incident) -> list[Message]:
         if message.id not in linked_ids and message.body and linked_ids.intersection(message.replies_to)
     ]
     return sorted(linked + replies, key=lambda message: message.time or LONG_AGO)
+
+
+def open_incident_about(snapshot: Snapshot, messages: Sequence[Message]) -> Incident | None:
+    """Return the open incident that one of the messages belongs to, if there is one."""
+    ids = {message.id for message in messages}
+    for incident in sort_incidents(snapshot.incidents):
+        if incident.is_open and any(linked.id in ids for linked in linked_messages(snapshot, incident)):
+            return incident
+    return None
 
 
 def resembles(snapshot: Snapshot, incident: Incident) -> list[tuple[Incident, int]]:
@@ -109,15 +126,12 @@ def _compared_texts(incident: Incident) -> tuple[str, str, str]:
     return incident.title, f"{incident.title} {story}", cause
 
 
-def why_rule_not_proposable(snapshot: Snapshot, incident: Incident) -> str:
-    """Say why the incident's rule cannot be proposed, or return ""."""
-    missing = [section.lower() for section in incident.missing if section in (Section.RULE, Section.CAUSE)]
-    if missing:
-        return f"a lesson needs a rule and a reason; write the incident's {' and '.join(missing)} first"
+def why_rule_cannot_rise(snapshot: Snapshot, incident: Incident) -> str:
+    """Say why there is no next step for the incident's rule, or return ""."""
     status = rule_of(snapshot, incident).status
-    if status is RuleStatus.NOWHERE:
-        return ""
-    return f"its rule is already in the store ({status})"
+    if status in (RuleStatus.ADVISORY, RuleStatus.ENFORCED):
+        return f"its rule is in force already, as an {status}"
+    return ""
 
 
 def rule_title(incident: Incident) -> str:

@@ -8,15 +8,17 @@ from enum import StrEnum
 
 from memtui.layouts.inbox.new_message import INBOX
 from memtui.layouts.inbox.reader import read_work_items
-from memtui.layouts.inbox.unread import Recipient, unread_messages
+from memtui.layouts.inbox.unread import Recipient, acknowledged_in, unread_messages
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Mark, Subject
-from memtui.model.inbox import ACK, LONG_AGO, Incident, Message, Priority, Task
+from memtui.model.inbox import LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
 from memtui.text.content import Text, with_lf
 from memtui.text.display import folded
 from memtui.text.secrets.redaction import REDACTED
+
+NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ class InboxRow:
     original: Message | None = None
     """The message before it was edited."""
     is_removed: bool = False
+    needs_answer: bool = False
+    """It waits for this person's answer. Only `mark_needs_answer` sets it."""
 
     @property
     def is_unread(self) -> bool:
@@ -74,6 +78,12 @@ class InboxFilter:
     day: str = ""
     state: MessageState | None = None
     to: str = ""
+    needs_answer: bool = False
+
+    def __str__(self) -> str:
+        words = ["needs my answer"] if self.needs_answer else []
+        words += [self.state or "", self.priority or "", self.sender, self.to, self.day]
+        return ", ".join(filter(None, words))
 
     def matches(self, row: InboxRow) -> bool:
         message = row.message
@@ -82,6 +92,7 @@ class InboxFilter:
             and self.priority in (None, message.priority)
             and self.day in ("", str(day_of(message)))
             and self.state in (None, *states_of(row))
+            and (row.needs_answer or not self.needs_answer)
             and (not self.to or Recipient(agent=self.to).gets(message))
         )
 
@@ -120,12 +131,13 @@ def _read_acks(log: AuditLog) -> tuple[_Acks, dict[str, AuditEntry]]:
     acks: _Acks = {}
     entries_by_file_name = {}
     for entry in log.entries:
-        if entry.action != ACK or entry.damage:
+        subjects = acknowledged_in(entry)
+        if not subjects or entry.damage:
             continue
         for file in entry.files:
             entries_by_file_name[file.path.rpartition("/")[2]] = entry
         if not log.is_undone(entry):
-            for subject in entry.subjects:
+            for subject in subjects:
                 acks.setdefault(subject.id, []).append((entry, subject))
     return acks, entries_by_file_name
 
@@ -230,6 +242,8 @@ class Thread:
 
     copies: tuple[InboxRow, ...]
     replies: tuple[InboxRow, ...] = ()
+    repeats: tuple[Message, ...] = ()
+    """Every time that it came, oldest first: the copies, and those that are filtered out or read apart."""
 
     @property
     def head(self) -> InboxRow:
@@ -243,6 +257,10 @@ class Thread:
     def unread(self) -> list[InboxRow]:
         return [row for row in self.rows if row.is_unread]
 
+    @property
+    def needs_answer(self) -> bool:
+        return any(row.needs_answer for row in self.rows)
+
 
 def threads(rows: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list[Thread]:
     """Group messages with their repeats and replies. Threads with an alarm come first, then the newest."""
@@ -255,25 +273,41 @@ def threads(rows: Sequence[InboxRow], wanted: InboxFilter | None = None) -> list
             roots.append(row)
         else:
             replies_by_root.setdefault(root.message.id, []).append(row)
-    repeats: dict[object, list[InboxRow]] = {}
+    repeats: dict[object, list[Message]] = {}
+    groups: dict[tuple[object, bool], list[InboxRow]] = {}
     for root in roots:
+        key = _repeat_key(root)
+        repeats.setdefault(key, []).append(root.message)
         members = [root, *replies_by_root.get(root.message.id, ())]
         if not wanted or any(map(wanted.matches, members)):
-            repeats.setdefault(_repeat_key(root), []).append(root)
+            groups.setdefault((key, root.is_unread), []).append(root)
     result = []
-    for copies in repeats.values():
+    for (key, _), copies in groups.items():
         replies = [reply for copy in copies for reply in replies_by_root.get(copy.message.id, ())]
         replies.sort(key=lambda reply: reply.time)
-        result.append(Thread(tuple(copies), tuple(replies)))
+        result.append(Thread(tuple(copies), tuple(replies), tuple(sorted(repeats[key], key=_time_order))))
     return sorted(result, key=_alarm_and_time, reverse=True)
 
 
+def _time_order(message: Message) -> tuple[datetime, str, int]:
+    return message.time or LONG_AGO, message.path, message.line
+
+
 def _repeat_key(row: InboxRow) -> object:
-    """Return what repeats have in common: sender, priority, state, and words apart from numbers."""
+    """Return what repeats have in common: sender, recipients, priority, and words apart from numbers."""
     message = row.message
-    words = re.sub(r"\d+", "0", folded(message.body[:2000]))
+    words = NUMBER.sub("0", folded(message.body[:2000]))
     tampered_id = message.id if row.tampering else ""  # a tampered message is never a repeat
-    return message.author, message.priority, words, row.is_unread, tampered_id
+    return message.author, message.to, message.priority, words, tampered_id
+
+
+def with_repeats(rows: Sequence[InboxRow], message: Message) -> list[Thread]:
+    """Return the thread that has this message, and the one that has its other repeats, read or unread."""
+    all_threads = threads(rows)
+    for thread in all_threads:
+        if any(row.message.id == message.id for row in thread.rows):
+            return [other for other in all_threads if other.repeats[0] is thread.repeats[0]]
+    return []
 
 
 def _alarm_and_time(thread: Thread) -> tuple[bool, datetime]:

@@ -1,19 +1,21 @@
 """Render messages, incidents and tasks as rows and as pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.model.inbox import Incident, IncidentStatus, Priority, Section, Task, TaskStatus
+from memtui.model.inbox import Incident, IncidentStatus, Message, Priority, Section, Task, TaskStatus
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import RuleStatus, linked_messages, resembles, rule_of
+from memtui.queries.inbox.incidents import IncidentRule, RuleStatus, linked_messages, resembles, rule_of
 from memtui.queries.inbox.messages import InboxRow, Thread, created_from
+from memtui.queries.inbox.trend import trend_of
 from memtui.text.display import counted, elapsed, shorten
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.markdown import Rendered
 from memtui.ui.render.parts import Divider, describe_age, fact_lines, labelled, marked, source_lines
+from memtui.ui.render.trend import trend_lines
 from memtui.ui.styles import joined, line
 
 _PRIORITY_MARKS = {Priority.CRITICAL: "!!", Priority.HIGH: "!", Priority.NORMAL: "●", Priority.LOW: "·"}
@@ -23,7 +25,6 @@ _PRIORITY_STYLES = {
     Priority.NORMAL: "workstream",
     Priority.LOW: "muted",
 }
-_RULE_STYLES = {RuleStatus.NOWHERE: "error", RuleStatus.ENFORCED: "met", RuleStatus.DECISION: "met"}
 _MAX_REPEATS_SHOWN = 200
 _MAX_NAME_LENGTH = 14
 
@@ -55,8 +56,10 @@ def _thread_tags(thread: Thread, now: datetime) -> Text:
     tags = []
     if any(row.tampering for row in thread.rows):
         tags.append(Text("⚠", "blocked"))
-    if not thread.head.message.evidence:
-        tags.append(Text("?", "warning" if thread.unread else "muted"))
+    if thread.unread and not thread.needs_answer and not thread.head.message.evidence:
+        tags.append(Text("?", "warning"))
+    if thread.needs_answer:
+        tags.append(Text("answer", "key"))
     if len(thread.copies) > 1:
         tags.append(Text(f"×{len(thread.copies)}", "key"))
     if thread.replies:
@@ -70,17 +73,22 @@ def _thread_tags(thread: Thread, now: datetime) -> Text:
 def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
     now = snapshot.context.now
     yield from _message_lines(thread.head, now)
-    for kind, title in created_from(snapshot, (row.message for row in thread.rows)):
+    if thread.needs_answer:
+        yield Text("It waits for your answer.", "key")
+    trend = trend_of(thread.repeats, now)
+    if trend:
+        yield from trend_lines(trend, now)
+    for kind, title in created_from(snapshot, [*thread.repeats, *(row.message for row in thread.replies)]):
         yield labelled(f"→ {kind}", title)
     yield line(f"{thread.head.message.path}:{thread.head.message.line}", "muted")
     for reply in thread.replies:
         yield Divider("reply")
         yield from _message_lines(reply, now)
-    repeats = thread.copies[1:]
+    repeats = [message for message in reversed(thread.repeats) if message is not thread.head.message]
     if repeats:
-        yield Divider(counted(len(repeats), "earlier repeat"))
+        yield Divider(counted(len(repeats), "repeat"))
     for repeat in repeats[:_MAX_REPEATS_SHOWN]:
-        yield labelled(_format_time(repeat.message.time, now), repeat.message.title)
+        yield labelled(_format_time(repeat.time, now, "%m-%d %H:%M"), repeat.title)
 
 
 def _message_lines(row: InboxRow, now: datetime) -> Iterator[RenderableType]:
@@ -117,17 +125,21 @@ def _message_heading(row: InboxRow, now: datetime) -> Text:
     return joined(parts)
 
 
-def incident_row(snapshot: Snapshot, incident: Incident) -> tuple[Text, Text]:
+def incident_row(snapshot: Snapshot, incident: Incident, rule: IncidentRule) -> tuple[Text, Text]:
     if not incident.is_open:
         mark = Text("✓", "met")
     elif incident.status is IncidentStatus.MITIGATED:
         mark = Text("◐", "warning")
     else:
         mark = Text("●", "blocked")
-    title = line(incident.title, "" if incident.is_open else "muted")
+    title = line(incident.title, "" if incident.is_open or not rule.is_in_force else "muted")
     tags = []
     if resembles(snapshot, incident):
-        tags.append(Text("repeat", "error"))
+        tags.append(Text("↻", "error"))
+    if rule.status is RuleStatus.NOWHERE:
+        tags.append(Text("no rule", "error"))
+    elif rule.status is RuleStatus.PROPOSED:
+        tags.append(Text("proposed", "warning"))
     tags.append(Text(elapsed(incident.time, snapshot.context.now), "muted"))
     return Text.assemble(mark, " ", title), joined(tags, " ")
 
@@ -141,18 +153,22 @@ def incident_page(snapshot: Snapshot, incident: Incident) -> Iterator[Renderable
         yield marked("⚠", "warning", f"It is marked resolved, but these are missing: {missing}.")
     yield _rule_line(snapshot, incident)
     yield from _similar_incident_lines(snapshot, incident)
-    yield from fact_lines({"sources": ", ".join(incident.sources), "rechecked": incident.recheck})
+    messages = linked_messages(snapshot, incident)
+    listed = {message.source for message in messages}
+    other_sources = [source for source in incident.sources if source not in listed]
+    yield from fact_lines({"sources": ", ".join(other_sources), "rechecked": incident.recheck})
     yield from _section_lines(incident)
-    yield from _linked_message_lines(snapshot, incident)
+    yield from _linked_message_lines(snapshot, messages)
     yield line(incident.path, "muted")
 
 
 def _rule_line(snapshot: Snapshot, incident: Incident) -> RenderableType:
     rule = rule_of(snapshot, incident)
-    parts = [Text(rule.status, _RULE_STYLES.get(rule.status, "warning"))]
-    if rule.memory:
-        parts.append(line(rule.memory.title))
-    return marked("rule", "muted", joined(parts))
+    if rule.memory is None:
+        return marked("✗", "error", Text("No rule is in force.", "error"))
+    if rule.is_in_force:
+        return marked("✓", "met", line(f"In force ({rule.status}): {rule.memory.title}"))
+    return marked("⚠", "warning", line(f"Proposed, and not in force yet: {rule.memory.title}"))
 
 
 def _similar_incident_lines(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
@@ -178,11 +194,10 @@ def _section_lines(incident: Incident) -> Iterator[RenderableType]:
         yield Rendered(incident.other_text)
 
 
-def _linked_message_lines(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
-    messages = linked_messages(snapshot, incident)
+def _linked_message_lines(snapshot: Snapshot, messages: Sequence[Message]) -> Iterator[RenderableType]:
     if messages:
-        yield Divider("messages")
-    for message in messages:
+        yield Divider(counted(len(messages), "message"))
+    for message in messages[-_MAX_REPEATS_SHOWN:]:
         time = _format_time(message.time, snapshot.context.now, "%m-%d %H:%M")
         yield labelled(time, f"{message.author or 'unsigned'}: {message.title}")
 

@@ -14,20 +14,23 @@ from memtui.text.display import elapsed, shorten
 
 @verb(HelpGroup.INBOX, "memtui incident list")
 @click.option("--open", "only_open", is_flag=True, help="Leave out the resolved incidents.")
+@click.option("--no-rule", is_flag=True, help="Only the incidents that have no rule in force.")
 @json_option
-def incident_list_verb(only_open: bool, as_json: bool) -> None:
+def incident_list_verb(only_open: bool, no_rule: bool, as_json: bool) -> None:
     """List incidents: open ones first, then the newest."""
     snapshot = open_store().snapshot
     incidents = sort_incidents(snapshot.incidents)
     if only_open:
         incidents = [incident for incident in incidents if incident.is_open]
+    if no_rule:
+        incidents = [incident for incident in incidents if not rule_of(snapshot, incident).is_in_force]
     print_findings_in(snapshot, "/incidents/")
     if as_json:
         print_json([incident_shape(snapshot, incident) for incident in incidents])
     elif incidents:
         print_table(_table_row(snapshot, incident) for incident in incidents)
     else:
-        warn("There are no incidents.")
+        warn("No incident matches." if snapshot.incidents else "There are no incidents.")
 
 
 def _table_row(snapshot: Snapshot, incident: Incident) -> tuple[object, ...]:

@@ -16,7 +16,7 @@ from memtui.model.inbox import Section
     "origin",
     default="",
     metavar="ID",
-    help="A message, log or note to quote and to name as the source.",
+    help="A message, log or note to quote and to cite. A message is cited with its repeats.",
 )
 @section_options
 @source_option
@@ -24,5 +24,8 @@ from memtui.model.inbox import Section
 def incident_open_verb(
     title: str, origin: str, sections: dict[Section, str], sources: tuple[str, ...], flags: WriteFlags
 ) -> None:
-    """Open an incident, to report something that went wrong."""
+    """Open an incident, to report something that went wrong.
+
+    If a person opens it from a message, that message and its repeats are acknowledged.
+    """
     perform(open_store(), OpenIncident(title, origin, sections, sources), flags, ask_first=False)

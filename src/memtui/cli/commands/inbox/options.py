@@ -6,6 +6,7 @@ import click
 
 from memtui.cli.options import OneOf, VerbFunction, text_or_stdin
 from memtui.model.inbox import Priority, Section
+from memtui.model.layer import Layer
 
 priority_option = click.option("--priority", type=OneOf(*Priority), help="How urgent it is.")
 source_option = click.option(
@@ -41,3 +42,16 @@ def section_options(function: VerbFunction) -> VerbFunction:
         return function(sections=sections, **others)
 
     return with_sections
+
+
+def rule_options(function: VerbFunction) -> VerbFunction:
+    """Add the options that complete an incident's rule, and say where it goes."""
+    title_option = click.option(
+        "--title", default="", help="The rule's title. By default its first sentence."
+    )
+    to_option = click.option(
+        "--to",
+        type=OneOf(Layer.DECISION, Layer.POLICY),
+        help="Its layer. By default a decision, or a policy if the store keeps no decisions.",
+    )
+    return title_option(to_option(section_options(function)))

@@ -5,6 +5,7 @@ from memtui.model.inbox import Incident, Section, Task, WorkItem
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import linked_messages, resembles, rule_of
 from memtui.queries.inbox.messages import InboxRow
+from memtui.queries.inbox.trend import Trend
 
 
 def message_shape(row: InboxRow) -> Shape:
@@ -26,6 +27,22 @@ def message_shape(row: InboxRow) -> Shape:
         "stray": message.is_stray,
         "path": message.path,
         "line": message.line,
+    }
+
+
+def trend_shape(trend: Trend | None) -> Shape | None:
+    if trend is None:
+        return None
+    measure = trend.measure
+    return {
+        "count": trend.count,
+        "first": timestamp(trend.first),
+        "last": timestamp(trend.last),
+        "every_seconds": round(trend.interval.total_seconds()) if trend.interval else None,
+        "pace": trend.pace,
+        "values": measure.values if measure else None,
+        "unit": (measure.unit.strip() or None) if measure else None,
+        "direction": (measure.direction or None) if measure else None,
     }
 
 
@@ -51,6 +68,7 @@ def incident_shape(snapshot: Snapshot, incident: Incident) -> Shape:
         "sources": incident.sources,
         "messages": [message.id for message in linked_messages(snapshot, incident)],
         "rule": rule.status,
+        "rule_in_force": rule.is_in_force,
         "rule_id": rule.memory.id if rule.memory else None,
         "resembles": [other.id for other, _ in resembles(snapshot, incident)],
     }

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable
 
+from memtui.actions.inbox.incidents import AddToIncident, OpenIncident
 from memtui.actions.inbox.messages import Acknowledge, Send
 from memtui.actions.inbox.tasks import AddTask
 from memtui.actions.lifecycle.add import Add
 from memtui.model.inbox import Priority
+from memtui.queries.inbox.incidents import open_incident_about
 from memtui.queries.inbox.messages import InboxRow, Thread
 from memtui.text.display import counted
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_row
 from memtui.ui.backend import Loaded
 from memtui.ui.dialogs.review import Field, Values
-from memtui.ui.features.inbox.incidents import open_incident_from
 from memtui.ui.features.inbox.view import InboxView
-from memtui.ui.features.inbox.work_items import priority_field
+from memtui.ui.features.inbox.work_items import priority_field, reveal_work_item
 from memtui.ui.view_names import INBOX
 
 
@@ -60,7 +61,7 @@ async def acknowledge(screen: AppScreen) -> None:
 async def reply(screen: AppScreen) -> None:
     thread = screen.get_view(InboxView).messages.current
     assert thread
-    ids = _message_ids([thread.head, *thread.unread])
+    ids = _message_ids([thread.head, *(row for row in thread.rows if row.is_unread or row.needs_answer)])
     await screen.review("reply", lambda values: Acknowledge(ids, values["text"]), [Field("text", "Reply")])
 
 
@@ -86,7 +87,19 @@ async def send(screen: AppScreen) -> None:
 
 
 async def make_incident(screen: AppScreen) -> None:
-    await open_incident_from(screen, screen.view.row_id)
+    """Open an incident, or add the message to the open one that it belongs to. Then go to the incident."""
+    view = screen.get_view(InboxView)
+    thread = view.messages.current
+    assert thread
+    incident = open_incident_about(screen.snapshot, thread.repeats)
+    if incident is None:
+        reveal_work_item(
+            screen, await screen.perform("open", OpenIncident(origin=thread.head.message.source))
+        )
+    elif thread.unread or thread.head.message.source not in incident.sources:
+        reveal_work_item(screen, await screen.perform("add", AddToIncident(incident.path, view.row_id)))
+    else:
+        view.reveal(incident)
 
 
 async def make_task(screen: AppScreen) -> None:
@@ -103,7 +116,7 @@ ACTIONS = [
            run=acknowledge, why_not=needs_unread, writes_at_once=always),
     Action(name="reply", keys="R", description="Reply, and acknowledge", footer="reply",
            group=Topic.WORK, order=20, views=(INBOX,), target=Target.ONE_ROW, run=reply, why_not=needs_row),
-    Action(name="to-incident", keys="p", description="Turn it into an incident", footer="incident",
+    Action(name="to-incident", keys="p", description="Make it an incident, with repeats", footer="incident",
            group=Topic.WORK, order=30, views=(INBOX,), target=Target.ONE_ROW,
            run=make_incident, why_not=needs_row, writes_at_once=always),
     Action(name="to-task", keys="", description="Turn it into a task",

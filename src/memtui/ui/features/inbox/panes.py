@@ -1,30 +1,37 @@
 """The three lists of the Inbox tab: messages, incidents and tasks."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
-from typing import ClassVar, TypeVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.model.inbox import Incident, Task, WorkItem
-from memtui.queries.inbox.incidents import sort_incidents
+from memtui.queries.inbox.incidents import IncidentRule, rule_of, sort_incidents
 from memtui.queries.inbox.messages import InboxFilter, Thread, threads
 from memtui.queries.inbox.tasks import list_tasks
+from memtui.queries.inbox.trend import trend_of
 from memtui.ui.backend import Loaded
 from memtui.ui.render.inbox import incident_page, incident_row, task_page, task_row, thread_page, thread_row
+from memtui.ui.render.trend import trend_remark
 from memtui.ui.view_names import INBOX, INCIDENTS, TASKS
-from memtui.ui.widgets.row_list import Group, RowList
+from memtui.ui.widgets.row_list import Group, Remark, RowList
+from memtui.ui.widgets.table import BY_TIME, Column
 
 Item = TypeVar("Item")
+
+_BY_PRIORITY = ("most urgent first", "least urgent first")
 
 
 class Pane(RowList[Item]):
     context: ClassVar[str]
     """The name under which actions apply while this pane is open."""
+    orders: ClassVar[Sequence[Column[Any]]]
+    """What it can be sorted by. The rows show these values in their own text."""
 
     def __init__(self, loaded: Loaded) -> None:
-        super().__init__(self.row_key, self.draw_row, id=f"{self.context.lower()}-pane")
+        super().__init__(self.row_key, self.draw_row, id=f"{self.context.lower()}-pane", columns=self.orders)
         self.loaded = loaded
 
     def fill(self, loaded: Loaded) -> None:
@@ -58,7 +65,16 @@ class Pane(RowList[Item]):
 
 class MessagesPane(Pane[Thread]):
     context = INBOX
+    orders = (
+        Column[Thread]("time", lambda row: row.head.time, is_numeric=True, is_drawn=False, orders=BY_TIME),
+        Column[Thread](
+            "priority", lambda row: row.head.message.priority.rank, is_drawn=False, orders=_BY_PRIORITY
+        ),
+        Column[Thread]("sender", lambda row: row.head.message.author, is_drawn=False),
+        Column[Thread]("repeats", lambda row: len(row.repeats), is_numeric=True, is_drawn=False),
+    )
     filter = InboxFilter()
+    count_to_answer = 0
 
     def work_item(self, item: Thread) -> WorkItem:
         return item.head.message
@@ -70,17 +86,37 @@ class MessagesPane(Pane[Thread]):
     def draw_row(self, item: Thread) -> tuple[Text, Text]:
         return thread_row(item, self.loaded.snapshot.context.now)
 
-    def build_rows(self) -> Sequence[Thread]:
-        rows = self.loaded.rows
-        unread_count = sum(row.is_unread for row in rows)
-        filter_text = ", ".join(value for value in astuple(self.filter) if value)
-        if filter_text:
-            self.set_title_parts("Messages", f"only {filter_text}")
-            self.empty_text = "No message matches. Esc clears the filter."
-        else:
-            self.set_title_parts("Messages", f"{unread_count:,} unread" if rows else "none")
+    def build_rows(self) -> Sequence[Thread | Group]:
+        all_threads = threads(self.loaded.rows)
+        self.count_to_answer = sum(thread.needs_answer for thread in all_threads)
+        if self.filter == InboxFilter():
+            self.set_title_parts("Messages", *self._counts())
             self.empty_text = "No messages. Agents send them with `memtui inbox send`."
-        return threads(rows, self.filter)
+            return self._with_trends(all_threads)
+        matching = threads(self.loaded.rows, self.filter)
+        self.set_title_parts("Messages", f"{self.filter}: {len(matching):,}")
+        self.empty_text = "No message matches. Esc clears the filter."
+        return self._with_trends(matching)
+
+    def _counts(self) -> list[str]:
+        if not self.loaded.rows:
+            return ["none"]
+        unread_count = sum(row.is_unread for row in self.loaded.rows)
+        counts = [f"{unread_count:,} unread" if unread_count else "all read"]
+        if self.count_to_answer:
+            counts.append(f"{self.count_to_answer:,} to answer")
+        return counts
+
+    def _with_trends(self, listed: Sequence[Thread]) -> list[Thread | Group]:
+        """Return the threads, with a line on its trend below each that repeats and is not dealt with."""
+        now = self.loaded.snapshot.context.now
+        rows: list[Thread | Group] = []
+        for thread in listed:
+            rows.append(thread)
+            trend = trend_of(thread.repeats, now) if thread.unread or thread.needs_answer else None
+            if trend:
+                rows.append(Remark(draw=partial(trend_remark, trend)))
+        return rows
 
     def detail_page(self, item: Thread) -> Iterable[RenderableType]:
         return thread_page(self.loaded.snapshot, item)
@@ -91,16 +127,41 @@ class MessagesPane(Pane[Thread]):
 
 class IncidentsPane(Pane[Incident]):
     context = INCIDENTS
+    orders = (
+        Column[Incident]("opened", lambda row: row.time, is_numeric=True, is_drawn=False, orders=BY_TIME),
+        Column[Incident]("title", lambda row: row.title, is_drawn=False),
+    )
+    hides_those_with_rule = False
+
+    def __init__(self, loaded: Loaded) -> None:
+        super().__init__(loaded)
+        self._rules: dict[str, IncidentRule] = {}
 
     def draw_row(self, item: Incident) -> tuple[Text, Text]:
-        return incident_row(self.loaded.snapshot, item)
+        return incident_row(self.loaded.snapshot, item, self._rules[item.path])
 
     def build_rows(self) -> Sequence[Incident]:
-        incidents = sort_incidents(self.loaded.snapshot.incidents)
+        snapshot = self.loaded.snapshot
+        incidents = sort_incidents(snapshot.incidents)
+        self._rules = {incident.path: rule_of(snapshot, incident) for incident in incidents}
+        without_rule = [incident for incident in incidents if not self._rules[incident.path].is_in_force]
+        if self.hides_those_with_rule:
+            self.set_title_parts("Incidents", f"without a rule: {len(without_rule):,}")
+            self.empty_text = "Every incident has its rule in force. Esc clears the filter."
+            return without_rule
         open_count = sum(incident.is_open for incident in incidents)
-        self.set_title_parts("Incidents", f"{open_count:,} open" if incidents else "none")
-        self.empty_text = "No incidents. Promote a message to open one."
-        return incidents
+        if without_rule:
+            self.set_title_parts("Incidents", f"{len(without_rule):,} of {len(incidents):,} without a rule")
+        else:
+            self.set_title_parts("Incidents", f"{open_count:,} open" if open_count else "none open")
+        self.empty_text = "No incidents. A message can be made into one."
+        return sorted(incidents, key=self._is_finished)
+
+    def _is_finished(self, incident: Incident) -> bool:
+        return not incident.is_open and self._rules[incident.path].is_in_force
+
+    def clear_filter(self) -> None:
+        self.hides_those_with_rule = False
 
     def detail_page(self, item: Incident) -> Iterable[RenderableType]:
         return incident_page(self.loaded.snapshot, item)
@@ -108,6 +169,11 @@ class IncidentsPane(Pane[Incident]):
 
 class TasksPane(Pane[Task]):
     context = TASKS
+    orders = (
+        Column[Task]("added", lambda task: task.time, is_numeric=True, is_drawn=False, orders=BY_TIME),
+        Column[Task]("status", lambda task: task.status, is_drawn=False),
+        Column[Task]("workstream", lambda task: task.workstream, is_drawn=False),
+    )
     shows_ended = False
 
     def draw_row(self, item: Task) -> tuple[Text, Text]:

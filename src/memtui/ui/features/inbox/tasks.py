@@ -91,7 +91,7 @@ ACTIONS = [
            run=update_task, why_not=needs_task),
     Action(name="new-task", keys="n", description="Add a task", footer="new",
            group=Topic.WORK, order=120, views=(TASKS,), run=new_task),
-    Action(name="ended", keys="f", description="Show or hide the tasks that have ended", footer="ended",
+    Action(name="ended", keys="f", description="Show or hide the tasks that have ended", footer="show ended",
            group=Topic.WORK, order=130, views=(TASKS,), run=toggle_ended),
     Action(name="set-own-task", keys="", description="Claim, end or change the task",
            group=Topic.CHANGE, order=120, views=(LAYERS,), target=Target.ONE_ROW,

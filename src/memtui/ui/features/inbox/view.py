@@ -11,7 +11,7 @@ from memtui.model.inbox import Incident, Message, Task, WorkItem
 from memtui.queries.inbox.messages import InboxFilter, Thread, day_of, states_of
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.features.inbox.panes import IncidentsPane, MessagesPane, Pane, TasksPane
-from memtui.ui.filtering import FilterOption, field_options
+from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.view import View
 from memtui.ui.view_names import INBOX
 
@@ -20,7 +20,7 @@ class InboxView(View):
     label = INBOX
     legend = (
         "Messages: !! critical  ! high  ● normal  · low  ✓ acknowledged\n"
-        "? unverified  × repeats  ↩ replies  ⚠ tampered with\n"
+        "? unverified  × repeats  ↩ replies  ⚠ tampered with  ↻ like an earlier incident\n"
         "Incidents: ● open  ◐ mitigated  ✓ resolved"
     )
     rebuilds_while_hidden = False
@@ -158,7 +158,9 @@ class InboxView(View):
         states = [state for row in self.loaded.rows for state in states_of(row)]
         messages = [row.message for row in self.loaded.rows]
         days = [str(day_of(message) or "") for message in messages]
+        to_answer = self.messages.count_to_answer
         return [
+            filter_option(self.filter, "needs my answer", to_answer, needs_answer=True),
             *field_options(self.filter, "state", states),
             *field_options(self.filter, "priority", (message.priority for message in messages)),
             *field_options(self.filter, "sender", (message.author for message in messages)),

@@ -4,7 +4,7 @@ from memtui.queries.search.sorting import Sort
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.layers.view import LayersView
-from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, LAYERS, WEIGHTS
+from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, INCIDENTS, LAYERS, TASKS, WEIGHTS
 
 _VIEWS_WITH_FILTERS = (
     LAYERS,
@@ -13,6 +13,9 @@ _VIEWS_WITH_FILTERS = (
     AUDIT,
 )
 _VIEWS_WITH_COLUMNS = (
+    INBOX,
+    INCIDENTS,
+    TASKS,
     LAYERS,
     WEIGHTS,
     BUDGET,
