@@ -18,7 +18,7 @@ def test_an_entry_is_markdown_with_the_diffs_as_its_body(squad):
     assert (keys["time"], keys["action"], keys["reason"]) == (NOW, "approve", "Disk: 90% full")
     assert (keys["actor"], keys["parents"]) == ("Pat Tester <pat@example.com>", [])
     assert {"id", "path", "layer", "text_sha256", "old_id"} <= keys["subjects"][0].keys()
-    assert "+Compression halves their size." in body
+    assert "+### 2030-06-15: Compress uploads" in body and "Compression halves" not in body
 
 
 def test_undo_walks_back_and_redo_forward(native):
@@ -63,7 +63,7 @@ def test_undo_refuses_with_the_diff_over_a_conflicting_edit(squad):
     squad.do("approve", "wren-compress")
     squad.write(DECISIONS, squad.read(DECISIONS).replace("halves", "quarters"))
     message = squad.refusal("undo")
-    assert "has been edited since" in message and "-Compression halves" in message
+    assert f"{DECISIONS} has been edited since" in message and "+**Author:** Wren" in message
 
 
 def test_a_plain_undo_leaves_a_colleagues_change_alone(squad):
@@ -83,7 +83,9 @@ def test_the_log_follows_a_memory_through_its_ids_and_can_be_filtered(squad):
     assert squad.ask("log", "--actor", "nobody") == []
 
 
-@pytest.mark.parametrize(("old", "new"), [("Pat Tester", "Lee"), ("halves", "doubles"), ("Fine", "Bad")])
+@pytest.mark.parametrize(
+    ("old", "new"), [("Pat Tester", "Lee"), ("**Author:** Wren", "Lee"), ("Fine", "Bad")]
+)
 def test_verify_names_an_edited_entry_and_undo_will_not_trust_it(squad, old, new):
     squad.do("approve", "wren-compress", "--reason", "Fine")
     [entry] = squad.ask("log")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from memtui.errors import Blocked, GitFailed
 from memtui.model.audit import AuditEntry
-from memtui.model.paths import AUDIT, STATE, STATE_FOLDER
+from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, STATE, STATE_FOLDER
 from memtui.model.ports import Files, Unreadable
 from memtui.model.snapshot import StoreContext
 from memtui.store.git.repository import Git
@@ -45,6 +45,8 @@ def plan_commit(git: Git, context: StoreContext, reason: str) -> CommitPlan:
         if entry_paths:
             entries.append(entry)
             paths |= entry_paths
+    if entries and AUDIT_ATTRIBUTES in uncommitted:
+        paths.add(AUDIT_ATTRIBUTES)
     files = {path: uncommitted[path] for path in sorted(paths)}
     real_paths = tuple(map(context.machine.real_path, files))
     return CommitPlan(tuple(entries), files, _message(entries, reason), real_paths)

@@ -11,7 +11,7 @@ from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
-from memtui.model.paths import AUDIT, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
+from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.store.audit.files import private_path
 from memtui.store.git.repository import Git
 from memtui.store.writing.lock import locked
@@ -29,7 +29,7 @@ class Planning:
         self._reader = reader
         self._git = git
         self._clock = clock
-        self.writer = Writer(root)
+        self.writer = Writer(root, git)
 
     def plan(self, intent: Intent) -> Plan:
         actor = self._caller.actor_for(intent.open_to_agents)
@@ -89,9 +89,9 @@ class Planning:
             plan = self._plan_again(shown)
             if plan.is_empty and state_branch:
                 return plan, None  # checking out the branch was all there was to do
-            parents = self._reader.current().context.audit.heads
+            log = self._reader.current().context.audit
             sign = partial(self._sign, plan.change.signers) if plan.change.signers else None
-            entry = self.writer.apply(plan.change, actor, self._clock(), parents, sign)
+            entry = self.writer.apply(plan.change, actor, self._clock(), log, sign)
             self._read_after(plan.change, entry)
         # The entry as it was read back has its hash and its signature too.
         return plan, self._reader.current().context.audit.by_id.get(entry.id, entry)
@@ -108,7 +108,7 @@ class Planning:
             self._reader.read()
         else:
             edited = [edit.path for edit in change.edits]
-            self._reader.read(changed=[*edited, entry.path, private_path(entry.path)])
+            self._reader.read(changed=[*edited, AUDIT_ATTRIBUTES, entry.path, private_path(entry.path)])
 
     def _sign(self, keys: tuple[str, ...], digest: str) -> str:
         from memtui.store.audit.signing import sign  # late: most stores have no signers

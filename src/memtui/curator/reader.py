@@ -89,7 +89,8 @@ class StoreReader:
         else:
             changed = None
             files = self._fresh_files(cache)
-        context = self._context(files, self._audit.read(files), (*findings, *leftover_findings(self._root)))
+        log = self._audit.read(files, self._history)
+        context = self._context(files, log, (*findings, *leftover_findings(self._root)))
         self._snapshot = read_store(
             self._narrow_watch.with_assumed(with_external_files(context)),
             previous=self._snapshot,

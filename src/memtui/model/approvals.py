@@ -8,6 +8,7 @@ those hashes were.
 
 import posixpath
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from enum import StrEnum
 from typing import Self
 
@@ -151,11 +152,15 @@ class Approvals:
                 if attestation.id in (EVERYTHING, WIDENING):
                     self._switch_watch(entry, attestation)
                 else:
-                    self._apply(entry, attestation, text_of, has_approved_sources)
+                    self._apply(entry, attestation, has_approved_sources)
             paths = {path for changed in entry.attestations for path in (changed.path, changed.old_path)}
             changes_owners = not paths.isdisjoint((CONFIG_PATH, *CODEOWNERS))
             if changes_owners and self.is_watching and not self._has_fixed_authority:
-                self._update_authority(entry)
+                self._update_authority(entry, text_of)
+        # Only the texts that are still approved are looked for, since that may take git.
+        for key, approved in self.texts.items():
+            if approved.entry and approved.text is None:
+                self.texts[key] = replace(approved, text=text_of(approved.path, approved.hash))
         return self
 
     def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
@@ -177,9 +182,7 @@ class Approvals:
             self.texts = dict(self._assumed) if self.is_narrow else {}
         self._left_unapproved.clear()
 
-    def _apply(
-        self, entry: AuditEntry, attestation: Subject, text_of: TextLookup, has_approved_sources: bool
-    ) -> None:
+    def _apply(self, entry: AuditEntry, attestation: Subject, has_approved_sources: bool) -> None:
         """Retire the old text and approve the new one, if the entry's actor may do both."""
         old_key = old_path, old_layer, old_hash = _old_key(attestation)
         objection = self.authority.objection(entry, attestation.layer, attestation.path, self._trust)
@@ -205,7 +208,7 @@ class Approvals:
                 path=attestation.path,
                 layer=attestation.layer,
                 hash=attestation.text_sha256,
-                text=text_of(attestation.path, attestation.text_sha256),
+                text=None,
                 follows=attestation.marks.get(FOLLOWS),
                 entry=entry.id,
             )
@@ -217,9 +220,13 @@ class Approvals:
             if text.id == path + TextKind.FILE:
                 del self.texts[text.key]
 
-    def _update_authority(self, entry: AuditEntry) -> None:
+    def _update_authority(self, entry: AuditEntry, text_of: TextLookup) -> None:
         """Take the owners and signers from the config and the CODEOWNERS file that are now approved."""
-        texts = {approved.path: approved.text for approved in self.texts.values()}
+        texts = {
+            approved.path: approved.text or text_of(approved.path, approved.hash)
+            for approved in self.texts.values()
+            if approved.path in (CONFIG_PATH, *CODEOWNERS)
+        }
         config_text, *codeowners_texts = (texts.get(path, "") for path in (CONFIG_PATH, *CODEOWNERS))
         if config_text is None or None in codeowners_texts:  # this clone does not have the approved text
             return

@@ -1,16 +1,17 @@
 """The audit log: its entries, their order, and which of them have not been undone."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
 from memtui.model.audit_names import MEANINGS, ORDINARY, UNDO, Meaning
+from memtui.model.audit_texts import LoggedTexts, TextSources
 from memtui.model.change import NO_MARK, Mark, Subject
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
-from memtui.model.paths import BOOKMARKS
+from memtui.model.paths import AUDIT, BOOKMARKS
 from memtui.text.diff import FileDiff
 
 PRIVATE_NAME = "private:"
@@ -27,6 +28,7 @@ class AuditEntry:
     reason: str = ""
     subjects: tuple[Subject, ...] = ()
     files: tuple[FileDiff, ...] = ()
+    """They hold only the lines that the entry stores. `AuditLog.diffs` has moved text and context too."""
     folders: tuple[str, ...] = ()
     """The folders that the change created."""
     overrides: tuple[str, ...] = ()
@@ -58,6 +60,11 @@ class AuditEntry:
     @property
     def is_undo(self) -> bool:
         return self.action == UNDO
+
+    @property
+    def is_shared(self) -> bool:
+        """False for a change to private files alone, whose entry is not in the repository."""
+        return self.path.startswith(AUDIT + "/")
 
     @property
     def actor_email(self) -> str:
@@ -116,16 +123,32 @@ class AuditRecord:
 class AuditLog:
     """All the entries, oldest first. An entry comes after its parents, whatever the clocks said."""
 
-    def __init__(self, entries: Iterable[AuditEntry] = (), unreadable: Iterable[Finding] = ()) -> None:
+    def __init__(
+        self,
+        entries: Iterable[AuditEntry] = (),
+        unreadable: Iterable[Finding] = (),
+        sources: TextSources | None = None,
+    ) -> None:
         self.entries = tuple(_after_parents(list(entries)))
         self.unreadable = tuple(unreadable)
         self.by_id = {entry.id: entry for entry in self.entries}
+        self._texts = LoggedTexts(self.by_id, sources or TextSources())
+
+    def with_pending(self, entry: AuditEntry) -> "AuditLog":
+        """Return the log with one more entry, which is not written yet and has no diffs."""
+        log = AuditLog([*self.entries, entry])
+        log._texts = self._texts
+        return log
 
     @cached_property
     def heads(self) -> tuple[str, ...]:
         """The hashes of the entries that no other entry names as a parent."""
-        cited = {parent for entry in self.entries for parent in entry.parents}
-        return tuple(sorted({entry.hash for entry in self.entries} - cited))
+        return _heads(self.entries)
+
+    @cached_property
+    def shared_heads(self) -> tuple[str, ...]:
+        """The heads as another clone would find them."""
+        return _heads([entry for entry in self.entries if entry.is_shared])
 
     def origin(self, entry: AuditEntry) -> AuditEntry:
         """Return the change that an undo or a redo is about. Any other entry is its own origin."""
@@ -201,22 +224,40 @@ class AuditLog:
     def _records_by_text(self) -> dict[tuple[str, str], AuditRecord]:
         return {(record.subject.path, record.subject.text_sha256): record for record in self.records.values()}
 
+    def chain(self, entry: AuditEntry) -> list[AuditEntry]:
+        """List an entry, the one that it undoes or redoes, and so on back to the first change."""
+        return self._texts.chain(entry)
+
+    def diffs(self, entry: AuditEntry, asks_git: bool = False) -> tuple[FileDiff, ...]:
+        """Return the entry's diffs with the text that it only names. One that lacks some stays `short`."""
+        return self._texts.diffs(entry, asks_git)
+
     def text_of(self, text_sha256: str) -> str | None:
-        """Return the text with this hash, if some entry stores all of it."""
-        diff = self._whole_files.get(text_sha256)
-        return diff.whole_text if diff else None
+        """Return the text with this hash, if some entry stores all of it or says where it is."""
+        for entry, diff in self._whole_files.get(text_sha256, ()):
+            text = self._texts.whole_text(entry, diff)
+            if text is not None:
+                return text
+        return None
 
     def shares(self, text_sha256: str) -> bool:
         """Tell whether the shared log stores this text, so that every clone has it."""
-        return text_sha256 in self._whole_files and not self._whole_files[text_sha256].private
+        return any(not diff.private and not diff.short for _, diff in self._whole_files.get(text_sha256, ()))
 
     @cached_property
-    def _whole_files(self) -> dict[str | None, FileDiff]:
-        """The diffs that hold a whole text, by its hash. A shared diff wins over a private one."""
-        diffs = [diff for entry in self.entries for diff in entry.files + entry.kept]
-        whole = [diff for diff in diffs if diff.hunks is not None and diff.verb != "changed"]
-        whole.sort(key=lambda diff: not diff.private)
-        return {diff.after_sha256 or diff.before_sha256: diff for diff in whole}
+    def _whole_files(self) -> dict[str | None, list[tuple[AuditEntry, FileDiff]]]:
+        """The diffs of whole texts, by the text's hash. Those that hold it come first, then kept ones."""
+        whole = [
+            (entry, diff)
+            for entry in reversed(self.entries)
+            for diff in entry.files + entry.kept
+            if diff.hunks is not None and diff.verb != "changed"
+        ]
+        whole.sort(key=lambda pair: (bool(pair[1].short), not pair[1].kept))
+        by_hash: dict[str | None, list[tuple[AuditEntry, FileDiff]]] = {}
+        for entry, diff in whole:
+            by_hash.setdefault(diff.after_sha256 or diff.before_sha256, []).append((entry, diff))
+        return by_hash
 
     @cached_property
     def agreed_always(self) -> frozenset[tuple[str, str]]:
@@ -241,6 +282,11 @@ class AuditLog:
         return {self.origin(entry).id: entry for entry in self.entries}
 
 
+def _heads(entries: Sequence[AuditEntry]) -> tuple[str, ...]:
+    cited = {parent for entry in entries for parent in entry.parents}
+    return tuple(sorted({entry.hash for entry in entries} - cited))
+
+
 def _link_successors(entry: AuditEntry, updated: list[tuple[Subject, AuditRecord]]) -> None:
     """Point each superseded record at the records whose `replaces` mark has the same number."""
     for subject, record in updated:
@@ -252,7 +298,8 @@ def _link_successors(entry: AuditEntry, updated: list[tuple[Subject, AuditRecord
 
 def _after_parents(entries: list[AuditEntry]) -> Iterator[AuditEntry]:
     """Yield the entries by time, but each after its parents."""
-    entries.sort(key=lambda entry: (entry.time, entry.id))
+    # A private entry names the shared ones before it, but no shared one names it. So it wins a tie.
+    entries.sort(key=lambda entry: (entry.time, entry.is_shared, entry.id))
     known = {entry.hash for entry in entries}
     waiting = [set(entry.parents) & known for entry in entries]
     children: dict[str, list[int]] = {}

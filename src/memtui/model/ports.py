@@ -150,6 +150,12 @@ class History(Protocol):
 
     def text_at(self, commit: Commit, path: str) -> Text | None: ...
 
+    def committed_blobs(self, paths: Collection[str]) -> Mapping[str, str]:
+        """Return the name of the blob that HEAD has for each of these files."""
+
+    def blob_texts(self, blobs: Collection[str]) -> Mapping[str, Text]:
+        """Return the text of each of these blobs that this clone has."""
+
     def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         """List each time that a committed file below `folder` was changed or removed, even if uncommitted."""
 

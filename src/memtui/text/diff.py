@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.text.content import Text, line_end, split_end, split_lines, text_sha256
+from memtui.text.short_diff.spans import ShortHunk
 from memtui.text.twins import Twins, count_twins, lines_outside
 
 CONTEXT = 3
@@ -75,11 +76,15 @@ class FileDiff:
     """True if the file did not change, and this only records a text from it that was reviewed."""
     twins: tuple[Twins, ...] = ()
     """One for each hunk of a changed file. Older entries have none."""
+    short: tuple[ShortHunk, ...] = ()
+    """Set if `hunks` lacks lines that the audit log only names. `AuditLog.diffs` looks for those."""
+    missing_in: str = ""
+    """The file that should have had some of those lines, if they were looked for in vain."""
 
     @property
     def whole_text(self) -> str | None:
         """The text of a file that was created or removed, or the kept text. Otherwise None."""
-        if self.hunks is None or self.verb == "changed":
+        if self.hunks is None or self.short or self.verb == "changed":
             return None
         return "".join(line for hunk in self.hunks for line in hunk.added + hunk.removed)
 
@@ -136,6 +141,23 @@ def diff_file(path: str, before: Text | None, after: Text | None, mode: int | No
         mode=mode,
         twins=tuple(twins),
     )
+
+
+def with_short_hunks(diff: FileDiff, short: Sequence[ShortHunk]) -> FileDiff:
+    """Give a diff these hunks. Its `hunks` get only the lines that they hold."""
+    hunks = tuple(
+        Hunk(
+            old_start=hunk.old_start,
+            new_start=hunk.new_start,
+            above=(),
+            removed=tuple(line for line in hunk.removed if isinstance(line, str)),
+            added=tuple(line for line in hunk.added if isinstance(line, str)),
+            below=(),
+        )
+        for hunk in short
+    )
+    is_whole = not any(hunk.spans or hunk.above or hunk.below for hunk in short)
+    return replace(diff, hunks=hunks, short=() if is_whole else tuple(short))
 
 
 def changed_runs(old: Sequence[str], new: Sequence[str]) -> list[Run]:

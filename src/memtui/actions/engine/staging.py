@@ -13,7 +13,7 @@ from memtui.layouts.inbox.reader import read_work_items
 from memtui.layouts.protocol import Draft, Layout
 from memtui.layouts.registry import archiver_of, detect_layouts, layouts_of
 from memtui.layouts.workspace import Workspace
-from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import UNDO
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.config import Config
@@ -283,7 +283,7 @@ class Staging:
     def _read_memories(self) -> Snapshot:
         if not self.entry.subjects and not self.entry.undoes and not self.workspace.edits():
             return self.base
-        log = AuditLog([*self.context.audit.entries, self._pending_entry()])
+        log = self.context.audit.with_pending(self._pending_entry())
         context = replace(self.context, audit=log)
         previous = self._last_reading.snapshot if self._last_reading else self.base
         self._last_reading = read_files(context, previous, changed=self.workspace.touched)

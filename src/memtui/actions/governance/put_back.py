@@ -31,7 +31,9 @@ def stage_put_back(staging: Staging, change: Proposal, about: str = "") -> None:
     staging.check(gates.owner_gate(staging, change.to, path=change.path), about)
     if approved and approved.text is None:
         raise Refused(
-            f"the approved text of {approved.id} is not in this clone; restore {approved.path} from git"
+            f"the approved text of {approved.id} is in neither the audit log nor the git history of this "
+            "clone. If the clone is shallow, run `git fetch --unshallow`; "
+            f"or else edit {approved.path} by hand, and accept it"
         )
     if memory and memory.layout and not approved and not why_not_archivable(memory):
         stage_archive(staging, [memory])

@@ -11,7 +11,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.errors import Conflict, Refused
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.audit_names import REDO, UNDO
+from memtui.model.audit_names import REDACT, REDO, UNDO
 from memtui.model.change import Subject
 from memtui.model.layer import LADDER
 from memtui.model.machine import is_outside
@@ -127,10 +127,11 @@ def _diffs_to_invert(staging: Staging, target: AuditEntry, original: AuditEntry)
     An undo or a redo records only what it wrote. Where it found a file partly or wholly done already, the
     diff comes from the original change.
     """
+    log = staging.context.audit
     if original.id == target.id or original.undoes:
-        return target.files
-    diffs = {diff.path: diff for diff in target.files}
-    for original_diff in original.files:
+        return _whole_diffs(log, target)
+    diffs = {diff.path: diff for diff in _whole_diffs(log, target)}
+    for original_diff in _whole_diffs(log, original):
         whole = original_diff.inverted() if target.is_undo else original_diff
         written = diffs.get(whole.path)
         if written and (_is_generated(staging, whole.path) or _have_same_effect(written, whole)):
@@ -138,6 +139,13 @@ def _diffs_to_invert(staging: Staging, target: AuditEntry, original: AuditEntry)
         _require_undoable(original)
         diffs[whole.path] = whole
     return tuple(diffs.values())
+
+
+def _whole_diffs(log: AuditLog, entry: AuditEntry) -> tuple[FileDiff, ...]:
+    """Return the entry's diffs. Git is asked for moved text that has gone, unless it may hold a secret."""
+    paths = {diff.path for diff in entry.files}
+    redacted_paths = {diff.path for other in log.entries if other.action == REDACT for diff in other.files}
+    return log.diffs(entry, asks_git=paths.isdisjoint(redacted_paths))
 
 
 def _have_same_effect(first: FileDiff, second: FileDiff) -> bool:
@@ -168,6 +176,8 @@ def _invert_files(staging: Staging, target: AuditEntry) -> None:
             staging.regenerate(Regenerate.AFFECTED)
         inverse = diff.inverted()
         try:
+            if diff.short and not is_generated:
+                _require_not_moved_again(staging, target, diff.path)
             patched = patch(inverse, current)
             if patched.was_done and not is_generated:
                 _require_not_moved_again(staging, target, diff.path)

@@ -33,7 +33,7 @@ def log_markdown(log: AuditLog, entries: Sequence[AuditEntry], wanted: AuditFilt
     for entry in reversed(entries):
         lines += _entry_lines(log, entry)
         if with_diffs:
-            lines += _diff_lines(entry)
+            lines += _diff_lines(log, entry)
     return "\n".join(lines) + "\n"
 
 
@@ -56,8 +56,8 @@ def _entry_lines(log: AuditLog, entry: AuditEntry) -> Iterator[str]:
             yield f"- {label}: {_escape(value)}"
 
 
-def _diff_lines(entry: AuditEntry) -> Iterator[str]:
-    diff = "".join(file.unified() for file in entry.files if not file.private)
+def _diff_lines(log: AuditLog, entry: AuditEntry) -> Iterator[str]:
+    diff = "".join(file.unified() for file in log.diffs(entry) if not file.private)
     if diff:
         longest_backticks = max(map(len, re.findall("`+", diff)), default=0)
         fence = "`" * max(3, longest_backticks + 1)

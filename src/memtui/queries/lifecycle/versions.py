@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 
-from memtui.errors import Conflict, NotFound
+from memtui.errors import NotFound
 from memtui.layouts.registry import layouts_of
 from memtui.model.audit import AuditEntry
+from memtui.model.audit_texts import text_before
 from memtui.model.change import Subject
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -18,8 +19,6 @@ from memtui.queries.lifecycle.lineage import Lineage, Succession, lineage_of
 from memtui.queries.lookup import find_item
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text
-from memtui.text.diff import FileDiff
-from memtui.text.patch.apply import apply_diff
 from memtui.text.reasons import labelled_why
 
 _MAX_COMMITS_READ = 30
@@ -166,12 +165,12 @@ class _RevisionReader:
         files = self._current_files()
         revisions = []
         for entry in reversed(self._context.audit.entries):
-            diffs = [diff for diff in entry.files if diff.path in self._paths]
-            if not diffs:
+            if not any(diff.path in self._paths for diff in entry.files):
                 continue
+            diffs = [diff for diff in self._context.audit.diffs(entry) if diff.path in self._paths]
             files_after = dict(files)
             for diff in diffs:
-                files[diff.path] = _text_before(diff, files.get(diff.path))
+                files[diff.path] = text_before(diff, files.get(diff.path))
             subject = self._subject_in(entry)
             if not subject:
                 continue
@@ -216,18 +215,6 @@ class _RevisionReader:
             or [memory for memory in memories if memory.citation == self._citation]
         )
         return matches[0] if matches else None
-
-
-def _text_before(diff: FileDiff, text_after: Text | None) -> Text | None:
-    """Undo a diff. Return None if the file did not exist before it, or its text cannot be worked out."""
-    try:
-        if diff.verb == "removed":
-            return Text(diff.whole_text or "")
-        if diff.verb == "changed" and diff.hunks is not None:
-            return apply_diff(diff.inverted(), text_after)
-    except Conflict:
-        pass
-    return None
 
 
 def find_version(snapshot: Snapshot, name: str) -> Version:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from memtui.layouts.native.proposals import read_proposal
-from memtui.model.audit import AuditEntry
+from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.paths import PROPOSAL_FOLDERS
 from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
@@ -36,8 +36,9 @@ def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
             status = "held" if proposal.held else "waiting"
             by_id[proposal.id] = ProposalOutcome(proposal.id, proposal.title, status)
     titles = {memory.id: memory.title for memory in snapshot.memories}
-    for entry in reversed(snapshot.context.audit.in_effect):
-        for outcome in (*_reviewed_in(entry, author, titles), *_closed_in(entry, author, titles)):
+    log = snapshot.context.audit
+    for entry in reversed(log.in_effect):
+        for outcome in (*_reviewed_in(entry, author, titles), *_closed_in(log, entry, author, titles)):
             by_id.setdefault(outcome.id, outcome)
     return list(by_id.values())
 
@@ -56,11 +57,13 @@ def _reviewed_in(entry: AuditEntry, author: str, titles: Mapping[str, str]) -> I
             yield ProposalOutcome(subject.proposal, titles.get(subject.id, subject.id), status, entry)
 
 
-def _closed_in(entry: AuditEntry, author: str, titles: Mapping[str, str]) -> Iterator[ProposalOutcome]:
+def _closed_in(
+    log: AuditLog, entry: AuditEntry, author: str, titles: Mapping[str, str]
+) -> Iterator[ProposalOutcome]:
     """Yield the author's proposals whose files an audit entry removed."""
     for diff in entry.files:
         if diff.path.startswith(PROPOSAL_FOLDERS) and diff.verb == "removed":
-            [proposal] = read_proposal(diff.path, Text(diff.whole_text or "")).proposals
+            [proposal] = read_proposal(diff.path, Text(log.text_of(diff.before_sha256 or "") or "")).proposals
             if _is_by(author, proposal.author):
                 title = titles.get(proposal.subject_name, proposal.title)
                 yield ProposalOutcome(proposal.id, title, "closed", entry)

@@ -1,5 +1,7 @@
 """Write diffs as Markdown that a person can read and that keeps every byte, and read them back.
 
+This is the body of an entry in format 1, and the private part of any entry.
+
 All that an editor, a hook or `autocrlf` might alter is written out in ⟦brackets⟧: control characters, bytes
 that are not UTF-8, a space at the end of a line, and a line end other than the one that the file mostly has.
 """
@@ -38,11 +40,11 @@ def _render_diff(diff: FileDiff) -> Iterator[str]:
     for hunk in hunks:
         yield hunk.header + "\n"
         for mark, line in hunk.marked_lines():
-            yield (mark + _escape_line(line, diff.line_end)).rstrip(" ") + "\n"
+            yield (mark + escape_line(line, diff.line_end)).rstrip(" ") + "\n"
     yield fence + "\n"
 
 
-def _escape_line(line: str, default_end: str) -> str:
+def escape_line(line: str, default_end: str) -> str:
     text, end = split_end(line)
     text = escape(text)
     if end != default_end:
@@ -52,7 +54,7 @@ def _escape_line(line: str, default_end: str) -> str:
     return text
 
 
-def _unescape_line(escaped: str, default_end: str) -> str:
+def unescape_line(escaped: str, default_end: str) -> str:
     for end, mark in _END_MARKS.items():
         if escaped.endswith(mark):
             return unescape(escaped.removesuffix(mark)) + end
@@ -110,7 +112,7 @@ def _parse_block(lines: Iterator[str], default_end: str, shared_lines: dict[str,
         if line.startswith("@@ "):
             hunks.append(_HunkLines(line))
         elif hunks:
-            text = _unescape_line(line[1:], default_end)
+            text = unescape_line(line[1:], default_end)
             hunks[-1].add(line[:1], shared_lines.setdefault(text, text))
     return tuple(hunk.as_hunk() for hunk in hunks)
 

@@ -5,13 +5,18 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from memtui.model.audit import AuditEntry, AuditLog
+from memtui.model.audit_texts import TextSources
 from memtui.model.finding import Finding, Severity
 from memtui.model.paths import AUDIT, LOCAL
-from memtui.model.ports import Files, Unreadable
-from memtui.store.audit.parsing import parse_entry
+from memtui.model.ports import Files, History, Unreadable
+from memtui.store.audit.parsing import NewerFormat, parse_entry
 from memtui.text.content import Text
 
 _PRIVATE_FOLDER = f"{LOCAL}/private"
+ATTRIBUTES = b"""\
+# memtui writes these files. GitHub and GitLab fold them in a review; `memtui log` shows them.
+*.md linguist-generated gitlab-generated
+"""
 
 
 def new_entry_name(now: datetime) -> tuple[str, str]:
@@ -37,8 +42,9 @@ class AuditReader:
 
     def __init__(self) -> None:
         self._parsed: dict[str, _ParsedEntry] = {}
+        self._kept_texts: dict[str, str] = {}
 
-    def read(self, files: Files) -> AuditLog:
+    def read(self, files: Files, history: History | None = None) -> AuditLog:
         entries = []
         unreadable = []
         private_paths = set(files.walk(_PRIVATE_FOLDER))
@@ -47,10 +53,13 @@ class AuditReader:
                 continue
             try:
                 entries.append(self._read_entry(files, path, private_path(path) in private_paths))
+            except NewerFormat as error:
+                message = f"this audit entry cannot be read: {error}; upgrade memtui"
+                unreadable.append(Finding("audit-edited", path, 1, message, Severity.ERROR))
             except (Unreadable, ValueError) as error:
                 message = f"this is not a readable audit entry ({error}); restore it from version control"
                 unreadable.append(Finding("audit-edited", path, 1, message, Severity.ERROR))
-        return AuditLog(entries, unreadable)
+        return AuditLog(entries, unreadable, TextSources(files, history, self._kept_texts))
 
     def _read_entry(self, files: Files, path: str, has_private_part: bool) -> AuditEntry:
         text = files.read(path) or Text("")

@@ -2,23 +2,22 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict
-from typing import Any
 
-from memtui.model.audit import PRIVATE_NAME, AuditEntry
+from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
-from memtui.model.config import FORMAT
 from memtui.store.audit.diffs import render_diffs
 from memtui.store.audit.hashing import Header, header_hash, text_digest
+from memtui.store.audit.header import FORMAT, render_header
 from memtui.store.audit.parsing import shared_texts, split_entry
 from memtui.store.audit.private_names import hide_private_names
-from memtui.text import plain_yaml
+from memtui.store.audit.short_diffs import render_body, text_in_header
 from memtui.text.diff import FileDiff
 from memtui.text.display import escape, one_line
 from memtui.text.secrets.redaction import Redaction
 
-_PRIVATE_NOTE = "The diffs of the files marked private are in `.memtui/local/` of the clone that made them.\n"
+_PRIVATE_NOTE = "The diffs of the files marked private are kept only by the clone that made them.\n"
 _SUBJECT_KEYS_KEPT_IF_EMPTY = ("layer", "text_sha256")
 
 
@@ -34,10 +33,7 @@ def render_entry(entry: AuditEntry, sign: Callable[[str], str] | None = None) ->
     header["hash"] = header_hash(header)
     if sign:
         header["signature"] = sign(header["hash"])
-    parts = [_frontmatter(header)]
-    if texts["body"]:
-        parts.append(texts["body"])
-    return "\n".join(parts), texts.get("private", "")
+    return render_header(header) + texts["body"], texts.get("private", "")
 
 
 def remove_secret(content: str, redaction: Redaction) -> tuple[str, tuple[str, ...]]:
@@ -55,21 +51,21 @@ def remove_secret(content: str, redaction: Redaction) -> tuple[str, tuple[str, .
     if "body" in names:
         body = ""
     header = {key: value for key, value in header.items() if value != {}}
-    return _frontmatter(header) + body, tuple(header["digests"][name] for name in names)
+    return render_header(header) + body, tuple(header["digests"][name] for name in names)
 
 
 def _texts(entry: AuditEntry, public_summary: str, private_names: Mapping[str, str]) -> dict[str, str]:
     """Return the texts that get a digest: the summary, the reason, the body, and any private part."""
     files = entry.files + entry.kept
     summary = escape(one_line(entry.summary))
-    body = render_diffs([file for file in files if not file.private])
+    body = render_body([file for file in files if not file.private and not text_in_header(file)])
     private_files = [file for file in files if file.private]
     if not private_files and not private_names:
         return {"summary": summary, "reason": escape(entry.reason), "body": body}
     return {
         "summary": escape(one_line(public_summary)),
         "reason": escape(entry.reason),
-        "body": f"{body}\n{_PRIVATE_NOTE}" if body else _PRIVATE_NOTE,
+        "body": body + _PRIVATE_NOTE,
         "private": f"# {summary}\n{json.dumps(private_names)}\n\n{render_diffs(private_files)}",
     }
 
@@ -117,13 +113,15 @@ def _subject_keys(subject: Subject) -> Header:
 
 def _file_keys(file: FileDiff) -> Header:
     keys = {
-        "root": "private" if file.path.startswith(PRIVATE_NAME) else "store",
         "path": escape(file.path),
         "before": file.before_sha256,
         "after": file.after_sha256,
-        "encoding": file.encoding,
-        "eol": "crlf" if file.line_end == "\r\n" else "lf",
+        "text": text_in_header(file),
     }
+    if file.encoding != "utf-8":
+        keys["encoding"] = file.encoding
+    if file.line_end == "\r\n":
+        keys["eol"] = "crlf"
     if file.mode is not None:
         keys["mode"] = f"{file.mode:04o}"
     if file.private:
@@ -137,22 +135,3 @@ def _file_keys(file: FileDiff) -> Header:
 
 def _without_empty(keys: Header) -> Header:
     return {key: value for key, value in keys.items() if value}
-
-
-def _frontmatter(header: Header) -> str:
-    return "".join(["---\n", *_yaml_lines(header), "---\n"])
-
-
-def _yaml_lines(keys: Mapping[str, Any], indent: str = "") -> Iterator[str]:
-    for key, value in keys.items():
-        if isinstance(value, dict):
-            yield f"{indent}{key}:\n"
-            yield from _yaml_lines(value, indent + "  ")
-        elif value and isinstance(value, list) and isinstance(value[0], dict):
-            yield f"{indent}{key}:\n"
-            for item in value:
-                yield f"{indent}  - " + "".join(_yaml_lines(item, indent + "    ")).lstrip()
-        elif key == "format":  # it is a number, so it gets no quotes
-            yield f"{indent}{key}: {value}\n"
-        else:
-            yield f"{indent}{key}: {plain_yaml.serialize(value)}\n"

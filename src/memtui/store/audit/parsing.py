@@ -11,16 +11,21 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
 from memtui.store.audit.diffs import parse_diffs
 from memtui.store.audit.hashing import FREE_TEXT_KEYS, Header, header_hash, text_digest
+from memtui.store.audit.header import FORMAT, parse_header
 from memtui.store.audit.private_names import restore_private_names
-from memtui.text import plain_yaml
+from memtui.store.audit.short_diffs import parse_body, parse_text_in_header
 from memtui.text.content import ENCODINGS, with_lf
-from memtui.text.diff import FileDiff
+from memtui.text.diff import FileDiff, with_short_hunks
 from memtui.text.display import unescape
 from memtui.text.twins import Twins
 
 _HEADER_AND_BODY = re.compile(r"---\n(.*?\n)---\n(.*)", re.DOTALL)
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n"}
 _SUBJECT_TEXT_KEYS = {field.name for field in fields(Subject)} - {"always", "marks"}
+
+
+class NewerFormat(ValueError):
+    """An entry was written by a later memtui."""
 
 
 def parse_entry(path: str, content: str, private: str = "") -> AuditEntry:
@@ -30,6 +35,8 @@ def parse_entry(path: str, content: str, private: str = "") -> AuditEntry:
         if not parts:
             raise ValueError("it has no header")
         header, body = parts
+        if header["format"].isdecimal() and int(header["format"]) > FORMAT:
+            raise NewerFormat(f"it has format {header['format']}, and this memtui knows format {FORMAT}")
         return _entry(path, header, body, with_lf(private))
     except KeyError as error:
         raise ValueError(f"its header lacks {error}") from None
@@ -42,7 +49,7 @@ def split_entry(content: str) -> tuple[Any, str] | None:
     match = _HEADER_AND_BODY.match(with_lf(content))
     if not match:
         return None
-    return plain_yaml.parse(match[1]), match[2]
+    return parse_header(match[1]), match[2]
 
 
 def shared_texts(header: Header, body: str) -> dict[str, str]:
@@ -64,7 +71,8 @@ def _entry(path: str, header: Header, body: str, private: str) -> AuditEntry:
 
     files = [_file(keys) for keys in header["files"]]
     if "body" not in redacted and "body" not in edited:
-        files = _with_hunks(files, body, private=False)
+        is_first_format = header["format"] == "1"
+        files = _with_hunks(files, body, private=False) if is_first_format else _with_body(files, body)
     summary = texts["summary"]
     private_names = {}
     if private:
@@ -128,25 +136,39 @@ def _subject(keys: Header) -> Subject:
 
 
 def _file(keys: Header) -> FileDiff:
-    if keys["encoding"] not in ENCODINGS or keys["eol"] not in _LINE_ENDS:
+    encoding, eol = keys.get("encoding", "utf-8"), keys.get("eol", "lf")
+    if encoding not in ENCODINGS or eol not in _LINE_ENDS:
         raise ValueError(f"it gives an unknown encoding or line end for {keys['path']}")
-    return FileDiff(
+    file = FileDiff(
         path=unescape(keys["path"]),
         before_sha256=keys.get("before"),
         after_sha256=keys.get("after"),
         hunks=None,
-        encoding=keys["encoding"],
-        line_end=_LINE_ENDS[keys["eol"]],
+        encoding=encoding,
+        line_end=_LINE_ENDS[eol],
         mode=int(keys["mode"], 8) & 0o777 if "mode" in keys else None,
         private="private" in keys,
         kept="kept" in keys,
         twins=tuple(map(_twins, keys.get("twins", "").split())),
     )
+    if "text" in keys:
+        return with_short_hunks(file, parse_text_in_header(keys["text"], file.verb == "removed"))
+    return file
 
 
 def _twins(pair: str) -> Twins:
     of_removed, _, of_added = pair.partition("/")
     return Twins(int(of_removed), int(of_added))
+
+
+def _with_body(files: list[FileDiff], body: str) -> list[FileDiff]:
+    """Give their hunks to the shared files whose text the header does not name."""
+    positions = [position for position, file in enumerate(files) if not file.private and not file.short]
+    all_hunks = parse_body(body, [files[position].line_end for position in positions])
+    result = list(files)
+    for position, hunks in zip(positions, all_hunks, strict=True):
+        result[position] = with_short_hunks(files[position], hunks)
+    return result
 
 
 def _with_hunks(files: list[FileDiff], diffs_text: str, private: bool) -> list[FileDiff]:

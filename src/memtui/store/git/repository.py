@@ -228,6 +228,22 @@ class Git:
             self._texts[key] = None if result.status else Text.decode(os.fsencode(result.output))
         return self._texts[key]
 
+    def committed_blobs(self, paths: Collection[str]) -> dict[str, str]:
+        if not self.is_repository:
+            return {}
+        tops = sorted({path.partition("/")[0] for path in paths if not is_outside(path)})
+        blobs = {}
+        for row in split_at_nul(
+            self._git.ask("--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--", *tops)
+        ):
+            details, _, path = row.partition("\t")
+            if path in paths:
+                blobs[path] = details.split()[-1]
+        return blobs
+
+    def blob_texts(self, blobs: Collection[str]) -> dict[str, Text]:
+        return self._blobs.texts(blobs) if self.is_repository else {}
+
     def notes(self, refs: Sequence[str]) -> Sequence[Note]:
         if not may_have_notes(self._root):
             return ()

@@ -3,12 +3,12 @@
 import io
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 from memtui.model.project_files import Listing, ProjectFiles
-from memtui.store.git.command import GitCommand, split_at_nul
+from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
 from memtui.store.listing import paths_below
 from memtui.text.content import Text
 
@@ -27,12 +27,17 @@ class Blobs:
         self.fetch([blob])
         return self._texts.get(blob)
 
-    def fetch(self, blobs: Iterable[str]) -> None:
+    def texts(self, blobs: Collection[str]) -> dict[str, Text]:
+        """Return the blobs that this clone has. A partial clone does not download the others."""
+        self.fetch(blobs, OFFLINE)
+        return {blob: self._texts[blob] for blob in blobs if blob in self._texts}
+
+    def fetch(self, blobs: Iterable[str], env: Mapping[str, str] = {}) -> None:
         """Read many blobs with one call to git."""
         wanted = {blob for blob in blobs if blob not in self._texts}
         if not wanted:
             return
-        result = self._git.run("cat-file", "--batch", stdin="".join(blob + "\n" for blob in wanted))
+        result = self._git.run("cat-file", "--batch", stdin="".join(blob + "\n" for blob in wanted), env=env)
         output = io.BytesIO(os.fsencode(result.output))
         # Each answer is a line "HASH TYPE SIZE", then the content and a newline.
         for header in output:

@@ -10,11 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memtui.errors import Refused, WriteFailed
-from memtui.model.audit import AuditEntry
+from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Actor, Change, Edit
-from memtui.model.paths import LOCAL
+from memtui.model.paths import AUDIT_ATTRIBUTES, LOCAL
+from memtui.model.ports import History
 from memtui.store import atomic
-from memtui.store.audit.files import new_entry_name, private_path
+from memtui.store.audit.compacting import compacted
+from memtui.store.audit.files import ATTRIBUTES, new_entry_name, private_path
 from memtui.store.audit.format import render_entry
 from memtui.store.mounts import path_on_disk
 from memtui.store.writing import journal, late_lines, recovery
@@ -40,8 +42,9 @@ class _Prepared(NamedTuple):
 
 
 class Writer:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, history: History) -> None:
         self._root = root
+        self._history = history
         self._last_replaced = 0.0
 
     def apply(
@@ -49,7 +52,7 @@ class Writer:
         change: Change,
         actor: Actor,
         now: datetime,
-        parents: Sequence[str],
+        log: AuditLog,
         sign: Callable[[str], str] | None = None,
     ) -> AuditEntry:
         """Write a person's Change and its audit entry, whole or not at all. The caller holds the lock."""
@@ -57,9 +60,10 @@ class Writer:
         if not all(self._is_as_planned(step) for step in steps):
             raise ConcurrentWrite
         new_folders = self._missing_folders(steps)
-        entry = _new_entry(change, steps, new_folders, actor, now, parents)
+        entry = _new_entry(change, steps, new_folders, actor, now, log.heads)
+        entry = compacted(entry, change.edits, log, self._history)
         # The audit entry goes last: once it exists, recovery lets the change stand.
-        audit_steps = _audit_steps(entry, sign)
+        audit_steps = [*self._attribute_steps(), *_audit_steps(entry, sign)]
         edit_steps = sorted(_with_moved_modes(steps), key=_destinations_first)
         self._write_all([*edit_steps, *audit_steps], new_folders)
 
@@ -92,6 +96,12 @@ class Writer:
         """Give agents a moment to finish appending to the last file that was replaced."""
         deadline = self._last_replaced + late_lines.SECONDS_TO_FINISH
         time.sleep(max(0, deadline - time.monotonic()))
+
+    def _attribute_steps(self) -> list[FileWrite]:
+        """Mark the log as generated, unless the store has attributes for it already."""
+        if os.path.lexists(self._root / AUDIT_ATTRIBUTES):
+            return []
+        return [FileWrite(AUDIT_ATTRIBUTES, None, ATTRIBUTES)]
 
     def _step_for(self, edit: Edit) -> FileWrite:
         """Turn an edit into bytes. Refuse it now if it could not be written."""

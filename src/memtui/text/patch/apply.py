@@ -34,6 +34,9 @@ def apply_diff(diff: FileDiff, current: Text | None) -> Text | None:
 def patch(diff: FileDiff, current: Text | None) -> Patched:
     """Make the parts of the change that `current` lacks. Raise Conflict if that cannot be done safely."""
     assert diff.hunks is not None
+    if diff.short:
+        path = diff.missing_in or diff.path
+        raise Conflict(f"{path} has been edited since, and no longer has the text that was moved there")
     current_sha256 = text_sha256(current.content) if current else None
     is_untouched = current_sha256 == diff.before_sha256
     if not is_untouched and current_sha256 == diff.after_sha256:

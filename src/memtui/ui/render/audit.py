@@ -42,11 +42,11 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
         "proposed by": ", ".join(authors),
         "undone by": _undone_by(log, entry),
         "dates set": "; ".join(dict.fromkeys(_dates_set_by(entry))),
-        "stores": counted(len(entry.kept), "reviewed text") if entry.kept else "",
+        "reviewed": counted(len(entry.kept), "text") if entry.kept else "",
         "entry": entry.id,
     }
     yield from fact_lines(facts)
-    yield from diff_lines(file for file in entry.files if not file.path.startswith(BOOKMARKS))
+    yield from diff_lines(file for file in log.diffs(entry) if not file.path.startswith(BOOKMARKS))
 
 
 def _undone_by(log: AuditLog, entry: AuditEntry) -> str:

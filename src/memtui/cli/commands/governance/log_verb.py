@@ -100,7 +100,7 @@ def _entry_shape(log: AuditLog, entry: AuditEntry, with_diff: bool, problems: li
         "hash": entry.hash,
     }
     if with_diff:
-        shape["diff"] = "".join(file.unified() for file in entry.files)
+        shape["diff"] = "".join(file.unified() for file in log.diffs(entry))
     if problems is not None:
         shape["problems"] = [
             f"{problem.severity}: {problem.message}" for problem in problems if problem.path == entry.path
@@ -124,5 +124,5 @@ def _print_entry(log: AuditLog, entry: AuditEntry, with_diff: bool) -> None:
         if note:
             say(f"    {label}: {visible_line(note)}")
     if with_diff:
-        for file in entry.files:
+        for file in log.diffs(entry):
             print_diff(file.unified())

@@ -1,0 +1,1 @@
+"""Diffs that name text which is kept elsewhere, instead of holding a copy of it."""

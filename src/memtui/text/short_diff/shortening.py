@@ -1,0 +1,113 @@
+"""Take out of a diff the lines that are kept elsewhere, and put spans in their place."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from memtui.text.content import split_end
+from memtui.text.diff import FileDiff, with_short_hunks
+from memtui.text.short_diff.spans import Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
+from memtui.text.twins import has_text, heading_level
+
+# A line that is in more places than this says little about where a run comes from.
+_MOST_CANDIDATES = 16
+# A shorter text takes less room than the span that would name it.
+_SHORTEST_LINE = 60
+_SHORTEST_RUN = 20
+
+
+class _Source(NamedTuple):
+    place: Place
+    shapes: list[str]
+
+
+class Sources:
+    """Texts that a diff need not repeat, each with the place of its first line."""
+
+    def __init__(self, texts: Iterable[tuple[Place, Sequence[str]]]) -> None:
+        self._starts: dict[str, list[tuple[_Source, int]]] = {}
+        for place, lines in texts:
+            source = _Source(place, [shape_of(line) for line in lines])
+            for position, shape in enumerate(source.shapes):
+                if has_text(shape):
+                    starts = self._starts.setdefault(shape, [])
+                    if len(starts) <= _MOST_CANDIDATES:
+                        starts.append((source, position))
+
+    def starts_of(self, shape: str) -> Sequence[tuple[_Source, int]]:
+        starts = self._starts.get(shape, ())
+        return starts if len(starts) <= _MOST_CANDIDATES else ()
+
+
+class _Run(NamedTuple):
+    start: int
+    end: int
+    place: Place
+
+
+def shortened(diff: FileDiff, for_removed: Sequence[Sources], for_added: Sequence[Sources]) -> FileDiff:
+    """Return the diff with a span for each run of lines that the sources have, and with no context."""
+    hunks = [
+        ShortHunk(
+            old_start=hunk.old_start,
+            new_start=hunk.new_start,
+            above=tuple(map(_neighbour, hunk.above)),
+            removed=_with_spans(hunk.removed, diff.line_end, for_removed),
+            added=_with_spans(hunk.added, diff.line_end, for_added),
+            below=tuple(map(_neighbour, hunk.below)),
+        )
+        for hunk in diff.hunks or ()
+    ]
+    return with_short_hunks(diff, hunks)
+
+
+def _neighbour(line: str) -> Neighbour:
+    text, end = split_end(line)
+    if not text:
+        return Neighbour("_", "", end)
+    if not has_text(text):
+        return Neighbour("r", checksum_of(text), end)
+    return Neighbour(str(heading_level(text) or "t"), checksum_of(text), end)
+
+
+def _with_spans(lines: Sequence[str], end: str, all_sources: Sequence[Sources]) -> tuple[str | Span, ...]:
+    # A span's lines all get the file's usual end, so a line with another end is stored.
+    shapes = [shape_of(line) if split_end(line)[1] == end else None for line in lines]
+    items: list[str | Span] = []
+    done = position = 0
+    while position < len(lines):
+        run = _longest_run(shapes, position, done, all_sources)
+        if run and _is_worth_a_span(lines[run.start : run.end]):
+            items += lines[done : run.start]
+            items.append(span_of(lines[run.start : run.end], run.place))
+            done = position = run.end
+        else:
+            position += 1
+    return (*items, *lines[done:])
+
+
+def _longest_run(
+    shapes: Sequence[str | None], position: int, first: int, all_sources: Sequence[Sources]
+) -> _Run | None:
+    """Find the longest run around `position` that a source has. It starts no earlier than `first`."""
+    best = None
+    for sources in all_sources:
+        for source, found_at in sources.starts_of(shapes[position] or ""):
+            shift = found_at - position
+            start, end = position, position + 1
+            while start > max(first, -shift) and shapes[start - 1] == source.shapes[start - 1 + shift]:
+                start -= 1
+            limit = min(len(shapes), len(source.shapes) - shift)
+            while end < limit and shapes[end] == source.shapes[end + shift]:
+                end += 1
+            if not best or end - start > best.end - best.start:
+                place = source.place
+                if place.path:
+                    place = replace(place, line=place.line + start + shift)
+                best = _Run(start, end, place)
+    return best
+
+
+def _is_worth_a_span(lines: Sequence[str]) -> bool:
+    length = sum(len(line.strip()) for line in lines)
+    return length >= (_SHORTEST_LINE if len(lines) == 1 else _SHORTEST_RUN)

@@ -1,0 +1,151 @@
+"""Name a run of lines by its hash, and find it again in a text.
+
+A move may change a heading's level, and the folders in a link. These "parts" are left out of the hash and
+listed in the span, so one hash finds the lines in both places, and each place gets its exact lines back.
+"""
+
+import hashlib
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from memtui.text.content import split_end
+
+# The "##" of "## Title", or the "../notes/" of "[Title](../notes/a.md)"
+_PART = re.compile(r"^#{1,6}(?= )|(?<=\]\()(?:[\w.%~-]+/)*")
+_GAP = "\n"
+"""Stands for a part in a shape. No line holds it."""
+_DIGEST_LENGTH = 20
+# A text of many equal lines must not make one search take minutes.
+_MOST_LINES_HASHED = 2_000_000
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a span's lines were: in a file, or in a git blob. With neither, the audit log has them."""
+
+    path: str = ""
+    line: int = 0
+    blob: str = ""
+
+
+@dataclass(frozen=True)
+class Span:
+    """Stands for a run of lines."""
+
+    count: int
+    anchor: int
+    """The position of its longest line, by which it is searched for."""
+    anchor_checksum: str
+    digest: str
+    parts: tuple[str, ...]
+    place: Place
+
+
+def shape_of(line: str) -> str:
+    """Return a line without its end, and with a gap for each part."""
+    text, _ = split_end(line)
+    if text.startswith("#") or "](" in text:
+        return _PART.sub(_GAP, text)
+    return text
+
+
+def checksum_of(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
+
+
+def _digest_of(shapes: Sequence[str]) -> str:
+    digest = hashlib.sha256()
+    for shape in shapes:
+        digest.update(f"{len(shape)}:{shape}".encode(errors="surrogatepass"))
+    return digest.hexdigest()[:_DIGEST_LENGTH]
+
+
+def span_of(lines: Sequence[str], place: Place) -> Span:
+    shapes = [shape_of(line) for line in lines]
+    longest = max(shapes, key=len)
+    parts = [part for line in lines for part in _PART.findall(split_end(line)[0])]
+    return Span(
+        count=len(lines),
+        anchor=shapes.index(longest),
+        anchor_checksum=checksum_of(longest),
+        digest=_digest_of(shapes),
+        parts=tuple(parts),
+        place=place,
+    )
+
+
+class Haystack:
+    """Lines in which spans are looked for."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+
+    @cached_property
+    def _shapes(self) -> list[str]:
+        return [shape_of(line) for line in self._lines]
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, shape in enumerate(self._shapes):
+            positions.setdefault(checksum_of(shape), []).append(position)
+        return positions
+
+    @cached_property
+    def by_checksum(self) -> dict[str, str]:
+        """Each line without its end, by its checksum."""
+        texts = (split_end(line)[0] for line in self._lines)
+        return {checksum_of(text): text for text in texts}
+
+    def find(self, span: Span) -> list[str] | None:
+        """Return the span's lines, without their ends, or None if they are not here."""
+        candidates = self._positions.get(span.anchor_checksum, ())
+        for position in islice(candidates, 1 + _MOST_LINES_HASHED // span.count):
+            start = position - span.anchor
+            if start < 0:
+                continue
+            shapes = self._shapes[start : start + span.count]
+            if _digest_of(shapes) == span.digest:
+                return _with_parts(shapes, span.parts)
+        return None
+
+
+def _with_parts(shapes: Sequence[str], parts: Sequence[str]) -> list[str] | None:
+    if sum(shape.count(_GAP) for shape in shapes) != len(parts):
+        return None
+    waiting = iter(parts)
+    lines = []
+    for shape in shapes:
+        first, *others = shape.split(_GAP)
+        lines.append(first + "".join(next(waiting) + piece for piece in others))
+    return lines
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    """Stands for an unchanged line beside a hunk. It has all that a search for the hunk needs."""
+
+    kind: str
+    """A heading's level, `t` for other text, `r` for a rule or spaces, or `_` for an empty line."""
+    checksum: str
+    end: str
+
+
+@dataclass(frozen=True)
+class ShortHunk:
+    """A `Hunk` as the audit log records it."""
+
+    old_start: int
+    new_start: int
+    above: tuple[Neighbour, ...]
+    removed: tuple[str | Span, ...]
+    added: tuple[str | Span, ...]
+    below: tuple[Neighbour, ...]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [item for item in self.removed + self.added if isinstance(item, Span)]
