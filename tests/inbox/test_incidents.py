@@ -121,3 +121,17 @@ def test_a_rule_that_needs_a_second_reviewer_is_proposed_where_they_can_see_it(e
     assert only(empty)["rule"] == "proposed" and "Derive" not in empty.read("CLAUDE.md")
     assert any(b"Derive every key" in text for path, text in empty.files().items() if "scratch" in path)
     assert empty.refusal("incident", "promote", name)
+
+
+def test_a_rule_that_no_agent_gets_is_not_in_force(empty):
+    original = "# Shop\n\n## Rules\n\n- Run the tests first.\n"
+    empty.write("CLAUDE.md", original)
+    name = empty.do("incident", "open", "Charged twice", *RULE)["id"]
+    empty.do("incident", "promote", name, "--into", "claude-md", "--section", "Rules")
+    assert only(empty)["rule_in_force"]
+    empty.write("CLAUDE.md", original)
+    assert only(empty)["rule"] == "nowhere"
+    assert "memtui init" in str(empty.do("incident", "promote", name, "--to", "decision")["warnings"])
+    assert (only(empty)["rule"], only(empty)["rule_in_force"]) == ("decision", False)
+    empty.do("incident", "promote", name, "--enforced-by", "review")
+    assert only(empty)["rule_in_force"]

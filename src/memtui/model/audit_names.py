@@ -7,6 +7,7 @@ in a special way. Entries with any other name are ordinary changes.
 from dataclasses import dataclass
 
 ADD = "add"
+ADOPT = "adopt"
 APPROVE = "approve"
 CONDENSE = "condense"
 INIT = "init"
@@ -36,6 +37,7 @@ class Meaning:
 ORDINARY = Meaning()
 MEANINGS = {
     ADD: Meaning(adds_memory=True),
+    ADOPT: Meaning(adds_memory=True, approves_memory=True),
     APPROVE: Meaning(adds_memory=True, approves_memory=True, proposal_status="approved"),
     MOVE_UP: Meaning(adds_memory=True, approves_memory=True),
     CONDENSE: Meaning(adds_memory=True, approves_memory=True, proposal_status="approved"),

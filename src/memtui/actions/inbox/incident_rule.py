@@ -16,6 +16,7 @@ from memtui.actions.queue.propose import Propose, new_proposal_id, stage_proposa
 from memtui.errors import Refused
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Draft
+from memtui.model.audit_names import ADOPT
 from memtui.model.authority import is_among
 from memtui.model.change import Actor
 from memtui.model.inbox import Incident, Section
@@ -24,8 +25,10 @@ from memtui.model.proposal import Justification
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import (
     LONGEST_RULE_TITLE,
+    UNREAD,
     RuleStatus,
     incident_as_memory,
+    is_unread,
     rule_of,
     rule_title,
     why_rule_cannot_rise,
@@ -88,7 +91,7 @@ class _WriteRule(Intent):
 class AdoptRule(_WriteRule):
     """Write an incident's rule as a decision or a policy, through that layer's gates."""
 
-    audit = AuditAction("adopt", is_written_by_hand=True)
+    audit = AuditAction(ADOPT, is_written_by_hand=True)
 
     def stage(self, staging: Staging) -> Outcome:
         incident = self._complete_incident(staging)
@@ -102,6 +105,8 @@ class AdoptRule(_WriteRule):
         memory = staging.memory_at(arrival.place)
         staging.entry.record(memory, agree_always=self.options.load is Load.ALWAYS, marks=arrival.marks)
         staging.show_first(memory.path)
+        if is_unread(staging.base, memory):
+            staging.warn("unread", UNREAD)
         return Outcome(
             f"Adopt {quoted(draft.title)} as {draft.layer}", self.options.reason, created=memory.id
         )

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from memtui.model.change import Mark
 from memtui.model.inbox import LONG_AGO, Incident, Message, Section
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory, enforcement_path
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.scores import contains_phrase, overlap
+from memtui.snapshot.profiles import NATIVE
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import plain
 
 LONGEST_RULE_TITLE = 90
+UNREAD = "no agent reads it until you run `memtui init`"
 _MIN_SIMILARITY = 40
 
 
@@ -35,10 +38,12 @@ class IncidentRule:
     status: RuleStatus
     memory: Memory | None = None
     proposal: Proposal | None = None
+    is_unread: bool = False
+    """It is in the folder that no agent reads until `init`."""
 
     @property
     def is_in_force(self) -> bool:
-        return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED)
+        return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED) and not self.is_unread
 
 
 def sort_incidents(incidents: list[Incident]) -> list[Incident]:
@@ -51,7 +56,7 @@ def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
     wording = incident.sections.get(Section.RULE, "")
 
     def has_rule(memory: Memory) -> bool:
-        return incident.source in memory.sources or contains_phrase(memory.folded_text, wording)
+        return _cites(snapshot, memory, incident) or contains_phrase(memory.folded_text, wording)
 
     rules = [IncidentRule(RuleStatus.NOWHERE)]
     for memory in snapshot.memories:
@@ -60,13 +65,37 @@ def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
             and memory.layer in (Layer.POLICY, Layer.DECISION)
             and has_rule(memory)
         ):
-            rules.append(IncidentRule(_status_of(snapshot, memory), memory))
+            rules.append(
+                IncidentRule(_status_of(snapshot, memory), memory, is_unread=is_unread(snapshot, memory))
+            )
     for proposal in snapshot.proposals:
         if proposal.subject and (
             has_rule(proposal.subject) or incident.source in proposal.justification.sources
         ):
             rules.append(IncidentRule(RuleStatus.PROPOSED, proposal.subject, proposal))
-    return max(rules, key=lambda rule: list(RuleStatus).index(rule.status))
+    return max(rules, key=lambda rule: (rule.is_in_force, list(RuleStatus).index(rule.status)))
+
+
+def is_unread(snapshot: Snapshot, memory: Memory) -> bool:
+    return memory.layout == NATIVE and not snapshot.context.config.names_folder
+
+
+def _cites(snapshot: Snapshot, memory: Memory, incident: Incident) -> bool:
+    """Tell whether a memory cites the incident, and still has the text that the citation was for.
+
+    A section of an instruction file has its sources only in the audit log, which outlasts the rule.
+    """
+    if incident.source not in memory.sources:
+        return False
+    words = re.findall(r"\w{4,}", incident.sections.get(Section.RULE, "").casefold())
+    kept_words = [word for word in words if word in memory.folded_text]
+    if incident.source in memory.text or 3 * len(kept_words) >= 2 * len(words):
+        return True
+    for entry in snapshot.context.audit.in_effect:
+        for subject in entry.subjects:
+            if incident.source in subject.marks.get(Mark.SOURCES, "").splitlines():
+                return subject.text_sha256 == memory.hash
+    return False
 
 
 def _status_of(snapshot: Snapshot, memory: Memory) -> RuleStatus:
@@ -128,10 +157,12 @@ def _compared_texts(incident: Incident) -> tuple[str, str, str]:
 
 def why_rule_cannot_rise(snapshot: Snapshot, incident: Incident) -> str:
     """Say why there is no next step for the incident's rule, or return ""."""
-    status = rule_of(snapshot, incident).status
-    if status in (RuleStatus.ADVISORY, RuleStatus.ENFORCED):
-        return f"its rule is in force already, as an {status}"
-    return ""
+    rule = rule_of(snapshot, incident)
+    if rule.status not in (RuleStatus.ADVISORY, RuleStatus.ENFORCED):
+        return ""
+    if rule.is_unread:
+        return f"its rule is written, but {UNREAD}"
+    return f"its rule is in force already, as an {rule.status}"
 
 
 def rule_title(incident: Incident) -> str:

@@ -8,7 +8,14 @@ from rich.text import Text
 
 from memtui.model.inbox import Incident, IncidentStatus, Message, Priority, Section, Task, TaskStatus
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.incidents import IncidentRule, RuleStatus, linked_messages, resembles, rule_of
+from memtui.queries.inbox.incidents import (
+    UNREAD,
+    IncidentRule,
+    RuleStatus,
+    linked_messages,
+    resembles,
+    rule_of,
+)
 from memtui.queries.inbox.messages import InboxRow, Thread, created_from
 from memtui.queries.inbox.trend import trend_of
 from memtui.text.display import counted, elapsed, shorten
@@ -136,10 +143,10 @@ def incident_row(snapshot: Snapshot, incident: Incident, rule: IncidentRule) -> 
     tags = []
     if resembles(snapshot, incident):
         tags.append(Text("↻", "error"))
-    if rule.status is RuleStatus.NOWHERE:
-        tags.append(Text("no rule", "error"))
-    elif rule.status is RuleStatus.PROPOSED:
+    if rule.status is RuleStatus.PROPOSED:
         tags.append(Text("proposed", "warning"))
+    elif not rule.is_in_force:
+        tags.append(Text("no rule", "error"))
     tags.append(Text(elapsed(incident.time, snapshot.context.now), "muted"))
     return Text.assemble(mark, " ", title), joined(tags, " ")
 
@@ -168,6 +175,8 @@ def _rule_line(snapshot: Snapshot, incident: Incident) -> RenderableType:
         return marked("✗", "error", Text("No rule is in force.", "error"))
     if rule.is_in_force:
         return marked("✓", "met", line(f"In force ({rule.status}): {rule.memory.title}"))
+    if rule.is_unread:
+        return marked("⚠", "warning", line(f"Written ({rule.status}), but {UNREAD}: {rule.memory.title}"))
     return marked("⚠", "warning", line(f"Proposed, and not in force yet: {rule.memory.title}"))
 
 

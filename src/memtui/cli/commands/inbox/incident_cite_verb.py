@@ -7,7 +7,7 @@ from memtui.cli.perform import perform
 from memtui.cli.verbs import HelpGroup, verb
 
 
-@verb(HelpGroup.INBOX, "memtui incident cite double-charge charged")
+@verb(HelpGroup.INBOX, "memtui incident cite double-charge MESSAGE")
 @click.argument("name", metavar="ID")
 @click.argument("message", metavar="MESSAGE")
 @write_options

@@ -24,6 +24,12 @@ Item = TypeVar("Item")
 _BY_PRIORITY = ("most urgent first", "least urgent first")
 
 
+def _describe_open(open_count: int, total: int) -> str:
+    if open_count:
+        return f"{open_count:,} open"
+    return "none open" if total else "none"
+
+
 class Pane(RowList[Item]):
     context: ClassVar[str]
     """The name under which actions apply while this pane is open."""
@@ -153,7 +159,7 @@ class IncidentsPane(Pane[Incident]):
         if without_rule:
             self.set_title_parts("Incidents", f"{len(without_rule):,} of {len(incidents):,} without a rule")
         else:
-            self.set_title_parts("Incidents", f"{open_count:,} open" if open_count else "none open")
+            self.set_title_parts("Incidents", _describe_open(open_count, len(incidents)))
         self.empty_text = "No incidents. A message can be made into one."
         return sorted(incidents, key=self._is_finished)
 
@@ -182,7 +188,7 @@ class TasksPane(Pane[Task]):
     def build_rows(self) -> Sequence[Task]:
         all_tasks = self.loaded.snapshot.tasks
         open_count = sum(not task.status.is_end for task in all_tasks)
-        counts = [f"{open_count:,} open" if open_count else "none open"]
+        counts = [_describe_open(open_count, len(all_tasks))]
         if self.shows_ended:
             counts.append(f"{len(all_tasks) - open_count:,} ended")
         self.set_title_parts("Tasks", *counts)
