@@ -20,7 +20,10 @@ def region_checks(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
     for edit in edits:
         if edit.path not in paths or not edit.before or not edit.after or "<" not in edit.before.content:
             continue
-        old, new = _regions_in(edit.before.content), _regions_in(edit.after.content)
+        old = _regions_in(edit.before.content)
+        if not old:  # the queue asks for each of its rows, and parsing a long ledger again is slow
+            continue
+        new = _regions_in(edit.after.content)
         markers_gone = Counter(marker for marker, _ in old) - Counter(marker for marker, _ in new)
         for marker, text in old:
             if marker in markers_gone:
