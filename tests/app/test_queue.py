@@ -82,6 +82,14 @@ def test_file_it_lower(squad, launch):
     assert squad.ask("show", "compress-uploads")["load"] == "on-demand"
 
 
+def test_a_proposal_from_outside_the_team_is_filed_with_no_question(squad):
+    squad.write(f"{INBOX}/guest-survey.md", "# A survey\n**By:** Guest\n\nMost uploads are small.\n")
+    squad.do("approve", "guest-survey", "--to", "workstream")
+    assert "Most uploads are small." in squad.read(".squad/identity/on-demand/a-survey.md")
+    filed = squad.ask("show", "a-survey")
+    assert (filed["workstream"], filed["load"]) == ("team", "on-demand")
+
+
 def test_leave_for_later_and_bring_back(squad, launch):
     app = launch(squad).press("2", "l").sees("held for later")
     assert not squad.has(f"{INBOX}/wren-compress.md")

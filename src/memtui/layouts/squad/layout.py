@@ -244,6 +244,11 @@ class SquadLayout(Layout):
         return SquadArchiver(self.context, self.root)
 
     def suggest_workstream(self, memory: Memory) -> str:
+        """Return its agent. A proposal from someone who has no folder goes to the whole team."""
+        agent = self._agent_of(memory)
+        return TEAM if not agent and self._inbox_path(memory.path) else agent
+
+    def _agent_of(self, memory: Memory) -> str:
         """Return the memory's author, or else the agent whose name its file starts with."""
         return self._agent(memory.author) or self._agent(memory.path.rpartition("/")[2].partition("-")[0])
 
@@ -261,7 +266,9 @@ class SquadLayout(Layout):
 
     def _accepts(self, draft: Draft) -> bool:
         if draft.layer is Layer.WORKSTREAM:
-            return bool(self._agent(draft.justification.workstream))
+            workstream = draft.justification.workstream
+            is_team_note = workstream == TEAM and draft.load is Load.ON_DEMAND
+            return is_team_note or bool(self._agent(workstream))
         # Squad deletes old logs, so scratch is not safe there.
         return draft.layer is not Layer.SCRATCH and draft.load in (None, Load.ALWAYS)
 
@@ -287,11 +294,12 @@ class SquadLayout(Layout):
         return append_entry(workspace, path, text, opening)
 
     def _write_note(self, agent: str, draft: Draft, workspace: Workspace) -> Place:
-        """Write a file of its own in the agent's folder, where it loads only on demand."""
+        """Write a file of its own in the agent's folder or the team's, where it loads only on demand."""
         name = slug(draft.title)
         if name.startswith(("charter", "history")):  # those names have a meaning to Squad
             name = f"note-{name}"
-        path = workspace.free_path(f"{self.root}/agents/{agent}/{name}.md")
+        folder = f"agents/{agent}" if agent else "identity/on-demand"
+        path = workspace.free_path(f"{self.root}/{folder}/{name}.md")
         workspace.write(path, format_entry(draft, self.context.today, level=1))
         return Place(path)
 
@@ -325,7 +333,7 @@ class SquadLayout(Layout):
     def mailbox(self, proposal: Proposal) -> str:
         agent = ""
         if proposal.subject and self._inbox_path(proposal.path):
-            agent = self.suggest_workstream(proposal.subject)
+            agent = self._agent_of(proposal.subject)
         agent = agent or self._agent(proposal.author)
         return self._history(agent) if agent else ""
 
