@@ -110,7 +110,8 @@ def _title_line(title: str) -> Text:
 
 def _reason_lines(proposal: Proposal) -> Iterator[RenderableType]:
     if proposal.evidence:
-        yield marked(proposal.kind, "met", proposal.evidence)
+        # The sentence is just above, and need not be quoted again.
+        yield marked(proposal.kind, "met", proposal.evidence.removesuffix(f': "{proposal.sentence}"'))
     if proposal.justification.why:
         yield labelled("because", proposal.justification.why)
 
