@@ -46,7 +46,8 @@ def test_each_rule_has_its_own_place_in_the_order():
 
 
 def test_a_rule_has_a_fix_label_exactly_when_it_has_a_fix():
-    assert {name for name, rule in RULES.items() if rule.fix_label} == set(FIXES)
+    retired_again = {name for name, rule in RULES.items() if rule.is_about_review}
+    assert {name for name, rule in RULES.items() if rule.fix_label} == set(FIXES) | retired_again
 
 
 def test_a_missing_file_and_an_unlinked_note_are_two_findings(empty):

@@ -150,6 +150,11 @@ class AuditLog:
         """The heads as another clone would find them."""
         return _heads([entry for entry in self.entries if entry.is_shared])
 
+    @cached_property
+    def positions(self) -> Mapping[str, int]:
+        """Each entry's place in `entries`, by its hash."""
+        return {entry.hash: position for position, entry in enumerate(self.entries)}
+
     def origin(self, entry: AuditEntry) -> AuditEntry:
         """Return the change that an undo or a redo is about. Any other entry is its own origin."""
         return self._origins[entry.id]

@@ -72,6 +72,14 @@ class Mark(StrEnum):
     REPLACED = "replaced"
     REPLACES = "replaces"
     """A superseded subject and its successors in the same entry have the same number in these two."""
+    RETIRED = "retired"
+    """A person took the text out of use. It holds a digest of the words, by which the text is known again."""
+    STAYS = "stays"
+    """The digests of a retired text's sentences that are still in its file, or in its successor."""
+    ELSEWHERE = "elsewhere"
+    """The same for those that are still in another file."""
+    ALIKE = "alike"
+    """The same for those that are still in use in other words."""
 
 
 NO_MARK = "none"

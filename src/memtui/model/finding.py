@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 BROKEN_LINK = "broken-link"
+CONFLICTING_REVIEWS = "conflicting-reviews"
 MIRROR_DRIFT = "mirror-drift"
 MISLOADED = "misloaded"
+RETIRED_RETURNED = "retired-returned"
 STRANDED_MEMORY = "stranded-memory"
 
 

@@ -14,6 +14,7 @@ from memtui.actions.engine.losses import find_losses, loss_gate
 from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, Privacy, check_privacy
 from memtui.actions.engine.regions import GENERATED, region_checks
 from memtui.actions.engine.relinking import stage_relinking
+from memtui.actions.engine.retiring import stage_retirements
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
 from memtui.errors import Blocked, Refused, Stale
@@ -47,6 +48,8 @@ class Outcome:
     """In an automatic plan, what a person has chosen to move, which may therefore be lost."""
     chosen_files: frozenset[str] = frozenset()
     """The same for whole files, which need not be memories."""
+    was_chosen_before: bool = False
+    """`chosen` is text that a person has retired already, so its loss needs no preview."""
     # The rest go into the Change as they are, and are described there.
     scope: str = ""
     voids: tuple[str, ...] = ()
@@ -98,6 +101,8 @@ class Plan:
     real_paths: Mapping[str, str] = field(default_factory=dict)
     """The real path of each changed file that is in another repository."""
     shown_first: frozenset[str] = frozenset()
+    is_loss_expected: bool = False
+    """It loses only what a person has retired already."""
 
     @property
     def blockers(self) -> list[Check]:
@@ -110,7 +115,8 @@ class Plan:
     @property
     def must_be_seen(self) -> bool:
         """Whether a front must show a preview, even for an action that one key normally applies."""
-        return self.needs_confirmation or self.loses_rule or bool(self.blockers) or bool(self.surprises)
+        has_new_loss = self.loses_rule and not self.is_loss_expected
+        return self.needs_confirmation or has_new_loss or bool(self.blockers) or bool(self.surprises)
 
     @property
     def loses_rule(self) -> bool:
@@ -164,15 +170,19 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     outcome, after = stage_through_gates(intent, staging)
     edits = staging.workspace.edits()
     effects = None
+    is_loss_expected = False
     if after:
         with _as_refusals(snapshot):
             paths = [edit.path for edit in edits]
+            stage_retirements(staging, after, outcome.audit_name or intent.audit.name, paths)
             effects = tuple(effect_between(snapshot, after, paths, [goal.profile for goal in outcome.goals]))
             staging.check(budget_checks(staging, after, effects, outcome.goals))
             staging.check(warnings.about_unread_policies(staging, after))
-            if outcome.is_automatic:
+            if outcome.is_automatic or outcome.was_chosen_before:
                 losses = find_losses(effects, snapshot, after, outcome.chosen, outcome.chosen_files)
-                staging.check(loss_gate(losses))
+                is_loss_expected = outcome.was_chosen_before and not losses
+                if outcome.is_automatic:
+                    staging.check(loss_gate(losses))
     staging.check(typo_warnings(staging))
     staging.check(warnings.about_hard_links(staging, edits))
     privacy = check_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
@@ -196,6 +206,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         destinations=staged.destinations,
         existing=outcome.existing,
         shown_first=frozenset(staged.shown_first),
+        is_loss_expected=is_loss_expected,
         real_paths={path: real for path, real in real_paths.items() if real != path},
     )
 

@@ -9,6 +9,7 @@ from memtui.actions.engine.losses import NEEDS_PERSON
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.safe_subset import split_by_safety
 from memtui.actions.engine.staging import Staging
+from memtui.actions.governance.retire_again import stage_keep
 from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.health.fixers import FIXES
 from memtui.actions.health.repairs import meant_to_change, stage_repair
@@ -72,7 +73,7 @@ class _FixAll(Intent):
             staging.require_confirmation()
         staging.expect_unchanged(*(finding_id(staging.base, finding) for finding in findings))
         batch = FixBatch(staging)
-        fixed = []
+        fixed = batch.retire_again(findings)
         for finding in findings:
             if finding.repair and batch.claim_for_repair(finding, finding.repair):
                 stage_repair(staging, finding, finding.repair)
@@ -83,7 +84,12 @@ class _FixAll(Intent):
                     fix(batch, finding)
                     fixed.append(finding)
         batch.finish()
-        return Outcome(f"Fix {_describe(fixed)}", chosen_files=meant_to_change(staging.base, fixed))
+        return Outcome(
+            f"Fix {_describe(fixed)}",
+            chosen=batch.retired,
+            chosen_files=meant_to_change(staging.base, fixed),
+            was_chosen_before=bool(batch.retired),
+        )
 
 
 @dataclass(frozen=True)
@@ -105,7 +111,11 @@ class Dismiss(Intent):
             name = finding_id(staging.base, finding)
             staging.check(_dismissal_gates(staging, finding))
             staging.expect_unchanged(name)
-            staging.entry.subjects.append(Subject(f"{finding.rule}:{name}", finding.path, "finding", name))
+            if not RULES[finding.rule].is_about_review:
+                staging.entry.subjects.append(
+                    Subject(f"{finding.rule}:{name}", finding.path, "finding", name)
+                )
+        stage_keep(staging, [finding.other for finding in findings if RULES[finding.rule].is_about_review])
         return Outcome(f"Dismiss {_describe(findings)}", self.reason)
 
 

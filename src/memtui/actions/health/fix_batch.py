@@ -1,9 +1,12 @@
 """The edits that several fixes share within one Change."""
 
+from collections.abc import Sequence
+
 from memtui.actions.engine import gates
 from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.moving import MoveOptions, stage_new
 from memtui.actions.engine.staging import Regenerate, Staging
+from memtui.actions.governance.retire_again import stage_retire_again
 from memtui.actions.health.index_edits import IndexEdits
 from memtui.actions.health.repairs import memories_in, stage_text
 from memtui.actions.lifecycle.archive import stage_archive
@@ -14,7 +17,7 @@ from memtui.model.finding import Finding, Repair
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.queries.health.lifecycle import RETIRE_OLD_MEMORY
-from memtui.queries.health.rules import memory_of_finding
+from memtui.queries.health.rules import RULES, memory_of_finding
 from memtui.text.removal import without_blocks
 
 
@@ -32,6 +35,18 @@ class FixBatch:
         self._to_archive: list[Memory] = []
         self._superseded_by: dict[str, list[Memory]] = {}
         """The old memories to archive, by the ref of the one that replaces them."""
+        self.retired: list[Memory] = []
+        """What is retired again. A person has chosen to lose it already."""
+
+    def retire_again(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Fix the findings about reviews that were undone. Their files get no other fix in this Change."""
+        undone = [finding for finding in findings if RULES[finding.rule].is_about_review]
+        if undone:
+            self.retired = stage_retire_again(self.staging, [finding.other for finding in undone])
+            self._repaired_paths.update(finding.path for finding in undone)
+            self._repaired_paths.update(self.staging.workspace.touched)
+            self._claimed_refs.update(memory.holder.ref for memory in self.retired)
+        return undone
 
     def claim(self, finding: Finding) -> bool:
         """Reserve a finding's memories for its fix, and check the gates for changing them.

@@ -35,7 +35,7 @@ class Reject(Intent):
                 continue
             if proposal.to:
                 staging.check(gates.owner_gate(staging, proposal.to, _workstream_of(proposal)), about)
-            _remove_request(staging, proposal)
+            remove_request(staging, proposal)
             _record(staging, proposal)
             self._reply(staging, proposal, about)
         return Outcome(f"Reject {describe_proposals(proposals)}", self.reason)
@@ -66,7 +66,7 @@ def _workstream_of(proposal: Proposal) -> str:
     return proposal.subject.workstream
 
 
-def _remove_request(staging: Staging, proposal: Proposal) -> None:
+def remove_request(staging: Staging, proposal: Proposal) -> None:
     """Take away whatever puts the proposal in the queue. A suggestion needs only the audit entry."""
     memory = proposal.subject
     if proposal.kind is ProposalKind.LOAD:

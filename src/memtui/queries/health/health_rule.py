@@ -27,6 +27,8 @@ class HealthRule:
     """False if too few of its findings are worth acting on. It then runs only when it is asked for."""
     is_about_setup: bool = False
     """Its findings say that something does not load or work as meant, so they rank just after the errors."""
+    is_about_review: bool = False
+    """Its findings say that a person's decision was undone. They rank first, and to dismiss one keeps it."""
     is_dismissible: bool = True
     is_cacheable: bool = True
     """False if the finder looks at more than the memory files: at git, at the code, or at signing keys."""

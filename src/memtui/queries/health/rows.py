@@ -17,6 +17,7 @@ from memtui.queries.reach.routes import reach_of
 class Harm(Enum):
     """How much a finding matters, the worst first. The value is its heading in a list."""
 
+    UNDONE = "Reviews that were undone"
     ERROR = "Errors"
     SETUP = "Setup"
     START = "Loads at start"
@@ -76,6 +77,8 @@ class _Ranking:
         )
 
     def harm_of(self, finding: Finding) -> Harm:
+        if RULES[finding.rule].is_about_review:
+            return Harm.UNDONE
         if finding.severity is Severity.ERROR:
             return Harm.ERROR
         if RULES[finding.rule].is_about_setup:

@@ -26,7 +26,9 @@ from memtui.queries.health import (
     misplaced,
     orphans,
     repeats,
+    reviews,
     size,
+    splices,
     trust,
 )
 from memtui.queries.health.check_context import CheckContext
@@ -54,7 +56,9 @@ _DECLARED_RULES = [
     *misplaced.RULES,
     *orphans.RULES,
     *repeats.RULES,
+    *reviews.RULES,
     *size.RULES,
+    *splices.RULES,
     *stale.RULES,
     *pull_requests.RULES,
     *identifiers.RULES,

@@ -15,9 +15,7 @@ from memtui.queries.reach.routes import Source, StoreReach
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, Sentence, passages_of, words_of
 from memtui.text.rules import rules_in
-
-# Keeps the bytes of letters and digits, in lower case, and turns every other ASCII character into a space.
-_ONLY_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
+from memtui.text.same_words import ONLY_WORDS
 
 
 def passages_in(reach: StoreReach, source: Source) -> Sequence[Passage]:
@@ -57,7 +55,7 @@ def words_in_file(content: str) -> frozenset[bytes]:
 
 
 def _split_words(text: str) -> list[bytes]:
-    return text.encode("utf-8", "replace").translate(_ONLY_WORDS).split()
+    return text.encode("utf-8", "replace").translate(ONLY_WORDS).split()
 
 
 def memory_on(snapshot: Snapshot, path: str, line: int) -> Memory | None:
