@@ -15,6 +15,7 @@ from memtui.store.writing.journal_auth import is_sealed, seal
 from support.store import LEDGER, Store
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs links")
+JOURNAL = ".memtui/local/journal.json"
 DECISIONS = ".squad/decisions.md"
 REPLACED = ".memtui/local/replaced"
 
@@ -72,7 +73,7 @@ def test_late_lines_that_came_with_a_clone_are_not_carried(squad):
 @pytest.mark.parametrize("origin", ["no seal", "edited", "copied", "another machine"])
 def test_a_foreign_journal_is_reported_and_kept_and_not_obeyed(squad, origin, tmp_path, monkeypatch):
     crash(squad, "# Decisions\n")
-    record = json.loads(squad.read(journal.PATH))
+    record = json.loads(squad.read(JOURNAL))
     if origin == "no seal":
         del record["seal"]
     elif origin == "edited":
@@ -81,12 +82,12 @@ def test_a_foreign_journal_is_reported_and_kept_and_not_obeyed(squad, origin, tm
         squad = Store(shutil.copytree(squad.root, tmp_path / "copy"))
     else:
         monkeypatch.setenv("HOME", str(tmp_path / "other-home"))
-    squad.write(journal.PATH, json.dumps(record))
+    squad.write(JOURNAL, json.dumps(record))
     result = squad.run("list")
     assert result.code == 0 and "linter" in result.out
     assert "not obeyed" in result.err and DECISIONS in result.err
     assert "not obeyed" in squad.refusal("archive", "the-linter")
-    assert squad.read(DECISIONS) == "# Decisions\n" and squad.has(journal.PATH)
+    assert squad.read(DECISIONS) == "# Decisions\n" and squad.has(JOURNAL)
 
 
 @pytest.mark.parametrize("found", [LEDGER.replace("seven", "eight"), "Top.\n" + LEDGER])
@@ -94,7 +95,7 @@ def test_recovery_does_not_double_a_last_entry_that_is_still_there(squad, found)
     crash(squad, LEDGER[: LEDGER.index("\n### 2030-05-20")])
     squad.write(DECISIONS, found)
     squad.run("list")
-    assert squad.read(DECISIONS) == found and not squad.has(journal.PATH)
+    assert squad.read(DECISIONS) == found and not squad.has(JOURNAL)
 
 
 def test_changes_work_where_no_key_can_be_saved(squad, tmp_path, monkeypatch):

@@ -39,7 +39,7 @@ def plan_commit(git: Git, context: StoreContext, reason: str) -> CommitPlan:
     paths = {path for path in uncommitted if path.startswith(STATE_FOLDER + "/")}
     entries = []
     for entry in context.audit.entries:
-        if entry.path in committed:
+        if entry.path in committed or not entry.is_shared:
             continue
         entry_paths = _paths_to_commit(entry, uncommitted)
         if entry_paths:

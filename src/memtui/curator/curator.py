@@ -191,7 +191,7 @@ class Curator:
     def apply(self, shown: "Plan") -> Applied:
         """Plan again from the disk, and write if what was reviewed is still what is there."""
         plan, entry = self._load_planning().apply(shown)
-        if entry and self.snapshot.context.config.commit and self._git.is_repository:
+        if entry and entry.is_shared and self.snapshot.context.config.commit and self._git.is_repository:
             try:
                 self.commit(self.plan_commit())
             except (Blocked, GitFailed) as error:

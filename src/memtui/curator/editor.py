@@ -6,12 +6,11 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from platformdirs import user_state_path
-
 from memtui.curator.foreground import STOPPED, run_foreground
 from memtui.errors import Refused, WriteFailed
 from memtui.model.snapshot import Snapshot
 from memtui.store import atomic
+from memtui.store.state_folder import state_folder
 from memtui.text.content import Text, with_lf
 
 _PRIVATE_FILE_MODE = 0o600
@@ -38,7 +37,7 @@ class DraftFile:
         self.since = since
         """The store as it was when the edit began."""
         self.text = start
-        folder = user_state_path("memtui", appauthor=False) / "drafts"
+        folder = state_folder() / "drafts"
         words = re.findall(r"[a-z0-9]+", title.lower())
         name = "-".join(words)[:24].strip("-") or "draft"
         try:

@@ -12,7 +12,7 @@ from memtui.errors import NotFound, Stale, WriteFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
 from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
-from memtui.store.audit.files import private_path
+from memtui.store.audit.files import private_logs, private_path
 from memtui.store.git.repository import Git
 from memtui.store.writing.lock import locked
 from memtui.store.writing.writer import ConcurrentWrite, Writer
@@ -82,7 +82,7 @@ class Planning:
     def _apply_audited(self, shown: Plan) -> tuple[Plan, AuditEntry | None]:
         actor = self._caller.actor
         state_branch = shown.change.worktree
-        with locked(self._root):
+        with locked(self._root, shown.change.is_private):
             if state_branch and not (self._root / STATE).exists():
                 self._git.check_out_state(state_branch, actor)
             self._read_before(shown.change)
@@ -98,7 +98,8 @@ class Planning:
 
     def _read_before(self, change: Change) -> None:
         """Read the disk again. While a watcher reports the rest, only this change's files are checked."""
-        if self._reader.is_watched and not change.worktree and self._reader.knows(_paths_behind(change)):
+        paths = {*_paths_behind(change), *private_logs(self._root)}
+        if self._reader.is_watched and not change.worktree and self._reader.knows(paths):
             self._reader.read(changed=())
         else:
             self._reader.read()

@@ -123,6 +123,8 @@ class Change:
     """The workstream that is reviewed or closed as a whole."""
     private_paths: frozenset[str] = frozenset()
     """Files whose very names must stay out of the shared audit log."""
+    is_private: bool = False
+    """It concerns private files alone, so the shared audit log gets no entry."""
     kept: tuple[Edit, ...] = ()
     """Texts that were reviewed. They are stored in the audit entry, and written to no file."""
     attestations: tuple[Subject, ...] = ()

@@ -16,7 +16,7 @@ from memtui.model.paths import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.ports import Unreadable
 from memtui.model.project_files import Listing, ProjectFiles
 from memtui.store.listing import paths_below, with_path
-from memtui.store.local_files import count_other_links
+from memtui.store.local_files import count_other_links, stand_in_folder
 from memtui.store.mounts import other_repository
 from memtui.store.project_listing import MAX_FOLDERS, list_project
 from memtui.store.signature import SeenFile, is_settled, signature_of
@@ -96,11 +96,17 @@ class DiskFiles:
             return earlier
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(f"{path} is not an ordinary file; move it out of the store")
-        limit = _MAX_RECORD_SIZE if path.startswith(_RECORD_FOLDERS) else MAX_FILE_SIZE
+        limit = (
+            _MAX_RECORD_SIZE if status.st_size > MAX_FILE_SIZE and self._is_record(path) else MAX_FILE_SIZE
+        )
         if status.st_size > limit:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb", buffering=0) as file:
             return SeenFile(signature, Text.decode(file.read(), _day_of(status.st_mtime)))
+
+    def _is_record(self, path: str) -> bool:
+        stand_in = stand_in_folder(Path(self._root))
+        return path.startswith(_RECORD_FOLDERS) or Path(self._full(path)).is_relative_to(stand_in)
 
     def exists(self, path: str) -> bool:
         if path not in self._existence:

@@ -1,24 +1,61 @@
-"""Look at the files that memtui keeps in `local/`, and tell its own hard links from other people's."""
+"""Find the folder that memtui keeps for one clone, and tell its own hard links there from other people's.
 
+That folder is `.memtui/local/`. Until a store has one, a change to private files alone uses a stand-in in the
+user's state folder, so that it leaves nothing in the repository.
+"""
+
+import hashlib
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from memtui.model.paths import LOCAL
+from memtui.model.paths import LOCAL, RESCUED
+from memtui.store.state_folder import state_folder
 
-REPLACED = f"{LOCAL}/replaced"
+REPLACED = "replaced"
 """Holds a hard link to each file that was replaced recently. `writing/late_lines.py` says why."""
+RESCUED_NAME = RESCUED.removeprefix(LOCAL + "/")
 
 
-def local_files(root: Path, folder: str) -> list[Path]:
-    """List the ordinary files in a folder of `local/`. No link is followed."""
-    if os.path.islink(root / LOCAL) or os.path.islink(root / folder):
-        return []
-    try:
-        with os.scandir(root / folder) as listing:
-            return sorted(Path(entry.path) for entry in listing if entry.is_file(follow_symlinks=False))
-    except OSError:  # it is not there, or not ours to read
-        return []
+def stand_in_folder(root: Path) -> Path:
+    return state_folder() / "stores" / hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
+
+
+def has_local_folder(root: Path) -> bool:
+    return os.path.lexists(root / LOCAL)
+
+
+def local_folder(root: Path) -> Path:
+    """Return the folder to write to."""
+    if has_local_folder(root) or not os.path.isdir(stand_in_folder(root)):
+        return root / LOCAL
+    return stand_in_folder(root)
+
+
+def local_folders(root: Path) -> tuple[Path, Path]:
+    """Return the folders to read from. What the stand-in has stays there when the store gets its own."""
+    return root / LOCAL, stand_in_folder(root)
+
+
+def store_path(root: Path, path: Path) -> str:
+    """Return the name by which the store knows a file in one of those folders."""
+    if path.is_relative_to(root / LOCAL):
+        return path.relative_to(root).as_posix()
+    home = os.path.expanduser("~")
+    if path.is_relative_to(home):
+        return f"~/{path.relative_to(home).as_posix()}"
+    return path.as_posix()
+
+
+def local_files(root: Path, name: str) -> list[Path]:
+    """List the ordinary files in the subfolder with this name. No link is followed."""
+    files: list[Path] = []
+    for folder in local_folders(root):
+        if os.path.islink(folder) or os.path.islink(folder / name):
+            continue
+        with suppress(OSError), os.scandir(folder / name) as listing:  # it may be missing, or not ours
+            files += [Path(entry.path) for entry in listing if entry.is_file(follow_symlinks=False)]
+    return sorted(files)
 
 
 def count_other_links(root: Path, file: Path) -> int:

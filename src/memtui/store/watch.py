@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
-from memtui.model.paths import LOCAL, PRIVATE_MEMORY
+from memtui.model.paths import LOCAL, PRIVATE_AUDIT, PRIVATE_MEMORY
 from memtui.store.atomic import TEMPORARY_SUFFIX
 from memtui.store.mounts import path_on_disk
 
@@ -87,12 +87,14 @@ class _Watcher:
                 return
 
     def _matters(self, _change: object, name: str) -> bool:
-        """Leave out memtui's own working files: temporary ones, and all in `local/` that is not memory."""
+        """Leave out memtui's own working files: temporary ones, and all in `local/` but memory and logs."""
         if name.endswith(TEMPORARY_SUFFIX):
             return False
         path = Path(name)
         if path.is_relative_to(self._root / LOCAL):
-            return any(path.is_relative_to(self._root / folder) for folder in PRIVATE_MEMORY)
+            return any(
+                path.is_relative_to(self._root / folder) for folder in (*PRIVATE_MEMORY, PRIVATE_AUDIT)
+            )
         return True
 
 

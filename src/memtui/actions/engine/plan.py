@@ -283,6 +283,7 @@ def _build_change(intent: Intent, staging: Staging, outcome: Outcome, privacy: P
         prune=entry.undoes.folders if entry.undoes else (),
         scope=outcome.scope,
         private_paths=privacy.paths,
+        is_private=privacy.is_whole and not outcome.voids,
         kept=tuple(privacy.kept),
         attestations=tuple(entry.attestations),
         signers=entry.signers,

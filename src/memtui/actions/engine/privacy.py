@@ -32,6 +32,8 @@ class Privacy:
     kept: Sequence[Edit] = ()
     paths: frozenset[str] = frozenset()
     """Files whose names must also stay out of the shared log."""
+    is_whole: bool = False
+    """Every file that the Change is about is private, so its whole entry is."""
 
 
 def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> Privacy:
@@ -61,10 +63,12 @@ def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> 
     private_paths = frozenset(paths.intersection(private) - no_longer_private)
     # A quote can be deleted from its new file, but it could never be deleted from the log.
     quoting_paths = {path for targets in quotes.values() for path in targets}
+    undone = staging.entry.undoes
     return Privacy(
         edits=_mark_private(staging, edits, private_paths, quoting_paths),
         kept=_mark_private(staging, list(staging.entry.kept.values()), private_paths, quoting_paths),
         paths=private_paths,
+        is_whole=bool(paths) and paths <= surely_private.keys() and not (undone and undone.is_shared),
     )
 
 

@@ -112,6 +112,8 @@ def _void_entries(staging: Staging, redaction: Redaction) -> list[str]:
     context = staging.base.context
     voids: list[str] = []
     for entry in context.audit.entries:
+        if not entry.is_shared:  # the writer deletes what holds the secret
+            continue
         text, digests = context.trust.voided(staging.workspace.content(entry.path), redaction)
         if digests:
             staging.workspace.write(entry.path, text)
@@ -134,7 +136,9 @@ def _keep_approved_texts(staging: Staging, redaction: Redaction) -> None:
 
 def _warn_of_local_copies(staging: Staging, redaction: Redaction) -> None:
     """Name the files that the writer will purge. They are in no diff, since no edit is made to them."""
-    for path in staging.workspace.walk(LOCAL):
+    entries = staging.base.context.audit.entries
+    folders = {LOCAL, *(entry.path.rsplit("/", 2)[0] for entry in entries if not entry.is_shared)}
+    for path in sorted(path for folder in folders for path in staging.workspace.walk(folder)):
         with suppress(Unreadable):
             if redaction.is_in(staging.workspace.content(path)):
                 if is_kept_after_redaction(path):

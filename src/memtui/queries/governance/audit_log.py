@@ -68,6 +68,8 @@ def verify_log(log: AuditLog) -> Iterator[Finding]:
         elif not allowed_redactions.issuperset(entry.redacted):
             message = f"text was taken out of it, and no redact entry allows that; {advice}"
             yield Finding("audit-edited", entry.path, 1, message, Severity.ERROR)
+        if not entry.is_shared:  # it outlives the branch on which its parents were written
+            continue
         for parent in sorted(set(entry.parents) - hashes):
             message = (
                 f"its parent {parent[:12]} is missing: an entry was removed, or this one was cherry-picked"

@@ -45,7 +45,9 @@ def branch_findings(
     old_log = read_log(at_fork.context.files)
     old_hashes = {entry.hash for entry in old_log.entries}
     new_entries = [
-        entry for entry in context.audit.entries if entry.hash not in old_hashes and not entry.damage
+        entry
+        for entry in context.audit.entries
+        if entry.is_shared and entry.hash not in old_hashes and not entry.damage
     ]
     approvals_at_fork = Approvals(context.trust, authority, as_approved(governed(at_fork)), context.assumed)
     approvals = approvals_at_fork.replay(new_entries, context.approved_text)

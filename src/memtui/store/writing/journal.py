@@ -3,18 +3,19 @@
 import base64
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from memtui.errors import WriteFailed
-from memtui.model.paths import LOCAL
 from memtui.store import atomic
+from memtui.store.local_files import local_folder, local_folders, store_path
 from memtui.store.writing.journal_auth import is_sealed, seal
 from memtui.text.display import one_line, shorten
 
-PATH = f"{LOCAL}/journal.json"
+_NAME = "journal.json"
 _PIECE_SIZE = 2**20
 
 
@@ -47,6 +48,22 @@ class Journal(NamedTuple):
     new_folders: Sequence[str]
 
 
+def _file(root: Path) -> Path:
+    """Return the journal that there is, or else the place for a new one."""
+    for folder in local_folders(root):
+        if os.path.lexists(folder / _NAME):
+            return folder / _NAME
+    return local_folder(root) / _NAME
+
+
+def exists(root: Path) -> bool:
+    return os.path.lexists(_file(root))
+
+
+def path_of(root: Path) -> str:
+    return store_path(root, _file(root))
+
+
 def begin(root: Path, steps: Sequence[FileWrite], new_folders: Sequence[str]) -> None:
     """Write the journal, before any of the steps is taken."""
     # Recovery only asks whether the last file exists, so its text is left out.
@@ -56,12 +73,12 @@ def begin(root: Path, steps: Sequence[FileWrite], new_folders: Sequence[str]) ->
         "folders": list(new_folders),
         "seal": seal(root, _fingerprint(steps, new_folders)),
     }
-    atomic.create(root / PATH, _json_pieces(record), 0o600)
+    atomic.create(_file(root), _json_pieces(record), 0o600)
 
 
 def read(root: Path) -> Journal | None:
     """Return the journal, if there is one. Raise WriteFailed if it is damaged, or is not our own."""
-    data = atomic.read_bytes(root / PATH)
+    data = atomic.read_bytes(_file(root))
     if data is None:
         return None
     try:
@@ -76,22 +93,22 @@ def read(root: Path) -> Journal | None:
         is_ours = is_sealed(root, _fingerprint(steps, new_folders), record.get("seal"))
     except (ValueError, LookupError, TypeError, RecursionError):
         raise WriteFailed(
-            f"{PATH} is damaged; check the store with `git status`, then delete that file"
+            f"{path_of(root)} is damaged; check the store with `git status`, then delete that file"
         ) from None
     if not is_ours:
-        raise WriteFailed(_foreign_journal_message(steps))
+        raise WriteFailed(_foreign_journal_message(path_of(root), steps))
     return Journal(steps, new_folders)
 
 
 def clear(root: Path) -> None:
-    (root / PATH).unlink()
+    _file(root).unlink()
 
 
-def _foreign_journal_message(steps: Sequence[FileWrite]) -> str:
+def _foreign_journal_message(path: str, steps: Sequence[FileWrite]) -> str:
     edits = steps[:-1] or steps
     paths = shorten(one_line(", ".join(str(step.path) for step in edits)), 300)
     return (
-        f"{PATH} was not sealed by you in this folder, so it is not obeyed, and no change can be made. "
+        f"{path} was not sealed by you in this folder, so it is not obeyed, and no change can be made. "
         "If it came with a clone or a copy, delete it. "
         "If memtui was stopped in the middle of a change, before an upgrade or a move of this folder, "
         f"check these files for a half-made change: {paths}. "

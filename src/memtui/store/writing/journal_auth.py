@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from memtui.store import atomic
+from memtui.store.state_folder import state_folder
 
 _KEY_SIZE = 32
 # Where no key can be saved, changes still work, but only this process trusts its own records.
@@ -17,9 +18,7 @@ _PROCESS_KEY = secrets.token_bytes(_KEY_SIZE)
 
 
 def _key_path() -> Path:
-    from platformdirs import user_state_path
-
-    return user_state_path("memtui", appauthor=False) / "key"
+    return state_folder() / "key"
 
 
 def _signature(root: Path, data: bytes) -> str:

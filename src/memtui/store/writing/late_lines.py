@@ -15,8 +15,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.model.finding import Finding, Severity
+from memtui.model.paths import LOCAL
 from memtui.store import atomic
-from memtui.store.local_files import REPLACED, count_other_links, count_own_links, local_files
+from memtui.store.local_files import (
+    REPLACED,
+    count_other_links,
+    count_own_links,
+    local_files,
+    local_folder,
+    store_path,
+)
 from memtui.store.writing.journal_auth import is_sealed, seal
 from memtui.store.writing.targets import prepare_local_folder, writable_path
 
@@ -60,13 +68,15 @@ def keep(root: Path, path: str, accounted: bytes) -> bool:
     if count_other_links(root, target):  # it lives on under another name, and what it gains belongs there
         return False
     stem = f"{time.time_ns()}-{secrets.token_hex(2)}"
-    prepare_local_folder(root)
+    folder = local_folder(root)
+    if folder == root / LOCAL:
+        prepare_local_folder(root)
     # The note goes first, so that no kept file is ever without one.
-    note = root / REPLACED / f"{stem}.path"
+    note = folder / REPLACED / f"{stem}.path"
     note_seal = seal(root, os.fsencode(stem + path))
     atomic.create(note, os.fsencode(f"{path}\0{note_seal}"))
     try:
-        os.link(target, root / REPLACED / _file_name(stem, accounted, "old"))
+        os.link(target, folder / REPLACED / _file_name(stem, accounted, "old"))
     except OSError:  # no hard links on this file system; only the narrow race is left uncovered
         note.unlink()
         return False
@@ -88,7 +98,7 @@ def not_carried(root: Path) -> list[Finding]:
                 "because the copy was rewritten, or was not sealed by you in this folder; "
                 "take what you need from it, then delete both"
             )
-            findings.append(Finding("interrupted", f"{REPLACED}/{old.file.name}", 1, message, Severity.ERROR))
+            findings.append(Finding("interrupted", store_path(root, old.file), 1, message, Severity.ERROR))
     return findings
 
 

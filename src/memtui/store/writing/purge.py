@@ -3,23 +3,24 @@
 from dataclasses import replace
 from pathlib import Path
 
-from memtui.model.paths import LOCAL, is_kept_after_redaction
+from memtui.model.paths import is_kept_after_redaction
 from memtui.store import atomic
 from memtui.store.cache import files as cache_files
+from memtui.store.local_files import RESCUED_NAME, local_folders, store_path
 from memtui.text.content import Text
 from memtui.text.secrets.redaction import Redaction
 
 
 def purge_local(root: Path, redaction: Redaction) -> None:
     """Delete the private diffs and old copies that hold the secret. From a memory, remove just the secret."""
-    for path in sorted((root / LOCAL).rglob("*")):
+    for path in sorted(path for folder in local_folders(root) for path in folder.rglob("*")):
         if not path.is_file() or path.is_symlink() or path.name == "lock":
             continue
         text = Text.decode(path.read_bytes())
         cleared = redaction.apply(text.content)
         if cleared == text.content:
             continue
-        if is_kept_after_redaction(path.relative_to(root).as_posix()):
+        if is_kept_after_redaction(store_path(root, path)) or path.parent.name == RESCUED_NAME:
             atomic.replace(path, replace(text, content=cleared).encode())
         else:
             path.unlink()

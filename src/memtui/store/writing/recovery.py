@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from memtui.errors import Conflict, Refused
-from memtui.model.paths import LOCAL, RESCUED
 from memtui.store import atomic
+from memtui.store.local_files import RESCUED_NAME, local_folder, local_folders
 from memtui.store.writing import journal, late_lines
 from memtui.store.writing.journal import FileWrite
 from memtui.store.writing.targets import writable_path
@@ -36,7 +36,7 @@ def recover(root: Path) -> None:
 
 def remove_temporaries(root: Path, steps: Sequence[FileWrite]) -> None:
     folders = {writable_path(root, step.path).parent for step in steps}
-    for folder in {root / LOCAL, *folders}:
+    for folder in {*local_folders(root), *folders}:
         for temporary in folder.glob(f".*{atomic.TEMPORARY_SUFFIX}"):
             temporary.unlink(missing_ok=True)
 
@@ -47,7 +47,7 @@ def revert(root: Path, steps: Sequence[FileWrite], new_folders: Sequence[str]) -
     for step in reversed(steps):
         if not _revert_step(root, step):
             # Save the original for a person, and leave the destinations: a text twice is better than lost.
-            rescued = root / RESCUED / f"{secrets.token_hex(4)}-{step.file_name}"
+            rescued = local_folder(root) / RESCUED_NAME / f"{secrets.token_hex(4)}-{step.file_name}"
             atomic.create(rescued, step.before or b"", 0o600)
             return
     remove_empty_folders(root, new_folders)

@@ -59,11 +59,15 @@ class Writer:
         steps = [self._step_for(edit) for edit in change.edits]
         if not all(self._is_as_planned(step) for step in steps):
             raise ConcurrentWrite
+        if not change.is_private or any(step.path.startswith(LOCAL + "/") for step in steps):
+            prepare_local_folder(self._root)
         new_folders = self._missing_folders(steps)
-        entry = _new_entry(change, steps, new_folders, actor, now, log.heads)
+        # Another clone would miss a parent that is private.
+        parents = log.heads if change.is_private else log.shared_heads
+        entry = _new_entry(self._root, change, steps, new_folders, actor, now, parents)
         entry = compacted(entry, change.edits, log, self._history)
         # The audit entry goes last: once it exists, recovery lets the change stand.
-        audit_steps = [*self._attribute_steps(), *_audit_steps(entry, sign)]
+        audit_steps = [*self._attribute_steps(entry), *_audit_steps(entry, sign)]
         edit_steps = sorted(_with_moved_modes(steps), key=_destinations_first)
         self._write_all([*edit_steps, *audit_steps], new_folders)
 
@@ -97,9 +101,9 @@ class Writer:
         deadline = self._last_replaced + late_lines.SECONDS_TO_FINISH
         time.sleep(max(0, deadline - time.monotonic()))
 
-    def _attribute_steps(self) -> list[FileWrite]:
+    def _attribute_steps(self, entry: AuditEntry) -> list[FileWrite]:
         """Mark the log as generated, unless the store has attributes for it already."""
-        if os.path.lexists(self._root / AUDIT_ATTRIBUTES):
+        if not entry.is_shared or os.path.lexists(self._root / AUDIT_ATTRIBUTES):
             return []
         return [FileWrite(AUDIT_ATTRIBUTES, None, ATTRIBUTES)]
 
@@ -220,6 +224,7 @@ def _with_moved_modes(steps: Sequence[FileWrite]) -> list[FileWrite]:
 
 
 def _new_entry(
+    root: Path,
     change: Change,
     steps: Sequence[FileWrite],
     new_folders: tuple[str, ...],
@@ -227,7 +232,7 @@ def _new_entry(
     now: datetime,
     parents: Sequence[str],
 ) -> AuditEntry:
-    entry_id, path = new_entry_name(now)
+    entry_id, path = new_entry_name(root, now, change.is_private)
     diffs = []
     for edit, step in zip(change.edits, steps, strict=True):
         if change.purges:  # the diff of a redaction would hold the secret
@@ -263,5 +268,5 @@ def _audit_steps(entry: AuditEntry, sign: Callable[[str], str] | None) -> list[F
     steps = []
     if private:
         steps.append(FileWrite(private_path(entry.path), None, private.encode(), 0o600))
-    steps.append(FileWrite(entry.path, None, shared.encode()))
+    steps.append(FileWrite(entry.path, None, shared.encode(), None if entry.is_shared else 0o600))
     return steps

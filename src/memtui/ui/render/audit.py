@@ -43,6 +43,7 @@ def entry_page(log: AuditLog, entry: AuditEntry) -> Iterator[RenderableType]:
         "undone by": _undone_by(log, entry),
         "dates set": "; ".join(dict.fromkeys(_dates_set_by(entry))),
         "reviewed": counted(len(entry.kept), "text") if entry.kept else "",
+        "private": "" if entry.is_shared else "this entry is only on this machine",
         "entry": entry.id,
     }
     yield from fact_lines(facts)
