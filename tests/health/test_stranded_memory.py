@@ -56,8 +56,7 @@ def test_it_is_merged_privately_with_no_overwrite_and_can_be_undone(shop, tmp_pa
         "memory/db-2.md": b"We use Postgres.\n",
     }
     assert list(old.files()) == ["a.jsonl"]
-    shared_log = "".join(path.read_text("utf-8") for path in shop.root.glob(".memtui/audit/**/*.md"))
-    assert shared_log and "Postgres" not in shared_log and "old-name" not in shared_log
+    assert not shop.has(".memtui")
     shop.do("undo")
     assert (old.files(), new.files()) == before
 

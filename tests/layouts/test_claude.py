@@ -237,7 +237,8 @@ def test_a_file_that_git_ignores_is_as_private(store):
 
 
 def test_another_clone_verifies_the_entry_and_cannot_undo_it(store, tmp_path):
-    store.do("archive", "feedback_whisper")
+    store.write("CLAUDE.md", "## Shared\n\nEveryone reads this.\n")
+    store.do("archive", "feedback_whisper", "claude:CLAUDE.md#shared")
     store.do("commit")
     clone = store.clone(tmp_path / "clone")
     assert clone.run("log", "--verify").code == 0 and "private text" in clone.refusal("undo")

@@ -13,11 +13,15 @@ from memtui.layouts.native.memories import read_memory
 from memtui.layouts.squad.reader import read_file
 from memtui.layouts.squad.roles import role_of
 from memtui.store.audit.diffs import parse_diffs, render_diffs
+from memtui.store.audit.short_diffs import parse_body, render_body
 from memtui.text.content import Text, split_lines
-from memtui.text.diff import diff_file
+from memtui.text.diff import diff_file, with_short_hunks
 from memtui.text.frontmatter import UnsafeEdit, read_header, set_keys
 from memtui.text.header_repair import repair_header
 from memtui.text.patch.apply import apply_diff
+from memtui.text.short_diff.filling import filled
+from memtui.text.short_diff.shortening import Sources, shortened
+from memtui.text.short_diff.spans import Haystack, Place
 from support.effort import THOROUGH
 from support.store import Store
 
@@ -167,6 +171,20 @@ def test_a_stored_diff_gives_back_the_bytes(old, new):
     diff = diff_file("f", before, after)
     assert parse_diffs(render_diffs([diff]), [diff.line_end]) == [diff.hunks]
     assert (apply_diff(diff, before), apply_diff(diff.inverted(), after)) == (after, before)
+
+
+@tries(100)
+@given(files, files, documents)
+def test_a_short_diff_of_a_move_gives_back_the_bytes(old, new, moved):
+    moved += "## Links\n[a](../b/c.md) [d](e.md) [f](https://g/h)\nA line that is long enough to be named.\n"
+    elsewhere = split_lines(moved.replace("## ", "### ").replace("../b/", "").replace("\r\n", "\n"))
+    before = Text(moved + old.decode("utf-8", "surrogateescape"))
+    after = Text(new.decode("utf-8", "surrogateescape"))
+    diff = diff_file("f", before, after)
+    short = shortened(diff, [Sources([(Place("to: a; b", 1), elsewhere)])], [])
+    [hunks] = parse_body(render_body([short]), [diff.line_end])
+    file = Haystack(split_lines(after.content))
+    assert filled(with_short_hunks(diff, hunks), lambda _: [Haystack(elsewhere)], file) == diff
 
 
 def fresh_store():

@@ -13,9 +13,12 @@ from dataclasses import dataclass, replace
 import pytest
 
 from memtui.errors import Conflict
-from memtui.text.content import Text
+from memtui.text.content import Text, split_lines
 from memtui.text.diff import diff_file
 from memtui.text.patch.apply import apply_diff
+from memtui.text.short_diff.filling import filled
+from memtui.text.short_diff.shortening import shortened
+from memtui.text.short_diff.spans import Haystack
 
 CASES = 5000 if os.environ.get("THOROUGH") else 500
 REPEATED = ["- Run the tests.", "- Use the linter.", "- Ask first.", "**By:** Otto"]
@@ -180,7 +183,10 @@ def outcome(case, has_twin_counts):
     diff = diff_file("rules.md", text_of(case.before), text_of(case.after))
     if not describes(diff, case):
         return "skipped"
-    if not has_twin_counts:
+    if has_twin_counts:  # a new entry has only checksums of the context
+        now = Haystack(split_lines(text_of(case.now).content))
+        diff = filled(shortened(diff, [], []), lambda _: [], now)
+    else:
         diff = replace(diff, twins=())
     try:
         result = apply_diff(diff.inverted(), text_of(case.now))

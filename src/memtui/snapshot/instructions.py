@@ -23,7 +23,7 @@ from memtui.model.approvals import TextKind, text_to_approve
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.paths import AUDIT, HOME, LOCAL, PROPOSALS
+from memtui.model.paths import AUDIT, HOME, LOCAL, PROPOSALS, REJECTED
 from memtui.model.ports import Files
 from memtui.model.profile import LoadedAs
 from memtui.model.snapshot import ParsedFile, Snapshot, StoreContext
@@ -130,7 +130,7 @@ def are_only_notes(paths: Iterable[str], before: Snapshot, after: Snapshot) -> b
     # A note that a rule imports may import other files in turn.
     imported = {file.path for each in before.profiles for file in each.files if file.layer is Layer.POLICY}
     for path in paths:
-        if path.startswith((f"{AUDIT}/", f"{LOCAL}/", f"{PROPOSALS}/")):
+        if path.startswith((f"{AUDIT}/", f"{LOCAL}/", f"{PROPOSALS}/", f"{REJECTED}/")):
             continue
         memories = [*before.by_path.get(path, ()), *after.by_path.get(path, ())]
         if path in imported or not is_note(path, memories):

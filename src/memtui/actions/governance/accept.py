@@ -154,6 +154,9 @@ def _accept_checks(staging: Staging, change: Proposal) -> Iterator[Check]:
             yield from warnings.about_hidden_text(memory)
         if kind_of(memory) is TextKind.FILE and not change.approved:
             yield from warnings.about_loose_wording(memory)
+    if change.approved and change.approved.text is None:
+        message = "neither the audit log nor the git history of this clone has the approved text"
+        yield gates.warning("no diff", f"{message}, so all of this shows as new")
     if change.approved:
         yield from (gates.warning("loosens", message) for message in weakenings_in(staging.base, change))
 

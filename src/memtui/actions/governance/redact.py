@@ -12,7 +12,7 @@ from memtui.errors import NotFound, Refused
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Edit
 from memtui.model.layer import Layer
-from memtui.model.paths import CONFIG_PATH, LOCAL, is_kept_after_redaction
+from memtui.model.paths import CONFIG_PATH, LOCAL, REJECTED, is_kept_after_redaction
 from memtui.model.ports import Unreadable
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
@@ -60,7 +60,7 @@ class Redact(Intent):
 
     def _find_text(self, snapshot: Snapshot) -> str:
         path = store_name(snapshot, self.name)
-        if path in snapshot.parsed_files:
+        if path in snapshot.parsed_files or path in snapshot.context.files.walk(REJECTED):
             return snapshot.context.content(path) or ""
         with suppress(NotFound):
             return snapshot.context.content(find_entry(snapshot, self.name).path) or ""
@@ -82,11 +82,14 @@ class Redact(Intent):
 
 
 def _contents(snapshot: Snapshot) -> dict[str, str]:
-    return {
+    contents = {
         path: parsed_file.source.content
         for path, parsed_file in snapshot.parsed_files.items()
         if parsed_file.source
     }
+    for path in snapshot.context.files.walk(REJECTED):
+        contents[path] = snapshot.context.content(path) or ""
+    return contents
 
 
 def _clear_files(staging: Staging, redaction: Redaction) -> None:

@@ -1,4 +1,4 @@
-"""Reject proposals. Their text stays in the audit entry."""
+"""Reject proposals. Their text stays in the audit entry, or in the folder of rejected proposals."""
 
 from dataclasses import dataclass
 
@@ -10,11 +10,14 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.put_back import stage_put_back
 from memtui.model.audit_names import REJECT
+from memtui.model.paths import REJECTED
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.queries.governance.content_checks import find_secret
-from memtui.text.content import line_end
+from memtui.text.content import line_end, text_sha256
 from memtui.text.display import quoted
 from memtui.text.frontmatter import set_keys
+
+_MOST_LINES_LOGGED = 12
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,19 @@ def remove_request(staging: Staging, proposal: Proposal) -> None:
     elif proposal.kind is ProposalKind.STATUS and memory:
         staging.rewrite(memory, staging.layout(memory.layout).with_review_result(memory, is_accepted=False))
     elif not proposal.kind.is_derived:
+        _keep_if_long(staging, proposal.path)
         staging.workspace.put(proposal.path, None)
+
+
+def _keep_if_long(staging: Staging, path: str) -> None:
+    """Move a long, committed proposal aside. Git sees a rename, where the log would have to copy it all."""
+    text = staging.workspace.read(path)
+    if not text or text.content.count("\n") <= _MOST_LINES_LOGGED or find_secret(text.content):
+        return
+    target = f"{REJECTED}/{text_sha256(text.content)[:8]}/{path.rpartition('/')[2]}"
+    context = staging.context
+    if context.history.is_tracked(path) and not context.private_files([path, target]):
+        staging.workspace.put(target, text)
 
 
 def _record(staging: Staging, proposal: Proposal) -> None:
