@@ -100,12 +100,12 @@ def real(tmp_path):
 
 @pytest.fixture
 def launch():
-    """Opens the app on a store."""
+    """Opens the app on a store, and moves from Start here to the first memory unless `stays`."""
     drivers = []
 
-    def start(store, size=(100, 36)):
+    def start(store, size=(100, 36), stays=False):
         drivers.append(Driver(store.root, size))
-        return drivers[-1]
+        return drivers[-1] if stays else drivers[-1].leave_start()
 
     yield start
     for driver in drivers:

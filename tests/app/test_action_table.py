@@ -8,7 +8,7 @@ import sys
 from memtui.ui import features
 from memtui.ui.action_table import ACTIONS
 from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
-from memtui.ui.view_names import EVERYWHERE, INCIDENTS, TASKS
+from memtui.ui.view_names import EVERYWHERE, INCIDENTS, START, TASKS
 
 
 def test_every_features_actions_are_in_the_table_once():
@@ -26,7 +26,7 @@ def test_no_two_actions_share_a_place():
 
 def test_every_view_name_has_a_view():
     labels = [view.label for view in (*TAB_VIEWS, *SUB_VIEWS)]
-    assert sorted([*labels, INCIDENTS, TASKS]) == sorted(EVERYWHERE)
+    assert sorted([*labels, START, INCIDENTS, TASKS]) == sorted(EVERYWHERE)
 
 
 def test_the_first_frame_imports_no_view_and_no_layout():
@@ -41,5 +41,5 @@ def test_copy_takes_the_id_of_each_kind_of_row(squad, launch):
     app.press("2", "y").sees(f"clipboard: {squad.ask('queue')[0]['id']}")
     app.press("3", "y").sees(f"clipboard: {message_id}")
     app.press("6", "y").sees("clipboard: squad:wren")
-    app.press("enter").sees("squad:wren, heaviest first").press("y").sees("clipboard: ")
+    app.press("enter").sees("squad:wren · ").press("y").sees("clipboard: ")
     app.press("escape", "b", "y").sees("this row has no id")

@@ -8,6 +8,7 @@ from textual import _wait, events
 from textual.keys import _character_to_key
 
 from memtui.ui.app import MemtuiApp
+from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
 
 _TIMEOUT = 30
@@ -51,6 +52,17 @@ class Driver:
         self._session = self.app.run_test(size=size, notifications=True, tooltips=True)
         self._pilot = self._runner.run(self._session.__aenter__())
         self._do(_send(self.app, typed_at_start))
+
+    def leave_start(self):
+        """Put the cursor on the first memory, as a few presses of tab would."""
+
+        async def leave():
+            main = self.app.screen
+            if isinstance(main, MainScreen):
+                with self.app._context():
+                    main.get_view(LayersView).open_first_memories()
+
+        return self._do(leave())
 
     def close(self):
         try:

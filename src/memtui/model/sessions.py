@@ -1,7 +1,7 @@
 """How often the agents' sessions on this machine opened each note. None of it may be written to a store."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from functools import cached_property
@@ -135,14 +135,6 @@ class Sessions:
         """Return a key that puts the least used first. Of equals, that is the one passed over most often."""
         use = self.use_of(memory)
         return (len(use.opened), -use.sessions) if use else (0, 0)
-
-    def most_opened_first(self, memories: Iterable[Memory]) -> list[Memory]:
-        """Sort by use. Those with no count come last."""
-
-        def key(memory: Memory) -> tuple[object, ...]:
-            return _has_count(memory), self.rank(memory)
-
-        return sorted(memories, key=key, reverse=True)
 
     def fraction(self, memory: Memory) -> str:
         """Return a memory's count for a row, such as "4/31", or "" if it has none."""

@@ -16,6 +16,7 @@ _OPEN = re.compile(
     re.IGNORECASE,
 )
 _ONLY_UNCHECKED = re.compile(r"\bverif(?:y|ication) pending\b", re.IGNORECASE)
+_CAPITALS = re.compile(r"(?<![\w./-])[A-Z]{2,}(?![\w/-]|\.\w)|✅")
 _FAILED = re.compile(
     r"\b(?:no-go|dead[ -](?:end|lever)s?|refuted|abandoned|shelved|won'?t ?fix|negative results?|"
     r"rejected|reverted)\b|^\W*tried\b",
@@ -45,3 +46,13 @@ def without_status(title: str) -> str:
 def is_negative_result(title: str, text: str = "") -> bool:
     """In a whole text only a plain warning counts, since most reports mention something that failed."""
     return bool(_FAILED.search(title) or _WARNS_OFF.search(title) or _WARNS_OFF.search(text))
+
+
+def stated_status(text: str) -> str:
+    """Return "open" or "done" if the text says so in capitals, as a label. Otherwise return ""."""
+    labels = " ".join(_CAPITALS.findall(text))
+    if not labels:
+        return ""
+    if is_open(text):
+        return "open" if is_open(labels) else ""
+    return "done" if is_finished(labels) else ""

@@ -14,6 +14,7 @@ from memtui.curator.gathering import Evidence
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
+from memtui.queries.search.facts import Facts
 from memtui.queries.search.sorting import Sort
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.filtering import FilterOption
@@ -45,6 +46,7 @@ class View(Horizontal):
         self.backend = backend
         self.loaded = loaded
         self.detail = TextView(id=f"{self.id}-detail")
+        self._facts = Facts(loaded.snapshot, {}, loaded.snapshot.context.sessions)
 
     @property
     def context(self) -> str:
@@ -58,6 +60,13 @@ class View(Horizontal):
     @property
     def evidence(self) -> Evidence:
         return self.backend.evidence
+
+    @property
+    def facts(self) -> Facts:
+        """What a table of memories shows, from the evidence so far."""
+        if self._facts.snapshot is not self.snapshot or self._facts.dates is not self.evidence.dates:
+            self._facts = Facts(self.snapshot, self.evidence.dates, self.snapshot.context.sessions)
+        return self._facts
 
     @property
     def rows(self) -> RowList[Any]:

@@ -1,6 +1,7 @@
 """The views' names. An action lists the views that it works in by name, so it need not import them."""
 
 LAYERS = "Layers"
+START = "Start here"
 QUEUE = "Queue"
 INBOX = "Inbox"
 INCIDENTS = "Incidents"
@@ -8,8 +9,8 @@ HEALTH = "Health"
 BUDGET = "Budget"
 AUDIT = "Audit"
 TASKS = "Tasks"
-TABS = (LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, HEALTH, BUDGET, AUDIT)
-"""The tabs. The Inbox tab has a name for each of its three panes."""
+TABS = (START, LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, HEALTH, BUDGET, AUDIT)
+"""The tabs. Layers has a name for its first pane too, and Inbox one for each of its three."""
 
 HISTORY = "History"
 REVIEW = "Review"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
+from threading import RLock
 from weakref import WeakKeyDictionary
 
 from memtui.errors import UsageError
@@ -81,6 +82,7 @@ _RELEASED_WORDING = {
 }
 
 _FINDER_RESULTS: WeakKeyDictionary[Snapshot, dict[str, list[Finding]]] = WeakKeyDictionary()
+_FINDER_LOCKS: WeakKeyDictionary[Snapshot, RLock] = WeakKeyDictionary()
 
 
 def known_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
@@ -101,11 +103,13 @@ def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool
     """
     _require_known_rules(rules)
     results = known_findings(snapshot)
+    lock = _FINDER_LOCKS.setdefault(snapshot, RLock())
     check = CheckContext(snapshot)
     findings: list[Finding] = []
     for finder in _finders_for(rules or DEFAULT_RULES):
-        if finder.__name__ not in results:
-            results[finder.__name__] = list(finder(check))
+        with lock:  # two threads that ask at once share the work
+            if finder.__name__ not in results:
+                results[finder.__name__] = list(finder(check))
         findings += results[finder.__name__]
     if rules:
         findings = [finding for finding in findings if finding.rule in rules]

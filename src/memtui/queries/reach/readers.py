@@ -55,6 +55,25 @@ def best_reach(snapshot: Snapshot, memory: Memory) -> Reach:
     return next((readers.reach for readers in readers_of(snapshot, memory)), Reach.NONE)
 
 
+def unreachable_refs(snapshot: Snapshot) -> frozenset[str]:
+    """Return the memories outside the archives that no profile gets, and that only a search would find."""
+    all_routes = reach_of(snapshot).routes.values()
+    reached: set[str] = set()
+    cut = {path for profile in snapshot.profiles for path in profile.lost_lines}
+    for routes in all_routes:
+        reached.update(routes.at_start_by_path, routes.scoped, routes.linked)
+        cut.update(routes.cut_texts)
+
+    def is_unreachable(memory: Memory) -> bool:
+        if memory.path in cut:
+            return best_reach(snapshot, memory) is Reach.NONE
+        return memory.path not in reached
+
+    return frozenset(
+        memory.ref for memory in snapshot.memories if not memory.is_archived and is_unreachable(memory)
+    )
+
+
 def _source_of(reach: StoreReach, routes: Routes, memory: Memory) -> Source | None:
     sources = reach.sources_of(routes, memory.path)
     # A skill's line in the list of skills is not the skill.

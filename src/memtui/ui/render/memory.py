@@ -16,6 +16,7 @@ from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.reach.contents import is_generated
 from memtui.queries.reach.readers import readers_of
 from memtui.queries.reach.routes import reach_of
+from memtui.queries.search.facts import marked_status
 from memtui.queries.similarity.related import Related
 from memtui.snapshot.suggestions import describe_use
 from memtui.text.display import format_token_count, shorten
@@ -39,6 +40,13 @@ REACH_GLYPHS = {Reach.START: "●", Reach.SCOPED: "◐", Reach.LINKED: "○", Re
 ROUGH_AGE_MARK = "~"
 
 _LOAD_LABELS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
+_STATUS_STYLES = {
+    "doubted": "blocked",
+    "expired": "warning",
+    "last day": "warning",
+    "review due": "warning",
+    "date?": "warning",
+}
 _MAX_RENDERED_LENGTH = 100_000
 """A longer body is shown as source."""
 
@@ -47,32 +55,31 @@ def _effective_load(memory: Memory) -> Load:
     return Load.ALWAYS if memory.loads_at_start else memory.load
 
 
-def memory_row(memory: Memory, today: date, dates: Dates) -> tuple[Text, Text]:
+def memory_title(memory: Memory) -> Text:
+    """Return a memory's title, after the glyph that says how it loads."""
     if memory.status is Status.ACTIVE:
         glyph_style, title_style = memory.layer.value, ""
     else:
         glyph_style, title_style = "muted", "muted"
     glyph = Text(LOAD_GLYPHS[_effective_load(memory)], glyph_style)
-    title = line(shorten(memory.title, 200), title_style)
-    return Text.assemble(glyph, " ", title), row_tag(memory, today, dates)
+    return Text.assemble(glyph, " ", line(shorten(memory.title, 200), title_style))
+
+
+def place_tag(place: str, list_width: int) -> Text:
+    """Return what tells a memory from others with its title. Of a long place, the end says most."""
+    room = max(10, list_width // 4)
+    return line(place if len(place) <= room else f"…{place[1 - room :]}", "faint")
+
+
+def status_tag(status: str) -> Text:
+    return Text(status, _STATUS_STYLES.get(status, "muted"))
 
 
 def row_tag(memory: Memory, today: date, dates: Dates) -> Text:
     """Return the most urgent thing to say about a memory, or else its age."""
-    if memory.doubted:
-        return Text("doubted", "blocked")
-    if memory.status is Status.EXPIRED:
-        return Text(memory.status, "warning")
-    if memory.status is not Status.ACTIVE:
-        return Text(memory.status, "muted")
-    if memory.expires == today:
-        return Text("last day", "warning")
-    if memory.is_due(today):
-        return Text("review due", "warning")
-    if memory.pinned:
-        return Text("pinned", "muted")
-    if dates.doubt and not memory.verified:
-        return Text("date?", "warning")
+    status = marked_status(memory, today, dates)
+    if status:
+        return status_tag(status)
     if memory.verified or memory.created:
         return Text(age(memory.verified or memory.created, today), "muted")
     return age_of_change(dates, today)

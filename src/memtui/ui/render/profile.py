@@ -101,11 +101,8 @@ def _index_usage(profile: Profile, budgets: Budgets) -> Text:
 def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
     """Draw a profile's row. `is_metered` says that it is the one in the budget meter."""
     glyph = "◆ " if is_metered else "◇ "
-    if profile.tokens > profile.limit:
-        tokens = Text(f"over {format_token_count(profile.tokens)}", "error")
-    else:
-        tokens = Text(format_token_count(profile.tokens), "muted")
-    return Text.assemble((glyph, "index"), line(profile.name)), tokens
+    tag = Text("over", "error") if profile.tokens > profile.limit else Text()
+    return Text.assemble((glyph, "index"), line(profile.name)), tag
 
 
 def profile_page(

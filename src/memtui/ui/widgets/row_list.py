@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from memtui.queries.search.sorting import Sort, sorted_by
+from memtui.text.display import shorten
 from memtui.ui.styles import line, spread
 from memtui.ui.widgets.line_view import LineView
 from memtui.ui.widgets.table import Column, Table
@@ -162,6 +163,11 @@ class RowList(LineView, Generic[Item]):
         self._title = title
         self._show_captions()
 
+    def set_height(self, height: int) -> None:
+        """Set the height, with the borders. At 1, the list is only its title."""
+        self.set_class(height == 1, "title-only")
+        self.styles.height = height
+
     def _lay_out(self) -> None:
         width = self.size.width - _RIGHT_MARGIN
         columns = self.columns_with_data if self.size.height else ()
@@ -177,7 +183,8 @@ class RowList(LineView, Generic[Item]):
             below.insert(0, parts.pop())
         if self.marked:
             below = [f"{len(self.marked):,} selected", self.describe_selection(self.chosen)]
-        super().set_title(_TITLE_SEPARATOR.join(parts))
+        title = _TITLE_SEPARATOR.join(parts)
+        super().set_title(shorten(title, max(room, 2)) if titles_width else title)
         self.border_subtitle = Content(line(_TITLE_SEPARATOR.join(filter(None, below))).plain)
         self.refresh()
 

@@ -24,7 +24,7 @@ from memtui.ui.forms import REASON
 from memtui.ui.render.fit import FIT_LEGEND, fit_page, fit_row
 from memtui.ui.render.parts import marked
 from memtui.ui.view import SubView
-from memtui.ui.view_names import BUDGET, FIT, HEALTH, LAYERS, WEIGHTS
+from memtui.ui.view_names import BUDGET, FIT, HEALTH, LAYERS, START, WEIGHTS
 
 
 class FitView(SubView[Branch]):
@@ -236,7 +236,7 @@ async def apply_fit(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="fit", keys="F", description="Slim what loads at start, to fit a token limit", footer="fit",
-           group=Topic.BUDGET, order=30, views=(BUDGET, WEIGHTS, HEALTH, LAYERS),
+           group=Topic.BUDGET, order=30, views=(BUDGET, WEIGHTS, HEALTH, LAYERS, START),
            run=open_fit, why_not=needs_profile),
     Action(name="tick", keys="space", description="Tick or untick", footer="tick",
            group=Topic.BUDGET, order=40, views=(FIT,), run=toggle_tick, why_not=needs_steps),

@@ -9,24 +9,45 @@ from memtui.actions.budget.loading import RaiseLine, SetLoad
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
-from memtui.queries.budget.weights import Weight, weights_in
+from memtui.queries.budget.weights import Weight, loaded_memories, weights_in
+from memtui.queries.search.filters import Filter
+from memtui.queries.search.namesakes import places_of_namesakes
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import format_token_count, shorten
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_memories_in_use, needs_memory, needs_row
-from memtui.ui.render.memory import memory_page
+from memtui.ui.backend import Backend, Loaded
+from memtui.ui.features.layers.table import describe_tokens, memory_columns, memory_filter_options
+from memtui.ui.filtering import FilterOption
+from memtui.ui.key_hints import key_for
+from memtui.ui.render.memory import memory_page, place_tag
 from memtui.ui.render.parts import marked, source_lines
-from memtui.ui.render.profile import weight_mark
-from memtui.ui.styles import block, line
+from memtui.ui.styles import LAYER_SHADES, block, line
 from memtui.ui.view import SubView
 from memtui.ui.view_names import BUDGET, LAYERS, OUTLINE, REVIEW, WEIGHTS
 from memtui.ui.widgets.row_list import Group
+from memtui.ui.widgets.table import Column
+
+
+def _memory_of(row: Weight | Cut) -> Memory | None:
+    return row.memory if isinstance(row, Weight) else None
+
+
+def _tokens_of(row: Weight | Cut) -> int | None:
+    return row.tokens if isinstance(row, Weight) else None
 
 
 class WeightsView(SubView[Weight | Cut]):
     label = WEIGHTS
     shows_evidence = True
+    filter = Filter()
     _profile: Profile | None = None
+
+    def __init__(self, backend: Backend, loaded: Loaded) -> None:
+        super().__init__(backend, loaded)
+        self.rows.describe_selection = lambda rows: describe_tokens([_tokens_of(row) or 0 for row in rows])
+        self._all_memories: list[Memory] = []
+        self._places: dict[str, str] = {}
 
     @property
     def profile(self) -> Profile | None:
@@ -42,6 +63,7 @@ class WeightsView(SubView[Weight | Cut]):
 
     def start(self, profile: Profile) -> None:
         self._profile = profile
+        self.filter = Filter()
         self.rows.clear_marks()
         self.rows.set_rows([])
         self.rebuild()
@@ -55,13 +77,16 @@ class WeightsView(SubView[Weight | Cut]):
         if isinstance(item, Cut):
             left = Text.assemble(("× ", "error"), line(item.text[:200], "muted"))
             return left, Text(str(item.line), "muted")
-        tag = ""
-        if item.memory and item.memory.pinned:
-            tag = "pinned"
-        elif item.memory and item.memory.is_directive:
-            tag = "directive"
-        left = Text.assemble(weight_mark(item.file.layer, item.tokens), line(shorten(item.title, 200)))
-        return left, Text(tag, "muted")
+        layer = item.file.layer
+        left = Text.assemble((LAYER_SHADES[layer], layer.value), " ", line(shorten(item.title, 200)))
+        if not item.memory:
+            return left, Text()
+        if item.memory.is_directive:
+            return left, Text("directive", "muted")
+        return left, place_tag(self._places.get(item.memory.ref, ""), self.rows.size.width)
+
+    def columns(self) -> Sequence[Column[Weight | Cut]]:
+        return memory_columns(lambda: self.facts, _memory_of, _tokens_of)
 
     def build_rows(self) -> Sequence[Weight | Cut | Group]:
         self.rows.empty_text = "It loads nothing. Esc goes back."
@@ -70,12 +95,21 @@ class WeightsView(SubView[Weight | Cut]):
         profile = self._profile
         if not profile:
             return []
-        self.rows.set_title(f"{profile.label}, heaviest first")
+        self._all_memories = loaded_memories(self.snapshot, profile)
+        self._places = places_of_namesakes(self._all_memories)
+        wanted = {memory.ref for memory in self.filter.select(self.facts, self._all_memories)}
+        is_filtered = self.filter != Filter()
+        if is_filtered:
+            self.rows.empty_text = "Nothing here matches the filter. Esc clears it."
+        ending = f"only {self.filter}" if is_filtered else describe_tokens([profile.tokens])
+        self.rows.set_title(f"{profile.label} · {ending}")
         rows: list[Weight | Cut | Group] = []
         whole_files: list[Weight] = []
         for file in sorted(profile.files, key=lambda file: file.tokens, reverse=True):
             weights = weights_in(self.snapshot, profile, file)
-            if weights[0].memory and weights[0].memory.is_entry:
+            if is_filtered:
+                weights = [weight for weight in weights if weight.memory and weight.memory.ref in wanted]
+            if weights and weights[0].memory and weights[0].memory.is_entry:
                 file_name = file.path.rpartition("/")[2]
                 rows += [Group(f"{file_name} {format_token_count(file.tokens)}"), *weights]
             else:
@@ -83,9 +117,22 @@ class WeightsView(SubView[Weight | Cut]):
         if whole_files:
             tokens = sum(weight.tokens for weight in whole_files)
             rows += [Group(f"whole files {format_token_count(tokens)}"), *whole_files]
-        if profile.cut:
+        if profile.cut and not is_filtered:
             rows += [Group("cut off"), *profile.cut]
         return rows
+
+    def filter_options(self) -> list[FilterOption]:
+        return memory_filter_options(self.filter, self.facts, self._all_memories)
+
+    def show_evidence(self) -> None:
+        self.rebuild()
+
+    def back(self) -> bool:
+        if super().back():
+            return True
+        was_filtered = self.filter != Filter()
+        self.clear_filters()
+        return was_filtered
 
     def detail_title(self, item: Weight | Cut) -> str:
         if isinstance(item, Cut):
@@ -94,7 +141,7 @@ class WeightsView(SubView[Weight | Cut]):
 
     def detail_page(self, item: Weight | Cut) -> Iterable[RenderableType]:
         if isinstance(item, Cut):
-            warning = "The agent never sees this line. Press ^ to move an index line up."
+            warning = f"The agent never sees this line. {key_for('raise')} moves an index line up."
             return [marked("×", "error", warning), block(item.text)]
         if item.memory:
             return memory_page(self.snapshot, item.memory, self.evidence.dates_of(item.memory))
@@ -128,13 +175,13 @@ async def raise_index_line(screen: AppScreen) -> None:
 ACTIONS = [
     Action(name="weights", keys="", description="List its files and entries, largest first",
            group=Topic.BUDGET, order=10, views=(BUDGET,), run=open_weights, why_not=needs_row),
-    Action(name="unload", keys="L", description="Load it on demand", footer="on demand",
+    Action(name="unload", keys="", description="Load it on demand",
            group=Topic.BUDGET, order=70, views=(WEIGHTS,), target=Target.SELECTION,
            run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="raise", keys="circumflex_accent", description="Move its line up in the index",
+    Action(name="raise", keys="", description="Move its line up in the index",
            group=Topic.BUDGET, order=80, views=(LAYERS, WEIGHTS), target=Target.ONE_ROW,
            run=raise_index_line, why_not=needs_index_line, writes_at_once=always),
-    Action(name="load", keys="L", description="Load it at every start, or on demand",
+    Action(name="load", keys="", description="Load it at every start, or on demand",
            group=Topic.UPKEEP, order=40, views=(LAYERS, REVIEW, OUTLINE), target=Target.SELECTION,
            run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
 ]  # fmt: skip

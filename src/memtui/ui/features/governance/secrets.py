@@ -9,7 +9,7 @@ from memtui.ui.features.governance.audit import AuditView
 from memtui.ui.forms import REASON
 from memtui.ui.styles import secret_mask
 from memtui.ui.view import View
-from memtui.ui.view_names import AUDIT, HEALTH, INBOX, INCIDENTS, LAYERS, QUEUE, TASKS
+from memtui.ui.view_names import AUDIT, HEALTH, INBOX, INCIDENTS, LAYERS, QUEUE, START, TASKS
 
 
 def toggle_secrets(screen: AppScreen) -> None:
@@ -40,7 +40,8 @@ ACTIONS = [
     Action(name="reveal", keys="", description="Show or mask secrets",
            group=Topic.GOVERNANCE, order=30, run=toggle_secrets),
     Action(name="redact", keys="", description="Redact a secret from every copy",
-           group=Topic.GOVERNANCE, order=40, views=(LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, AUDIT, TASKS),
+           group=Topic.GOVERNANCE, order=40,
+           views=(START, LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, AUDIT, TASKS),
            target=Target.ONE_ROW,
            run=redact, why_not=needs_row),
 ]  # fmt: skip

@@ -26,7 +26,7 @@ from memtui.queries.health.rules import (
 from memtui.text.display import counted
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.features.budget.profiles import named_profile
-from memtui.ui.filtering import FilterOption, filter_option
+from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.finding import (
     comparison_lines,
@@ -60,6 +60,7 @@ class _Filter:
 
     all_rules: bool = False
     dismissed: bool = False
+    rule: str = ""
 
     def rows_of(self, snapshot: Snapshot) -> list[FindingRow]:
         rules = ALL_RULES if self.all_rules or self.dismissed else ()
@@ -218,18 +219,30 @@ class HealthView(Listing[FindingRow]):
         return [
             filter_option(self.filter, "the weaker rules too", all_rules=True),
             filter_option(self.filter, "dismissed findings", dismissed=True),
+            *field_options(self.filter, "rule", (each.rule for row in self._found for each in row.findings)),
         ]
+
+    def show_only(self, rule: str) -> None:
+        self.rows.set_rows([])  # so that the cursor starts at the top
+        self.set_filter(_Filter(rule=rule))
+
+    @property
+    def _listed(self) -> list[FindingRow]:
+        return [row for row in self._found if self.filter.rule in ("", row.worst.rule)]
 
     def opened(self) -> None:
         self.rebuild()
 
     def build_rows(self) -> Sequence[FindingRow | Group]:
-        count = sum(len(row.findings) for row in self._found)
+        count = sum(len(row.findings) for row in self._listed)
         if not self._is_up_to_date:
             if self.display or len(self.snapshot.memories) <= _BACKGROUND_CHECK_LIMIT:
                 self._checker.request()
             self.rows.set_title("Checking…")
             self.rows.empty_text = ""
+        elif self.filter.rule:
+            self.rows.set_title(f"{counted(count, 'finding')} · only {self.filter.rule}")
+            self.rows.empty_text = "None of this kind is left. Esc shows the others."
         elif self.filter.dismissed:
             self.rows.set_title(counted(count, "dismissed finding"))
             self.rows.empty_text = "Nothing has been dismissed. Esc goes back."
@@ -242,7 +255,7 @@ class HealthView(Listing[FindingRow]):
         return with_headings(self._with_open_groups(), lambda row: row.harm.value)
 
     def _with_open_groups(self) -> Iterator[FindingRow]:
-        for row in self._found:
+        for row in self._listed:
             yield row
             if row.is_group and _group_key(row.worst) in self._open_groups:
                 yield from (_Member(row.harm, (finding,)) for finding in row.findings)

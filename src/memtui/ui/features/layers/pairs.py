@@ -14,7 +14,7 @@ from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
-from memtui.ui.render.memory import memory_row
+from memtui.ui.render.memory import memory_title
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
 from memtui.ui.view import SubView
@@ -68,7 +68,7 @@ class PairsView(SubView[Side]):
         return f"{item.memory.ref}\n{item.other.ref}"
 
     def draw_row(self, item: Side) -> tuple[Text, Text]:
-        title, _ = memory_row(item.memory, self.snapshot.context.today, self.evidence.dates_of(item.memory))
+        title = memory_title(item.memory)
         bracket = f"{item.pair.percent:>3}% ┌ " if item.is_first else "     └ "
         file_name = shorten(item.memory.path.rpartition("/")[2], _FILE_NAME_WIDTH)
         tag = line(f"{file_name} · {item.memory.layer}", "muted")

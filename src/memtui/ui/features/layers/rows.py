@@ -1,4 +1,4 @@
-"""Build the rows of the Layers tab that need headings: the workstreams and the search results."""
+"""The panes of the Layers tab that list memories: their rows, headings and titles."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,9 +16,16 @@ from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lifecycle.review import unreviewed_count
 from memtui.queries.search.matching_line import matching_line
 from memtui.queries.search.ranking import Results
+from memtui.text.display import counted, format_token_count
 from memtui.text.search_words import word_spans
+from memtui.ui.features.layers.table import describe_tokens, memory_columns
+from memtui.ui.key_hints import key_for
+from memtui.ui.render.inbox import task_row
+from memtui.ui.render.memory import memory_title, place_tag
+from memtui.ui.render.profile import profile_row
 from memtui.ui.styles import line, secret_mask
-from memtui.ui.widgets.row_list import Group, Remark
+from memtui.ui.view import View
+from memtui.ui.widgets.row_list import Group, Remark, RowList
 
 Row = Memory | Profile | Task
 
@@ -37,6 +44,62 @@ def row_key(row: Row) -> str:
     if isinstance(row, Task):
         return row.path
     return row.ref
+
+
+class LayerPane(RowList[Row]):
+    """A table of memories, among which there may be tasks or profiles."""
+
+    def __init__(self, view: View, id: str) -> None:
+        super().__init__(
+            row_key, self._draw_row, id, memory_columns(lambda: view.facts, memory_of, tokens_of)
+        )
+        self._view = view
+        self.places: dict[str, str] = {}
+        """What tells apart the memories that share a title, by `ref`."""
+        self.describe_selection = lambda rows: describe_tokens([tokens_of(row) or 0 for row in rows])
+
+    def _draw_row(self, row: Row) -> tuple[Text, Text]:
+        if isinstance(row, Profile):
+            return profile_row(row, row is self._view.profile)
+        if isinstance(row, Task):
+            return task_row(row)
+        return memory_title(row), place_tag(self.places.get(row.ref, ""), self.size.width)
+
+
+def memory_of(row: Row | Group) -> Memory | None:
+    return row if isinstance(row, Memory) else None
+
+
+def tokens_of(row: Row) -> int | None:
+    return None if isinstance(row, Task) else row.tokens
+
+
+def empty_text(layer: Layer) -> str:
+    promote, new = key_for("promote"), key_for("new")
+    texts = {
+        Layer.POLICY: f"No policies yet. Press {promote} on a decision to promote it.",
+        Layer.DECISION: f"No decisions yet. Press {promote} on a memory to promote it.",
+        Layer.WORKSTREAM: f"No workstreams yet. Press {promote} on a note to start one.",
+        Layer.SCRATCH: f"No notes. Press {new} to write one.",
+        Layer.INDEX: "Nothing loads at start-up yet.",
+    }
+    return texts[layer]
+
+
+def pane_title(snapshot: Snapshot, layer: Layer, memories: Sequence[Memory], tokens_at_start: int) -> str:
+    parts = [LAYER_TITLES[layer], f"{len(memories):,}" if memories else "none"]
+    if layer is Layer.INDEX and snapshot.profiles:
+        parts[1] = counted(len(snapshot.profiles), "profile")
+    expiring = sum(memory.expires == snapshot.context.today for memory in memories)
+    if expiring:
+        parts.append(counted(expiring, "expires today", "expire today"))
+    if tokens_at_start:
+        parts.append(f"{format_token_count(tokens_at_start)} tokens")
+    return " · ".join(parts)
+
+
+def filtered_title(layer: Layer, memories: Sequence[Memory]) -> str:
+    return f"{LAYER_TITLES[layer]} · {counted(len(memories), 'match', 'matches') if memories else 'none'}"
 
 
 def workstream_rows(

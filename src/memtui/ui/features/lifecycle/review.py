@@ -22,7 +22,7 @@ from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import Divider, fact_lines, labelled, source_lines
 from memtui.ui.styles import line
 from memtui.ui.view import SubView, with_headings
-from memtui.ui.view_names import LAYERS, REVIEW
+from memtui.ui.view_names import LAYERS, REVIEW, START
 from memtui.ui.widgets.row_list import Group
 
 _GLYPHS_AND_STYLES = {
@@ -233,7 +233,7 @@ async def mark_reviewed(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="review", keys="w", description="Review a workstream", footer="review",
-           group=Topic.REVIEW, order=20, views=(LAYERS,), run=open_review, why_not=needs_workstream),
+           group=Topic.REVIEW, order=20, views=(LAYERS, START), run=open_review, why_not=needs_workstream),
     Action(name="keep", keys="a", description="Keep this change, and go to the next", footer="keep",
            group=Topic.STEPS, order=10, views=(REVIEW,), target=Target.ONE_ROW,
            run=keep, why_not=needs_row, writes_at_once=always),

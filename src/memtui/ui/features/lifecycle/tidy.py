@@ -23,7 +23,7 @@ from memtui.ui.render.memory import memory_page
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
 from memtui.ui.view import SubView, with_headings
-from memtui.ui.view_names import CLOSE, LAYERS, TABS, TIDY
+from memtui.ui.view_names import CLOSE, LAYERS, START, TABS, TIDY
 from memtui.ui.widgets.row_list import Group
 
 _ADVICE = {
@@ -185,7 +185,7 @@ async def apply_choices(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="close", keys="", description="Close a workstream",
-           group=Topic.REVIEW, order=30, views=(LAYERS,), run=open_close, why_not=needs_workstream),
+           group=Topic.REVIEW, order=30, views=(LAYERS, START), run=open_close, why_not=needs_workstream),
     Action(name="tidy", keys="", description="Tidy up what is expired, due or old",
            group=Topic.REVIEW, order=40, views=TABS, run=open_tidy),
     Action(name="sweep", keys="a", description="Preview and apply all the choices", footer="apply…",

@@ -15,7 +15,7 @@ from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.drafts import edit_draft, keep_form_text
 from memtui.ui.forms import workstream_field
-from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, TASKS
+from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, START, TASKS
 
 
 def reveal_result(screen: AppScreen, applied: Applied) -> None:
@@ -99,7 +99,7 @@ ACTIONS = [
            target=Target.ONE_TEXT,
            run=edit, why_not=needs_text),
     Action(name="new", keys="n", description="Write a new memory",
-           group=Topic.CHANGE, order=130, views=(LAYERS,), run=write_memory),
+           group=Topic.CHANGE, order=130, views=(LAYERS, START), run=write_memory),
     Action(name="jot", keys="", description="Add a line to today's log",
-           group=Topic.CHANGE, order=140, views=(LAYERS,), run=add_log_line),
+           group=Topic.CHANGE, order=140, views=(LAYERS, START), run=add_log_line),
 ]  # fmt: skip

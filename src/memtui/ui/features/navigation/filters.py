@@ -2,11 +2,13 @@
 
 from memtui.queries.search.sorting import Sort
 from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.backend import in_background
 from memtui.ui.dialogs.picker import Option, Picker
-from memtui.ui.features.layers.view import LayersView
-from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, INCIDENTS, LAYERS, TASKS, WEIGHTS
+from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, INCIDENTS, LAYERS, START, TASKS, WEIGHTS
 
 _VIEWS_WITH_FILTERS = (
+    START,
+    WEIGHTS,
     LAYERS,
     INBOX,
     HEALTH,
@@ -16,6 +18,7 @@ _VIEWS_WITH_COLUMNS = (
     INBOX,
     INCIDENTS,
     TASKS,
+    START,
     LAYERS,
     WEIGHTS,
     BUDGET,
@@ -25,7 +28,8 @@ _VIEWS_WITH_COLUMNS = (
 
 async def choose_filter(screen: AppScreen) -> None:
     view = screen.view
-    options = [Option(each.label, each.filter, each.note) for each in view.filter_options()]
+    offered = await in_background(view.filter_options)
+    options = [Option(each.label, each.filter, each.note) for each in offered]
     no_filter = type(view.filter)()
     if view.filter != no_filter:
         options.insert(0, Option("clear all", no_filter))
@@ -57,10 +61,10 @@ def needs_columns(screen: AppScreen) -> str:
 
 
 def toggle_order(screen: AppScreen) -> None:
-    view = screen.get_view(LayersView)
-    view.sorts_by_use = not view.sorts_by_use
-    view.rebuild()
-    screen.tell("Most opened first." if view.sorts_by_use else "Back in the usual order.")
+    most_opened = Sort("opened", descending=True)
+    was_sorted = screen.view.rows.sort == most_opened
+    screen.view.set_sort(None if was_sorted else most_opened)
+    screen.tell("Back in the usual order." if was_sorted else "Most opened first.")
 
 
 def needs_sessions(screen: AppScreen) -> str:
@@ -73,5 +77,5 @@ ACTIONS = [
     Action(name="sort", keys="o", description="Order the list by a column", footer="order",
            group=Topic.VIEW, order=61, views=_VIEWS_WITH_COLUMNS, run=choose_sort, why_not=needs_columns),
     Action(name="sort-by-use", keys="", description="Order by how many sessions opened each note",
-           group=Topic.VIEW, order=63, views=(LAYERS,), run=toggle_order, why_not=needs_sessions),
+           group=Topic.VIEW, order=63, views=(LAYERS, START), run=toggle_order, why_not=needs_sessions),
 ]  # fmt: skip

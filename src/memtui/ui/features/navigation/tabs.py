@@ -8,6 +8,7 @@ from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.queries.inbox.brief import Line
 from memtui.queries.inbox.messages import Thread
+from memtui.queries.start.todo import Todo
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.features.budget.fit import FitView
 from memtui.ui.features.budget.profiles import BudgetView
@@ -17,6 +18,7 @@ from memtui.ui.features.governance.policy import DriftView
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.features.inbox.brief import BriefView
 from memtui.ui.features.inbox.view import InboxView
+from memtui.ui.features.layers.going import go_to
 from memtui.ui.features.layers.outline import OutlineView, open_outline
 from memtui.ui.features.layers.pairs import PairsView
 from memtui.ui.features.layers.view import LayersView
@@ -62,7 +64,9 @@ def open_row(screen: AppScreen) -> None:
     """Go to what the row under the cursor is about. For most rows that is the detail pane."""
     view = screen.view
     row = view.rows.current
-    if isinstance(row, Profile):
+    if isinstance(row, Todo):
+        go_to(screen, row)
+    elif isinstance(row, Profile):
         open_weights(screen)
     elif isinstance(view, OutlineView | FitView | HealthView) and view.can_fold:
         view.toggle_fold()

@@ -14,7 +14,7 @@ from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.setup.consent import ask_about_folders
-from memtui.ui.view_names import LAYERS, TABS
+from memtui.ui.view_names import LAYERS, START, TABS
 
 
 async def set_up(screen: AppScreen) -> None:
@@ -61,5 +61,5 @@ ACTIONS = [
     Action(name="set-up", keys="", description="Set up agents, CI or a state branch",
            group=Topic.GOVERNANCE, order=50, views=TABS, run=set_up),
     Action(name="import", keys="", description="Import memories from a database or a table",
-           group=Topic.MORE, order=10, views=(LAYERS,), run=import_table),
+           group=Topic.MORE, order=10, views=(LAYERS, START), run=import_table),
 ]  # fmt: skip

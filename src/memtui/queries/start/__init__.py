@@ -1,0 +1,1 @@
+"""Work out the few things that are most worth doing in a store now."""

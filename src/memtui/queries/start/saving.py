@@ -1,0 +1,122 @@
+"""Say what a fit would save, for a profile that is over its limit or that could be much smaller."""
+
+import math
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from memtui.model.layer import Layer
+from memtui.model.profile import Profile
+from memtui.model.snapshot import Snapshot
+from memtui.queries.budget.fit import FitPlan, plan_by_age
+from memtui.queries.budget.slimming.step import Reason, Step, Way
+from memtui.queries.start.todo import MOST_EXAMPLES, Place, Rank, Todo
+from memtui.text.display import counted, format_token_count
+
+_LEAST_TOKENS = 1000
+_LEAST_SHARE = 0.15
+"""Within its limit, a profile must be able to shed both this many tokens and this share of them."""
+_TARGET_STEP = 100
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """A plan, and the moves that give the saving."""
+
+    plan: FitPlan
+    moves: dict[str, Way]
+
+    @property
+    def tokens_after(self) -> int:
+        return self.plan.projected(self.moves)[0].tokens
+
+
+def saving_todos(snapshot: Snapshot) -> Iterator[Todo]:
+    over = [profile for profile in snapshot.profiles if profile.tokens > profile.limit]
+    if over:
+        yield _over_budget(snapshot, over)
+    elif snapshot.profiles and snapshot.profiles[0].tokens > _LEAST_TOKENS:
+        yield from _large_saving(snapshot, snapshot.profiles[0])
+
+
+def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
+    profile = max(over, key=lambda profile: profile.tokens - profile.limit)
+    plan = plan_by_age(snapshot, profile.name, 0)
+    fitting = Fitting(plan, plan.propose())
+    saving = profile.tokens - fitting.tokens_after
+    excess = format_token_count(profile.tokens - profile.limit)
+    limit = format_token_count(profile.limit)
+    gain = f"{profile.name} loads {_tokens(profile.tokens)} at every start, and its limit is {limit}. "
+    if saving > 0:
+        text = f"{excess} over budget; fit saves {format_token_count(saving)}"
+        gain += f"A fit brings it to about {format_token_count(fitting.tokens_after)}, and loses no text."
+    else:
+        text = f"{excess} tokens over budget"
+        gain += "Nothing can move without your choice, and the fit screen shows what weighs most."
+    if len(over) > 1:
+        gain += f" {counted(len(over) - 1, 'other profile is', 'other profiles are')} over too."
+    return _todo("budget", Rank.OVER_BUDGET, text, gain, fitting, ["--partial"] if saving > 0 else [])
+
+
+def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
+    fitting = _harmless_fit(snapshot, profile)
+    if not fitting:
+        return
+    text = f"Fit can save {_tokens(profile.tokens - fitting.tokens_after)} a start"
+    gain = (
+        f"{profile.name} loads {_tokens(profile.tokens)} at every start. A fit brings it to about "
+        f"{format_token_count(fitting.tokens_after)}. The rules stay, and the rest can be read on demand."
+    )
+    flags = ["--tokens", str(fitting.plan.limit)]
+    if any(fitting.plan.by_ref[ref].reason.is_policy for ref in fitting.moves):
+        flags.append("--include-policy")
+    yield _todo("saving", Rank.SAVING, text, gain, fitting, flags)
+
+
+def _harmless_fit(snapshot: Snapshot, profile: Profile) -> Fitting | None:
+    """Aim for the size that the harmless steps would give, and return what `fit` does for that target."""
+    whole = FitPlan(snapshot, profile.name)
+    for with_policy in (False, True):
+        steps = [
+            step for step in whole.steps if _is_harmless(step) and (with_policy or not step.reason.is_policy)
+        ]
+        smallest = Fitting(whole, whole.worthwhile({step.ref: step.default for step in steps})).tokens_after
+        if not _is_large(profile, smallest):
+            continue
+        plan = plan_by_age(snapshot, profile.name, math.ceil(smallest / _TARGET_STEP) * _TARGET_STEP)
+        fitting = Fitting(plan, plan.propose(with_policy=with_policy))
+        moves_rules = any(plan.by_ref[ref].rules_leaving for ref in fitting.moves)
+        if _is_large(profile, fitting.tokens_after) and not moves_rules:
+            return fitting
+    return None
+
+
+def _is_harmless(step: Step) -> bool:
+    """Tell whether it is worth offering when no limit forces it. Decisions in force and open work are not."""
+    if step.loses_text or step.rules_leaving or step.reason.keeps_title:
+        return False
+    return step.reason is not Reason.REST or step.memory.layer is Layer.INDEX
+
+
+def _is_large(profile: Profile, tokens_after: int) -> bool:
+    return profile.tokens - tokens_after >= max(_LEAST_TOKENS, _LEAST_SHARE * profile.tokens)
+
+
+def _tokens(count: int) -> str:
+    return f"{format_token_count(count)} tokens"
+
+
+def _todo(kind: str, rank: Rank, text: str, gain: str, fitting: Fitting, flags: list[str]) -> Todo:
+    plan = fitting.plan
+    by_file = plan.saved_by_file(fitting.moves).most_common(MOST_EXAMPLES)
+    return Todo(
+        kind=kind,
+        rank=rank,
+        text=text,
+        gain=gain,
+        count=len(by_file),
+        examples=[(path, f"about {_tokens(saved)} fewer") for path, saved in by_file],
+        command=shlex.join(["memtui", "fit", "--profile", plan.profile_name, *flags]),
+        place=Place.FIT,
+        target=fitting,
+    )

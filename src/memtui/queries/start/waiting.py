@@ -1,0 +1,136 @@
+"""The things to do that wait for a person: messages, incidents, proposals and memories that are due."""
+
+from collections.abc import Iterator, Sequence
+
+from memtui.model.proposal import Proposal, ProposalKind
+from memtui.model.snapshot import Snapshot
+from memtui.queries.inbox.incidents import RuleStatus, rule_of, sort_incidents
+from memtui.queries.inbox.messages import InboxRow, Thread, threads
+from memtui.queries.lifecycle.tidy import TidyAction, TidyItem, TidyReason, tidy_items
+from memtui.queries.start.todo import MOST_EXAMPLES, Place, Rank, Todo
+from memtui.text.display import counted
+
+_FEWEST_OLD_LOGS = 10
+_SUGGESTED = (ProposalKind.SUGGESTED, ProposalKind.EARNED)
+_OUT_OF_DATE = (TidyReason.DOUBTED, TidyReason.EXPIRED, TidyReason.SUPERSEDED, TidyReason.DUE)
+
+
+def message_todos(inbox: Sequence[InboxRow]) -> Iterator[Todo]:
+    """A message that was sent many times counts once."""
+    critical, unanswered = [], []
+    for thread in threads(inbox):
+        if any(row.is_alarm for row in thread.rows):
+            critical.append(thread)
+        elif thread.needs_answer:
+            unanswered.append(thread)
+    if critical:
+        text = counted(len(critical), "critical message is unread", "critical messages are unread")
+        gain = "An agent has raised an alarm that nobody has acknowledged."
+        yield _message_todo("critical", Rank.CRITICAL, text, gain, critical, "--unread --priority critical")
+    if unanswered:
+        text = counted(len(unanswered), "message waits for your answer", "messages wait for your answer")
+        gain = "Reply, and the agent that asked can go on."
+        yield _message_todo("unanswered", Rank.UNANSWERED, text, gain, unanswered, "--needs-answer")
+
+
+def _message_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[Thread], flags: str) -> Todo:
+    messages = [thread.head.message for thread in found[:MOST_EXAMPLES]]
+    return Todo(
+        kind=kind,
+        rank=rank,
+        text=text,
+        gain=gain,
+        count=len(found),
+        examples=[(message.author, message.title) for message in messages],
+        command=f"memtui inbox {flags}",
+        place=Place.INBOX,
+        target=found[0],
+    )
+
+
+def incident_todos(snapshot: Snapshot) -> Iterator[Todo]:
+    incidents = sort_incidents(snapshot.incidents)
+    found = [incident for incident in incidents if rule_of(snapshot, incident).status is RuleStatus.NOWHERE]
+    if found:
+        yield Todo(
+            kind="no-rule",
+            rank=Rank.NO_RULE,
+            text=counted(len(found), "incident has no rule", "incidents have no rule"),
+            gain="Make a rule of each, and agents are told how to avoid it next time.",
+            count=len(found),
+            examples=[(incident.title, incident.status) for incident in found[:MOST_EXAMPLES]],
+            command="memtui incident list --no-rule",
+            place=Place.INBOX,
+            target=found[0],
+        )
+
+
+def proposal_todos(snapshot: Snapshot) -> Iterator[Todo]:
+    """A proposal that a person has put off is left out."""
+    unreviewed, suggested, proposed = [], [], []
+    for proposal in snapshot.proposals:
+        if proposal.held:
+            continue
+        if proposal.kind is ProposalKind.UNREVIEWED:
+            unreviewed.append(proposal)
+        elif proposal.kind in _SUGGESTED:
+            suggested.append(proposal)
+        else:
+            proposed.append(proposal)
+    if unreviewed:
+        text = counted(len(unreviewed), "change in force is unreviewed", "changes in force are unreviewed")
+        gain = (
+            "Agents already follow these. Approve or revert each, and no rule stands that nobody agreed to."
+        )
+        yield _queue_todo("unreviewed", Rank.UNREVIEWED, text, gain, unreviewed)
+    if proposed:
+        text = counted(len(proposed), "proposal waits for you", "proposals wait for you")
+        gain = "Decide each, and agents know whether it holds."
+        yield _queue_todo("proposals", Rank.PROPOSALS, text, gain, proposed)
+    if suggested:
+        text = counted(len(suggested), "note may be worth promoting", "notes may be worth promoting")
+        gain = "Promote the ones that should hold everywhere, and agents get them without a search."
+        yield _queue_todo("suggestions", Rank.SUGGESTIONS, text, gain, suggested)
+
+
+def _queue_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[Proposal]) -> Todo:
+    return Todo(
+        kind=kind,
+        rank=rank,
+        text=text,
+        gain=gain,
+        count=len(found),
+        examples=[(proposal.title, proposal.author) for proposal in found[:MOST_EXAMPLES]],
+        command="memtui queue",
+        place=Place.QUEUE,
+        target=frozenset(proposal.id for proposal in found),
+    )
+
+
+def tidy_todos(snapshot: Snapshot) -> Iterator[Todo]:
+    items = tidy_items(snapshot)
+    out_of_date = [item for item in items if item.reason in _OUT_OF_DATE]
+    old_logs = [item for item in items if item.action is TidyAction.ROLL]
+    if out_of_date:
+        text = counted(len(out_of_date), "memory may be out of date", "memories may be out of date")
+        gain = "Confirm or archive each, and agents stop relying on what nobody has checked."
+        yield _tidy_todo("tidy", Rank.TIDY, text, gain, out_of_date)
+    if len(old_logs) >= _FEWEST_OLD_LOGS:
+        gain = "A tidy rolls them into one archive file for each month. A search still finds them."
+        yield _tidy_todo(
+            "old-logs", Rank.OLD_LOGS, f"{len(old_logs):,} old logs can be put away", gain, old_logs
+        )
+
+
+def _tidy_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[TidyItem]) -> Todo:
+    return Todo(
+        kind=kind,
+        rank=rank,
+        text=text,
+        gain=gain,
+        count=len(found),
+        examples=[(item.memory.title, item.reason.value) for item in found[:MOST_EXAMPLES]],
+        command="memtui tidy",
+        place=Place.TIDY,
+        target=found[0].memory.ref,
+    )

@@ -1,0 +1,73 @@
+"""Show a memory in the detail pane, and add what is slow to find out: its readers, commits and relatives."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+
+from memtui.model.memory import Memory
+from memtui.model.ports import Commit
+from memtui.queries.reach.routes import reach_of
+from memtui.queries.similarity.related import Related, related_to
+from memtui.ui.backend import Coalescer, in_background
+from memtui.ui.render.memory import memory_page
+from memtui.ui.view import View
+
+_REST_SECONDS_PER_MEMORY = 0.00005
+_LONGEST_REST_SECONDS = 0.5
+
+
+class MemoryPreview:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._commits_by_path: dict[str, Sequence[Commit]] = {}
+        self._fact_loader = Coalescer(view, self._load_slow_facts)
+        self._related_by_ref: dict[str, list[Related]] = {}
+        self._related_loader = Coalescer(view, self._load_related)
+
+    def forget(self) -> None:
+        """Drop what was found out, as the store has changed."""
+        self._commits_by_path = {}
+        self._related_by_ref = {}
+
+    def show(self, memory: Memory, as_source: bool) -> None:
+        view = self._view
+        commits = self._commits_by_path.get(memory.path, ())
+        dates = view.evidence.dates_of(memory)
+        related = self._related_by_ref.get(memory.ref, ())
+        page = partial(memory_page, view.snapshot, memory, dates, as_source, commits, related)
+        view.detail.show(memory.title, page, memory.ref)
+        if memory.ref not in self._related_by_ref:
+            view.call_after_refresh(self._related_loader.request)
+        if memory.path not in self._commits_by_path:
+            self._fact_loader.request()
+
+    async def _load_slow_facts(self) -> None:
+        """Work out who gets the memory under the cursor, and ask git about it."""
+        view = self._view
+        memory = view.memory
+        if memory is None or memory.path in self._commits_by_path:
+            return
+        reach = reach_of(view.snapshot)
+        if not reach.is_ready:
+            await view.backend.run(lambda _: reach.routes)
+            view.show_detail()
+        commits = await view.backend.run(lambda curator: curator.commits(memory.path))
+        self._commits_by_path[memory.path] = commits
+        if commits and view.row_path == memory.path:
+            view.show_detail()
+
+    async def _load_related(self) -> None:
+        """Find what resembles the memory under the cursor. The first time, that builds the search index."""
+        view = self._view
+        memory, snapshot = view.memory, view.snapshot
+        if memory is None or memory.ref in self._related_by_ref:
+            return
+        # In a large store this competes with painting, so it waits until the cursor rests.
+        await asyncio.sleep(min(_LONGEST_REST_SECONDS, len(snapshot.memories) * _REST_SECONDS_PER_MEMORY))
+        if view.memory is not memory:
+            return
+        related = await in_background(lambda: related_to(snapshot, memory))
+        if snapshot is view.snapshot:
+            self._related_by_ref[memory.ref] = related
+            if related and view.memory is memory:
+                view.show_detail()
