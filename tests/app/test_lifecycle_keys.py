@@ -74,7 +74,7 @@ def test_step_through_a_review_and_mark_it(native, launch):
         native.note(f"workstreams/api/{name}", name)
     app = launch(native).sees("api 3 (3 new)").press("w", "enter").sees("3 of 3 to go").press("x")
     app.press("a").sees("✓ kept", "100 a minute", "900 a minute").press("r", "enter", "w", "enter").sees(
-        "Workstreams 2"
+        "Workstreams · 2"
     )
     assert "100" in native.read("memory/workstreams/api/a.md")
     assert native.ask("review", "api")["changes"] == []

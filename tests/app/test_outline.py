@@ -26,7 +26,7 @@ def test_enter_opens_a_tree_with_tokens_reach_and_rules(store, launch):
     app = launch(store).press("enter").sees("Outline · 5 blocks", "codex: at start", "The table is pinned")
     assert "§" in app.press("j").cursor and app.cursor.endswith("●")
     app.press("j", "j", "enter").lacks("   The table is pinned  ")
-    app.press("escape").sees("Policy 1")
+    app.press("escape").sees("Policy · 1")
 
 
 def test_one_key_archives_a_fact_and_asks_before_a_rule(store, launch):

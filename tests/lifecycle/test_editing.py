@@ -185,6 +185,6 @@ def test_the_built_in_editor_merges_too(native, launch):
 @pytest.mark.parametrize("key", ["e", "n"])
 def test_quitting_keeps_what_was_typed(native, key):
     native.write(NOTE, GATE)
-    app = Driver(native.root, WIDE).press(key).type("sweep")
+    app = Driver(native.root, WIDE).leave_start().press(key).type("sweep")
     app.close()
     assert app.app.unapplied_drafts == [Path(kept_draft())]

@@ -176,7 +176,7 @@ class RowList(LineView, Generic[Item]):
 
     def _show_captions(self) -> None:
         parts = self._title.split(_TITLE_SEPARATOR)
-        below = []
+        below: list[str] = []
         titles_width = sum(title.cell_len for _, title in self._table.titles())
         room = self.size.width - _RIGHT_MARGIN - titles_width - 2
         while titles_width and len(parts) > 1 and cell_len(_TITLE_SEPARATOR.join(parts)) > room:

@@ -70,7 +70,7 @@ class Table(Generic[Item]):
         self._sort = sort
         drawn = [column for column in columns if column.is_drawn]
         room = width - _LEAST_TEXT_WIDTH
-        fitting = []
+        fitting: list[Column[Item]] = []
         for column in sorted(drawn, key=lambda column: (self._is_sorted_by(column), column.priority))[::-1]:
             if self._width_of(column) <= room or self._is_sorted_by(column):
                 room -= self._width_of(column) + (_TEXT_WIDTH_PER_COLUMN if fitting else 0)

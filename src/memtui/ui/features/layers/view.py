@@ -68,6 +68,7 @@ class LayersView(View):
         self.start = StartPane(loaded)
         self._panes = {layer: LayerPane(self, layer.value) for layer in Layer}
         self._stack = PaneStack(list(self._panes.values()))
+        self._all_panes: list[RowList[Any]] = [self.start, *self._panes.values()]
         self._open_pane: RowList[Any] = self.start
         self._results = LayerPane(self, "results")
         self._search_box = Input(placeholder="Type words, or ask a question", id="query", compact=True)
@@ -247,7 +248,7 @@ class LayersView(View):
         self.open_pane(self._panes[next(filled, Layer.SCRATCH)])
 
     def _arrange(self) -> None:
-        for pane in (self.start, *self._panes.values()):
+        for pane in self._all_panes:
             pane.shows_cursor = pane is self._open_pane
             pane.refresh()
         self._stack.share(self._open_pane)
@@ -284,7 +285,7 @@ class LayersView(View):
         if self.is_searching or self.detail.has_focus:
             self.screen.set_focus(self.detail if self._results.has_focus else self.rows)
         else:
-            panes: list[RowList[Any]] = [self.start, *self._panes.values()]
+            panes = self._all_panes
             self.open_pane(panes[(panes.index(self._open_pane) + direction) % len(panes)])
 
     # Filters, sorting and search
