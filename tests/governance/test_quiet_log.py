@@ -27,7 +27,7 @@ def survey(squad):
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
 def test_a_move_its_undo_and_its_redo_copy_no_text_and_still_show_it(survey, end):
-    survey.write(DECISIONS, survey.read(DECISIONS).replace("\n", end))
+    survey.write(DECISIONS, survey.read(DECISIONS).replace("\n", end).removesuffix("\r\n"))
     before = survey.files()
     survey.do("archive", "survey")
     after = survey.files()

@@ -21,7 +21,7 @@ from memtui.text.header_repair import repair_header
 from memtui.text.patch.apply import apply_diff
 from memtui.text.short_diff.filling import filled
 from memtui.text.short_diff.shortening import Sources, shortened
-from memtui.text.short_diff.spans import Haystack, Place
+from memtui.text.spans import Haystack, Place
 from support.effort import THOROUGH
 from support.store import Store
 

@@ -18,7 +18,7 @@ from memtui.text.diff import diff_file
 from memtui.text.patch.apply import apply_diff
 from memtui.text.short_diff.filling import filled
 from memtui.text.short_diff.shortening import shortened
-from memtui.text.short_diff.spans import Haystack
+from memtui.text.spans import Haystack
 
 CASES = 5000 if os.environ.get("THOROUGH") else 500
 REPEATED = ["- Run the tests.", "- Use the linter.", "- Ask first.", "**By:** Otto"]

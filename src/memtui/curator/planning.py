@@ -13,7 +13,7 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
 from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.store.audit.files import private_logs, private_path
-from memtui.store.git.repository import Git
+from memtui.store.repositories import Repositories
 from memtui.store.writing.lock import locked
 from memtui.store.writing.writer import ConcurrentWrite, Writer
 
@@ -22,7 +22,12 @@ _ATTEMPTS = 8
 
 class Planning:
     def __init__(
-        self, root: Path, caller: Caller, reader: StoreReader, git: Git, clock: Callable[[], datetime]
+        self,
+        root: Path,
+        caller: Caller,
+        reader: StoreReader,
+        git: Repositories,
+        clock: Callable[[], datetime],
     ) -> None:
         self._root = root
         self._caller = caller

@@ -231,7 +231,7 @@ class AuditLog:
 
     def chain(self, entry: AuditEntry) -> list[AuditEntry]:
         """List an entry, the one that it undoes or redoes, and so on back to the first change."""
-        return self._texts.chain(entry)
+        return [self.by_id[earlier.id] for earlier in self._texts.chain(entry)]
 
     def diffs(self, entry: AuditEntry, asks_git: bool = False) -> tuple[FileDiff, ...]:
         """Return the entry's diffs with the text that it only names. One that lacks some stays `short`."""

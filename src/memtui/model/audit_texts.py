@@ -5,19 +5,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from memtui.errors import Conflict
 from memtui.model.ports import Files, History, Unreadable
 from memtui.text.content import Text, split_lines, text_sha256
 from memtui.text.diff import FileDiff
 from memtui.text.short_diff.filling import filled
-from memtui.text.short_diff.spans import Haystack, Span
-
-if TYPE_CHECKING:
-    from memtui.model.audit import AuditEntry
+from memtui.text.spans import Haystack, Span
 
 _COMMITS_SEARCHED = 10
+
+
+class Entry(Protocol):
+    """What is needed here of an `AuditEntry`."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def undoes(self) -> str: ...
+    @property
+    def files(self) -> tuple[FileDiff, ...]: ...
+    @property
+    def kept(self) -> tuple[FileDiff, ...]: ...
 
 
 @dataclass(frozen=True)
@@ -37,7 +47,7 @@ def stored_lines(diffs: Sequence[FileDiff]) -> list[str]:
 
 
 class LoggedTexts:
-    def __init__(self, by_id: Mapping[str, "AuditEntry"], sources: TextSources) -> None:
+    def __init__(self, by_id: Mapping[str, Entry], sources: TextSources) -> None:
         """`by_id` has the entries in their order."""
         self._by_id = by_id
         self._sources = sources
@@ -51,7 +61,7 @@ class LoggedTexts:
         self._walk = self._walk_back()
         self._walked: dict[str, tuple[FileDiff, ...]] = {}
 
-    def chain(self, entry: "AuditEntry") -> list["AuditEntry"]:
+    def chain(self, entry: Entry) -> list[Entry]:
         """List an entry, the one that it undoes or redoes, and so on back to the first change."""
         chain = {entry.id: entry}
         while entry.undoes in self._by_id and entry.undoes not in chain:
@@ -59,7 +69,7 @@ class LoggedTexts:
             chain[entry.id] = entry
         return list(chain.values())
 
-    def diffs(self, entry: "AuditEntry", asks_git: bool) -> tuple[FileDiff, ...]:
+    def diffs(self, entry: Entry, asks_git: bool) -> tuple[FileDiff, ...]:
         if _are_whole(entry.files):
             return entry.files
         if entry.id not in self._filled:
@@ -72,7 +82,7 @@ class LoggedTexts:
             return self._fill(entry, diffs, {}, asks_git=True)
         return diffs
 
-    def whole_text(self, entry: "AuditEntry", diff: FileDiff) -> str | None:
+    def whole_text(self, entry: Entry, diff: FileDiff) -> str | None:
         """Return a text that the entry created, removed or kept, if it can be found."""
         if not diff.short:
             return diff.whole_text
@@ -89,7 +99,7 @@ class LoggedTexts:
 
     def _fill(
         self,
-        entry: "AuditEntry",
+        entry: Entry,
         diffs: Sequence[FileDiff],
         earlier: Mapping[str, Haystack],
         asks_git: bool = False,
@@ -104,7 +114,7 @@ class LoggedTexts:
         return tuple(result)
 
     def _search(
-        self, entry: "AuditEntry", own_path: str, earlier: Mapping[str, Haystack], asks_git: bool, span: Span
+        self, entry: Entry, own_path: str, earlier: Mapping[str, Haystack], asks_git: bool, span: Span
     ) -> Iterator[Haystack]:
         paths = [own_path]
         if span.place.path:
@@ -129,12 +139,12 @@ class LoggedTexts:
             self._current[path] = _haystack(self._read(path))
         return self._current[path]
 
-    def _stored_in(self, entry: "AuditEntry") -> Haystack:
+    def _stored_in(self, entry: Entry) -> Haystack:
         if entry.id not in self._stored:
             self._stored[entry.id] = Haystack(stored_lines(entry.files))
         return self._stored[entry.id]
 
-    def _blob(self, entry: "AuditEntry", blob: str) -> Haystack:
+    def _blob(self, entry: Entry, blob: str) -> Haystack:
         """Return a git blob's lines. One call to git gets all the entry's blobs."""
         if blob not in self._blobs:
             spans = [span for diff in entry.kept for hunk in diff.short for span in hunk.spans]
@@ -152,7 +162,7 @@ class LoggedTexts:
 
     # Text that memtui has changed or moved again since
 
-    def _as_walked(self, entry: "AuditEntry") -> tuple[FileDiff, ...] | None:
+    def _as_walked(self, entry: Entry) -> tuple[FileDiff, ...] | None:
         with self._walk_lock:
             if entry.id not in self._walked:
                 for entry_id, diffs in self._walk:
@@ -163,7 +173,7 @@ class LoggedTexts:
 
     @cached_property
     def _paths_with_spans(self) -> set[str]:
-        paths = set()
+        paths: set[str] = set()
         for entry in self._by_id.values():
             for diff in entry.files:
                 for hunk in diff.short:

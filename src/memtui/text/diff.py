@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memtui.text.content import Text, line_end, split_end, split_lines, text_sha256
-from memtui.text.short_diff.spans import ShortHunk
+from memtui.text.spans import ShortHunk
 from memtui.text.twins import Twins, count_twins, lines_outside
 
 CONTEXT = 3

@@ -14,7 +14,7 @@ from memtui.model.ports import History
 from memtui.text.content import split_lines
 from memtui.text.diff import FileDiff
 from memtui.text.short_diff.shortening import Sources, shortened
-from memtui.text.short_diff.spans import Place
+from memtui.text.spans import Place
 
 _Texts = Iterator[tuple[Place, Sequence[str]]]
 

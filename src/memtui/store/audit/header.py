@@ -14,7 +14,7 @@ FORMAT = 2
 """The format of new entries. It is not that of the store, which the config gives."""
 
 # Each of these starts a line. Any other key stays on the line of the key before it.
-_LINE_STARTS = ("summary", "subjects", "vouches", "files", "parents")
+_LINE_STARTS = ("subjects", "files")
 _MOST_ITEMS_ON_A_LINE = 4
 
 

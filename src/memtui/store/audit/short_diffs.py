@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from memtui.store.audit.diffs import escape_line, unescape_line
 from memtui.text.diff import FileDiff
 from memtui.text.display import counted, escape, unescape
-from memtui.text.short_diff.spans import Neighbour, Place, ShortHunk, Span
+from memtui.text.spans import Neighbour, Place, ShortHunk, Span
 
 _OPENING, _CLOSING = "```diff\n", "```\n"
 _FILE_MARK = "=== "
@@ -22,7 +22,8 @@ _NEIGHBOUR = re.compile(r"(?:_|([1-6tr]):([0-9a-f]{8}))(?:/(lf|crlf|none))?")
 _SPAN = re.compile(
     r"(?P<count>[1-9][\d,]*) lines? "
     r"(?:(?:to|from) (?P<path>.+):(?P<line>\d+)|in git blob (?P<blob>[0-9a-f]{40,64})|in the log); "
-    r"(?P<anchor>\d+)\.(?P<checksum>[0-9a-f]{8})\.(?P<digest>[0-9a-f]+)(?:; (?P<parts>\S*))?",
+    r"(?P<anchor>\d+)\.(?P<checksum>[0-9a-f]{8})\.(?P<digest>[0-9a-f]+)(?P<no_end>/none)?"
+    r"(?:; (?P<parts>\S*))?",
     re.DOTALL,
 )
 # An escaped character starts with a letter, so no line of text starts like this.
@@ -92,6 +93,8 @@ def _render_span(span: Span, direction: str) -> str:
     elif span.place.blob:
         place = f"in git blob {span.place.blob}"
     written = f"{counted(span.count, 'line')} {place}; {span.anchor}.{span.anchor_checksum}.{span.digest}"
+    if not span.has_last_end:
+        written += "/none"
     if span.parts:
         written += "; " + "|".join(span.parts)
     return written
@@ -178,4 +181,5 @@ def _parse_span(written: str) -> Span:
         digest=match["digest"],
         parts=() if match["parts"] is None else tuple(match["parts"].split("|")),
         place=Place(unescape(match["path"] or ""), int(match["line"] or 0), match["blob"] or ""),
+        has_last_end=not match["no_end"],
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtui.text.diff import FileDiff, Hunk
 from memtui.text.display import counted
-from memtui.text.short_diff.spans import Haystack, Neighbour, Span
+from memtui.text.spans import Haystack, Neighbour, Span
 
 Search = Callable[[Span], Iterable[Haystack]]
 """Yields the texts that may have a span's lines, the cheapest first."""
@@ -61,6 +61,8 @@ def _lines(
             lines.append(item)
         else:
             lines += [line + end for line in found[item] or [_describe(item, direction)]]
+            if not item.has_last_end:
+                lines[-1] = lines[-1].removesuffix(end)
     return tuple(lines)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memtui.text.content import split_end
 from memtui.text.diff import FileDiff, with_short_hunks
-from memtui.text.short_diff.spans import Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
+from memtui.text.spans import Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
 from memtui.text.twins import has_text, heading_level
 
 # A line that is in more places than this says little about where a run comes from.
@@ -72,7 +72,7 @@ def _neighbour(line: str) -> Neighbour:
 
 def _with_spans(lines: Sequence[str], end: str, all_sources: Sequence[Sources]) -> tuple[str | Span, ...]:
     # A span's lines all get the file's usual end, so a line with another end is stored.
-    shapes = [shape_of(line) if split_end(line)[1] == end else None for line in lines]
+    shapes = [shape_of(line) if split_end(line)[1] in (end, "") else None for line in lines]
     items: list[str | Span] = []
     done = position = 0
     while position < len(lines):

@@ -43,6 +43,8 @@ class Span:
     digest: str
     parts: tuple[str, ...]
     place: Place
+    has_last_end: bool = True
+    """False if its last line is the last of a file, and has no line end."""
 
 
 def shape_of(line: str) -> str:
@@ -75,6 +77,7 @@ def span_of(lines: Sequence[str], place: Place) -> Span:
         digest=_digest_of(shapes),
         parts=tuple(parts),
         place=place,
+        has_last_end=lines[-1].endswith("\n"),
     )
 
 
