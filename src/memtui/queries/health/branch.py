@@ -21,7 +21,7 @@ from memtui.queries.health.check_context import CheckContext
 from memtui.queries.health.content import unenforced
 from memtui.queries.health.rules import sort_worst_first
 from memtui.queries.health.trust import UNSTAGED_APPROVAL, unreviewed_finding
-from memtui.queries.inbox.messages import is_intact, is_redacted
+from memtui.queries.inbox.earlier_versions import is_intact, is_redacted
 from memtui.snapshot.governed import as_approved, governed
 from memtui.snapshot.unreviewed import unreviewed
 from memtui.text.display import quoted

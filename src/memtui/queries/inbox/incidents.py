@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from weakref import WeakKeyDictionary
 
 from memtui.model.change import Mark
 from memtui.model.inbox import LONG_AGO, Incident, Message, Section
@@ -46,6 +47,9 @@ class IncidentRule:
         return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED) and not self.is_unread
 
 
+_RULES: WeakKeyDictionary[Snapshot, dict[tuple[str, str], IncidentRule]] = WeakKeyDictionary()
+
+
 def sort_incidents(incidents: list[Incident]) -> list[Incident]:
     """Sort the open incidents first, then the newest first."""
     return sorted(incidents, key=lambda incident: (incident.is_open, incident.time or LONG_AGO), reverse=True)
@@ -53,18 +57,23 @@ def sort_incidents(incidents: list[Incident]) -> list[Incident]:
 
 def rule_of(snapshot: Snapshot, incident: Incident) -> IncidentRule:
     """Return the strongest memory or proposal that cites the incident, or has its rule word for word."""
+    known = _RULES.setdefault(snapshot, {})
+    key = (incident.path, incident.hash)
+    if key not in known:
+        known[key] = _find_rule(snapshot, incident)
+    return known[key]
+
+
+def _find_rule(snapshot: Snapshot, incident: Incident) -> IncidentRule:
     wording = incident.sections.get(Section.RULE, "")
 
     def has_rule(memory: Memory) -> bool:
         return _cites(snapshot, memory, incident) or contains_phrase(memory.folded_text, wording)
 
+    layers = (Layer.POLICY, Layer.DECISION)
     rules = [IncidentRule(RuleStatus.NOWHERE)]
     for memory in snapshot.memories:
-        if (
-            memory.status is Status.ACTIVE
-            and memory.layer in (Layer.POLICY, Layer.DECISION)
-            and has_rule(memory)
-        ):
+        if memory.layer in layers and memory.status is Status.ACTIVE and has_rule(memory):
             rules.append(
                 IncidentRule(_status_of(snapshot, memory), memory, is_unread=is_unread(snapshot, memory))
             )

@@ -1,22 +1,18 @@
 """List the inbox for a person: what is unread, what was tampered with, and the threads."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from enum import StrEnum
 
-from memtui.layouts.inbox.new_message import INBOX
-from memtui.layouts.inbox.reader import read_work_items
 from memtui.layouts.inbox.unread import Recipient, acknowledged_in, unread_messages
 from memtui.model.audit import AuditEntry, AuditLog
-from memtui.model.audit_names import REDACT
-from memtui.model.change import Mark, Subject
+from memtui.model.change import Mark
 from memtui.model.inbox import LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
-from memtui.text.content import Text, with_lf
+from memtui.queries.inbox.earlier_versions import Acks, as_acknowledged, as_committed, is_intact, is_redacted
 from memtui.text.display import folded
-from memtui.text.secrets.redaction import REDACTED
 
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -102,16 +98,12 @@ def day_of(message: Message) -> date | None:
     return message.time.astimezone(UTC).date() if message.time else None
 
 
-_Acks = dict[str, list[tuple[AuditEntry, Subject]]]
-"""The acknowledgements of each message, by its id."""
-
-
 def read_inbox(snapshot: Snapshot, asks_git: bool = True) -> list[InboxRow]:
     """Return the messages, alarms first, then the newest. Empty acknowledgements are left out."""
     acks, entries_by_file_name = _read_acks(snapshot.context.audit)
-    earlier_versions = list(_as_acked(snapshot, acks))
+    earlier_versions = list(as_acknowledged(snapshot, acks))
     if asks_git:
-        earlier_versions += _as_committed(snapshot)
+        earlier_versions += as_committed(snapshot)
     listed = []
     for row in _rows_with_tampering(snapshot, earlier_versions):
         message = row.message
@@ -126,9 +118,9 @@ def read_inbox(snapshot: Snapshot, asks_git: bool = True) -> list[InboxRow]:
     return listed
 
 
-def _read_acks(log: AuditLog) -> tuple[_Acks, dict[str, AuditEntry]]:
+def _read_acks(log: AuditLog) -> tuple[Acks, dict[str, AuditEntry]]:
     """Return the acknowledgements in effect, and the entry that wrote each reply, by its file name."""
-    acks: _Acks = {}
+    acks: Acks = {}
     entries_by_file_name = {}
     for entry in log.entries:
         subjects = acknowledged_in(entry)
@@ -162,32 +154,7 @@ def _rows_with_tampering(
     return [*rows.values(), *with_repeated_id]
 
 
-def is_redacted(snapshot: Snapshot, earlier: Message, entries: Iterable[AuditEntry] | None = None) -> bool:
-    """Tell whether `memtui redact` took a secret out of a message, and nothing else in it has changed."""
-    if entries is None:
-        entries = snapshot.context.audit.entries
-    redactions = [entry for entry in entries if entry.action == REDACT and not entry.damage]
-    if not any(file.path == earlier.path for entry in redactions for file in entry.files):
-        return False
-    for message in snapshot.messages:
-        if message.path == earlier.path and REDACTED in message.text:
-            kept_parts = with_lf(message.text).strip().split(REDACTED)
-            pattern = ".+".join(map(re.escape, kept_parts))
-            if re.fullmatch(pattern, with_lf(earlier.text).strip(), re.DOTALL):
-                return True
-    return False
-
-
-def is_intact(earlier: Message, current: Message) -> bool:
-    """Tell whether a message is unchanged. One in a day file may have had lines added."""
-    if earlier.hash == current.hash:
-        return True
-    if earlier.has_own_file:
-        return False
-    return with_lf(current.text).startswith(with_lf(earlier.text).rstrip("\n") + "\n")
-
-
-def _ack_of(row: InboxRow, acks: _Acks) -> AuditEntry | None:
+def _ack_of(row: InboxRow, acks: Acks) -> AuditEntry | None:
     """Return the entry that acknowledged this text of the message, and its tampering if it has any."""
     mark = tampering_mark(row)
     for entry, subject in acks.get(row.message.id, ()):
@@ -203,37 +170,6 @@ def tampering_mark(row: InboxRow) -> str:
     if row.is_removed:
         return "removed"
     return "edited" if row.tampering else ""
-
-
-def _as_acked(snapshot: Snapshot, acks: _Acks) -> Iterator[tuple[Message, str]]:
-    """Yield each message that has changed since its first acknowledgement, as it was then."""
-    inbox = f"{snapshot.context.config.folder}/{INBOX}/"
-    current = {(message.id, message.hash) for message in snapshot.messages}
-    for message_id, acks_of_message in acks.items():
-        _, subject = acks_of_message[0]
-        if (message_id, subject.text_sha256) in current:
-            continue
-        path = inbox + subject.path.partition(f"/{INBOX}/")[2]
-        text = snapshot.context.audit.text_of(subject.text_sha256) or "(its text is private to another clone)"
-        work_items = read_work_items(snapshot.context, path, Text(text))
-        if work_items and isinstance(work_items[0], Message):
-            yield replace(work_items[0], id=message_id), "after it was acknowledged"
-
-
-def _as_committed(snapshot: Snapshot) -> Iterator[tuple[Message, str]]:
-    """Yield the committed messages of each inbox file that was later rewritten, oldest first."""
-    history = snapshot.context.history
-    day_files = {message.path for message in snapshot.messages if not message.has_own_file}
-    for rewrite in reversed(history.rewrites(f"{snapshot.context.folder_for(INBOX)}/{INBOX}")):
-        if rewrite.only_adds and rewrite.path in day_files:
-            continue
-        when = "after it was committed"
-        if rewrite.by:
-            when += f", by {rewrite.by}"
-        old_text = history.text_at(rewrite.base, rewrite.path)
-        for work_item in read_work_items(snapshot.context, rewrite.path, old_text):
-            if isinstance(work_item, Message):
-                yield work_item, when
 
 
 @dataclass(frozen=True)

@@ -65,9 +65,14 @@ def _keywords(text: str) -> frozenset[str]:
     )
 
 
+@lru_cache(maxsize=1024)
+def _words_of_phrase(phrase: str) -> tuple[str, ...]:
+    return tuple(_normalize(phrase).split())
+
+
 def contains_phrase(folded_text: str, phrase: str) -> bool:
     """Tell whether a text has a phrase of four or more words, however it is wrapped."""
-    words = _normalize(phrase).split()
+    words = _words_of_phrase(phrase)
     if len(words) < 4:
         return False
     # Normalizing is slow, so first look for two of the words.
