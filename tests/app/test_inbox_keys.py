@@ -63,6 +63,7 @@ def test_from_an_alarm_to_a_rule_without_leaving_the_tab(empty, launch):
     for hour in (6, 7, 8):
         empty.ask("inbox", "send", f"Silent for {hour} h", agent="kim", now=f"2030-06-15T0{hour}:00Z")
     app = launch(empty, (80, 24)).press("3").sees("steady · 6 h → 7 h → 8 h", "Tasks · none")
+    assert "Incidents · none" in app.rows[-3] and "Tasks · none" in app.rows[-2]
     app.press("p").sees("all read", "1 of 1 without a rule")
     assert "no rule" in app.cursor
     app.type("pIt hung\n").type("Always set a timeout on the feed.").sees("load at start")

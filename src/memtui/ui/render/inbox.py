@@ -65,7 +65,8 @@ def _thread_tags(thread: Thread, now: datetime) -> Text:
         tags.append(Text("⚠", "blocked"))
     if thread.unread and not thread.needs_answer and not thread.head.message.evidence:
         tags.append(Text("?", "warning"))
-    if thread.needs_answer:
+    # An alarm is at the top anyway, and its row needs the room.
+    if thread.needs_answer and not any(row.is_alarm for row in thread.rows):
         tags.append(Text("answer", "key"))
     if len(thread.copies) > 1:
         tags.append(Text(f"×{len(thread.copies)}", "key"))
@@ -182,11 +183,11 @@ def _rule_line(snapshot: Snapshot, incident: Incident) -> RenderableType:
 
 def _similar_incident_lines(snapshot: Snapshot, incident: Incident) -> Iterator[RenderableType]:
     for other, percent in resembles(snapshot, incident):
-        rule_status = rule_of(snapshot, other).status
-        if rule_status is RuleStatus.NOWHERE:
-            lesson = "which left no rule"
+        rule = rule_of(snapshot, other)
+        if rule.is_in_force:
+            lesson = f"which has a rule in force ({rule.status})"
         else:
-            lesson = f"whose rule ({rule_status}) did not prevent this"
+            lesson = "which has no rule in force"
         day = _format_time(other.time, snapshot.context.now, "%Y-%m-%d")
         yield marked("⚠", "blocked", f'{percent}% like "{other.title}" ({day}), {lesson}')
 

@@ -5,7 +5,6 @@ from typing import Any
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Vertical
 
 from memtui.model.inbox import Incident, Message, Task, WorkItem
 from memtui.queries.inbox.messages import InboxFilter, Thread, day_of, states_of
@@ -14,6 +13,7 @@ from memtui.ui.features.inbox.panes import IncidentsPane, MessagesPane, Pane, Ta
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.view import View
 from memtui.ui.view_names import INBOX
+from memtui.ui.widgets.pane_stack import PaneStack
 
 
 class InboxView(View):
@@ -32,10 +32,11 @@ class InboxView(View):
         self.tasks = TasksPane(loaded)
         self._panes: list[Pane[Any]] = [self.messages, self.incidents, self.tasks]
         self._open_pane: Pane[Any] = self.messages
+        self._stack = PaneStack(self._panes)
         self._was_opened = False
 
     def compose(self) -> ComposeResult:
-        yield Vertical(*self._panes, classes="lists")
+        yield self._stack.add_class("lists")
         yield self.detail
 
     @property
@@ -85,6 +86,7 @@ class InboxView(View):
     def rebuild(self) -> None:
         for pane in self._panes:
             pane.fill(self.loaded)
+        self._stack.share(self.rows)
         self.show_detail()
 
     def show_detail(self) -> None:
@@ -101,8 +103,8 @@ class InboxView(View):
         self._open_pane = pane
         for other in self._panes:
             other.shows_cursor = other is pane
-            other.set_class(other is pane, "open")
             other.refresh()
+        self._stack.share(pane)
         self.remove_class("zoomed")
         self.screen.set_focus(pane)
         self.show_detail()
