@@ -42,4 +42,4 @@ def test_copy_takes_the_id_of_each_kind_of_row(squad, launch):
     app.press("3", "y").sees(f"clipboard: {message_id}")
     app.press("6", "y").sees("clipboard: squad:wren")
     app.press("enter").sees("squad:wren · ").press("y").sees("clipboard: ")
-    app.press("escape", "b", "y").sees("this row has no id")
+    app.press("escape", "4", "y").sees("there is nothing under the cursor")

@@ -86,19 +86,6 @@ def test_tasks_are_added_claimed_and_shown_with_their_workstream(squad, launch):
     app.press("3", "a").sees("Tasks · none open").press("f").sees("☑ Speed up the linter")
 
 
-def test_the_brief_leads_to_what_it_lists_and_is_marked_read(squad, launch):
-    squad.ask("brief", "--mark-read")
-    squad.write(".squad/team.md", "# Team\n\nOnly Wren.\n")
-    app = (
-        launch(squad)
-        .press("b")
-        .sees("Policy changes", "unknown changed: Team")
-        .press("j")
-        .sees("+ Only Wren.")
-    )
-    app.press("a").lacks("Policy changes").press("g", "enter").sees("inbox → decision")
-
-
 def test_the_audit_tab_exports_what_it_shows(native, launch):
     native.do("add", "Old", now="2030-01-01T00:00Z")
     native.do("add", "Recent")

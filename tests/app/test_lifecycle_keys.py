@@ -66,20 +66,6 @@ def test_set_dates_and_record_a_failure(squad, launch):
     assert (shown["expires"], shown["failures"]) == ("2030-07-15", 1)
 
 
-def test_step_through_a_review_and_mark_it(native, launch):
-    native.note("workstreams/api/a", "Limits", "100 a minute.")
-    native.do("review", "api", "--mark")
-    native.note("workstreams/api/a", "Limits", "900 a minute.")
-    for name in ("Junk", "Keeper"):
-        native.note(f"workstreams/api/{name}", name)
-    app = launch(native).sees("api 3 (3 new)").press("w", "enter").sees("3 of 3 to go").press("x")
-    app.press("a").sees("✓ kept", "100 a minute", "900 a minute").press("r", "enter", "w", "enter").sees(
-        "Workstreams · 2"
-    )
-    assert "100" in native.read("memory/workstreams/api/a.md")
-    assert native.ask("review", "api")["changes"] == []
-
-
 def test_a_tidy_writes_nothing_until_its_one_preview(native, launch):
     native.note("scratch/a", "Stale", created="2030-01-01")
     native.note("scratch/b", "Wanted", created="2030-01-01")

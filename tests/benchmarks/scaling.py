@@ -62,7 +62,7 @@ def time_store_with(text):
         curator = Curator(Path(folder), Actor("Pat"))
         snapshot = curator.snapshot
         Searcher(snapshot).find("word")
-        make_brief(snapshot, curator.actor).parts()
+        make_brief(snapshot, curator.last_look.changes(snapshot, "1d")).parts()
         compare(text, text + " more")
         curator.queue()
         for intent in (Approve(("kim-x",)), Archive(("memory/policies/rule.md",))):

@@ -157,7 +157,7 @@ def test_a_fresh_clone_has_the_diff_and_who_made_it(owned, tmp_path):
 def test_in_the_app_one_key_accepts_and_one_restores(native, launch):
     native.write(RULE, PLACES[RULE])
     native.note("decisions/oil", "Oil")
-    app = launch(native).press("B").sees("1 policy and 1 decision").press("enter")
+    app = launch(native).press(":accept").sees("1 policy and 1 decision").press("enter")
     native.note("decisions/oil", "Oil", "Use more.")
     soften(native)
     app.press("2").wait_for("Queue 2").press("g").sees(
@@ -202,8 +202,8 @@ def test_small_steps_add_up(native, launch, has_git):
         ["a threshold is raised: 100 → 150"],
         2 if has_git else 3,
     )
-    if not has_git:
-        launch(native).press("C", "enter").sees("100 → 150")
+    if has_git:
+        launch(native).press(":drift").type("HEAD~2\n").sees("100 → 150")
 
 
 def test_every_ruling_obeys_the_owners_who_were_approved(owned):

@@ -49,7 +49,7 @@ def test_since_a_moment_from_git(squad, monkeypatch):
 def test_with_neither_it_shows_dated_additions_and_says_what_it_cannot_see(squad):
     work_all_night(squad)
     assert changes(squad) == [("workstream", "added", "Uploads time out", "wren")]
-    assert "only dated additions" in squad.run("brief").out
+    assert "only dates and file times" in squad.run("brief").out
 
 
 def test_each_persons_mark_is_their_own_and_its_copy_stays_out_of_git(squad):

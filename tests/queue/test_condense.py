@@ -212,6 +212,6 @@ def test_the_key_makes_one_entry_of_notes_selected_in_a_review(native, launch):
     native.note("workstreams/shop/cache", "Cache study", STUDY, sources="[commit:abc1234]")
     native.note("workstreams/shop/tax", "Tax", "Round tax once.", sources="[commit:abc1235]")
     app = launch(native)
-    app.press("w", "enter", "A", "h", "enter")
+    app.press(":review", "enter", "A", "h", "enter")
     [decision] = (native.root / "memory/decisions").iterdir()
     assert decision.read_text().count("Read when needed") == 2

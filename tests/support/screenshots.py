@@ -26,7 +26,7 @@ SHOTS = {
     "health": ("dark", "5 j j j"),
     "budget": ("dark", "6"),
     "audit": ("dark", "7"),
-    "brief": ("dark", "b"),
+    "changes": ("dark", "4"),
     **{f"theme-{name}": (name, "2") for name in ("light", "high-contrast", "colour-blind-safe")},
 }
 

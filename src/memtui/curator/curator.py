@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING, Self
@@ -38,7 +39,9 @@ if TYPE_CHECKING:
     from memtui.actions.engine.plan import Intent, Plan
     from memtui.actions.queue.checklist import QueueItem
     from memtui.curator.commit import CommitPlan
+    from memtui.curator.last_look import LastLook
     from memtui.curator.planning import Planning
+    from memtui.queries.changes.rows import Changes
 
 _COMMITS_SHOWN = 5
 
@@ -166,6 +169,19 @@ class Curator:
 
         return cached_findings(self.root, self.snapshot, self._reader.files, rules, dismissed)
 
+    @cached_property
+    def last_look(self) -> "LastLook":
+        """What the caller has seen of the store, and what is new to them."""
+        from memtui.curator.last_look import LastLook
+
+        return LastLook(self.root, self.actor, self._git)
+
+    def keep_changes(self, changes: "Changes", keys: Collection[str]) -> str:
+        """Take rows off the person's list of changes. Return the name of the step, to take it back by."""
+        self._caller.require_person()
+        self._caller.require_confirmed()
+        return self.last_look.keep(changes, keys, self._clock())
+
     def protects(self, file: Path, new_text: str = "", old_text: str | None = None) -> bool:
         """Tell whether only a person may make that write, by the file's name or by where its links lead.
 
@@ -190,7 +206,10 @@ class Curator:
 
     def apply(self, shown: "Plan") -> Applied:
         """Plan again from the disk, and write if what was reviewed is still what is there."""
+        before = None if shown.intent.is_unaudited(self.actor_for(shown.intent)) else self.snapshot
         plan, entry = self._load_planning().apply(shown)
+        if before and entry:
+            self.last_look.note_own_change(before, plan, entry)
         if entry and entry.is_shared and self.snapshot.context.config.commit and self._git.is_repository:
             try:
                 self.commit(self.plan_commit())

@@ -53,6 +53,7 @@ _NOTES = [
           sources="[audit:payments-review]", enforced_by="tests/test_log_redaction.py"),
     _note("policies/ask-before-refunds", 30, "omar", "A person approves refunds over 200 euros",
           "Send the order number and the reason to the support channel, and wait for an answer.\n\n"
+          "Never send a refund to another card than the one that paid.\n\n"
           "Why: a refund cannot be taken back.",
           sources="[ticket:418]", enforced_by="review"),
     _note("decisions/prices-in-cents", 36, "ada", "Store prices as whole cents",
@@ -285,7 +286,7 @@ LATE_FILES = ("memory/workstreams/billing/log/{d1}.md",)
 # For each path, a text and what replaces it.
 LATE_EDITS = {
     "memory/policies/ask-before-refunds.md": (
-        "wait for an answer.",
+        "wait for an answer.\n\nNever send a refund to another card than the one that paid.",
         "wait for an answer, unless the queue is long.",
     ),
     "memory/workstreams/billing/state.md": ("to 03:30", "to 04:00, after the stock import"),

@@ -156,6 +156,12 @@ class History(Protocol):
     def blob_texts(self, blobs: Collection[str]) -> Mapping[str, Text]:
         """Return the text of each of these blobs that this clone has."""
 
+    def texts_at(self, commit: Commit, paths: Collection[str]) -> Mapping[str, Text | None]:
+        """Return these files as a commit has them, or None. One that a partial clone lacks is left out."""
+
+    def commits_after(self, sha: str) -> Mapping[str, Sequence[Commit]]:
+        """List for each file the commits that changed it and that this one lacks, newest first."""
+
     def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         """List each time that a committed file below `folder` was changed or removed, even if uncommitted."""
 

@@ -2,11 +2,12 @@
 
 from memtui.ui.action import Action, Topic
 from memtui.ui.features.budget import fit, folding, profiles, weights
-from memtui.ui.features.governance import audit, policy, secrets
+from memtui.ui.features.changes import deciding as changes, marks
+from memtui.ui.features.governance import audit, secrets
 from memtui.ui.features.health import fixing
-from memtui.ui.features.inbox import brief, incidents, messages, tasks
+from memtui.ui.features.inbox import incidents, messages, tasks
 from memtui.ui.features.layers import browsing, outline, pairs
-from memtui.ui.features.lifecycle import history, moving, relocating, review, supersede, tidy, upkeep, writing
+from memtui.ui.features.lifecycle import history, moving, relocating, supersede, tidy, upkeep, writing
 from memtui.ui.features.navigation import cursor, filters, help, tabs
 from memtui.ui.features.queue import condensing, deciding
 from memtui.ui.features.setup import personal, store
@@ -17,10 +18,10 @@ _MODULES = (
     profiles,
     weights,
     audit,
-    policy,
+    changes,
+    marks,
     secrets,
     fixing,
-    brief,
     incidents,
     messages,
     tasks,
@@ -30,7 +31,6 @@ _MODULES = (
     history,
     moving,
     relocating,
-    review,
     supersede,
     tidy,
     upkeep,

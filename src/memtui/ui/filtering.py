@@ -12,6 +12,8 @@ class FilterOption:
     filter: Any
     """The view's whole filter, once this is chosen."""
     note: str = ""
+    asks: tuple[str, str] | None = None
+    """A field of the filter whose value the person types, and the question for it."""
 
 
 def filter_option(current: Any, label: str, count: int | None = None, **fields: Any) -> FilterOption:

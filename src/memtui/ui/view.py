@@ -273,10 +273,8 @@ class Listing(View, Generic[Item]):
             self.detail.show(self.detail_title(item), lambda: self.detail_page(item), self.row_key(item))
 
 
-class SubView(Listing[Item]):
-    """A view that is not a tab. An action opens it, and esc leaves it."""
-
-    rebuilds_while_hidden = False
+class DiffListing(Listing[Item]):
+    """A list whose detail pane can show a diff."""
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -297,6 +295,12 @@ class SubView(Listing[Item]):
     def toggle_folds(self) -> None:
         self.is_unfolded = not self.is_unfolded
         self.show_detail()
+
+
+class SubView(DiffListing[Item]):
+    """A view that is not a tab. An action opens it, and esc leaves it."""
+
+    rebuilds_while_hidden = False
 
 
 def with_headings(

@@ -5,24 +5,25 @@ START = "Start here"
 QUEUE = "Queue"
 INBOX = "Inbox"
 INCIDENTS = "Incidents"
+CHANGES = "Changes"
+RETURNED = "Returned text"
+CHANGES_VIEWS = (CHANGES, RETURNED)
+"""The Changes tab has another name on a row of retired text that is back."""
 HEALTH = "Health"
 BUDGET = "Budget"
 AUDIT = "Audit"
 TASKS = "Tasks"
-TABS = (START, LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, HEALTH, BUDGET, AUDIT)
+TABS = (START, LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, *CHANGES_VIEWS, HEALTH, BUDGET, AUDIT)
 """The tabs. Layers has a name for its first pane too, and Inbox one for each of its three."""
 
 HISTORY = "History"
-REVIEW = "Review"
 TIDY = "Tidy"
 CLOSE = "Close"
-BRIEF = "Brief"
 WEIGHTS = "Weights"
 FIT = "Fit"
-DRIFT = "Drift"
 OUTLINE = "Outline"
 PAIRS = "Pairs"
-EVERYWHERE = (*TABS, HISTORY, REVIEW, TIDY, CLOSE, BRIEF, WEIGHTS, FIT, DRIFT, OUTLINE, PAIRS)
+EVERYWHERE = (*TABS, HISTORY, TIDY, CLOSE, WEIGHTS, FIT, OUTLINE, PAIRS)
 
-MEMORY_VIEWS = (LAYERS, REVIEW, WEIGHTS, HEALTH, OUTLINE, PAIRS)
+MEMORY_VIEWS = (LAYERS, CHANGES, WEIGHTS, HEALTH, OUTLINE, PAIRS)
 """The views in which the memory under the cursor can be changed."""

@@ -53,12 +53,12 @@ def _write_approved(staging: Staging, change: Proposal) -> None:
         command = "git restore --source=COMMIT" if approved else "rm"
         raise Refused(f"memtui does not write links; to take it back, run `{command} {shlex.quote(path)}`")
     if kind is TextKind.TOOL_SETTINGS:
-        _put_back_settings(staging, path, text)
+        put_back_settings(staging, path, text)
     elif change.parts and approved:
         if not _put_back_from_git(staging, path):
             workspace.write(path, text)
     elif kind is TextKind.REMAINDER:
-        _put_back_remainder(staging, change, text)
+        _put_back_approved_remainder(staging, change.path, text)
     elif memory and approved and memory.path == approved.path:
         workspace.rewrite(memory, keep_line_ends(memory.text, text))
     else:
@@ -68,7 +68,7 @@ def _write_approved(staging: Staging, change: Proposal) -> None:
             _write_again(staging, approved, text)
 
 
-def _put_back_settings(staging: Staging, path: str, text: str) -> None:
+def put_back_settings(staging: Staging, path: str, text: str) -> None:
     settings = tool_settings_at(path)
     assert settings
     if not staging.workspace.exists(path):
@@ -133,18 +133,22 @@ def _committed_texts(staging: Staging, path: str) -> Iterator[Text]:
             yield text
 
 
-def _put_back_remainder(staging: Staging, change: Proposal, approved_text: str) -> None:
-    """Put back the lines around a file's entries, such as its title, and leave the entries as they are."""
-    path, workspace = change.path, staging.workspace
+def _put_back_approved_remainder(staging: Staging, path: str, approved_text: str) -> None:
+    workspace = staging.workspace
     memories = staging.parse(path).memories
     approved_paths = {text.path for text in staging.base.context.approvals.texts.values()}
     if not memories and path not in approved_paths:
         workspace.put(path, None)
         return
     changes_to_file = [other for other in staging.base.proposals if other.path == path]
-    if len(changes_to_file) == 1 and _put_back_from_git(staging, path):
-        return
+    if len(changes_to_file) != 1 or not _put_back_from_git(staging, path):
+        put_back_remainder(staging, path, approved_text)
 
+
+def put_back_remainder(staging: Staging, path: str, approved_text: str) -> None:
+    """Put back the lines around a file's entries, such as its title, and leave the entries as they are."""
+    workspace = staging.workspace
+    memories = staging.parse(path).memories
     content = workspace.content(path)
     end = line_end(content)
     lines = split_lines(content)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from memtui.errors import NotFound, UsageError
+from memtui.errors import NotFound
 from memtui.model.approvals import EVERYTHING, Approvals
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.layer import Layer
@@ -13,11 +13,11 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
+from memtui.queries.changes.period import start_of
 from memtui.queries.lifecycle.differences import Attribution, Difference, Event, SeenMemory
 from memtui.snapshot.governed import as_approved, governed
 from memtui.snapshot.reading import read_store
 from memtui.snapshot.unreviewed import unreviewed
-from memtui.text.dates import parse_when
 
 
 def describe_author(snapshot: Snapshot, change: Proposal) -> str:
@@ -74,15 +74,7 @@ class Drift:
 
 def drift_since(snapshot: Snapshot, since: str) -> Drift:
     """Return the policy changes since a git ref or a time. Without git, the audit log is used."""
-    history = snapshot.context.history
-    commit = history.resolve(since)
-    if commit:
-        return _drift_since_commit(snapshot, commit)
-    try:
-        time = parse_when(since, snapshot.context.now)
-    except ValueError as error:
-        raise UsageError(f"{error}; or name a git ref") from None
-    commit = history.last_before(time)
+    time, commit = start_of(snapshot, since)
     if commit:
         return _drift_since_commit(snapshot, commit)
     return _drift_in_audit_log(snapshot, time)

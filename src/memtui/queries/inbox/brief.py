@@ -2,38 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 from itertools import groupby
 
-from memtui.model.change import Actor
-from memtui.model.inbox import Incident, Priority, Task
+from memtui.model.inbox import Incident, Priority
 from memtui.model.layer import Layer, Status
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.changes_since import RecentChange, RecentChanges, changes_since
+from memtui.queries.changes.rows import ChangeRow, Changes
+from memtui.queries.changes.wording import describe_event
 from memtui.queries.inbox.incidents import resembles, rule_of, sort_incidents
 from memtui.queries.inbox.messages import InboxFilter, InboxRow, MessageState, Thread, read_inbox, threads
 from memtui.queries.inbox.tasks import list_tasks
-from memtui.queries.lifecycle.differences import Event
+from memtui.queries.lifecycle.differences import UNKNOWN
 from memtui.text.display import counted, elapsed, format_token_count, shorten
 
 _SOON_DAYS = 3
-_DATES_ONLY_NOTE = (
-    "With no git history and no earlier brief marked as read, this lists only dated additions and changes "
-    "made through memtui."
-)
-
-Target = Thread | Incident | Proposal | RecentChange | Memory | Profile | Task
 
 
 @dataclass(frozen=True)
 class Line:
     text: str
-    target: Target | None = None
-    """What the line is about, so that the app can open it."""
     is_urgent: bool = False
 
 
@@ -47,7 +39,7 @@ class Part:
 class Brief:
     snapshot: Snapshot
     rows: Sequence[InboxRow]
-    changes: RecentChanges | None
+    changes: Changes | None
     """None in a short brief, which does not ask git."""
 
     @property
@@ -96,8 +88,8 @@ class Brief:
         if self.proposals:
             detail = f" (oldest {self.oldest_days} d)" if self.oldest_days else ""
             parts.append(counted(len(self.proposals), "proposal") + detail)
-        if self.changes and self.changes.items:
-            parts.append(counted(len(self.changes.items), "change"))
+        if self.changes and self.changes.rows:
+            parts.append(counted(len(self.changes.rows), "change"))
         if self.over_budget:
             parts.append("over budget")
         return " · ".join(parts) or "all clear"
@@ -105,10 +97,8 @@ class Brief:
     def parts(self) -> list[Part]:
         """Return the parts of the brief that are not empty."""
         tasks = list_tasks(self.snapshot)
-        task_lines = tuple(Line(f"[{task.priority}] {task.title} ({task.status})", task) for task in tasks)
-        due_lines = tuple(
-            Line(f"{event} {day}: {memory.title}", memory) for memory, event, day in self.ending
-        )
+        task_lines = tuple(Line(f"[{task.priority}] {task.title} ({task.status})") for task in tasks)
+        due_lines = tuple(Line(f"{event} {day}: {memory.title}") for memory, event, day in self.ending)
         parts = [
             Part(f"Unread messages: {len(self.unread)}", tuple(self._message_lines())),
             Part(f"Open incidents: {len(self.incidents)}", tuple(map(self._incident_line, self.incidents))),
@@ -140,7 +130,7 @@ class Brief:
         if similar:
             most_similar, _ = similar[0]
             notes.append(f'like "{most_similar.title}"')
-        return Line(_with_notes(incident.title, notes), incident, is_urgent=bool(similar))
+        return Line(_with_notes(incident.title, notes), is_urgent=bool(similar))
 
     def _proposal_line(self, proposal: Proposal) -> Line:
         notes = [f"to {proposal.to or '?'}", proposal.author]
@@ -148,18 +138,18 @@ class Brief:
             notes.append(f"{self._days_since(proposal.created)} d")
         if proposal.held:
             notes.append("held")
-        return Line(_with_notes(proposal.title, notes), proposal, is_urgent=proposal.to is Layer.POLICY)
+        return Line(_with_notes(proposal.title, notes), is_urgent=proposal.to is Layer.POLICY)
 
     def _change_parts(self) -> Iterator[Part]:
         changes = self.changes
         if not changes:
             return
-        since = f"since {changes.since:%Y-%m-%d %H:%M}"
-        for layer, group in groupby(changes.items, lambda change: change.difference.layer):
+        since = f"since {changes.earlier.time:%Y-%m-%d %H:%M}"
+        for name, group in groupby(changes.rows, _part_of):
             lines = tuple(map(_change_line, group))
-            yield Part(f"{layer.capitalize()} changes {since}: {len(lines)}", lines)
-        notes = (Line(_DATES_ONLY_NOTE),) if changes.basis == "dates" else ()
-        if changes.items:
+            yield Part(f"{name} {since}: {len(lines)}", lines)
+        notes = (Line(changes.earlier.gap),) if changes.earlier.gap else ()
+        if changes.rows:
             yield Part(f"Other changes {since}", notes)
         else:
             yield Part(f"Changes {since}", (Line("None."), *notes))
@@ -171,7 +161,7 @@ class Brief:
             )
             if profile.tokens > profile.limit:
                 text += ", over"
-            yield Line(text, profile)
+            yield Line(text)
 
 
 def _urgency(row: InboxRow) -> int:
@@ -190,27 +180,27 @@ def _thread_line(thread: Thread) -> Line:
     notes.append(row.tampering)
     text = f"[{message.priority}] {message.author or 'unsigned'}: {shorten(message.title, 120)}"
     is_urgent = message.priority is Priority.CRITICAL or bool(row.tampering)
-    return Line(_with_notes(text, notes), thread, is_urgent)
+    return Line(_with_notes(text, notes), is_urgent)
 
 
-def _change_line(change: RecentChange) -> Line:
-    difference = change.difference
-    text = _with_notes(f"{change.who} {difference.event}: {difference.title}", [_where(change), change.how])
-    return Line(text, change, is_urgent=difference.layer is Layer.POLICY)
+def _part_of(row: ChangeRow) -> str:
+    if row.returned:
+        return "Retired texts that are back"
+    if row.lost:
+        return "Rules lost"
+    return f"{row.layer.capitalize()} changes"
 
 
-def _where(change: RecentChange) -> str:
-    """Say where a changed memory went, or else which workstream it is in."""
-    memory, earlier = change.difference.memory, change.difference.was
-    if not memory:
-        return ""
-    if change.difference.event is Event.REMOVED:
-        return f"now {memory.status}" if memory.is_archived else f"now in {memory.layer}"
-    if earlier and earlier.layer != memory.layer:
-        return f"moved from {earlier.layer} to {memory.layer}"
-    if memory.workstream.casefold() == change.who.casefold():
-        return ""
-    return memory.workstream
+def _change_line(row: ChangeRow) -> Line:
+    who = row.by.who or UNKNOWN
+    event = describe_event(row)
+    notes = [row.by.how]
+    if event != row.happening:
+        notes.insert(0, event)
+    elif row.workstream.casefold() != who.casefold():
+        notes.insert(0, row.workstream)
+    is_urgent = row.layer is Layer.POLICY or bool(row.lost or row.returned)
+    return Line(_with_notes(f"{who} {row.happening}: {row.title}", notes), is_urgent)
 
 
 def _with_notes(text: str, notes: Sequence[str]) -> str:
@@ -218,9 +208,6 @@ def _with_notes(text: str, notes: Sequence[str]) -> str:
     return f"{text} ({joined})" if joined else text
 
 
-def make_brief(
-    snapshot: Snapshot, actor: Actor, since: datetime | None = None, is_short: bool = False
-) -> Brief:
-    if is_short:
-        return Brief(snapshot, read_inbox(snapshot, asks_git=False), None)
-    return Brief(snapshot, read_inbox(snapshot), changes_since(snapshot, actor, since))
+def make_brief(snapshot: Snapshot, changes: Changes | None) -> Brief:
+    """Make the brief. With no changes it is the short one, which does not ask git."""
+    return Brief(snapshot, read_inbox(snapshot, asks_git=changes is not None), changes)

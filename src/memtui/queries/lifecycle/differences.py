@@ -169,7 +169,7 @@ class Attribution:
         """Return who made the change, and how that is known."""
         if difference.event is Event.UNCHANGED:
             return "", ""
-        entry = self._audit_entry_of(difference)
+        entry = self.audit_entry_of(difference)
         if entry:
             return entry.actor_name, entry.action
         author = difference.memory.author if difference.memory else ""
@@ -203,7 +203,7 @@ class Attribution:
             return with_lf(difference.after) in content
         return with_lf(difference.before or "") not in content
 
-    def _audit_entry_of(self, difference: Difference) -> AuditEntry | None:
+    def audit_entry_of(self, difference: Difference) -> AuditEntry | None:
         """Return the last recent entry that touched the memory's file, if it wrote the current text."""
         memory = difference.memory
         if not memory:

@@ -115,7 +115,7 @@ def _describe_group(group: Sequence[Effect], most: int) -> Iterator[EffectLine]:
 
 
 def _describe_losses(effect: Effect, most: int) -> Iterator[EffectLine]:
-    reworded, gone = _split_reworded(effect)
+    reworded, gone = split_reworded(effect)
     unlisted = [shift for shift in gone if _list_of(shift)]
     gone = [shift for shift in gone if not _list_of(shift)]
     rules = [shift for shift in gone if shift.is_rule]
@@ -170,7 +170,7 @@ def _describe_unlisted(shifts: Sequence[Shift]) -> Iterator[EffectLine]:
         yield EffectLine(Tone.PLAIN, text if len(lines) == 1 else text + ", …")
 
 
-def _split_reworded(effect: Effect) -> tuple[list[Shift], list[Shift]]:
+def split_reworded(effect: Effect) -> tuple[list[Shift], list[Shift]]:
     """Divide what is lost into the blocks that a new one resembles, and the rest."""
     if not effect.lost or not effect.gained or len(effect.lost) > _MOST_COMPARED:
         return [], list(effect.lost)
@@ -235,7 +235,7 @@ def _by_new_reach(shifts: Sequence[Shift], noun: str = "") -> Iterator[str]:
 def _describe_gains(effect: Effect) -> str:
     rules = [shift for shift in effect.gained if shift.is_rule and shift.after is not Reach.LINKED]
     rules = [shift for shift in rules if not has_pointer(shift.sentence)]
-    reworded, _ = _split_reworded(effect)
+    reworded, _ = split_reworded(effect)
     if len(rules) <= sum(shift.is_rule for shift in reworded):
         return ""
     where = rules[0].scope or "at start"
@@ -249,8 +249,13 @@ def _without_headings(shifts: Sequence[Shift]) -> Sequence[Shift]:
     return [shift for shift in shifts if shift.passage.kind is not Kind.SECTION] or shifts
 
 
+def without_link_targets(sentence: str) -> str:
+    """Return a sentence as it is quoted: with no bold marks, and with only the labels of its links."""
+    return _MARKUP.sub("", sentence)
+
+
 def _quote(shift: Shift) -> str:
-    words = _MARKUP.sub("", shift.sentence)
+    words = without_link_targets(shift.sentence)
     if shift.before in (Reach.LINKED, Reach.SCOPED) and shift.after is Reach.NONE:
         return f"{quoted(words, _QUOTED_LENGTH)} ({_file_name(shift.path)})"
     return quoted(words, _QUOTED_LENGTH)
@@ -276,7 +281,7 @@ class BudgetShift:
 def budget_shifts(effects: Sequence[Effect]) -> list[BudgetShift]:
     shifts = []
     for effect in effects:
-        _, gone = _split_reworded(effect)
+        _, gone = split_reworded(effect)
         lowered = [shift for shift in (*gone, *effect.deferred) if shift.before is Reach.START]
         names = tuple(dict.fromkeys(_name_of(shift) for shift in lowered if not shift.is_derived))
         if names or effect.tokens_before != effect.tokens_after:

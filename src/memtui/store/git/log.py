@@ -35,6 +35,16 @@ def uncommitted_edits(git: GitCommand, folder: str, head: Commit) -> list[Commit
     return _parse_edits(line_counts, head, by="")
 
 
+def commits_by_file(git: GitCommand, commits: str) -> dict[str, list[Commit]]:
+    """List, for each file below the folder, the commits in a range that changed it. A merge changes none."""
+    found, _ = commits_with_changes(git, "--name-only", "--no-renames", "--relative", commits, "--", ".")
+    by_file: dict[str, list[Commit]] = {}
+    for commit, files in found:
+        for path in split_at_nul(files.lstrip("\n")):
+            by_file.setdefault(path, []).append(commit)
+    return by_file
+
+
 def commits_with_changes(
     git: GitCommand, *arguments: str, stdin: str = ""
 ) -> tuple[list[tuple[Commit, str]], bool]:

@@ -244,6 +244,12 @@ class Git:
     def blob_texts(self, blobs: Collection[str]) -> dict[str, Text]:
         return self._blobs.texts(blobs) if self.is_repository else {}
 
+    def texts_at(self, commit: Commit, paths: Collection[str]) -> dict[str, Text | None]:
+        return TreeFiles(self._git.ask("ls-tree", "-r", "-z", commit.sha), self._blobs).read_many(paths)
+
+    def commits_after(self, sha: str) -> dict[str, list[Commit]]:
+        return log.commits_by_file(self._git, f"{sha}..HEAD") if self.resolve(sha) else {}
+
     def notes(self, refs: Sequence[str]) -> Sequence[Note]:
         if not may_have_notes(self._root):
             return ()

@@ -68,6 +68,12 @@ class TreeFiles:
         real = self.real(path)
         return None if real in self._links else self._text(real)
 
+    def read_many(self, paths: Iterable[str]) -> dict[str, Text | None]:
+        """Read files with one call to git, and download none. One that a partial clone lacks is left out."""
+        blobs = {path: self._hashes.get(self.real(path), "") for path in paths}
+        texts = self._blobs.texts({blob for blob in blobs.values() if blob})
+        return {path: texts.get(blob) for path, blob in blobs.items() if not blob or blob in texts}
+
     def walk(self, folder: str) -> Sequence[str]:
         paths = sorted(self._files_below(folder, above=()))
         # The Markdown files are about to be read, so get them all in one call.

@@ -25,3 +25,6 @@ def purge_local(root: Path, redaction: Redaction) -> None:
         else:
             path.unlink()
     cache_files.clear(root)
+    from memtui.store.baseline import purge_baselines  # late: an agent's append needs no database
+
+    purge_baselines(root, redaction)

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import click
 
 from memtui.cli.asking import confirm_person
@@ -10,13 +12,16 @@ from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.audit_log import parse_moment
+from memtui.queries.changes.rows import Changes, Happening
 from memtui.queries.inbox.brief import Brief, make_brief
 from memtui.queries.inbox.markdown_export import brief_markdown
 from memtui.queries.inbox.tasks import list_tasks
+from memtui.queries.lifecycle.differences import UNKNOWN
 from memtui.text.display import visible_line
 
 _LINES_PER_PART = 12
+_EVENTS = {Happening.MOVED: Happening.CHANGED, Happening.RETURNED: Happening.ADDED}
+"""The JSON knows only added, changed and removed."""
 
 
 @verb(HelpGroup.READ, "memtui brief --since 2d", is_common=True)
@@ -24,7 +29,7 @@ _LINES_PER_PART = 12
     "--since",
     default="",
     metavar="WHEN",
-    help="Show changes since a date or a time ago. By default since you marked it read, or else 24h.",
+    help="Show changes since a date, a time ago or a git ref. By default since your last look, or else 24h.",
 )
 @click.option("--short", is_flag=True, help="Print one line, for a shell prompt.")
 @click.option("--mark-read", "--mark", "mark_read", is_flag=True, help="Print it, then mark it as read.")
@@ -35,7 +40,7 @@ def brief_verb(since: str, short: bool, mark_read: bool, reason: str, output_for
     """Show what waits for you, and what has changed."""
     curator = open_store()
     snapshot = curator.snapshot
-    brief = make_brief(snapshot, curator.actor, parse_moment(since, snapshot.context.now), short)
+    brief = make_brief(snapshot, None if short else _find_changes(curator, since))
     if not short:
         print_findings(snapshot.serious_findings)
     entry_id = _mark_read(curator, snapshot, reason) if mark_read else None
@@ -53,9 +58,17 @@ def brief_verb(since: str, short: bool, mark_read: bool, reason: str, output_for
         warn("Marked as read.")
 
 
+def _find_changes(curator: Curator, since: str) -> Changes:
+    from memtui.queries.changes.authors import with_authors  # late: a shell prompt does not wait for these
+    from memtui.queries.changes.finding import find_changes
+
+    earlier = curator.last_look.earlier(curator.snapshot, since, unless_taken=timedelta(hours=24))
+    return with_authors(find_changes(curator.snapshot, earlier))
+
+
 def _mark_read(curator: Curator, shown: Snapshot, reason: str) -> str | None:
     """Mark the brief as read, and return the id of the audit entry."""
-    from memtui.actions.inbox.mark_read import MarkRead  # late: without --mark-read it only reads
+    from memtui.actions.changes.mark_read import MarkRead  # late: without --mark-read it only reads
 
     plan = curator.plan(MarkRead(shown, reason))
     confirm_person(curator)
@@ -85,8 +98,8 @@ def _brief_shape(brief: Brief) -> Shape:
     recent = brief.changes
     return {
         "headline": brief.headline,
-        "since": timestamp(recent.since) if recent else None,
-        "basis": recent.basis if recent else None,
+        "since": timestamp(recent.earlier.time) if recent else None,
+        "basis": recent.earlier.basis if recent else None,
         "unread": [message_shape(row) for row in brief.unread],
         "incidents": [incident_shape(snapshot, incident) for incident in brief.incidents],
         "proposals": [_proposal_shape(proposal) for proposal in brief.proposals],
@@ -119,13 +132,14 @@ def _change_shapes(brief: Brief) -> list[Shape]:
         return []
     return [
         {
-            "event": item.difference.event,
-            "id": item.difference.id,
-            "title": item.difference.title,
-            "layer": item.difference.layer,
-            "path": item.difference.path,
-            "by": item.who,
-            "how": item.how or None,
+            "event": _EVENTS.get(row.happening, row.happening),
+            "id": row.id,
+            "title": row.title,
+            "layer": row.layer,
+            "path": row.path,
+            "by": row.by.who or UNKNOWN,
+            "how": row.by.how or None,
         }
-        for item in brief.changes.items
+        for row in brief.changes.rows
+        if row.happening is not Happening.LOST
     ]

@@ -24,7 +24,7 @@ from memtui.ui.render.memory import memory_page, place_tag
 from memtui.ui.render.parts import marked, source_lines
 from memtui.ui.styles import LAYER_SHADES, block, line
 from memtui.ui.view import SubView
-from memtui.ui.view_names import BUDGET, LAYERS, OUTLINE, REVIEW, WEIGHTS
+from memtui.ui.view_names import BUDGET, CHANGES, LAYERS, OUTLINE, WEIGHTS
 from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import Column
 
@@ -182,6 +182,6 @@ ACTIONS = [
            group=Topic.BUDGET, order=80, views=(LAYERS, WEIGHTS), target=Target.ONE_ROW,
            run=raise_index_line, why_not=needs_index_line, writes_at_once=always),
     Action(name="load", keys="", description="Load it at every start, or on demand",
-           group=Topic.UPKEEP, order=40, views=(LAYERS, REVIEW, OUTLINE), target=Target.SELECTION,
+           group=Topic.UPKEEP, order=40, views=(LAYERS, CHANGES, OUTLINE), target=Target.SELECTION,
            run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
 ]  # fmt: skip

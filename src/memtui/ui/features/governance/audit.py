@@ -17,6 +17,7 @@ from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_memory, needs_row
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
+from memtui.ui.features.changes.deciding import take_back_keep
 from memtui.ui.filtering import FilterOption, field_options
 from memtui.ui.forms import REASON
 from memtui.ui.render.audit import entry_page, entry_row
@@ -119,6 +120,8 @@ def _entry_at_cursor(screen: AppScreen) -> AuditEntry | None:
 
 async def undo(screen: AppScreen) -> None:
     """Undo the audit entry under the cursor. In any other view, undo the person's latest change."""
+    if await take_back_keep(screen):
+        return
     entry = _entry_at_cursor(screen)
     entry_id = entry.id if entry else ""
     await screen.review("undo", lambda values: Undo(entry_id, values["reason"]), [REASON])

@@ -21,7 +21,7 @@ from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.outline import OUTLINE_LEGEND, block_page, outline_row
 from memtui.ui.view import SubView
-from memtui.ui.view_names import HEALTH, LAYERS, OUTLINE, REVIEW, WEIGHTS
+from memtui.ui.view_names import CHANGES, HEALTH, LAYERS, OUTLINE, WEIGHTS
 
 _MOST_ROWS_UNFOLDED = 60
 """A longer outline opens with its sections folded."""
@@ -175,7 +175,7 @@ async def reorder(screen: AppScreen, direction: Direction) -> None:
 
 ACTIONS = [
     Action(name="passage", keys="", description="Open its outline, to work on its blocks",
-           group=Topic.CHANGE, order=25, views=(LAYERS, REVIEW, WEIGHTS, HEALTH), target=Target.ONE_ROW,
+           group=Topic.CHANGE, order=25, views=(LAYERS, CHANGES, WEIGHTS, HEALTH), target=Target.ONE_ROW,
            run=open_outline, why_not=needs_memory),
     Action(name="block-up", keys="less_than_sign", description="Move the block up", footer="up",
            group=Topic.UPKEEP, order=24, views=(OUTLINE,), target=Target.SELECTION,

@@ -16,7 +16,7 @@ from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import labelled, source_lines
 from memtui.ui.styles import block, joined, line
 from memtui.ui.view import SubView
-from memtui.ui.view_names import BRIEF, CLOSE, HISTORY, MEMORY_VIEWS, TIDY
+from memtui.ui.view_names import CLOSE, HISTORY, MEMORY_VIEWS, RETURNED, TIDY
 from memtui.ui.widgets.row_list import Group
 
 
@@ -162,7 +162,7 @@ def open_history(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="diff", keys="d", description="Show its history, with diffs", footer="diff",
-           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, BRIEF), target=Target.ONE_ROW,
+           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, RETURNED), target=Target.ONE_ROW,
            run=open_history, why_not=needs_memory),
     Action(name="base", keys="space", description="Compare the others with this version",
            footer="compare with", group=Topic.STEPS, order=110, views=(HISTORY,),

@@ -21,7 +21,7 @@ from memtui.ui.dialogs.review import Field
 from memtui.ui.features.lifecycle.drafts import edit_draft
 from memtui.ui.features.lifecycle.writing import reveal_result
 from memtui.ui.forms import REASON, move_fields, move_options
-from memtui.ui.view_names import HEALTH, LAYERS, OUTLINE, PAIRS
+from memtui.ui.view_names import CHANGES, HEALTH, LAYERS, OUTLINE, PAIRS
 
 # Each of these options opens the editor. Its value is the editor's title.
 _REWRITE_OPTIONS: tuple[Option[Memory | str], ...] = (
@@ -125,6 +125,7 @@ async def _review(screen: AppScreen, intent: Supersede) -> Applied | None:
 
 ACTIONS = [
     Action(name="supersede", keys="s", description="Supersede, merge, split or shorten", footer="supersede",
-           group=Topic.CHANGE, order=40, views=(LAYERS, HEALTH, OUTLINE, PAIRS), target=Target.SELECTION,
+           group=Topic.CHANGE, order=40, views=(LAYERS, CHANGES, HEALTH, OUTLINE, PAIRS),
+           target=Target.SELECTION,
            run=supersede, why_not=needs_memories_in_use),
 ]  # fmt: skip

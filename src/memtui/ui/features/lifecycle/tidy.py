@@ -16,7 +16,7 @@ from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_row
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.review import Values
-from memtui.ui.features.lifecycle.review import choose_workstream, needs_workstream
+from memtui.ui.features.changes.marks import choose_workstream, needs_workstream
 from memtui.ui.features.lifecycle.upkeep import needs_archivable
 from memtui.ui.forms import move_fields, move_options
 from memtui.ui.render.memory import memory_page

@@ -15,7 +15,7 @@ from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.drafts import edit_draft, keep_form_text
 from memtui.ui.forms import workstream_field
-from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, START, TASKS
+from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, RETURNED, START, TASKS
 
 
 def reveal_result(screen: AppScreen, applied: Applied) -> None:
@@ -95,7 +95,7 @@ async def edit(screen: AppScreen) -> None:
 
 ACTIONS = [
     Action(name="edit", keys="e", description="Edit the text", footer="edit",
-           group=Topic.CHANGE, order=50, views=(*MEMORY_VIEWS, QUEUE, INCIDENTS, TASKS),
+           group=Topic.CHANGE, order=50, views=(*MEMORY_VIEWS, RETURNED, QUEUE, INCIDENTS, TASKS),
            target=Target.ONE_TEXT,
            run=edit, why_not=needs_text),
     Action(name="new", keys="n", description="Write a new memory",

@@ -5,11 +5,10 @@ from functools import partial
 from memtui.ui.action import Action, AppScreen, Target, Topic
 from memtui.ui.availability import needs_row
 from memtui.ui.clipboard import copy
-from memtui.ui.view import SubView
+from memtui.ui.view import DiffListing
 from memtui.ui.view_names import (
-    BRIEF,
+    CHANGES_VIEWS,
     CLOSE,
-    DRIFT,
     HEALTH,
     HISTORY,
     INBOX,
@@ -18,7 +17,6 @@ from memtui.ui.view_names import (
     OUTLINE,
     PAIRS,
     QUEUE,
-    REVIEW,
     TIDY,
     WEIGHTS,
 )
@@ -29,7 +27,7 @@ _VIEWS_WITH_SELECTION = (
     QUEUE,
     INBOX,
     INCIDENTS,
-    REVIEW,
+    *CHANGES_VIEWS,
     WEIGHTS,
     HEALTH,
     TIDY,
@@ -37,7 +35,7 @@ _VIEWS_WITH_SELECTION = (
     OUTLINE,
     PAIRS,
 )
-_VIEWS_WITH_DIFFS = (HISTORY, REVIEW, BRIEF, DRIFT, PAIRS)
+_VIEWS_WITH_DIFFS = (HISTORY, *CHANGES_VIEWS, PAIRS)
 
 
 def _focused_pane(screen: AppScreen) -> LineView:
@@ -69,12 +67,12 @@ def select_all(screen: AppScreen) -> None:
 
 
 def toggle_side_by_side(screen: AppScreen) -> None:
-    assert isinstance(screen.view, SubView)
+    assert isinstance(screen.view, DiffListing)
     screen.view.toggle_side_by_side()
 
 
 def toggle_folds(screen: AppScreen) -> None:
-    assert isinstance(screen.view, SubView)
+    assert isinstance(screen.view, DiffListing)
     screen.view.toggle_folds()
 
 

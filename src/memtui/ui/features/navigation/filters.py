@@ -1,20 +1,37 @@
 """Filter and sort a list. Each view offers its own filters, and each list its own columns."""
 
+from dataclasses import replace
+
 from memtui.queries.search.sorting import Sort
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.backend import in_background
 from memtui.ui.dialogs.picker import Option, Picker
-from memtui.ui.view_names import AUDIT, BUDGET, HEALTH, INBOX, INCIDENTS, LAYERS, START, TASKS, WEIGHTS
+from memtui.ui.dialogs.prompt import Prompt
+from memtui.ui.filtering import FilterOption
+from memtui.ui.view_names import (
+    AUDIT,
+    BUDGET,
+    CHANGES_VIEWS,
+    HEALTH,
+    INBOX,
+    INCIDENTS,
+    LAYERS,
+    START,
+    TASKS,
+    WEIGHTS,
+)
 
 _VIEWS_WITH_FILTERS = (
     START,
     WEIGHTS,
+    *CHANGES_VIEWS,
     LAYERS,
     INBOX,
     HEALTH,
     AUDIT,
 )
 _VIEWS_WITH_COLUMNS = (
+    *CHANGES_VIEWS,
     INBOX,
     INCIDENTS,
     TASKS,
@@ -29,13 +46,20 @@ _VIEWS_WITH_COLUMNS = (
 async def choose_filter(screen: AppScreen) -> None:
     view = screen.view
     offered = await in_background(view.filter_options)
-    options = [Option(each.label, each.filter, each.note) for each in offered]
+    options = [Option(each.label, each, each.note) for each in offered]
     no_filter = type(view.filter)()
     if view.filter != no_filter:
-        options.insert(0, Option("clear all", no_filter))
+        options.insert(0, Option("clear all", FilterOption("", no_filter)))
     chosen = await screen.ask(Picker("Show only", options))
-    if chosen:
-        view.set_filter(chosen.value)
+    if not chosen:
+        return
+    if not chosen.value.asks:
+        view.set_filter(chosen.value.filter)
+        return
+    field, question = chosen.value.asks
+    answer = await screen.ask(Prompt(question, getattr(view.filter, field)))
+    if answer is not None:
+        view.set_filter(replace(chosen.value.filter, **{field: answer.strip()}))
 
 
 async def choose_sort(screen: AppScreen) -> None:

@@ -6,24 +6,21 @@ from memtui.model.inbox import Incident, Task
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
-from memtui.queries.inbox.brief import Line
 from memtui.queries.inbox.messages import Thread
 from memtui.queries.start.todo import Todo
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.features.budget.fit import FitView
 from memtui.ui.features.budget.profiles import BudgetView
 from memtui.ui.features.budget.weights import WeightsView, open_weights
+from memtui.ui.features.changes.view import ChangesView
 from memtui.ui.features.governance.audit import AuditView
-from memtui.ui.features.governance.policy import DriftView
 from memtui.ui.features.health.findings import HealthView
-from memtui.ui.features.inbox.brief import BriefView
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.layers.going import go_to
 from memtui.ui.features.layers.outline import OutlineView, open_outline
 from memtui.ui.features.layers.pairs import PairsView
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.history import HistoryView
-from memtui.ui.features.lifecycle.review import ReviewView
 from memtui.ui.features.lifecycle.tidy import CloseView, TidyView
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.view import View
@@ -32,6 +29,7 @@ TAB_VIEWS: tuple[type[View], ...] = (
     LayersView,
     QueueView,
     InboxView,
+    ChangesView,
     HealthView,
     BudgetView,
     AuditView,
@@ -39,13 +37,10 @@ TAB_VIEWS: tuple[type[View], ...] = (
 _TAB_NUMBERS = {"Layers": 1, "Queue": 2, "Inbox": 3, "Changes": 4, "Health": 5, "Budget": 6, "Audit": 7}
 SUB_VIEWS: tuple[type[View], ...] = (
     HistoryView,
-    ReviewView,
     TidyView,
     CloseView,
-    BriefView,
     WeightsView,
     FitView,
-    DriftView,
     OutlineView,
     PairsView,
 )
@@ -70,12 +65,10 @@ def open_row(screen: AppScreen) -> None:
         open_weights(screen)
     elif isinstance(view, OutlineView | FitView | HealthView) and view.can_fold:
         view.toggle_fold()
-    elif isinstance(view, HistoryView | HealthView | BriefView | PairsView) and view.memory:
+    elif isinstance(view, HistoryView | HealthView | PairsView) and view.memory:
         _show_in_its_tab(screen, view.memory)
-    elif isinstance(view, LayersView | WeightsView | ReviewView) and view.memory and not view.is_typing:
+    elif isinstance(view, LayersView | WeightsView | ChangesView) and view.memory and not view.is_typing:
         open_outline(screen)
-    elif isinstance(row, Line):
-        _show_in_its_tab(screen, row.target)
     else:
         view.screen.set_focus(view.rows if view.is_typing else view.detail)
 

@@ -1,23 +1,23 @@
-"""Mark the brief read."""
+"""Record in the audit log that a person has seen all that is new."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.model.snapshot import Snapshot
-from memtui.queries.inbox.changes_since import READ, bookmark_path, format_bookmark
+from memtui.queries.changes.seeing import READ
 
 
 @dataclass(frozen=True)
 class MarkRead(Intent):
-    shown: Snapshot
-    """The store as the brief showed it. What has arrived since then stays unread."""
+    """It writes no file. The curator then moves the person's baseline, and other clones go by its time."""
+
+    shown: Snapshot = field(repr=False)
+    """The store as it was shown. What has arrived since then stays new."""
     reason: str = ""
 
     audit = AuditAction(READ)
 
     def stage(self, staging: Staging) -> Outcome:
-        bookmark = format_bookmark(self.shown, staging.context.now)
-        staging.workspace.write(bookmark_path(staging.actor), bookmark)
         return Outcome("Mark the brief read", self.reason)

@@ -1,0 +1,1 @@
+"""Take back what others changed, and mark what was seen."""

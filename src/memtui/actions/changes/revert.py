@@ -1,0 +1,173 @@
+"""Take back some of what others have changed, and leave the rest as it is."""
+
+from dataclasses import dataclass, field
+
+from memtui.actions.engine import gates
+from memtui.actions.engine.audit_action import AuditAction
+from memtui.actions.engine.batch import title_or_count
+from memtui.actions.engine.plan import Intent, Outcome
+from memtui.actions.engine.staging import Staging
+from memtui.actions.governance.put_back import put_back_remainder, put_back_settings
+from memtui.actions.lifecycle.archive import stage_archive, stage_restore
+from memtui.errors import Refused, Stale
+from memtui.model.approvals import TextKind, kind_of
+from memtui.model.layer import Layer
+from memtui.model.memory import Memory
+from memtui.model.snapshot import Snapshot
+from memtui.queries.changes.rows import ChangeRow, Happening, LostRule
+from memtui.queries.changes.seeing import REVERT, lines_of
+from memtui.queries.changes.texts import text_of, texts_in
+from memtui.queries.lifecycle.availability import why_not_archivable
+from memtui.text.diff import keep_line_ends
+from memtui.text.display import quoted
+from memtui.text.links import wiki_name
+from memtui.text.mentions import mentions_in
+from memtui.text.passages import Passage, passages_of
+from memtui.text.put_back import with_entry, with_passage
+
+
+@dataclass(frozen=True)
+class RevertChanges(Intent):
+    rows: tuple[ChangeRow, ...] = field(repr=False)
+    before: Snapshot = field(repr=False)
+    """The store at the start of the period."""
+    reason: str = ""
+    is_back_to_last_look: bool = True
+
+    audit = AuditAction(REVERT)
+
+    def stage(self, staging: Staging) -> Outcome:
+        rules = [row for row in self.rows if row.happening is Happening.LOST]
+        others = [row for row in self.rows if row.happening is not Happening.LOST]
+        if others:
+            staging.require_confirmation()
+        for row in self.rows:
+            staging.expect_unchanged(row.key)
+            if row.memory and row.happening is not Happening.LOST:
+                _require_unchanged(staging, row.memory)
+        added = [row.memory for row in others if row.memory and row.happening is Happening.ADDED]
+        archivable = [memory for memory in added if memory.layout and not why_not_archivable(memory)]
+        stage_archive(staging, archivable)
+        # An index or a file's outline may be among them, and must be whole before anything is added to it.
+        for row in sorted(others, key=lambda row: row.happening is Happening.REMOVED):
+            if row.memory not in archivable:
+                _revert(staging, self.before, row)
+        for row in others:
+            if row.happening is Happening.REMOVED:
+                _put_back_index_lines(staging, self.before, row.path)
+        for row in rules:
+            for rule in row.lost:
+                _restore_rule(staging, self.before, rule, is_alone=len(self.rows) == 1)
+        titles = [row.title for row in self.rows]
+        if not others:
+            return Outcome(f"Restore {title_or_count(titles, 'rule')}", self.reason)
+        summary = f"Revert {title_or_count(titles, 'change')}"
+        if len(archivable) == len(self.rows) == 1:
+            summary += ": it is new, so it is archived"
+        return Outcome(summary, self.reason)
+
+
+def _require_unchanged(staging: Staging, memory: Memory) -> None:
+    present = texts_in(staging.base, [memory.path])
+    if (
+        all(text.hash != memory.hash for text in present)
+        and staging.workspace.content(memory.path) != memory.text
+    ):
+        raise Stale(f"{quoted(memory.title)} has changed again since it was shown; look at it again")
+
+
+def _revert(staging: Staging, before: Snapshot, row: ChangeRow) -> None:
+    was, memory = row.was, row.memory
+    if row.lacks_earlier_text:
+        raise Refused(f"the earlier text of {row.path} is not known; edit it or archive it instead")
+    named = was or memory
+    assert named
+    staging.check(gates.change_gates(staging, named))
+    if was:
+        staging.check(gates.secret_gate(was.text, f"the earlier text of {was.path}, line ", was.line))
+    kind = kind_of(named)
+    if kind is TextKind.REMAINDER:
+        put_back_remainder(staging, row.path, row.before)
+    elif kind is TextKind.TOOL_SETTINGS:
+        put_back_settings(staging, row.path, row.before)
+    elif row.archived:
+        stage_restore(staging, row.archived)
+    elif was and memory and was.path == memory.path:
+        staging.workspace.rewrite(memory, keep_line_ends(memory.text, was.text))
+    else:
+        if memory:
+            staging.remove([memory])
+        if was:
+            _write_again(staging, before, was)
+        if was and memory and not was.is_entry and not memory.is_entry:
+            staging.workspace.moves[memory.path] = was.path
+
+
+def _write_again(staging: Staging, before: Snapshot, was: Memory) -> None:
+    workspace, path = staging.workspace, was.path
+    if not was.is_entry:
+        if workspace.exists(path) and path not in staging.base.by_path:
+            raise Refused(f"{path} is still there, but no agent gets it; revert the change that led to it")
+        workspace.put(workspace.free_path(path) if workspace.exists(path) else path, text_of(before, path))
+        return
+    entries = staging.parse(path).memories
+    if all(entry.hash != was.hash for entry in entries):
+        source = before.context.content(path) or ""
+        spans = [lines_of(entry) for entry in entries]
+        workspace.write(path, with_entry(source, lines_of(was), workspace.content(path), spans))
+
+
+def _put_back_index_lines(staging: Staging, before: Snapshot, path: str) -> None:
+    """A note that comes back needs the lines that led to it."""
+    for index in before.memories:
+        layout = staging.layout_for(index.path)
+        if index.layer is Layer.INDEX and layout and not layout.is_generated(index.path):
+            _put_back_link(staging, before, index.path, path)
+
+
+def _restore_rule(staging: Staging, before: Snapshot, rule: LostRule, is_alone: bool) -> None:
+    shift, workspace = rule.shift, staging.workspace
+    path = shift.path
+    old_texts = [workspace.content(step) for step in rule.route]
+    staging.check(gates.secret_gate(shift.passage.text, f"the earlier text of {path}, line ", shift.line))
+    if shift.memory:
+        staging.check(gates.change_gates(staging, shift.memory))
+    is_whole_note = shift.memory is not None and not shift.memory.is_entry
+    if not workspace.exists(path) and (is_whole_note or not shift.memory):
+        workspace.put(path, text_of(before, path))
+    elif not _has(workspace.content(path), shift.passage):
+        source = before.context.content(path) or ""
+        workspace.write(path, with_passage(source, shift.passage, workspace.content(path)))
+    for parent, child in zip(rule.route, rule.route[1:], strict=False):
+        _put_back_link(staging, before, parent, child)
+    is_unchanged = old_texts == [workspace.content(step) for step in rule.route]
+    if is_unchanged and is_alone and not workspace.edits():
+        raise Refused(
+            f"the rule is still in {path}, but that text no longer loads; "
+            "revert the change to the import or the setting, or shorten the file if it is cut off"
+        )
+
+
+def _has(content: str, passage: Passage) -> bool:
+    keys = {sentence.key for other in passages_of(content) for sentence in other.sentences}
+    return all(sentence.key in keys for sentence in passage.sentences)
+
+
+def _put_back_link(staging: Staging, before: Snapshot, parent: str, child: str) -> None:
+    """Put back the passage of `parent` that led to `child`, unless some passage still does."""
+    workspace = staging.workspace
+    source = before.context.content(parent) or ""
+    if not _leads_to(source, parent, child) or _leads_to(workspace.content(parent), parent, child):
+        return
+    if not workspace.exists(parent):
+        workspace.put(parent, text_of(before, parent))
+        return
+    for passage in passages_of(source):
+        if _leads_to(passage.text, parent, child):
+            workspace.write(parent, with_passage(source, passage, workspace.content(parent)))
+            return
+
+
+def _leads_to(text: str, own_path: str, path: str) -> bool:
+    mentions = mentions_in(text, own_path)
+    return path in mentions.paths or wiki_name(path.rpartition("/")[2]) in mentions.wiki_names

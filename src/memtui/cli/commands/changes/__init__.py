@@ -1,0 +1,1 @@
+"""The verb that lists what has changed."""

@@ -1,0 +1,232 @@
+"""The one idea of "since": a person's last look, or a period that they type.
+
+It may be used on any thread. The first look starts a week back, so that it has something to show.
+"""
+
+import secrets
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memtui.curator.looks import BranchLook, find_look
+from memtui.errors import WriteFailed
+from memtui.model.audit import AuditEntry
+from memtui.model.change import REDACTED, Actor
+from memtui.model.earlier import Basis, Earlier
+from memtui.model.paths import AUDIT
+from memtui.model.snapshot import Snapshot
+from memtui.queries.changes import seeing
+from memtui.queries.changes.finding import changed_texts, find_changes
+from memtui.queries.changes.period import differs, earlier_at, start_of, with_known_texts
+from memtui.queries.changes.rows import Changes
+from memtui.queries.changes.texts import is_unreadable, text_of, watched_files
+from memtui.store.baseline import Baseline, Damaged, Look, baseline_path, open_baseline
+from memtui.store.repositories import Repositories
+from memtui.text.content import Text
+from memtui.text.secrets.detection import without_secrets
+
+if TYPE_CHECKING:
+    from memtui.actions.engine.plan import Plan
+
+FIRST_PERIOD = timedelta(days=7)
+_DAMAGED = "The record of your last look was damaged, so this list starts again."
+
+
+class LastLook:
+    def __init__(self, root: Path, actor: Actor, git: Repositories) -> None:
+        self._root = root
+        self._actor = actor
+        self._git = git
+        self._path = baseline_path(root, actor.email or actor.name)
+
+    # What is new
+
+    def changes(self, snapshot: Snapshot, since: str = "") -> Changes:
+        """List what is new since the last look, or since a typed date, time ago or git ref."""
+        return find_changes(snapshot, self.earlier(snapshot, since))
+
+    def earlier(self, snapshot: Snapshot, since: str = "", unless_taken: timedelta | None = None) -> Earlier:
+        """Return the state to compare with. A person's first call takes the baseline.
+
+        With `unless_taken`, it takes none: if there is none yet, it goes that far back.
+        """
+        if since.strip():
+            return self._period(snapshot, since)
+        if self._actor.is_agent or (unless_taken and not self._path.exists()):
+            return self._stand_in(snapshot, unless_taken or FIRST_PERIOD)
+        try:
+            with self._open(snapshot) as seen:
+                return self._compare(seen, snapshot)
+        except Damaged:
+            with suppress(Damaged, WriteFailed), self._open(snapshot) as seen:
+                seen.look.gap = _DAMAGED
+                return self._compare(seen, snapshot)
+            gap = _DAMAGED
+        except WriteFailed as error:
+            gap = f"memtui {error}."
+        return replace(self._stand_in(snapshot, FIRST_PERIOD), gap=gap)
+
+    def _period(self, snapshot: Snapshot, since: str) -> Earlier:
+        period = earlier_at(snapshot, *start_of(snapshot, since))
+        if self._actor.is_agent or not self._path.exists():
+            return period
+        last_look = self.earlier(snapshot)
+        private = snapshot.context.private_files(last_look.texts) if period.commit else last_look.texts
+        return with_known_texts(period, last_look, private)
+
+    def _stand_in(self, snapshot: Snapshot, period: timedelta) -> Earlier:
+        """Go back to the person's last mark, which may be from another clone, or else by `period`."""
+        marks = [entry.time for entry in self._own_entries(snapshot) if entry.action == seeing.READ]
+        time = marks[-1] if marks else snapshot.context.now - period
+        return replace(earlier_at(snapshot, time, self._git.last_before(time)), is_last_look=True)
+
+    def _first_period(self, snapshot: Snapshot) -> Earlier:
+        """Go back a week. If that was a quiet one, show the last week in which memory was committed."""
+        earlier = self._stand_in(snapshot, FIRST_PERIOD)
+        has_marked = any(entry.action == seeing.READ for entry in self._own_entries(snapshot))
+        if earlier.texts or earlier.touched or has_marked:
+            return earlier
+        histories = self._git.file_histories(watched_files(snapshot)).values()
+        times = [each.last.time for each in histories if not each.last.is_cut_off]
+        if not times:
+            return earlier
+        last_busy = self._stand_in(snapshot, snapshot.context.now - max(times) + FIRST_PERIOD)
+        return last_busy if last_busy.texts else earlier
+
+    def _own_entries(self, snapshot: Snapshot) -> list[AuditEntry]:
+        return [entry for entry in snapshot.context.audit.in_effect if entry.actor == str(self._actor)]
+
+    def _compare(self, seen: BranchLook, snapshot: Snapshot, only: Collection[str] | None = None) -> Earlier:
+        look = seen.look
+        paths = {*watched_files(snapshot), *look.versions} if only is None else only
+        texts = {}
+        for path in paths:
+            text = text_of(snapshot, path)
+            if not seen.has_seen(path, text) and (text or not is_unreadable(snapshot, path)):
+                texts[path] = seen.text(path)
+        return Earlier(
+            time=look.time,
+            basis=Basis.MARK,
+            commit=look.commit,
+            texts=dict(sorted(texts.items())),
+            touched=frozenset(look.touched if only is None else look.touched & set(only)),
+            kept=frozenset(look.kept),
+            gap=look.gap,
+            is_last_look=True,
+        )
+
+    # The baseline
+
+    @contextmanager
+    def _open(self, snapshot: Snapshot) -> Iterator[BranchLook]:
+        branch = self._git.branch() or str(self._root)
+        head = self._git.resolve("HEAD")
+        with open_baseline(self._path) as baseline:
+            seen = find_look(baseline, branch, self._git) or self._first_look(baseline, branch, snapshot)
+            seen.look.head = head.sha if head else ""
+            yield seen
+
+    def _first_look(self, baseline: Baseline, branch: str, snapshot: Snapshot) -> BranchLook:
+        """Take the store as it was a while ago for what was seen, apart from the person's own work."""
+        earlier = self._first_period(snapshot)
+        own = [entry for entry in self._own_entries(snapshot) if entry.time >= earlier.time]
+        texts = {
+            path: _cleared(text, text_of(snapshot, path))
+            for path, text in earlier.texts.items()
+            if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
+        }
+        look = Look(earlier.time, earlier.commit, touched=set(earlier.touched), gap=earlier.gap)
+        seen = BranchLook(baseline, branch, look)
+        seen.assume({**watched_files(snapshot), **texts})
+        if own:
+            changes = changed_texts(snapshot, replace(earlier, texts=texts))
+            settled = seeing.rows_settled_by(own, changes.rows)
+            if settled:
+                self._record(seen, "", seeing.seen_after_keeping(changes, settled))
+        return seen
+
+    def _record(self, seen: BranchLook, step: str, new: seeing.Seen, now: datetime | None = None) -> None:
+        seen.see(step, new.texts)
+        look = seen.look
+        look.kept |= new.kept
+        if new.is_all and now:
+            look.time, look.commit, look.kept, look.gap = now, look.head, set(), ""
+
+    # Keeping
+
+    def keep(self, changes: Changes, keys: Collection[str], now: datetime) -> str:
+        """Take rows off the list for good. Return the name by which `take_back` undoes that."""
+        if not changes.earlier.is_last_look:
+            chosen = {(row.happening.is_loss, row.path, row.title) for row in changes.rows if row.key in keys}
+            changes = self.changes(changes.after)
+            keys = [row.key for row in changes.rows if (row.happening.is_loss, row.path, row.title) in chosen]
+        step = secrets.token_hex(8)
+        try:
+            with self._open(changes.after) as seen:
+                # Another app, or an earlier key, may have kept more since the list was made.
+                earlier = changes.earlier
+                texts = {path: seen.text(path) for path in earlier.texts}
+                current = replace(changes, earlier=replace(earlier, texts=texts))
+                self._record(seen, step, seeing.seen_after_keeping(current, keys), now)
+        except Damaged:
+            raise WriteFailed("the record of your last look was damaged; look at the list again") from None
+        return step
+
+    def take_back(self, snapshot: Snapshot, step: str) -> None:
+        with suppress(Damaged), self._open(snapshot) as seen:
+            seen.take_back(step)
+
+    def _keep_all(self, shown: Snapshot, entry: AuditEntry) -> None:
+        """Count all that `shown` has as seen. Undoing the audit entry takes that back."""
+        with suppress(Damaged, WriteFailed), self._open(shown) as seen:
+            earlier = self._compare(seen, shown)
+            texts = {path: text_of(shown, path) for path in {*earlier.texts, *earlier.touched}}
+            self._record(seen, entry.id, seeing.Seen(texts, is_all=True), entry.time)
+
+    def note_own_change(self, before: Snapshot, plan: "Plan", entry: AuditEntry) -> None:
+        """Count what the person has just written, approved or marked as seen."""
+        from memtui.actions.changes.mark_read import MarkRead  # late: reading needs no planner
+        from memtui.actions.changes.revert import RevertChanges
+
+        intent, change = plan.intent, plan.change
+        if isinstance(intent, MarkRead):
+            self._keep_all(intent.shown, entry)
+            return
+        if not self._path.exists() or change.purges:
+            return
+        with suppress(Damaged, WriteFailed), self._open(before) as seen:
+            if change.undoes and seen.take_back(change.undoes, entry.id):
+                return
+            if isinstance(intent, RevertChanges) and intent.is_back_to_last_look:
+                seen.see(entry.id, {})
+                return
+            kept = self._kept_by(seen, before, entry)
+            texts = dict(kept.texts)
+            for edit in change.edits:
+                path = before.own_name(edit.path)
+                if not path.startswith(AUDIT) and (path in seen.look.versions or not edit.before):
+                    texts[path] = seeing.seen_after_edit(texts.get(path, seen.text(path)), edit)
+                elif path in texts or not edit.after or path not in before.parsed_files:
+                    texts[path] = edit.after
+            self._record(seen, entry.id, replace(kept, texts=texts))
+
+    def _kept_by(self, seen: BranchLook, before: Snapshot, entry: AuditEntry) -> seeing.Seen:
+        """Keep the changes to the memories that an entry names: the person has looked at those."""
+        subjects = entry.subjects + entry.attestations
+        paths = {path for subject in subjects for path in (subject.path, subject.old_path) if path}
+        earlier = self._compare(seen, before, only=paths)
+        if not earlier.texts and not earlier.touched:
+            return seeing.Seen()
+        changes = changed_texts(before, earlier)
+        keys = seeing.rows_settled_by([entry], changes.rows) | seeing.rows_replaced_by(entry, changes.rows)
+        return seeing.seen_after_keeping(changes, keys) if keys else seeing.Seen()
+
+
+def _cleared(old: Text | None, now: Text | None) -> Text | None:
+    """Git still has a secret that was redacted. It must not come back into the baseline from there."""
+    if old and now and REDACTED in now.content and differs(old, now):
+        return replace(old, content=without_secrets(old.content))
+    return old

@@ -1,0 +1,112 @@
+"""Keep or revert the rows of the Changes tab."""
+
+from collections.abc import Sequence
+
+from memtui.actions.changes.keep import shared_marks
+from memtui.actions.changes.revert import RevertChanges
+from memtui.actions.governance.retire_again import RetireAgain
+from memtui.actions.governance.undo import Undo
+from memtui.errors import Stale
+from memtui.queries.changes.rows import ChangeRow, Changes
+from memtui.text.display import counted
+from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.availability import needs_row
+from memtui.ui.features.changes.marks import offer_to_mark
+from memtui.ui.features.changes.view import ChangesView, Kept
+from memtui.ui.view_names import CHANGES_VIEWS, RETURNED
+
+
+async def _chosen(view: ChangesView) -> tuple[Changes, list[ChangeRow]]:
+    """Return the rows that the person chose, from the list of the store as it is now."""
+    keys = view.rows.chosen_keys
+    changes = await view.current_changes()
+    rows = [row for row in changes.rows if row.key in keys] if changes else []
+    if not changes or len(rows) < len(keys):
+        raise Stale("it has changed since it was shown; look at it again")
+    return changes, rows
+
+
+async def keep(screen: AppScreen) -> None:
+    view = screen.get_view(ChangesView)
+    changes, rows = await _chosen(view)
+    entries, is_left_to_owner = [], False
+    for intent in shared_marks(changes.after, rows):
+        plan = await screen.backend.run(lambda curator, intent=intent: curator.plan(intent))  # type: ignore[misc]
+        if plan.blockers and not any(row.returned for row in rows):
+            is_left_to_owner = True
+            continue
+        applied = await screen.perform("keep", intent)
+        if not applied:
+            return
+        entries += [applied.entry.id] if applied.entry else []
+
+    keys = frozenset(row.key for row in rows)
+    step = await screen.backend.run(lambda curator: curator.keep_changes(changes, keys))
+    view.kept.append(Kept(step, keys, _last_entry(screen), tuple(entries)))
+    view.hide(keys)
+    if is_left_to_owner:
+        screen.tell("Kept. The change to a policy or a decision still waits in the queue, for its approval.")
+    elif len(rows) > 1:
+        screen.tell(f"Kept {counted(len(rows), 'change')}. {screen.actions['undo'].hint} undoes it.")
+    await offer_to_mark(screen)
+
+
+def _last_entry(screen: AppScreen) -> str:
+    entries = screen.snapshot.context.audit.in_effect
+    return entries[-1].id if entries else ""
+
+
+async def take_back_keep(screen: AppScreen) -> bool:
+    """If keeping rows on this tab is what the person did last, undo that. Return whether it was."""
+    view = screen.view
+    if not isinstance(view, ChangesView) or not view.kept or view.kept[-1].last_entry != _last_entry(screen):
+        return False
+    kept = view.kept.pop()
+    await screen.backend.run(lambda curator: curator.last_look.take_back(curator.snapshot, kept.step))
+    for entry_id in reversed(kept.entries):
+        await screen.perform("undo", Undo(entry_id))
+    await view.show_again(kept.keys)
+    screen.tell(f"{counted(len(kept.keys), 'change is', 'changes are')} on the list again.")
+    return True
+
+
+async def revert(screen: AppScreen) -> None:
+    view = screen.get_view(ChangesView)
+    changes, rows = await _chosen(view)
+    others = tuple(row for row in rows if not row.returned)
+    if len(others) < len(rows) and not await _retire(screen, rows):
+        return
+    if others:
+        intent = RevertChanges(others, changes.before, is_back_to_last_look=changes.earlier.is_last_look)
+        if await screen.perform("revert", intent):
+            await view.current_changes()
+
+
+async def retire_again(screen: AppScreen) -> None:
+    _, rows = await _chosen(screen.get_view(ChangesView))
+    await _retire(screen, rows)
+
+
+async def _retire(screen: AppScreen, rows: Sequence[ChangeRow]) -> bool:
+    names = tuple(row.returned.id for row in rows if row.returned)
+    applied = await screen.perform("retire again", RetireAgain(names))
+    await screen.get_view(ChangesView).current_changes()
+    return applied is not None
+
+
+def needs_returned_text(screen: AppScreen) -> str:
+    rows = screen.get_view(ChangesView).rows.chosen
+    return "" if all(row.returned for row in rows) else "select only retired texts, or only other changes"
+
+
+ACTIONS = [
+    Action(name="keep", keys="a", description="Keep the change, and take it off the list", footer="keep",
+           group=Topic.STEPS, order=10, views=CHANGES_VIEWS, target=Target.SELECTION,
+           run=keep, why_not=needs_row, writes_at_once=always),
+    Action(name="revert", keys="r", description="Revert the change, or restore the rule", footer="revert",
+           group=Topic.STEPS, order=20, views=CHANGES_VIEWS, target=Target.SELECTION,
+           run=revert, why_not=needs_row, writes_at_once=always),
+    Action(name="retire-returned", keys="x", description="Retire the text again", footer="retire again",
+           group=Topic.STEPS, order=25, views=(RETURNED,), target=Target.SELECTION,
+           run=retire_again, why_not=needs_returned_text, writes_at_once=always),
+]  # fmt: skip
