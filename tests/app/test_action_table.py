@@ -8,7 +8,7 @@ import sys
 from memtui.ui import features
 from memtui.ui.action_table import ACTIONS
 from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
-from memtui.ui.view_names import EVERYWHERE, INCIDENTS, START, TASKS
+from memtui.ui.view_names import EVERYWHERE, INCIDENTS, RETURNED, START, TASKS
 
 
 def test_every_features_actions_are_in_the_table_once():
@@ -26,7 +26,7 @@ def test_no_two_actions_share_a_place():
 
 def test_every_view_name_has_a_view():
     labels = [view.label for view in (*TAB_VIEWS, *SUB_VIEWS)]
-    assert sorted([*labels, START, INCIDENTS, TASKS]) == sorted(EVERYWHERE)
+    assert sorted([*labels, START, INCIDENTS, TASKS, RETURNED]) == sorted(EVERYWHERE)
 
 
 def test_the_first_frame_imports_no_view_and_no_layout():

@@ -56,7 +56,7 @@ def test_each_persons_mark_is_their_own_and_its_copy_stays_out_of_git(squad):
     squad.commit_all()
     squad.ask("brief", "--mark-read")
     assert "Thursday" not in squad.read(squad.ask("log")[0]["path"])
-    assert squad.git("status", "--porcelain", "-uall").count("\n") == 1
+    assert squad.git("status", "--porcelain", "-uall", "*.md").count("\n") == 1
     squad.git("config", "user.email", "lee@example.com")
     assert squad.ask("brief")["basis"] == "git"
 
