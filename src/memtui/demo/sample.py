@@ -262,6 +262,33 @@ Ivy wrote to 41 customers. Milo added a notice to the delivery page.
 
 All 64 pages were checked. Three links were dead, and are mended.
 
+## Method
+
+The crawler started at the help centre's front page, and followed each link once. It waited a second
+between requests, and tried a failed link again after five minutes. Links to the makers' manuals were
+opened by hand. Two of those sites turn crawlers away. Links in the order emails were left out.
+
+## Results
+
+| Section | Pages | Links | Dead | Slow |
+|---|---|---|---|---|
+| Ordering | 9 | 71 | 0 | 0 |
+| Payment | 7 | 48 | 0 | 1 |
+| Delivery | 11 | 96 | 0 | 2 |
+| Returns | 8 | 63 | 2 | 0 |
+| Care and descaling | 14 | 118 | 1 | 4 |
+| Spare parts | 10 | 154 | 0 | 3 |
+| Accounts | 5 | 29 | 0 | 0 |
+
+Both dead links on the returns page led to the carrier's old label service, which closed in the spring.
+They now lead to its new one. The dead link on the descaling page led to a safety sheet that its maker
+has moved. The slow links all lead to manuals of more than ten megabytes, and they do open in the end.
+
+Eleven pages have no link from any other help page. Customers find them only by searching. Most are
+about kettles that the shop has stopped selling. They were left as they are, and owners still read them.
+The whole run took nineteen minutes, most of it spent on the spare parts catalogue and its drawings. The
+next one is planned for the week after the winter sale, when the delivery pages will have been rewritten.
+
 ## Files changed
 
 - `help/returns.md`

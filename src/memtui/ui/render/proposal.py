@@ -12,6 +12,7 @@ from memtui.model.proposal import Proposal, ProposalKind
 from memtui.queries.compare import compare
 from memtui.queries.lifecycle.bodies import text_below_title
 from memtui.text.display import shorten
+from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import compared_lines
@@ -96,8 +97,8 @@ def proposal_page(item: QueueItem, as_source: bool) -> Iterator[RenderableType]:
     elif proposal.sentence:
         yield _title_line(proposal.sentence)
         yield from _reason_lines(proposal)
-        yield Divider(f"only that sentence rises, from {memory.path}")
-        yield from _text_lines(memory, as_source)
+        yield Divider(f"taken from {memory.path}")
+        yield from body_lines(memory.text if as_source else memory.body, as_source)
     elif item.replaces and not as_source:
         yield from _successor_lines(item, memory)
     else:
@@ -112,8 +113,9 @@ def _reason_lines(proposal: Proposal) -> Iterator[RenderableType]:
     if proposal.evidence:
         # The sentence is just above, and need not be quoted again.
         yield marked(proposal.kind, "met", proposal.evidence.removesuffix(f': "{proposal.sentence}"'))
-    if proposal.justification.why:
-        yield labelled("because", proposal.justification.why)
+    why = proposal.justification.why
+    if why and not (proposal.evidence and proposal.evidence in why):
+        yield labelled("because", why)
 
 
 def _text_lines(
@@ -130,7 +132,7 @@ def _text_lines(
     yield from reasons
     yield from slow_if_long(body)
     yield from body_lines(body, as_source=False)
-    header = memory.text.removesuffix(memory.body)
+    header = "" if memory.is_entry else memory.text[: read_header(memory.text).body_start]
     if header.strip():
         yield Text()
         yield Divider(f"header of {memory.path}")
