@@ -1,11 +1,13 @@
 """The findings, the most harmful first, beside the change that would fix each."""
 
 import asyncio
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rich.console import RenderableType
 from rich.text import Text
+from textual.timer import Timer
 
 from memtui.actions.engine.plan import Plan
 from memtui.actions.health.fix import Fix
@@ -46,6 +48,8 @@ from memtui.ui.widgets.row_list import Group
 
 _BACKGROUND_CHECK_LIMIT = 2000
 """In a store with more memories than this, the rules run only while this tab is open."""
+_SLOW_CHECK_SECONDS = 1.0
+_QUIET_SECONDS = 10
 _SIDE_BY_SIDE_WIDTH = 60
 
 
@@ -87,6 +91,8 @@ class HealthView(Listing[FindingRow]):
         self._previewed: Finding | None = None
         self._preview: Plan | str = ""
         """The plan for fixing `_previewed`, or the error that planning gave."""
+        self._is_check_slow = False
+        self._check_timer: Timer | None = None
         self._checker = Coalescer(self, self._run_rules)
         self._planner = Coalescer(self, self._plan_fix)
 
@@ -236,8 +242,7 @@ class HealthView(Listing[FindingRow]):
     def build_rows(self) -> Sequence[FindingRow | Group]:
         count = sum(len(row.findings) for row in self._listed)
         if not self._is_up_to_date:
-            if self.display or len(self.snapshot.memories) <= _BACKGROUND_CHECK_LIMIT:
-                self._checker.request()
+            self._request_check()
             self.rows.set_title("Checking…")
             self.rows.empty_text = ""
         elif self.filter.rule:
@@ -260,11 +265,24 @@ class HealthView(Listing[FindingRow]):
             if row.is_group and _group_key(row.worst) in self._open_groups:
                 yield from (_Member(row.harm, (finding,)) for finding in row.findings)
 
+    def _request_check(self) -> None:
+        """While the tab is hidden, a slow check waits for a pause, or it would delay each change."""
+        if self._check_timer:
+            self._check_timer.stop()
+        if not self.display and len(self.snapshot.memories) > _BACKGROUND_CHECK_LIMIT:
+            return
+        if self.display or not self._is_check_slow:
+            self._checker.request()
+        else:
+            self._check_timer = self.set_timer(_QUIET_SECONDS, self._checker.request)
+
     async def _run_rules(self) -> None:
         if self._is_up_to_date:
             return
         snapshot, wanted = self.snapshot, self.filter
+        started = time.process_time()
         self._found = await asyncio.to_thread(wanted.rows_of, snapshot)
+        self._is_check_slow = time.process_time() - started > _SLOW_CHECK_SECONDS
         self._checked_snapshot = snapshot
         self._checked_filter = wanted
         self.rebuild()
