@@ -27,7 +27,9 @@ from memtui.ui.availability import why_unavailable
 from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until, in_background
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
+from memtui.ui.features.changes.view import ChangesView
 from memtui.ui.features.inbox.messages import describe_new_alarms
+from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
 from memtui.ui.features.setup.consent import ask_about_folders
 from memtui.ui.guard import guard_of
@@ -152,6 +154,9 @@ class MainScreen(Screen[None]):
             loaded = await self.backend.learn_sessions(evidence.sessions)
             if loaded:
                 self._show(loaded, by_others=True)
+
+    def on_changes_view_found(self) -> None:
+        self.get_view(LayersView).start.show_news(self.get_view(ChangesView).news)
 
     # Views
 

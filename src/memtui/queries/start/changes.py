@@ -1,24 +1,46 @@
 """The things to do that come from what has changed: retired text that is back, lost rules, and the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.returned import returned_text
+from memtui.model.layer import Layer
+from memtui.queries.changes.rows import ChangeRow, Changes
+from memtui.queries.changes.wording import describe_event, describe_losses, describe_returns, describe_start
 from memtui.queries.start.todo import MOST_EXAMPLES, Place, Rank, Todo
 from memtui.text.display import counted
 
 
-def returned_todos(snapshot: Snapshot) -> Iterator[Todo]:
-    found = returned_text(snapshot)
-    if found:
-        yield Todo(
-            kind="returned",
-            rank=Rank.RETURNED,
-            text=counted(len(found), "retired text is back", "retired texts are back"),
-            gain="Agents read it again, though a person had retired it. Retire it again, or keep it.",
-            count=len(found),
-            examples=[(item.title, item.story) for item in found[:MOST_EXAMPLES]],
-            command="memtui check --rule retired-returned",
-            place=Place.HEALTH,
-            target="retired-returned",
-        )
+def change_todos(news: Changes) -> Iterator[Todo]:
+    returned = [row for row in news.rows if row.returned]
+    lost = [row for row in news.rows if row.lost]
+    others = [row for row in news.rows if not row.returned and not row.lost]
+    if returned:
+        advice = "Agents read it again, though a person had retired it. Retire it again, or keep it."
+        text = describe_returns(len(returned))
+        yield _todo("returned", Rank.RETURNED, text, "your reviews hold", advice, returned)
+    if lost:
+        advice = f"Agents got them until {describe_start(news)}. Restore each, or accept that it is gone."
+        text = describe_losses(news.lost_rule_count)
+        yield _todo("lost-rules", Rank.LOST_RULES, text, "agents get them back", advice, lost)
+    if others:
+        text = f"{counted(len(others), 'change')} since {describe_start(news)}"
+        in_policy = sum(row.layer is Layer.POLICY for row in others)
+        advice = "Go through them, and keep or revert each."
+        if in_policy:
+            advice = f"{counted(in_policy, 'is', 'are')} in a policy. {advice}"
+        rank = Rank.POLICY_CHANGES if in_policy else Rank.CHANGES
+        yield _todo("changes", rank, text, "you know what agents read", advice, others)
+
+
+def _todo(kind: str, rank: Rank, text: str, gain: str, advice: str, rows: Sequence[ChangeRow]) -> Todo:
+    return Todo(
+        kind=kind,
+        rank=rank,
+        text=text,
+        gain=gain,
+        advice=advice,
+        count=len(rows),
+        examples=[(row.title, describe_event(row)) for row in rows[:MOST_EXAMPLES]],
+        command="memtui changes",
+        place=Place.CHANGES,
+        target=frozenset(row.key for row in rows),
+    )

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from memtui.model.finding import Finding
 from memtui.model.snapshot import Snapshot
+from memtui.queries.changes.rows import Changes
 from memtui.queries.inbox.messages import InboxRow
-from memtui.queries.start.changes import returned_todos
+from memtui.queries.start.changes import change_todos
 from memtui.queries.start.findings import finding_todos
 from memtui.queries.start.saving import saving_todos
 from memtui.queries.start.todo import Rank, Todo
@@ -17,34 +18,28 @@ _MOST_WARNINGS_SHOWN = 2
 _WARNINGS = (Rank.WRONG_AT_START, Rank.WRONG_ON_DEMAND)
 
 
-def urgent_todos(snapshot: Snapshot, inbox: Sequence[InboxRow]) -> list[Todo]:
-    """Return the start of what `all_todos` returns. It needs no health check, so it is known much sooner."""
-    return [todo for todo in _ranked(_quick_todos(snapshot, inbox)) if todo.rank < Rank.ERROR]
+def urgent_todos(news: Changes, inbox: Sequence[InboxRow]) -> list[Todo]:
+    """Return the start of the ranked list. It needs no health check, so it is known much sooner."""
+    return [todo for todo in ranked(news, message_todos(inbox)) if todo.rank < Rank.ERROR]
 
 
-def all_todos(snapshot: Snapshot, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
-    """Return all that is worth doing, the most urgent first. It runs git, so no key may wait for it."""
-    return _ranked(
-        [
-            *_quick_todos(snapshot, inbox),
-            *finding_todos(snapshot, findings),
-            *saving_todos(snapshot),
-            *incident_todos(snapshot),
-            *proposal_todos(snapshot),
-            *tidy_todos(snapshot),
-        ]
-    )
+def store_todos(snapshot: Snapshot, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
+    """Return all that does not depend on the person's last look. It runs git, so no key may wait for it."""
+    return [
+        *message_todos(inbox),
+        *finding_todos(snapshot, findings),
+        *saving_todos(snapshot),
+        *incident_todos(snapshot),
+        *proposal_todos(snapshot),
+        *tidy_todos(snapshot),
+    ]
 
 
-def _quick_todos(snapshot: Snapshot, inbox: Sequence[InboxRow]) -> list[Todo]:
-    return [*returned_todos(snapshot), *message_todos(inbox)]
-
-
-def _ranked(todos: Iterable[Todo]) -> list[Todo]:
-    """Sort by rank. Further kinds of warning move down, so that they do not crowd out all else."""
-    ranked = sorted(todos, key=lambda todo: todo.rank)
-    further = [todo.kind for todo in ranked if todo.rank in _WARNINGS][_MOST_WARNINGS_SHOWN:]
-    return sorted(ranked, key=lambda todo: Rank.UNREACHABLE if todo.kind in further else todo.rank)
+def ranked(news: Changes, others: Iterable[Todo]) -> list[Todo]:
+    """Put the most urgent first. Further kinds of warning move down, so as not to crowd out all else."""
+    todos = sorted([*change_todos(news), *others], key=lambda todo: todo.rank)
+    further = [todo.kind for todo in todos if todo.rank in _WARNINGS][_MOST_WARNINGS_SHOWN:]
+    return sorted(todos, key=lambda todo: Rank.UNREACHABLE if todo.kind in further else todo.rank)
 
 
 def all_clear(snapshot: Snapshot, findings: Sequence[Finding]) -> str:

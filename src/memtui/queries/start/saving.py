@@ -44,18 +44,17 @@ def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
     plan = plan_by_age(snapshot, profile.name, 0)
     fitting = Fitting(plan, plan.propose())
     saving = profile.tokens - fitting.tokens_after
-    excess = format_token_count(profile.tokens - profile.limit)
     limit = format_token_count(profile.limit)
-    gain = f"{profile.name} loads {_tokens(profile.tokens)} at every start, and its limit is {limit}. "
+    advice = f"{profile.name} loads {_tokens(profile.tokens)} at every start, and its limit is {limit}. "
     if saving > 0:
-        text = f"{excess} over budget; fit saves {format_token_count(saving)}"
-        gain += f"A fit brings it to about {format_token_count(fitting.tokens_after)}, and loses no text."
+        text = f"Over budget; fit saves {_tokens(saving)}"
+        advice += f"A fit brings it to about {format_token_count(fitting.tokens_after)}, and loses no text."
     else:
-        text = f"{excess} tokens over budget"
-        gain += "Nothing can move without your choice, and the fit screen shows what weighs most."
+        text = f"{_tokens(profile.tokens - profile.limit)} over budget"
+        advice += "Nothing can move without your choice, and the fit screen shows what weighs most."
     if len(over) > 1:
-        gain += f" {counted(len(over) - 1, 'other profile is', 'other profiles are')} over too."
-    return _todo("budget", Rank.OVER_BUDGET, text, gain, fitting, ["--partial"] if saving > 0 else [])
+        advice += f" {counted(len(over) - 1, 'other profile is', 'other profiles are')} over too."
+    return _todo("budget", Rank.OVER_BUDGET, text, advice, fitting, ["--partial"] if saving > 0 else [])
 
 
 def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
@@ -63,14 +62,14 @@ def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
     if not fitting:
         return
     text = f"Fit can save {_tokens(profile.tokens - fitting.tokens_after)} a start"
-    gain = (
+    advice = (
         f"{profile.name} loads {_tokens(profile.tokens)} at every start. A fit brings it to about "
         f"{format_token_count(fitting.tokens_after)}. The rules stay, and the rest can be read on demand."
     )
     flags = ["--tokens", str(fitting.plan.limit)]
     if any(fitting.plan.by_ref[ref].reason.is_policy for ref in fitting.moves):
         flags.append("--include-policy")
-    yield _todo("saving", Rank.SAVING, text, gain, fitting, flags)
+    yield _todo("saving", Rank.SAVING, text, advice, fitting, flags)
 
 
 def _harmless_fit(snapshot: Snapshot, profile: Profile) -> Fitting | None:
@@ -106,14 +105,15 @@ def _tokens(count: int) -> str:
     return f"{format_token_count(count)} tokens"
 
 
-def _todo(kind: str, rank: Rank, text: str, gain: str, fitting: Fitting, flags: list[str]) -> Todo:
+def _todo(kind: str, rank: Rank, text: str, advice: str, fitting: Fitting, flags: list[str]) -> Todo:
     plan = fitting.plan
     by_file = plan.saved_by_file(fitting.moves).most_common(MOST_EXAMPLES)
     return Todo(
         kind=kind,
         rank=rank,
         text=text,
-        gain=gain,
+        gain="more room for the work",
+        advice=advice,
         count=len(by_file),
         examples=[(path, f"about {_tokens(saved)} fewer") for path, saved in by_file],
         command=shlex.join(["memtui", "fit", "--profile", plan.profile_name, *flags]),

@@ -13,13 +13,14 @@ class Rank(IntEnum):
     CRITICAL = auto()
     ERROR = auto()
     UNREVIEWED = auto()
+    POLICY_CHANGES = auto()
     OVER_BUDGET = auto()
     SETUP = auto()
     UNANSWERED = auto()
     NO_RULE = auto()
     PROPOSALS = auto()
-    WRONG_AT_START = auto()
     CHANGES = auto()
+    WRONG_AT_START = auto()
     SAVING = auto()
     WRONG_ON_DEMAND = auto()
     TIDY = auto()
@@ -57,7 +58,9 @@ class Todo:
     text: str
     """What is the matter, short enough for a narrow list."""
     gain: str
-    """What to do, and what that gains, in a sentence or two."""
+    """What is better once it is done, in a few words."""
+    advice: str
+    """What to do, in a sentence or two."""
     count: int
     examples: Sequence[tuple[str, str]]
     """The first few things that it is about: a name and a remark for each."""

@@ -25,21 +25,28 @@ def message_todos(inbox: Sequence[InboxRow]) -> Iterator[Todo]:
             unanswered.append(thread)
     if critical:
         text = counted(len(critical), "critical message is unread", "critical messages are unread")
-        gain = "An agent has raised an alarm that nobody has acknowledged."
-        yield _message_todo("critical", Rank.CRITICAL, text, gain, critical, "--unread --priority critical")
+        gain = "the alarm is heard"
+        advice = "An agent has raised an alarm. Read it, and acknowledge it."
+        yield _message_todo(
+            "critical", Rank.CRITICAL, text, gain, advice, critical, "--unread --priority critical"
+        )
     if unanswered:
         text = counted(len(unanswered), "message waits for your answer", "messages wait for your answer")
-        gain = "Reply, and the agent that asked can go on."
-        yield _message_todo("unanswered", Rank.UNANSWERED, text, gain, unanswered, "--needs-answer")
+        gain = "the agent can go on"
+        advice = "Reply, or acknowledge it if that is answer enough."
+        yield _message_todo("unanswered", Rank.UNANSWERED, text, gain, advice, unanswered, "--needs-answer")
 
 
-def _message_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[Thread], flags: str) -> Todo:
+def _message_todo(
+    kind: str, rank: Rank, text: str, gain: str, advice: str, found: Sequence[Thread], flags: str
+) -> Todo:
     messages = [thread.head.message for thread in found[:MOST_EXAMPLES]]
     return Todo(
         kind=kind,
         rank=rank,
         text=text,
         gain=gain,
+        advice=advice,
         count=len(found),
         examples=[(message.author, message.title) for message in messages],
         command=f"memtui inbox {flags}",
@@ -56,7 +63,8 @@ def incident_todos(snapshot: Snapshot) -> Iterator[Todo]:
             kind="no-rule",
             rank=Rank.NO_RULE,
             text=counted(len(found), "incident has no rule", "incidents have no rule"),
-            gain="Make a rule of each, and agents are told how to avoid it next time.",
+            gain="agents avoid it next time",
+            advice="Write what should be done differently, and promote it to a rule.",
             count=len(found),
             examples=[(incident.title, incident.status) for incident in found[:MOST_EXAMPLES]],
             command="memtui incident list --no-rule",
@@ -79,26 +87,28 @@ def proposal_todos(snapshot: Snapshot) -> Iterator[Todo]:
             proposed.append(proposal)
     if unreviewed:
         text = counted(len(unreviewed), "change in force is unreviewed", "changes in force are unreviewed")
-        gain = (
-            "Agents already follow these. Approve or revert each, and no rule stands that nobody agreed to."
-        )
-        yield _queue_todo("unreviewed", Rank.UNREVIEWED, text, gain, unreviewed)
+        gain = "only agreed rules stand"
+        advice = "Agents already follow these. Approve or revert each."
+        yield _queue_todo("unreviewed", Rank.UNREVIEWED, text, gain, advice, unreviewed)
     if proposed:
         text = counted(len(proposed), "proposal waits for you", "proposals wait for you")
-        gain = "Decide each, and agents know whether it holds."
-        yield _queue_todo("proposals", Rank.PROPOSALS, text, gain, proposed)
+        gain = "agents know what holds"
+        advice = "Approve or reject each."
+        yield _queue_todo("proposals", Rank.PROPOSALS, text, gain, advice, proposed)
     if suggested:
         text = counted(len(suggested), "note may be worth promoting", "notes may be worth promoting")
-        gain = "Promote the ones that should hold everywhere, and agents get them without a search."
-        yield _queue_todo("suggestions", Rank.SUGGESTIONS, text, gain, suggested)
+        gain = "agents get them unasked"
+        advice = "Promote the ones that should always hold, and reject the rest."
+        yield _queue_todo("suggestions", Rank.SUGGESTIONS, text, gain, advice, suggested)
 
 
-def _queue_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[Proposal]) -> Todo:
+def _queue_todo(kind: str, rank: Rank, text: str, gain: str, advice: str, found: Sequence[Proposal]) -> Todo:
     return Todo(
         kind=kind,
         rank=rank,
         text=text,
         gain=gain,
+        advice=advice,
         count=len(found),
         examples=[(proposal.title, proposal.author) for proposal in found[:MOST_EXAMPLES]],
         command="memtui queue",
@@ -113,21 +123,24 @@ def tidy_todos(snapshot: Snapshot) -> Iterator[Todo]:
     old_logs = [item for item in items if item.action is TidyAction.ROLL]
     if out_of_date:
         text = counted(len(out_of_date), "memory may be out of date", "memories may be out of date")
-        gain = "Confirm or archive each, and agents stop relying on what nobody has checked."
-        yield _tidy_todo("tidy", Rank.TIDY, text, gain, out_of_date)
+        gain = "agents rely on what is true"
+        advice = "Confirm or archive each."
+        yield _tidy_todo("tidy", Rank.TIDY, text, gain, advice, out_of_date)
     if len(old_logs) >= _FEWEST_OLD_LOGS:
-        gain = "A tidy rolls them into one archive file for each month. A search still finds them."
+        gain = "fewer files to look through"
+        advice = "A tidy rolls them into one archive file for each month. A search still finds them."
         yield _tidy_todo(
-            "old-logs", Rank.OLD_LOGS, f"{len(old_logs):,} old logs can be put away", gain, old_logs
+            "old-logs", Rank.OLD_LOGS, f"{len(old_logs):,} old logs can be put away", gain, advice, old_logs
         )
 
 
-def _tidy_todo(kind: str, rank: Rank, text: str, gain: str, found: Sequence[TidyItem]) -> Todo:
+def _tidy_todo(kind: str, rank: Rank, text: str, gain: str, advice: str, found: Sequence[TidyItem]) -> Todo:
     return Todo(
         kind=kind,
         rank=rank,
         text=text,
         gain=gain,
+        advice=advice,
         count=len(found),
         examples=[(item.memory.title, item.reason.value) for item in found[:MOST_EXAMPLES]],
         command="memtui tidy",

@@ -12,6 +12,8 @@ _BORDERS = 2
 _SMALLEST_BOX = _BORDERS + 2
 _OPEN_HEIGHT = 16
 """What the open pane may take before any other gets more than its title."""
+_LEAST_OPEN_HEIGHT = 12
+"""The open pane makes do with this, if every other pane can then show some rows."""
 
 
 def share_height(height: int, row_counts: Sequence[int], open_position: int | None) -> list[int]:
@@ -20,7 +22,13 @@ def share_height(height: int, row_counts: Sequence[int], open_position: int | No
     weights = [math.log2(count + 1) for count in row_counts]
     heights = [1 for _ in needs]
     if open_position is not None:
-        heights[open_position] = max(1, min(needs[open_position], _OPEN_HEIGHT, height - len(needs) + 1))
+        others = [need for position, need in enumerate(needs) if position != open_position]
+        room = height - sum(min(need, _SMALLEST_BOX) for need in others)
+        if room >= min(needs[open_position], _LEAST_OPEN_HEIGHT):
+            heights = [min(need, _SMALLEST_BOX) for need in needs]
+        else:
+            room = height - len(others)
+        heights[open_position] = max(1, min(needs[open_position], _OPEN_HEIGHT, room))
     while True:
         spare = height - sum(heights)
         next_heights = [

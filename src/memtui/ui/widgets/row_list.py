@@ -335,6 +335,8 @@ class RowList(LineView, Generic[Item]):
 
     def on_resize(self) -> None:
         self._lay_out()
+        if self.cursor < self.size.height - 1:
+            self.scroll_to(y=0, animate=False, force=True, immediate=True)
         self.reveal_cursor()
 
     def on_focus(self) -> None:

@@ -6,6 +6,7 @@ from memtui.queries.start.saving import Fitting
 from memtui.queries.start.todo import Place, Todo
 from memtui.ui.action import AppScreen
 from memtui.ui.features.budget.fit import FitView
+from memtui.ui.features.changes.view import ChangesView
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.lifecycle.tidy import open_tidy
@@ -14,6 +15,11 @@ from memtui.ui.features.queue.view import QueueView
 
 def go_to(screen: AppScreen, todo: Todo) -> None:
     match todo.place, todo.target:
+        case Place.CHANGES, frozenset(keys):
+            changes = screen.get_view(ChangesView)
+            screen.open_view(changes)
+            changes.clear_filters()
+            changes.rows.select(next((row.key for row in changes.rows.items if row.key in keys), ""))
         case Place.HEALTH, str(rule):
             health = screen.get_view(HealthView)
             screen.open_view(health)

@@ -1,31 +1,30 @@
 """The Start here pane: the few things most worth doing, worked out in the background."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual.message import Message
 
+from memtui.queries.changes.rows import Changes
 from memtui.queries.health.rules import findings_of
-from memtui.queries.start.ranking import MOST_SHOWN, all_clear, all_todos, urgent_todos
+from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked, store_todos, urgent_todos
 from memtui.queries.start.todo import Todo
 from memtui.ui.backend import Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.parts import Divider, marked
 from memtui.ui.styles import block, line
-from memtui.ui.widgets.row_list import Group, RowList
-
-_CHECKING = "Checking…"
+from memtui.ui.widgets.row_list import RowList
 
 
-def _draw(todo: Todo) -> tuple[Text, Text]:
-    if todo.rank.is_alarming:
-        mark = Text("✗ ", "error")
-    elif todo.rank.is_optional:
-        mark = Text("· ", "muted")
-    else:
-        mark = Text("! ", "warning")
-    return Text.assemble(mark, line(todo.text)), Text()
+@dataclass(frozen=True)
+class _Checked:
+    """What was found in one reading of the store."""
+
+    loaded: Loaded
+    todos: Sequence[Todo]
+    all_clear: str
 
 
 class StartPane(RowList[Todo]):
@@ -33,48 +32,70 @@ class StartPane(RowList[Todo]):
         """Its rows have changed."""
 
     def __init__(self, loaded: Loaded) -> None:
-        super().__init__(lambda todo: todo.kind, _draw, id="start")
+        super().__init__(lambda todo: todo.kind, self._draw_todo, id="start")
         self._loaded = loaded
-        self._checked: Loaded | None = None
-        """What the rows were worked out from, once that has ended."""
+        self._news: Changes | None = None
+        self._checked: _Checked | None = None
         self._todos: Sequence[Todo] = ()
-        self._all_clear = ""
+        self._was_complete = False
         self._checker = Coalescer(self, self._check)
 
     @property
+    def _needs_check(self) -> bool:
+        return not self._checked or self._checked.loaded is not self._loaded
+
+    @property
     def is_checking(self) -> bool:
-        return self._checked is not self._loaded
+        return self._needs_check or not self._news or self._news.after is not self._loaded.snapshot
 
     @property
     def wanted_rows(self) -> int:
         """The first check keeps room for all that it may find."""
-        return max(1, len(self.rows)) if self._checked else MOST_SHOWN
+        return max(1, len(self.rows)) if self._was_complete else MOST_SHOWN
 
     def show(self, loaded: Loaded) -> None:
         self._loaded = loaded
         self._fill()
 
+    def show_news(self, news: Changes | None) -> None:
+        self._news = news
+        self._fill()
+
     def check(self) -> None:
-        if self.is_checking:
+        if self._needs_check:
             self._checker.request()
 
     async def _check(self) -> None:
         loaded = self._loaded
-        snapshot = loaded.snapshot
-        if not self._checked:
-            # These outrank all the others, so later rows only come below them.
-            self._todos = await in_background(lambda: urgent_todos(snapshot, loaded.rows))
-            self._fill()
-        findings = await in_background(lambda: findings_of(snapshot))
-        if loaded is not self._loaded:
+        if not self._needs_check:
             return
-        self._todos = await in_background(lambda: all_todos(snapshot, loaded.rows, findings))
-        self._all_clear = all_clear(snapshot, findings)
-        self._checked = loaded
+        findings = await in_background(lambda: findings_of(loaded.snapshot))
+        if loaded is not self._loaded and self._checked:
+            return
+        todos = await in_background(lambda: store_todos(loaded.snapshot, loaded.rows, findings))
+        self._checked = _Checked(loaded, todos, all_clear(loaded.snapshot, findings))
         self._fill()
 
+    def _draw_todo(self, todo: Todo) -> tuple[Text, Text]:
+        if todo.rank.is_alarming:
+            mark = Text("✗ ", "error")
+        elif todo.rank.is_optional:
+            mark = Text("· ", "muted")
+        else:
+            mark = Text("! ", "warning")
+        text = Text.assemble(mark, line(todo.text))
+        with_gain = Text.assemble(text, (f" → {todo.gain}", "muted"))
+        has_room = with_gain.cell_len + 2 <= self.size.width
+        return with_gain if todo.gain and has_room else text, Text()
+
     def _fill(self) -> None:
-        rows: list[Todo | Group] = [*self._todos[:MOST_SHOWN]]
+        if self._news and self._checked:
+            self._todos = ranked(self._news, self._checked.todos)
+            self._was_complete = True
+        elif self._news:
+            # These outrank all the others, so the rows that come later come below them.
+            self._todos = urgent_todos(self._news, self._loaded.rows)
+        rows = self._todos[:MOST_SHOWN]
         title = "Start here"
         if len(self._todos) > MOST_SHOWN:
             title += f" · {MOST_SHOWN} of {len(self._todos)}"
@@ -82,7 +103,7 @@ class StartPane(RowList[Todo]):
             title += f" · {len(rows)}"
         if rows and self.is_checking:
             title += " · checking…"
-        self.empty_text = _CHECKING if self.is_checking else self._all_clear
+        self.empty_text = self._checked.all_clear if self._checked and not self.is_checking else "Checking…"
         self.set_title(title)
         self.set_rows(rows)
         self.post_message(self.Updated())
@@ -92,7 +113,9 @@ class StartPane(RowList[Todo]):
         if not todo:
             yield from self._empty_page()
             return
-        yield block(todo.gain)
+        yield block(todo.advice)
+        if todo.gain:
+            yield marked("→", "met", Text(todo.gain, "met"))
         yield Text.assemble((key_for("open"), "key"), (" goes there", "muted"))
         if todo.examples:
             yield Divider()
