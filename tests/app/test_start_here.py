@@ -1,0 +1,82 @@
+"""Start here and `status`: what is listed, in which order, and where enter leads."""
+
+import shlex
+import threading
+
+from memtui.ui.features.layers import start
+
+RULES = "# Rules\n\n- Always wedge the clay.\n- Never open a hot kiln.\n"
+
+
+def kinds(store):
+    return [todo["kind"] for todo in store.ask("status", "--all")]
+
+
+def test_harm_comes_first_and_each_command_works(demo):
+    todos = demo.ask("status", "--all")
+    found = [todo["kind"] for todo in todos]
+    in_order = ["critical", "secret", "budget", "unanswered", "no-rule", "proposals", "tidy"]
+    assert [kind for kind in found if kind in in_order] == in_order
+    assert demo.ask("status") == todos[:4]
+    assert all(todo["gain"] and todo["advice"] for todo in todos)
+    for todo in todos:
+        if todo["kind"] in ("critical", "unanswered", "no-rule", "broken-link"):
+            assert len(demo.run(*shlex.split(todo["command"])[1:], "--json").json) >= todo["count"]
+
+
+def test_a_healthy_store_says_so_and_a_lost_rule_comes_first(empty, launch):
+    empty.write("CLAUDE.md", RULES)
+    empty.git("init")
+    empty.commit_all()
+    empty.do("changes", "--keep")
+    assert empty.run("status").out == "All is well. Nothing needs you.\n"
+    app = launch(empty, (80, 24), stays=True).sees("All is well")
+    empty.write("CLAUDE.md", RULES.replace("- Never open a hot kiln.", "See [the log](firing.md)."))
+    assert kinds(empty) == ["lost-rules", "changes", "broken-link"]
+    app.wait_for("1 rule no longer loads").lacks("All is well").sees("Never open a hot kiln")
+    assert "Never open" in app.press("enter").cursor
+    app.press("1", "G", "enter").sees("only broken-link")
+
+
+def test_the_saving_is_what_the_fit_gives(empty, launch):
+    lines = []
+    for number in range(90):
+        empty.write(f".claude/memory/batch-{number}.md", f"# Batch {number}\n\nIt came out well.\n")
+        lines.append(
+            f"- [Batch {number}](batch-{number}.md) — done, {number} mugs went to the market stall\n"
+        )
+    empty.write(".claude/memory/MEMORY.md", "".join(lines))
+    [todo] = [todo for todo in empty.ask("status", "--all") if todo["kind"] == "saving"]
+    [effect] = empty.ask(*shlex.split(todo["command"])[1:], "--dry-run")["effect"]
+    promised = float(todo["text"].split()[3].removesuffix("k")) * 1000
+    assert promised - 50 <= effect["tokens_before"] - effect["tokens_after"] <= promised * 1.1
+    assert not effect["lost"]
+    launch(empty, stays=True).click("Fit can save").press("enter").sees("to spare · all rules stay")
+
+
+def test_late_rows_move_nothing_and_health_is_not_claimed_early(squad, launch, monkeypatch):
+    app = launch(squad, (100, 40)).press("tab")
+    may_end, seen = threading.Event(), []
+    store_todos = start.store_todos
+
+    def slow(*arguments):
+        assert may_end.wait(30)
+        return store_todos(*arguments)
+
+    def look():
+        pane = app.app.screen.query_one("#start")
+        if pane.is_checking and not may_end.is_set():
+            seen.append(f"{pane.border_title} {pane.empty_text}")
+            may_end.set()
+
+    def place_of_cursor():
+        return next(y for y, row in enumerate(app.rows) if "▸" in row), app.cursor
+
+    before = place_of_cursor()
+    monkeypatch.setattr(start, "store_todos", slow)
+    app.every(0.02, look)
+    squad.do("inbox", "send", "The kiln is on fire", "--priority", "critical", agent="otto")
+    app.wait_for("1 critical message is unread")
+    assert "checking…" in seen[0].lower()
+    assert place_of_cursor() == before
+    assert "kiln is on fire" in app.press("escape", "g", "enter").cursor
