@@ -79,4 +79,4 @@ def test_late_rows_move_nothing_and_health_is_not_claimed_early(squad, launch, m
     app.wait_for("1 critical message is unread")
     assert "checking…" in seen[0].lower()
     assert place_of_cursor() == before
-    assert "kiln is on fire" in app.press("escape", "g", "enter").cursor
+    assert "kiln is on fire" in app.press("escape", "enter").cursor

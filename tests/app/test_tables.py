@@ -67,7 +67,7 @@ def test_rows_with_one_title_are_told_apart_in_layers_and_weights(empty, launch)
 
     assert places() == ["AGENTS", "CLAUDE"]
     app.press("6", "enter").type("otitle a\n").sees("title↑")
-    assert "Commands" in app.cursor
+    assert "@AGENTS.md" in app.cursor
     assert places() == ["AGENTS", "CLAUDE"]
 
 

@@ -178,7 +178,7 @@ class RowList(LineView, Generic[Item]):
         parts = self._title.split(_TITLE_SEPARATOR)
         below: list[str] = []
         titles_width = sum(title.cell_len for _, title in self._table.titles())
-        room = self.size.width - _RIGHT_MARGIN - titles_width - 2
+        room = self.size.width - _RIGHT_MARGIN - titles_width - 4  # spaces, and a piece of the border
         while titles_width and len(parts) > 1 and cell_len(_TITLE_SEPARATOR.join(parts)) > room:
             below.insert(0, parts.pop())
         if self.marked:

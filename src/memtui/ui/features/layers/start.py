@@ -17,6 +17,9 @@ from memtui.ui.render.parts import Divider, marked
 from memtui.ui.styles import block, line
 from memtui.ui.widgets.row_list import RowList
 
+_BACKGROUND_CHECK_LIMIT = 2000
+"""In a store with more memories than this, the checks start only while the pane has the focus."""
+
 
 @dataclass(frozen=True)
 class _Checked:
@@ -49,6 +52,11 @@ class StartPane(RowList[Todo]):
         return self._needs_check or not self._news or self._news.after is not self._loaded.snapshot
 
     @property
+    def _is_paused(self) -> bool:
+        is_large = len(self._loaded.snapshot.memories) > _BACKGROUND_CHECK_LIMIT
+        return is_large and not self.has_focus and self._needs_check and self._checker.idle.is_set()
+
+    @property
     def wanted_rows(self) -> int:
         """The first check keeps room for all that it may find."""
         return max(1, len(self.rows)) if self._was_complete else MOST_SHOWN
@@ -62,8 +70,9 @@ class StartPane(RowList[Todo]):
         self._fill()
 
     def check(self) -> None:
-        if self._needs_check:
+        if self._needs_check and not self._is_paused:
             self._checker.request()
+        self._show_state()
 
     async def _check(self) -> None:
         loaded = self._loaded
@@ -89,24 +98,29 @@ class StartPane(RowList[Todo]):
         return with_gain if todo.gain and has_room else text, Text()
 
     def _fill(self) -> None:
-        if self._news and self._checked:
+        if self._news and self._checked and not (self.is_checking and self._was_complete):
             self._todos = ranked(self._news, self._checked.todos)
             self._was_complete = True
-        elif self._news:
+        elif self._news and not self._was_complete:
             # These outrank all the others, so the rows that come later come below them.
             self._todos = urgent_todos(self._news, self._loaded.rows)
-        rows = self._todos[:MOST_SHOWN]
-        title = "Start here"
-        if len(self._todos) > MOST_SHOWN:
-            title += f" · {MOST_SHOWN} of {len(self._todos)}"
-        elif rows:
-            title += f" · {len(rows)}"
-        if rows and self.is_checking:
-            title += " · checking…"
-        self.empty_text = self._checked.all_clear if self._checked and not self.is_checking else "Checking…"
-        self.set_title(title)
-        self.set_rows(rows)
+        self.set_rows(self._todos[:MOST_SHOWN], keep_cursor=self.has_focus)
+        self._show_state()
         self.post_message(self.Updated())
+
+    def _show_state(self) -> None:
+        state = "not checked yet" if self._is_paused else "checking…"
+        parts = ["Start here"]
+        if len(self._todos) > MOST_SHOWN:
+            parts.append(f"{MOST_SHOWN} of {len(self._todos)}")
+        elif self._todos:
+            parts.append(str(len(self._todos)))
+        if self._todos and self.is_checking:
+            parts.append(state)
+        self.empty_text = (
+            self._checked.all_clear if self._checked and not self.is_checking else state.capitalize()
+        )
+        self.set_title(" · ".join(parts))
 
     def detail_page(self) -> Iterator[RenderableType]:
         todo = self.current

@@ -46,8 +46,7 @@ from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.table import Column
 
 _TALL = 31
-_BACKGROUND_CHECK_LIMIT = 2000
-"""In a store with more memories than this, Start here is worked out only while it has the cursor."""
+"""From this height on, there is room for Start here beside any other open pane."""
 
 
 class LayersView(View):
@@ -164,6 +163,7 @@ class LayersView(View):
     def opened(self) -> None:
         if self._needs_rebuild:
             self.rebuild()
+        self.call_after_refresh(self.start.check)
 
     def show_evidence(self) -> None:
         if self.filter.needs_dates:
@@ -252,8 +252,7 @@ class LayersView(View):
             pane.shows_cursor = pane is self._open_pane
             pane.refresh()
         self._stack.share(self._open_pane)
-        if self.rows is self.start or len(self.snapshot.memories) <= _BACKGROUND_CHECK_LIMIT:
-            self.call_after_refresh(self.start.check)
+        self.call_after_refresh(self.start.check)
         self.show_detail()
         self.post_message(self.Changed())
 
