@@ -1,10 +1,11 @@
 """Update what a baseline says was seen on one branch."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import replace
 
 from memtui.model.machine import is_outside
-from memtui.model.ports import History
+from memtui.model.ports import Commit, History
 from memtui.queries.changes.period import version_of
 from memtui.store.baseline import Baseline, Look, Step
 from memtui.text.content import Text
@@ -86,28 +87,28 @@ class BranchLook:
 
 
 def find_look(baseline: Baseline, branch: str, history: History) -> BranchLook | None:
-    """Return what was seen on a branch. A new branch starts from the one that was used last."""
+    """Return what was seen on a branch. A new one starts from the branch that it has most in common with."""
     looks = baseline.state.looks
     if branch in looks:
         return BranchLook(baseline, branch, looks[branch])
     if not looks:
         return None
-    last = list(looks.values())[-1]
-    copy = replace(last, versions=dict(last.versions), touched=set(last.touched), kept=set(last.kept))
-    found = BranchLook(baseline, branch, copy)
-    _rewind_to_fork(found, history)
+    nearest, fork = list(looks.values())[-1], None
+    for look in looks.values():
+        head = history.resolve(look.head)
+        its_fork = history.fork_point(head) if head else None
+        if its_fork and (not fork or its_fork.time >= fork.time):
+            nearest, fork = look, its_fork
+    found = BranchLook(baseline, branch, deepcopy(nearest))
+    if fork and fork.sha != nearest.head:
+        _rewind(found, replace(fork, sha=nearest.head), fork, history)
     return found
 
 
-def _rewind_to_fork(seen: BranchLook, history: History) -> None:
+def _rewind(seen: BranchLook, other: Commit, fork: Commit, history: History) -> None:
     """Forget what only the other branch has, or all of it would seem to have been removed."""
-    other = history.resolve(seen.look.head)
-    fork = history.fork_point(other) if other else None
-    if not other or not fork or fork.sha == other.sha:
-        return
-    paths = [
-        path for path in history.changed_since(other) if path in seen.look.versions or path.endswith(".md")
-    ]
+    versions = seen.look.versions
+    paths = [path for path in history.changed_since(other) if path in versions or path.endswith(".md")]
     there, at_fork = history.texts_at(other, paths), history.texts_at(fork, paths)
-    were_seen = [path for path in there if version_of(there[path]) == seen.look.versions.get(path, "")]
+    were_seen = [path for path in there if version_of(there[path]) == versions.get(path, "")]
     seen.assume({path: at_fork[path] for path in were_seen if path in at_fork})

@@ -206,23 +206,27 @@ def _position_after_shared_line(old: Sequence[str], start: int, new: Sequence[st
 
 
 def _inserted(new: Sequence[str], position: int, old: Sequence[str], span: range) -> list[str]:
-    """Insert old lines, with a blank line on each side unless they join a list or a table."""
+    """Insert old lines. Between them and a neighbour there is a blank line, unless none belongs there."""
     lines = list(old[span.start : span.stop])
-    is_tight = not (_is_blank(old, span.start - 1) and _is_blank(old, span.stop))
-    if not _is_blank(new, position - 1):
-        joins_above = not _is_blank(old, span.start - 1) and new[position - 1] == old[span.start - 1]
-        if not joins_above and not (is_tight and _continues(new[position - 1], lines[0])):
+    first_line = lines[0]
+    if not _is_blank(new, position - 1) and _needs_gap(
+        first_line, new[position - 1], old[: span.start][::-1]
+    ):
+        if position < len(new) and _is_blank(new, position):
+            position += 1
+        else:
             lines.insert(0, "")
-    if not _is_blank(new, position) and not (is_tight and _continues(new[position], lines[0])):
+    if not _is_blank(new, position) and _needs_gap(first_line, new[position], old[span.stop :]):
         lines.append("")
-    # A list that follows a blank line goes on without another.
-    if lines[0] == "" and is_tight and _starts_list(new, position, lines[1]):
-        return [*new[: position + 1], *lines[1:], *new[position + 1 :]]
     return [*new[:position], *lines, *new[position:]]
 
 
-def _starts_list(lines: Sequence[str], position: int, item: str) -> bool:
-    return _is_blank(lines, position) and position + 1 < len(lines) and _continues(lines[position + 1], item)
+def _needs_gap(line: str, neighbour: str, old_side: Sequence[str]) -> bool:
+    """Tell whether a blank line goes before a new neighbour. `old_side` was on that side, nearest first."""
+    old_neighbour = next((other for other in old_side if other.strip()), "")
+    if neighbour == old_neighbour or (_continues(neighbour, line) and _continues(old_neighbour, line)):
+        return _is_blank(old_side, 0)
+    return not _continues(neighbour, line)
 
 
 def _continues(neighbour: str, line: str) -> bool:

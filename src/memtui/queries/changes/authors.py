@@ -9,6 +9,7 @@ from memtui.model.approvals import kind_of
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.queries.changes.rows import Authorship, ChangeRow, Changes, Happening, in_order
+from memtui.queries.changes.seeing import is_own_work
 from memtui.queries.changes.texts import text_of
 from memtui.queries.evidence.dates import Source, dates_of
 from memtui.queries.lifecycle.differences import Attribution, Difference, Event
@@ -91,6 +92,8 @@ class _Authors:
         if path not in self._committed_texts:
             return True
         text = self._committed_texts[path]
+        if is_own_work(text, text_of(self._snapshot, path), path, self._snapshot.context.audit.entries):
+            return True  # all that has happened since the commit is in the audit log
         committed = words_of(text.content) if text else ""
         if row.lost:
             return path == row.path and words_of(row.lost[0].shift.sentence) not in committed

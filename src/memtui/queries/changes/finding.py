@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from memtui.layouts.registry import layouts_of
 from memtui.model.approvals import kind_of
 from memtui.model.earlier import Earlier
 from memtui.model.layer import Layer
@@ -43,7 +44,7 @@ def changed_texts(snapshot: Snapshot, earlier: Earlier) -> Changes:
     for difference in differences(snapshot, [SeenMemory.of(memory) for memory in old], new):
         was = old_by_place[difference.was.path, difference.was.id] if difference.was else None
         rows += _row_for(difference, was)
-    rows = _with_renames(rows)
+    rows = _with_renames([row for row in rows if not _is_regenerated(snapshot, row)])
     rows += _touched_rows(snapshot, earlier.touched - {row.path for row in rows})
     return Changes(earlier=earlier, before=before, after=snapshot, rows=rows)
 
@@ -66,6 +67,17 @@ def _row_for(difference: Difference, was: Memory | None) -> Iterator[ChangeRow]:
     else:
         return
     yield ChangeRow(happening=happening, title=memory.title, path=memory.path, was=was, memory=memory)
+
+
+def _is_regenerated(snapshot: Snapshot, row: ChangeRow) -> bool:
+    """Tell whether a row is an index as memtui wrote it. That only repeats what the other rows say."""
+    index = row.memory
+    if not index or index.layer is not Layer.INDEX:
+        return False
+    if not any(layout.is_generated(index.path) for layout in layouts_of(snapshot)):
+        return False
+    diffs = (diff for entry in snapshot.context.audit.entries for diff in entry.files)
+    return any(diff.path == index.path and diff.after_sha256 == index.hash for diff in diffs)
 
 
 def _with_renames(rows: list[ChangeRow]) -> list[ChangeRow]:

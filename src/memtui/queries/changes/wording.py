@@ -8,6 +8,7 @@ from memtui.text.display import counted, join_names
 from memtui.text.passages import words_of
 
 _DAYS_WITH_NAMES = 6
+_MOST_READERS = 3
 
 
 def describe_start(changes: Changes) -> str:
@@ -53,7 +54,9 @@ def describe_event(row: ChangeRow) -> str:
     if row.returned:
         return f"back again: {row.returned.story}"
     if row.happening is Happening.LOST:
-        return f"no longer loads for {join_names(row.lost[0].readers)}"
+        readers = row.lost[0].readers
+        names = join_names(readers) if len(readers) <= _MOST_READERS else counted(len(readers), "profile")
+        return f"no longer loads for {names}"
     if row.archived:
         return f"{row.archived.status}, now in {row.archived.path}"
     if was and memory and was.path != memory.path:

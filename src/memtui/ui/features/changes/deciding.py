@@ -8,7 +8,7 @@ from memtui.actions.governance.retire_again import RetireAgain
 from memtui.actions.governance.undo import Undo
 from memtui.errors import Stale
 from memtui.queries.changes.rows import ChangeRow, Changes
-from memtui.text.display import counted
+from memtui.text.display import counted, quoted
 from memtui.ui.action import Action, AppScreen, Target, Topic, always
 from memtui.ui.availability import needs_row
 from memtui.ui.features.changes.marks import offer_to_mark
@@ -46,8 +46,9 @@ async def keep(screen: AppScreen) -> None:
     view.hide(keys)
     if is_left_to_owner:
         screen.tell("Kept. The change to a policy or a decision still waits in the queue, for its approval.")
-    elif len(rows) > 1:
-        screen.tell(f"Kept {counted(len(rows), 'change')}. {screen.actions['undo'].hint} undoes it.")
+    else:
+        what = quoted(rows[0].title, 40) if len(rows) == 1 else counted(len(rows), "change")
+        screen.tell(f"Kept {what}. {screen.actions['undo'].hint} undoes it.")
     await offer_to_mark(screen)
 
 

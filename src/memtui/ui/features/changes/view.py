@@ -25,6 +25,8 @@ from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import BY_TIME, Column
 
 PERIOD_QUESTION = "Changes since when? A time ago such as 2w, a date, or a git ref"
+_SIDE_BY_SIDE_WIDTH = 110
+"""In a narrower window the list is above the detail pane, so that it has room for its columns."""
 _PERIODS = {"the last day": "1d", "the last week": "1w", "the last 30 days": "30d"}
 
 
@@ -138,7 +140,7 @@ class ChangesView(DiffListing[ChangeRow]):
 
     def set_filter(self, new_filter: ChangeFilter) -> None:
         if new_filter.period != self.filter.period:
-            self._in_period = None
+            self._in_period, self._period_error = None, ""
             self._hidden.clear()
             self._finder.request()
         self.filter = new_filter
@@ -181,11 +183,10 @@ class ChangesView(DiffListing[ChangeRow]):
         if period:
             try:
                 found = await in_background(lambda: last_look.changes(snapshot, period))
-                self._period_error = ""
                 if period == self.filter.period:
                     self._in_period = self._taking_over(self._in_period, found)
             except MemtuiError as error:
-                self._period_error = str(error)
+                self._period_error = str(error) if period == self.filter.period else ""
         self._show_found()
         self._author_finder.request()
 
@@ -217,6 +218,9 @@ class ChangesView(DiffListing[ChangeRow]):
 
     # Drawing
 
+    def on_resize(self) -> None:
+        self.set_class(self.size.width < _SIDE_BY_SIDE_WIDTH, "stacked")
+
     def row_key(self, item: ChangeRow) -> str:
         return item.key
 
@@ -227,7 +231,7 @@ class ChangesView(DiffListing[ChangeRow]):
         return [
             Column("title", lambda row: row.title, is_drawn=False),
             Column("what happened", lambda row: row.happening, is_drawn=False),
-            Column("by", lambda row: row.by.who, width=12, priority=1),
+            Column("by", lambda row: row.by.who, width=14, priority=1),
             Column("when", lambda row: row.by.day, self._age, 5, 2, is_numeric=True, orders=BY_TIME),
         ]
 
@@ -238,7 +242,7 @@ class ChangesView(DiffListing[ChangeRow]):
         changes = self.shown
         if not changes:
             self.rows.set_title("Changes")
-            self.rows.empty_text = (self.filter.period and self._period_error) or "Reading what has changed…"
+            self.rows.empty_text = "No such period." if self._period_error else "Reading what has changed…"
             return []
         rows = [row for row in changes.rows if self.filter.matches(row)]
         start = describe_start(changes)
@@ -249,12 +253,14 @@ class ChangesView(DiffListing[ChangeRow]):
         return _with_groups(rows)
 
     def show_detail(self) -> None:
-        if self.rows.current or not self.shown:
+        if self.rows.current or not (self.shown or self._period_error):
             super().show_detail()
         else:
             self.detail.show("", self._empty_page)
 
     def _empty_page(self) -> Iterator[RenderableType]:
+        if self._period_error:
+            yield block(self._period_error, "warning")
         if self.shown and self.shown.earlier.gap:
             yield block(self.shown.earlier.gap, "warning")
         if self.filter != ChangeFilter():
