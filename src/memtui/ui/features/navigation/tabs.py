@@ -34,7 +34,6 @@ TAB_VIEWS: tuple[type[View], ...] = (
     BudgetView,
     AuditView,
 )
-_TAB_NUMBERS = {"Layers": 1, "Queue": 2, "Inbox": 3, "Changes": 4, "Health": 5, "Budget": 6, "Audit": 7}
 SUB_VIEWS: tuple[type[View], ...] = (
     HistoryView,
     TidyView,
@@ -122,7 +121,7 @@ ACTIONS = [
            group=Topic.MOVE, order=110, while_typing=True, run=open_row),
     Action(name="back", keys="escape", description="Go back, or clear the selection, search or filter",
            group=Topic.MOVE, order=120, while_typing=True, run=back),
-    *(_tab_action(_TAB_NUMBERS[view_type.label], view_type) for view_type in TAB_VIEWS),
+    *(_tab_action(number, view_type) for number, view_type in enumerate(TAB_VIEWS, 1)),
     Action(name="next-tab", keys="right_square_bracket", description="Next tab",
            group=Topic.MOVE, order=140, run=partial(cycle_tabs, direction=1)),
     Action(name="previous-tab", keys="left_square_bracket", description="Previous tab",
