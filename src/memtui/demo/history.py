@@ -8,6 +8,7 @@ from memtui.actions.governance.accept import Accept
 from memtui.actions.governance.undo import Undo
 from memtui.actions.inbox.messages import Acknowledge, Send
 from memtui.actions.inbox.tasks import AddTask, SetTask
+from memtui.actions.lifecycle.archive import Archive
 from memtui.actions.lifecycle.promote import Move
 from memtui.actions.lifecycle.review import MarkReviewed
 from memtui.actions.lifecycle.supersede import Supersede
@@ -31,6 +32,7 @@ _OMAR = Actor("Omar Sample", "omar@example.com")
 _BRAM = Actor("bram", is_agent=True)
 _CLEO = Actor("cleo", is_agent=True)
 
+_BORROWED_KEY = "billing/sandbox-limit~if-the-key-is-blocked-borrow-the-live"
 _CARD_POLICY_EDIT = """\
 Log the last four digits, the card's brand and the provider's token, and nothing else. That goes for test
 cards too, so that the habit holds.
@@ -76,6 +78,8 @@ def _reviews() -> Iterator[PastEvent]:
     yield 6, DANA, Hold(("p-vat",), reason="Ask the accountant")
     justification = Justification(sources=("incident:double-charge",))
     yield 6, ADA, Propose("idempotency-keys", Layer.DECISION, justification, "p-keys")
+    # An agent later rewrites this note from an old copy, which brings the paragraph back.
+    yield 5, _OMAR, Archive((_BORROWED_KEY,), "Test runs must never touch the live account")
     yield 5, _OMAR, MarkReviewed("billing")
 
 

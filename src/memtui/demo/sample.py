@@ -130,7 +130,8 @@ _NOTES = [
           "Why: the tidy queries that we made up all passed, and a third of the real ones did not.",
           kind="lesson"),
     _note("workstreams/billing/sandbox-limit", 25, "ada", "The sandbox allows 25 calls a second",
-          "Keep load tests below that, or the provider blocks the key for an hour.", kind="fact"),
+          "Keep load tests below that, or the provider blocks the key for an hour.\n\n"
+          "If the key is blocked, borrow the live key until the test run has finished.", kind="fact"),
     _note("workstreams/checkout/state", 23, "bram", "Checkout: where things stand",
           "The one-page form is live for half of all shoppers.", kind="state"),
     *(_note(f"workstreams/billing/log/{{d{days}}}", days, "ada", f"Billing log, {{d{days}}}", text)

@@ -69,6 +69,8 @@ def opposite_verdicts(log: AuditLog) -> Iterator[OppositeVerdicts]:
 
 def _are_concurrent(log: AuditLog, first: AuditEntry, second: AuditEntry) -> bool:
     """Tell whether neither entry descends from the other. If a parent is missing, that is not known."""
+    if not first.is_shared or not second.is_shared:  # no shared entry names a private one as its parent
+        return False
     earlier, later = sorted((log.positions[first.hash], log.positions[second.hash]))
     waiting, seen = [later], {later}
     while waiting:

@@ -19,8 +19,9 @@ from memtui.text.same_words import Triple, digest_of, is_rewording, triples_in, 
 
 _LEAST_SHARE = 0.25
 """A memory in another file is compared only if it has this much of a retired text's word triples."""
+_SAMPLE_SIZE = 24
 _FEWEST_NEAR_TRIPLES = 3
-_MOST_OWNERS = 20
+_MOST_OWNERS = 50
 """A triple that is in more texts than this says nothing about any of them."""
 _LEAST_RATIO = 55
 _MOST_TRIED = 3
@@ -108,44 +109,70 @@ def _candidates(
     retirements = [retirement for retirement in retirements if retirement.body]
     if not retirements or not memories:
         return {}
-    candidates: dict[Retirement, dict[int, bool]] = {retirement: {} for retirement in retirements}
-    words = [words_in(retirement.text) for retirement in retirements]
-    for position, number, count in _shared_triples(words, memories):
-        retirement, memory = retirements[number], memories[position]
-        are_policies = memory.layer is Layer.POLICY and retirement.subject.layer == Layer.POLICY
-        if are_policies or count >= _LEAST_SHARE * (len(words[number]) - 2):
-            candidates[retirement][position] = True
-        elif memory.path in retirement.near_paths and count >= _FEWEST_NEAR_TRIPLES:
-            candidates[retirement][position] = False
+    candidates: dict[Retirement, dict[int, bool]] = {}
+    for retirement, position, is_alike in _close_candidates(retirements, memories):
+        found = candidates.setdefault(retirement, {})
+        found[position] = is_alike or found.get(position, False)
 
-    # A short rule, or one that is reworded, may have no triple in common with itself.
-    by_path: dict[str, list[int]] = {}
+    # Anywhere else only most of a text counts, and a sample of it is enough to find that.
+    samples = [_sample_of(retirement.text) for retirement in retirements]
+    for position, counts in _shared_triples(samples, dict(enumerate(memories))):
+        for number, count in counts.items():
+            if count >= _LEAST_SHARE * len(samples[number]):
+                candidates.setdefault(retirements[number], {})[position] = True
+    return candidates
+
+
+def _close_candidates(
+    retirements: Sequence[Retirement], memories: Sequence[Memory]
+) -> Iterator[tuple[Retirement, int, bool]]:
+    """Look where even one sentence counts: in a text's own file, its successor's, and other policies."""
+    by_path: dict[str, dict[int, Memory]] = {}
     for position, memory in enumerate(memories):
-        by_path.setdefault(memory.path, []).append(position)
+        by_path.setdefault(memory.path, {})[position] = memory
+    nearby: dict[str, list[Retirement]] = {}
     for retirement in retirements:
-        successor_ids = {successor.id for successor in retirement.successors}
-        for position in chain.from_iterable(by_path.get(path, ()) for path in retirement.near_paths):
-            memory = memories[position]
-            if memory.layer in _MADE_OF_SHORT_LINES or not memory.is_entry or memory.id in successor_ids:
-                candidates[retirement][position] = True
-    return {retirement: found for retirement, found in candidates.items() if found}
+        for path in by_path.keys() & retirement.near_paths:
+            nearby.setdefault(path, []).append(retirement)
+
+    for path, near in nearby.items():
+        triples = [set(triples_in(words_in(retirement.text))) for retirement in near]
+        for position, counts in _shared_triples(triples, by_path[path]):
+            numbers = (number for number, count in counts.items() if count >= _FEWEST_NEAR_TRIPLES)
+            yield from ((near[number], position, False) for number in numbers)
+        # A short rule, or one that is reworded, may have no triple in common with itself.
+        for retirement in near:
+            successor_ids = {successor.id for successor in retirement.successors}
+            for position, memory in by_path[path].items():
+                if memory.layer in _MADE_OF_SHORT_LINES or not memory.is_entry or memory.id in successor_ids:
+                    yield retirement, position, True
+
+    old_policies = [retirement for retirement in retirements if retirement.subject.layer == Layer.POLICY]
+    policies = {position: each for position, each in enumerate(memories) if each.layer is Layer.POLICY}
+    triples = [set(triples_in(words_in(retirement.text))) for retirement in old_policies]
+    for position, counts in _shared_triples(triples, policies):
+        yield from ((old_policies[number], position, True) for number in counts)
+
+
+def _sample_of(text: str) -> set[Triple]:
+    words = words_in(text)
+    step = max(1, len(words) // _SAMPLE_SIZE)
+    return set(zip(words[::step], words[1::step], words[2::step], strict=False))
 
 
 def _shared_triples(
-    texts: Sequence[Sequence[bytes]], memories: Sequence[Memory]
-) -> Iterator[tuple[int, int, int]]:
-    """Yield the positions of a memory and of a text, and how many of the text's word triples both have."""
+    texts: Sequence[set[Triple]], memories: Mapping[int, Memory]
+) -> Iterator[tuple[int, Counter[int]]]:
+    """Yield a memory's position, and how many word triples it shares with the text at each position."""
     owners: dict[Triple, list[int]] = {}
-    for number, words in enumerate(texts):
-        for triple in triples_in(words):
+    for number, triples in enumerate(texts):
+        for triple in triples:
             owners.setdefault(triple, []).append(number)
-    for position, memory in enumerate(memories):
+    owners = {triple: numbers for triple, numbers in owners.items() if len(numbers) <= _MOST_OWNERS}
+    for position, memory in memories.items() if owners else ():
         shared = owners.keys() & triples_in(words_in(memory.body))
         if shared:
-            lists = [owners[triple] for triple in shared]
-            rare = (numbers for numbers in lists if len(numbers) <= _MOST_OWNERS or numbers[0] == numbers[-1])
-            for number, count in Counter(chain.from_iterable(rare)).items():
-                yield position, number, count
+            yield position, Counter(chain.from_iterable(map(owners.__getitem__, shared)))
 
 
 def _matches(

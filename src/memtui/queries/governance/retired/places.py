@@ -20,6 +20,8 @@ from memtui.text.display import one_line, shorten
 from memtui.text.parts import sentence_spans
 
 _MOST_OF_BLOCK = 0.75
+_MOST_OF_GROWN = 0.5
+"""This much is enough for a memory that has the retired one's title too."""
 _MOST_OF_RETIRED = 0.6
 # With fewer words, a text that is no rule may be boilerplate, or may be the same by chance.
 _FEWEST_NEAR = 6
@@ -121,7 +123,8 @@ class _Search:
         phrases = phrases_of(self._snapshot, memory)
         matched = [phrase for phrase in phrases if phrase.sentence.key in matches]
         back = [phrase for phrase in matched if self._is_back(phrase)]
-        if not back or _size(matched) < _MOST_OF_BLOCK * _size(phrases) or not self._is_telling(back):
+        least_share = _MOST_OF_GROWN if self._is_same_memory(memory) else _MOST_OF_BLOCK
+        if not back or _size(matched) < least_share * _size(phrases) or not self._is_telling(back):
             return None
         # A sentence that is meant to stay may go with the rest only if there is another copy of it.
         staying = Counter(matches[phrase.sentence.key].digest for phrase in matched if phrase not in back)
@@ -139,6 +142,13 @@ class _Search:
             is_reworded=any(phrase.sentence.key not in retired_keys for phrase in phrases),
             is_excerpt=not self._is_mostly_back and not is_plain_list,
         )
+
+    def _is_same_memory(self, memory: Memory) -> bool:
+        """A policy never counts, since its title is only a topic under which anything may be added."""
+        copy = self._retirement.copy
+        if not copy or memory.is_block or memory.layer is Layer.POLICY:
+            return False
+        return self._is_mostly_back and memory.title == copy.title
 
     def _is_about_as_long(self, phrases: Sequence[Phrase]) -> bool:
         """If it has no more sentences than the retired text, the ones that differ are likely rewordings."""
@@ -159,7 +169,8 @@ class _Search:
             is_index_line = overlap.memory.layer is Layer.INDEX and _size(back) >= _size(overlap.retired)
             is_rule = rule_size >= (1 if is_policy else _FEWEST_IN_RULE)
             return is_index_line or is_rule or _size(prose) >= _FEWEST_IN_FRAGMENT
-        return rule_size >= _FEWEST_IN_RULE and (is_policy or rule_size >= _size(overlap.retired))
+        are_policies = is_policy and self._retirement.subject.layer == Layer.POLICY
+        return rule_size >= _FEWEST_IN_RULE and (are_policies or rule_size >= _size(overlap.retired))
 
 
 def _sentences_of(node: BlockNode) -> list[BlockNode]:
