@@ -35,7 +35,18 @@ def test_a_healthy_store_says_so_and_a_lost_rule_comes_first(empty, launch):
     assert kinds(empty) == ["lost-rules", "changes", "broken-link"]
     app.wait_for("1 rule no longer loads").lacks("All is well").sees("Never open a hot kiln")
     assert "Never open" in app.press("enter").cursor
-    app.press("1", "G", "enter").sees("only broken-link")
+    app.press("1", "G", "enter").sees("1 finding · only broken")
+
+
+def test_on_a_first_look_a_loss_from_long_ago_is_no_alarm(empty, monkeypatch):
+    empty.git("init")
+    for day, rules in (("2030-01-01", RULES), ("2030-03-01", "# Rules\n\nSee [the log](firing.md).\n")):
+        monkeypatch.setenv("GIT_AUTHOR_DATE", f"{day}T12:00:00Z")
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"{day}T12:00:00Z")
+        empty.write("CLAUDE.md", rules)
+        empty.commit_all()
+    assert kinds(empty) == ["broken-link", "lost-rules", "changes"]
+    assert not any(todo["urgent"] for todo in empty.ask("status"))
 
 
 def test_the_saving_is_what_the_fit_gives(empty, launch):

@@ -81,7 +81,8 @@ class LastLook:
         """Go back to the person's last mark, which may be from another clone, or else by `period`."""
         marks = [entry.time for entry in self._own_entries(snapshot) if entry.action == seeing.READ]
         time = marks[-1] if marks else snapshot.context.now - period
-        return replace(earlier_at(snapshot, time, self._git.last_before(time)), is_last_look=True)
+        earlier = earlier_at(snapshot, time, self._git.last_before(time))
+        return replace(earlier, is_last_look=True, is_assumed=not marks)
 
     def _first_period(self, snapshot: Snapshot) -> Earlier:
         """Go back a week. If that was a quiet one, show the last week in which memory was committed."""
@@ -115,6 +116,7 @@ class LastLook:
             touched=frozenset(look.touched if only is None else look.touched & set(only)),
             kept=frozenset(look.kept),
             gap=look.gap,
+            is_assumed=look.is_assumed,
             is_last_look=True,
         )
 
@@ -139,6 +141,7 @@ class LastLook:
             if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
         }
         look = Look(earlier.time, earlier.commit, touched=set(earlier.touched), gap=earlier.gap)
+        look.is_assumed = earlier.is_assumed
         seen = BranchLook(baseline, branch, look)
         seen.assume({**watched_files(snapshot), **texts})
         if own:
@@ -154,6 +157,7 @@ class LastLook:
         look.kept |= new.kept
         if new.is_all and now:
             look.time, look.commit, look.kept, look.gap = now, look.head, set(), ""
+            look.is_assumed = False
 
     # Keeping
 

@@ -32,5 +32,7 @@ class Earlier:
     """The keys of changes that the person has kept, and that `texts` still shows."""
     gap: str = ""
     """What could not be found out, and why."""
+    is_assumed: bool = False
+    """The person has never gone through the changes, so the start of the period is memtui's choice."""
     is_last_look: bool = False
     """False for a period that was typed."""

@@ -44,6 +44,8 @@ class Look:
     touched: set[str] = field(default_factory=set)
     kept: set[str] = field(default_factory=set)
     gap: str = ""
+    is_assumed: bool = False
+    """The person has not gone through the list yet, so `time` is memtui's choice."""
 
 
 @dataclass

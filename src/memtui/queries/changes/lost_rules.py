@@ -17,13 +17,15 @@ def lost_rules(before: Snapshot, after: Snapshot, effects: Sequence[Effect]) -> 
     """List each rule once, in the order of the files. One that was moved or reworded is not lost."""
     readers_now = {profile.name for profile in after.profiles}
     superseded = {memory.title for memory in after.memories if memory.status is Status.SUPERSEDED}
+    # A tool's maker replaces its own prompt at each upgrade.
+    vendors = {file.path for profile in before.profiles for file in profile.files if file.is_vendors}
     found: dict[tuple[str, int, str], LostRule] = {}
     for effect in effects:
         for shift in _rules_gone(effect):
             # A reader that has gone took nothing away from the others, unless its file went with it.
             if effect.profile not in readers_now and after.context.files.exists(shift.path):
                 continue
-            if shift.memory and shift.memory.title in superseded:
+            if shift.path in vendors or (shift.memory and shift.memory.title in superseded):
                 continue
             place = (shift.path, shift.passage.start, shift.passage.text)
             if place in found:

@@ -1,6 +1,7 @@
 """The things to do that come from what has changed: retired text that is back, lost rules, and the rest."""
 
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
 from memtui.model.layer import Layer
 from memtui.queries.changes.rows import ChangeRow, Changes
@@ -8,11 +9,15 @@ from memtui.queries.changes.wording import describe_event, describe_losses, desc
 from memtui.queries.start.todo import MOST_EXAMPLES, Place, Rank, Todo
 from memtui.text.display import counted
 
+_RECENT = timedelta(days=30)
+
 
 def change_todos(news: Changes) -> Iterator[Todo]:
     returned = [row for row in news.rows if row.returned]
     lost = [row for row in news.rows if row.lost]
     others = [row for row in news.rows if not row.returned and not row.lost]
+    # On a first look, the list may go back to a week long ago, which the team has lived with since.
+    is_history = news.earlier.is_assumed and news.after.context.now - news.earlier.time > _RECENT
     if returned:
         advice = "Agents read it again, though a person had retired it. Retire it again, or keep it."
         text = describe_returns(len(returned))
@@ -20,14 +25,20 @@ def change_todos(news: Changes) -> Iterator[Todo]:
     if lost:
         advice = f"Agents got them until {describe_start(news)}. Restore each, or accept that it is gone."
         text = describe_losses(news.lost_rule_count)
-        yield _todo("lost-rules", Rank.LOST_RULES, text, "agents get them back", advice, lost)
+        rank = Rank.OLD_LOSSES if is_history else Rank.LOST_RULES
+        yield _todo("lost-rules", rank, text, "agents get them back", advice, lost)
     if others:
         text = f"{counted(len(others), 'change')} since {describe_start(news)}"
         in_policy = sum(row.layer is Layer.POLICY for row in others)
         advice = "Go through them, and keep or revert each."
         if in_policy:
-            advice = f"{counted(in_policy, 'is', 'are')} in a policy. {advice}"
-        rank = Rank.POLICY_CHANGES if in_policy else Rank.CHANGES
+            advice = f"{advice} {counted(in_policy, 'changes', 'change')} a policy."
+        if is_history:
+            rank = Rank.OLD_CHANGES
+        elif in_policy and not news.earlier.is_assumed:
+            rank = Rank.POLICY_CHANGES
+        else:
+            rank = Rank.CHANGES
         yield _todo("changes", rank, text, "you know what agents read", advice, others)
 
 

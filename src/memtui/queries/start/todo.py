@@ -23,10 +23,12 @@ class Rank(IntEnum):
     WRONG_AT_START = auto()
     SAVING = auto()
     WRONG_ON_DEMAND = auto()
+    OLD_LOSSES = auto()
     TIDY = auto()
     UNREACHABLE = auto()
     WASTE = auto()
     SUGGESTIONS = auto()
+    OLD_CHANGES = auto()
     OLD_LOGS = auto()
 
     @property
@@ -36,7 +38,7 @@ class Rank(IntEnum):
     @property
     def is_optional(self) -> bool:
         """Whether leaving it undone misleads no agent, and keeps nobody waiting."""
-        return self in (Rank.CHANGES, Rank.SAVING, Rank.WASTE, Rank.SUGGESTIONS, Rank.OLD_LOGS)
+        return self in (Rank.CHANGES, Rank.SAVING) or self >= Rank.WASTE
 
 
 class Place(StrEnum):
