@@ -10,7 +10,6 @@ from support.store import LEDGER, PROPOSAL
 RULE = "- Always squash the commits before you merge a branch.\n"
 OTHER_RULE = "- Never commit generated thumbnails.\n"
 RULES = f"# Shop\n\n## Git\n\n{RULE}{OTHER_RULE}\n## Tests\n\n- Run the linter on changed files.\n"
-ENTRY = LEDGER[LEDGER.index("### 2030-05-20") :]
 DECISIONS = ".squad/decisions.md"
 SUBMISSION = ".squad/decisions/inbox/wren-compress.md"
 BODY = "The kiln needs two hours to cool before its door is opened. A warm shelf cracks the glaze."
@@ -146,6 +145,12 @@ def test_boilerplate_and_moved_text_are_not_reported(empty):
     assert found(empty) == []
 
 
+def test_a_condensed_original_is_not_retired(squad):
+    squad.do("approve", "wren-compress", "--condense")
+    squad.write(SUBMISSION, PROPOSAL)
+    assert found(squad) == []
+
+
 def test_only_what_the_successor_dropped_is_retired(empty):
     empty.write("CLAUDE.md", RULES)
     text = f"# Git\n\n{OTHER_RULE}- Rebase before you merge.\n"
@@ -159,18 +164,13 @@ def test_only_what_the_successor_dropped_is_retired(empty):
 
 
 def test_a_union_merge_brings_back_a_superseded_entry(squad):
-    squad.write(".gitattributes", "*.md merge=union\n")
-    squad.commit_all()
-    squad.git("switch", "-c", "agent")
-    squad.append(DECISIONS, "\n### 2030-06-02: Lint first\n**By:** Wren\n**What:** The linter runs first.\n")
-    squad.commit_all()
-    squad.git("switch", "-")
+    squad.write("base", LEDGER)
+    squad.write(
+        "theirs", LEDGER.replace("**By:** Otto", "**By:**  Otto") + "\n### 2030-06-02: Lint first\nDo.\n"
+    )
     squad.do("supersede", "cache-thumbnails-for-a-week", "--text", "# No cache\n\n**Why:** It is fast now.")
     archive = squad.read(".squad/decisions-archive.md")
-    squad.commit_all()
-    squad.git("merge", "--no-edit", "agent")
-    if ENTRY not in squad.read(DECISIONS):
-        squad.append(DECISIONS, "\n" + ENTRY)
+    squad.git("merge-file", "--union", DECISIONS, "base", "theirs")
 
     assert len(found(squad)) == 1
     squad.do("fix")
@@ -198,7 +198,9 @@ def test_a_restored_entry_is_in_use(squad):
 
 def test_a_rejected_submission_in_the_inbox_and_in_the_ledger(squad):
     text = PROPOSAL.replace("Uploads fill the disk.", "Uploads fill the disk of the small server each month.")
+    text += "\nThe old files stay as they are.\n"  # it is now too long to be copied into the log
     squad.write(SUBMISSION, text)
+    squad.commit_all()
     squad.do("reject", "wren-compress", "--reason", "Disks are cheap")
     squad.write(".squad/decisions/inbox/otto-zip.md", text)
     squad.append(DECISIONS, "\n" + text.replace("## ", "#### ").replace("# Decision:", "### 2030-06-01:"))

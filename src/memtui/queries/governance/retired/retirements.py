@@ -162,7 +162,7 @@ def _retires(entry: AuditEntry, subject: Subject) -> bool:
 def _read_from_log(retirement: Retirement, log: AuditLog) -> None:
     subject = retirement.subject
     if retirement.how == REJECTED:
-        retirement.proposal = next(_removed_proposals(retirement.entry, subject.proposal), None)
+        retirement.proposal = next(_removed_proposals(log, retirement.entry, subject.proposal), None)
     if retirement.proposal:
         retirement.body = retirement.proposal.new_text if retirement.is_marked else ""
     elif retirement.is_edit:
@@ -172,11 +172,12 @@ def _read_from_log(retirement: Retirement, log: AuditLog) -> None:
         retirement.body = text[read_header(text).body_start :]
 
 
-def _removed_proposals(entry: AuditEntry, name: str) -> Iterator[Proposal]:
+def _removed_proposals(log: AuditLog, entry: AuditEntry, name: str) -> Iterator[Proposal]:
     for diff in entry.files:
-        is_named = posixpath.basename(diff.path) == f"{name}.md"
-        if is_named and diff.path.startswith(PROPOSAL_FOLDERS) and diff.whole_text:
-            yield from read_proposal(diff.path, Text(diff.whole_text)).proposals
+        if posixpath.basename(diff.path) == f"{name}.md" and diff.path.startswith(PROPOSAL_FOLDERS):
+            text = diff.whole_text or log.text_of(diff.before_sha256 or "")
+            if text:
+                yield from read_proposal(diff.path, Text(text)).proposals
 
 
 class _Archives:
