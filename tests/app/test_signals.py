@@ -120,7 +120,7 @@ def test_an_open_editor_is_stopped_and_its_saved_text_kept(start, squad, tmp_pat
     editor = tmp_path / "editor.sh"
     editor.write_text('echo "Half a thought" >> "$1"\nstty raw -echo\necho editing\nexec sleep 60\n')
     monkeypatch.setenv("EDITOR", f"sh {editor}")
-    session = start().until("Queue").until("editing", pressing="e")
+    session = start().until("Queue").until("editing", pressing="\te")
     session.stop(signal.SIGTERM)
     assert "Half a thought" in session.draft
     assert squad.ask("log") == []
@@ -130,7 +130,7 @@ def test_ctrl_c_in_an_editor_returns_to_the_app(start, tmp_path, monkeypatch):
     editor = tmp_path / "editor.sh"
     editor.write_text("echo editing\nexec sleep 60\n")
     monkeypatch.setenv("EDITOR", f"sh {editor}")
-    session = start().until("Queue").until("editing", pressing="e")
+    session = start().until("Queue").until("editing", pressing="\te")
     session.process.send_signal(signal.SIGINT)
     session.until("was stopped").stop(signal.SIGTERM)
 

@@ -130,7 +130,7 @@ def test_the_app_draws_the_cut_and_raises_the_line(long_index, launch):
         .press("6", "t", "tab", "G")
         .sees("✂ cut: 1 line not loaded", "× 201 - [Correction]")
     )
-    app.press("escape", "enter", "G", "circumflex_accent")
+    app.press("escape", "enter", "G", "less_than_sign")
     assert long_index.read(INDEX).startswith("- [Correction]")
 
 
@@ -226,10 +226,10 @@ def test_a_memory_goes_on_demand_and_comes_back_as_it_was(empty, path, text, pro
     assert empty.files() == {path: text.encode()}
 
 
-def test_one_key_changes_a_native_load(native, launch):
+def test_the_app_changes_a_native_load(native, launch):
     native.note("decisions/oil", "Oil the hinges", "DETAIL")
-    app = launch(native).press("L")
+    app = launch(native).press(":load")
     assert "DETAIL" in context(native)
     assert native.ask("queue") == []
-    app.press("L")
+    app.press(":load")
     assert "DETAIL" not in context(native)

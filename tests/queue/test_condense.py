@@ -208,10 +208,14 @@ def test_the_key_makes_one_entry_of_selected_incidents(native, launch):
     assert decision.read_text().count("Read when needed") == 2
 
 
-def test_the_key_makes_one_entry_of_notes_selected_in_a_review(native, launch):
-    native.note("workstreams/shop/cache", "Cache study", STUDY, sources="[commit:abc1234]")
-    native.note("workstreams/shop/tax", "Tax", "Round tax once.", sources="[commit:abc1235]")
+def test_the_key_makes_one_entry_of_notes_selected_among_the_changes(native, launch):
+    native.note(
+        "workstreams/shop/cache", "Cache study", STUDY, sources="[commit:abc1234]", created="2030-06-14"
+    )
+    native.note(
+        "workstreams/shop/tax", "Tax", "Round tax once.", sources="[commit:abc1235]", created="2030-06-14"
+    )
     app = launch(native)
-    app.press(":review", "enter", "A", "h", "enter")
+    app.press("4", "A", "h", "enter")
     [decision] = (native.root / "memory/decisions").iterdir()
     assert decision.read_text().count("Read when needed") == 2

@@ -20,9 +20,10 @@ from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
 from memtui.queries.changes import seeing
 from memtui.queries.changes.finding import changed_texts, find_changes
-from memtui.queries.changes.period import differs, earlier_at, start_of, with_known_texts
+from memtui.queries.changes.period import differs, earlier_at, with_known_texts
 from memtui.queries.changes.rows import Changes
 from memtui.queries.changes.texts import is_unreadable, text_of, watched_files
+from memtui.queries.period_start import start_of
 from memtui.store.baseline import Baseline, Damaged, Look, baseline_path, open_baseline
 from memtui.store.repositories import Repositories
 from memtui.text.content import Text

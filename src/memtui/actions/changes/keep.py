@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from memtui.actions.changes.retire_again import KeepReturned
 from memtui.actions.engine.plan import Intent
 from memtui.actions.governance.accept import Accept
-from memtui.actions.governance.retire_again import KeepReturned
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.changes.rows import ChangeRow, Happening

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from memtui.actions.changes.retire_again import stage_keep
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.losses import NEEDS_PERSON
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.safe_subset import split_by_safety
 from memtui.actions.engine.staging import Staging
-from memtui.actions.governance.retire_again import stage_keep
 from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.health.fixers import FIXES
 from memtui.actions.health.repairs import meant_to_change, stage_repair

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from memtui.actions.changes.retire_again import stage_retire_again
 from memtui.actions.engine import gates
 from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.moving import MoveOptions, stage_new
 from memtui.actions.engine.staging import Regenerate, Staging
-from memtui.actions.governance.retire_again import stage_retire_again
 from memtui.actions.health.index_edits import IndexEdits
 from memtui.actions.health.repairs import memories_in, stage_text
 from memtui.actions.lifecycle.archive import stage_archive

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 
-from memtui.errors import UsageError
 from memtui.layouts.registry import layouts_of
 from memtui.model.earlier import Basis, Earlier
 from memtui.model.paths import NOTES, STATE
@@ -12,26 +11,12 @@ from memtui.model.ports import Commit
 from memtui.model.snapshot import Snapshot
 from memtui.queries.changes.texts import is_unreadable, text_of, watched_files
 from memtui.text.content import Text, text_sha256
-from memtui.text.dates import parse_when
 from memtui.text.mentions import MARKDOWN_SUFFIXES
 from memtui.text.put_back import without_lines
 
 _NO_GIT = (
     "With no git history, only dates and file times show what is new, and nothing shows what was removed."
 )
-
-
-def start_of(snapshot: Snapshot, typed: str) -> tuple[datetime, Commit | None]:
-    """Return the time at which a typed period starts, and the commit of that time if git has one."""
-    history = snapshot.context.history
-    try:
-        time = parse_when(typed, snapshot.context.now)
-    except ValueError as error:
-        commit = history.resolve(typed.strip())
-        if not commit:
-            raise UsageError(f"{error}; or name a git ref") from None
-        return commit.time, commit
-    return time, history.last_before(time)
 
 
 def earlier_at(snapshot: Snapshot, time: datetime, commit: Commit | None) -> Earlier:

@@ -13,8 +13,8 @@ from memtui.model.paths import CONFIG_PATH
 from memtui.model.ports import Commit
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
-from memtui.queries.changes.period import start_of
 from memtui.queries.lifecycle.differences import Attribution, Difference, Event, SeenMemory
+from memtui.queries.period_start import start_of
 from memtui.snapshot.governed import as_approved, governed
 from memtui.snapshot.reading import read_store
 from memtui.snapshot.unreviewed import unreviewed

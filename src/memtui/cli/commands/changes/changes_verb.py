@@ -93,8 +93,8 @@ def _keep(curator: Curator, changes: Changes, rows: Sequence[ChangeRow], flags: 
 def _revert(
     curator: Curator, changes: Changes, rows: Sequence[ChangeRow], reason: str, flags: WriteFlags
 ) -> None:
+    from memtui.actions.changes.retire_again import RetireAgain
     from memtui.actions.changes.revert import RevertChanges  # late: a list needs no planner
-    from memtui.actions.governance.retire_again import RetireAgain
     from memtui.cli.perform import perform
 
     returned = tuple(row.returned.id for row in rows if row.returned)

@@ -24,7 +24,7 @@ _EVENTS = {Happening.MOVED: Happening.CHANGED, Happening.RETURNED: Happening.ADD
 """The JSON knows only added, changed and removed."""
 
 
-@verb(HelpGroup.READ, "memtui brief --since 2d", is_common=True)
+@verb(HelpGroup.READ, "memtui brief --since 2d")
 @click.option(
     "--since",
     default="",

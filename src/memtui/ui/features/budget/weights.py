@@ -178,7 +178,7 @@ ACTIONS = [
     Action(name="unload", keys="", description="Load it on demand",
            group=Topic.BUDGET, order=70, views=(WEIGHTS,), target=Target.SELECTION,
            run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="raise", keys="", description="Move its line up in the index",
+    Action(name="raise", keys="less_than_sign", description="Move its line up in the index",
            group=Topic.BUDGET, order=80, views=(LAYERS, WEIGHTS), target=Target.ONE_ROW,
            run=raise_index_line, why_not=needs_index_line, writes_at_once=always),
     Action(name="load", keys="", description="Load it at every start, or on demand",

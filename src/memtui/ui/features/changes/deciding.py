@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from memtui.actions.changes.keep import shared_marks
+from memtui.actions.changes.retire_again import RetireAgain
 from memtui.actions.changes.revert import RevertChanges
-from memtui.actions.governance.retire_again import RetireAgain
 from memtui.actions.governance.undo import Undo
 from memtui.errors import Stale
 from memtui.queries.changes.rows import ChangeRow, Changes

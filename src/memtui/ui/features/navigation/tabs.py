@@ -16,12 +16,12 @@ from memtui.ui.features.changes.view import ChangesView
 from memtui.ui.features.governance.audit import AuditView
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.features.inbox.view import InboxView
-from memtui.ui.features.layers.going import go_to
 from memtui.ui.features.layers.outline import OutlineView, open_outline
 from memtui.ui.features.layers.pairs import PairsView
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.history import HistoryView
 from memtui.ui.features.lifecycle.tidy import CloseView, TidyView
+from memtui.ui.features.navigation.going import go_to
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.view import View
 
