@@ -65,18 +65,19 @@ def test_the_saving_is_what_the_fit_gives(empty, launch):
     launch(empty, stays=True).click("Fit can save").press("enter").sees("to spare · all rules stay")
 
 
-def test_late_rows_move_nothing_and_health_is_not_claimed_early(squad, launch, monkeypatch):
+def test_a_quick_row_waits_for_no_slow_check_and_moves_nothing(squad, launch, monkeypatch):
     app = launch(squad, (100, 40)).press("tab")
     may_end, seen = threading.Event(), []
-    store_todos = start.store_todos
+    findings_of = start.findings_of
 
     def slow(*arguments):
         assert may_end.wait(30)
-        return store_todos(*arguments)
+        return findings_of(*arguments)
 
     def look():
         pane = app.app.screen.query_one("#start")
-        if pane.is_checking and not may_end.is_set():
+        has_alarm = any(todo.kind == "critical" for todo in pane.items)
+        if has_alarm and not may_end.is_set():
             seen.append(f"{pane.border_title} {pane.empty_text}")
             may_end.set()
 
@@ -84,7 +85,7 @@ def test_late_rows_move_nothing_and_health_is_not_claimed_early(squad, launch, m
         return next(y for y, row in enumerate(app.rows) if "▸" in row), app.cursor
 
     before = place_of_cursor()
-    monkeypatch.setattr(start, "store_todos", slow)
+    monkeypatch.setattr(start, "findings_of", slow)
     app.every(0.02, look)
     squad.do("inbox", "send", "The kiln is on fire", "--priority", "critical", agent="otto")
     app.wait_for("1 critical message is unread")

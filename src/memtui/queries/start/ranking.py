@@ -10,7 +10,7 @@ from memtui.queries.start.changes import change_todos
 from memtui.queries.start.findings import finding_todos
 from memtui.queries.start.saving import saving_todos
 from memtui.queries.start.todo import Rank, Todo
-from memtui.queries.start.waiting import incident_todos, message_todos, proposal_todos, tidy_todos
+from memtui.queries.start.waiting import waiting_todos
 from memtui.text.display import counted
 
 MOST_SHOWN = 4
@@ -18,26 +18,17 @@ _MOST_WARNINGS_SHOWN = 2
 _WARNINGS = (Rank.WRONG_AT_START, Rank.WRONG_ON_DEMAND)
 
 
-def urgent_todos(news: Changes, inbox: Sequence[InboxRow]) -> list[Todo]:
-    """Return the start of the ranked list. It needs no health check, so it is known much sooner."""
-    return [todo for todo in ranked(news, message_todos(inbox)) if todo.rank < Rank.ERROR]
+def all_todos(news: Changes, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
+    snapshot = news.after
+    waiting = waiting_todos(snapshot, inbox)
+    return ranked(
+        [*change_todos(news), *waiting, *saving_todos(snapshot), *finding_todos(snapshot, findings)]
+    )
 
 
-def store_todos(snapshot: Snapshot, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
-    """Return all that does not depend on the person's last look. It runs git, so no key may wait for it."""
-    return [
-        *message_todos(inbox),
-        *finding_todos(snapshot, findings),
-        *saving_todos(snapshot),
-        *incident_todos(snapshot),
-        *proposal_todos(snapshot),
-        *tidy_todos(snapshot),
-    ]
-
-
-def ranked(news: Changes, others: Iterable[Todo]) -> list[Todo]:
+def ranked(found: Iterable[Todo]) -> list[Todo]:
     """Put the most urgent first. Further kinds of warning move down, so as not to crowd out all else."""
-    todos = sorted([*change_todos(news), *others], key=lambda todo: todo.rank)
+    todos = sorted(found, key=lambda todo: todo.rank)
     further = [todo.kind for todo in todos if todo.rank in _WARNINGS][_MOST_WARNINGS_SHOWN:]
     return sorted(todos, key=lambda todo: Rank.UNREACHABLE if todo.kind in further else todo.rank)
 

@@ -15,7 +15,14 @@ _SUGGESTED = (ProposalKind.SUGGESTED, ProposalKind.EARNED)
 _OUT_OF_DATE = (TidyReason.DOUBTED, TidyReason.EXPIRED, TidyReason.SUPERSEDED, TidyReason.DUE)
 
 
-def message_todos(inbox: Sequence[InboxRow]) -> Iterator[Todo]:
+def waiting_todos(snapshot: Snapshot, inbox: Sequence[InboxRow]) -> Iterator[Todo]:
+    yield from _message_todos(inbox)
+    yield from _incident_todos(snapshot)
+    yield from _proposal_todos(snapshot)
+    yield from _tidy_todos(snapshot)
+
+
+def _message_todos(inbox: Sequence[InboxRow]) -> Iterator[Todo]:
     """A message that was sent many times counts once."""
     critical, unanswered = [], []
     for thread in threads(inbox):
@@ -55,7 +62,7 @@ def _message_todo(
     )
 
 
-def incident_todos(snapshot: Snapshot) -> Iterator[Todo]:
+def _incident_todos(snapshot: Snapshot) -> Iterator[Todo]:
     incidents = sort_incidents(snapshot.incidents)
     found = [incident for incident in incidents if rule_of(snapshot, incident).status is RuleStatus.NOWHERE]
     if found:
@@ -73,7 +80,7 @@ def incident_todos(snapshot: Snapshot) -> Iterator[Todo]:
         )
 
 
-def proposal_todos(snapshot: Snapshot) -> Iterator[Todo]:
+def _proposal_todos(snapshot: Snapshot) -> Iterator[Todo]:
     """A proposal that a person has put off is left out."""
     unreviewed, suggested, proposed = [], [], []
     for proposal in snapshot.proposals:
@@ -117,7 +124,7 @@ def _queue_todo(kind: str, rank: Rank, text: str, gain: str, advice: str, found:
     )
 
 
-def tidy_todos(snapshot: Snapshot) -> Iterator[Todo]:
+def _tidy_todos(snapshot: Snapshot) -> Iterator[Todo]:
     items = tidy_items(snapshot)
     out_of_date = [item for item in items if item.reason in _OUT_OF_DATE]
     old_logs = [item for item in items if item.action is TidyAction.ROLL]

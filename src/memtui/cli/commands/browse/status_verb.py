@@ -7,7 +7,7 @@ from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.queries.inbox.answers import mark_needs_answer
 from memtui.queries.inbox.messages import read_inbox
-from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked, store_todos
+from memtui.queries.start.ranking import MOST_SHOWN, all_clear, all_todos
 from memtui.queries.start.todo import Todo
 from memtui.text.display import visible_line
 
@@ -24,7 +24,7 @@ def status_verb(shows_all: bool, as_json: bool) -> None:
     findings = curator.findings()
     snapshot = curator.snapshot
     inbox = mark_needs_answer(snapshot, read_inbox(snapshot), curator.actor)
-    todos = ranked(curator.last_look.changes(snapshot), store_todos(snapshot, inbox, findings))
+    todos = all_todos(curator.last_look.changes(snapshot), inbox, findings)
     shown = todos if shows_all else todos[:MOST_SHOWN]
     if as_json:
         print_json([_shape(todo) for todo in shown])

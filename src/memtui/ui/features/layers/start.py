@@ -1,7 +1,7 @@
 """The Start here pane: the few things most worth doing, worked out in the background."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from itertools import chain
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -9,8 +9,12 @@ from textual.message import Message
 
 from memtui.queries.changes.rows import Changes
 from memtui.queries.health.rules import findings_of
-from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked, store_todos, urgent_todos
+from memtui.queries.start.changes import change_todos
+from memtui.queries.start.findings import finding_todos
+from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
+from memtui.queries.start.saving import saving_todos
 from memtui.queries.start.todo import Todo
+from memtui.queries.start.waiting import waiting_todos
 from memtui.ui.backend import Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.parts import Divider, marked
@@ -21,15 +25,6 @@ _BACKGROUND_CHECK_LIMIT = 2000
 """In a store with more memories than this, the checks start only while the pane has the focus."""
 
 
-@dataclass(frozen=True)
-class _Checked:
-    """What was found in one reading of the store."""
-
-    loaded: Loaded
-    todos: Sequence[Todo]
-    all_clear: str
-
-
 class StartPane(RowList[Todo]):
     class Updated(Message):
         """Its rows have changed."""
@@ -38,14 +33,18 @@ class StartPane(RowList[Todo]):
         super().__init__(lambda todo: todo.kind, self._draw_todo, id="start")
         self._loaded = loaded
         self._news: Changes | None = None
-        self._checked: _Checked | None = None
+        self._checked: Loaded | None = None
+        """The reading of the store for which every check has ended."""
+        self._found: dict[str, list[Todo]] = {}
+        """The latest answer of each source. The quick ones are shown without waiting for the slow ones."""
+        self._all_clear = ""
         self._todos: Sequence[Todo] = ()
         self._was_complete = False
         self._checker = Coalescer(self, self._check)
 
     @property
     def _needs_check(self) -> bool:
-        return not self._checked or self._checked.loaded is not self._loaded
+        return self._checked is not self._loaded
 
     @property
     def is_checking(self) -> bool:
@@ -67,6 +66,7 @@ class StartPane(RowList[Todo]):
 
     def show_news(self, news: Changes | None) -> None:
         self._news = news
+        self._found["changes"] = list(change_todos(news)) if news else []
         self._fill()
 
     def check(self) -> None:
@@ -78,11 +78,21 @@ class StartPane(RowList[Todo]):
         loaded = self._loaded
         if not self._needs_check:
             return
-        findings = await in_background(lambda: findings_of(loaded.snapshot))
-        if loaded is not self._loaded and self._checked:
+        snapshot = loaded.snapshot
+        await self._ask("waiting", waiting_todos(snapshot, loaded.rows))
+        if loaded is not self._loaded:
             return
-        todos = await in_background(lambda: store_todos(loaded.snapshot, loaded.rows, findings))
-        self._checked = _Checked(loaded, todos, all_clear(loaded.snapshot, findings))
+        await self._ask("saving", saving_todos(snapshot))
+        if loaded is not self._loaded:
+            return
+        findings = await in_background(lambda: findings_of(snapshot))
+        await self._ask("findings", finding_todos(snapshot, findings))
+        self._checked = loaded
+        self._all_clear = all_clear(snapshot, findings)
+        self._fill()
+
+    async def _ask(self, source: str, todos: Iterator[Todo]) -> None:
+        self._found[source] = await in_background(lambda: list(todos))
         self._fill()
 
     def _draw_todo(self, todo: Todo) -> tuple[Text, Text]:
@@ -98,13 +108,10 @@ class StartPane(RowList[Todo]):
         return with_gain if todo.gain and has_room else text, Text()
 
     def _fill(self) -> None:
-        if self._news and self._checked and not (self.is_checking and self._was_complete):
-            self._todos = ranked(self._news, self._checked.todos)
-            self._was_complete = True
-        elif self._news and not self._was_complete:
-            # These outrank all the others, so the rows that come later come below them.
-            self._todos = urgent_todos(self._news, self._loaded.rows)
-        self.set_rows(self._todos[:MOST_SHOWN], keep_cursor=self.has_focus)
+        self._todos = ranked(chain.from_iterable(self._found.values()))
+        self._was_complete = self._was_complete or not self.is_checking
+        # A cursor that nobody has moved stays on the most urgent row.
+        self.set_rows(self._todos[:MOST_SHOWN], keep_cursor=self.has_focus and self.cursor > 0)
         self._show_state()
         self.post_message(self.Updated())
 
@@ -117,9 +124,7 @@ class StartPane(RowList[Todo]):
             parts.append(str(len(self._todos)))
         if self._todos and self.is_checking:
             parts.append(state)
-        self.empty_text = (
-            self._checked.all_clear if self._checked and not self.is_checking else state.capitalize()
-        )
+        self.empty_text = state.capitalize() if self.is_checking else self._all_clear
         self.set_title(" · ".join(parts))
 
     def detail_page(self) -> Iterator[RenderableType]:
