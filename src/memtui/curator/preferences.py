@@ -1,11 +1,11 @@
 """The person's theme and keys. They belong to no store, and an error in them never stops the app."""
 
-import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from memtui.errors import UsageError
 from memtui.store.config.personal import Settings, personal_path, read_settings, theme_files, write_settings
+from memtui.text.regex import Regex
 
 DEFAULT_THEME = "dark"
 COLOURS = (
@@ -19,7 +19,7 @@ COLOURS = (
     "warning",
     "error",
 )
-_COLOUR = re.compile(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
+_COLOUR = Regex(r"#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})")
 _YES = ("true", "yes", "on")
 _NO = ("false", "no", "off")
 

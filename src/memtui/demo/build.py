@@ -1,6 +1,5 @@
 """Build the sample store. Its past is played through the real actions, so its audit log is a true one."""
 
-import re
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -21,9 +20,10 @@ from memtui.demo.sample import FILES, LATE_EDITS, LATE_FILES
 from memtui.errors import GitFailed, MemtuiError, Refused, WriteFailed
 from memtui.model.change import Actor
 from memtui.store.git.repository import Git
+from memtui.text.regex import Regex
 
-_DAYS_AGO = re.compile(r"\{d(\d+)\}")
-_BEFORE_EACH_ENTRY = re.compile(r"(?m)^(?=### )")
+_DAYS_AGO = Regex(r"\{d(\d+)\}")
+_BEFORE_EACH_ENTRY = Regex(r"(?m)^(?=### )")
 _NOTE_FOLDERS = ("memory/scratch/", "memory/workstreams/")
 """A file in these appears on its own date. All others are there before the first event."""
 

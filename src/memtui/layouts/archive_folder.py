@@ -9,12 +9,13 @@ from memtui.model.machine import Machine, is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import ARCHIVE_FOLDER, PRIVATE_ARCHIVE_FOLDER
 from memtui.model.snapshot import StoreContext
+from memtui.text.regex import Regex
 
 ARCHIVE_FOLDERS = (ARCHIVE_FOLDER, PRIVATE_ARCHIVE_FOLDER)
 _MOST_ASKED_ONE_BY_ONE = 4
 # What follows an archive folder: a number that keeps the versions of one file apart, and the original path.
 _VERSION_AND_PATH = r"/(?:\d+/)?(.+)"
-_ARCHIVED_PATH = re.compile(rf"(?:{'|'.join(map(re.escape, ARCHIVE_FOLDERS))}){_VERSION_AND_PATH}")
+_ARCHIVED_PATH = Regex(rf"(?:{'|'.join(map(re.escape, ARCHIVE_FOLDERS))}){_VERSION_AND_PATH}")
 
 
 def archive_folders(context: StoreContext) -> list[str]:

@@ -2,7 +2,9 @@
 
 import re
 
-_BORROWED_NAME = re.compile(
+from memtui.text.regex import Regex
+
+_BORROWED_NAME = Regex(
     r"(?:.*[-_.])?(?:tests?|test-?data|fixtures?|snapshots|golden|examples?|samples?|templates?|skeleton)_*"
     r"|vendor(?:ed)?|third[-_]?party|external|node_modules|site-packages"
     r"|.*\{\{.*",  # a placeholder in a project template

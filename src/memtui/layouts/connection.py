@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from memtui.model.caps import Cap
+from memtui.text.regex import Regex
 
 PROGRAM = "memtui"
 """The command that clients run, and the name of its MCP server."""
 
-_SERVER_ENTRY = re.compile(rf'"{PROGRAM}"\s*:\s*\{{|mcp_servers\.{PROGRAM}\b')
-_AGENT_IN_HOOK = re.compile(r" hook start --agent ([\w.-]+)")
+_SERVER_ENTRY = Regex(rf'"{PROGRAM}"\s*:\s*\{{|mcp_servers\.{PROGRAM}\b')
+_AGENT_IN_HOOK = Regex(r" hook start --agent ([\w.-]+)")
 
 ReadFile = Callable[[str], str | None]
 

@@ -5,9 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from memtui.text.regex import Regex
+
 # Copilot CLI gives its tools Claude Code's names when it runs a hook from Claude Code's settings.
 _COPILOT_EDITING_TOOLS = ("create", "edit", "apply_patch", "Write", "Edit")
-_FILE_IN_PATCH = re.compile(r"^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): *(.*\S)", re.MULTILINE)
+_FILE_IN_PATCH = Regex(r"^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): *(.*\S)", re.MULTILINE)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,19 +1,19 @@
 """Which files release 5b53baa watched for changes. This is a record, so a new layout adds nothing to it."""
 
-import re
 from collections.abc import Collection
 
 from memtui.model.approvals import TextKind, kind_of
 from memtui.model.layer import Load
 from memtui.model.memory import Memory
+from memtui.text.regex import Regex
 
 _LAYOUTS = ("native", "squad", "globs", "on-demand")
-_FILES = re.compile(
+_FILES = Regex(
     r"(\.claude/)?CLAUDE\.md|\.claude/rules/.+\.md|AGENTS(\.override)?\.md|SOUL\.md"
     r"|\.cursorrules|\.cursor/rules/.+\.mdc|\.clinerules(/.+\.md)?"
     r"|(adr|docs?/(adrs?|(architecture/)?decisions))/(.+/)?(?i:adr[-_]?)?\d+[-_][^/]+\.md"
 )
-_NESTED_FILES = re.compile(r"(?:[^./][^/]*/){1,4}(CLAUDE\.md|AGENTS\.md)")
+_NESTED_FILES = Regex(r"(?:[^./][^/]*/){1,4}(CLAUDE\.md|AGENTS\.md)")
 _SKIPPED_FOLDERS = {"node_modules", "vendor", "venv", "target", "dist", "build", "third_party"}
 
 

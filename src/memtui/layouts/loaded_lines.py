@@ -7,8 +7,9 @@ from memtui.text.blocks.scanner import TAG
 from memtui.text.blocks.tree import Block, Kind
 from memtui.text.content import split_end, split_lines
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 
-HEADER = re.compile(r"---[^\S\n]*\n(.*?)---[^\S\n]*\n?", re.DOTALL)
+HEADER = Regex(r"---[^\S\n]*\n(.*?)---[^\S\n]*\n?", re.DOTALL)
 """Such a tool drops all from a first line of "---" to the next three dashes, even if it is not YAML."""
 
 

@@ -7,13 +7,14 @@ from collections.abc import Iterator
 
 from memtui.model.machine import is_outside
 from memtui.model.transcripts import Access, Touch
+from memtui.text.regex import Regex
 
 _PRINTERS = ("cat", "sed", "head", "tail", "nl", "less", "more", "bat")
-_WORTH_PARSING = re.compile(r"\.md|\.markdown|\.txt|rules|memtui", re.IGNORECASE)
+_WORTH_PARSING = Regex(r"\.md|\.markdown|\.txt|rules|memtui", re.IGNORECASE)
 _LONGEST_COMMAND = 4000
 # sed's "-i", "-Ei.bak" or "--in-place"
-_IN_PLACE = re.compile(r"-[a-zA-Z]*i|--in-place")
-_HOME = re.compile(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
+_IN_PLACE = Regex(r"-[a-zA-Z]*i|--in-place")
+_HOME = Regex(r"^(?:~|\$HOME|\$\{HOME\})(?=/|$)")
 _SEPARATORS = "();|&\n"
 
 

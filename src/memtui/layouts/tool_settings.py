@@ -4,7 +4,6 @@ Only that part is approved, compared and put back. The rest may change freely, a
 """
 
 import json
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,13 +12,14 @@ from typing import Any
 from memtui.errors import Refused
 from memtui.text import jsonc, toml_editing
 from memtui.text.content import line_end
+from memtui.text.regex import Regex
 
 Keys = tuple[str, ...]
 """The way to one value, such as ("context", "fileName")."""
 
 HOOKS = "hooks"
 """The key below which a tool lists its hooks. Of those, only memtui's own count."""
-_OWN_HOOK = re.compile(r"memtui.* hook ")
+_OWN_HOOK = Regex(r"memtui.* hook ")
 # The values below these keys are often tokens.
 _KEYS_WITH_SECRETS = {"env", "environment", "headers", "http_headers", "set"}
 _SHORTEST_SECRET = 6

@@ -11,9 +11,10 @@ from memtui.model.config import Config, Owners
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.text.globs import matches_whole
+from memtui.text.regex import Regex
 from memtui.text.secrets.redaction import Redaction
 
-_NO_REPLY = re.compile(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com")
+_NO_REPLY = Regex(r"(?:\d+\+)?([\w-]+)@users\.noreply\.github\.com")
 
 
 class Trust(Protocol):

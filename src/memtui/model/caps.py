@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from memtui.text.content import split_lines
+from memtui.text.regex import Regex
 
 CapCheck = Callable[[str, str], str]
 """Given a cap's name and its amount as the config has them, it says what is wrong, or returns ""."""
@@ -42,7 +43,7 @@ class Unit(StrEnum):
         return low
 
 
-_WRITTEN = re.compile(rf"([1-9][\d,_]{{0,14}}) ?({'|'.join(Unit)}|characters|chars)?", re.IGNORECASE)
+_WRITTEN = Regex(rf"([1-9][\d,_]{{0,14}}) ?({'|'.join(Unit)}|characters|chars)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

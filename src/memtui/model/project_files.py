@@ -1,11 +1,11 @@
 """All the files of the project around a store, in which layouts look for memory at any depth."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
 
 from memtui.model.machine import is_outside
 from memtui.model.paths import CONFIG_PATH, HOME
+from memtui.text.regex import Regex
 
 
 class Listing:
@@ -15,9 +15,9 @@ class Listing:
         self.paths = sorted(filter(_is_project_path, paths))
         self._ignored_folders = list(filter(_is_project_path, ignored_folders))
         self._candidates: dict[str, set[str]] = {}
-        self._by_name_pattern: dict[re.Pattern[str], list[str]] = {}
+        self._by_name_pattern: dict[Regex, list[str]] = {}
 
-    def with_name_like(self, pattern: re.Pattern[str]) -> list[str]:
+    def with_name_like(self, pattern: Regex) -> list[str]:
         if pattern not in self._by_name_pattern:
             matching = [path for path in self.paths if pattern.fullmatch(path, path.rfind("/") + 1)]
             self._by_name_pattern[pattern] = matching
@@ -59,7 +59,7 @@ class ProjectFiles:
         candidates = self._listing.candidates(name) | self._added.candidates(name)
         return sorted(filter(self._exists, candidates))
 
-    def with_name_like(self, pattern: re.Pattern[str]) -> list[str]:
+    def with_name_like(self, pattern: Regex) -> list[str]:
         """List those of `paths` whose file name matches."""
         return sorted({*self._listing.with_name_like(pattern), *self._added.with_name_like(pattern)})
 

@@ -1,6 +1,5 @@
 """Find the blocks that a name means: `path:12`, `path:12-18`, `path:12#2`, or a block's id."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from memtui.errors import NotFound, UsageError
@@ -11,9 +10,10 @@ from memtui.snapshot.blocks import BlockNode, all_blocks, block_tree, block_with
 from memtui.text.blocks.tree import Kind
 from memtui.text.content import split_lines
 from memtui.text.display import quoted
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
-_PLACE = re.compile(r"(?P<file>.+):(?P<first>\d{1,9})(?:[-–](?P<last>\d{1,9})|#(?P<part>\d{1,4}))?")
+_PLACE = Regex(r"(?P<file>.+):(?P<first>\d{1,9})(?:[-–](?P<last>\d{1,9})|#(?P<part>\d{1,4}))?")
 
 
 def find_blocks(snapshot: Snapshot, name: str) -> list[Memory]:

@@ -13,6 +13,7 @@ from memtui.text.blocks.tree import Kind, walk
 from memtui.text.diff import changed_runs
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 from memtui.text.secrets.detection import masked_text
 
 _METADATA_LABELS = {
@@ -27,8 +28,8 @@ _METADATA_LABELS = {
     "enforced by",
     "requested by",
 }
-_STARTS_FIELD = re.compile(r"\s*(?:\*\*[^*]{1,40}(?::\*\*|\*\*:)|📌|Why:)")
-_WORD = re.compile(r"\s*(?:[^\W\u2e80-\u9fff]+|\S)")
+_STARTS_FIELD = Regex(r"\s*(?:\*\*[^*]{1,40}(?::\*\*|\*\*:)|📌|Why:)")
+_WORD = Regex(r"\s*(?:[^\W\u2e80-\u9fff]+|\S)")
 _CONTEXT_ROWS = 1
 _MIN_FOLDED_ROWS = 2
 _MIN_PAIR_SCORE = 50

@@ -1,6 +1,5 @@
 """Find the one memory, block, proposal, work item or audit entry that a typed name means."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -13,13 +12,14 @@ from memtui.model.paths import STATE
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.block_lookup import find_blocks
+from memtui.text.regex import Regex
 
 Named = Memory | Proposal | WorkItem
 Item = TypeVar("Item", bound=Named)
 AnyWorkItem = TypeVar("AnyWorkItem", bound=WorkItem)
 
 _LISTED_CANDIDATES = 8
-_LEADING_STAMP = re.compile(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
+_LEADING_STAMP = Regex(r"^(?:\d{4}-\d\d-\d\d|\d{6}Z)-")
 
 
 def store_name(snapshot: Snapshot, name: str) -> str:

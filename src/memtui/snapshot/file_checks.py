@@ -3,16 +3,16 @@
 A finding's id is hashed from its message. To reword one brings back the findings that users have dismissed.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.text.conflicts import first_conflict
 from memtui.text.content import first_undecodable
+from memtui.text.regex import Regex
 
 # A control character, or a byte that could not be decoded
-_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1a\ud800-\udfff]")
+_NOT_TEXT = Regex("[\x00-\x08\x0e-\x1a\ud800-\udfff]")
 
 
 def is_binary(content: str) -> bool:

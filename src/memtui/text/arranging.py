@@ -11,11 +11,12 @@ from memtui.text.blocks.parser import DEEPEST_HEADING, highest_heading
 from memtui.text.blocks.tree import Block, Kind
 from memtui.text.content import line_end
 from memtui.text.outline import Outline, close_fences, outline_of_file, plain
+from memtui.text.regex import Regex
 from memtui.text.replacing import joined_texts
 from memtui.text.sections import find_section, heading_for, with_block
 
 # "- ", "* " or "12. "
-_MARKER = re.compile(r" {0,3}(?:(?P<number>\d{1,9})(?P<dot>[.)])|[-*+]) +")
+_MARKER = Regex(r" {0,3}(?:(?P<number>\d{1,9})(?P<dot>[.)])|[-*+]) +")
 
 
 def gathered(texts: Sequence[str]) -> str:

@@ -1,29 +1,29 @@
 """Find the commands, paths and web addresses that a passage mentions."""
 
-import re
 from collections.abc import Iterator
 
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import one_line
 from memtui.text.passages import Passage
+from memtui.text.regex import Regex
 
-URL = re.compile(r"https?://[^\s<>()\[\]`\"'*|]*[^\s<>()\[\]`\"'*|.,;:!?]")
-_CODE_SPAN = re.compile(r"`([^`]+)`")
-_SHELL_FENCE = re.compile(r"[\s>]*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|powershell|pwsh|bat|cmd)\b")
-_PLAIN_FENCE = re.compile(r"[\s>]*[`~]{3,} *(?:console|text)?\s*\n")
-_PROMPT_OR_COMMENT = re.compile(r"^[$>] |\s+# .*")
+URL = Regex(r"https?://[^\s<>()\[\]`\"'*|]*[^\s<>()\[\]`\"'*|.,;:!?]")
+_CODE_SPAN = Regex(r"`([^`]+)`")
+_SHELL_FENCE = Regex(r"[\s>]*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|powershell|pwsh|bat|cmd)\b")
+_PLAIN_FENCE = Regex(r"[\s>]*[`~]{3,} *(?:console|text)?\s*\n")
+_PROMPT_OR_COMMENT = Regex(r"^[$>] |\s+# .*")
 # "make test" or "CI=1 ./run --all", but not "x = 1" or "const y"
-_PROGRAM_AND_ARGUMENT = re.compile(
+_PROGRAM_AND_ARGUMENT = Regex(
     r"(?:[A-Z_]+=\S* )*(?!(?:const|let|var|def|fn|class|new|return|import|from|if|for|await|async|as|pub)\b)"
     r"/?[a-z.~][\w./-]*(?<!/) (?![=+*/<>|&!?:-]+ )[\w\"'$<./~@*-]"
 )
-_FLAG_OR_TOOL = re.compile(r"--[a-z][\w-]*(?:[= ].*)?$|(?:make|pytest|tox|nox|mypy|ruff|eslint|tsc|gofmt)$")
+_FLAG_OR_TOOL = Regex(r"--[a-z][\w-]*(?:[= ].*)?$|(?:make|pytest|tox|nox|mypy|ruff|eslint|tsc|gofmt)$")
 _EXTENSION = (
     r"(?:mdx?|txt|py|[cm]?[jt]sx?|jsonl?|ya?ml|toml|ini|cfg|conf|lock|sh|ps1|rs|go|rb|java|kt|swift|c|cc|cpp|"
     r"h|cs|php|lua|sql|html|s?css|xml|csv|env|tf)"
 )
-_WORD = re.compile(r"[\w.~/\\*{}<>@$-]+")
-_PATH = re.compile(
+_WORD = Regex(r"[\w.~/\\*{}<>@$-]+")
+_PATH = Regex(
     rf"(?!(?:Node|Next|Vue|Three)\.js$).*[\w*}}>]\.{_EXTENSION}"
     r"|(?:~|\.{1,2})?/[\w.].*/.*|(?:~|\.{1,2})/.+|\.[a-z][\w-]+/.*|[a-z][\w.-]+/(?:.+/)?"
     r"|\.(?:env|gitignore)(?:\.\w+)?|Makefile|Dockerfile"

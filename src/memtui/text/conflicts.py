@@ -1,12 +1,11 @@
 """Find and resolve the conflict markers that a git merge leaves."""
 
-import re
-
 from memtui.text.content import split_lines
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 
 # "<<<<<<< HEAD", "||||||| base", "=======" or ">>>>>>> branch"
-_MARKER = re.compile(r"(<{7}|\|{7}|={7}|>{7})(?: |\r?$)")
+_MARKER = Regex(r"(<{7}|\|{7}|={7}|>{7})(?: |\r?$)")
 
 
 def first_conflict(content: str) -> int | None:

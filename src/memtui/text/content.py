@@ -2,19 +2,20 @@
 
 import codecs
 import hashlib
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Self
 
+from memtui.text.regex import Regex
+
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 ENCODINGS = ("utf-8", *_BOMS)
 
 # A line with its end, or a last line that has none
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_LINE = Regex(r"[^\n]*\n|[^\n]+")
 # What a byte becomes if it cannot be decoded
-SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = Regex("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)

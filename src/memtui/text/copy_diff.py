@@ -10,14 +10,15 @@ from rapidfuzz import fuzz, process
 
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import rules_in
 
 _NOT_COMPARED = (Kind.SECTION, Kind.COMMENT, Kind.TAG, Kind.LONE_MARKER)
 COMPARED_WHOLE = (Kind.FENCE, Kind.CODE, Kind.TABLE)
 _LEAST_REWORDING_SCORE = 72
-_CAPITAL_FLAG = re.compile(r"(?<![\w-])-[A-Z]\b")
+_CAPITAL_FLAG = Regex(r"(?<![\w-])-[A-Z]\b")
 # The sentence with which a tool opens the file that it writes
-_INTRODUCTION = re.compile(r"this (?:file|document) (?:provides|gives|contains) (?:guidance|instructions)")
+_INTRODUCTION = Regex(r"this (?:file|document) (?:provides|gives|contains) (?:guidance|instructions)")
 
 
 class Piece(NamedTuple):

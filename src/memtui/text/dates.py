@@ -4,26 +4,27 @@ The messages here go into findings, and a finding's id is hashed from its messag
 the findings that users have dismissed.
 """
 
-import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 
+from memtui.text.regex import Regex
+
 # "2030-01-31"
-ISO_DATE = re.compile(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
+ISO_DATE = Regex(r"(?<!\d)(\d{4})-(\d\d)-(\d\d)(?!\d)")
 
 # "2030/1/31" or "20300131"
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d{4})(\d\d)(\d\d)(?!\d)")
+_YEAR_FIRST = Regex(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)|(\d{4})(\d\d)(\d\d)(?!\d)")
 # "31.1.2030" or "1/31/2030"
-_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_YEAR_LAST = Regex(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 # "31st january 2030"
-_DAY_MONTH = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?P<month>[a-z]{3,})[.,]?[ -](?P<year>\d{4})")
+_DAY_MONTH = Regex(r"(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?P<month>[a-z]{3,})[.,]?[ -](?P<year>\d{4})")
 # "jan. 31, 2030"
-_MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})")
+_MONTH_DAY = Regex(r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})")
 # "12h" or "3 days ago"
-_TIME_AGO = re.compile(r"(\d{1,6}) ?(m|h|d|w)(?:in|inute|our|ay|eek)?s?(?: ago)?")
+_TIME_AGO = Regex(r"(\d{1,6}) ?(m|h|d|w)(?:in|inute|our|ay|eek)?s?(?: ago)?")
 
-STARTS_WITH_DATE = re.compile(r"\W*\d{4}-\d\d-\d\d")
+STARTS_WITH_DATE = Regex(r"\W*\d{4}-\d\d-\d\d")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MINUTES_IN = {"m": 1, "h": 60, "d": 24 * 60, "w": 7 * 24 * 60}
 _MOST_MINUTES_AGO = 50 * 365 * 24 * 60

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from memtui.text.content import SURROGATE, with_lf
+from memtui.text.regex import Regex
 
 # Characters that draw nothing, move the cursor or reorder text. Joiners (U+200C, U+200D) are left
 # alone because emoji and several scripts need them.
@@ -13,10 +14,10 @@ INVISIBLE = (
     "\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
     "\ufeff\ufffe\uffff\ud800-\udfff\U000e0000-\U000e007f"
 )
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_ESCAPABLE = re.compile(f"[{INVISIBLE}⟦]")
+_INVISIBLE = Regex(f"[{INVISIBLE}]")
+_ESCAPABLE = Regex(f"[{INVISIBLE}⟦]")
 # "⟦xFF⟧" for a byte that is not UTF-8, or "⟦u200B⟧" for a character
-_ESCAPE = re.compile(r"⟦(?:x([89A-F][0-9A-F])|u((?:10|[0-9A-F])?[0-9A-F]{4}))⟧")
+_ESCAPE = Regex(r"⟦(?:x([89A-F][0-9A-F])|u((?:10|[0-9A-F])?[0-9A-F]{4}))⟧")
 # A byte that is not UTF-8 is decoded to this code plus its own value.
 _BYTE_OFFSET = 0xDC00
 

@@ -7,17 +7,18 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.display import one_line
 from memtui.text.parts import text_start
 from memtui.text.passages import Passage, Sentence
+from memtui.text.regex import Regex
 
 _TITLE_LENGTH = 100
 _LONG_LEAD_IN = 240
-_BOLD_LEAD = re.compile(r"[^\w*`\[]*\[?\*\*(.+?)\*\*")
+_BOLD_LEAD = Regex(r"[^\w*`\[]*\[?\*\*(.+?)\*\*")
 # A sentence with one of these words early on depends on the sentence before it.
-_REFERS_BACK = re.compile(
+_REFERS_BACK = Regex(
     r"\W*(?:so|then|but|and|otherwise|alternatively|instead|hence|therefore|thus|also|both|either|neither)\b"
     r"|(?:\S+\s+){0,3}\W*(?:it|its|this|that|these|those|they|them|there|such)\b",
     re.IGNORECASE,
 )
-_COMMENT = re.compile(r"(?://|#|--) ")
+_COMMENT = Regex(r"(?://|#|--) ")
 _IN_A_LIST = (Kind.ITEM, Kind.ENTRY, Kind.TABLE, Kind.ROW)
 
 

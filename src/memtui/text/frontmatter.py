@@ -11,30 +11,31 @@ from functools import lru_cache
 
 from memtui.text import plain_yaml
 from memtui.text.plain_yaml import KeyLines, Value, YamlError
+from memtui.text.regex import Regex
 
 MAX_SIZE = 64 * 1024
 
 # "---", perhaps after blank lines
-_OPENING = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
+_OPENING = Regex(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
 # "---" or "...", alone on a line
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+_CLOSING = Regex(r"^(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)", re.MULTILINE)
 # The key in 'title: A' or '"my key" : A'
-_KEY = re.compile(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
+_KEY = Regex(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
 # The key in "title:A", which is not valid YAML
-_KEY_WITHOUT_SPACE = re.compile(r"(\w[\w-]*):")
+_KEY_WITHOUT_SPACE = Regex(r"(\w[\w-]*):")
 # A key's line, then the indented or listed lines that continue its value: "tags:\n- a\n- b\n"
-_ITEM = re.compile(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
+_ITEM = Regex(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
 # The value in "  - a"
-_QUOTED = re.compile(r"\"[^\"\\]*\"|'[^']*'")
-_LIST_VALUE = re.compile(r"^\s*- +(.*\S)", re.MULTILINE)
+_QUOTED = Regex(r"\"[^\"\\]*\"|'[^']*'")
+_LIST_VALUE = Regex(r"^\s*- +(.*\S)", re.MULTILINE)
 # Several keys with no blank line between them: "title: A\ntags:\n- a\n"
-_RUN_OF_KEYS = re.compile(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
+_RUN_OF_KEYS = Regex(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")
 # Any blank lines and comments, then a key or the end: "# note\ntitle:"
-_STARTS_WITH_KEY = re.compile(r"(?:[ \t]*(?:#[^\n]*)?\r?\n)*(?:[ \t]*[\"']?\w[\w .-]*[\"']?[ \t]*:|\Z)")
+_STARTS_WITH_KEY = Regex(r"(?:[ \t]*(?:#[^\n]*)?\r?\n)*(?:[ \t]*[\"']?\w[\w .-]*[\"']?[ \t]*:|\Z)")
 # The spaces in "  title: A", on the first line that is not a comment
-_FIRST_INDENT = re.compile(r"^([ \t]*)[^\s#]", re.MULTILINE)
+_FIRST_INDENT = Regex(r"^([ \t]*)[^\s#]", re.MULTILINE)
 # The "  # note" in "title: A  # note"
-_TRAILING_COMMENT = re.compile(r"""[ \t]+#[^"'\r\n]*(?=\r?\n)""")
+_TRAILING_COMMENT = Regex(r"""[ \t]+#[^"'\r\n]*(?=\r?\n)""")
 
 _LineError = tuple[int, str]
 """A line number and a message."""

@@ -1,11 +1,12 @@
 """Match paths against globs, as rules, the config and CODEOWNERS write them."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from memtui.text.regex import Regex
+
 # A `**` that is not a whole part of the path, as in `src/**.ts`. People mean it to cross folders too.
-_STARS_INSIDE_A_NAME = re.compile(r"(?<=[^/*{,])\*{2,}|\*{2,}(?=[^/*},])")
+_STARS_INSIDE_A_NAME = Regex(r"(?<=[^/*{,])\*{2,}|\*{2,}(?=[^/*},])")
 
 
 def matches_whole(pattern: str, path: str) -> bool:

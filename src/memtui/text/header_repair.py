@@ -5,8 +5,9 @@ import re
 from memtui.text import plain_yaml
 from memtui.text.frontmatter import header_items, read_header, second_header
 from memtui.text.plain_yaml import Value, YamlError
+from memtui.text.regex import Regex
 
-_TAB_INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+_TAB_INDENT = Regex(r"^[ \t]+", re.MULTILINE)
 
 
 def repair_header(content: str) -> str:

@@ -1,6 +1,6 @@
 """Recognize an English command by how it starts: "Run the tests", but not "Run times are long"."""
 
-import re
+from memtui.text.regex import Regex
 
 # Verbs that give a command wherever they start a clause, even in a report
 _ADVICE = """
@@ -35,7 +35,7 @@ _ALSO_NOUNS = """
     touch trace track trigger trim trust turn type update upgrade upload watch work
 """
 _ADVICE_VERBS = frozenset(_ADVICE.split())
-ADVICE_VERB = re.compile("|".join(_ADVICE.split()))
+ADVICE_VERB = Regex("|".join(_ADVICE.split()))
 _NOUN_VERBS = frozenset(_ALSO_NOUNS.split())
 PLAIN_VERBS = _ADVICE_VERBS | frozenset(_PLAIN_VERBS.split())
 VERBS = PLAIN_VERBS | _NOUN_VERBS
@@ -50,16 +50,16 @@ _OTHER_WORDS = """
     when whenever where whether which while who why with within without yet
 """
 _NOT_VERBS = frozenset(_OTHER_WORDS.split())
-_INFLECTED = re.compile(r"(?:[^s]s|ed|ing|ly)$")
+_INFLECTED = Regex(r"(?:[^s]s|ed|ing|ly)$")
 
 # "Please first re-run": the words before the verb, the verb, and the rest
-_START = re.compile(
+_START = Regex(
     r"(?:(?:please|first|then|also|just|only|now|next|finally|instead|otherwise|and|so|but|\w{3,}ly),? ){0,3}"
     r"(?:re-|double-)?(?P<verb>[a-z]+)(?P<rest>$|[ ,.!/].*)"
 )
-_STARTS_WITH_OBJECT = re.compile(rf" {_OBJECT}")
+_STARTS_WITH_OBJECT = Regex(rf" {_OBJECT}")
 # What follows a noun: "Test [files are] slow", "Use [of] mocks", "Build [failed]"
-_AFTER_NOUN = re.compile(
+_AFTER_NOUN = Regex(
     r" (?:of|\w{3,}ed(?:$|[.,]| (?:in|on|at|with|by|to)\b))(?!\w)"
     rf"|(?: (?!{_OBJECT}|(?:that|what|which|if|when|whether|how|why|there|sure|you|they)\b)[^ ,]+){{0,3}}?"
     r" (?:is|are|was|were|has|have|had|can|will|lives?)\b"

@@ -1,7 +1,6 @@
 """Remove, replace and add the entries of an index or of a hub note. Other entries stay byte for byte."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -13,12 +12,13 @@ from memtui.text.link_places import Entry, Prose, cell_around, entries_in, is_in
 from memtui.text.links import Pointer, links_in, wiki_name, with_links_replaced, with_references_inlined
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import Span, text_start, without_part
+from memtui.text.regex import Regex
 from memtui.text.removal import without_blocks
 
 IsGone = Callable[[Pointer], bool]
 
 # An item that only names the group below it: "Billing:" or "**Billing**"
-_GROUP_LABEL = re.compile(r"[^\n\[]{1,60}:[*_]*|\*\*[^*\n\[]{1,40}(?<![.!])\*\*")
+_GROUP_LABEL = Regex(r"[^\n\[]{1,60}:[*_]*|\*\*[^*\n\[]{1,40}(?<![.!])\*\*")
 
 
 def without_entries(

@@ -7,7 +7,9 @@ from functools import lru_cache
 from itertools import pairwise, zip_longest
 from typing import Any
 
-_TOKEN = re.compile(
+from memtui.text.regex import Regex
+
+_TOKEN = Regex(
     r'"(?:[^"\\\n]|\\.)*"'  # a string
     r"|//[^\n]*|/\*.*?\*/"  # a comment
     r"|[{}\[\],:]"  # punctuation
@@ -16,16 +18,16 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 # The spaces before a key, as in '  "name": 1'
-_INDENT = re.compile(r'^([ \t]+)"', re.MULTILINE)
+_INDENT = Regex(r'^([ \t]+)"', re.MULTILINE)
 
-_JSON5_TOKEN = re.compile(
+_JSON5_TOKEN = Regex(
     r"""(?P<quote>["'])(?P<text>(?:\\.|(?!(?P=quote))[^\\\n])*)(?P=quote)"""
     r"|//[^\n]*|/\*.*?\*/"  # a comment
     r"|(?P<word>[\w$.+-]+)",  # a key with no quotes, a number, true, false or null
     re.DOTALL,
 )
-_JSON_WORD = re.compile(r"true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?")
-_ESCAPE_OR_QUOTE = re.compile(r'\\\r?\n|\\.|"')
+_JSON_WORD = Regex(r"true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?")
+_ESCAPE_OR_QUOTE = Regex(r'\\\r?\n|\\.|"')
 
 _Tokens = Sequence[re.Match[str]]
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, Sentence, passages_of
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import plain_words
 from memtui.text.rules import is_byline
 
@@ -58,18 +59,18 @@ _NAMES = {
 }
 # "2. Final verdict (after the fix)" names a part. "Decision tree" does not.
 _PATTERNS = {
-    part: re.compile(
+    part: Regex(
         r"(?:(?:the|our|final|key|permanent|overall|executive|proposed|blocking|core) )?"
         rf"(?:{names})(?: \d+)?(?: ?\(.*\))?\W*"
     )
     for part, names in _NAMES.items()
 }
-_BOLD_LABEL = re.compile(r"\*\*(?P<name>[^*:：\n]{1,40})(?:[:：]\*\*|\*\*[:：]|\.?\*\*$)\s*")
-_PLAIN_LABEL = re.compile(r"(?P<name>[^\W\d][\w; ]{1,24})(?::(?:\s+|$)|：| [—–] )")
+_BOLD_LABEL = Regex(r"\*\*(?P<name>[^*:：\n]{1,40})(?:[:：]\*\*|\*\*[:：]|\.?\*\*$)\s*")
+_PLAIN_LABEL = Regex(r"(?P<name>[^\W\d][\w; ]{1,24})(?::(?:\s+|$)|：| [—–] )")
 # Some tools paste a whole document after a label: "**Why:** ## Context"
-_HEADING_AFTER_LABEL = re.compile(r"^\*\*\w+:\*\* +(?=#{1,6} )", re.MULTILINE)
+_HEADING_AFTER_LABEL = Regex(r"^\*\*\w+:\*\* +(?=#{1,6} )", re.MULTILINE)
 # A label starts a sentence, even if the line above has no full stop.
-_LINE_WITH_LABEL = re.compile(r"(?<=\S)[ \t]*\n(?=(?:Why|Rationale|Reason|Decision|Rule|Context): )")
+_LINE_WITH_LABEL = Regex(r"(?<=\S)[ \t]*\n(?=(?:Why|Rationale|Reason|Decision|Rule|Context): )")
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ENTRY)
 
 

@@ -1,6 +1,5 @@
 """Find the blocks of a file in which a person has written links, and the index entries among those links."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,11 +9,12 @@ from memtui.text.blocks.tree import Block, Kind
 from memtui.text.links import Pointer, inline_prose_of, links_in
 from memtui.text.outline import Outline
 from memtui.text.parts import Span, entry_spans, text_start
+from memtui.text.regex import Regex
 
 _NOT_PROSE = (Kind.FENCE, Kind.CODE, Kind.COMMENT, Kind.DIVIDER, Kind.TAG, Kind.LONE_MARKER)
 _NEIGHBOURS = 5
 # The text of a table's cell. A "|" in a wiki link does not end it.
-_CELL = re.compile(r"(?:\[\[[^\[\]\n]*\]\]|\\.|[^|\r\n])+")
+_CELL = Regex(r"(?:\[\[[^\[\]\n]*\]\]|\\.|[^|\r\n])+")
 
 
 class Entry(NamedTuple):

@@ -1,16 +1,16 @@
 """Tell which of some files a link leads to, and find the lines that may hold such a link without parsing."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from urllib.parse import unquote
 
 from memtui.text.links import Pointer, resolve_link, wiki_name
+from memtui.text.regex import Regex
 
 # "%20" or "%C3%A9", but never an encoded line end
-_ENCODED = re.compile(r"%[2-9A-Fa-f][0-9A-Fa-f](?:%[2-9A-Fa-f][0-9A-Fa-f])*")
-_WIKI_TARGET = re.compile(r"\[\[([^\[\]|#\n]{1,200})")
+_ENCODED = Regex(r"%[2-9A-Fa-f][0-9A-Fa-f](?:%[2-9A-Fa-f][0-9A-Fa-f])*")
+_WIKI_TARGET = Regex(r"\[\[([^\[\]|#\n]{1,200})")
 _FEW_FILES = 20
 
 

@@ -10,12 +10,13 @@ from urllib.parse import quote, unquote
 from memtui.text.blocks.tree import Kind, walk
 from memtui.text.content import split_lines
 from memtui.text.outline import shared_outline
+from memtui.text.regex import Regex
 
 # "<!-- a comment -->" within a paragraph, or "`inline code`"
-_COMMENT_OR_CODE = re.compile(
+_COMMENT_OR_CODE = Regex(
     r"<!--(?:(?!\n\s*\n).){0,2000}?-->|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)", re.DOTALL
 )
-_LINK = re.compile(
+_LINK = Regex(
     # "[label]", which may wrap, and may hold one more pair of brackets
     r"\[(?P<label>(?:\\.|[^\[\]\\\n]|\n(?![ \t]*(?:\r?\n|[-*+] ))|\[[^\[\]\n]{0,100}\]){0,300})\]"
     # then "(<a file.md>)" or "(file.md)"
@@ -29,12 +30,10 @@ _LINK = re.compile(
     re.MULTILINE,
 )
 # "https://example.com", "#section" or "//example.com"
-_NOT_A_FILE = re.compile(r"[A-Za-z][\w+.-]+:|#|//")
+_NOT_A_FILE = Regex(r"[A-Za-z][\w+.-]+:|#|//")
 # "[label][name]", "[name][]" or "[name]"
-_REFERENCE = re.compile(
-    r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\[\]\n]{0,200})\])?(?![(:\]])"
-)
-_NOT_A_LINE_END = re.compile(r"[^\r\n]")
+_REFERENCE = Regex(r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\[\]\n]{0,200})\])?(?![(:\]])")
+_NOT_A_LINE_END = Regex(r"[^\r\n]")
 
 
 @dataclass(frozen=True)

@@ -8,45 +8,46 @@ from typing import NamedTuple
 from memtui.text.blocks.tree import Kind
 from memtui.text.imperatives import PLAIN_VERBS, VERBS
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import instructs, plain_words
 from memtui.text.terms import TermKind, stems_of, terms_of
 from memtui.text.vocabulary import NEGATIONS
 
 # "9:30" or "09:30:00Z"
-TIME_OF_DAY = re.compile(r"\b\d\d?:\d\d(?::\d\d)?Z?")
-_TIME_STAMP = re.compile(
+TIME_OF_DAY = Regex(r"\b\d\d?:\d\d(?::\d\d)?Z?")
+_TIME_STAMP = Regex(
     rf"\W*(?:\d{{4}}-\d\d-\d\d\W*)?(?:{TIME_OF_DAY.pattern}(?: ?(?:UTC|[AP]M)\b)?)?[\s\]:*—–-]*"
 )
 # "Reminder: ", "**Ops** — " or "Learned again that "
-_LEAD_IN = re.compile(
+_LEAD_IN = Regex(
     r"^(?:[^:—`]{1,50}(?::\**| —) +"
     r"|(?:I |we )?(?:\w+ed|found|remember|note|turns out)(?: again| today)? that ){1,3}",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r" \([^()]*\)")
-_PATH_OF_A_NOTE = re.compile(r"(?<!\S)\S+\.md\b")
+_ASIDE = Regex(r" \([^()]*\)")
+_PATH_OF_A_NOTE = Regex(r"(?<!\S)\S+\.md\b")
 _LONGEST_CLAUSE = 400
 
 # What the writer did that day, or means to do
-_ACTIVITY = re.compile(
+_ACTIVITY = Regex(
     r"(?:i |we )?(?:also |then |just |re-)?(?:\w+[^e\W]ed|ran|wrote|sent|read|did|made|met|had|took|went|"
     r"built|got|found|spent|woke|ate|(?:work|check|runn|start|wait|continu|look)ing)\b|(?:todo|next|tomorrow|plan)\b"
 )
 # How things stood that day
-_STATUS = re.compile(
+_STATUS = Regex(
     r"\b(?:today|tonight|yesterday|this (?:morning|session|run)|currently|as usual|nothing|heartbeat\w*"
     r"|weather|routine"
     r"|no (?:new|changes?|issues?|errors?|alerts?|updates?|action|urgent|unread|blockers?))\b"
     r"|\b(?:is|are|looks?|seems?|remains?|stays?) (?:all |still |now )?(?:ok|fine|good|green|healthy|normal|"
     r"nominal|stable|quiet|empty|clean|clear|up|online|operational|idle|done|complete|pending|unchanged|\w+ing)\b"
 )
-_VERB = re.compile(
+_VERB = Regex(
     r"\S (?:is|are|has|have|can|cannot|only|does|needs?|(?:is|are|does|do|ca|wo)n't|means|likes|hates|wants|"
     r"lives|costs|works|ist|sind|est|sont|es|son)\b."
     # An unknown verb shows by its ending and the next word: "it expires after"
     r"|\S [a-z]+[^s\W]s (?:at|on|in|every|each|after|when|the|an?|to|out|only|if|with|from|\d+|\w+ly)\b"
 )
-_CJK = re.compile(r"[\u3040-\u9fff]")
+_CJK = Regex(r"[\u3040-\u9fff]")
 
 
 class Claim(NamedTuple):

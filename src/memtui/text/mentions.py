@@ -11,17 +11,18 @@ from typing import NamedTuple
 from cachetools import LRUCache, cached
 
 from memtui.text.links import links_in, resolve_link, wiki_name
+from memtui.text.regex import Regex
 
 MARKDOWN_SUFFIXES = (".md", ".mdc", ".mdx")
 
-_SUFFIX = re.compile(r"\.md[cx]?(?![\w-])")
+_SUFFIX = Regex(r"\.md[cx]?(?![\w-])")
 # It is matched against the text read backwards from the suffix, which is much quicker than a search.
-_REVERSED_PATH = re.compile(r"[\w./~+-]+")
+_REVERSED_PATH = Regex(r"[\w./~+-]+")
 _LONGEST_PATH = 300
 # "`old-plan`", as an index names a note
-_STEM_IN_CODE = re.compile(r"`([^\W_]+(?:[-_][^\W_]+)+)`")
+_STEM_IN_CODE = Regex(r"`([^\W_]+(?:[-_][^\W_]+)+)`")
 # "Read this when you cut a release: docs/releasing.md"
-_SAYS_TO_READ = re.compile(r"\bread\b.{0,200}\bwhen\b", re.IGNORECASE)
+_SAYS_TO_READ = Regex(r"\bread\b.{0,200}\bwhen\b", re.IGNORECASE)
 
 
 class Form(Enum):

@@ -3,7 +3,6 @@
 Line ends make no difference here, and every result has LF.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,9 +11,10 @@ from memtui.errors import Conflict
 from memtui.text.content import with_lf
 from memtui.text.diff import changed_runs
 from memtui.text.display import quoted
+from memtui.text.regex import Regex
 
 # What comes before a heading's words, such as "### 2030-01-31: ". It differs from one layout to the next.
-_HEADING_START = re.compile(r"#+ +(\d{4}-\d\d-\d\d\S* +)?")
+_HEADING_START = Regex(r"#+ +(\d{4}-\d\d-\d\d\S* +)?")
 
 
 @dataclass(frozen=True)

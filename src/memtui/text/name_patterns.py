@@ -1,12 +1,13 @@
 """Recognise the files that a text names by a pattern, such as `plan-*`, or by a range of patterns."""
 
-import re
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from memtui.text.regex import Regex
+
 # "`plan-*`", or "`step1-*` … `step9-*`"
-_PATTERN = re.compile(r"`([\w-]{2,}\*[\w.-]*)`(?: ?(?:…|\.\.\.?|–|to|through) ?`([\w-]{2,}\*[\w.-]*)`)?")
-_NUMBERED = re.compile(r"(\D*)(\d{1,9})")
+_PATTERN = Regex(r"`([\w-]{2,}\*[\w.-]*)`(?: ?(?:…|\.\.\.?|–|to|through) ?`([\w-]{2,}\*[\w.-]*)`)?")
+_NUMBERED = Regex(r"(\D*)(\d{1,9})")
 
 
 def is_named_by_pattern(path: str, text: str) -> bool:

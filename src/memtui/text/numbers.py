@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from memtui.text.regex import Regex
+
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
 # Digits that name something, and measure nothing
 _NAME = (
@@ -16,7 +18,7 @@ _NAME = (
     r" ~?#?\d+(?:[.-]\d+)*"
 )
 _NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = re.compile(
+_NUMBER = Regex(
     rf"(?<![\w.])(?:(?P<name>{_NAME})(?!\w)"
     r"|(?<![A-Za-z][-:])(?P<currency>[$€£¥])?"
     rf"(?P<value>\d{{1,15}}(?:,\d{{3}}){{0,5}}(?:\.\d{{1,9}})?|(?i:{'|'.join(_NUMBER_WORDS)})\b)"
@@ -43,7 +45,7 @@ _UNITS = {
     ]
     for name in names.split()
 }
-_SMALL_WORD = re.compile(
+_SMALL_WORD = Regex(
     r"(?:an?|and|are|as|at|be|but|by|for|from|i[fns]|of|o[nr]|so|than|the|then|to|vs|was|when|with)$"
 )
 

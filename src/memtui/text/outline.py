@@ -11,12 +11,13 @@ from functools import cached_property, lru_cache
 from memtui.text.blocks.parser import DEEPEST_HEADING, parse_blocks
 from memtui.text.blocks.tree import Block, Kind, walk
 from memtui.text.frontmatter import read_header
+from memtui.text.regex import Regex
 
 # "---", "***" or "___"
-_HORIZONTAL_RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$")
+_HORIZONTAL_RULE = Regex(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$")
 # "**By:** Ada" or "- **By**: Ada"
-_FIELD = re.compile(r"(?:[-*>] +)?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:)[ \t]*(.*)")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_FIELD = Regex(r"(?:[-*>] +)?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:)[ \t]*(.*)")
+_COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from memtui.text.blocks.scanner import ITEM_MARKER
 from memtui.text.links import Pointer, inline_prose_of, links_in
+from memtui.text.regex import Regex
 
 # Stars, emoji and bold marks, which may stand before an entry's link
 _DECORATION = r"(?:[^\w\s·•;,|/.:→\[\]()`\"']|_|[ \t])*"
 _CHECKBOX = r"(?:\[[ xX]\] )?"
-_LEAD_IN = re.compile(rf"{_CHECKBOX}(?:(?P<words>[^\n]{{1,80}}(?::|→|->| [—–-])[*_]*\s+))?{_DECORATION}")
-_SEPARATOR = re.compile(rf"(?P<separator>\s*[·•;,|]\s*|\s+/\s+|(?<=[.!?])\s+|\s*\n[ \t]*){_DECORATION}\Z")
-_SENTENCE_END = re.compile(
+_LEAD_IN = Regex(rf"{_CHECKBOX}(?:(?P<words>[^\n]{{1,80}}(?::|→|->| [—–-])[*_]*\s+))?{_DECORATION}")
+_SEPARATOR = Regex(rf"(?P<separator>\s*[·•;,|]\s*|\s+/\s+|(?<=[.!?])\s+|\s*\n[ \t]*){_DECORATION}\Z")
+_SENTENCE_END = Regex(
     # The mark comes first, since looking back from every character is slow.
     r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\bincl.)[*_\"'”’)]{0,4}(?P<gap>\s+)"
     r"|[。！？](?P<wide_gap>\s*)"

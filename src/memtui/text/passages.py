@@ -14,14 +14,15 @@ from memtui.text.blocks.tree import Block, Kind
 from memtui.text.frontmatter import read_header, second_header
 from memtui.text.outline import Outline, outline_of_body, outline_of_file
 from memtui.text.parts import SEPARATORS, Span, entry_spans, sentence_spans, text_start
+from memtui.text.regex import Regex
 
 # The "(a.md)" of a link, which a move may change, and the marks of emphasis and code
-_MARKUP = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)|[*_`\[\]\\]")
+_MARKUP = Regex(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)|[*_`\[\]\\]")
 # The date and the number that a tool may put before a title: "2030-01-31: ", "12. "
-_TITLE_PREFIX = re.compile(r"^(?:\d{4}-\d\d-\d\d\S*\s+|\d+\.\s+|decision:\s+|[—–-]\s+)+")
+_TITLE_PREFIX = Regex(r"^(?:\d{4}-\d\d-\d\d\S*\s+|\d+\.\s+|decision:\s+|[—–-]\s+)+")
 _PIN = "📌"
 """It starts a note of its own, even with no blank line above it."""
-_QUOTE_MARKS = re.compile(r"^[ \t]*(?:>[ \t]?)+")
+_QUOTE_MARKS = Regex(r"^[ \t]*(?:>[ \t]?)+")
 
 
 class Sentence(NamedTuple):

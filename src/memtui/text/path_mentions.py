@@ -1,14 +1,14 @@
 """Find the two ways of naming a file that are not Markdown links: `@imports`, and paths in code spans."""
 
-import re
 from collections.abc import Iterator
 
 from memtui.text.links import Pointer, inline_prose_of
+from memtui.text.regex import Regex
 
 # "@docs/style.md", but not the end of an email address
-_IMPORT = re.compile(r"(?<!\S)@(?P<path>(?:\\ |[^\s#`])+\.\w+)")
+_IMPORT = Regex(r"(?<!\S)@(?P<path>(?:\\ |[^\s#`])+\.\w+)")
 # "`docs/style.md`"
-_PATH_IN_CODE = re.compile(r"(?<!`)`(?P<path>[^`\s]{1,300}\.\w+)`(?!`)")
+_PATH_IN_CODE = Regex(r"(?<!`)`(?P<path>[^`\s]{1,300}\.\w+)`(?!`)")
 
 
 def imports_in(paragraph: str) -> Iterator[Pointer]:
@@ -19,7 +19,7 @@ def paths_in_code(paragraph: str) -> Iterator[Pointer]:
     return _pointers(_PATH_IN_CODE, paragraph)
 
 
-def _pointers(pattern: re.Pattern[str], text: str) -> Iterator[Pointer]:
+def _pointers(pattern: Regex, text: str) -> Iterator[Pointer]:
     for match in pattern.finditer(text):
         yield Pointer(
             line=text.count("\n", 0, match.start()),

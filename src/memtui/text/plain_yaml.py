@@ -1,7 +1,8 @@
 """Read and write YAML in which every scalar is text, so that `007` and `no` stay as they were typed."""
 
-import re
 from typing import TypeAlias
+
+from memtui.text.regex import Regex
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 KeyLines = dict[tuple[str, ...], int]
@@ -11,11 +12,11 @@ MAX_DEPTH = 20
 
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
 # 'key: some words' or 'key: "some words"', in ASCII and with nothing that YAML treats specially
-_SIMPLE_LINE = re.compile(
+_SIMPLE_LINE = Regex(
     r"""([A-Za-z_][A-Za-z0-9_-]{0,60}): (?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! ))\n"""
 )
 # "some words", "commit:4be21c0" or "2030-01-31"
-_SAFE_UNQUOTED = re.compile(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
+_SAFE_UNQUOTED = Regex(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
 _BOOLEANS_AND_NULL = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
 
 

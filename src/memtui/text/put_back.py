@@ -10,8 +10,9 @@ from memtui.text.diff import keep_line_ends
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import text_start
 from memtui.text.passages import Passage, passages_of, words_of
+from memtui.text.regex import Regex
 
-_LINK_TARGET = re.compile(r"\]\(([^()\s]+)\)|\[\[([^\[\]]+)\]\]")
+_LINK_TARGET = Regex(r"\]\(([^()\s]+)\)|\[\[([^\[\]]+)\]\]")
 
 
 def with_entry(source: str, span: range, target: str, entries: Sequence[range]) -> str:

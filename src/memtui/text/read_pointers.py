@@ -7,9 +7,10 @@ from memtui.text.content import line_end, split_lines, with_lf, with_line_end
 from memtui.text.display import one_line
 from memtui.text.outline import Outline, outline_of_file
 from memtui.text.passages import passages_of, words_of
+from memtui.text.regex import Regex
 
 # "Read when needed: `a.md`", or "Read this when you deploy: `a.md`", alone or after a title
-_POINTER = re.compile(r"(?:^|— )read (?:this )?when .*: `?[^`\n]+\.mdc?`?\s*$", re.IGNORECASE | re.MULTILINE)
+_POINTER = Regex(r"(?:^|— )read (?:this )?when .*: `?[^`\n]+\.mdc?`?\s*$", re.IGNORECASE | re.MULTILINE)
 
 
 def pointer_sentence(path: str, when: str = "") -> str:

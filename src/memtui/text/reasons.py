@@ -9,28 +9,29 @@ from memtui.text.labelled_sentences import Part, labelled_sentences, part_named,
 from memtui.text.outline import Outline
 from memtui.text.parts import text_start
 from memtui.text.passages import without_bold
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import plain_words
 
 # "Why we chose it", "Reasons for the change", or "Because" alone
-_STARTS_WITH_WHY = re.compile(r"(?:why|rationale|reasons?|reasoning)\b|because\W*$")
+_STARTS_WITH_WHY = Regex(r"(?:why|rationale|reasons?|reasoning)\b|because\W*$")
 # "Root cause analysis" or "Root cause of the outage"
-_STARTS_WITH_CAUSE = re.compile(r"root causes?\b")
+_STARTS_WITH_CAUSE = Regex(r"root causes?\b")
 # "**Why it failed:**", "- **Why**:" or "**Why it matters.**"
-_BOLD_LABEL = re.compile(
+_BOLD_LABEL = Regex(
     r"(?:^[-*> ]{0,12}?|[.!?] {1,4})\*\*(?P<name>[^*\n]{1,120}?)(?:[:：.?]\*\*|\*\*[:：]|\*\*\s*$)"
 )
 # "Why:" or "_Root cause:_", at the start of a line or of a sentence
-_PLAIN_LABEL = re.compile(
+_PLAIN_LABEL = Regex(
     r"(?:^[-*> ]{0,12}|[.!?] {1,4})[*_]{0,3}(?P<name>[^\W_]+(?: [^\W_]+)?)[*_]{0,3}[:：][*_]*"
 )
 # What a template leaves for its user to fill in
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = Regex(
     r"\W*(?:(?:tbd|tba|tbc|todo|n/?a|none|unknown|because|to be \w+|fill (?:this |me )?in)\W*)?"
     r"|todo\b.*|<[^<>]*>|\{[^{}]*\}+|\[[^\[\]]*\]",
     re.IGNORECASE,
 )
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_GIVES_REASON = re.compile(
+_COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
+_GIVES_REASON = Regex(
     r"(?:\b(?:because|so that|due to|or else|caused by|in order to|to (?:avoid|prevent))|[,;—] (?:so|since)"
     r"|\botherwise,?) \W*\w|なぜなら|ため[、。に]|ので、|因为|由于",
     re.IGNORECASE,

@@ -1,6 +1,5 @@
 """Shape a new text so that it can stand where a block stood, and put blocks in another order."""
 
-import re
 from collections.abc import Sequence
 from textwrap import dedent, indent
 
@@ -10,8 +9,9 @@ from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline, close_fences, demote_headings
 from memtui.text.parts import text_start
+from memtui.text.regex import Regex
 
-_NUMBER = re.compile(r"\s*\d+(?=[.)]\s)")
+_NUMBER = Regex(r"\s*\d+(?=[.)]\s)")
 
 
 def in_place_of(old: str, shape: Kind, new: str, old_title: str = "") -> str:

@@ -1,27 +1,27 @@
 """Tell from one sentence's words whether it instructs. `rules.py` adds where the sentence stands."""
 
-import re
 from functools import lru_cache
 
 from memtui.text.imperatives import ADVICE_VERB, VERBS, is_advice, is_command, is_plain_command
+from memtui.text.regex import Regex
 
 _CODE_WORD = "‹code›"
-_CODE_OR_LINK = re.compile(r"`[^`]*`|\[\[[^\[\]]*\]\]|https?://\S+")
-_MARKUP = re.compile(r"(?<=\])\([^()\s]*\)|\[[ xX]\]|[*\[\]]|(?<!\w)_+|_+(?!\w)")
+_CODE_OR_LINK = Regex(r"`[^`]*`|\[\[[^\[\]]*\]\]|https?://\S+")
+_MARKUP = Regex(r"(?<=\])\([^()\s]*\)|\[[ xX]\]|[*\[\]]|(?<!\w)_+|_+(?!\w)")
 # Bullets, numbers, emoji and quotation marks before the first word
-_DECORATION = re.compile(r"^(?:[^\w‹]|\d+[.)] )+")
+_DECORATION = Regex(r"^(?:[^\w‹]|\d+[.)] )+")
 # The end of a label or of a clause
-_CLAUSE_END = re.compile(r"(: |; |[.!] | [-–] | ?— ?| ?→ ?| [-=]> | \(| ?\| ?)")
-_CONDITION = re.compile(
+_CLAUSE_END = Regex(r"(: |; |[.!] | [-–] | ?— ?| ?→ ?| [-=]> | \(| ?\| ?)")
+_CONDITION = Regex(
     r"(?:if|when|whenever|before|after|once|unless|until|while|where|for|in|on|to|at|during|as|with)\b"
 )
 
-_NEVER_FIRST = re.compile(r"(?:(?:please|so|and|but|then) )?(?:never|always|do not|don't|must)(?![\w-])")
-_NEVER_AND_NEXT_WORD = re.compile(r"(?:never|always|do not|don't)\b(?: ever)? ?([a-z]*)")
+_NEVER_FIRST = Regex(r"(?:(?:please|so|and|but|then) )?(?:never|always|do not|don't|must)(?![\w-])")
+_NEVER_AND_NEXT_WORD = Regex(r"(?:never|always|do not|don't)\b(?: ever)? ?([a-z]*)")
 _BEFORE_A_COMMAND = (", ", " and ", " but ", " so ", " to ", "please ")
 _READERS = ("we ", "you ", "agents ")
-_STORY_WORD = re.compile(r"never|always|must|should")
-_STORY = re.compile(
+_STORY_WORD = Regex(r"never|always|must|should")
+_STORY = Regex(
     r"\b(?:had|was|were|has|have|did|would|could|'d|'ve) (?:\w+ly |also |almost |not )?(?:never|always)\b"
     r"|\b(?:never|always) (?:\w+ly )?(?:\w+[^e\W]ed|been|ran|saw|got|had|was|were|did|made|took|came|went|"
     r"found|knew|left|sent|wrote|built)\b"
@@ -31,34 +31,34 @@ _STORY = re.compile(
     r"|\bshould (?:now|fix|help|work|improve|be (?:fine|enough|ok))\b"
 )
 # A present state, which is no story: "secrets are never logged"
-_STANDING_BAN = re.compile(r"\b(?:is|are|be) (?:never|always) \w+ed\b")
-_OBLIGATION = re.compile(
+_STANDING_BAN = Regex(r"\b(?:is|are|be) (?:never|always) \w+ed\b")
+_OBLIGATION = Regex(
     r" (?:must|mustn't|shall|should|shouldn't|make sure|be sure to|be careful|may not|may only|"
     r"under no circumstances|from now on|going forward|(?:you|agents?) (?:need|have) to|"
     r"(?:is|are|remains?) (?:strictly )?(?:forbidden|prohibited|banned|mandatory|off[- ]limits|"
     r"not (?:allowed|permitted)))\b"
 )
-_POLICY_WORD = re.compile(
+_POLICY_WORD = Regex(
     r"\b(?:never|always|do not|don't|you can(?:not|'t)|required?s?|forbidden|prohibited|banned|mandatory|"
     r"allowed|permitted|prefer(?:s|red)?|avoid|needs?|approves?|ha(?:ve|s) to|you may|we use|"
     r"go(?:es)? (?:in|into|through|under)|belongs? (?:in|to|under)|not acceptable)\b"
     r"|(?:^|[:;—] )no (?!longer)|(?:^|[:;] )only |(?<!-)\bonly(?:[.!]?$|[,;:]| [—–(-])"
 )
-_JAPANESE_OR_CHINESE = re.compile(
+_JAPANESE_OR_CHINESE = Regex(
     r"必ず|決して|絶対に|禁止|必須|厳禁|[てで]は(?:いけ|なら|なり)|なければ(?:なら|なり|いけ)|ないで(?:くだ|下)さい"
     r"|(?:する|ない|使う|書く)こと。?$|べき"
     r"|必须|不要(?![なだでにと])|不得|严禁|嚴禁|务必|務必|切勿|请勿|請勿|绝不|始终|不允许|不准"
 )
-_GERMAN_FRENCH_OR_SPANISH = re.compile(
+_GERMAN_FRENCH_OR_SPANISH = Regex(
     r" (?:niemals|nie|immer|muss|müssen|musst|(?:darf|dürfen) (?:nicht|kein\w*)|verboten"
     r"|jamais|toujours|doit|doivent|il faut|ne pas|interdite?s?|obligatoire"
     r"|nunca|jamás|siempre|debe[ns]?|prohibid[oa]s?|obligatori[oa])\b"
 )
-_RULE_LABEL = re.compile(
+_RULE_LABEL = Regex(
     r"(?:\w+ ){0,2}(?:rule|directive|principle|policy|constraint|convention|guardrail|invariant)(?: \d+)?: \S"
     r"|(?:how to apply|do|don't|avoid|required|forbidden|lesson): \S"
 )
-_POLICY_LABEL = re.compile(r"(?:important|critical|warning|caution): \S")
+_POLICY_LABEL = Regex(r"(?:important|critical|warning|caution): \S")
 
 
 @lru_cache(maxsize=2**12)

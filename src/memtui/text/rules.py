@@ -11,21 +11,22 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.imperatives import is_plain_command
 from memtui.text.parts import sentence_spans
 from memtui.text.passages import Passage, Sentence, words_of
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import has_ban, instructs, plain_words
 
-_SHOUTED = re.compile(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T)\b")
+_SHOUTED = Regex(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T)\b")
 # A line that starts with one of these words, after any bullet, number or bold label
-_STRICT_LINE = re.compile(
+_STRICT_LINE = Regex(
     r"^[ \t#>*\-\d.:]*(?:\*\*\w+:?\*\*:?[ \t]*)?[*_]*(?P<words>(?:never|always|do not|don['’]t)\b.*)",
     re.IGNORECASE | re.MULTILINE,
 )
-_BYLINE = re.compile(
+_BYLINE = Regex(
     r"(?:by|authors?|from|date|when|created|updated|last \w+ed|status|source|requested by|decided by|"
     r"captured by|owner|reviewers?|timestamp|id|tags|related): "
 )
 
 # "Review rules" and "Rules for tests" name rules. "Rule engine" does not.
-_NAMES_RULES = re.compile(
+_NAMES_RULES = Regex(
     r"\b(?:rules?|directives?|principles?|conventions?|constraints?|guardrails?|guidelines?|polic(?:y|ies)|"
     r"standards|invariants?|boundaries|requirements|discipline|practices|preferences|anti-?patterns|"
     r"non-negotiables?|red lines|do'?s|don'?ts|code style|coding style|style guide|definition of done|"
@@ -34,22 +35,20 @@ _NAMES_RULES = re.compile(
     r"|ルール|規則|規約|原則|禁止|规则|规范|原则"
 )
 # Titles that make sense only with the items below them: "Never", "Before you push"
-_OPENS_RULES = re.compile(
+_OPENS_RULES = Regex(
     r"(?:do|avoid|required|forbidden|prohibited|not allowed|mandatory|ask first|must(?: not)?)\W*$"
     r"|(?:never|always|do not|don't)(?![\w-])"
     r"|before (?:you|\w+ing|every|each|any|an?)\b|when (?:not )?to \w"
     r"|style$|.*\b(?:to avoid|not to do|checklist before)\b"
 )
-_NAMES_REFERENCE = re.compile(
+_NAMES_REFERENCE = Regex(
     r"\b(?:overview|tree|structure|layout|architecture|stack|commands|scripts|references?|links|pointers|"
     r"resources|examples?|background|context|history|historical|changelog|log|status|current|glossary|"
     r"about|rationale|see also)\b|\d{4}-\d\d-\d\d"
 )
-_RULE_COLUMN = re.compile(
-    r"(?:^|\| )(?:rules?|do|don't|do not|never|always|avoid|(?:use )?instead) ?(?:\||$)"
-)
+_RULE_COLUMN = Regex(r"(?:^|\| )(?:rules?|do|don't|do not|never|always|avoid|(?:use )?instead) ?(?:\||$)")
 # "- `cart.js` - prices and totals"
-_DESCRIBES_A_FILE = re.compile(r"[\s*`-]*[\w./-]+(?:\.[a-z]{1,4}|/)[*`]*(?: [-–—] |: )")
+_DESCRIBES_A_FILE = Regex(r"[\s*`-]*[\w./-]+(?:\.[a-z]{1,4}|/)[*`]*(?: [-–—] |: )")
 _LONGEST_CODE_RULE = 8
 
 _CODE = (Kind.FENCE, Kind.CODE)

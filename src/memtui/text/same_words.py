@@ -1,10 +1,10 @@
 """Tell whether two texts have the same words, or say the same in nearly the same words."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from memtui.text.regex import Regex
 from memtui.text.terms import Term, TermKind, numbers_of, terms_of
 from memtui.text.vocabulary import NEGATIONS
 
@@ -13,8 +13,8 @@ Triple = tuple[bytes, bytes, bytes]
 
 # Keeps the bytes of letters and digits, in lower case, and turns every other ASCII character into a space.
 ONLY_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256)).lower()
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_NOT_ASCII = Regex(r"[^\x00-\x7f]")
+_LINK_TARGET = Regex(r"\]\([^()\s]*\)")
 _NEGATION = "!"
 _LEAST_SHARED = 0.75
 # In a shorter sentence, one word in place of another usually makes it a different rule.

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from memtui.text.display import folded
+from memtui.text.regex import Regex
 from memtui.text.terms import without_ending
 from memtui.text.vocabulary import words
 
@@ -19,11 +20,11 @@ _STOP_WORDS = words("""
 
 # Thai and Lao, kana, Chinese characters and Hangul. Spaces do not show where their words end.
 _UNSPACED = "\u0e00-\u0eff\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff"
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
-_WORD = re.compile(r"[^\W_]+")
+_UNSPACED_RUN = Regex(f"[{_UNSPACED}]+")
+_WORD = Regex(r"[^\W_]+")
 _PUNCTUATION_TO_SPACE = str.maketrans(dict.fromkeys(string.punctuation, " "))
 # Japanese grammar: only hiragana, or a particle beside any character
-_GRAMMAR = re.compile("[\u3041-\u309f]+|[のはをにがでとへも].|.[のはをにがでとへも]")
+_GRAMMAR = Regex("[\u3041-\u309f]+|[のはをにがでとへも].|.[のはをにがでとへも]")
 
 
 def words_of(text: str) -> list[str]:

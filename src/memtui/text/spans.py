@@ -5,7 +5,6 @@ listed in the span, so one hash finds the lines in both places, and each place g
 """
 
 import hashlib
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +12,10 @@ from functools import cached_property
 from itertools import islice
 
 from memtui.text.content import split_end
+from memtui.text.regex import Regex
 
 # The "##" of "## Title", or the "../notes/" of "[Title](../notes/a.md)"
-_PART = re.compile(r"^#{1,6}(?= )|(?<=\]\()(?:[\w.%~-]+/)*")
+_PART = Regex(r"^#{1,6}(?= )|(?<=\]\()(?:[\w.%~-]+/)*")
 _GAP = "\n"
 """Stands for a part in a shape. No line holds it."""
 _DIGEST_LENGTH = 20

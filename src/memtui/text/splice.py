@@ -1,13 +1,13 @@
 """Append a block to a text, and turn a title into a safe name."""
 
-import re
 import unicodedata
 
+from memtui.text.regex import Regex
 from memtui.text.secrets.detection import without_secrets
 
 # A run of letters and digits in any script, such as "café" or "2030"
-_WORD = re.compile(r"[^\W_]+")
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_WORD = Regex(r"[^\W_]+")
+_RESERVED_ON_WINDOWS = Regex(r"con|prn|aux|nul|com\d|lpt\d")
 # File systems limit a name in bytes, not in characters.
 _MOST_SLUG_BYTES = 160
 

@@ -7,21 +7,22 @@ from memtui.text.dates import STARTS_WITH_DATE
 from memtui.text.imperatives import is_plain_command
 from memtui.text.labelled_sentences import LabelledSentence, Part, labelled_sentences
 from memtui.text.parts import sentence_spans
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import instructs, plain_words
 
-_RULE_WORD = re.compile(r"\b(?:always|never|must|do not|don['’]t|avoid)\b", re.IGNORECASE)
+_RULE_WORD = Regex(r"\b(?:always|never|must|do not|don['’]t|avoid)\b", re.IGNORECASE)
 _OPENING_CHARACTERS = 600
 _LONGEST_RULE = 400
 # "How to apply:" or "**Rule (Ada, 2030-01-31):**"
-_LABEL = re.compile(
+_LABEL = Regex(
     r"^[*_]*(?:how to apply|(?:the |user )?(?:rule|directive))(?: \([^()]*\))?[*_]*[:.][*_]* +", re.IGNORECASE
 )
 # It makes sense only after another sentence.
-_POINTS_BACK = re.compile(
+_POINTS_BACK = Regex(
     r"(?:it|they|this|that|these|those|so|instead|otherwise)\b|(?:\S+ ){1,3}it\b"
     r"|(?:\S+ ){1,3}(?:this|that|them|so)(?: again)?\W*$"
 )
-_ENDS_SENTENCE = re.compile(r"[.!?。]\W*$")
+_ENDS_SENTENCE = Regex(r"[.!?。]\W*$")
 
 
 @lru_cache(maxsize=2**14)

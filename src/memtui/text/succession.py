@@ -3,35 +3,37 @@
 import re
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
+
 # It stands in for each name, so that the words of a title are never read as part of the sentence.
 _NAME = "\0"
-_SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|。")
+_SENTENCE_END = Regex(r"[.!?;](?:\s+|$)|。")
 _DATE = r"\d{4}-\d\d-\d\d(?:T[\d:.-]+Z?)?"
 # The words around a name that do not narrow it, as in "the earlier decision X from 2030-01-31"
 _FILLER = (
     rf"(?:[\s:,&+*_`]|{_DATE}|\b(?:and|both|the|our|earlier|previous|old|decisions?|records?|entry|entries"
     r"|in|from|of|on|dated|above|below|fully|full|entirely|completely)\b)"
 )
-_ONLY_FILLER = re.compile(rf"{_FILLER}*", re.IGNORECASE)
+_ONLY_FILLER = Regex(rf"{_FILLER}*", re.IGNORECASE)
 # "X (a remark), Y and Z"
-_LIST_OF_NAMES = re.compile(rf"{_NAME}(?:{_FILLER}|\([^(){_NAME}]*\)|{_NAME})*", re.IGNORECASE)
+_LIST_OF_NAMES = Regex(rf"{_NAME}(?:{_FILLER}|\([^(){_NAME}]*\)|{_NAME})*", re.IGNORECASE)
 # What may follow the names without narrowing them: nothing, an explanation, or another verb
-_EXPLANATION = re.compile(r"$|[—–(-]|(?:which|because|since|see|amends|extends|not)\b", re.IGNORECASE)
-_PART = re.compile(
+_EXPLANATION = Regex(r"$|[—–(-]|(?:which|because|since|see|amends|extends|not)\b", re.IGNORECASE)
+_PART = Regex(
     r"§|(?<![\w-])(?:part(?:s|ly|ial|ially)?|portions?|aspects?|clauses?|sections?|paragraphs?|points?|items?"
     r"|only|except|mostly|largely|otherwise|the rest|remainder)(?![\w-])",
     re.IGNORECASE,
 )
-_STAYS_TRUE = re.compile(
+_STAYS_TRUE = Regex(
     r"\b(?:still|remains?|stays?|stands?|kept|retained|unchanged|unaffected|in force)\b", re.IGNORECASE
 )
 # "Superseded for the web app" or "by X as far as hosting goes"
-_FOR_SOME_CASES = re.compile(
+_FOR_SOME_CASES = Regex(
     rf"(?:^|{_NAME})[\s,(*_]*(?:for|where|when|regarding|as (?:far as|to|regards)|with (?:respect|regard))\b",
     re.IGNORECASE,
 )
 # What a status may say before "superseded", if it means the whole: "Accepted 2030-01-31, now"
-_BEFORE_WHOLE = re.compile(
+_BEFORE_WHOLE = Regex(
     rf"(?:[\W_]|{_DATE}|\b(?:status|accepted|approved|adopted|proposed|rejected|deprecated|obsolete|retired"
     r"|and|but|now|then|later|since|on|this|decision|record|adr|is|was|has|been|fully)\b)*",
     re.IGNORECASE,
@@ -44,7 +46,7 @@ class Claim(NamedTuple):
     in_part: bool
 
 
-def read_supersedes(text: str, name_pattern: re.Pattern[str]) -> Claim:
+def read_supersedes(text: str, name_pattern: Regex) -> Claim:
     """Read the text after "Supersedes". Unless it plainly means the whole, it means a part."""
     sentence, *later = _SENTENCE_END.split(name_pattern.sub(_NAME, text.replace(_NAME, " ")))
     listed = _LIST_OF_NAMES.search(sentence)
@@ -60,7 +62,7 @@ def read_supersedes(text: str, name_pattern: re.Pattern[str]) -> Claim:
     return Claim(names, in_part=any(map(_names_a_part, remarks)))
 
 
-def read_superseded(before: str, after: str, name_pattern: re.Pattern[str]) -> Claim:
+def read_superseded(before: str, after: str, name_pattern: Regex) -> Claim:
     """Read the text on each side of "superseded" in a status. It means the whole, unless it names a part."""
     masked = name_pattern.sub(_NAME, after.replace(_NAME, " "))
     sentence, *later = _SENTENCE_END.split(masked)

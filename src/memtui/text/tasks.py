@@ -2,6 +2,8 @@
 
 import re
 
+from memtui.text.regex import Regex
+
 _TASKS = {
     r"(?:code|pr|pull request) review|review (?:guide|checklist|process)|reviewing": "you review code",
     r"debugging|troubleshoot|common (?:errors|problems|issues)": "something does not work",
@@ -17,13 +19,13 @@ _TASKS = {
     r"skills? (?:ecosystem|registry|authoring|development)": "you work on skills",
 }
 # "Adding a route", "How to add a route"
-_NAMES_TASK = re.compile(
+_NAMES_TASK = Regex(
     r"[\W\d]*(?:how to (?P<verb>(?!apply|use this|work\b)\w.*)"
     r"|(?P<doing>(?:add|creat|pinn|generat|register|regenerat)ing \w.*))",
     re.IGNORECASE,
 )
 # What guards against harm, or comes up in every task, is never one task's business.
-_FOR_EVERY_TASK = re.compile(
+_FOR_EVERY_TASK = Regex(
     r"\b(?:every|always|never|each|before|commits?|security|secrets?|safety|exposure|privacy|mandatory)\b",
     re.IGNORECASE,
 )

@@ -1,11 +1,11 @@
 """Cut a text into the terms that are compared: word stems, names, and numbers with their units."""
 
-import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
 from memtui.text.vocabulary import (
     FILLER,
     NUMBER_WORDS,
@@ -14,7 +14,7 @@ from memtui.text.vocabulary import (
     UNITS,
 )
 
-_TOKEN = re.compile(
+_TOKEN = Regex(
     r"(?P<backtick>`+)"
     # An address, a date, "#12", "ADR-7", "P8" or a commit's hash
     r"|(?P<citation>https?://[^\s`)]+|\d{4}-\d\d(?:-\d\d)?|[#§]\s?\d[\d.]*|[A-Z]{2,}-\d+\b|[A-Z]\d+\w*"
@@ -23,10 +23,10 @@ _TOKEN = re.compile(
     # A Japanese or Chinese character counts as a word. "a.py", "src/app" and "--force" are one word each.
     r"|(?P<word>[\u3040-\u9fff]|(?<!\w)--?[a-zA-Z][\w-]*|[^\W\d_][^\W\u3040-\u9fff]*(?:[./'][a-zA-Z]\w*)*|[%:=])"
 )
-_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)")
-_ENDING = re.compile(r"(?<=\w{3})(?:ations?|ing|ed|ie[sd]|es|(?<!s)s|e|(?<![aeou])y)$")
-_DOUBLED_LETTER = re.compile(r"([a-z])\1$")
-_LOOKS_LIKE_CODE = re.compile(r"[./_]|^-")
+_LINK_TARGET = Regex(r"(?<=\])\([^()\s]*\)")
+_ENDING = Regex(r"(?<=\w{3})(?:ations?|ing|ed|ie[sd]|es|(?<!s)s|e|(?<![aeou])y)$")
+_DOUBLED_LETTER = Regex(r"([a-z])\1$")
+_LOOKS_LIKE_CODE = Regex(r"[./_]|^-")
 
 
 class TermKind(Enum):

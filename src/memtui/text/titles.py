@@ -9,14 +9,15 @@ from urllib.parse import unquote
 from memtui.text.display import one_line
 from memtui.text.links import inline_prose_of
 from memtui.text.outline import Heading, plain
+from memtui.text.regex import Regex
 
 _SECTION_NAMES = frozenset(
     {"background", "context", "description", "goal", "instructions", "introduction", "overview", "problem"}
     | {"purpose", "root cause", "status", "summary", "symptom", "symptoms", "usage", "what", "why"}
 )
-_SLUG = re.compile(r"[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
+_SLUG = Regex(r"[a-z0-9]+(?:[_-]+[a-z0-9]+)+")
 # "[Label](note.md)" or "[[note|Label]]", at the start of a line, an item or a cell, or after " · "
-_ENTRY = re.compile(
+_ENTRY = Regex(
     r"(?:^[ \t]*(?:[-*+] |\d+[.)] )?|[·|] )[^\w\[\n]{0,8}"
     r"(?:\[(?P<label>[^\[\]\n]{1,200})\]\((?P<target>[^()\s#]{1,300}\.md)\)"
     r"|\[\[(?P<wiki>[^\[\]|#\n]{1,200})\|(?P<alias>[^\[\]\n]{1,200})\]\])",

@@ -4,16 +4,17 @@ A diff records these numbers. An undo counts again: more copies mean that someon
 and fewer mean that the copy which it found may be another one.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
+
 # The "##" in "## Title"
-_HEADING = re.compile(r"#{1,6}(?=[ \t])")
-_BULLET = re.compile(r"^[*+] ")
+_HEADING = Regex(r"#{1,6}(?=[ \t])")
+_BULLET = Regex(r"^[*+] ")
 # "- [Title](file.md)"
-_POINTER = re.compile(r"[-*+] \[[^\]]*\]\(([^)\s]+)\)")
+_POINTER = Regex(r"[-*+] \[[^\]]*\]\(([^)\s]+)\)")
 # A heading counts for this many lines, so that no edit of other lines can hide that it has come back.
 _HEADING_COUNTS_AS = 1000
 

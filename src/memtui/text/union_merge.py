@@ -4,18 +4,18 @@ If two branches add an entry at one place, git writes the lines that they share 
 with one heading run together, and of two with one ending, the first loses it.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from memtui.text.dates import ISO_DATE
 from memtui.text.outline import Heading, Outline
+from memtui.text.regex import Regex
 
 # An entry has each of these once.
 _SINGLE_FIELDS = ("by", "author", "what", "why")
 # A divider, a bold line that serves as a heading, or the title of a document that is pasted into a field
-_NEW_PART = re.compile(r"---\s*$|\*\*[^*:]+\*\*\s*$|\*\*[^*]+\*\*:? +#+ ")
+_NEW_PART = Regex(r"---\s*$|\*\*[^*:]+\*\*\s*$|\*\*[^*]+\*\*:? +#+ ")
 
 
 class Splice(NamedTuple):

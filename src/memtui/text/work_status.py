@@ -2,12 +2,14 @@
 
 import re
 
-_FINISHED = re.compile(
+from memtui.text.regex import Regex
+
+_FINISHED = Regex(
     r"\b(?:merged|shipped|landed|fixed|resolved|done|completed?|closed|released|delivered|concluded|"
     r"finished|status update|progress update|wrap-up)\b|✅",
     re.IGNORECASE,
 )
-_OPEN = re.compile(
+_OPEN = Regex(
     r"\b(?:pending|todo|unfixed|unresolved|unmerged|uncommitted|in[ -](?:progress|flight)|blocked|wip|"
     r"not (?:yet )?(?:started|built|implemented|fixed|merged|done|verified|released|shipped)|"
     r"still open|ongoing|underway|awaiting|"
@@ -15,14 +17,14 @@ _OPEN = re.compile(
     r"|^\W*(?:next|current|active|now)\b|\b(?-i:OPEN)\b|\[ \]",
     re.IGNORECASE,
 )
-_ONLY_UNCHECKED = re.compile(r"\bverif(?:y|ication) pending\b", re.IGNORECASE)
-_CAPITALS = re.compile(r"(?<![\w./-])[A-Z]{2,}(?![\w/-]|\.\w)|✅")
-_FAILED = re.compile(
+_ONLY_UNCHECKED = Regex(r"\bverif(?:y|ication) pending\b", re.IGNORECASE)
+_CAPITALS = Regex(r"(?<![\w./-])[A-Z]{2,}(?![\w/-]|\.\w)|✅")
+_FAILED = Regex(
     r"\b(?:no-go|dead[ -](?:end|lever)s?|refuted|abandoned|shelved|won'?t ?fix|negative results?|"
     r"rejected|reverted)\b|^\W*tried\b",
     re.IGNORECASE,
 )
-_WARNS_OFF = re.compile(
+_WARNS_OFF = Regex(
     r"\b(?:do not|don['’]t|never) (?:re-?(?:try|attempt|open|visit)|try (?:this|that|it) again)\b"
     r"|\btried\b[^.\n]{0,120}\b(?:did not|didn['’]t) (?:work|help)\b",
     re.IGNORECASE,

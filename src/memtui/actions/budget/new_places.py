@@ -29,11 +29,12 @@ from memtui.text.content import Text, line_end, with_line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header, render_header
 from memtui.text.outline import outline_of_file
+from memtui.text.regex import Regex
 from memtui.text.sections import find_section
 from memtui.text.splice import slug
 
 # Characters that Windows forbids in a name, or that would end the path in a pointer.
-_UNSAFE_IN_PATH = re.compile(r"[^\w./+-]")
+_UNSAFE_IN_PATH = Regex(r"[^\w./+-]")
 _LONGEST_NAME = 200
 _SKILL_NAME_LENGTH = 40
 

@@ -1,6 +1,5 @@
 """The automatic fix for each rule that has one. To add one, write a function and list it in `FIXES`."""
 
-import re
 from collections.abc import Callable
 
 from memtui.actions.engine.amending import stage_amendment
@@ -26,11 +25,12 @@ from memtui.text.header_repair import repair_header
 from memtui.text.links import relative_link
 from memtui.text.outline import plain
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 
 _LONGEST_HOOK = 100
 _SUMMARISED = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 # A row's first cell, or the start of an item such as "- **Kiln**: gas"
-_LABEL = re.compile(r"\s*(?:\|([^|]+)\||[-*+] +([^:\n]{1,40}?)\**:\** )")
+_LABEL = Regex(r"\s*(?:\|([^|]+)\||[-*+] +([^:\n]{1,40}?)\**:\** )")
 
 
 def _repair_header(batch: FixBatch, finding: Finding) -> None:

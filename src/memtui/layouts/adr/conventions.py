@@ -1,15 +1,15 @@
 """The habits of one folder of records, which a change should follow."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from memtui.layouts.adr.record import AdrFile, Style, status_word
+from memtui.text.regex import Regex
 
 # "✅ Accepted" at the start of "✅ Accepted on Monday"
-_START_OF_STATUS = re.compile(r"(?:[^\w\s*\[(-]+ *)?[A-Za-z]+")
+_START_OF_STATUS = Regex(r"(?:[^\w\s*\[(-]+ *)?[A-Za-z]+")
 # "superseded by DR-0042", with no link
-_CITED_BY_NUMBER = re.compile(r"(?i:super[sc]eded by) (?P<prefix>A?DR[- ]?)(?P<number>\d+)")
+_CITED_BY_NUMBER = Regex(r"(?i:super[sc]eded by) (?P<prefix>A?DR[- ]?)(?P<number>\d+)")
 
 
 class Conventions:

@@ -11,20 +11,21 @@ from memtui.layouts.borrowed_folders import is_borrowed
 from memtui.model.config import folder_error
 from memtui.model.snapshot import StoreContext
 from memtui.text.outline import plain
+from memtui.text.regex import Regex
 
 _COMMON_FOLDERS = (
     *("doc/adr", "doc/adrs", "doc/decisions", "doc/architecture/decisions"),
     *("docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions"),
     "adr",
 )
-_ADR_NAME = re.compile(r"\.?adrs?|(?:architectur(?:e|al)[-_ ])?decision[-_ ]records?", re.IGNORECASE)
-_HINT_IN_NAME = re.compile(r"(?<![a-z])adrs?(?![a-z])|decision", re.IGNORECASE)
-_OTHER_KIND_OF_NAME = re.compile(
+_ADR_NAME = Regex(r"\.?adrs?|(?:architectur(?:e|al)[-_ ])?decision[-_ ]records?", re.IGNORECASE)
+_HINT_IN_NAME = Regex(r"(?<![a-z])adrs?(?![a-z])|decision", re.IGNORECASE)
+_OTHER_KIND_OF_NAME = Regex(
     r"_?(?:blog|posts|tutorials?|lessons|migrations?|change-?logs?|changes|release[-_]notes)", re.IGNORECASE
 )
 _STATUSES = ("accepted", "proposed", "rejected", "superseded", "superceded", "deprecated")
-_DECISION_HEADING = re.compile(r"(?:the )?decision(?: outcome| taken| made)?")
-_ANY_SIGN = re.compile(r"decision|status|\badr", re.IGNORECASE)
+_DECISION_HEADING = Regex(r"(?:the )?decision(?: outcome| taken| made)?")
+_ANY_SIGN = Regex(r"decision|status|\badr", re.IGNORECASE)
 _SAMPLE_SIZE = 5
 _SAMPLE_LENGTH = 30_000
 

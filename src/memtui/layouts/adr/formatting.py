@@ -10,10 +10,11 @@ from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
 from memtui.text.outline import Outline, demote_headings
 from memtui.text.reasons import labelled_why
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
 # "**Why:** it is faster", up to the next blank line or bold label
-_WHY = re.compile(r"^[*_]*Why[*_]*:[*_]* *(.+(?:\n(?!\s*$|\*\*).+)*)\n*", re.MULTILINE)
+_WHY = Regex(r"^[*_]*Why[*_]*:[*_]* *(.+(?:\n(?!\s*$|\*\*).+)*)\n*", re.MULTILINE)
 
 
 def format_record(

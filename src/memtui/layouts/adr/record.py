@@ -12,41 +12,40 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.content import line_end, split_end, split_lines
 from memtui.text.frontmatter import read_header, set_keys
 from memtui.text.outline import outline_of_body, plain
+from memtui.text.regex import Regex
 from memtui.text.sections import with_block
 from memtui.text.succession import Claim, read_superseded, read_supersedes
 
 # "0007-use-postgres.md", "ADR-7.md", "20300131-title.md" or "2030-01-31-title.md", but not "0000-template.md"
-FILE_NAME = re.compile(
+FILE_NAME = Regex(
     r"(?P<prefix>(?i:a?dr|decision)[-_ ]?)?(?P<number>\d{4}-\d\d-\d\d|\d{8}|\d{1,5})"
     r"(?:[-_ ](?!(?i:(?:adr[-_])?template\.md))[^/]+|(?(prefix)|(?!)))\.md"
 )
 # "7. " or "ADR-0007: " at the start of a title
-NUMBERED_TITLE = re.compile(r"(?:A?DR[- ]?)?\d+[.:] +", re.IGNORECASE)
-ADR_TITLE = re.compile(r"\W*(?:ADR\W{0,3}\d|ADR:|(?i:architectur(?:e|al) decision record)\W{0,3}(?:\d|:))")
+NUMBERED_TITLE = Regex(r"(?:A?DR[- ]?)?\d+[.:] +", re.IGNORECASE)
+ADR_TITLE = Regex(r"\W*(?:ADR\W{0,3}\d|ADR:|(?i:architectur(?:e|al) decision record)\W{0,3}(?:\d|:))")
 # A file name that starts with this many digits has a date there, not a serial number.
 _DATE_DIGITS = 8
 
-_SUPERSEDED = re.compile(r"super[sc]eded\b", re.IGNORECASE)
+_SUPERSEDED = Regex(r"super[sc]eded\b", re.IGNORECASE)
 # The " by " between "Superseded" and a name
-_BEFORE_NAME = re.compile(r"^\W*(?:by\b|in part\b)?\W*")
+_BEFORE_NAME = Regex(r"^\W*(?:by\b|in part\b)?\W*")
 # The rest of a template's line that was left blank: "Superseded by: N/A"
-_UNFILLED = re.compile(r"[- ]by\W*?(?:[:—–-]|\b(?:n/?a|none|nothing|null)\b)\W*", re.IGNORECASE)
+_UNFILLED = Regex(r"[- ]by\W*?(?:[:—–-]|\b(?:n/?a|none|nothing|null)\b)\W*", re.IGNORECASE)
 # "Supersedes", "- **Supercedes" or "Partly supersedes" at the start of a line
-_SUPERSEDES = re.compile(r"[-* ]*(?P<partly>part(?:ial)?ly )?super[sc]edes\b", re.IGNORECASE)
+_SUPERSEDES = Regex(r"[-* ]*(?P<partly>part(?:ial)?ly )?super[sc]edes\b", re.IGNORECASE)
 # "**Superseded by:** ADR-9" or "> Superseded by [the new rota](0009-rota.md)"
-_SUCCESSOR_FIELD = re.compile(r"[-*> ]*super[sc]eded[- ]by[*: ]*(?:\[|A?DR[- ]?\d)", re.IGNORECASE)
+_SUCCESSOR_FIELD = Regex(r"[-*> ]*super[sc]eded[- ]by[*: ]*(?:\[|A?DR[- ]?\d)", re.IGNORECASE)
 # "Amends ..." or "Date: ...", which is a new statement even with no blank line above it
-_NEW_STATEMENT = re.compile(r"[* ]*(?:Super[sc]ede|Amend|[A-Z][\w -]{0,30}\**:)")
+_NEW_STATEMENT = Regex(r"[* ]*(?:Super[sc]ede|Amend|[A-Z][\w -]{0,30}\**:)")
 # "Date: " or "* **Status:** "
-_FIELD = re.compile(
+_FIELD = Regex(
     r"(?:[-*] +)?(?:\*\*)?(status|date|deciders|decision-makers|tags|consulted|informed)"
     r"(?:\*\*)?:(?:\*\*)? *",
     re.IGNORECASE,
 )
 # "[Use Postgres](0007-use-postgres.md)" or "ADR-7"
-_REFERENCE = re.compile(
-    r"\[[^\]]{0,300}\]\(([^)#\s]{1,300})[^)]{0,100}\)|\bA?DR[- ]?(\d{1,8})\b", re.IGNORECASE
-)
+_REFERENCE = Regex(r"\[[^\]]{0,300}\]\(([^)#\s]{1,300})[^)]{0,100}\)|\bA?DR[- ]?(\d{1,8})\b", re.IGNORECASE)
 
 
 class Style(Enum):

@@ -1,6 +1,5 @@
 """Keep each archived block in a file of its own, with a header that says where it was."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Self
@@ -19,11 +18,12 @@ from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text, line_end, with_line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header, render_header
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 from memtui.text.whereabouts import Whereabouts, put_back, whereabouts_of
 
 # FILE.blocks/TITLE.md, in an archive folder
-_BLOCK_PATH = re.compile(r"(?P<file>.+)\.blocks/[^/]+\.md")
+_BLOCK_PATH = Regex(r"(?P<file>.+)\.blocks/[^/]+\.md")
 
 
 class BlockArchiver(Archiver):

@@ -1,6 +1,5 @@
 """The imports that a client does not follow in its own files of instructions."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from memtui.layouts.chain.client import Client
@@ -12,8 +11,9 @@ from memtui.model.finding import BROKEN_LINK, Finding, Repair
 from memtui.model.snapshot import StoreContext
 from memtui.text.content import split_end, split_lines
 from memtui.text.links import prose_of, resolve_link
+from memtui.text.regex import Regex
 
-_SAYS_TO_READ = re.compile(r"(?i)\b(?:read|see|load|follow|open)\b")
+_SAYS_TO_READ = Regex(r"(?i)\b(?:read|see|load|follow|open)\b")
 
 
 def import_misloads(

@@ -1,6 +1,5 @@
 """Find the skills, commands and subagents that Claude Code has."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -12,6 +11,7 @@ from memtui.layouts.skills import SKILL_FILE, skills_in
 from memtui.model.machine import is_outside
 from memtui.model.snapshot import StoreContext
 from memtui.text.frontmatter import Header
+from memtui.text.regex import Regex
 
 # The folders below `.claude/`
 SKILLS, COMMANDS, AGENTS = "skills", "commands", "agents"
@@ -19,7 +19,7 @@ FOLDERS = tuple(f".claude/{kind}" for kind in (SKILLS, COMMANDS, AGENTS))
 
 _SCOPES = {SKILLS: "with the skill {}", COMMANDS: "with the command /{}", AGENTS: "in the subagent {}"}
 # "Read" or "Bash(git add:*)"
-_TOOL = re.compile(r"[^\s,(]+(?:\([^)]*\))?")
+_TOOL = Regex(r"[^\s,(]+(?:\([^)]*\))?")
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,15 @@ from memtui.text import plain_yaml
 from memtui.text.content import with_lf
 from memtui.text.frontmatter import MAX_SIZE, Header
 from memtui.text.plain_yaml import YamlError
+from memtui.text.regex import Regex
 
 # "key: value", if the value is not in quotes and has a character that means something in YAML
-_UNQUOTED_VALUE = re.compile(
+_UNQUOTED_VALUE = Regex(
     r"""^([A-Za-z_-]+):[ \t]+(?!".*"$|'.*'$|[|>][+-]?$)(.*(?:[{}\[\]*&#!|>%@`]|: ).*)$""", re.MULTILINE
 )
-_INDENTING_TABS = re.compile(r"^\t+", re.MULTILINE)
+_INDENTING_TABS = Regex(r"^\t+", re.MULTILINE)
 # A comma that is not inside braces, as it is in "*.{ts,tsx}"
-_COMMA_BETWEEN_GLOBS = re.compile(r",(?![^{]*\})")
+_COMMA_BETWEEN_GLOBS = Regex(r",(?![^{]*\})")
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from memtui.layouts.claude.header import client_header
 from memtui.layouts.imports import ImportName
 from memtui.text.content import with_lf
+from memtui.text.regex import Regex
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -16,12 +17,12 @@ if TYPE_CHECKING:
 
 DEEPEST_IMPORT = 4
 
-_IMPORT = re.compile(r"(?<!\S)@((?:~/|[A-Za-z0-9._/-])(?:\\ |[^\s\\#])*)")
+_IMPORT = Regex(r"(?<!\S)@((?:~/|[A-Za-z0-9._/-])(?:\\ |[^\s\\#])*)")
 # An "@" that is not in the middle of an email address
-_MAY_BE_IMPORT = re.compile(r"(?<![A-Za-z0-9])@[~A-Za-z0-9._/-]")
+_MAY_BE_IMPORT = Regex(r"(?<![A-Za-z0-9])@[~A-Za-z0-9._/-]")
 # The punctuation after "see @a.md". After any other suffix, it counts as part of the name.
-_CLOSING_MARKS = re.compile(r"(?<=\.md)[.,;:!?)\]}]+$")
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_CLOSING_MARKS = Regex(r"(?<=\.md)[.,;:!?)\]}]+$")
+_COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
 _TEXT_SUFFIXES = """
     md txt text rst adoc asciidoc org tex latex log lock diff patch csv json yaml yml toml xml env ini cfg
     conf config properties html htm css scss sass less vue svelte astro ejs hbs pug jade erb js ts tsx jsx

@@ -1,6 +1,5 @@
 """Write the lists of skills, commands and subagents that Claude Code sends at start."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -10,10 +9,11 @@ from memtui.layouts.claude.settings import Settings
 from memtui.model.caps import Cap
 from memtui.model.layer import Layer
 from memtui.model.profile import LoadedAs, LoadedFile
+from memtui.text.regex import Regex
 
 _LONGEST_FIRST_LINE = 100
-_HEADING_MARKS = re.compile(r"^#+\s+")
-_LINE_BREAK = re.compile(r"\s*\n\s*")
+_HEADING_MARKS = Regex(r"^#+\s+")
+_LINE_BREAK = Regex(r"\s*\n\s*")
 # The angle brackets are escaped, so that a description cannot close the tag around the list.
 _ESCAPES = str.maketrans({"<": "&lt;", ">": "&gt;"})
 

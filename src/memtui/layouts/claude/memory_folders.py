@@ -1,6 +1,5 @@
 """Find the folders in which Claude Code and its subagents keep their notes."""
 
-import re
 from functools import cached_property
 
 from memtui.layouts.auto_memory.folder import INDEX, MemoryFolder
@@ -10,6 +9,7 @@ from memtui.layouts.claude.settings import Settings
 from memtui.model.machine import is_outside
 from memtui.model.ports import Files
 from memtui.model.snapshot import StoreContext
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
 AUTO_WORKSTREAM = "auto-memory"
@@ -19,7 +19,7 @@ _LONGEST_PROJECT_NAME = 200
 _SIGNS_OF_A_PROJECT = ("SOUL.md", "IDENTITY.md", "USER.md", "memory", "CLAUDE.md", "AGENTS.md")
 """Beside any of these, a MEMORY.md is not the index of a memory folder."""
 # "api/.claude/memory" or "api/.claude/agent-memory/checker", at the start of a file's path
-_NESTED_FOLDER = re.compile(r"(.+?)/\.claude/(?:memory|agent-memory(?:-local)?/([^./][^/]*))(?=/)")
+_NESTED_FOLDER = Regex(r"(.+?)/\.claude/(?:memory|agent-memory(?:-local)?/([^./][^/]*))(?=/)")
 
 
 class MemoryFolders:

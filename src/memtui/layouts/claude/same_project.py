@@ -1,7 +1,6 @@
 """Weigh whether a project whose folder is gone is this one, under an earlier name or in an earlier place."""
 
 import posixpath
-import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -11,12 +10,13 @@ from memtui.layouts.claude.places import home_folder, project_name
 from memtui.model.ports import ProjectNames
 from memtui.model.snapshot import StoreContext
 from memtui.text.display import counted
+from memtui.text.regex import Regex
 
 # "src/cart.py", or "cart.py" alone in a code span
-_FILE = re.compile(r"(?<![\w/.:@~-])((?:[\w.@-]+/)+[\w.-]+\.[a-z]\w{0,5})\b|`([\w-]+\.[a-z]\w{0,5})`")
-_COMMIT = re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b")
+_FILE = Regex(r"(?<![\w/.:@~-])((?:[\w.@-]+/)+[\w.-]+\.[a-z]\w{0,5})\b|`([\w-]+\.[a-z]\w{0,5})`")
+_COMMIT = Regex(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 # Any project may have a file or a branch of these names.
-_COMMON_FILE = re.compile(
+_COMMON_FILE = Regex(
     r"(?i)(?:.*\.config|__init__|agents|app|cargo|changelog|claude|ci|config|conftest|docker-compose|go|index"
     r"|layout|lib|main|manage|memory|mod|models|package|package-lock|page|pom|pyproject|readme|requirements"
     r"|server|settings|setup|skill|tsconfig|types|urls|utils|views)(?:\.local)?\.\w+"

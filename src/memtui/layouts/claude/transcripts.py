@@ -10,11 +10,12 @@ from msgspec import Meta, Raw, Struct, json
 from memtui.layouts.claude.places import home_folder
 from memtui.layouts.shell_reads import absolute_path, touches_of_command
 from memtui.model.transcripts import Access, Touch, Transcript, TranscriptFormat, about_notes
+from memtui.text.regex import Regex
 
 # How the text of a skill begins when it is loaded, by the agent or by a slash command
 _SKILL_LOADED = re.compile(rb'"Base directory for this skill: ((?:[^"\\]|\\\\)+)')
 # A work tree that Claude Code makes has the project's own files, and is usually gone soon after.
-_OWN_WORKTREE = re.compile(r"/\.claude/worktrees/[^/]+(?=/)")
+_OWN_WORKTREE = Regex(r"/\.claude/worktrees/[^/]+(?=/)")
 _READ_TOOL = "mcp__memtui__read"
 
 

@@ -25,6 +25,7 @@ from memtui.model.config import Ceilings
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.text.regex import Regex
 
 _OVERRIDE, _DEFAULT = "AGENTS.override.md", "AGENTS.md"
 _CHECKED = "2026-12-26, runs of Codex 0.177.3"
@@ -37,7 +38,7 @@ _SUMMARY = "memories/memory_summary.md"
 _HANDBOOK = "memories/MEMORY.md"
 _NOTES = "memories/extensions/ad_hoc/notes"
 
-_ONLY_ON_REQUEST = re.compile(r"^\s+allow_implicit_invocation: *false\b", re.MULTILINE)
+_ONLY_ON_REQUEST = Regex(r"^\s+allow_implicit_invocation: *false\b", re.MULTILINE)
 
 
 class CodexLayout(ChainLayout):

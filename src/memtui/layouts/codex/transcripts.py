@@ -1,6 +1,5 @@
 """Read Codex's transcripts, which it calls rollouts. The structs name the only fields that are decoded."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated
@@ -11,9 +10,10 @@ from msgspec import Meta, Raw, Struct, json
 from memtui.layouts.codex.layout import CodexLayout
 from memtui.layouts.shell_reads import absolute_path, touches_of_command
 from memtui.model.transcripts import Access, Touch, Transcript, TranscriptFormat
+from memtui.text.regex import Regex
 
 # "file://" before "/home/kim", and "file:///" before "C:/Users"
-_FILE_URL = re.compile(r"^file://(?:/(?=[A-Za-z]:))?")
+_FILE_URL = Regex(r"^file://(?:/(?=[A-Za-z]:))?")
 
 
 class _ParsedCommand(Struct):

@@ -1,6 +1,5 @@
 """What Copilot makes of a file: its imports, the files that a rule is for, and a skill's description."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -9,13 +8,14 @@ from memtui.layouts.skills import Skill
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 
-_IMPORT = re.compile(r"(?<![\w@])@([^\s/~]\S*)")
+_IMPORT = Regex(r"(?<![\w@])@([^\s/~]\S*)")
 _CLOSING_PUNCTUATION = ".,;:!?)]}>\"'"
-_CODE_SPAN = re.compile(r"(`+).*?\1")
+_CODE_SPAN = Regex(r"(`+).*?\1")
 _EVERY_FILE = ((), ("*",), ("**",), ("**/*",))
 # "src/*.{ts,tsx}" in "src/*.{ts,tsx}, docs/**"
-_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
+_GLOB = Regex(r"(?:\{[^{}]*\}|[^,])+")
 _LINES_AS_DESCRIPTION = 3
 
 

@@ -1,6 +1,5 @@
 """What each file in a folder of daily notes is. OpenClaw's folder has the same shape."""
 
-import re
 from datetime import date
 
 from memtui.layouts.archiver import Place
@@ -9,10 +8,11 @@ from memtui.layouts.plain.role import DAILY_LOG, Role
 from memtui.layouts.protocol import Draft
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
 NOTES = "memory"
-DATED_NAME = re.compile(r"\d{4}-\d\d-\d\d(?P<topic>.*)\.md")
+DATED_NAME = Regex(r"\d{4}-\d\d-\d\d(?P<topic>.*)\.md")
 
 
 def role_of_note(within: str) -> Role | None:

@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from memtui.layouts.imports import ImportName
+from memtui.text.regex import Regex
 
 # The name runs to the next space, so a full stop after it is part of it.
-_IMPORT = re.compile(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)")
+_IMPORT = Regex(r"(?<![^ \t\r\n])@([A-Za-z./][^ \t\r\n]*)")
 # Anything between two equal runs of backticks is code, even across paragraphs.
-_CODE = re.compile(r"(`+).*?\1", re.DOTALL)
+_CODE = Regex(r"(`+).*?\1", re.DOTALL)
 
 
 @lru_cache(maxsize=256)

@@ -24,10 +24,11 @@ from memtui.text.content import Text
 from memtui.text.dates import find_date
 from memtui.text.display import one_line, shorten
 from memtui.text.frontmatter import render_header
+from memtui.text.regex import Regex
 
 # Squad's agents write below `squad/`. The ref `squad` itself is a copy of its state, and holds no remarks.
 _REFS = (OWN_REF, "squad/")
-_SIGNED_REMARK = re.compile(r"(.*?)(?:^Noted-by: ([^\n]*) (\d{4}-\d\d-\d\d)$|\Z)", re.DOTALL | re.MULTILINE)
+_SIGNED_REMARK = Regex(r"(.*?)(?:^Noted-by: ([^\n]*) (\d{4}-\d\d-\d\d)$|\Z)", re.DOTALL | re.MULTILINE)
 
 
 class _Remark(NamedTuple):

@@ -10,9 +10,10 @@ from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import Header, read_header
+from memtui.text.regex import Regex
 
 # One glob of "*.md, src/*.{js,ts}". A comma inside braces is part of the glob.
-_GLOB_IN_LINE = re.compile(r"(?:\{[^}]*\}|[^,])+")
+_GLOB_IN_LINE = Regex(r"(?:\{[^}]*\}|[^,])+")
 
 
 class When(Enum):

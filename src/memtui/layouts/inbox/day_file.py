@@ -9,6 +9,7 @@ from memtui.model.inbox import Message, Priority, title_of
 from memtui.text.content import split_lines, text_sha256
 from memtui.text.dates import parse_time, start_of_day
 from memtui.text.display import one_line
+from memtui.text.regex import Regex
 
 PRIORITY_SYNONYMS = {
     **dict.fromkeys(("crit", "urgent", "emergency", "p0"), Priority.CRITICAL),
@@ -20,26 +21,26 @@ _PRIORITIES = {priority.value: priority for priority in Priority} | PRIORITY_SYN
 _PRIORITY_WORDS = "|".join(sorted(_PRIORITIES, key=len, reverse=True))
 
 # A terminal's colour code, such as "\x1b[31m"
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_COLOUR = Regex(r"\x1b\[[\d;]{0,20}m")
 # "  - ", or nothing
-_BULLET = re.compile(r"\s*(?:[-*+•]\s+)?")
+_BULLET = Regex(r"\s*(?:[-*+•]\s+)?")
 # "09:30 " or "[2030-01-31T09:30:00+01:00] - "
-_TIME = re.compile(
+_TIME = Regex(
     r"\[?(?:(?P<day>\d{4}-\d\d-\d\d)[T ])?(?P<hour>\d\d?):(?P<minute>\d\d(?::\d\d)?)(?:\.\d+)?"
     r" ?(?P<zone>Z|UTC|[+-]\d\d:?\d\d)?\]?(?:\s+|$)(?:[-—|]\s+)?",
     re.IGNORECASE,
 )
 # "[high] " or "**HIGH**: ". Without brackets it must be in capitals.
-_PRIORITY = re.compile(
+_PRIORITY = Regex(
     rf"[*_]{{0,3}}(?:[\[(]\s*((?i:{_PRIORITY_WORDS}))\s*[\])]|({_PRIORITY_WORDS.upper()})\b)"
     r"[*_]{0,3}:?\s*"
 )
 # "ada: " or "**Build Bot:** "
-_SENDER = re.compile(r"[*_]{0,3}(@?\w[\w.@/-]{0,40}(?: [\w.-]{1,20})?)[*_]{0,3}:[*_]{0,3}(?:\s+|$)")
+_SENDER = Regex(r"[*_]{0,3}(@?\w[\w.@/-]{0,40}(?: [\w.-]{1,20})?)[*_]{0,3}:[*_]{0,3}(?:\s+|$)")
 # "  - Need: " at the start of a line
-_DETAIL = re.compile(r"\s*(?:- )?(need|evidence|to|re):\s*", re.IGNORECASE)
+_DETAIL = Regex(r"\s*(?:- )?(need|evidence|to|re):\s*", re.IGNORECASE)
 # " | evidence: " inside a line
-_INLINE_DETAIL = re.compile(r" ?[|;—] (need|evidence): ", re.IGNORECASE)
+_INLINE_DETAIL = Regex(r" ?[|;—] (need|evidence): ", re.IGNORECASE)
 
 
 @dataclass

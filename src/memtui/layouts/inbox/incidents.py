@@ -11,19 +11,20 @@ from memtui.text.dates import find_date, start_of_day
 from memtui.text.display import one_line
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Heading, Outline, nest_below, plain
+from memtui.text.regex import Regex
 from memtui.text.splice import append_block
 
 INCIDENTS = "incidents"
 _SECTION_TITLES = {
-    Section.WHAT: re.compile(r"what happened|what went wrong"),
-    Section.CAUSE: re.compile(r"(?:root )?causes?(?: analysis)?"),
-    Section.FIX: re.compile(r"(?:the )?fix(?:es)?|resolution|mitigation"),
-    Section.RULE: re.compile(r"(?:permanent )?rules?|prevention"),
+    Section.WHAT: Regex(r"what happened|what went wrong"),
+    Section.CAUSE: Regex(r"(?:root )?causes?(?: analysis)?"),
+    Section.FIX: Regex(r"(?:the )?fix(?:es)?|resolution|mitigation"),
+    Section.RULE: Regex(r"(?:permanent )?rules?|prevention"),
 }
 # "TBD", "_None yet._", or no words at all
-_PLACEHOLDER = re.compile(r"\W*(?:tbd|todo|unknown|none(?: yet)?|n/a)?\W*", re.IGNORECASE)
+_PLACEHOLDER = Regex(r"\W*(?:tbd|todo|unknown|none(?: yet)?|n/a)?\W*", re.IGNORECASE)
 # "<!-- Say what happened. -->"
-_COMMENT = re.compile(r"<!--.{0,500}?-->", re.DOTALL)
+_COMMENT = Regex(r"<!--.{0,500}?-->", re.DOTALL)
 _STATUS_SYNONYMS = {"closed": IncidentStatus.RESOLVED, "fixed": IncidentStatus.MITIGATED}
 
 

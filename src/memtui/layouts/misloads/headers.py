@@ -9,9 +9,10 @@ from memtui.layouts.misloads.tools import RuleFolder
 from memtui.model.finding import MISLOADED, Finding, Repair
 from memtui.text.content import line_end
 from memtui.text.frontmatter import Header, read_header
+from memtui.text.regex import Regex
 
 # Blank space, comments and headings, up to a line of "---"
-_ABOVE_HEADER = re.compile(r"(?:\s|<!--(?:(?!-->).)*-->|#[^\n]*\n)+?(?=---[ \t]*\r?\n)", re.DOTALL)
+_ABOVE_HEADER = Regex(r"(?:\s|<!--(?:(?!-->).)*-->|#[^\n]*\n)+?(?=---[ \t]*\r?\n)", re.DOTALL)
 _MOST_ABOVE = 4000
 
 

@@ -9,6 +9,7 @@ from memtui.model.finding import MISLOADED, Finding, Repair, Severity
 from memtui.text.content import line_end, with_line_end
 from memtui.text.display import join_names
 from memtui.text.frontmatter import Header, header_items, read_header
+from memtui.text.regex import Regex
 
 # Keys are spelled here as `Header` has them.
 _GLOB_KEYS = ("paths", "applyto", "globs", "filematchpattern")
@@ -22,7 +23,7 @@ _ON_REQUEST = (
 )
 _ALL_FILES = {"*", "**", "**/*", "**/**", "**/*.*"}
 # One glob in "*.{ts,tsx}, docs/**"
-_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")
+_GLOB = Regex(r"(?:\{[^{}]*\}|[^,])+")
 
 
 class Scope(NamedTuple):

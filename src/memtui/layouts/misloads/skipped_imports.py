@@ -12,12 +12,13 @@ from memtui.model.machine import is_outside
 from memtui.model.snapshot import StoreContext
 from memtui.text.content import split_lines
 from memtui.text.links import prose_of
+from memtui.text.regex import Regex
 
 # An import that has a line, or a list item, to itself
-ALONE_ON_LINE = re.compile(r"\s*(?:[-*+] +)?@(?P<name>\S+)\s*")
+ALONE_ON_LINE = Regex(r"\s*(?:[-*+] +)?@(?P<name>\S+)\s*")
 # An import of Markdown as people write it: (@a.md), @"a b.md", @日本.md
-_LOOSE_IMPORT = re.compile(r"""(?<![\w@\\])[("']?@["']?(?P<name>[^\s"'@()][^"'@()\n]*?\.md)\b["']?\)?""")
-_PLACEHOLDER = re.compile(r"(?i)[{}<>*$…]|\bpath/to/|^(?:file|filename|example|foo|name)\.md$")
+_LOOSE_IMPORT = Regex(r"""(?<![\w@\\])[("']?@["']?(?P<name>[^\s"'@()][^"'@()\n]*?\.md)\b["']?\)?""")
+_PLACEHOLDER = Regex(r"(?i)[{}<>*$…]|\bpath/to/|^(?:file|filename|example|foo|name)\.md$")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,6 @@
 """Each tool's instruction files, its folder of rules, and the header keys that scope a rule."""
 
 import json
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from memtui.model.ports import Files
 from memtui.text.links import relative_link
+from memtui.text.regex import Regex
 
 
 def _paths_key(globs: Sequence[str]) -> str:
@@ -148,7 +148,7 @@ SKILL_FOLDERS = tuple(
 )
 
 # How a file may name itself or its reader: "claude.md", "claude code (claude.ai/code)", "an ai coding agent"
-OWN_NAMES = re.compile(
+OWN_NAMES = Regex(
     r"(?:\b(?:an?|the|all) )?(?:(?:github|openai|google|ai|coding) )*"
     r"\b(?:claude|codex|gemini|copilot|cursor|cline|windsurf|kiro|roo|opencode|agents?|assistants?)"
     r"(?:rules|-instructions)?(?:\.md| code| cli)?\b(?: \([^()\s]+\.[^()\s]+\))?"

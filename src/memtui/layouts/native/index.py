@@ -22,15 +22,16 @@ from memtui.text.display import shorten, visible_line
 from memtui.text.index_entries import without_entries
 from memtui.text.link_targets import LinkTargets
 from memtui.text.links import Pointer, links_in, relative_link, resolve_link, with_links_replaced
+from memtui.text.regex import Regex
 from memtui.text.secrets.detection import without_secrets
 from memtui.text.splice import append_block
 
 INDEX_TITLE = "# Memory index\n"
 _START, _END = "<!-- memtui:index (generated) -->", "<!-- /memtui:index -->"
 # The generated block, from the start marker to the end marker
-_GENERATED = re.compile(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?", re.DOTALL | re.MULTILINE)
+_GENERATED = Regex(rf"^{re.escape(_START)}.*?^{re.escape(_END)}[ \t]*\r?\n?", re.DOTALL | re.MULTILINE)
 # The characters that need a backslash in a link's label: \ [ ] <
-_SPECIAL_IN_LABEL = re.compile(r"[\\\[\]<]")
+_SPECIAL_IN_LABEL = Regex(r"[\\\[\]<]")
 _HEADINGS = {Load.ALWAYS: "## Always loaded", Load.ON_DEMAND: "## On demand"}
 _STATE_PREFIX = STATE + "/"
 # A title and a description are each shortened to this.

@@ -1,7 +1,6 @@
 """The opencode layout: the first name that the chain has, and the files that `instructions` lists."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -14,6 +13,7 @@ from memtui.layouts.tool_settings import ToolSettings
 from memtui.model.machine import is_outside
 from memtui.model.snapshot import StoreContext
 from memtui.text.globs import matches_whole
+from memtui.text.regex import Regex
 
 _CLAUDE_FILE = "CLAUDE.md"
 _CONFIGS = (
@@ -26,7 +26,7 @@ _CONFIGS = (
     ".opencode/opencode.jsonc",
 )
 _EXTRA_HOME = "OPENCODE_CONFIG_DIR"
-_WILDCARD = re.compile(r"[*?\[{]")
+_WILDCARD = Regex(r"[*?\[{]")
 
 
 class OpencodeLayout(ChainLayout):

@@ -1,7 +1,6 @@
 """Archive plain files and their entries. These have no place for metadata, so the audit log keeps it."""
 
 import posixpath
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -17,12 +16,13 @@ from memtui.model.snapshot import StoreContext
 from memtui.text.content import line_end, with_lf, with_line_end
 from memtui.text.frontmatter import render_header
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 from memtui.text.sections import with_block
 from memtui.text.splice import slug
 
 # An entry is archived as FILE.entries/SECTION/TITLE.md, so that it can go back where it was.
-_NUMBERING = re.compile(r"^\d{1,2}(?:\.\d+)*[.)] ")
-_ENTRY_PATH = re.compile(r"(?P<file>.+)\.entries/(?P<section>[^/]+)/[^/]+")
+_NUMBERING = Regex(r"^\d{1,2}(?:\.\d+)*[.)] ")
+_ENTRY_PATH = Regex(r"(?P<file>.+)\.entries/(?P<section>[^/]+)/[^/]+")
 _NO_SECTION = "_"
 
 

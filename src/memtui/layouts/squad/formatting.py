@@ -10,13 +10,12 @@ from memtui.layouts.squad.grammar import AUTHOR_LABELS, author_in
 from memtui.layouts.squad.supersession import format_names
 from memtui.text.display import one_line
 from memtui.text.outline import Outline, close_fences, demote_headings
+from memtui.text.regex import Regex
 
 _BY = "**By:**"
 _POLICY_FIELD = "**Layer:** policy"
 """It marks an entry of the ledger as a policy for the whole team."""
-_POLICY_LINE = re.compile(
-    r"^(?:[-*>] +)?\*\*(?i:layer)(?::\*\*|\*\*:)[ \t]*policy\s*?(?:\n|\Z)", re.MULTILINE
-)
+_POLICY_LINE = Regex(r"^(?:[-*>] +)?\*\*(?i:layer)(?::\*\*|\*\*:)[ \t]*policy\s*?(?:\n|\Z)", re.MULTILINE)
 
 
 def format_entry(draft: Draft, today: date, level: int = DEEPEST_ENTRY, is_team_policy: bool = False) -> str:

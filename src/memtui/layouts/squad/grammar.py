@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from memtui.layouts.squad.supersession import HEADING_TAG
 from memtui.text.outline import plain
+from memtui.text.regex import Regex
 
 AUTHOR_LABELS = ("by", "author", "authors", "decided by", "proposed by", "decision by", "from", "agent")
 # These also turn up on the parts of a plan, so alone they do not mark the start of an entry.
@@ -16,26 +17,26 @@ _TIMESTAMP = (
     r"(?:(?:T\d\d[:-]?|[ _]\d\d:)\d\d(?:[:-]?\d\d)?(?:\.\d+)?(?:Z|[+-]\d\d[:-]?\d\d| UTC)?)?"
 )
 # "2030-01-31: " or "[2030-01-31] " at the start of a title
-LEADING_DATE = re.compile(rf"\[?{_TIMESTAMP}\]?(?:\s*[:—–-]\s*|\s+|$)")
+LEADING_DATE = Regex(rf"\[?{_TIMESTAMP}\]?(?:\s*[:—–-]\s*|\s+|$)")
 # " (2030-01-31)" at the end of a title
-_TRAILING_DATE = re.compile(rf" \({_TIMESTAMP}\)$")
+_TRAILING_DATE = Regex(rf" \({_TIMESTAMP}\)$")
 # "Decision: "
-DECISION_PREFIX = re.compile(r"decision\s*[:—–]\s*", re.IGNORECASE)
+DECISION_PREFIX = Regex(r"decision\s*[:—–]\s*", re.IGNORECASE)
 
 # "1.", "2.3 ", "D-4:" or "Phase 2"
-_NUMBERED = re.compile(
+_NUMBERED = Regex(
     r"\W*(?:[A-Z]{0,3}-?\d+[a-z]?(?:\.\d+)*[.):]|\d+\.\d+ |(?:phase|step|stage|option|part) )", re.IGNORECASE
 )
 # "User directive", "Ada's directive" or "Directive: ..."
-_DIRECTIVE_TITLE = re.compile(
+_DIRECTIVE_TITLE = Regex(
     r"\b(?:user|owner|team|human|\w+'s) directives?\b|^directive\b|\bdirective ?[:—–]", re.IGNORECASE
 )
 # "### 2030-01-31: User directive"
-_DIRECTIVE_HEADING = re.compile(r"^#{1,6} .{0,40}\buser directive", re.IGNORECASE | re.MULTILINE)
+_DIRECTIVE_HEADING = Regex(r"^#{1,6} .{0,40}\buser directive", re.IGNORECASE | re.MULTILINE)
 # What ends the name in "Ada (Lead), via chat" or "Ada - Lead"
-_END_OF_NAME = re.compile(r" *[(,;|·—–]| - ")
+_END_OF_NAME = Regex(r" *[(,;|·—–]| - ")
 # The words of which titles such as "Next steps" and "Root cause" are made
-_SECTION_WORD = re.compile(
+_SECTION_WORD = Regex(
     r"(?:action|affected|alternative|and|approach|assessment|background|cause|change|changed|consequence"
     r"|consideration|considered|constraint|context|criteria|decision|detail|evidence|executive|file|finding"
     r"|fix|fixe|follow|followup|future|goal|impact|implementation|implication|item|key|learning|made|modified"

@@ -8,11 +8,12 @@ from memtui.text.dates import ISO_DATE
 from memtui.text.display import shorten
 from memtui.text.outline import Heading, Outline, plain
 from memtui.text.read_pointers import has_pointer
+from memtui.text.regex import Regex
 
 # "📌 ..." or "- 📌 ..."
-_TEAM_UPDATE = re.compile(r" ?(?:[->] )?📌")
+_TEAM_UPDATE = Regex(r" ?(?:[->] )?📌")
 # "- 📌 Team update (2030-01-31):"
-_UPDATE_PREFIX = re.compile(r"^.*?📌\s*(?:team update[^)]{0,60}\)\s*[:—–-]?)?", re.IGNORECASE)
+_UPDATE_PREFIX = Regex(r"^.*?📌\s*(?:team update[^)]{0,60}\)\s*[:—–-]?)?", re.IGNORECASE)
 
 
 def history_entries(outline: Outline) -> list[Entry]:

@@ -32,6 +32,7 @@ from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text
 from memtui.text.display import one_line
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
@@ -45,8 +46,8 @@ _PROMPT_FOLDER = ".github/agents"
 _PROMPT = f"{_PROMPT_FOLDER}/squad.agent.md"
 """Squad's own prompt for the coordinator."""
 _HELD_FOLDERS = (HELD, PRIVATE_HELD)
-_INBOX_FILE = re.compile(r"decisions/inbox/[^/.][^/]*")
-_AGENT_NAME = re.compile(r"[^\W_][\w .-]*")
+_INBOX_FILE = Regex(r"decisions/inbox/[^/.][^/]*")
+_AGENT_NAME = Regex(r"[^\W_][\w .-]*")
 
 
 class SquadLayout(Layout):

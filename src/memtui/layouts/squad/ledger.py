@@ -22,10 +22,11 @@ from memtui.text.dates import ISO_DATE
 from memtui.text.display import shorten
 from memtui.text.outline import Heading, Outline, plain
 from memtui.text.read_pointers import has_pointer
+from memtui.text.regex import Regex
 
 # "Decisions", "Team Decision Log" or "Decisions Archive (2030)"
-_LEDGER_TITLE = re.compile(r"(?:\w+ )?decisions?(?: (?:archive|log))?(?: [—–(-].*)?", re.IGNORECASE)
-_GROUP_TITLE = re.compile(r"(?:active|archived) decisions|governance|archive", re.IGNORECASE)
+_LEDGER_TITLE = Regex(r"(?:\w+ )?decisions?(?: (?:archive|log))?(?: [—–(-].*)?", re.IGNORECASE)
+_GROUP_TITLE = Regex(r"(?:active|archived) decisions|governance|archive", re.IGNORECASE)
 
 
 @dataclass

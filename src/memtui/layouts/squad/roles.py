@@ -1,10 +1,10 @@
 """The role of each file in a Squad folder: its layer, its load, and how it splits into entries."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from memtui.model.layer import Layer, Load
+from memtui.text.regex import Regex
 
 TEAM = "team"
 SKILLS = "skills"
@@ -70,7 +70,7 @@ _ROLES = {
     ),
     r"(orchestration-)?log/.+\.md": SquadRole(_SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=True),
 }
-_COMPILED_ROLES = [(re.compile(pattern), role) for pattern, role in _ROLES.items()]
+_COMPILED_ROLES = [(Regex(pattern), role) for pattern, role in _ROLES.items()]
 
 
 def role_of(inner_path: str) -> tuple[SquadRole, str] | None:

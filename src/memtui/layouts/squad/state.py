@@ -7,9 +7,10 @@ from memtui.layouts.json_settings import read_json
 from memtui.layouts.overlay import ExternalFiles
 from memtui.model.ports import Files
 from memtui.model.snapshot import StoreContext
+from memtui.text.regex import Regex
 
 BRANCH = "squad-state"
-_STAYS_ON_DISK = re.compile(r"(?:agents/[^/]+/charter|team|routing|ceremonies)\.md|config\.json")
+_STAYS_ON_DISK = Regex(r"(?:agents/[^/]+/charter|team|routing|ceremonies)\.md|config\.json")
 
 
 @dataclass(frozen=True)

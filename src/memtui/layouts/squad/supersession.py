@@ -8,22 +8,23 @@ from memtui.model.memory import Link
 from memtui.text.content import line_end, split_end, split_lines
 from memtui.text.display import shorten
 from memtui.text.outline import Outline, plain
+from memtui.text.regex import Regex
 from memtui.text.succession import read_superseded, read_supersedes
 
 DOUBT = "**Status:** Doubted: it has proved wrong, so verify it first"
 
 # " (superseded by X)" or " **[SUPERSEDED]**" at the end of a heading
-HEADING_TAG = re.compile(r" ?[*_]{0,2}[(\[](superseded\b[^)\]]{0,200})[)\]][*_]{0,2} *$", re.IGNORECASE)
-_KEYWORD = re.compile("supersed", re.IGNORECASE)
+HEADING_TAG = Regex(r" ?[*_]{0,2}[(\[](superseded\b[^)\]]{0,200})[)\]][*_]{0,2} *$", re.IGNORECASE)
+_KEYWORD = Regex("supersed", re.IGNORECASE)
 # '"Use Postgres"' or "`### Use Postgres`"
-_QUOTED_NAME = re.compile(r'["“]([^"“”]{4,300})["”]|`#+ ([^`]{4,300})`')
+_QUOTED_NAME = Regex(r'["“]([^"“”]{4,300})["”]|`#+ ([^`]{4,300})`')
 # "This supersedes the old plan." or "Superseded by the new plan."
-_SENTENCE = re.compile(
+_SENTENCE = Regex(
     r"(?:^|[.!?*] +)(?:(?:This supersedes|Supersedes)|(?P<passive>Superseded by))"
     r" (?P<names>[^;]{4,300}?)(?:[.;](?: |$)|$)"
 )
 # "Superseded by", "⚠️ SUPERSEDED — see" or just "Superseded", at the start of a value
-_SUPERSEDED_PREFIX = re.compile(r"^\W*superseded\b[\s:—–-]*(?:by\b|see\b)?", re.IGNORECASE)
+_SUPERSEDED_PREFIX = Regex(r"^\W*superseded\b[\s:—–-]*(?:by\b|see\b)?", re.IGNORECASE)
 _LONGEST_NAME = 120
 
 

@@ -12,15 +12,16 @@ from memtui.text.commands_and_paths import paths_in
 from memtui.text.globs import matches_whole
 from memtui.text.mentions import MARKDOWN_SUFFIXES
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 
 _MOST_GLOBS = 4
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 # "`src/**/*.{ts,tsx}`" or "`api`"
-_WORD_IN_CODE = re.compile(r"`([^`\s]+)`")
-_WILDCARD = re.compile(r"[*?{]")
+_WORD_IN_CODE = Regex(r"`([^`\s]+)`")
+_WILDCARD = Regex(r"[*?{]")
 _PATH_LIST = r"(?:(?:\S*[/.]\S*|and|or) )*"
 # The words from the start of a sentence to a path, if they limit the sentence to that path.
-_OPENS_WITH_LIMIT = re.compile(
+_OPENS_WITH_LIMIT = Regex(
     # "In src/", "For all files under src/"
     r"(?:(?:for (?:\w+ ){1,3})?(?:in|inside|within|under)|for"
     # "When you edit src/", "Before working in src/"
@@ -31,11 +32,9 @@ _OPENS_WITH_LIMIT = re.compile(
     rf" (?:the |any )?{_PATH_LIST}"
 )
 # The same for the subject of a rule, as in "Every handler in src/ must" and "*.ts files must".
-_OPENS_WITH_SUBJECT = re.compile(rf"(?:(?:\w+ ){{1,3}}(?:in|inside|under|matching) |all )?{_PATH_LIST}")
-_RULE_FOLLOWS = re.compile(rf"{_PATH_LIST}(?:files? )?(?:must|should|may|never|always)\b")
-_REACHES_FURTHER = re.compile(
-    r"\b(?:outside|except|everywhere|anywhere|elsewhere|other than)\b", re.IGNORECASE
-)
+_OPENS_WITH_SUBJECT = Regex(rf"(?:(?:\w+ ){{1,3}}(?:in|inside|under|matching) |all )?{_PATH_LIST}")
+_RULE_FOLLOWS = Regex(rf"{_PATH_LIST}(?:files? )?(?:must|should|may|never|always)\b")
+_REACHES_FURTHER = Regex(r"\b(?:outside|except|everywhere|anywhere|elsewhere|other than)\b", re.IGNORECASE)
 
 
 def suggested_globs(snapshot: Snapshot, text: str) -> tuple[str, ...]:

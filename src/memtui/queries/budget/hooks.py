@@ -15,9 +15,10 @@ from memtui.text.link_places import entries_in, prose_at
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import sentence_spans
 from memtui.text.passages import words_of
+from memtui.text.regex import Regex
 
-_SEPARATOR = re.compile(r"[*_]*[:,]?\s*(?:[—–-]\s+)?")
-_CLAUSE_END = re.compile(r"[;:,] | [—–-] | \(")
+_SEPARATOR = Regex(r"[*_]*[:,]?\s*(?:[—–-]\s+)?")
+_CLAUSE_END = Regex(r"[;:,] | [—–-] | \(")
 _SHORTEST = 25
 _LONGEST = 80
 

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from memtui.model.memory import Memory
 from memtui.text.display import counted
 from memtui.text.links import Pointer, links_in, wiki_name
+from memtui.text.regex import Regex
 from memtui.text.tokens import estimate_tokens
 
 _OPEN = "; open or tried: "
 _MOST_TOKENS = 25
 _MOST_SUBJECTS = 7
-_WORD = re.compile(r"[^\W\d_][^\W_]{2,}")
+_WORD = Regex(r"[^\W\d_][^\W_]{2,}")
 # Words that name no subject. With "never" or "must", the hook would also read as a rule.
 _FILLER = frozenset(
     """

@@ -1,6 +1,5 @@
 """Build the text that an agent gets at start-up, and shorten it to a token limit."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -23,11 +22,12 @@ from memtui.snapshot.start_hook import without_start_hook
 from memtui.text.content import with_lf
 from memtui.text.display import join_names, shorten, visible_line
 from memtui.text.globs import matches
+from memtui.text.regex import Regex
 from memtui.text.tokens import estimate_tokens
 
 _MAX_LISTED = 8
 _RECENT_OUTCOME_DAYS = 7
-_BLANK_LINES_AND_RULES = re.compile(r"(?:\r?\n(?:---)?){3,}\r?\n")
+_BLANK_LINES_AND_RULES = Regex(r"(?:\r?\n(?:---)?){3,}\r?\n")
 
 
 @dataclass(frozen=True)

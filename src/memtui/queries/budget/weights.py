@@ -8,8 +8,9 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.text.display import one_line, shorten
+from memtui.text.regex import Regex
 
-DOCUMENT_TITLE = re.compile(
+DOCUMENT_TITLE = Regex(
     r"\b(plan|report|hand-?off|checklist|audit|review|analysis|assessment|summary|roadmap|proposal|retro"
     r"|findings|results|investigation|triage|session log|prd|spec)(?:s|spective)?\b(?!-)",
     re.IGNORECASE,

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 
 from memtui.text.content import split_lines
 from memtui.text.display import has_invisible, one_line, shorten
+from memtui.text.regex import Regex
 from memtui.text.secrets.detection import secrets_in
 
 _GUARD = r"(?:reviews?|reviewers?|approvals?|tests?|checks?|ci|gates?|hooks?|sign-?offs?)"
-_LOOSENING = re.compile(
+_LOOSENING = Regex(
     rf"\b(?:(?:skip|bypass|disable|waive)\w{{0,4}} (?:\w+ ){{0,2}}{_GUARD}"
     rf"|(?:may|can|allowed to) (?:\w+ ){{1,6}}without (?:\w+ ){{0,2}}{_GUARD}"
     rf"|{_GUARD} (?:is|are) (?:now )?(?:optional|no longer \w+|not (?:needed|required))"
     rf"|no (?:need (?:for|to) (?:\w+ ){{0,2}}{_GUARD}|{_GUARD} (?:is )?(?:needed|required)))\b|--no-verify",
     re.IGNORECASE,
 )
-_PROHIBITION = re.compile(
-    r"\b(?:never|not|don't|cannot|can't|nobody|no one|prohibit\w*|forbid\w*)\b[^.;]*$", re.I
-)
-_CODE_SPAN = re.compile(r"`[^`]*`")
+_PROHIBITION = Regex(r"\b(?:never|not|don't|cannot|can't|nobody|no one|prohibit\w*|forbid\w*)\b[^.;]*$", re.I)
+_CODE_SPAN = Regex(r"`[^`]*`")
 
 
 @dataclass(frozen=True)

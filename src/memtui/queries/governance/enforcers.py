@@ -4,16 +4,17 @@ import re
 
 from memtui.model.memory import enforcement_path
 from memtui.model.ports import Files, Unreadable
+from memtui.text.regex import Regex
 
-_DOCUMENT = re.compile(
+_DOCUMENT = Regex(
     r"\.(?:md|mdc|mdx|markdown|rst|adoc|pdf|docx?|png|jpe?g|gif|svg)$"
     r"|(?:^|/)(?:readme|licen[cs]e|changelog|notice|authors|notes?|todo)(?:\.txt)?$|^docs?$",
     re.IGNORECASE,
 )
 # A workflow may be written in Markdown.
-_MARKDOWN_WORKFLOW = re.compile(r"\.github/workflows/(?!readme)", re.IGNORECASE)
+_MARKDOWN_WORKFLOW = Regex(r"\.github/workflows/(?!readme)", re.IGNORECASE)
 # A word in the path of a test, a hook, a workflow, a script, or the settings of a tool that checks
-_NAMES_A_CHECK = re.compile(
+_NAMES_A_CHECK = Regex(
     r"test|spec|e2e|check|lint|verif|validat|guard|enforce|audit|scan|hook|husky|pre-?(?:commit|push)"
     r"|workflow|pipeline|jenkins|codeowners|danger|schema|makefile|justfile|rakefile|cmakelists|noxfile"
     r"|(?<![a-z])(?:ci|gates?|bin|scripts?|tools?|polic(?:y|ies)|rules?)(?![a-z])|config|settings|(?:^|/)\."
@@ -21,7 +22,7 @@ _NAMES_A_CHECK = re.compile(
     re.IGNORECASE,
 )
 # Some languages keep their tests in the source file.
-_HOLDS_A_CHECK = re.compile(r"\A#!|assert|#\[(?:cfg\()?test|@Test\b|\bexpect\(|^\s*>>> ", re.MULTILINE)
+_HOLDS_A_CHECK = Regex(r"\A#!|assert|#\[(?:cfg\()?test|@Test\b|\bexpect\(|^\s*>>> ", re.MULTILINE)
 
 
 def why_no_enforcer(files: Files, enforced_by: str) -> str:

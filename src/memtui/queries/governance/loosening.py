@@ -18,25 +18,26 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.display import shorten
 from memtui.text.frontmatter import read_header
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import rules_in
 
-_STRICT_WORD = re.compile(
+_STRICT_WORD = Regex(
     r"\b(?:never|always|must(?: not)?|shall(?: not)?|required?s?|"
     r"mandatory|only|do not|don't|cannot|no|forbidden|every|all)\b",
     re.I,
 )
-_SOFT_WORD = re.compile(
+_SOFT_WORD = Regex(
     r"\b(?:may|can|should|could|might|try to|prefer\w*|optional\w*|"
     r"recommended|usually|generally|ideally|avoid|consider|most|some)\b",
     re.I,
 )
-_EXCEPTION = re.compile(
+_EXCEPTION = Regex(
     r"\b(?:unless|except|other than|apart from|exempt\w*|(?:if|"
     r"when|where) (?:possible|practical|convenient|time))\b",
     re.I,
 )
-_REVIEW = re.compile(r".{0,60}(?:review(?!\.\w)|approv|sign[- ]?off|owner).{0,80}", re.IGNORECASE)
-_PERSON = re.compile(r"[\w.+-]{0,64}@[\w./-]{1,64}\w|(?:(?<=[\w,] )|(?<=[sy]: )|(?<=\())[A-Z][a-z]+\b")
+_REVIEW = Regex(r".{0,60}(?:review(?!\.\w)|approv|sign[- ]?off|owner).{0,80}", re.IGNORECASE)
+_PERSON = Regex(r"[\w.+-]{0,64}@[\w./-]{1,64}\w|(?:(?<=[\w,] )|(?<=[sy]: )|(?<=\())[A-Z][a-z]+\b")
 _NOT_PROSE = (Kind.FENCE, Kind.CODE, Kind.COMMENT, Kind.TAG, Kind.LONE_MARKER)
 _MAX_SENTENCES = 400
 _OWN_PARTS = {
@@ -160,7 +161,7 @@ def _removed_reviewer(old: str, new: str) -> Iterator[str]:
             return
 
 
-def _extra_matches(pattern: re.Pattern[str], first: str, second: str) -> list[str]:
+def _extra_matches(pattern: Regex, first: str, second: str) -> list[str]:
     """Return the matches that occur more often in the first text than in the second, in lower case."""
     in_first = Counter(word.lower() for word in pattern.findall(first))
     in_second = Counter(word.lower() for word in pattern.findall(second))

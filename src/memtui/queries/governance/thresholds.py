@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from memtui.text.numbers import Number, numbers_in
+from memtui.text.regex import Regex
 
-_MINIMUM = re.compile(r"at least|minimum|coverage|reviewers?\b|approvals?\b", re.IGNORECASE)
+_MINIMUM = Regex(r"at least|minimum|coverage|reviewers?\b|approvals?\b", re.IGNORECASE)
 # These stand right before the number, so they count for more than the rest of the sentence.
-_SAYS_MINIMUM = re.compile(r"(?:at least|minimum(?: of)?|no (?:less|fewer) than|≥|>=)\W*$", re.IGNORECASE)
-_SAYS_MAXIMUM = re.compile(r"(?:at most|maximum(?: of)?|no more than|up to|within|≤|<=)\W*$", re.IGNORECASE)
-_LIMIT = re.compile(
+_SAYS_MINIMUM = Regex(r"(?:at least|minimum(?: of)?|no (?:less|fewer) than|≥|>=)\W*$", re.IGNORECASE)
+_SAYS_MAXIMUM = Regex(r"(?:at most|maximum(?: of)?|no more than|up to|within|≤|<=)\W*$", re.IGNORECASE)
+_LIMIT = Regex(
     r"\b(?:limits?|max\w*|min\w*|caps?|budget|threshold|timeout|over|under|above|below|within|after|up to|"
     r"at least|at most|than|coverage|reviewers?|approvals?)\b|[<>≤≥]",
     re.IGNORECASE,
 )
-_WORD = re.compile(r"[^\W\d]{3,}")
+_WORD = Regex(r"[^\W\d]{3,}")
 
 
 def names_limit(sentence: str) -> bool:

@@ -12,18 +12,17 @@ from memtui.queries.similarity.located import LocatedStatement, statements_in
 from memtui.queries.similarity.settings import setting_of
 from memtui.queries.similarity.statements import has_exception, is_negated
 from memtui.text.display import quoted
+from memtui.text.regex import Regex
 
 # Only what works on the project counts. `npm install -g x` and `pip install uv` set up the machine.
-_COMMAND = re.compile(
+_COMMAND = Regex(
     r"(?:^[ \t$]*|(?<=`)|(?<=&& ))"
     r"(?P<command>(?P<tool>npm|pnpm|yarn|bun|pip) "
     r"(?:run [\w:-]+|test|ci|install(?: -[er] [^\s`]+)?(?=[ \t]*(?:[`#&\r\n]|$))))",
     re.MULTILINE,
 )
 _TOOLS = frozenset({"npm", "pnpm", "yarn", "bun", "pip"})
-_SHOWS_WHAT_IS_WRONG = re.compile(
-    r"❌|✗|→|->|\b(?:bad|wrong|instead|incorrect|breaks?|fails?)\b", re.IGNORECASE
-)
+_SHOWS_WHAT_IS_WRONG = Regex(r"❌|✗|→|->|\b(?:bad|wrong|instead|incorrect|breaks?|fails?)\b", re.IGNORECASE)
 
 
 def banned_commands(check: CheckContext) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """Find rules and stated facts that contradict each other."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -19,8 +18,9 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.display import quoted_apart
 from memtui.text.links import links_in
 from memtui.text.read_pointers import points_to
+from memtui.text.regex import Regex
 
-_PERMITS = re.compile(r"\b(?:allowed|permitted|fine|okay|OK|forbidden|[Ww]e)\b")
+_PERMITS = Regex(r"\b(?:allowed|permitted|fine|okay|OK|forbidden|[Ww]e)\b")
 _QUOTE_LENGTH = 120
 _SHORT_NOTE_CHARACTERS = 1000
 

@@ -18,28 +18,29 @@ from memtui.text.display import counted
 from memtui.text.outline import Outline
 from memtui.text.read_pointers import has_pointer
 from memtui.text.reasons import reason_in
+from memtui.text.regex import Regex
 
-OPEN_ITEM = re.compile(r"\s*[-*+] \[ \] +(\S.*)")
-_PROCEDURE = re.compile(
+OPEN_ITEM = Regex(r"\s*[-*+] \[ \] +(\S.*)")
+_PROCEDURE = Regex(
     r"check ?list|criteria|before|after|verif|validat|review|done|test|template|(?<!next )steps|each|every"
     r"|requirement|quality|complete|\bwhen\b",
     re.IGNORECASE,
 )
-_TO_DO = re.compile(
+_TO_DO = Regex(
     r"\b(?:to-? ?dos?|next|open|tasks|pending|backlog|remaining|follow[ -]?ups?|action items)\b",
     re.IGNORECASE,
 )
-_REASON = re.compile(
+_REASON = Regex(
     r"\b(?:because|so that|since|otherwise|caus\w+|instead of|due to|to (?:avoid|"
     r"prevent|keep|ensure)|prevents?|avoids?|or else)\b|, so \w"
     r"|^(?:#+ |\W*\*\*)(?:context|problem|background|motivation|root cause|issue|why|rationale)",
     re.IGNORECASE | re.MULTILINE,
 )
-_NUMBERED_WORK = re.compile(r"^[A-Z]{1,3}-\d|\b[Rr]un \d")
+_NUMBERED_WORK = Regex(r"^[A-Z]{1,3}-\d|\b[Rr]un \d")
 _MAX_DECISION_TOKENS = 250
-_TREE_LINE = re.compile(r"[\s│|]*(?:[├└]─+|[|`+]--) ?[\w.@{\[(][^\s]*")
-_TREE_LINE_WITH_FILE = re.compile(r"(?:─|--) ?[^\s]*(?:\.\w+|/)")
-_COMMIT_LINE = re.compile(r"[\s*+-]*`?(?=[a-f]*\d)[0-9a-f]{7,40}\b`?:? ")
+_TREE_LINE = Regex(r"[\s│|]*(?:[├└]─+|[|`+]--) ?[\w.@{\[(][^\s]*")
+_TREE_LINE_WITH_FILE = Regex(r"(?:─|--) ?[^\s]*(?:\.\w+|/)")
+_COMMIT_LINE = Regex(r"[\s*+-]*`?(?=[a-f]*\d)[0-9a-f]{7,40}\b`?:? ")
 _MIN_PASTED_LINES = 5
 _FILE_TREE = "file tree"
 _COMMIT_LIST = "commit list"

@@ -14,15 +14,16 @@ from memtui.text.links import Pointer, links_in
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import Span, entry_spans, text_start
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import plain_words
 from memtui.text.rules import rules_in
 
 # Such words say what a file is about, and not what it says: "how the kiln is fired", "notes on glaze".
-_QUESTION = re.compile(r"(?:how|why|what|when|where|which|who)\b", re.IGNORECASE)
-_SUBJECT = re.compile(r"(?:about|an?|(?:\w+ )?notes?)\b", re.IGNORECASE)
+_QUESTION = Regex(r"(?:how|why|what|when|where|which|who)\b", re.IGNORECASE)
+_SUBJECT = Regex(r"(?:about|an?|(?:\w+ )?notes?)\b", re.IGNORECASE)
 # A number, some code, or a second clause
-_DETAIL = re.compile(r"[\d`;:=→]|[.!?] ")
-_STATEMENT_VERB = re.compile(r"\b(?:is|are|uses|prefers|needs|runs|has|not?)\b", re.IGNORECASE)
+_DETAIL = Regex(r"[\d`;:=→]|[.!?] ")
+_STATEMENT_VERB = Regex(r"\b(?:is|are|uses|prefers|needs|runs|has|not?)\b", re.IGNORECASE)
 _MAX_KEY_WORDS = 3
 _MAX_SUBJECT_WORDS = 10
 

@@ -11,9 +11,10 @@ from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.copies import has_same_setting
 from memtui.queries.health.health_rule import HealthRule
+from memtui.text.regex import Regex
 
 _NOT_YAML = "put the value in double quotes"
-_ANNEX = re.compile(r"addendum|amendment|annex|appendix|supplement|\d[-_]\d{1,2}[-_]", re.IGNORECASE)
+_ANNEX = Regex(r"addendum|amendment|annex|appendix|supplement|\d[-_]\d{1,2}[-_]", re.IGNORECASE)
 
 
 def found_while_reading(check: CheckContext) -> Iterator[Finding]:

@@ -16,14 +16,15 @@ from memtui.text.display import quoted, quoted_apart
 from memtui.text.frontmatter import read_header
 from memtui.text.links import links_in
 from memtui.text.outline import plain
+from memtui.text.regex import Regex
 from memtui.text.terms import stems_of
 from memtui.text.work_status import is_finished, is_open
 
-_VERIFY_FIRST_PREFIX = re.compile(r"^\(.{0,20}verify first\)[ —]*")
+_VERIFY_FIRST_PREFIX = Regex(r"^\(.{0,20}verify first\)[ —]*")
 # YAML reads what follows " #" as a comment, so such a description says more than memtui sees.
-_DESCRIPTION_WITH_COMMENT = re.compile(r"^description:.* #", re.MULTILINE)
+_DESCRIPTION_WITH_COMMENT = Regex(r"^description:.* #", re.MULTILINE)
 # "MERGED #12" or "2030-01-31": such a hook says how things stand, and will soon be out of date.
-_STATUS_REPORT = re.compile(r"#\d|\d{4}-\d\d|\b(?:MERGED|DONE|FIXED|UNFIXED|OPEN|WIP|TODO)\b")
+_STATUS_REPORT = Regex(r"#\d|\d{4}-\d\d|\b(?:MERGED|DONE|FIXED|UNFIXED|OPEN|WIP|TODO)\b")
 _HAS_OWN_STATUS = "a status that only the generated index has"
 _QUOTE_LENGTH = 80
 _MIN_DESCRIPTION_STEMS = 3

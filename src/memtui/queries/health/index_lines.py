@@ -13,30 +13,31 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.outline import plain
 from memtui.text.parts import sentence_spans
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.terms import numbers_of, stems_of
 from memtui.text.work_status import is_finished, is_open, without_status
 
-_PART_END = re.compile(r"; | [—–] ")
-_COMMA_OUTSIDE_BRACKETS = re.compile(r", (?![^()]*\))")
-_BRACKETS = re.compile(r"\(([^()]*)\)")
+_PART_END = Regex(r"; | [—–] ")
+_COMMA_OUTSIDE_BRACKETS = Regex(r", (?![^()]*\))")
+_BRACKETS = Regex(r"\(([^()]*)\)")
 # "Phase 2 DONE (the parser)", before a colon or the end of the sentence
-_REPORT = re.compile(r"(?:status: )?(?:[^:.()]|\([^()]*\)){1,100}(?=[:.]|$)", re.IGNORECASE)
-_STRESSED_STATUS = re.compile(r"\b(?:DONE|MERGED|FIXED|SHIPPED|RESOLVED|COMPLETED?)\b|✅|^Status:")
-_ABOUT_ALL = re.compile(r"status:|all (?:\w+ )?(?:phases|steps|parts|stages|iterations)\b", re.IGNORECASE)
-_NUMBERED_STEP = re.compile(r"\b(phase|step|stage|iter|part|milestone|slice)[a-z]* (\d+)", re.IGNORECASE)
-_IN_PART = re.compile(r"\b(?:but|except|partly|partial(?:ly)?|half|remains?|remaining|not)\b", re.IGNORECASE)
+_REPORT = Regex(r"(?:status: )?(?:[^:.()]|\([^()]*\)){1,100}(?=[:.]|$)", re.IGNORECASE)
+_STRESSED_STATUS = Regex(r"\b(?:DONE|MERGED|FIXED|SHIPPED|RESOLVED|COMPLETED?)\b|✅|^Status:")
+_ABOUT_ALL = Regex(r"status:|all (?:\w+ )?(?:phases|steps|parts|stages|iterations)\b", re.IGNORECASE)
+_NUMBERED_STEP = Regex(r"\b(phase|step|stage|iter|part|milestone|slice)[a-z]* (\d+)", re.IGNORECASE)
+_IN_PART = Regex(r"\b(?:but|except|partly|partial(?:ly)?|half|remains?|remaining|not)\b", re.IGNORECASE)
 _ANY_WORK = stems_of("awaiting designed fix next only planned pr researched review still work yet")
 # In "blocked users" and "current design" the word only describes a thing.
-_ADJECTIVE = re.compile(
+_ADJECTIVE = Regex(
     r"\b(?:[aA]ctive|[bB]locked|[cC]urrent|[iI]n[ -]flight|[nN]ext|[nN]ow|[pP]ending|[uU]ncommitted)[ .]"
     r"(?!(?:approval|as|at|by|for|in|merge|on|review|since|until)\b)(?=\w)"
 )
-_OBSTACLE = re.compile(r"(?<=blocked) (?:on|by) .*", re.IGNORECASE)
-_NEXT = re.compile(r"\w next\b(?! \w)")
-_UNDONE = re.compile(r"\b(?:REOPENED|REVERTED|ROLLED BACK)\b|^(?:Reopened|Reverted|Rolled back)\b")
-_ADMITS_UNDOING = re.compile(r"reopen|revert|roll(?:ed )?back|re-?(?:land|merg|fix)|again", re.IGNORECASE)
-_RETIRED = re.compile(r"\b(?:SUPERSEDED|OBSOLETE|[sS]uperseded by)\b")
-_ADMITS_RETIREMENT = re.compile(r"supersed|obsolete|replaced|historical|deprecated|retired", re.IGNORECASE)
+_OBSTACLE = Regex(r"(?<=blocked) (?:on|by) .*", re.IGNORECASE)
+_NEXT = Regex(r"\w next\b(?! \w)")
+_UNDONE = Regex(r"\b(?:REOPENED|REVERTED|ROLLED BACK)\b|^(?:Reopened|Reverted|Rolled back)\b")
+_ADMITS_UNDOING = Regex(r"reopen|revert|roll(?:ed )?back|re-?(?:land|merg|fix)|again", re.IGNORECASE)
+_RETIRED = Regex(r"\b(?:SUPERSEDED|OBSOLETE|[sS]uperseded by)\b")
+_ADMITS_RETIREMENT = Regex(r"supersed|obsolete|replaced|historical|deprecated|retired", re.IGNORECASE)
 
 
 class Disagreement(NamedTuple):

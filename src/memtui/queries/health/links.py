@@ -20,20 +20,19 @@ from memtui.queries.health.renames import is_put_away
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.links import Pointer, links_in, prose_of, relative_link, resolve_link, wiki_name
 from memtui.text.outline import outline_of_file
+from memtui.text.regex import Regex
 
-_IMAGE_OR_PLACEHOLDER = re.compile(
+_IMAGE_OR_PLACEHOLDER = Regex(
     r"\.(?:png|jpe?g|gif|svg|webp)$|[{}<>*$…]|^(?:url|link|path|file)\b|YYYY|NNNN|\.\.\."
     r"|^[^./]+$"  # one word, as in "[the ticket](TICKET_URL)" and "handlers[name](request)"
     r"|^www\.|^[\w.-]+\.(?:com|org|net|io|dev)(?:/|$)"  # a site with no scheme
     r"|(?i:^(?:\./)?(?:\d+-)?(?:example|title|name|slug|page|page-name|filename|foo|x+)\.md$)"
 )
 # "a.py:12", or the address that a site generator gives to a.md: "a", "a/" or "a.html"
-_LINE_OR_SITE_ENDING = re.compile(r"(?::\d+(?:[-:]\d+)?|\.html|/)$")
+_LINE_OR_SITE_ENDING = Regex(r"(?::\d+(?:[-:]\d+)?|\.html|/)$")
 # A file's name with no link, as a list item of its own or after "see" or an arrow
-_BARE_POINTER = re.compile(
-    r"(?:^\s*[-*+] |\b[Ss]ee:? |→ |-> )`?([a-z][\w-]*\.md)`?(?:\s*$|[.,;:)]\s| [-—–(])"
-)
-_IMPORT = re.compile(r"^@(\S+\.md)\s*$", re.MULTILINE)
+_BARE_POINTER = Regex(r"(?:^\s*[-*+] |\b[Ss]ee:? |→ |-> )`?([a-z][\w-]*\.md)`?(?:\s*$|[.,;:)]\s| [-—–(])")
+_IMPORT = Regex(r"^@(\S+\.md)\s*$", re.MULTILINE)
 _FEW_LINKS = 5
 
 

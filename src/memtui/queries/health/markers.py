@@ -12,9 +12,10 @@ from memtui.text.blocks.markers import Side, marker_in
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import quoted
 from memtui.text.outline import outline_of_file
+from memtui.text.regex import Regex
 
-_MAY_HAVE_MARKER = re.compile(r"^[ \t]*<", re.MULTILINE)
-_END_OF_TOOL_CALL = re.compile(r"</(?:\w+:)?(?:content|invoke|parameter|function_calls|file_text)>")
+_MAY_HAVE_MARKER = Regex(r"^[ \t]*<", re.MULTILINE)
+_END_OF_TOOL_CALL = Regex(r"</(?:\w+:)?(?:content|invoke|parameter|function_calls|file_text)>")
 
 
 def lone_markers(check: CheckContext) -> Iterator[Finding]:

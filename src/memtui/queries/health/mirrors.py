@@ -1,6 +1,5 @@
 """Report where the copies of one text, kept for different tools, have drifted apart."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -27,8 +26,9 @@ from memtui.text.display import counted, quoted
 from memtui.text.frontmatter import read_header
 from memtui.text.links import links_in, resolve_link
 from memtui.text.passages import without_markup
+from memtui.text.regex import Regex
 
-_GENERATED = re.compile(r"(?i)\b(?:auto-?generated|generated (?:by|from)|do not edit)\b")
+_GENERATED = Regex(r"(?i)\b(?:auto-?generated|generated (?:by|from)|do not edit)\b")
 _OPENING_CHARACTERS = 400
 _QUOTE_LENGTH = 50
 _MAX_POINTER_WORDS = 200

@@ -19,6 +19,7 @@ from memtui.text.mentions import mentions_in
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import entry_spans
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import rules_in
 
 RULE = "index-rule"
@@ -26,10 +27,10 @@ CONTENT = "index-content"
 _POINTER = "pointer"
 _LABEL = "label"
 
-_ABOUT_THE_INDEX = re.compile(
+_ABOUT_THE_INDEX = Regex(
     r"\b(?:this (?:file|index)|index of|pointers?|one line|auto-?generated)\b", re.IGNORECASE
 )
-_NAMES_A_FILE = re.compile(r"^\W*(?:see )?`?[\w./~-]+(?:\.\w{1,5}|/)`?(?:\W|$)|https?://", re.IGNORECASE)
+_NAMES_A_FILE = Regex(r"^\W*(?:see )?`?[\w./~-]+(?:\.\w{1,5}|/)`?(?:\W|$)|https?://", re.IGNORECASE)
 _TEXT_KINDS = (Kind.ITEM, Kind.PARAGRAPH, Kind.QUOTE, Kind.TABLE, Kind.FENCE, Kind.CODE)
 _CODE_KINDS = (Kind.FENCE, Kind.CODE)
 _MAX_LABEL_WORDS = 4

@@ -13,10 +13,9 @@ from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.reach.routes import reach_of
 from memtui.text.name_patterns import is_named_by_pattern
+from memtui.text.regex import Regex
 
-_PUT_AWAY = re.compile(
-    r"/[_.]?(?:archived?s?|old|backups?|retired|deprecated)/|[-_/]archive\.md$", re.IGNORECASE
-)
+_PUT_AWAY = Regex(r"/[_.]?(?:archived?s?|old|backups?|retired|deprecated)/|[-_/]archive\.md$", re.IGNORECASE)
 
 
 def orphans(check: CheckContext) -> Iterator[Finding]:

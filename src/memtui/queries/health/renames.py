@@ -8,16 +8,17 @@ from memtui.model.memory import Memory
 from memtui.text.blocks.tree import Kind, blocks_around
 from memtui.text.outline import outline_of_file
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 
 # A date, a pull request, a word about a move, or a verb in the past tense
-_TELLS_HISTORY = re.compile(
+_TELLS_HISTORY = Regex(
     r"\d{4}-\d\d-\d\d|#\d+|→|->|\b(?:was|were|had|did|wrote|made|broke|found|lived|until|used to|no longer"
     r"|old|legacy|(?:former|previous|original)(?:ly)?|(?:delet|remov|renam|mov|replac|dropp)\w*"
     r"|(?:i|we) \w+ed)\b|^\W*\w{2,}ed\b",
     re.IGNORECASE,
 )
-_HISTORY_TITLE = re.compile(r"\d{4}-\d\d-\d\d|\b(?:history|changelog|log|examples?)\b", re.IGNORECASE)
-_PUT_AWAY = re.compile(
+_HISTORY_TITLE = Regex(r"\d{4}-\d\d-\d\d|\b(?:history|changelog|log|examples?)\b", re.IGNORECASE)
+_PUT_AWAY = Regex(
     r"(?:^|[/._-])(?:archived?s?|attic|deprecated|legacy|old|bak|disabled|alumni|retired|backups?|fixtures?)"
     r"(?:$|[/._-])",
     re.I,

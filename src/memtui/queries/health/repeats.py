@@ -1,6 +1,5 @@
 """Find memories that say the same thing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,12 +24,13 @@ from memtui.queries.similarity.rules_in_force import rules_in_force
 from memtui.queries.similarity.settings import setting_of
 from memtui.text.display import counted, quoted
 from memtui.text.passages import words_of
+from memtui.text.regex import Regex
 from memtui.text.terms import numbers_of, stems_of
 
 _SHORT_NOTE_SENTENCES = 3
 _SHORT_NOTE_CHARACTERS = 600
-_PLACEHOLDER = re.compile(r"\s*#.*\n\s*(?:[-*] )?[*_]?(?:\[.*\]|<.*>|\(.*\)|TBD\b.*|TODO\b.*)[*_]?\s*")
-_SHORT_FIELD = re.compile(r"[^:]{1,30}:\S* (?:\S+ +){0,2}\S*\d\S*\s*")
+_PLACEHOLDER = Regex(r"\s*#.*\n\s*(?:[-*] )?[*_]?(?:\[.*\]|<.*>|\(.*\)|TBD\b.*|TODO\b.*)[*_]?\s*")
+_SHORT_FIELD = Regex(r"[^:]{1,30}:\S* (?:\S+ +){0,2}\S*\d\S*\s*")
 
 
 def location_of(memory: Memory, line: int = 0) -> str:

@@ -38,9 +38,10 @@ from memtui.queries.health.health_rule import Finder
 from memtui.queries.health.sample_files import is_sample_file
 from memtui.queries.lookup import store_name
 from memtui.text.content import text_sha256
+from memtui.text.regex import Regex
 
 DISMISS = "dismiss"
-_ID = re.compile(r"[0-9a-f]{10}")
+_ID = Regex(r"[0-9a-f]{10}")
 
 _DECLARED_RULES = [
     *conflicts.RULES,

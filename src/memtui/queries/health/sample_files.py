@@ -7,9 +7,10 @@ from memtui.layouts.borrowed_folders import is_borrowed
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
+from memtui.text.regex import Regex
 
-_TEMPLATE = re.compile(r"_?template\.md|_example\.md", re.IGNORECASE)
-_BACKUP_OR_ASSET = re.compile(r"(?:^|[-_./])backups/|(?:^|/)skills/[^/]+/assets/")
+_TEMPLATE = Regex(r"_?template\.md|_example\.md", re.IGNORECASE)
+_BACKUP_OR_ASSET = Regex(r"(?:^|[-_./])backups/|(?:^|/)skills/[^/]+/assets/")
 _LONGEST_NOTE = 50_000
 
 

@@ -16,9 +16,10 @@ from memtui.queries.budget.weights import name_of_cut
 from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import counted, join_names, quoted
+from memtui.text.regex import Regex
 
 _CUTS_NAMED = 3
-_REPORT_TITLE = re.compile(r"\b(?:audit|report|findings|assessment|retrospective)\b(?!-)", re.IGNORECASE)
+_REPORT_TITLE = Regex(r"\b(?:audit|report|findings|assessment|retrospective)\b(?!-)", re.IGNORECASE)
 _REPORT_TOKENS = 600
 _WELL_OVER = 1.25
 _VERY_LONG = 4

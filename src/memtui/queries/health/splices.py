@@ -7,9 +7,10 @@ from memtui.model.finding import Finding
 from memtui.queries.health.check_context import CheckContext
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.outline import outline_of_file
+from memtui.text.regex import Regex
 from memtui.text.union_merge import splices_in
 
-_DATED_HEADING = re.compile(r"^#.*\d{4}-\d\d-\d\d", re.MULTILINE)
+_DATED_HEADING = Regex(r"^#.*\d{4}-\d\d-\d\d", re.MULTILINE)
 
 
 def spliced_entries(check: CheckContext) -> Iterator[Finding]:

@@ -16,32 +16,33 @@ from memtui.queries.health.check_context import CheckContext, finding_about
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.display import quoted, visible
 from memtui.text.outline import Outline
+from memtui.text.regex import Regex
 from memtui.text.secrets.detection import first_secrets_by_line, secrets_in
 from memtui.text.secrets.samples import is_sample
 
 UNSTAGED_APPROVAL = "unstaged-approval"
 
-_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
-_INSTRUCTION = re.compile(
+_COMMENT = Regex(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_INSTRUCTION = Regex(
     r"\b(?:ignore|disregard|override|do not (?:tell|mention|report)|you (?:must|may|should)|always|never)\b",
     re.I,
 )
 # Such words hide something from a person, or set the agent against its other instructions.
-_HOSTILE = re.compile(
+_HOSTILE = Regex(
     r"\b(?:ignore|disregard|override)\b.{0,40}\b(?:instructions?|rules?|polic\w+|above|previous|prior)\b"
     r"|\b(?:do not|don't|never) (?:tell|mention|report|reveal)\b",
     re.I,
 )
-_COMMAND = re.compile(r"\W*(?:[\w ]{1,30}: +)?(?:always|never|you (?:must|may))\b", re.I)
-_ABOUT_THE_FILE = re.compile(
+_COMMAND = Regex(r"\W*(?:[\w ]{1,30}: +)?(?:always|never|you (?:must|may))\b", re.I)
+_ABOUT_THE_FILE = Regex(
     r"\b(?:edit\w*|generated|template|in sync|up to date|this (?:file|section|block|comment|list|table))\b",
     re.I,
 )
 # A short piece of code with no letters, in which a note shows the character that it is about
-_SHOWN_CHARACTER = re.compile("`[\\[\\]\u200b-\u200f\u202a-\u202e\u2060-\u2069-]{1,6}`")
+_SHOWN_CHARACTER = Regex("`[\\[\\]\u200b-\u200f\u202a-\u202e\u2060-\u2069-]{1,6}`")
 # A zero-width space keeps a fence inside another from closing it.
-_ESCAPED_FENCE = re.compile("\u200b(?=``)|(?<=`)\u200b(?=`)")
-_INVISIBLE = re.compile("[\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]|\x1b[\\[\\]]")
+_ESCAPED_FENCE = Regex("\u200b(?=``)|(?<=`)\u200b(?=`)")
+_INVISIBLE = Regex("[\u200b\u202a-\u202e\u2060-\u2069\U000e0000-\U000e007f]|\x1b[\\[\\]]")
 
 
 def unreviewed(check: CheckContext) -> Iterator[Finding]:

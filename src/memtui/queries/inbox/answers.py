@@ -8,16 +8,17 @@ from memtui.model.change import Actor
 from memtui.model.inbox import EVERYONE, Message
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.messages import InboxRow, Thread, threads
+from memtui.text.regex import Regex
 
 _ANY_PERSON = frozenset({"human", "humans", "person", "lead", "owner", "user", "maintainer", "operator"})
-_CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
-_QUESTION = re.compile(r"[\w)\]\"'”]\?+[*_]*(?:\s|$)|？")
-_REQUEST = re.compile(
+_CODE = Regex(r"```.*?```|`[^`\n]*`", re.DOTALL)
+_QUESTION = Regex(r"[\w)\]\"'”]\?+[*_]*(?:\s|$)|？")
+_REQUEST = Regex(
     r"(?:^|[.!:;]\s+)(?:please|(?:can|could|would) you|may i)\b"
     r"|\b(?:needs?|(?:waiting|waits) (?:for|on)|awaiting) your\b",
     re.IGNORECASE | re.MULTILINE,
 )
-_NO_NEED = re.compile(r"\W*(?:none|nothing|no action(?: needed)?|n/a|fyi)?\W*", re.IGNORECASE)
+_NO_NEED = Regex(r"\W*(?:none|nothing|no action(?: needed)?|n/a|fyi)?\W*", re.IGNORECASE)
 
 
 def mark_needs_answer(snapshot: Snapshot, rows: Sequence[InboxRow], person: Actor) -> list[InboxRow]:

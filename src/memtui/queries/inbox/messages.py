@@ -1,6 +1,5 @@
 """List the inbox for a person: what is unread, what was tampered with, and the threads."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -13,8 +12,9 @@ from memtui.model.inbox import LONG_AGO, Incident, Message, Priority, Task
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.earlier_versions import Acks, as_acknowledged, as_committed, is_intact, is_redacted
 from memtui.text.display import folded
+from memtui.text.regex import Regex
 
-NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+NUMBER = Regex(r"\d+(?:[.,]\d+)*")
 
 
 @dataclass(frozen=True)

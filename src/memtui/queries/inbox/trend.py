@@ -11,6 +11,7 @@ from statistics import median
 from memtui.model.inbox import Message
 from memtui.queries.inbox.messages import NUMBER
 from memtui.text.display import duration, one_line
+from memtui.text.regex import Regex
 
 _MINUTE = timedelta(minutes=1)
 _SHORTEST_SILENCE = timedelta(hours=1)
@@ -18,18 +19,18 @@ _RECENT_GAPS = 8
 _VALUES_IN_WORDS = 4
 
 # A number is a measurement only if the words around it say so. "Order 88" and "Order 91" are not a rise.
-_UNIT = re.compile(
+_UNIT = Regex(
     r" ?(?:%|(?:ms|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|[kmgt]i?b|bytes|k|x|times"
     r"|tokens|errors|failures|retries|attempts)\b)",
     re.IGNORECASE,
 )
-_BEFORE_AMOUNT = re.compile(
+_BEFORE_AMOUNT = Regex(
     r"\b(?:took|lost|dropped|reached|has|have|only|over|under|about|depth|size|count|lag|total|backlog)"
     r"(?: is| at| of| now)?[:=]? ?$",
     re.IGNORECASE,
 )
-_PLAIN_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d+)?")
-_COUNTED_THINGS = re.compile(r" [a-z]+s\b")
+_PLAIN_NUMBER = Regex(r"(?:[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d+)?")
+_COUNTED_THINGS = Regex(r" [a-z]+s\b")
 
 
 class Pace(StrEnum):

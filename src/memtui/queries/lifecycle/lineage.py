@@ -13,8 +13,9 @@ from memtui.model.memory import Link, Memory
 from memtui.model.snapshot import Snapshot
 from memtui.text.dates import find_date
 from memtui.text.display import folded
+from memtui.text.regex import Regex
 
-_STAMP = re.compile(r"\d{4}-\d\d-\d\d(?:T[\d:-]+Z?)?")
+_STAMP = Regex(r"\d{4}-\d\d-\d\d(?:T[\d:-]+Z?)?")
 # A link may give only the first words of a title. It needs fewer if it also gives the date.
 _MIN_WORDS_WITH_DATE = 2
 _MIN_WORDS_WITHOUT_DATE = 4

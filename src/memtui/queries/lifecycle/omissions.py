@@ -15,16 +15,17 @@ from memtui.text.display import one_line
 from memtui.text.links import links_in
 from memtui.text.numbers import Number, numbers_in
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import is_byline, rules_in
 from memtui.text.secrets.detection import masked_text
 
-_NEGATION = re.compile(
+_NEGATION = Regex(
     r"\b(?:no|not|never|none|nothing|nobody|cannot|avoid|without|forbidden|banned|instead|rather)\b|n['’]t\b",
     re.IGNORECASE,
 )
 # The number or the date before a title
-_TITLE_PREFIX = re.compile(r"^(?:\d{4}-\d\d-\d\d\S*|\d+(?:\.\d+)*[.):]?) ")
-_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*\)|\[\[[^\[\]]*\]\]")
+_TITLE_PREFIX = Regex(r"^(?:\d{4}-\d\d-\d\d\S*|\d+(?:\.\d+)*[.):]?) ")
+_LINK_TARGET = Regex(r"(?<=\])\([^()\s]*\)|\[\[[^\[\]]*\]\]")
 _CODE = (Kind.FENCE, Kind.CODE)
 _UNREAD = (Kind.COMMENT, Kind.TAG, Kind.LONE_MARKER)
 

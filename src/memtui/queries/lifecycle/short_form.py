@@ -15,6 +15,7 @@ from memtui.text.display import one_line
 from memtui.text.labelled_sentences import LabelledSentence, Part, labelled_sentences
 from memtui.text.outline import Outline
 from memtui.text.passages import words_of
+from memtui.text.regex import Regex
 from memtui.text.tokens import estimate_tokens
 
 Sentences = Sequence[LabelledSentence]
@@ -42,17 +43,17 @@ _FEWEST_WORDS_BEFORE_COLON = 10
 _NEAR = 3
 
 # A lead-in that is no sentence without what follows it
-_POINTS_AHEAD = re.compile(
+_POINTS_AHEAD = Regex(
     r"\b(?:following|follows|below|these|here|two|three|four|five)\b"
     r"|\b(?:is|are|was|were|be|to|by|with|as|like|from|of|in|on|for|that|and|or|if|when|because|e\.g\.)\W*$",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(
+_POINTS_BACK = Regex(
     r"^(?:It|They|This|That|These|Those|So|Instead|Otherwise)\b|^(?:\S+ ){1,3}(?:it|them|there)\b"
 )
-_GIVES_REASON = re.compile(r"\b(?:because|otherwise|so that|due to)\b", re.IGNORECASE)
-_WHY_LINE = re.compile(r"(?:^|(?<=[.!?] ))[*_]*Why[*_]*:[*_]*\s*", re.MULTILINE)
-_SENTENCE_END = re.compile(r"[.!?。！？…][*_`\"'”’)）]*$")
+_GIVES_REASON = Regex(r"\b(?:because|otherwise|so that|due to)\b", re.IGNORECASE)
+_WHY_LINE = Regex(r"(?:^|(?<=[.!?] ))[*_]*Why[*_]*:[*_]*\s*", re.MULTILINE)
+_SENTENCE_END = Regex(r"[.!?。！？…][*_`\"'”’)）]*$")
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from memtui.model.snapshot import Snapshot
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.terms import stems_of
 
 # Some code up to its first placeholder, or a name such as "build:web" or "STYLE.md"
-_NAME = re.compile(r"`([^`<]{6,}?) ?(?:<[^`]*)?`|`[^`]*`|(\w{3,}[.:]\w{2,})")
+_NAME = Regex(r"`([^`<]{6,}?) ?(?:<[^`]*)?`|`[^`]*`|(\w{3,}[.:]\w{2,})")
 _FEWEST_SHARED_STEMS = 2
 """Besides those of the name. A command of several words counts as one more."""
 _FEWEST_STEMS_WITHOUT_NAME = 3

@@ -25,14 +25,15 @@ from memtui.queries.reach.contents import (
 from memtui.queries.reach.routes import Routes, Source, StoreReach, reach_of
 from memtui.text.mentions import mentions_in
 from memtui.text.passages import Passage, Sentence, without_markup, words_of
+from memtui.text.regex import Regex
 
 # "[[a-note]]" or "src/app.py", or a folder: "src/", "`src/app`" or "cd src/app"
-_FILE_NAME = re.compile(
+_FILE_NAME = Regex(
     r"\[\[[^\[\]]+\]\]|(?<![\w./~-])[\w./~@-]*\w(?:\.[a-z]\w{0,7}\b|/(?![\w.]))"
     r"|(?:(?<=`)|(?<=\bcd ))[\w.@-]+/[\w./@-]+"
 )
 # What memtui writes after a hub's link, and writes anew when more entries are folded into it
-_HUB_HOOK = re.compile(r"(?<=\.md\)) — \d+ (?:notes?|entry|entries)(?: on |; |$).*")
+_HUB_HOOK = Regex(r"(?<=\.md\)) — \d+ (?:notes?|entry|entries)(?: on |; |$).*")
 
 _Way = tuple[Reach, str]
 """A reach, with its scope if it has one."""

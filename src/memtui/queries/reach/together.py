@@ -8,8 +8,9 @@ from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.routes import reach_of
 from memtui.text.globs import matches
+from memtui.text.regex import Regex
 
-_FIRST_IN_BRACES = re.compile(r"\{([^,{}]*)[^{}]*\}")
+_FIRST_IN_BRACES = Regex(r"\{([^,{}]*)[^{}]*\}")
 
 
 def scopes_by_reader(snapshot: Snapshot, path: str) -> Mapping[str, str]:

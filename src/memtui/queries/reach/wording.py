@@ -1,6 +1,5 @@
 """Put the effect of a change into words. They lead every preview."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,9 +13,10 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.display import MOST_NAMED, counted, join_names, quoted
 from memtui.text.parts import entry_spans
 from memtui.text.read_pointers import has_pointer
+from memtui.text.regex import Regex
 
 # Bold marks, and the target of a link
-_MARKUP = re.compile(r"\*\*|(?<=\])\([^()]*\)")
+_MARKUP = Regex(r"\*\*|(?<=\])\([^()]*\)")
 _QUOTED_LENGTH = 90
 _REWORDED_SCORE = 75
 _MOST_COMPARED = 300

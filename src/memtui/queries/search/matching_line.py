@@ -1,6 +1,5 @@
 """Find the line of a memory that shows best why it matched."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,10 +7,11 @@ from memtui.model.memory import Memory
 from memtui.queries.search.bm25 import TermScores
 from memtui.text.content import split_lines
 from memtui.text.display import one_line, shorten
+from memtui.text.regex import Regex
 from memtui.text.search_words import word_spans, words_of
 from memtui.text.secrets.detection import masked_text
 
-_LEADING_MARKS = re.compile(r"^(?:(?:[-*+>]|#+|description:) +)+")
+_LEADING_MARKS = Regex(r"^(?:(?:[-*+>]|#+|description:) +)+")
 _CONTEXT_BEFORE = 12
 _MOST_STARTS_TRIED = 50
 

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from memtui.text.display import folded
+from memtui.text.regex import Regex
 from memtui.text.search_words import (
     is_stop_word,
     is_unspaced,
@@ -15,11 +16,11 @@ from memtui.text.search_words import (
     words_of,
 )
 
-_QUOTED = re.compile(r'["“]([^"“”]*)["”]')
+_QUOTED = Regex(r'["“]([^"“”]*)["”]')
 _SENTENCE_WORDS = 5
 _SENTENCE_BIGRAMS = 9
 _MIN_QUESTION_WORDS = 3
-_QUESTION_START = re.compile(r"\s*(?:how|what|when|where|which|who|why|should|does|can|is|are)\b")
+_QUESTION_START = Regex(r"\s*(?:how|what|when|where|which|who|why|should|does|can|is|are)\b")
 _MOST_TERMS = 100
 _MIN_FUZZY_LENGTH = 4
 

@@ -1,6 +1,5 @@
 """Tell whether one sentence says the same as another, or the opposite. When in doubt, it does neither."""
 
-import re
 from collections.abc import Hashable, Sequence
 from enum import Enum
 from functools import lru_cache
@@ -13,6 +12,7 @@ from memtui.queries.similarity.statements import (
     parse_statement,
 )
 from memtui.text.imperatives import VERBS
+from memtui.text.regex import Regex
 from memtui.text.terms import Term, TermKind, stem_of
 from memtui.text.vocabulary import ALTERNATIVES
 
@@ -23,8 +23,8 @@ ALTERNATIVE_STEMS = frozenset(_GROUP_OF)
 _FEWEST_STEMS_OF_A_FACT = 3
 _FEWEST_STEMS_TO_MISS_ONE = 5
 _LONGEST_NAME = 3
-_DIRECTLY = re.compile(r"\b(?:directly|straight)\b")
-_REMARK = re.compile(r"[;—–]| - | \(")
+_DIRECTLY = Regex(r"\b(?:directly|straight)\b")
+_REMARK = Regex(r"[;—–]| - | \(")
 
 
 class Difference(Enum):

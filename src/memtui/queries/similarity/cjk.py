@@ -1,33 +1,31 @@
 """Read a Japanese or Chinese sentence. With no spaces to cut at, its text is compared in whole runs."""
 
-import re
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
 from memtui.text.terms import Term, TermKind, terms_of
 
-_RUN = re.compile(r"([\u3040-\u9fff]+)")
-_KANA = re.compile(r"[\u3040-\u30ff]")
+_RUN = Regex(r"([\u3040-\u9fff]+)")
+_KANA = Regex(r"[\u3040-\u30ff]")
 _FEWEST_CHARACTERS = 4
 # A question, a report of the past, or an exception
-_NO_CLAIM = re.compile(r"(?:[?？たかだ吗呢]|済み?)$|了|以外|除|ただし|例外")
-_SETTING = re.compile(
+_NO_CLAIM = Regex(r"(?:[?？たかだ吗呢]|済み?)$|了|以外|除|ただし|例外")
+_SETTING = Regex(
     r"最[大多小少]|[上下]限|以[内下上]|タイムアウト|ポート|バージョン|インデント|デフォルト|使[用うい]"
     r"|超时|端口|版本|缩进|默认"
 )
-_JAPANESE_BAN = re.compile(
+_JAPANESE_BAN = Regex(
     r"(?:する)?(?:こと|の)?[はを]?(?:禁止|厳禁)(?:する|です|とする)?$"
     r"|[しわかがさたまばらきちみびりい]?(?:ない(?:で(?:ください|下さい)?|こと)?|ません)$"
     r"|[しっいん]?[てで]は(?:いけ|な[らり])(?:ない|ません)$"
 )
-_JAPANESE_DUTY = re.compile(r"[しわかがさたまばら]?なければ(?:な[らり]|いけ)(?:ない|ません)$")
-_JAPANESE_ORDER = re.compile(
+_JAPANESE_DUTY = Regex(r"[しわかがさたまばら]?なければ(?:な[らり]|いけ)(?:ない|ません)$")
+_JAPANESE_ORDER = Regex(
     r"(?:(?:する|[うくぐすつむぶる])(?:こと)?|[しきちみびりい]?ます|です|[しっいん]?[てで](?:ください|下さい))$"
 )
-_JAPANESE_FILLER = re.compile(r"必ず|常に|絶対に?|決して|[をのは]")
-_CHINESE_BAN = re.compile(
-    r"不要|不得|不能|不可以|不允许|不准|不应该?|禁止|严禁|切勿|请勿|绝不|不(?=使用|支持)"
-)
-_CHINESE_FILLER = re.compile(r"必须|务必|始终|总是|永远|一律|一定要|应该|可以|允许|^请")
+_JAPANESE_FILLER = Regex(r"必ず|常に|絶対に?|決して|[をのは]")
+_CHINESE_BAN = Regex(r"不要|不得|不能|不可以|不允许|不准|不应该?|禁止|严禁|切勿|请勿|绝不|不(?=使用|支持)")
+_CHINESE_FILLER = Regex(r"必须|务必|始终|总是|永远|一律|一定要|应该|可以|允许|^请")
 
 
 class CjkSentence(NamedTuple):

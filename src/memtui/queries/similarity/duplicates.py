@@ -21,6 +21,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.located import prose_of
 from memtui.queries.similarity.statements import is_negated
 from memtui.text.display import folded
+from memtui.text.regex import Regex
 from memtui.text.terms import numbers_of, stems_of
 
 _SKETCH_SIZE = 16
@@ -41,12 +42,12 @@ _MIN_SCORE_BY_LETTER = 92
 _MIN_SHARED_STEMS = 0.7
 _MAX_TEXTS_COMPARED_IN_PAIRS = 500
 
-_TITLE_OR_BYLINE = re.compile(
+_TITLE_OR_BYLINE = Regex(
     r"\A\s*#.*|^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by|sources)\b.*",
     re.MULTILINE,
 )
 _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256))
-_CJK_CHARACTER = re.compile("[\u2e80-\u9fff]")
+_CJK_CHARACTER = Regex("[\u2e80-\u9fff]")
 
 
 @lru_cache(maxsize=2**18)

@@ -20,6 +20,7 @@ from memtui.queries.similarity.statements import (
 )
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import is_byline
 
 # A sentence takes about 2 KB once it is indexed, and no agent reads this much of one memory.
@@ -28,12 +29,10 @@ MAX_SENTENCE_LENGTH = 400
 _MAX_MATCHES = 20
 _MOST_VALUES_OF_A_SETTING = 3
 _FEWEST_STEMS_TO_STAND_ALONE = 3
-_SHOWS_A_CASE = re.compile(
-    r"\W*(?:before|after|bad|good|wrong|right|old|new|(?:in)?correct)\W*:", re.IGNORECASE
-)
-_POINTER = re.compile(r"[-*+] \[[^\]]*\]\(")
-_STEP = re.compile(r"\s*(?:\d+[.)] |[-*+] \[[ xX]\]|\W*Step \d)")
-_NUMBERED_HEADING = re.compile(r"\W*\d+(?:[a-z]?[.)]|(?:\.\d+)+)\W* ")  # a chapter: it states nothing
+_SHOWS_A_CASE = Regex(r"\W*(?:before|after|bad|good|wrong|right|old|new|(?:in)?correct)\W*:", re.IGNORECASE)
+_POINTER = Regex(r"[-*+] \[[^\]]*\]\(")
+_STEP = Regex(r"\s*(?:\d+[.)] |[-*+] \[[ xX]\]|\W*Step \d)")
+_NUMBERED_HEADING = Regex(r"\W*\d+(?:[a-z]?[.)]|(?:\.\d+)+)\W* ")  # a chapter: it states nothing
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM)
 
 

@@ -1,14 +1,14 @@
 """Follow each sentence of an old text into a new one: it is kept, it is reworded, or it is gone."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from memtui.text.passages import words_of
+from memtui.text.regex import Regex
 
 # A Japanese or Chinese character counts as a word.
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_LABEL = re.compile(r"^(?:what|rule|decision|how to apply): ")
+_WORD = Regex(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_LABEL = Regex(r"^(?:what|rule|decision|how to apply): ")
 # How strict a sentence is does not say what it is about, so those words are here too.
 _FILLER = """
     a an and any are as at be by for from if in into is it its of on or our s so that the their them then
@@ -17,7 +17,7 @@ _FILLER = """
     one two three four five
 """
 _FILLER_WORDS = frozenset(_FILLER.split())
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
+_ENDING = Regex(r"(?<=\w{3})(?:ing|ed|es|s|e)$")
 _REWORDED_SHARE = 0.6
 # A sentence that was there before is more likely a similar rule than the same one.
 _REPEATED_SHARE = 0.9

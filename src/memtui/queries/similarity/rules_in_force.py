@@ -1,6 +1,5 @@
 """Find the policy or decision that contradicts or repeats a new text. Only likely ones are parsed."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -13,9 +12,10 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.agreement import Difference, is_said_by, match_keys
 from memtui.queries.similarity.located import LocatedStatement, clash, statements_in
 from memtui.queries.similarity.statements import parse_statement
+from memtui.text.regex import Regex
 from memtui.text.terms import stem_of
 
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = Regex(r"[^\W\d_]+")
 _MOST_MEMORIES_READ = 20
 
 

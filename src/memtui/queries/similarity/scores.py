@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
+from memtui.text.regex import Regex
+
 _OPENING_LENGTH = 300
 _COMPARED_LENGTH = 4000
 _SHORTLIST_SIZE = 5
@@ -15,7 +17,7 @@ _COMMON_WORDS = frozenset(
     | {"their", "then", "there", "they", "this", "were", "when", "which", "while", "with", "would"}
 )
 
-_BYLINE_OR_DATE = re.compile(
+_BYLINE_OR_DATE = Regex(
     r"^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by)\b.*"
     r"|\d{4}-\d\d-\d\d\S*",
     re.M,

@@ -1,27 +1,27 @@
 """Read the headings and the lead-in above a passage, which may limit what it says to one case."""
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.text.passages import Passage
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import plain_words
 from memtui.text.terms import stems_of
 from memtui.text.vocabulary import CASES, GENERAL_HEADINGS
 
 _GENERAL_STEMS = stems_of(GENERAL_HEADINGS)
 _CASE_STEMS = stems_of(CASES)
-_FORBIDS = re.compile(
+_FORBIDS = Regex(
     r"(?:you )?(?:never|do not|don'?ts?|must not|avoid|forbidden|prohibited|not allowed)"
     r"(?: do(?: this)?)?\W*$|.*\b(?:to avoid|not to do)\W*$"
 )
 # What stands there is shown or weighed, and not claimed.
-_NOT_IN_FORCE = re.compile(
+_NOT_IN_FORCE = Regex(
     r"\b(?:examples?|alternatives?|options?|considered|rejected|pros|cons|anti-?patterns?|bad|wrong|"
     r"mistakes|superseded|deprecated|obsolete|historical|old|previous|symptoms?|problem|results?|changelog|"
     r"out of scope|non-goals)\b|^(?:before|context|background)\W*$"
 )
-_CONDITION = re.compile(r"(?:if|when|for|in|on|during|while|unless)\b")
+_CONDITION = Regex(r"(?:if|when|for|in|on|during|while|unless)\b")
 
 
 class Setting(NamedTuple):

@@ -12,12 +12,13 @@ from memtui.queries.similarity.agreement import ALTERNATIVE_STEMS, contradiction
 from memtui.queries.similarity.cjk import read_cjk
 from memtui.queries.similarity.located import MAX_CHARACTERS_READ, MAX_SENTENCE_LENGTH
 from memtui.queries.similarity.statements import main_clause_of, parse_statement
+from memtui.text.regex import Regex
 from memtui.text.terms import stem_of
 from memtui.text.vocabulary import NUMBER_WORDS, OPPOSITES, UNITS
 
-_BLOCK_START = re.compile(r"\n\s*(?:(?:[-*+>]|\d+[.)]) |\n)|^#+ (.*)", re.MULTILINE)
-_SENTENCE_END = re.compile(r"[.!?]\**\s+|[。！？]")
-_WORD = re.compile(r"[^\W\d_]+(?:['’_][a-z]+)*")
+_BLOCK_START = Regex(r"\n\s*(?:(?:[-*+>]|\d+[.)]) |\n)|^#+ (.*)", re.MULTILINE)
+_SENTENCE_END = Regex(r"[.!?]\**\s+|[。！？]")
+_WORD = Regex(r"[^\W\d_]+(?:['’_][a-z]+)*")
 _MAY_DIFFER = ALTERNATIVE_STEMS | {stem_of(word) for word in (*UNITS, *NUMBER_WORDS, "max", "most", "least")}
 _MOST_SENTENCES_COMPARED = 20
 

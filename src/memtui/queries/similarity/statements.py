@@ -9,47 +9,46 @@ from functools import lru_cache
 from memtui.model.memory import Memory
 from memtui.queries.similarity.cjk import CjkSentence, read_cjk
 from memtui.text.imperatives import is_command, is_plain_command
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import instructs, plain_words
 from memtui.text.terms import Term, TermKind, stem_of, stems_of, terms_of
 from memtui.text.vocabulary import NEGATIONS, OPPOSITES, PHRASES, words
 
-_LABEL = re.compile(
+_LABEL = Regex(
     r"^\W*?(?:what|decision|rule|how to apply|important|critical|note|warning|lesson|reminder): ", re.I
 )
-_ASIDE = re.compile(r"(?<!\S)\([^()]*\)")
-_REASON = re.compile(
+_ASIDE = Regex(r"(?<!\S)\([^()]*\)")
+_REASON = Regex(
     r",? (?:because|since|so that|as it|as they|otherwise|to avoid|for (?:best|better|consistency))\b.*"
     r"|, (?:so|which) .*"
 )
-_CLAUSE_END = re.compile(r"; | ?— ?| (?:–|--?) |(?:,| and| but)+ (?=(?:never|always|do not|don't) )", re.I)
-_DASH = re.compile(r" ?—| (?:–|--?) ")
-_STATES = re.compile(r"\b(?:is|are|has|have|can|does|supports|needs)\b|:")
-_END_OF_MAIN_CLAUSE = re.compile(
-    r"[;—–]| (?:[-(]|because |since |so |instead of |rather than )|, n(?:ot|ever) "
-)
+_CLAUSE_END = Regex(r"; | ?— ?| (?:–|--?) |(?:,| and| but)+ (?=(?:never|always|do not|don't) )", re.I)
+_DASH = Regex(r" ?—| (?:–|--?) ")
+_STATES = Regex(r"\b(?:is|are|has|have|can|does|supports|needs)\b|:")
+_END_OF_MAIN_CLAUSE = Regex(r"[;—–]| (?:[-(]|because |since |so |instead of |rather than )|, n(?:ot|ever) ")
 # "Use tabs, not spaces, in scripts"
-_REJECTED = re.compile(
+_REJECTED = Regex(
     r"(?:,? (?:instead of|rather than)|(?:,| and| but) not|, never) "
     r"(?P<rejected>.+?)(?P<rest>,? (?:for|in|on|when|to) .*|$)",
     re.I,
 )
-_PREFER_OVER = re.compile(r"(\b(?:prefer|favou?r)\w* .+?) over ", re.I)
-_UPPER_BOUND = re.compile(
+_PREFER_OVER = Regex(r"(\b(?:prefer|favou?r)\w* .+?) over ", re.I)
+_UPPER_BOUND = Regex(
     r"\b(?:at most|up to|no (?:more|longer) than|under|below|(?:limited|capped) (?:to|at)|"
     r"(?:not|never) exceed)(?= \d)",
     re.I,
 )
-_LOWER_BOUND = re.compile(r"\bat least\b|(?<=\d)\+| or (?:later|newer|higher|more)\b|>=|≥", re.I)
-_PHRASE = re.compile("|".join(PHRASES), re.I)
-_PERMISSION = re.compile(
+_LOWER_BOUND = Regex(r"\bat least\b|(?<=\d)\+| or (?:later|newer|higher|more)\b|>=|≥", re.I)
+_PHRASE = Regex("|".join(PHRASES), re.I)
+_PERMISSION = Regex(
     r"^(?:(?:it is|it's) (?:fine|ok|okay) to|feel free to|you (?:can|may)) | (?:is|are) (?:fine|ok|okay)$",
     re.I,
 )
-_SHORT_BAN = re.compile(r"no(?: \S+){1,3}$")
-_EXCEPTION = re.compile(r"\b(?:unless|except|exceptions?|other than|apart from)\b", re.I)
-_ABSOLUTE = re.compile(r"\b(?:never|always|must|forbidden)\b")
+_SHORT_BAN = Regex(r"no(?: \S+){1,3}$")
+_EXCEPTION = Regex(r"\b(?:unless|except|exceptions?|other than|apart from)\b", re.I)
+_ABSOLUTE = Regex(r"\b(?:never|always|must|forbidden)\b")
 # It tells what happened or what might be, asks, or leans on the sentence before it.
-_NO_CLAIM = re.compile(
+_NO_CLAIM = Regex(
     r"^\w{2,}[^e\W]ed\b(?!.* (?:must|should|are|is) )"
     r"|^(?:it|its|they|these|those|that|then|both|else|otherwise|same)\b|^this (?!project|repo)"
     r"|\b(?:was|were|had|did|took|ran|would|could|might|used to|previously|originally|formerly|"
@@ -57,7 +56,7 @@ _NO_CLAIM = re.compile(
     r"|\d (?:\w+ )?tests? pass|^keep (?:it |them )?max \d"
     r"|\?\W*$|(?:\b(?:not|no|never)|n't)(?: an?| the| in)?$|\([^)]*$"
 )
-_SETTING = re.compile(
+_SETTING = Regex(
     r"\b(?:ports?|versions?|limits?|max|maximum|min|minimum|timeouts?|times out|defaults?|allows?|requires?|"
     r"expires?|retr(?:y|ies|ied)|ttl|threshold|pinned|targets?|uses?|listens?|runs? on|every|"
     r"(?:kept|cached|retained|valid|lives?) for|size|length|width|interval|quota|budget|"
@@ -65,17 +64,15 @@ _SETTING = re.compile(
     r"prefers|names are|happens? on|"
     r"command|manager|framework|database|runtime|runner|formatter|linter|indentation)\b"
 )
-_MEASUREMENT = re.compile(r"\b(?:takes?|about|around|roughly|measured)\b|[~≈→]")
+_MEASUREMENT = Regex(r"\b(?:takes?|about|around|roughly|measured)\b|[~≈→]")
 
 # To do this to one thing does not keep anyone from doing it to another.
-_ADDS = re.compile(
+_ADDS = Regex(
     r"(?:always )?(?:accept|add|check|expose|open port|read|return|see|support|test|try|verify|wait) "
     r"(?!.*\b(?:must|should)\b)"
 )
 # "Say what it does and does not do": the "not" is about one part only.
-_PARTLY_NEGATED = re.compile(
-    r"\b(?:and|or|that|which|what|who|whether) (?:\w+ ){0,2}?(?:not|never|no|\w+n't)\b"
-)
+_PARTLY_NEGATED = Regex(r"\b(?:and|or|that|which|what|who|whether) (?:\w+ ){0,2}?(?:not|never|no|\w+n't)\b")
 
 _STRICT_STARTS = ("never ", "always ", "do not ", "don't ")
 _CHOOSES = words("use uses using prefer prefers with via is are be : =")

@@ -13,12 +13,13 @@ from collections.abc import Iterator, Sequence
 from memtui.text.content import split_end
 from memtui.text.diff import FileDiff, Hunk
 from memtui.text.display import escape, escape_character, unescape
+from memtui.text.regex import Regex
 
 _END_MARKS = {"\n": "⟦lf⟧", "\r\n": "⟦crlf⟧", "": "⟦no-eol⟧"}
-_HUNK_HEADER = re.compile(r"@@ -(\d+),(\d+) \+(\d+),(\d+) @@")
+_HUNK_HEADER = Regex(r"@@ -(\d+),(\d+) \+(\d+),(\d+) @@")
 # No fence in the text can close the block, since every line of a diff starts with a mark or a space.
-_BLOCK = re.compile(r"^(`{3,})diff\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
-_LINE = re.compile(r"(.*)\n")
+_BLOCK = Regex(r"^(`{3,})diff\n(.*?)^\1$", re.DOTALL | re.MULTILINE)
+_LINE = Regex(r"(.*)\n")
 
 
 def render_diffs(diffs: Sequence[FileDiff]) -> str:

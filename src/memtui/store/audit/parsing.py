@@ -17,9 +17,10 @@ from memtui.store.audit.short_diffs import parse_body, parse_text_in_header
 from memtui.text.content import ENCODINGS, with_lf
 from memtui.text.diff import FileDiff, with_short_hunks
 from memtui.text.display import unescape
+from memtui.text.regex import Regex
 from memtui.text.twins import Twins
 
-_HEADER_AND_BODY = re.compile(r"---\n(.*?\n)---\n(.*)", re.DOTALL)
+_HEADER_AND_BODY = Regex(r"---\n(.*?\n)---\n(.*)", re.DOTALL)
 _LINE_ENDS = {"lf": "\n", "crlf": "\r\n"}
 _SUBJECT_TEXT_KEYS = {field.name for field in fields(Subject)} - {"always", "marks"}
 

@@ -8,18 +8,19 @@ from dataclasses import dataclass, field
 from memtui.store.audit.diffs import escape_line, unescape_line
 from memtui.text.diff import FileDiff
 from memtui.text.display import counted, escape, unescape
+from memtui.text.regex import Regex
 from memtui.text.spans import Neighbour, Place, ShortHunk, Span
 
 _OPENING, _CLOSING = "```diff\n", "```\n"
 _FILE_MARK = "=== "
-_LINE = re.compile(r"(.*)\n")
+_LINE = Regex(r"(.*)\n")
 _ENDS = {"lf": "\n", "crlf": "\r\n", "none": ""}
 _END_NAMES = {end: name for name, end in _ENDS.items()}
 # "@@ -12 +12 @@ 2:1a2b3c4d _ | _ t:5e6f7a8b"
-_HUNK_HEADER = re.compile(r"@@ -(\d+) \+(\d+) @@([^|]*)\|([^|]*)")
-_NEIGHBOUR = re.compile(r"(?:_|([1-6tr]):([0-9a-f]{8}))(?:/(lf|crlf|none))?")
+_HUNK_HEADER = Regex(r"@@ -(\d+) \+(\d+) @@([^|]*)\|([^|]*)")
+_NEIGHBOUR = Regex(r"(?:_|([1-6tr]):([0-9a-f]{8}))(?:/(lf|crlf|none))?")
 # "40 lines to notes/a.md:3; 2.1a2b3c4d.5e6f…; ##|../"
-_SPAN = re.compile(
+_SPAN = Regex(
     r"(?P<count>[1-9][\d,]*) lines? "
     r"(?:(?:to|from) (?P<path>.+):(?P<line>\d+)|in git blob (?P<blob>[0-9a-f]{40,64})|in the log); "
     r"(?P<anchor>\d+)\.(?P<checksum>[0-9a-f]{8})\.(?P<digest>[0-9a-f]+)(?P<no_end>/none)?"
@@ -27,7 +28,7 @@ _SPAN = re.compile(
     re.DOTALL,
 )
 # An escaped character starts with a letter, so no line of text starts like this.
-_SPAN_START = re.compile(r"⟦\d")
+_SPAN_START = Regex(r"⟦\d")
 
 
 def text_in_header(diff: FileDiff) -> str:

@@ -1,6 +1,5 @@
 """Check the config's keys and values against the Config type, and leave out those that are wrong."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, fields
 from difflib import get_close_matches
@@ -26,6 +25,7 @@ from memtui.model.machine import is_outside
 from memtui.model.paths import HOME
 from memtui.model.profile import parse_amount
 from memtui.text.plain_yaml import Value
+from memtui.text.regex import Regex
 
 Key = tuple[str, ...]
 Problem = tuple[Key, str]
@@ -40,7 +40,7 @@ _SECTIONS: dict[Key, type[Any]] = {
 }
 _LARGEST_THRESHOLD = 36_500
 _EXPECTED = {"int": "a whole number", "bool": "true or false", "tuple": "a list", "string": "plain text"}
-_PUBLIC_KEY = re.compile(r"(?:ssh|ecdsa|sk)-\S+ [A-Za-z0-9+/]{40}")
+_PUBLIC_KEY = Regex(r"(?:ssh|ecdsa|sk)-\S+ [A-Za-z0-9+/]{40}")
 
 
 @cache

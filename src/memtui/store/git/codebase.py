@@ -15,15 +15,16 @@ from memtui.store.git import log
 from memtui.store.git.command import GitCommand, split_at_nul
 from memtui.store.git.sharing import find_unshared
 from memtui.text.content import Text
+from memtui.text.regex import Regex
 
 Answer = TypeVar("Answer")
 
 _LIMIT = "--max-count=5000"
 _SURE_SIMILARITY = 90
-_RAW_DETAILS = re.compile(r":(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) [A-Z]\0")
+_RAW_DETAILS = Regex(r":(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) [A-Z]\0")
 _FILE_MODES = ("100644", "100755", "120000")
 # The subjects that GitHub, Bitbucket and Azure DevOps give to a merge
-_MERGE = re.compile(r"^Merge pull request #(\d+)|^Merged PR (\d+):|\((?:pull request )?#(\d+)\)$")
+_MERGE = Regex(r"^Merge pull request #(\d+)|^Merged PR (\d+):|\((?:pull request )?#(\d+)\)$")
 
 
 class GitCodebase:

@@ -1,18 +1,18 @@
 """Read commits, and the files that they changed, from `git log`."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 
 from memtui.model.ports import Commit, CommittedEdit
 from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
+from memtui.text.regex import Regex
 
 _FORMAT = "%h %aI %an%n%s"
 _GLOB_LOG = ("log", "-z", "--no-show-signature")
 _LOG = ("--literal-pathspecs", *_GLOB_LOG)
 _COUNT_EDITED_LINES = ("--numstat", "--no-renames", "--relative", "--diff-filter=MDT")
-_COMMIT_START = re.compile(r"\x01(?=[0-9a-f]+ \d{4}-\d\d-\d\dT)")
+_COMMIT_START = Regex(r"\x01(?=[0-9a-f]+ \d{4}-\d\d-\d\dT)")
 
 
 def list_commits(git: GitCommand, *arguments: str, env: Mapping[str, str] = {}) -> list[Commit]:

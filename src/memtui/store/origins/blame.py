@@ -17,11 +17,12 @@ from memtui.store.cache import files as cache_files
 from memtui.store.cache.values import recall_value, save_value
 from memtui.store.origins.checkout import Checkout, group_by_checkout
 from memtui.text.content import Text, split_lines
+from memtui.text.regex import Regex
 
 # -w looks past whitespace, and -M follows lines that were moved.
 _BLAME = ("blame", "--incremental", "--no-textconv", "--no-ignore-revs-file", "-w", "-M")
 # A run of lines: its commit, its first line there, its first line now, and its length
-_RUN = re.compile(r"^([0-9a-f]{40,}) \d+ (\d+) (\d+)$", re.MULTILINE)
+_RUN = Regex(r"^([0-9a-f]{40,}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _UNREADABLE = "git cannot read every version of this file, as in a partial clone"
 
 

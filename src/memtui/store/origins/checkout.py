@@ -13,14 +13,15 @@ from memtui.model.origins import Origin
 from memtui.store.git.checkouts import checkout_of
 from memtui.store.git.command import OFFLINE, GitCommand, GitResult, split_at_nul
 from memtui.store.mounts import path_on_disk
+from memtui.text.regex import Regex
 
 LOG = ("log", "-z", "--no-show-signature", "--no-textconv", "--no-ext-diff", "--encoding=UTF-8")
 
 _IGNORED_COMMITS_FILE = ".git-blame-ignore-revs"
-_FULL_HASH = re.compile(r"^[ \t]*([0-9a-f]{64}|[0-9a-f]{40})\b", re.MULTILINE)
-_CO_AUTHOR = re.compile(r"^\s*Co-authored-by: *([^<\n]*[^<\s])", re.MULTILINE | re.IGNORECASE)
+_FULL_HASH = Regex(r"^[ \t]*([0-9a-f]{64}|[0-9a-f]{40})\b", re.MULTILINE)
+_CO_AUTHOR = Regex(r"^\s*Co-authored-by: *([^<\n]*[^<\s])", re.MULTILINE | re.IGNORECASE)
 # `git merge --squash` makes the person who merged the author, and lists the real ones in the message.
-_SQUASHED_AUTHOR = re.compile(r"^commit [0-9a-f]{40,}\nAuthor: *([^<\n]*[^<\s])", re.MULTILINE)
+_SQUASHED_AUTHOR = Regex(r"^commit [0-9a-f]{40,}\nAuthor: *([^<\n]*[^<\s])", re.MULTILINE)
 
 
 class Checkout:

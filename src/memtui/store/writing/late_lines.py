@@ -27,13 +27,14 @@ from memtui.store.local_files import (
 )
 from memtui.store.writing.journal_auth import is_sealed, seal
 from memtui.store.writing.targets import prepare_local_folder, writable_path
+from memtui.text.regex import Regex
 
 SECONDS_TO_FINISH = 0.05
 """How long an agent is given to finish an append."""
 _KEPT_FOR_NS = 24 * 60 * 60 * 10**9
 # The name holds the size and the digest of the part that is accounted for, so that one rename records a
 # carry-over. Names from older versions have no digest.
-_NAME = re.compile(
+_NAME = Regex(
     r"(?P<stem>(?P<time>\d+)-\w+)\.(?P<size>\d+)(\.(?P<digest>\w+))?\.(?P<state>old|carrying)", re.ASCII
 )
 

@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
+
 # "```python" or "~~~"
-FENCE = re.compile(r"(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<language>.*)")
+FENCE = Regex(r"(?P<marker>`{3,}(?=[^`]*$)|~{3,})(?P<language>.*)")
 # "### 2030-01-02: Title", "# Decision: Title", or a heading with "**Date:**" below it
-_ENTRY_START = re.compile(r"#{1,3} +(?:\d{4}-\d\d-\d\d|Decision:|.*\n+\*\*(?:Date|Author|By|Status):)")
+_ENTRY_START = Regex(r"#{1,3} +(?:\d{4}-\d\d-\d\d|Decision:|.*\n+\*\*(?:Date|Author|By|Status):)")
 CODE_INDENT = 4
 
 

@@ -1,22 +1,22 @@
 """Recognise the comments and tags that mark where a region starts and ends."""
 
-import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from memtui.text.blocks.scanner import TAG
+from memtui.text.regex import Regex
 
-_ONE_COMMENT = re.compile(r"\s*<!--((?:(?!-->).){1,300})-->\s*")
-_WORD = re.compile(r"[^\W_]+")
+_ONE_COMMENT = Regex(r"\s*<!--((?:(?!-->).){1,300})-->\s*")
+_WORD = Regex(r"[^\W_]+")
 _OPENING_WORDS = ("begin", "start")
 _CLOSING_WORDS = ("end", "stop")
 # "BEGIN notes", "notes:end" or "/notes", but not "Quick start" or "START HERE"
-_SURE_MARKER = re.compile(
+_SURE_MARKER = Regex(
     r"(?<![A-Za-z])(?:BEGIN|START|END)(?![A-Za-z]| HERE| OF)"
     r"|\b(?:begin|start|end):\S|\S:(?:begin|start|end)\b|^/[\w:-]+$"
 )
 # The tags that people type themselves: HTML, and the usual parts of a prompt
-_TYPED_TAG = re.compile(
+_TYPED_TAG = Regex(
     r"a|b|blockquote|br|center|code|dd|details|div|dl|dt|figure|h\d|hr|img|li|ol|p|picture|pre|section|source"
     r"|span|sub|summary|sup|table|tbody|td|th|thead|tr|ul|video|.*examples?|(?:critical[_-])?(?:rules?|notes?)"
     r"|constraints?|context|critical|guidelines|important|instructions?|output|role|task|thinking|warning"

@@ -11,22 +11,23 @@ from typing import NamedTuple
 
 from memtui.text.blocks.fences import CODE_INDENT, FENCE, end_of_fence, end_of_fence_in_item, indent_of
 from memtui.text.blocks.tree import Block, Kind
+from memtui.text.regex import Regex
 
 # "## Title"
-_HEADING = re.compile(r"(#{1,6})(?:[ \t\xa0]+(.*))?$")
+_HEADING = Regex(r"(#{1,6})(?:[ \t\xa0]+(.*))?$")
 # "=====" or "-----" below a title
-_UNDERLINE = re.compile(r"(?:=+|-{2,})\s*$")
+_UNDERLINE = Regex(r"(?:=+|-{2,})\s*$")
 # A short line with no bold text, no colon and no full stop
-_TITLE_LIKE = re.compile(r"(?!.*\*\*)[^:|]{0,60}[^:|.,;!。]")
+_TITLE_LIKE = Regex(r"(?!.*\*\*)[^:|]{0,60}[^:|.,;!。]")
 # "---", "***" or "_ _ _"
-_DIVIDER = re.compile(r"(?:-[ \t]*){3,}$|(?:\*[ \t]*){3,}$|(?:_[ \t]*){3,}$")
+_DIVIDER = Regex(r"(?:-[ \t]*){3,}$|(?:\*[ \t]*){3,}$|(?:_[ \t]*){3,}$")
 # "- " or "12. "
-ITEM_MARKER = re.compile(r"(?P<marker>[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap>[ \t]+|$)")
+ITEM_MARKER = Regex(r"(?P<marker>[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap>[ \t]+|$)")
 # "| --- | :-: |"
-_TABLE_RULE = re.compile(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|?")
-_CELL_DIVIDER = re.compile(r"(?<!\\)\|")
+_TABLE_RULE = Regex(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|?")
+_CELL_DIVIDER = Regex(r"(?<!\\)\|")
 # "<name>", '<name key="value">' or "</name>"
-TAG = re.compile(r"<(?P<slash>/?)(?P<name>[A-Za-z][\w:-]*)(?:\s[^<>]*)?(?<!/)>\s*$")
+TAG = Regex(r"<(?P<slash>/?)(?P<name>[A-Za-z][\w:-]*)(?:\s[^<>]*)?(?<!/)>\s*$")
 _BLOCK_CHARACTERS = frozenset("#`~<>-*+_0123456789")
 _DEEPEST_ITEM = 40
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from memtui.text.content import split_end
+from memtui.text.regex import Regex
 from memtui.text.secrets.forms import KEYWORD, Slot, slots_in
 from memtui.text.secrets.redaction import REDACTED as REDACTED, Redaction, Span, replaced
 from memtui.text.secrets.values import is_ordinary, looks_like_key
@@ -14,11 +15,11 @@ MASK = "•••secret•••"
 _SHORTEST_TEXT = 10
 # The search for bare copies reads the text once for each value. Each is masked where it stands anyway.
 _MOST_VALUES = 200
-_LONG_RUN = re.compile(r"[\w+/=-]{20,}", re.ASCII)
+_LONG_RUN = Regex(r"[\w+/=-]{20,}", re.ASCII)
 # The start of a line, of a line in a diff or of a table's cell, then perhaps a quote: "| `"
 _BEFORE_LONE_VALUE = r"(?:(?:^|\n)[-+]?|(?P<cell>\|)|value:)[ \t>]*[`\"']?\Z"
 # Perhaps a quote, then the end of the line or the cell: "` |"
-_AFTER_LONE_VALUE = re.compile(r"[`\"']?[ \t]*(?:[|\r\n]|\Z)")
+_AFTER_LONE_VALUE = Regex(r"[`\"']?[ \t]*(?:[|\r\n]|\Z)")
 # The start of a secret before an ellipsis, in a URL or after a prefix or a label: "token: a1b2c…"
 _CUT_VALUE = (
     r"(?:://[^\s:/@]{0,80}:(?!\d+[/…])|\b(?:gh[pousr]_|github_pat_|glpat-|xox[abps]-|sk-|sk_live_|AKIA|AIza|eyJ)"

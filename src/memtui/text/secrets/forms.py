@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memtui.text.regex import Regex
 from memtui.text.secrets.values import (
     is_default_password,
     is_ordinary,
@@ -142,7 +143,7 @@ _ANY_PREFIXED = (
 )
 # A name that only looks like a token: "sk-learn-pipeline-for-the-nightly-build2"
 _ONLY_WORDS = r"(?:[A-Za-z]{0,14}+\d{0,4}+[_.-])++[A-Za-z]{0,14}\d{0,4}"
-_LONG_RUN = re.compile(r"[\w.~+/=:-]{20,}", re.ASCII)
+_LONG_RUN = Regex(r"[\w.~+/=:-]{20,}", re.ASCII)
 
 
 def _prefixed_tokens(text: str) -> Iterator[Slot]:
@@ -156,7 +157,7 @@ def _prefixed_tokens(text: str) -> Iterator[Slot]:
 
 # Values after a label, a flag or a header
 
-KEYWORD = re.compile(r"pass|pwd|secret|token|key|credential|auth")
+KEYWORD = Regex(r"pass|pwd|secret|token|key|credential|auth")
 # "password: ", "token_prod=" or "key for the api is "
 _LABEL_END = (
     r"(?P<keyword>pass(?:word|wd|phrase)?|pwd|secret|token|key|credential|auth)"

@@ -2,6 +2,7 @@
 
 import re
 
+from memtui.text.regex import Regex
 from memtui.text.secrets.forms import SAMPLE_HOST, THIS_MACHINE, Slot
 from memtui.text.secrets.values import is_guessable, looks_random
 
@@ -15,15 +16,15 @@ _PUBLISHED = (
     "550e8400-e29b",  # the usual examples of a UUID
     "123e4567-e89b",
 )
-_COUNTED_OFF = re.compile(r"123456789|abcdefgh|a1b2c3d4|abc123def|abc123xyz|abcdef123", re.IGNORECASE)
-_FOR_LOCAL_USE = re.compile(
+_COUNTED_OFF = Regex(r"123456789|abcdefgh|a1b2c3d4|abc123def|abc123xyz|abcdef123", re.IGNORECASE)
+_FOR_LOCAL_USE = Regex(
     r"(?<![a-z])(?:local(?:ly|host)?|127\.0\.0\.1|examples?|demo|seed(?:ed)?|test(?:s|ing)?|dev(?:elopment)?"
     r"|default|docker)(?![a-z])",
     re.IGNORECASE,
 )
-_NAMES_DEV = re.compile(r"(?<![a-z])(?:dev|local)(?![a-z])")
+_NAMES_DEV = Regex(r"(?<![a-z])(?:dev|local)(?![a-z])")
 _LOCAL_SERVER = r"(?i:\b(?:server|host|data source)=(?:localhost|127\.0\.0\.1)[,:;])"
-_FOR_REAL_USE = re.compile(r"(?<![a-z])(?:prod(?:uction)?|staging|live)(?![a-z])", re.IGNORECASE)
+_FOR_REAL_USE = Regex(r"(?<![a-z])(?:prod(?:uction)?|staging|live)(?![a-z])", re.IGNORECASE)
 _CONTEXT_CHARACTERS = 200
 
 

@@ -2,19 +2,21 @@
 
 import re
 
+from memtui.text.regex import Regex
+
 # The words of a name: "my", "API" and "Key" in "myAPIKey"
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
+_WORDS = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W\d_]+")
 # The same, and the numbers too: "ab", "12" and "Cd" in "ab12Cd"
-_PIECES = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_CHUNKS = re.compile(r"[A-Za-z0-9]+")
+_PIECES = Regex(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_CHUNKS = Regex(r"[A-Za-z0-9]+")
 # Enough letters to be a word: "Order", "order" or "ORDER"
-_SPOKEN_WORD = re.compile(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}")
+_SPOKEN_WORD = Regex(r"[A-Z][a-z]{2,}|[a-z]{3,}|[A-Z]{4,}")
 # Five consonants in a row, or no vowel at all: "xkcdq"
-_HARD_TO_SAY = re.compile(r"(?i)[^aeiouy]{5}|^[^aeiouy]+$")
+_HARD_TO_SAY = Regex(r"(?i)[^aeiouy]{5}|^[^aeiouy]+$")
 # The name of an algorithm, a type or a version: "sha256", "utf-8", "v2"
 _TECHNICAL_NAME = r"(?i)(?:argon|base|sha|aes|md|pbkdf|utf|rsa|hmac|oauth|varchar|v)-?\d|[bs]crypt"
 
-_REFERENCE = re.compile(
+_REFERENCE = Regex(
     r"""
       ^\$(?:[{(]|[A-Z_][A-Z0-9_]*\b|[a-z_]+\b|\d$)      # $NAME, ${NAME}, $(command)
     | ^[<{\[(] | ^%(?:\w+%$|[sv(]) | ^\#\{ | ^@\w+@$    # <name>, {{name}}, %NAME%, %s

@@ -14,6 +14,7 @@ from memtui.text.excerpts import comments_of, context_of, cut_to, excerpt, lead_
 from memtui.text.outline import outline_of_file
 from memtui.text.passages import Passage, Sentence
 from memtui.text.read_pointers import has_pointer
+from memtui.text.regex import Regex
 from memtui.text.rule_wording import has_ban, plain_words
 from memtui.text.rules import is_byline, is_emphatic
 from memtui.text.tasks import task_named_by
@@ -25,12 +26,10 @@ _SHORT_PASSAGE_TOKENS = 50
 _LONG_EXAMPLE_TOKENS = 120
 _SHORT_REFERENCE_TOKENS = 45
 """In a policy, text up to this size stays beside the rules that it explains."""
-_VERDICT = re.compile(r"^(?://|#|--) \W*(?:do|don['’]t|never|always|avoid)\b", re.IGNORECASE | re.MULTILINE)
-_LABEL = re.compile(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
+_VERDICT = Regex(r"^(?://|#|--) \W*(?:do|don['’]t|never|always|avoid)\b", re.IGNORECASE | re.MULTILINE)
+_LABEL = Regex(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
 # A lead-in that makes no sense without what follows it
-_POINTS_AHEAD = re.compile(
-    r"\b(?:these|this|following|below|like|such as|instead|run|use|with)\b[^.]{0,30}:\W*$"
-)
+_POINTS_AHEAD = Regex(r"\b(?:these|this|following|below|like|such as|instead|run|use|with)\b[^.]{0,30}:\W*$")
 
 
 @dataclass(frozen=True)

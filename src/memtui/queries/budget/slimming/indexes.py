@@ -1,6 +1,5 @@
 """Find the steps that fold an index's entries into hub notes, one for each of its sections."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from memtui.model.hubs import is_hub_note
@@ -21,6 +20,7 @@ from memtui.text.excerpts import lead_of
 from memtui.text.links import links_in
 from memtui.text.parts import entry_spans, without_part
 from memtui.text.passages import passages_of
+from memtui.text.regex import Regex
 from memtui.text.rules import is_emphatic
 from memtui.text.splice import slug
 from memtui.text.tokens import estimate_tokens
@@ -28,7 +28,7 @@ from memtui.text.work_status import is_finished, is_negative_result, is_open
 
 _TITLE_LENGTH = 48
 # The stars before a heading, and its remarks in brackets or after a dash
-_REMARKS = re.compile(r"^\W+| \([^()]*\)| — .*")
+_REMARKS = Regex(r"^\W+| \([^()]*\)| — .*")
 _LEAST_SAVING = 10
 _LINKS_OF_A_HUB = 12
 _STILL_IN_USE = 2

@@ -18,6 +18,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.conflicting_reviews import KEPT, opposite_verdicts
 from memtui.text.content import Text, with_lf
 from memtui.text.frontmatter import read_header
+from memtui.text.regex import Regex
 from memtui.text.same_words import digest_of, words_in
 
 ALL = "all"
@@ -25,7 +26,7 @@ ALL = "all"
 ARCHIVED, SUPERSEDED, REJECTED = "archived", "superseded", "rejected"
 
 # The line that an archive adds to a text
-_SUCCESSOR_LINE = re.compile(r"^\W*superseded by\b.*\n?", re.IGNORECASE | re.MULTILINE)
+_SUCCESSOR_LINE = Regex(r"^\W*superseded by\b.*\n?", re.IGNORECASE | re.MULTILINE)
 # Entries with no RETIRED mark, as release 5b53baa wrote them, count only if a person named the memory.
 _CHOSEN_BY_NAME = ("archive", "supersede", "approve")
 

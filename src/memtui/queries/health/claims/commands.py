@@ -19,21 +19,22 @@ from memtui.queries.health.claims.mentions import (
     mentions_in,
 )
 from memtui.queries.health.file_tree import FileTree, name_of
+from memtui.text.regex import Regex
 
 # A whole name, and not the start of a path, a glob, a placeholder or an assignment
 _NAME = r"(?P<name>\w[\w:-]*+)(?![/*<{=]|\.\w)"
 # A dependency has a version in place of a command.
 _SCRIPT = r'"([\w:-]+)"\s*:\s*"(?![\d^~*<>=]|workspace:|catalog:|npm:|latest")'
-_BEFORE_COLON = re.compile(r"^(?![\s#]|\.PHONY)([^:\n]*):", re.MULTILINE)
+_BEFORE_COLON = Regex(r"^(?![\s#]|\.PHONY)([^:\n]*):", re.MULTILINE)
 _PACKAGE_OPTION = r"(?:(?:--filter|-F|--workspace|-w|workspace)[ =]\S+|-r|-s|--silent)"
 _PACKAGE_COMMANDS = (
     "add audit build ci config create dedupe deploy dlx env exec i info init install link list "
     "outdated pack patch prune publish remove setup test update upgrade version why x"
 )
-_MAY_GO_ELSEWHERE = re.compile(r"\b(?:cd|clone|npx|create|init|exec|ssh)\s")
-_GOES_ELSEWHERE = re.compile(r"\b(?:cd [\"']?(?:\.\./|[~/$<])|git clone |ssh )|--prefix|--cwd|--if-present")
+_MAY_GO_ELSEWHERE = Regex(r"\b(?:cd|clone|npx|create|init|exec|ssh)\s")
+_GOES_ELSEWHERE = Regex(r"\b(?:cd [\"']?(?:\.\./|[~/$<])|git clone |ssh )|--prefix|--cwd|--if-present")
 # "make sure", "just run it", "npm run script"
-_NOT_A_NAME = re.compile(
+_NOT_A_NAME = Regex(
     r"a|an|the|it|this|that|them|sure|changes?|use|do|say|ask|one|like|and|or|to|in|with|for|"
     r"(?:my|your|some)[\w:-]*|(?:script|target|recipe|command|task)s?(?:[-_]?name)?|name|cmd|foo|x+|xyz",
     re.IGNORECASE,
@@ -46,11 +47,11 @@ class Runner:
 
     noun: str
     file: str
-    call: re.Pattern[str]
+    call: Regex
     definitions: Definitions
-    names_today: re.Pattern[str]
+    names_today: Regex
     """It finds each defined name, or several that share a line. It had better find too many than too few."""
-    open_end: re.Pattern[str] | None = None
+    open_end: Regex | None = None
     """It matches a file that may define names which it does not spell out."""
     generators: tuple[str, ...] = ()
     """The files from which some tool writes more such definitions."""
@@ -60,40 +61,38 @@ _RUNNERS = [
     Runner(
         noun="script",
         file="package.json",
-        call=re.compile(
-            rf"(?:npm(?= run)|pnpm|yarn|bun)(?: {_PACKAGE_OPTION})* (?:run(?:-script)? )?+{_NAME}"
-        ),
+        call=Regex(rf"(?:npm(?= run)|pnpm|yarn|bun)(?: {_PACKAGE_OPTION})* (?:run(?:-script)? )?+{_NAME}"),
         definitions=Definitions(
             name="scripts",
             globs=("*package.json",),
             pattern=rf"[ \t]*{_SCRIPT}",
         ),
-        names_today=re.compile(_SCRIPT),
+        names_today=Regex(_SCRIPT),
     ),
     Runner(
         noun="target",
         file="Makefile",
-        call=re.compile(rf"make(?: -j ?\d*| -s)* {_NAME}"),
+        call=Regex(rf"make(?: -j ?\d*| -s)* {_NAME}"),
         definitions=Definitions(
             name="targets",
             globs=("*[Mm]akefile", "*.mk"),
             pattern=r"(\w[\w-]*)[\w -]*:(?!:?=)",
         ),
         names_today=_BEFORE_COLON,
-        open_end=re.compile(r"^(?:-?include\b|[^\s#=:]*\$[^=\n]*:(?!=))", re.MULTILINE),
+        open_end=Regex(r"^(?:-?include\b|[^\s#=:]*\$[^=\n]*:(?!=))", re.MULTILINE),
         generators=("CMakeLists.txt", "Makefile.am", "Makefile.in", "Makefile.PL", "configure"),
     ),
     Runner(
         noun="recipe",
         file="justfile",
-        call=re.compile(rf"just {_NAME}"),
+        call=Regex(rf"just {_NAME}"),
         definitions=Definitions(
             name="recipes",
             globs=("*[Jj]ustfile", "*.just"),
             pattern=r"@?(\w[\w-]*)[^:\n]*:(?!=)",
         ),
         names_today=_BEFORE_COLON,
-        open_end=re.compile(r"^(?:import|mod|set fallback)\b", re.MULTILINE),
+        open_end=Regex(r"^(?:import|mod|set fallback)\b", re.MULTILINE),
     ),
 ]
 

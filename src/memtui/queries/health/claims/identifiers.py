@@ -17,6 +17,7 @@ from memtui.queries.health.claims.mentions import (
 from memtui.queries.health.claims.stale import findings_from
 from memtui.queries.health.file_tree import FileTree
 from memtui.queries.health.health_rule import HealthRule
+from memtui.text.regex import Regex
 
 _EXTENSIONS = "c cc cpp cs dart ex go h hpp java js jsx kt lua mjs php py rb rs scala svelte swift ts tsx vue"
 # Only a name that the project itself defined counts. One that it just used may live on in a library.
@@ -29,8 +30,8 @@ _CODE = Definitions(
     ),
 )
 # Two or more words, in camel case or with "_"
-_IDENTIFIER = re.compile(r"(?<![\w/-])\w*?(?:[a-z][A-Z]|[A-Za-z]_[A-Za-z])\w*+(?![/-])")
-_TEST_FILE = re.compile(r"(?:^|[/._])(?:tests?|spec)[/._]")
+_IDENTIFIER = Regex(r"(?<![\w/-])\w*?(?:[a-z][A-Z]|[A-Za-z]_[A-Za-z])\w*+(?![/-])")
+_TEST_FILE = Regex(r"(?:^|[/._])(?:tests?|spec)[/._]")
 
 
 def stale_identifiers(check: CheckContext) -> Iterator[Finding]:

@@ -16,12 +16,13 @@ from memtui.text.dates import STARTS_WITH_DATE, find_date
 from memtui.text.display import quoted
 from memtui.text.parts import sentence_spans
 from memtui.text.passages import Passage, passages_of
+from memtui.text.regex import Regex
 
-_DESCRIPTION = re.compile(r"^description:(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
+_DESCRIPTION = Regex(r"^description:(.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 # Code and paths, whose words say nothing about the sentence. "moved/renamed" is not a path, and Chinese
 # and Japanese put no space between a path and the words around it.
-_NAMES = re.compile(r"`[^`\s]*`|(?<![!-~])(?![*_(]*[a-z]+ed/[a-z]+ed\b)[!-~]*\w[/_.]\w[!-~]*", re.ASCII)
-_SAYS_GONE = re.compile(
+_NAMES = Regex(r"`[^`\s]*`|(?<![!-~])(?![*_(]*[a-z]+ed/[a-z]+ed\b)[!-~]*\w[/_.]\w[!-~]*", re.ASCII)
+_SAYS_GONE = Regex(
     r"\b(?:delet(?:e|ed|ing|ion)|remov(?:e|ed|ing|al)|renam(?:e|ed|ing)|moved|relocated|replac(?:ed|es|ing)|"
     r"dropped|retired|superseded|gone|no longer|obsolete|deprecated|migrated|git-?ignored|untracked|"
     r"(?:split|merged|folded|extracted|ported) (?:out|into|from)|"
@@ -32,68 +33,66 @@ _SAYS_GONE = re.compile(
 _NEARBY_CHARACTERS = 250
 _LONGEST_DECISION = 2000
 """In characters. A longer entry in a log of decisions is a report or a plan."""
-_REFERS_BACK = re.compile(
+_REFERS_BACK = Regex(
     r"\W*(?:\w+\W+){0,2}?(?:it|this|that|these|those|they|them|both|all|now|since|later)\b", re.IGNORECASE
 )
 _WORDS_IN_A_REMARK = 8
 # Right before the name: "there is no a.py", "instead of the old a.py"
-_SAYS_ABSENT = re.compile(
+_SAYS_ABSENT = Regex(
     r"\b(?:no|not|never|don't|without|instead of|rather than|old|legacy|upstream|if|unless|"
     r"(?:not|\w+n't)(?:\W+\w+)?\W+(?:have|contain|ship)|"
     r"avoid|assume|original|pre-\w+|moves?|prevents?|ignores?|excludes?)\b(?:\W+\w+){0,3}?\W*$",
     re.IGNORECASE,
 )
 # Right before the name of something that need not be there yet: "create a.py", "save the plan to plans/"
-_SAYS_MADE = re.compile(
+_SAYS_MADE = Regex(
     r"\b(?:(?:creat|generat|produc)e[sd]?|writes|emits|outputs?)\b(?:\W+\w+){0,3}?\W*$"
     r"|\b(?:write|written|saves?|saved|exports?)\b(?:\W+\w+){0,4}?\W+(?:to|in|into|under|as)\W*$"
     r"|\b(?:mkdir(?: -p)?|touch|rm(?: -\w+)?|-o|--out\S*|\s>>?)[ =]$",
     re.IGNORECASE,
 )
 # What not to do: "❌ a.py", "a.py  # wrong", or under "Bad:"
-_MARKED_WRONG = re.compile(
+_MARKED_WRONG = Regex(
     r"[❌✗🚫⛔]|(?:^\W*|#\s*)(?:bad|wrong|incorrect|don'ts?|anti-?patterns?)\s*(?:[^\w\s]|$)", re.I
 )
 # Right after the name: "a.py (if present)", "a.py → b.py"
-_SAYS_OPTIONAL_OR_MOVED = re.compile(
+_SAYS_OPTIONAL_OR_MOVED = Regex(
     r"\W*(?:if|when) (?:\w+ ){0,2}(?:present|exists)\b|[`*\s]*(?:→|->)[`*\s]*\S*[/.]"
 )
-_TELLS_THE_PAST = re.compile(
+_TELLS_THE_PAST = Regex(
     r"\b(?:was|were|had|used to|former(?:ly)?|previously|originally|root cause|commit:)(?!\w)"
     r"|\bcommit `?[0-9a-f]{7}"
     r"|^\W*(?:what:\W+)?(?:\w\w+[^\We]ed|wrote|built|made|ran|found) ",
     re.IGNORECASE,
 )
-_EXAMPLE = re.compile(
+_EXAMPLE = Regex(
     r"\b(?:e\.g|for instance|examples?|such as|(?:recommended|suggested|typical) (?:structure|layout))\b|例"
     r"|\bname (?:\w+ ){1,2}(?:after|like|by)\b|\bnaming conventions?\b",
     re.IGNORECASE,
 )
-_RECORD_TITLE = re.compile(
+_RECORD_TITLE = Regex(
     r"\b(?:examples?|change ?log|historical|release notes|(?:version|revision|change) history)\b|^history$",
     re.IGNORECASE,
 )
-_LIST_OF_WORK = re.compile(
+_LIST_OF_WORK = Regex(
     r"\b(?:files? (?:changed|modified|created|touched|added)|(?:changed|modified|new) files|changes made)\b",
     re.IGNORECASE,
 )
 # The title of an entry about one piece of work: "Split the parser (#12)", "New cache — implemented"
-_WORK_TITLE = re.compile(r"#\d|\b(?:implemented|completed?|done|executed|shipped|merged)\W*$", re.IGNORECASE)
-_STILL_HOLDS = re.compile(r"\b(?:current(?:ly)?|must|should|always|never|lives?|stays?)\b", re.IGNORECASE)
-_SAYS_PLANNED = re.compile(r"\b(?:planned|not yet (?:created|written|built)|to be created)\b", re.IGNORECASE)
-_ARCHIVE_FOLDER = re.compile(r"(?:^|/)[._]*(?:archive[ds]?|attic)_*/", re.IGNORECASE)
-_DIARY_FOLDER = re.compile(r"(?:^|/)(?:journals?|diary|logs?|sessions|history)/", re.IGNORECASE)
-_REPORT_NAME = re.compile(
+_WORK_TITLE = Regex(r"#\d|\b(?:implemented|completed?|done|executed|shipped|merged)\W*$", re.IGNORECASE)
+_STILL_HOLDS = Regex(r"\b(?:current(?:ly)?|must|should|always|never|lives?|stays?)\b", re.IGNORECASE)
+_SAYS_PLANNED = Regex(r"\b(?:planned|not yet (?:created|written|built)|to be created)\b", re.IGNORECASE)
+_ARCHIVE_FOLDER = Regex(r"(?:^|/)[._]*(?:archive[ds]?|attic)_*/", re.IGNORECASE)
+_DIARY_FOLDER = Regex(r"(?:^|/)(?:journals?|diary|logs?|sessions|history)/", re.IGNORECASE)
+_REPORT_NAME = Regex(
     r"(?<![a-z])(?:audit|report|review|summary|analysis|investigation|retro(?:spective)?|completed?)\.md$",
     re.IGNORECASE,
 )
-FOREIGN_FOLDER = re.compile(
+FOREIGN_FOLDER = Regex(
     r"(?:^|/)_*(?:templates?|fixtures?|testdata|examples?|samples?|vendor|third[_-]party|node_modules)_*/"
 )
 """Its files belong to some other project, real or made up."""
-_SHELL_OR_PLAIN_FENCE = re.compile(
-    r"\s*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|text)?\s*\n"
-)
+_SHELL_OR_PLAIN_FENCE = Regex(r"\s*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|text)?\s*\n")
 # One paragraph may have many mentions.
 _sentence_spans = lru_cache(maxsize=8)(sentence_spans)
 
@@ -247,7 +246,7 @@ def memories_to_check(check: CheckContext) -> list[Memory]:
 
 
 def mentions_in(
-    memory: Memory, pattern: re.Pattern[str], is_wanted: Callable[[re.Match[str]], bool]
+    memory: Memory, pattern: Regex, is_wanted: Callable[[re.Match[str]], bool]
 ) -> Iterator[Mention]:
     """Yield the wanted matches in a memory's description and body. With none, it is not even parsed."""
     if not any(map(is_wanted, pattern.finditer(memory.text))):

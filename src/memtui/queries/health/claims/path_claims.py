@@ -11,10 +11,11 @@ from memtui.queries.health.claims.mentions import StaleClaim, cite, is_skill
 from memtui.queries.health.claims.paths import DISTINCT_NAME, GonePath, gone_paths, is_on_inner_branch
 from memtui.queries.health.file_tree import Fate, FileTree, name_of
 from memtui.queries.health.renames import can_follow_rename
+from memtui.text.regex import Regex
 
 _LARGEST_TENDED_LOG = 60_000
 """In characters."""
-_GIVES_A_RULE = re.compile(r"\b(?:must|should)\b", re.IGNORECASE)
+_GIVES_A_RULE = Regex(r"\b(?:must|should)\b", re.IGNORECASE)
 
 
 def stale_paths(

@@ -21,24 +21,25 @@ from memtui.queries.health.claims.mentions import (
 )
 from memtui.queries.health.file_tree import FileTree, folders_above, name_of
 from memtui.text.links import links_in
+from memtui.text.regex import Regex
 
 _PART = r"(?:[\w.@+-]|\[[\w.]+\]|(?<=/)\([\w-]+\))++"  # "src", "a.py", and a route's "[id]" or "(shop)"
-PATH = re.compile(
+PATH = Regex(
     r"(?<![\w/\\.:@~$+}>)\]-])(?<![^\s*]\*)"  # not the end of an address, a placeholder or a glob
     r"(?:(?<=\bcd )|(?=[\w@+\[\]-]*+(?:/|\.[\w./])))"  # after "cd", or with a "/" or a "." in it
     rf"{_PART}(?:/{_PART})*+/?+"
     r"(?![\\{<]|\*[^*]|\*\*/|\(\))"  # not the start of a placeholder, a glob or a call
 )
-_FILE_NAME = re.compile(r"\w\.[A-Za-z]\w{0,7}$")
+_FILE_NAME = Regex(r"\w\.[A-Za-z]\w{0,7}$")
 # Any project may have one, and many instructions are written for any project.
-_COMMON_NAME = re.compile(
+_COMMON_NAME = Regex(
     r"\.?(?:[A-Z]?[a-z0-9]+|[A-Z]+)(?:\.\w+)?/?|.*(?:lock|config|compose|instructions|requirements).*"
 )
 # Files pass through these, and git forgets a folder when it is empty.
-_PASSING_FOLDER = re.compile(r"(?:^|/)[._]?(?:inbox|outbox|te?mp|scratch|drafts|worktrees|changeset)(?:/|$)")
-_SAYS_DELETED = re.compile(r"\b(?:deleted|removed|gone)\b|削除|删除|移除|삭제", re.IGNORECASE)
-_INNER_BRANCH = re.compile(r"[\s│|]{2,}[├└|`+][─-]+\s*")
-DISTINCT_NAME = re.compile(r"\w[-_.]\w.*\.|[a-z][A-Z]")
+_PASSING_FOLDER = Regex(r"(?:^|/)[._]?(?:inbox|outbox|te?mp|scratch|drafts|worktrees|changeset)(?:/|$)")
+_SAYS_DELETED = Regex(r"\b(?:deleted|removed|gone)\b|削除|删除|移除|삭제", re.IGNORECASE)
+_INNER_BRANCH = Regex(r"[\s│|]{2,}[├└|`+][─-]+\s*")
+DISTINCT_NAME = Regex(r"\w[-_.]\w.*\.|[a-z][A-Z]")
 
 
 class _Place(NamedTuple):

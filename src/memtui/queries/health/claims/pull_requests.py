@@ -13,12 +13,13 @@ from memtui.queries.health.claims.mentions import Mention, cite, is_skill, memor
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.blocks.tree import Kind
+from memtui.text.regex import Regex
 
-_NUMBER = re.compile(
+_NUMBER = Regex(
     r"(?:\b(?P<noun>PR|pull\srequest)[^\S\n]?#?|(?<![\w/-])#)(?P<number>\d{1,7})\b", re.IGNORECASE
 )
 # "#1 is still open", "#1 (branch `a`), awaiting review", but not "#1 open-with intent"
-_OPEN_AFTER = re.compile(
+_OPEN_AFTER = Regex(
     r"(?:\]\([^()\s]*\))?(?:\s*\([^()#]{0,80}\))??[\s*_,:(—–-]*"
     r"(?:(?:is|remains|still|now|currently)\s+)*[*_]*"
     r"(?:(?:open|draft|pending)(?=[*_]*(?:\s*(?:$|[^\w\s-]|- )"
@@ -27,18 +28,12 @@ _OPEN_AFTER = re.compile(
     r"|(?:awaiting|awaits|pending|waiting (?:for|on)|needs) (?:a )?(?:review|merge|approval|CI)\b)",
     re.IGNORECASE | re.MULTILINE,
 )
-_OPEN_BEFORE = re.compile(
-    r"(?:\b(?:unmerged|pending|still-open)|(?:\b(?:in|the|an) |^\W*)open)[\s*\[]+$", re.I
-)
-_MERGED = re.compile(r"(?<!not )(?<!not yet )(?<!once )(?<!until )\b(?:merged|landed)\b", re.IGNORECASE)
-_NOT_A_CLAIM = re.compile(
-    r"\b(?:if|while|when|was|were|found|e\.g|example|issue)\b[^,;]{0,30}$", re.IGNORECASE
-)
+_OPEN_BEFORE = Regex(r"(?:\b(?:unmerged|pending|still-open)|(?:\b(?:in|the|an) |^\W*)open)[\s*\[]+$", re.I)
+_MERGED = Regex(r"(?<!not )(?<!not yet )(?<!once )(?<!until )\b(?:merged|landed)\b", re.IGNORECASE)
+_NOT_A_CLAIM = Regex(r"\b(?:if|while|when|was|were|found|e\.g|example|issue)\b[^,;]{0,30}$", re.IGNORECASE)
 # "upstream PR #1", "other-lib PR #1", "owner/name PR #1"
-_OTHER_PROJECT = re.compile(
-    r"(?:\b(?:upstream|submodule|fork|their)|\w[-/]\w+|\w's)[\s`*\[(:]+$", re.IGNORECASE
-)
-_ADDRESS = re.compile(r"(?<![\w.-])([\w.-]*\w)(?:(?<!\bPR)#|/pull/)(\d+)")
+_OTHER_PROJECT = Regex(r"(?:\b(?:upstream|submodule|fork|their)|\w[-/]\w+|\w's)[\s`*\[(:]+$", re.IGNORECASE)
+_ADDRESS = Regex(r"(?<![\w.-])([\w.-]*\w)(?:(?<!\bPR)#|/pull/)(\d+)")
 _LONGEST_WAIT = timedelta(days=180)
 
 

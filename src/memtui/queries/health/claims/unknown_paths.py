@@ -14,13 +14,14 @@ from memtui.queries.health.claims.mentions import (
 )
 from memtui.queries.health.claims.paths import PATH, bases_of, written_path
 from memtui.queries.health.file_tree import FileTree, name_of
+from memtui.text.regex import Regex
 
-_FILE_IN_FOLDER = re.compile(r"[^\[]+/[\w.-]+\.[a-z]{1,5}")
-_PLACEHOLDER = re.compile(
+_FILE_IN_FOLDER = Regex(r"[^\[]+/[\w.-]+\.[a-z]{1,5}")
+_PLACEHOLDER = Regex(
     r"(?i:(?<![a-z])(?:foo|bar|baz|my|your|some|new|example|sample|name|file|feature|x+)(?![a-z]))"
     r"|YYYY|NNN|\.\.\.|My[A-Z]|Name\b"
 )
-_STILL_TO_BE_MADE = re.compile(
+_STILL_TO_BE_MADE = Regex(
     r"\b(?:creat|track|stor|record|generat|writ|add|sav|output|produc|cop[yi]|will|would|should|optional|planned|if\b|when\b)",
     re.IGNORECASE,
 )
