@@ -1,6 +1,5 @@
 """A pattern at the top of a module is compiled when it is first used."""
 
-import gc
 import pkgutil
 import re
 from importlib import import_module
@@ -16,10 +15,11 @@ def test_a_pattern_is_compiled_by_its_first_use_and_keeps_its_flags():
 
 
 def test_every_pattern_compiles_since_no_import_would_show_a_mistake():
+    patterns = []
     for module in pkgutil.walk_packages(memtui.__path__, "memtui."):
         if module.name != "memtui.__main__":
-            import_module(module.name)
-    patterns = [each for each in gc.get_objects() if type(each) is Regex]
+            values = vars(import_module(module.name)).values()
+            patterns += [value for value in values if isinstance(value, Regex)]
     assert len(patterns) > 100
     for each in patterns:
         assert each.compiled.pattern == each.pattern
