@@ -312,3 +312,13 @@ def test_the_health_tab_retires_it_with_one_key(rules, launch):
     app = launch(rules).press("5").sees("Reviews that were undone").sees("Retire it again")
     app.press("a")
     assert RULE not in rules.read("CLAUDE.md")
+
+
+def test_text_that_a_merge_splices_onto_a_reviewed_entry_goes_alone(squad):
+    squad.append(DECISIONS, f"\n### 2030-06-01: Cool the kiln\n\n{BODY}\n")
+    squad.do("archive", "cool-the-kiln")
+    squad.do("supersede", "ship-on", "--text", "# Ship daily\n\n**Why:** Speed.")
+    curated = squad.read(DECISIONS)
+    squad.append(DECISIONS, f"\n{BODY}\n")
+    fix(squad)
+    assert squad.read(DECISIONS) == curated

@@ -21,6 +21,8 @@ def entry(title, author, what, why):
         (entry("Lint", "Wren", "A", "B"), entry("Lint first", "Wren", "A", "B"), "heading has no text"),
         ("\n### 2030-06-01: A\n```\na\n```\n", "\n### 2030-06-02: B\n```\nb\n```\n", "code block has no end"),
         (entry("Lint", "Wren", "A", "B"), entry("Cache", "Otto", "C", "D"), ""),
+        ("\n### 2030-06-01: Cut off\n\n### 2030-06-02: Cache\nText.\n", "", "heading has no text"),
+        ("\n## Recent work (2030-06-01)\n\n## Older work (2030-05-01)\nFirst.\n", "", ""),
         ("\n## Recent work (2030-06-01)\n## 2030-06-01: Lint\nFirst.\n", "", ""),
     ],
 )

@@ -32,13 +32,16 @@ def splices_in(outline: Outline) -> Iterator[Splice]:
         if ISO_DATE.search(heading.title):
             yield from _run_together(outline, body)
     for (heading, body), (following, following_body) in pairwise(sections):
-        if not _are_two_entries(heading, following) or not outline.lines[following.index - 1].strip():
+        if not _are_two_entries(heading, following):
             continue
-        if not body:
+        has_gap = not outline.lines[following.index - 1].strip()
+        is_empty = not any(outline.lines[index].strip() for index in body)
+        # A heading that does not start with its date may be an empty group of entries.
+        if is_empty and (not has_gap or ISO_DATE.match(heading.title)):
             yield Splice(
                 heading.index + 1, "this heading has no text, and the next entry starts right below it"
             )
-        elif label := _lost_field(outline, body, following_body):
+        elif not has_gap and (label := _lost_field(outline, body, following_body)):
             problem = (
                 f'this entry has no "{label}" line, and the next entry, which has one, starts right below it'
             )

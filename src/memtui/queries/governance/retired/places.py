@@ -88,10 +88,17 @@ class _Search:
         whole = None
         if not is_successor and not is_edited and not why_not_archivable(memory):
             whole = self._sighting_of(memory)
-        if whole:
+        if whole and not (whole.is_reworded and self._is_other_reviewed_memory()):
             yield whole
         elif retirement.is_marked and memory.ref in self._snapshot.by_ref:  # a proposal goes whole or stays
             yield from self._among(block_tree(memory))
+
+    def _is_other_reviewed_memory(self) -> bool:
+        """A merge can splice retired text onto a memory that a person wrote. That memory must stay."""
+        record = self._snapshot.record_of(self._overlap.memory)
+        if not record or not self._retirement.is_marked:
+            return False
+        return all(entry is not self._retirement.entry for entry in record.entries)
 
     def _is_back(self, phrase: Phrase) -> bool:
         """Tell whether a sentence is retired, and is not a copy that stayed in use."""
