@@ -119,3 +119,16 @@ def test_undo_adds_no_second_index_entry_when_the_first_came_back_reworded(empty
     empty.append(".claude/memory/MEMORY.md", "- [Bee](b.md) — again\n")
     empty.run("undo", "--yes")
     assert empty.read(".claude/memory/MEMORY.md").count("(b.md)") == 1
+
+
+def test_the_change_that_created_an_archive_is_undone_after_more_was_archived(squad):
+    first = squad.do("archive", "ship-on")["id"]
+    squad.append(DECISIONS, "\n### 2030-06-01: Rotate logs\nEvery night.\n")
+    squad.do("archive", "rotate-logs")
+    archived = squad.files()
+    for _ in range(2):
+        squad.do("undo", first)
+        assert SHIP in squad.read(DECISIONS) and "Monday" not in squad.read(ARCHIVE)
+        assert "Every night." in squad.read(ARCHIVE)
+        squad.do("redo", first)
+        assert squad.files() == archived

@@ -15,6 +15,7 @@ from memtui.model.audit_names import REDACT, REDO, UNDO
 from memtui.model.change import Subject
 from memtui.model.layer import LADDER
 from memtui.model.machine import is_outside
+from memtui.model.memory import Memory
 from memtui.model.paths import LOCAL
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lookup import find_entry
@@ -136,6 +137,8 @@ def _diffs_to_invert(staging: Staging, target: AuditEntry, original: AuditEntry)
         written = diffs.get(whole.path)
         if written and (_is_generated(staging, whole.path) or _have_same_effect(written, whole)):
             continue
+        if written and written.verb == "changed" and whole.verb != "changed":
+            continue  # the change created this file, which others have added to since
         _require_undoable(original)
         diffs[whole.path] = whole
     return tuple(diffs.values())
@@ -176,6 +179,11 @@ def _invert_files(staging: Staging, target: AuditEntry) -> None:
             staging.regenerate(Regenerate.AFFECTED)
         inverse = diff.inverted()
         try:
+            entries = _own_entries(staging, target, diff) if current_hash != diff.after_sha256 else []
+            if entries:
+                _require_not_moved_again(staging, target, diff.path)
+                staging.remove(entries)  # the file stays, with what was added to it since
+                continue
             if diff.short and not is_generated:
                 _require_not_moved_again(staging, target, diff.path)
             patched = patch(inverse, current)
@@ -189,6 +197,16 @@ def _invert_files(staging: Staging, target: AuditEntry) -> None:
             advice = "Undo the later change first, or make this one by hand:"
             raise Conflict(f"{conflict}. {advice}\n{inverse.unified()}") from None
         staging.workspace.put(diff.path, patched.text)
+
+
+def _own_entries(staging: Staging, target: AuditEntry, diff: FileDiff) -> list[Memory]:
+    """Return the entries with which a change created a file, if they are all still there unchanged."""
+    hashes = [subject.text_sha256 for subject in target.subjects if subject.path == diff.path]
+    in_file = staging.base.by_path.get(diff.path, ())
+    own = [memory for memory in in_file if memory.is_entry and memory.hash in hashes]
+    if diff.verb == "created" and len(own) == len(hashes):
+        return own
+    return []
 
 
 def _require_not_moved_again(staging: Staging, target: AuditEntry, path: str) -> None:
