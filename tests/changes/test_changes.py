@@ -53,7 +53,7 @@ def auto(empty):
 
 def test_lost_rules_come_first_and_each_is_restored_alone(shop):
     shop.write("CLAUDE.md", TRIMMED)
-    assert shop.ask("changes")["headline"].endswith("; 2 rules are gone")
+    assert shop.ask("changes")["headline"].endswith("; 2 rules no longer load")
     assert listed(shop) == [
         ("lost", "Never force-push."),
         ("lost", "Always ask before you send."),
@@ -70,6 +70,17 @@ def test_lost_rules_come_first_and_each_is_restored_alone(shop):
     shop.do("changes", "--keep")
     assert shop.run("changes").out == "Nothing new since 09:00 today\n"
     assert set(shop.files()) == {"CLAUDE.md"}
+
+
+def test_the_list_says_who_had_retired_a_text_and_which_notes_are_cut_off(auto, empty):
+    empty.do("archive", "CLAUDE.md:6", "--reason", "We rebase")
+    empty.do("changes", "--keep")
+    empty.write("CLAUDE.md", RULES)
+    auto.write("MEMORY.md", "- [Salt](salt.md) — taste\n")
+    (auto.root / "tax.md").unlink()
+    out = empty.run("changes").out
+    assert "archived it on 2030-06-15: We rebase" in out and "nothing leads to 1 note any more" in out
+    assert "None" not in out
 
 
 def test_a_move_a_rename_and_new_line_ends_lose_nothing(shop):

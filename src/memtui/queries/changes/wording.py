@@ -29,14 +29,14 @@ def describe_time(time: datetime, now: datetime) -> str:
 
 
 def headline(changes: Changes) -> str:
-    """Sum up in one line, such as "9 changes since Tuesday; 1 rule is gone"."""
+    """Sum up in one line, such as "9 changes since Tuesday; 1 rule no longer loads"."""
     if not changes.rows:
         return f"Nothing new since {describe_start(changes)}"
     parts = [f"{counted(len(changes.rows), 'change')} since {describe_start(changes)}"]
     if changes.returned_count:
         parts.append(describe_returns(changes.returned_count))
     if changes.lost_rule_count:
-        parts.append(counted(changes.lost_rule_count, "rule is gone", "rules are gone"))
+        parts.append(describe_losses(changes.lost_rule_count))
     return "; ".join(parts)
 
 
@@ -46,6 +46,14 @@ def describe_returns(count: int) -> str:
 
 def describe_losses(count: int) -> str:
     return counted(count, "rule no longer loads", "rules no longer load")
+
+
+def describe_unreached(changes: Changes, row: ChangeRow) -> str:
+    """Say how many notes a change has cut off, or return "" if it has cut off none."""
+    if not row.was or row.happening is Happening.LOST:
+        return ""
+    notes = changes.unreached.get(row.path, ())
+    return f"nothing leads to {counted(len(notes), 'note')} any more" if notes else ""
 
 
 def describe_event(row: ChangeRow) -> str:

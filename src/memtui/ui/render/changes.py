@@ -8,8 +8,14 @@ from rich.text import Text
 
 from memtui.model.layer import Layer
 from memtui.queries.changes.rows import ChangeRow, Changes, Happening
-from memtui.queries.changes.wording import describe_author, describe_event, describe_losses, why_lost
-from memtui.text.display import counted, shorten
+from memtui.queries.changes.wording import (
+    describe_author,
+    describe_event,
+    describe_losses,
+    describe_unreached,
+    why_lost,
+)
+from memtui.text.display import shorten
 from memtui.text.passages import Passage
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
@@ -98,9 +104,9 @@ def _about_rules(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
                 count += len(other.lost)
     if count:
         yield marked("✗", "error", describe_losses(count))
-    unreached = changes.unreached.get(row.path, ()) if row.was else ()
+    unreached = describe_unreached(changes, row)
     if unreached:
-        yield marked("⚠", "warning", f"nothing leads to {counted(len(unreached), 'note')} any more")
+        yield marked("⚠", "warning", unreached)
 
 
 def _text_of(row: ChangeRow, side_by_side: bool, unfolded: bool) -> Iterator[RenderableType]:

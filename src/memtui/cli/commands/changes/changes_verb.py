@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import click
@@ -7,7 +7,7 @@ from memtui.cli.asking import confirm_person
 from memtui.cli.comparison import compare_masked, comparison_shape, print_comparison
 from memtui.cli.open_store import open_store
 from memtui.cli.options import WriteFlags, reason_option, write_options
-from memtui.cli.output import print_findings, print_json, print_table, say, warn
+from memtui.cli.output import format_table, print_findings, print_json, say, warn
 from memtui.cli.shapes import Shape, timestamp
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
@@ -15,7 +15,13 @@ from memtui.errors import UsageError
 from memtui.model.layer import Layer
 from memtui.queries.changes.authors import with_authors
 from memtui.queries.changes.rows import ChangeFilter, ChangeRow, Changes, Happening
-from memtui.queries.changes.wording import describe_author, describe_event, headline, why_lost
+from memtui.queries.changes.wording import (
+    describe_author,
+    describe_event,
+    describe_unreached,
+    headline,
+    why_lost,
+)
 from memtui.text.display import counted, shorten, visible_line
 
 
@@ -112,12 +118,25 @@ def _revert(
 
 def _print_list(changes: Changes) -> None:
     say(headline(changes))
-    print_table(
-        (row.key, row.happening, row.workstream or row.layer, row.by.who, row.by.day, shorten(row.title, 80))
-        for row in changes.rows
-    )
+    for row, line in zip(changes.rows, format_table(map(_cells, changes.rows)), strict=True):
+        say(line)
+        for note in _notes_on(changes, row):
+            say(f"    {visible_line(note)}")
     if changes.earlier.gap:
         warn(changes.earlier.gap)
+
+
+def _cells(row: ChangeRow) -> tuple[object, ...]:
+    place = row.workstream or row.layer
+    return row.key, row.happening, place, row.by.who, row.by.day or "", shorten(row.title, 80)
+
+
+def _notes_on(changes: Changes, row: ChangeRow) -> Iterator[str]:
+    if row.returned:
+        yield row.returned.story
+    unreached = describe_unreached(changes, row)
+    if unreached:
+        yield unreached
 
 
 def _print_diffs(changes: Changes, rows: Sequence[ChangeRow]) -> None:
