@@ -7,7 +7,8 @@ import sys
 
 from memtui.ui import features
 from memtui.ui.action_table import ACTIONS
-from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
+from memtui.ui.late import import_late_modules
+from memtui.ui.view import View
 from memtui.ui.view_names import EVERYWHERE, INCIDENTS, RETURNED, START, TASKS
 
 
@@ -24,8 +25,16 @@ def test_no_two_actions_share_a_place():
     assert len(places) == len(ACTIONS)
 
 
+def labels_below(view_type):
+    for subclass in view_type.__subclasses__():
+        if "label" in vars(subclass):
+            yield subclass.label
+        yield from labels_below(subclass)
+
+
 def test_every_view_name_has_a_view():
-    labels = [view.label for view in (*TAB_VIEWS, *SUB_VIEWS)]
+    import_late_modules()
+    labels = set(labels_below(View))
     assert sorted([*labels, START, INCIDENTS, TASKS, RETURNED]) == sorted(EVERYWHERE)
 
 

@@ -68,7 +68,10 @@ class AppScreen(Protocol):
     def snapshot(self) -> Snapshot: ...
 
     def get_view(self, view_type: type[SomeView]) -> SomeView:
-        """Return the one view of this type."""
+        """Return the one view of this type. It is made and mounted the first time."""
+
+    def open_tab(self, label: str) -> None:
+        """Show a tab's view in place of the open one."""
 
     def open_view(self, view: View) -> None:
         """Show a view in place of the open one."""

@@ -1,48 +1,30 @@
 """The action table, collected from the features. It feeds the keys, the footer, help and the palette."""
 
 from memtui.ui.action import Action, Topic
-from memtui.ui.features.budget import fit, folding, profiles, weights
-from memtui.ui.features.changes import deciding as changes, marks
-from memtui.ui.features.governance import audit, secrets
-from memtui.ui.features.health import fixing
-from memtui.ui.features.inbox import incidents, messages, tasks
-from memtui.ui.features.layers import browsing, outline, pairs
-from memtui.ui.features.lifecycle import history, moving, relocating, supersede, tidy, upkeep, writing
-from memtui.ui.features.navigation import cursor, filters, help, tabs
-from memtui.ui.features.queue import condensing, deciding
-from memtui.ui.features.setup import personal, store
+from memtui.ui.features.budget import actions as budget
+from memtui.ui.features.changes import actions as changes
+from memtui.ui.features.governance import actions as governance
+from memtui.ui.features.health import actions as health
+from memtui.ui.features.inbox import actions as inbox
+from memtui.ui.features.layers import actions as layers
+from memtui.ui.features.lifecycle import actions as lifecycle
+from memtui.ui.features.navigation import actions as navigation, cursor, tabs
+from memtui.ui.features.queue import actions as queue
+from memtui.ui.features.setup import actions as setup
 
 _MODULES = (
-    fit,
-    folding,
-    profiles,
-    weights,
-    audit,
+    budget,
     changes,
-    marks,
-    secrets,
-    fixing,
-    incidents,
-    messages,
-    tasks,
-    browsing,
-    outline,
-    pairs,
-    history,
-    moving,
-    relocating,
-    supersede,
-    tidy,
-    upkeep,
-    writing,
+    governance,
+    health,
+    inbox,
+    layers,
+    lifecycle,
+    navigation,
+    queue,
+    setup,
     cursor,
-    filters,
-    help,
     tabs,
-    condensing,
-    deciding,
-    personal,
-    store,
 )
 
 

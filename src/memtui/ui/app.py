@@ -106,6 +106,7 @@ class MemtuiApp(GuardedApp):
         await self._main.wait_for_refresh()
         await self._main.ask_opening_questions()
         self._replay_typed_keys()
+        await self._main.finish_opening()
         await self._backend.run(lambda opened: opened.save_cache())
 
     def _replay_typed_keys(self) -> None:

@@ -5,19 +5,23 @@ from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Event, Thread
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from textual.dom import DOMNode
 from textual.worker import Worker
 
-from memtui.actions.queue.checklist import QueueItem
 from memtui.curator.curator import Curator
 from memtui.curator.gathering import Evidence
+from memtui.model.change import Actor
 from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.answers import mark_needs_answer
 from memtui.queries.inbox.messages import InboxRow, read_inbox
+
+if TYPE_CHECKING:
+    from memtui.actions.queue.checklist import QueueItem
 
 Result = TypeVar("Result")
 _MAX_KEY_WAIT_SECONDS = 15.0
@@ -28,14 +32,26 @@ class Loaded:
     """What the views show, from one reading of the store."""
 
     snapshot: Snapshot
-    queue: list[QueueItem]
+    actor: Actor
     branch: str
     rows: list[InboxRow]
 
+    @cached_property
+    def queue(self) -> list["QueueItem"]:
+        from memtui.actions.queue.checklist import build_queue  # late: the first screen has no queue
 
-def _load(curator: Curator, snapshot: Snapshot, asks_git: bool = True) -> Loaded:
+        return build_queue(self.snapshot, self.actor)
+
+
+def _load_quickly(curator: Curator, snapshot: Snapshot, asks_git: bool) -> Loaded:
     rows = mark_needs_answer(snapshot, read_inbox(snapshot, asks_git), curator.actor)
-    return Loaded(snapshot, curator.queue(), curator.branch(), rows)
+    return Loaded(snapshot, curator.actor, curator.branch(), rows)
+
+
+def _load(curator: Curator, snapshot: Snapshot) -> Loaded:
+    loaded = _load_quickly(curator, snapshot, asks_git=True)
+    _ = loaded.queue  # build it here, and not on the thread that takes keys
+    return loaded
 
 
 class Backend:
@@ -71,7 +87,7 @@ class Backend:
             progress(done, total)
 
         # Git can be slow to say which messages were rewritten, so the first rows do not wait for it.
-        return await self.run(lambda curator: _load(curator, curator.refresh(report), asks_git=False))
+        return await self.run(lambda curator: _load_quickly(curator, curator.refresh(report), asks_git=False))
 
     async def load(self, refresh: bool, changed: Collection[str] | None = None) -> Loaded | None:
         """Load the store again. Return None if the `changed` files hold nothing new, as after our write."""

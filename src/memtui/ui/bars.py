@@ -1,6 +1,6 @@
 """The contents of the header, the meter and the footer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 from rich.text import Text
 
@@ -8,10 +8,9 @@ from memtui.model.snapshot import Snapshot
 from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
-from memtui.ui.features.budget.profiles import meter_profile
+from memtui.ui.features.budget.meter import meter_profile
 from memtui.ui.render.profile import meter
 from memtui.ui.styles import line
-from memtui.ui.view import View
 from memtui.ui.widgets.bar import Part, hint
 
 _BRAND = " memtui "
@@ -22,8 +21,11 @@ def _width(parts: list[Part]) -> int:
     return sum(text.cell_len for text, _ in parts)
 
 
-def header_parts(screen: AppScreen, tabs: Sequence[View], width: int) -> list[Part]:
-    """Lay out the header. When room is short, drop the store's name, then tabs' names from the right."""
+def header_parts(screen: AppScreen, tabs: Mapping[str, str], width: int) -> list[Part]:
+    """Lay out the header. When room is short, drop the store's name, then tabs' names from the right.
+
+    `tabs` has each tab's label and its badge.
+    """
     alert = _problem_alert(screen.snapshot)
     for named_count in range(len(tabs), -1, -1):
         tab_parts = _tab_parts(screen, tabs, named_count)
@@ -46,23 +48,24 @@ def _store_name(screen: AppScreen) -> str:
     return " · ".join(name for name in names if name)
 
 
-def _tab_parts(screen: AppScreen, tabs: Sequence[View], named_count: int) -> list[Part]:
-    parts = [_tab_part(screen, tab, position < named_count) for position, tab in enumerate(tabs)]
+def _tab_parts(screen: AppScreen, tabs: Mapping[str, str], named_count: int) -> list[Part]:
+    parts = [
+        _tab_part(screen, label, tabs[label], position < named_count) for position, label in enumerate(tabs)
+    ]
     view = screen.view
     if view is not screen.tab:
         parts.append((Text.assemble(" ", line(f"{view.label} {view.badge}"), " ", style="tab"), ""))
     return parts
 
 
-def _tab_part(screen: AppScreen, tab: View, is_named: bool) -> Part:
-    action = screen.actions[tab.label.lower()]
-    badge = tab.badge
-    if tab is screen.view:
-        title = f"{action.main_key} {tab.label} {badge}".rstrip()
+def _tab_part(screen: AppScreen, label: str, badge: str, is_named: bool) -> Part:
+    action = screen.actions[label.lower()]
+    if label == screen.view.label:
+        title = f"{action.main_key} {label} {badge}".rstrip()
         return Text(f" {title} ", "tab"), action.name
     text = Text.assemble(" ", (action.main_key, "key"))
     if is_named:
-        text.append(f" {tab.label}")
+        text.append(f" {label}")
     if badge:
         separator = " " if is_named else ":"
         text.append(separator + badge, "blocked" if "!" in badge else "muted")

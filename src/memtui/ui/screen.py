@@ -5,12 +5,14 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingsMap
 from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
+from textual.widget import AwaitMount
 
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
@@ -27,19 +29,22 @@ from memtui.ui.availability import why_unavailable
 from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until, in_background
 from memtui.ui.dialogs.dialog import Dialog, TextDialog
 from memtui.ui.dialogs.review import Field, ReviewDialog, Values
-from memtui.ui.features.changes.view import ChangesView
-from memtui.ui.features.inbox.messages import describe_new_alarms
+from memtui.ui.features.inbox.alarms import describe_new_alarms
 from memtui.ui.features.layers.view import LayersView
-from memtui.ui.features.navigation.tabs import SUB_VIEWS, TAB_VIEWS
+from memtui.ui.features.navigation.tabs import TAB_VIEWS, TABS_WITH_BADGES
 from memtui.ui.features.setup.consent import ask_about_folders
 from memtui.ui.guard import guard_of
 from memtui.ui.key_hints import key_for, set_key_hints
+from memtui.ui.late import import_late_modules
 from memtui.ui.progress import Progress, Work
 from memtui.ui.render.parts import source_lines
 from memtui.ui.styles import secret_mask
 from memtui.ui.terminal import with_terminal
 from memtui.ui.view import View
 from memtui.ui.widgets.bar import Bar
+
+if TYPE_CHECKING:
+    from memtui.ui.features.changes.view import ChangesView
 
 Flow = Awaitable[Action | None]
 """An action that is still running, because it waits for a dialog or for the disk."""
@@ -68,9 +73,11 @@ class MainScreen(Screen[None]):
             self._settings_errors.insert(0, theme_error)
         secret_mask.is_revealed = False
 
-        self._views = {view_type: view_type(backend, loaded) for view_type in (*TAB_VIEWS, *SUB_VIEWS)}
-        self._tabs = [self._views[view_type] for view_type in TAB_VIEWS]
-        self.tab: View = self._tabs[0]
+        self._layers = LayersView(backend, loaded)
+        self._views: dict[str, View] = {self._layers.label: self._layers}
+        """The views that have been needed so far, by their labels."""
+        self._mounting: list[AwaitMount] = []
+        self.tab: View = self._layers
         self.view: View = self.tab
         self._way_back: list[View] = []
 
@@ -85,20 +92,27 @@ class MainScreen(Screen[None]):
         self._changed_paths: set[str] | None = set()
 
     def compose(self) -> ComposeResult:
-        yield Bar(partial(bars.header_parts, self, self._tabs), id="header")
+        yield Bar(lambda width: bars.header_parts(self, self._badges(), width), id="header")
         yield Bar(partial(bars.meter_parts, self), id="meter")
-        yield from self._views.values()
+        yield self._layers
         yield self._footer
 
     def on_mount(self) -> None:
-        self.open_view(self.tab)
-        for view in self._views.values():
-            view.show(self.loaded, by_others=False)
-        self.call_after_refresh(self._gatherer.request)
-        self.set_interval(SECONDS_BETWEEN_GATHERINGS, self._gatherer.request)
-        self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
+        self._layers.show(self.loaded, by_others=False)
+        self.open_view(self._layers)
         if self._settings_errors:
             self._alarm("\n".join(self._settings_errors))
+
+    async def finish_opening(self) -> None:
+        """Do what the first screen did not need. The app takes keys meanwhile."""
+        self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
+        await in_background(import_late_modules)
+        await self.backend.run(lambda _: self.loaded.queue)
+        for label in TABS_WITH_BADGES:
+            self._view(label, TAB_VIEWS[label])
+        self._redraw_bars()
+        self._gatherer.request()
+        self.set_interval(SECONDS_BETWEEN_GATHERINGS, self._gatherer.request)
 
     # Reading the store
 
@@ -155,18 +169,32 @@ class MainScreen(Screen[None]):
             if loaded:
                 self._show(loaded, by_others=True)
 
-    def on_changes_view_found(self) -> None:
-        self.get_view(LayersView).start.show_news(self.get_view(ChangesView).news)
+    def on_changes_view_found(self, event: "ChangesView.Found") -> None:
+        self._layers.start.show_news(event.news)
 
     # Views
 
     def get_view(self, view_type: type[SomeView]) -> SomeView:
-        view = self._views[view_type]
+        view = self._view(view_type.label, view_type)
         assert isinstance(view, view_type)
         return view
 
+    def _view(self, label: str, make: Callable[[Backend, Loaded], View]) -> View:
+        if label not in self._views:
+            view = self._views[label] = make(self.backend, self.loaded)
+            view.display = False
+            self._mounting.append(self.mount(view))
+            view.show(self.loaded, by_others=False)
+        return self._views[label]
+
+    def _badges(self) -> dict[str, str]:
+        return {label: self._views[label].badge if label in self._views else "" for label in TAB_VIEWS}
+
+    def open_tab(self, label: str) -> None:
+        self.open_view(self._view(label, TAB_VIEWS[label]))
+
     def open_view(self, view: View) -> None:
-        if view in self._tabs:
+        if view.label in TAB_VIEWS:
             self.tab = view
             self._way_back = []
         else:
@@ -283,12 +311,13 @@ class MainScreen(Screen[None]):
 
     async def until_ready_for_keys(self) -> None:
         """Wait for a flow that is between dialogs. It may open another, or change what the keys mean."""
-        if not self._in_flow:
-            return
-        if self.app.screen is self:
-            self._takes_keys.clear()
-        if not self._takes_keys.is_set():
-            await hold_keys_until(self._takes_keys)
+        if self._in_flow:
+            if self.app.screen is self:
+                self._takes_keys.clear()
+            if not self._takes_keys.is_set():
+                await hold_keys_until(self._takes_keys)
+        while self._mounting:  # a key cannot reach a list that is not mounted yet
+            await self._mounting.pop()
 
     # Messages and dialogs
 

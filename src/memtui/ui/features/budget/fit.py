@@ -15,16 +15,16 @@ from memtui.queries.budget.slimming.step import Step, Way
 from memtui.queries.budget.slimming.tree import Branch, weight_tree
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.dialogs.review import Values
-from memtui.ui.features.budget.profiles import meter_profile, needs_profile
+from memtui.ui.features.budget.meter import meter_profile
 from memtui.ui.forms import REASON
 from memtui.ui.render.fit import FIT_LEGEND, fit_page, fit_row
 from memtui.ui.render.parts import marked
 from memtui.ui.view import SubView
-from memtui.ui.view_names import BUDGET, FIT, HEALTH, LAYERS, START, WEIGHTS
+from memtui.ui.view_names import FIT
 
 
 class FitView(SubView[Branch]):
@@ -232,25 +232,3 @@ async def apply_fit(screen: AppScreen) -> None:
 
     if await screen.review("fit", build, [REASON]):
         screen.leave_view()
-
-
-ACTIONS = [
-    Action(name="fit", keys="F", description="Slim what loads at start, to fit a token limit", footer="fit",
-           group=Topic.BUDGET, order=30, views=(BUDGET, WEIGHTS, HEALTH, LAYERS, START),
-           run=open_fit, why_not=needs_profile),
-    Action(name="tick", keys="space", description="Tick or untick", footer="tick",
-           group=Topic.BUDGET, order=40, views=(FIT,), run=toggle_tick, why_not=needs_steps),
-    Action(name="apply-fit", keys="a", description="Preview and apply the ticked moves", footer="apply…",
-           group=Topic.BUDGET, order=42, views=(FIT,), run=apply_fit, why_not=needs_ticks),
-    Action(name="tick-policy", keys="A", description="Tick or untick all that the policy files offer",
-           footer="policy", group=Topic.BUDGET, order=44, views=(FIT,),
-           run=tick_policy, why_not=needs_policy_steps),
-    Action(name="fit-target", keys="e", description="Set the number of tokens to get under", footer="target…",
-           group=Topic.BUDGET, order=46, views=(FIT,), run=set_target),
-    Action(name="fit-all", keys="f", description="Switch between this profile and all of them",
-           footer="all profiles", group=Topic.BUDGET, order=48, views=(FIT,),
-           run=switch_profiles, why_not=needs_profile),
-    Action(name="way", keys="", description="Switch between archiving and loading on demand",
-           group=Topic.BUDGET, order=50, views=(FIT,), target=Target.ONE_ROW,
-           run=switch_way, why_not=needs_step),
-]  # fmt: skip

@@ -10,11 +10,10 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.folding import fold_groups, why_not_foldable
 from memtui.queries.budget.hubs import hub_hook
 from memtui.queries.budget.index_notes import hub_meant_by
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import check_memories
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.forms import REASON
-from memtui.ui.view_names import LAYERS, OUTLINE
 
 
 def _hub_fields(snapshot: Snapshot, chosen: Sequence[Memory]) -> list[Field]:
@@ -61,11 +60,5 @@ def needs_hubs(screen: AppScreen) -> str:
     return check_memories(screen, why_not)
 
 
-ACTIONS = [
-    Action(name="fold", keys="", description="Fold index entries into a hub note",
-           group=Topic.UPKEEP, order=42, views=(LAYERS, OUTLINE), target=Target.SELECTION,
-           run=fold, why_not=lambda screen: check_memories(screen, why_not_foldable)),
-    Action(name="unfold", keys="", description="Unfold a hub note into its index",
-           group=Topic.UPKEEP, order=43, views=(LAYERS, OUTLINE), target=Target.SELECTION,
-           run=unfold, why_not=needs_hubs, writes_at_once=always),
-]  # fmt: skip
+def needs_foldable(screen: AppScreen) -> str:
+    return check_memories(screen, why_not_foldable)

@@ -13,8 +13,7 @@ from memtui.queries.budget.growth import Point, growth_of
 from memtui.queries.budget.profiles import requested_profile, unused_clients
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted, format_token_count
-from memtui.ui.action import Action, AppScreen, Topic
-from memtui.ui.availability import needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.layers.view import LayersView
@@ -33,10 +32,6 @@ _WIDTH_BESIDE_GAUGE = 27
 
 def named_profile(snapshot: Snapshot, name: str) -> Profile | None:
     return next((profile for profile in snapshot.profiles if profile.name == name), None)
-
-
-def meter_profile(screen: AppScreen) -> Profile | None:
-    return screen.view.profile or screen.get_view(LayersView).profile
 
 
 def _limit_cell(profile: Profile) -> Text:
@@ -198,10 +193,6 @@ async def choose_client_and_folder(screen: AppScreen) -> None:
         await screen.get_view(BudgetView).add_row(client.value, folder.value)
 
 
-def needs_profile(screen: AppScreen) -> str:
-    return "" if meter_profile(screen) else "nothing loads at start-up yet"
-
-
 async def choose_meter_profile(screen: AppScreen) -> None:
     options = [Option("whichever is heaviest", "")]
     for profile in screen.snapshot.profiles:
@@ -213,12 +204,5 @@ async def choose_meter_profile(screen: AppScreen) -> None:
         layers.rebuild()
 
 
-ACTIONS = [
-    Action(name="agents-view", keys="t", description="Switch between the agent's text and the summary",
-           footer="agent's view", group=Topic.BUDGET, order=20, views=(BUDGET,),
-           run=lambda screen: screen.get_view(BudgetView).toggle_text(), why_not=needs_row),
-    Action(name="load-from", keys="f", description="Show the load of any client, started in any folder",
-           footer="from folder", group=Topic.BUDGET, order=25, views=(BUDGET,), run=choose_client_and_folder),
-    Action(name="meter", keys="", description="Choose the profile that the meter shows",
-           group=Topic.VIEW, order=90, run=choose_meter_profile, why_not=needs_profile),
-]  # fmt: skip
+def toggle_text(screen: AppScreen) -> None:
+    screen.get_view(BudgetView).toggle_text()

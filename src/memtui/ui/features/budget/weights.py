@@ -14,8 +14,8 @@ from memtui.queries.search.filters import Filter
 from memtui.queries.search.namesakes import places_of_namesakes
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import format_token_count, shorten
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import needs_memories_in_use, needs_memory, needs_row
+from memtui.ui.action import AppScreen
+from memtui.ui.availability import needs_memory
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.features.layers.table import describe_tokens, memory_columns, memory_filter_options
 from memtui.ui.filtering import FilterOption
@@ -24,7 +24,7 @@ from memtui.ui.render.memory import memory_page, place_tag
 from memtui.ui.render.parts import marked, source_lines
 from memtui.ui.styles import LAYER_SHADES, block, line
 from memtui.ui.view import SubView
-from memtui.ui.view_names import BUDGET, CHANGES, LAYERS, OUTLINE, WEIGHTS
+from memtui.ui.view_names import WEIGHTS
 from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import Column
 
@@ -170,18 +170,3 @@ async def raise_index_line(screen: AppScreen) -> None:
     row = screen.view.rows.current
     name = f"{row.path}:{row.line}" if isinstance(row, Cut) else screen.view.memory_refs[0]
     await screen.perform("move up", RaiseLine(name))
-
-
-ACTIONS = [
-    Action(name="weights", keys="", description="List its files and entries, largest first",
-           group=Topic.BUDGET, order=10, views=(BUDGET,), run=open_weights, why_not=needs_row),
-    Action(name="unload", keys="", description="Load it on demand",
-           group=Topic.BUDGET, order=70, views=(WEIGHTS,), target=Target.SELECTION,
-           run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="raise", keys="less_than_sign", description="Move its line up in the index",
-           group=Topic.BUDGET, order=80, views=(LAYERS, WEIGHTS), target=Target.ONE_ROW,
-           run=raise_index_line, why_not=needs_index_line, writes_at_once=always),
-    Action(name="load", keys="", description="Load it at every start, or on demand",
-           group=Topic.UPKEEP, order=40, views=(LAYERS, CHANGES, OUTLINE), target=Target.SELECTION,
-           run=toggle_load, why_not=needs_memories_in_use, writes_at_once=always),
-]  # fmt: skip

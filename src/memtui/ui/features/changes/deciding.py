@@ -9,11 +9,9 @@ from memtui.actions.governance.undo import Undo
 from memtui.errors import Stale
 from memtui.queries.changes.rows import ChangeRow, Changes
 from memtui.text.display import counted, quoted
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.features.changes.marks import offer_to_mark
 from memtui.ui.features.changes.view import ChangesView, Kept
-from memtui.ui.view_names import CHANGES_VIEWS, RETURNED
 
 
 async def _chosen(view: ChangesView) -> tuple[Changes, list[ChangeRow]]:
@@ -98,16 +96,3 @@ async def _retire(screen: AppScreen, rows: Sequence[ChangeRow]) -> bool:
 def needs_returned_text(screen: AppScreen) -> str:
     rows = screen.get_view(ChangesView).rows.chosen
     return "" if all(row.returned for row in rows) else "select only retired texts, or only other changes"
-
-
-ACTIONS = [
-    Action(name="keep", keys="a", description="Keep the change, and take it off the list", footer="keep",
-           group=Topic.STEPS, order=10, views=CHANGES_VIEWS, target=Target.SELECTION,
-           run=keep, why_not=needs_row, writes_at_once=always),
-    Action(name="revert", keys="r", description="Revert the change, or restore the rule", footer="revert",
-           group=Topic.STEPS, order=20, views=CHANGES_VIEWS, target=Target.SELECTION,
-           run=revert, why_not=needs_row, writes_at_once=always),
-    Action(name="retire-returned", keys="x", description="Retire the text again", footer="retire again",
-           group=Topic.STEPS, order=25, views=(RETURNED,), target=Target.SELECTION,
-           run=retire_again, why_not=needs_returned_text, writes_at_once=always),
-]  # fmt: skip

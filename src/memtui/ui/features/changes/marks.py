@@ -8,13 +8,12 @@ from memtui.queries.changes.rows import ChangeFilter
 from memtui.queries.governance.unreviewed_changes import unreviewed_changes
 from memtui.queries.lifecycle.review import last_mark, review_of
 from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.dialogs.review import Values
 from memtui.ui.features.changes.view import PERIOD_QUESTION, ChangesView
 from memtui.ui.forms import REASON
-from memtui.ui.view_names import CHANGES_VIEWS, TABS
 
 
 def open_changes(screen: AppScreen, only: ChangeFilter | None = None) -> None:
@@ -95,19 +94,3 @@ def needs_something_to_accept(screen: AppScreen) -> str:
 
 async def accept(screen: AppScreen) -> None:
     await screen.review("accept", lambda values: Accept((), values["reason"]), [REASON])
-
-
-ACTIONS = [
-    Action(name="brief", keys="", description="Show all that is new since your last look",
-           group=Topic.REVIEW, order=10, views=TABS, run=open_changes),
-    Action(name="review", keys="", description="Show what is new in one workstream",
-           group=Topic.REVIEW, order=20, views=TABS, run=open_review, why_not=needs_workstream),
-    Action(name="mark", keys="", description="Mark a workstream as reviewed, for the team",
-           group=Topic.REVIEW, order=22, views=CHANGES_VIEWS, run=mark_reviewed, why_not=needs_workstream),
-    Action(name="mark-read", keys="", description="Mark all as seen, in your other clones too",
-           group=Topic.REVIEW, order=24, views=CHANGES_VIEWS, run=mark_read),
-    Action(name="accept", keys="", description="Accept the present policies and decisions",
-           group=Topic.GOVERNANCE, order=10, views=TABS, run=accept, why_not=needs_something_to_accept),
-    Action(name="drift", keys="", description="Show the changes to policy since a date",
-           group=Topic.GOVERNANCE, order=20, views=TABS, run=open_drift),
-]  # fmt: skip

@@ -47,8 +47,11 @@ class ChangesView(DiffListing[ChangeRow]):
     legend = LEGEND
     filter: ChangeFilter = ChangeFilter()
 
+    @dataclass
     class Found(Message):
         """Tells the screen that `news` is different now."""
+
+        news: Changes | None
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
@@ -213,7 +216,7 @@ class ChangesView(DiffListing[ChangeRow]):
     def _show_found(self) -> None:
         if self.display:
             self.rebuild()
-        self.post_message(self.Found())
+        self.post_message(self.Found(self.news))
         self.post_message(self.Changed())
 
     # Drawing

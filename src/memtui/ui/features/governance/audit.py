@@ -13,8 +13,7 @@ from memtui.model.audit import AuditEntry
 from memtui.queries.governance.audit_log import AuditFilter, audit_entries
 from memtui.queries.inbox.markdown_export import log_markdown
 from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Target, Topic
-from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.clipboard import copy
 from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.features.changes.deciding import take_back_keep
@@ -24,7 +23,7 @@ from memtui.ui.render.audit import entry_page, entry_row
 from memtui.ui.render.parts import Divider, source_lines
 from memtui.ui.terminal import with_terminal
 from memtui.ui.view import Listing
-from memtui.ui.view_names import AUDIT, LAYERS, TABS
+from memtui.ui.view_names import AUDIT
 from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import BY_TIME, Column
 
@@ -153,18 +152,3 @@ async def commit(screen: AppScreen) -> None:
         sha = with_terminal(screen.app, run_git)  # a hook or a signing key may ask for input
         screen.tell(f"Committed {counted(len(plan.entries), 'change')} as {sha[:7]}.")
         await screen.reload(by_others=False)
-
-
-ACTIONS = [
-    Action(name="export", keys="", description="Export these entries as Markdown",
-           group=Topic.WORK, order=150, views=(AUDIT,), run=export_entries, why_not=needs_row),
-    Action(name="undo", keys="z", description="Undo your last change (in Audit, this entry)", footer="undo",
-           group=Topic.VIEW, order=40, run=undo),
-    Action(name="entries", keys="", description="Show this memory's audit entries",
-           group=Topic.VIEW, order=80, views=(LAYERS,), target=Target.ONE_ROW,
-           run=show_memory_entries, why_not=needs_memory),
-    Action(name="redo", keys="Z", description="Redo what was undone",
-           group=Topic.MORE, order=20, run=redo),
-    Action(name="commit", keys="c", description="Commit the audited changes to git", footer="commit",
-           group=Topic.MORE, order=30, views=TABS, run=commit),
-]  # fmt: skip

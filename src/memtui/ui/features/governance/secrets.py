@@ -2,14 +2,12 @@
 
 from memtui.actions.governance.redact import Redact
 from memtui.text.secrets.detection import secrets_in
-from memtui.ui.action import Action, AppScreen, Target, Topic
-from memtui.ui.availability import needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.features.governance.audit import AuditView
 from memtui.ui.forms import REASON
 from memtui.ui.styles import secret_mask
 from memtui.ui.view import View
-from memtui.ui.view_names import AUDIT, HEALTH, INBOX, INCIDENTS, LAYERS, QUEUE, START, TASKS
 
 
 def toggle_secrets(screen: AppScreen) -> None:
@@ -34,14 +32,3 @@ async def redact(screen: AppScreen) -> None:
             return
         typed_secret = answer
     await screen.review("redact", lambda values: Redact(name, (typed_secret,), values["reason"]), [REASON])
-
-
-ACTIONS = [
-    Action(name="reveal", keys="", description="Show or mask secrets",
-           group=Topic.GOVERNANCE, order=30, run=toggle_secrets),
-    Action(name="redact", keys="", description="Redact a secret from every copy",
-           group=Topic.GOVERNANCE, order=40,
-           views=(START, LAYERS, QUEUE, INBOX, INCIDENTS, HEALTH, AUDIT, TASKS),
-           target=Target.ONE_ROW,
-           run=redact, why_not=needs_row),
-]  # fmt: skip

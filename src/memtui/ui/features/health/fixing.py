@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from memtui.actions.engine.losses import LOSES
 from memtui.actions.health.fix import Dismiss, Fix
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import needs_row
 from memtui.ui.dialogs.review import Field
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.forms import NO_YES, REASON
 from memtui.ui.key_hints import key_for
-from memtui.ui.view_names import HEALTH
 
 
 def needs_finding(screen: AppScreen) -> str:
@@ -81,23 +80,5 @@ def open_health(screen: AppScreen) -> None:
     screen.open_view(screen.get_view(HealthView))
 
 
-ACTIONS = [
-    Action(name="fix", keys="a", description="Apply the suggested fix", footer="fix",
-           group=Topic.HEALTH, order=10, views=(HEALTH,), target=Target.SELECTION,
-           run=fix, why_not=needs_fixable, writes_at_once=always),
-    Action(name="fix-rule", keys="", description="Fix every finding of this rule",
-           group=Topic.HEALTH, order=20, views=(HEALTH,), target=Target.SELECTION,
-           run=fix_rule, why_not=needs_fixable),
-    Action(name="dismiss", keys="r", description="Dismiss it, with a reason", footer="dismiss",
-           group=Topic.HEALTH, order=30, views=(HEALTH,), target=Target.SELECTION,
-           run=dismiss, why_not=needs_finding),
-    Action(name="open-group", keys="", description="Open or close a group of findings",
-           group=Topic.HEALTH, order=33, views=(HEALTH,), why_not=needs_group,
-           run=lambda screen: screen.get_view(HealthView).toggle_fold()),
-    Action(name="all-rules", keys="", description="Run every rule, or only the default ones",
-           group=Topic.HEALTH, order=36, views=(HEALTH,), run=toggle_all_rules),
-    Action(name="dismissed", keys="", description="Show or hide the dismissed findings",
-           group=Topic.HEALTH, order=40, views=(HEALTH,), run=toggle_dismissed),
-    Action(name="problems", keys="", description="Show the problems in this store",
-           group=Topic.VIEW, order=100, run=open_health),
-]  # fmt: skip
+def toggle_fold(screen: AppScreen) -> None:
+    screen.get_view(HealthView).toggle_fold()

@@ -14,13 +14,12 @@ from memtui.actions.inbox.incidents import OpenIncident, UpdateIncident
 from memtui.model.inbox import Incident, IncidentStatus, Section
 from memtui.model.layer import Layer
 from memtui.queries.inbox.incidents import RuleStatus, rule_of, why_rule_cannot_rise
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.action import AppScreen
+from memtui.ui.availability import needs_row
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.inbox.work_items import create_work_item, open_inbox, reveal_work_item
 from memtui.ui.forms import REASON, layer_field, move_fields, move_options
-from memtui.ui.view_names import INCIDENTS, MEMORY_VIEWS
 
 _SHORT_LABELS = {Section.WHAT: "Happened", Section.RULE: "Rule"}
 _PLACEHOLDERS = {
@@ -174,28 +173,3 @@ def toggle_without_rule(screen: AppScreen) -> None:
 def go_to_incidents(screen: AppScreen) -> None:
     view = open_inbox(screen)
     view.open_pane(view.incidents)
-
-
-ACTIONS = [
-    Action(name="incidents", keys="", description="Go to the incidents",
-           group=Topic.MOVE, order=138, run=go_to_incidents),
-    Action(name="resolve", keys="a", description="Resolve the incident", footer="resolve",
-           group=Topic.WORK, order=70, views=(INCIDENTS,), target=Target.ONE_ROW,
-           run=resolve, why_not=needs_open_incident),
-    Action(name="make-rule", keys="p", description="Make its rule permanent", footer="make the rule",
-           group=Topic.WORK, order=65, views=(INCIDENTS,), target=Target.ONE_ROW,
-           run=make_rule, why_not=needs_rule_to_raise),
-    Action(name="without-rule", keys="f", description="Show only incidents with no rule in force, or all",
-           footer="filter", group=Topic.WORK, order=102, views=(INCIDENTS,), run=toggle_without_rule),
-    Action(name="propose-rule", keys="", description="Propose its rule, for the queue",
-           group=Topic.WORK, order=80, views=(INCIDENTS,), target=Target.ONE_ROW,
-           run=propose_rule, why_not=needs_no_rule, writes_at_once=always),
-    Action(name="set-incident", keys="", description="Change its status and sections",
-           group=Topic.WORK, order=90, views=(INCIDENTS,), target=Target.ONE_ROW,
-           run=update_incident, why_not=needs_row),
-    Action(name="new-incident", keys="n", description="Open an incident", footer="new",
-           group=Topic.WORK, order=100, views=(INCIDENTS,), run=new_incident),
-    Action(name="memory-to-incident", keys="", description="Turn it into an incident",
-           group=Topic.CHANGE, order=110, views=MEMORY_VIEWS, target=Target.ONE_ROW,
-           run=make_incident_from_memory, why_not=needs_memory, writes_at_once=always),
-]  # fmt: skip

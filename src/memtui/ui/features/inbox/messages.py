@@ -9,31 +9,15 @@ from memtui.actions.lifecycle.add import Add
 from memtui.model.inbox import Priority
 from memtui.queries.inbox.incidents import open_incident_about
 from memtui.queries.inbox.messages import InboxRow, Thread
-from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import needs_row
-from memtui.ui.backend import Loaded
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.inbox.work_items import priority_field, reveal_work_item
-from memtui.ui.view_names import INBOX
 
 
 def _message_ids(rows: Iterable[InboxRow]) -> tuple[str, ...]:
     return tuple(row.message.id for row in rows)
-
-
-def describe_new_alarms(before: Loaded, after: Loaded) -> str:
-    """Return a line about the critical messages that have just arrived, or "" if none has."""
-    old_ids = {row.message.id for row in before.rows if row.is_alarm}
-    arrived = [row.message for row in after.rows if row.is_alarm and row.message.id not in old_ids]
-    if not arrived:
-        return ""
-    first, *others = arrived
-    text = f"Critical, from {first.author or 'an unknown sender'}: {first.title}"
-    if others:
-        text += f" (and {counted(len(others), 'more message')})"
-    return text
 
 
 def needs_unread(screen: AppScreen) -> str:
@@ -108,23 +92,3 @@ async def make_task(screen: AppScreen) -> None:
 
 async def make_note(screen: AppScreen) -> None:
     await screen.perform("save", Add("", origin=screen.view.row_id, anyway=True))
-
-
-ACTIONS = [
-    Action(name="ack", keys="a", description="Acknowledge", footer="ack",
-           group=Topic.WORK, order=10, views=(INBOX,), target=Target.SELECTION,
-           run=acknowledge, why_not=needs_unread, writes_at_once=always),
-    Action(name="reply", keys="R", description="Reply, and acknowledge", footer="reply",
-           group=Topic.WORK, order=20, views=(INBOX,), target=Target.ONE_ROW, run=reply, why_not=needs_row),
-    Action(name="to-incident", keys="p", description="Make it an incident, with repeats", footer="incident",
-           group=Topic.WORK, order=30, views=(INBOX,), target=Target.ONE_ROW,
-           run=make_incident, why_not=needs_row, writes_at_once=always),
-    Action(name="to-task", keys="", description="Turn it into a task",
-           group=Topic.WORK, order=40, views=(INBOX,), target=Target.ONE_ROW,
-           run=make_task, why_not=needs_row, writes_at_once=always),
-    Action(name="to-note", keys="", description="Turn it into a scratch note",
-           group=Topic.WORK, order=50, views=(INBOX,), target=Target.ONE_ROW,
-           run=make_note, why_not=needs_row, writes_at_once=always),
-    Action(name="send", keys="n", description="Send a message", footer="new",
-           group=Topic.WORK, order=60, views=(INBOX,), run=send),
-]  # fmt: skip

@@ -2,12 +2,11 @@
 
 from memtui.actions.inbox.tasks import AddTask, SetTask
 from memtui.model.inbox import Priority, Task, TaskStatus
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.inbox.work_items import create_work_item, open_inbox, priority_field
 from memtui.ui.forms import workstream_field
-from memtui.ui.view_names import LAYERS, TASKS
 
 
 def go_to_tasks(screen: AppScreen) -> None:
@@ -78,22 +77,3 @@ def needs_open_task(screen: AppScreen) -> str:
 
 async def finish_task(screen: AppScreen) -> None:
     await screen.perform("finish", SetTask(screen.view.row_path, TaskStatus.COMPLETE))
-
-
-ACTIONS = [
-    Action(name="tasks", keys="", description="Go to the tasks",
-           group=Topic.MOVE, order=139, run=go_to_tasks),
-    Action(name="finish-task", keys="a", description="Mark the task as done", footer="done",
-           group=Topic.WORK, order=105, views=(TASKS,), target=Target.ONE_ROW,
-           run=finish_task, why_not=needs_open_task, writes_at_once=always),
-    Action(name="set-task", keys="", description="Claim, end or change the task",
-           group=Topic.WORK, order=110, views=(TASKS,), target=Target.ONE_ROW,
-           run=update_task, why_not=needs_task),
-    Action(name="new-task", keys="n", description="Add a task", footer="new",
-           group=Topic.WORK, order=120, views=(TASKS,), run=new_task),
-    Action(name="ended", keys="f", description="Show or hide the tasks that have ended", footer="show ended",
-           group=Topic.WORK, order=130, views=(TASKS,), run=toggle_ended),
-    Action(name="set-own-task", keys="", description="Claim, end or change the task",
-           group=Topic.CHANGE, order=120, views=(LAYERS,), target=Target.ONE_ROW,
-           run=update_task, why_not=needs_task),
-]  # fmt: skip

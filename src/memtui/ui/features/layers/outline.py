@@ -1,7 +1,6 @@
 """The Outline view: a memory's blocks as a tree that folds, beside the text of the one under the cursor."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -15,13 +14,12 @@ from memtui.queries.lifecycle.neighbours import joined_where_adjacent
 from memtui.queries.reach.outline import OutlineRow, outline_of
 from memtui.queries.reach.routes import reach_of
 from memtui.text.display import counted
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import needs_memories_in_use, needs_memory
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.outline import OUTLINE_LEGEND, block_page, outline_row
 from memtui.ui.view import SubView
-from memtui.ui.view_names import CHANGES, HEALTH, LAYERS, OUTLINE, WEIGHTS
+from memtui.ui.view_names import OUTLINE
 
 _MOST_ROWS_UNFOLDED = 60
 """A longer outline opens with its sections folded."""
@@ -173,19 +171,13 @@ async def reorder(screen: AppScreen, direction: Direction) -> None:
     view.rebuild()
 
 
-ACTIONS = [
-    Action(name="passage", keys="", description="Open its outline, to work on its blocks",
-           group=Topic.CHANGE, order=25, views=(LAYERS, CHANGES, WEIGHTS, HEALTH), target=Target.ONE_ROW,
-           run=open_outline, why_not=needs_memory),
-    Action(name="block-up", keys="less_than_sign", description="Move the block up", footer="up",
-           group=Topic.UPKEEP, order=24, views=(OUTLINE,), target=Target.SELECTION,
-           run=partial(reorder, direction=Direction.UP), why_not=needs_memories_in_use,
-           writes_at_once=always),
-    Action(name="block-down", keys="greater_than_sign", description="Move the block down", footer="down",
-           group=Topic.UPKEEP, order=25, views=(OUTLINE,), target=Target.SELECTION,
-           run=partial(reorder, direction=Direction.DOWN), why_not=needs_memories_in_use,
-           writes_at_once=always),
-    Action(name="fold-all", keys="t", description="Fold or unfold every block; enter folds one",
-           footer="fold all", group=Topic.VIEW, order=25, views=(OUTLINE,),
-           run=lambda screen: screen.get_view(OutlineView).toggle_all_folds()),
-]  # fmt: skip
+def toggle_all_folds(screen: AppScreen) -> None:
+    screen.get_view(OutlineView).toggle_all_folds()
+
+
+async def move_up(screen: AppScreen) -> None:
+    await reorder(screen, Direction.UP)
+
+
+async def move_down(screen: AppScreen) -> None:
+    await reorder(screen, Direction.DOWN)

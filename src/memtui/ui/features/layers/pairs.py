@@ -10,7 +10,7 @@ from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.similar_pairs import MIN_PAIR_PERCENT, Pair, similar_pairs
 from memtui.text.display import counted, shorten
-from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
@@ -18,7 +18,7 @@ from memtui.ui.render.memory import memory_title
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
 from memtui.ui.view import SubView
-from memtui.ui.view_names import PAIRS, TABS
+from memtui.ui.view_names import PAIRS
 
 _FILE_NAME_WIDTH = 20
 
@@ -116,9 +116,3 @@ def open_pairs(screen: AppScreen) -> None:
     view.rows.clear_marks()
     screen.open_view(view)
     view.rebuild()
-
-
-ACTIONS = [
-    Action(name="similar", keys="", description="List the most similar pairs of memories",
-           group=Topic.VIEW, order=35, views=TABS, run=open_pairs),
-]  # fmt: skip

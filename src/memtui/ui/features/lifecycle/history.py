@@ -9,14 +9,13 @@ from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.versions import Version, chain_of, history_of
 from memtui.text.display import shorten
-from memtui.ui.action import Action, AppScreen, Target, Topic
-from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import labelled, source_lines
 from memtui.ui.styles import block, joined, line
 from memtui.ui.view import SubView
-from memtui.ui.view_names import CLOSE, HISTORY, MEMORY_VIEWS, RETURNED, TIDY
+from memtui.ui.view_names import HISTORY
 from memtui.ui.widgets.row_list import Group
 
 
@@ -160,11 +159,5 @@ def open_history(screen: AppScreen) -> None:
     view.start(memory)
 
 
-ACTIONS = [
-    Action(name="diff", keys="d", description="Show its history, with diffs", footer="diff",
-           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, RETURNED), target=Target.ONE_ROW,
-           run=open_history, why_not=needs_memory),
-    Action(name="base", keys="space", description="Compare the others with this version",
-           footer="compare with", group=Topic.STEPS, order=110, views=(HISTORY,),
-           run=lambda screen: screen.get_view(HistoryView).toggle_base(), why_not=needs_row),
-]  # fmt: skip
+def toggle_base(screen: AppScreen) -> None:
+    screen.get_view(HistoryView).toggle_base()

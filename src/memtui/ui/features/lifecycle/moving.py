@@ -7,11 +7,10 @@ from memtui.actions.lifecycle.promote import Move
 from memtui.model.layer import Layer
 from memtui.queries.lifecycle.availability import destinations, why_unmovable
 from memtui.queries.lookup import find_memory
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import needs_memories
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.forms import layer_field, move_fields, move_options
-from memtui.ui.view_names import LAYERS, MEMORY_VIEWS, OUTLINE
 
 
 def needs_promotable(screen: AppScreen) -> str:
@@ -44,13 +43,3 @@ async def _move(screen: AppScreen, verb: str, layers: Sequence[Layer]) -> None:
         return Move(refs, Layer(values["to"]), move_options(values), title=values.get("title", ""))
 
     await screen.review(verb, build, fields)
-
-
-ACTIONS = [
-    Action(name="promote", keys="p", description="Promote to a higher layer", footer="promote",
-           group=Topic.CHANGE, order=30, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=promote, why_not=needs_promotable),
-    Action(name="demote", keys="", description="Demote to a lower layer",
-           group=Topic.CHANGE, order=90, views=(LAYERS, OUTLINE), target=Target.SELECTION,
-           run=demote, why_not=needs_demotable),
-]  # fmt: skip

@@ -16,11 +16,10 @@ from memtui.queries.lookup import find_all_named
 from memtui.text.display import one_line
 from memtui.text.outline import outline_of_file, plain
 from memtui.text.splice import slug
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import check_memories
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.forms import REASON, layer_field, move_fields, move_options
-from memtui.ui.view_names import FIT, HISTORY, MEMORY_VIEWS, TIDY
 
 LAYER = "layer"
 """The choice that stands for every place in another layer."""
@@ -96,10 +95,3 @@ async def move(screen: AppScreen) -> None:
 
 def needs_movable(screen: AppScreen) -> str:
     return check_memories(screen, places.why_not_movable)
-
-
-ACTIONS = [
-    Action(name="move", keys="m", description="Move to another section, rule, skill, file or layer",
-           footer="move", group=Topic.CHANGE, order=35, views=(*MEMORY_VIEWS, FIT, HISTORY, TIDY),
-           target=Target.SELECTION, run=move, why_not=needs_movable),
-]  # fmt: skip

@@ -14,14 +14,12 @@ from memtui.queries.budget.hooks import Hook, hook_of, short_hook
 from memtui.queries.lookup import find_memory
 from memtui.queries.similarity.related import MIN_RELATED_PERCENT, rank_by_similarity
 from memtui.text.display import shorten
-from memtui.ui.action import Action, AppScreen, Target, Topic
-from memtui.ui.availability import needs_memories_in_use
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.review import Field
 from memtui.ui.features.lifecycle.drafts import edit_draft
 from memtui.ui.features.lifecycle.writing import reveal_result
 from memtui.ui.forms import REASON, move_fields, move_options
-from memtui.ui.view_names import CHANGES, HEALTH, LAYERS, OUTLINE, PAIRS
 
 # Each of these options opens the editor. Its value is the editor's title.
 _REWRITE_OPTIONS: tuple[Option[Memory | str], ...] = (
@@ -121,11 +119,3 @@ async def _review(screen: AppScreen, intent: Supersede) -> Applied | None:
     return await screen.review(
         "supersede", lambda values: replace(intent, options=move_options(values)), fields
     )
-
-
-ACTIONS = [
-    Action(name="supersede", keys="s", description="Supersede, merge, split or shorten", footer="supersede",
-           group=Topic.CHANGE, order=40, views=(LAYERS, CHANGES, HEALTH, OUTLINE, PAIRS),
-           target=Target.SELECTION,
-           run=supersede, why_not=needs_memories_in_use),
-]  # fmt: skip

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -12,18 +11,16 @@ from memtui.errors import NotFound
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle.tidy import TidyAction, TidyItem, TidyReason, closing_items, tidy_items
 from memtui.text.display import shorten
-from memtui.ui.action import Action, AppScreen, Target, Topic
-from memtui.ui.availability import needs_row
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.review import Values
-from memtui.ui.features.changes.marks import choose_workstream, needs_workstream
-from memtui.ui.features.lifecycle.upkeep import needs_archivable
+from memtui.ui.features.changes.marks import choose_workstream
 from memtui.ui.forms import move_fields, move_options
 from memtui.ui.render.memory import memory_page
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
 from memtui.ui.view import SubView, with_headings
-from memtui.ui.view_names import CLOSE, LAYERS, START, TABS, TIDY
+from memtui.ui.view_names import CLOSE, TIDY
 from memtui.ui.widgets.row_list import Group
 
 _ADVICE = {
@@ -183,29 +180,25 @@ async def apply_choices(screen: AppScreen) -> None:
         screen.leave_view()
 
 
-ACTIONS = [
-    Action(name="close", keys="", description="Close a workstream",
-           group=Topic.REVIEW, order=30, views=(LAYERS, START), run=open_close, why_not=needs_workstream),
-    Action(name="tidy", keys="", description="Tidy up what is expired, due or old",
-           group=Topic.REVIEW, order=40, views=TABS, run=open_tidy),
-    Action(name="sweep", keys="a", description="Preview and apply all the choices", footer="apply…",
-           group=Topic.STEPS, order=40, views=(TIDY, CLOSE), run=apply_choices),
-    Action(name="will-rise", keys="p", description="Choose to promote it to a decision", footer="promote",
-           group=Topic.STEPS, order=50, views=(CLOSE,), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.PROMOTE), why_not=needs_row),
-    Action(name="will-archive", keys="x", description="Choose to archive it", footer="archive",
-           group=Topic.STEPS, order=60, views=(TIDY, CLOSE), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.ARCHIVE), why_not=needs_archivable),
-    Action(name="will-confirm", keys="v", description="Choose to confirm that it is still true",
-           footer="confirm", group=Topic.STEPS, order=70, views=(TIDY,), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.CONFIRM), why_not=needs_row),
-    Action(name="will-extend", keys="D", description="Choose to extend its expiry or review date",
-           footer="extend", group=Topic.STEPS, order=80, views=(TIDY,), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.EXTEND), why_not=needs_row),
-    Action(name="will-pin", keys="", description="Choose to pin it",
-           group=Topic.STEPS, order=90, views=(TIDY,), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.PIN), why_not=needs_row),
-    Action(name="will-leave", keys="l", description="Choose to leave it as it is", footer="leave",
-           group=Topic.STEPS, order=100, views=(TIDY, CLOSE), target=Target.SELECTION,
-           run=partial(choose, action=TidyAction.LEAVE), why_not=needs_row),
-]  # fmt: skip
+def choose_to_promote(screen: AppScreen) -> None:
+    choose(screen, TidyAction.PROMOTE)
+
+
+def choose_to_archive(screen: AppScreen) -> None:
+    choose(screen, TidyAction.ARCHIVE)
+
+
+def choose_to_confirm(screen: AppScreen) -> None:
+    choose(screen, TidyAction.CONFIRM)
+
+
+def choose_to_extend(screen: AppScreen) -> None:
+    choose(screen, TidyAction.EXTEND)
+
+
+def choose_to_pin(screen: AppScreen) -> None:
+    choose(screen, TidyAction.PIN)
+
+
+def choose_to_leave(screen: AppScreen) -> None:
+    choose(screen, TidyAction.LEAVE)

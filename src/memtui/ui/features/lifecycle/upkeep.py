@@ -7,11 +7,10 @@ from memtui.actions.lifecycle.archive import Archive, Restore
 from memtui.actions.lifecycle.dates import Confirm, Extend, Pin, Schedule
 from memtui.actions.lifecycle.use import RecordUse
 from memtui.queries.lifecycle.availability import why_not_archivable, why_not_restorable
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import check_memories, needs_memories_in_use, needs_memory
+from memtui.ui.action import AppScreen
+from memtui.ui.availability import check_memories
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.forms import NO_YES, REASON, workstream_field
-from memtui.ui.view_names import HISTORY, LAYERS, MEMORY_VIEWS
 
 
 async def confirm(screen: AppScreen) -> None:
@@ -85,28 +84,3 @@ async def record_use(screen: AppScreen) -> None:
         return RecordUse(ref, failed=failed, workstream=values["workstream"], note=values["note"])
 
     await screen.review("record", build, fields)
-
-
-ACTIONS = [
-    Action(name="confirm", keys="v", description="Confirm that it is still true", footer="confirm",
-           group=Topic.UPKEEP, order=10, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=confirm, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="archive", keys="x", description="Archive", footer="archive",
-           group=Topic.UPKEEP, order=20, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=archive, why_not=needs_archivable, writes_at_once=always),
-    Action(name="restore", keys="", description="Restore from the archive",
-           group=Topic.UPKEEP, order=30, views=(LAYERS, HISTORY), target=Target.SELECTION,
-           run=restore, why_not=needs_restorable, writes_at_once=always),
-    Action(name="extend", keys="", description="Extend its expiry or review date",
-           group=Topic.UPKEEP, order=50, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=extend, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="pin", keys="", description="Pin or unpin",
-           group=Topic.UPKEEP, order=60, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=toggle_pin, why_not=needs_memories_in_use, writes_at_once=always),
-    Action(name="dates", keys="D", description="Set its expiry, pin and review date",
-           group=Topic.UPKEEP, order=70, views=MEMORY_VIEWS, target=Target.SELECTION,
-           run=set_dates, why_not=needs_memories_in_use),
-    Action(name="used", keys="", description="Record that it worked or failed",
-           group=Topic.UPKEEP, order=80, views=MEMORY_VIEWS, target=Target.ONE_ROW,
-           run=record_use, why_not=needs_memory),
-]  # fmt: skip

@@ -10,12 +10,11 @@ from memtui.errors import Stale
 from memtui.model.layer import KINDS, Layer
 from memtui.queries.lookup import find_anything
 from memtui.text.content import with_lf
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.drafts import edit_draft, keep_form_text
 from memtui.ui.forms import workstream_field
-from memtui.ui.view_names import INCIDENTS, LAYERS, MEMORY_VIEWS, QUEUE, RETURNED, START, TASKS
 
 
 def reveal_result(screen: AppScreen, applied: Applied) -> None:
@@ -91,15 +90,3 @@ async def edit(screen: AppScreen) -> None:
             return await screen.review("save", lambda _: intent)
 
     await edit_draft(screen, f"edit {name}", original.path, original.text, save)
-
-
-ACTIONS = [
-    Action(name="edit", keys="e", description="Edit the text", footer="edit",
-           group=Topic.CHANGE, order=50, views=(*MEMORY_VIEWS, RETURNED, QUEUE, INCIDENTS, TASKS),
-           target=Target.ONE_TEXT,
-           run=edit, why_not=needs_text),
-    Action(name="new", keys="n", description="Write a new memory",
-           group=Topic.CHANGE, order=130, views=(LAYERS, START), run=write_memory),
-    Action(name="jot", keys="", description="Add a line to today's log",
-           group=Topic.CHANGE, order=140, views=(LAYERS, START), run=add_log_line),
-]  # fmt: skip

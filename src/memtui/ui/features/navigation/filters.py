@@ -3,44 +3,11 @@
 from dataclasses import replace
 
 from memtui.queries.search.sorting import Sort
-from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.backend import in_background
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.filtering import FilterOption
-from memtui.ui.view_names import (
-    AUDIT,
-    BUDGET,
-    CHANGES_VIEWS,
-    HEALTH,
-    INBOX,
-    INCIDENTS,
-    LAYERS,
-    START,
-    TASKS,
-    WEIGHTS,
-)
-
-_VIEWS_WITH_FILTERS = (
-    START,
-    WEIGHTS,
-    *CHANGES_VIEWS,
-    LAYERS,
-    INBOX,
-    HEALTH,
-    AUDIT,
-)
-_VIEWS_WITH_COLUMNS = (
-    *CHANGES_VIEWS,
-    INBOX,
-    INCIDENTS,
-    TASKS,
-    START,
-    LAYERS,
-    WEIGHTS,
-    BUDGET,
-    AUDIT,
-)
 
 
 async def choose_filter(screen: AppScreen) -> None:
@@ -93,13 +60,3 @@ def toggle_order(screen: AppScreen) -> None:
 
 def needs_sessions(screen: AppScreen) -> str:
     return "" if screen.snapshot.context.sessions.all else "no transcripts of this project have been read"
-
-
-ACTIONS = [
-    Action(name="filter", keys="f", description="Filter the list", footer="filter",
-           group=Topic.VIEW, order=60, views=_VIEWS_WITH_FILTERS, run=choose_filter),
-    Action(name="sort", keys="o", description="Order the list by a column", footer="order",
-           group=Topic.VIEW, order=61, views=_VIEWS_WITH_COLUMNS, run=choose_sort, why_not=needs_columns),
-    Action(name="sort-by-use", keys="", description="Order by how many sessions opened each note",
-           group=Topic.VIEW, order=63, views=(LAYERS, START), run=toggle_order, why_not=needs_sessions),
-]  # fmt: skip

@@ -1,19 +1,71 @@
-"""Go from a row of Start here to the place where it is done."""
+"""Go from the row under the cursor to what it is about."""
 
-from memtui.model.inbox import WorkItem
+from memtui.model.inbox import Incident, Task, WorkItem
+from memtui.model.memory import Memory
+from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal
 from memtui.queries.inbox.messages import Thread
 from memtui.queries.start.saving import Fitting
 from memtui.queries.start.todo import Place, Todo
 from memtui.ui.action import AppScreen
 from memtui.ui.features.budget.fit import FitView
+from memtui.ui.features.budget.weights import WeightsView, open_weights
 from memtui.ui.features.changes.view import ChangesView
 from memtui.ui.features.health.findings import HealthView
 from memtui.ui.features.inbox.view import InboxView
+from memtui.ui.features.layers.outline import OutlineView, open_outline
+from memtui.ui.features.layers.pairs import PairsView
+from memtui.ui.features.layers.view import LayersView
+from memtui.ui.features.lifecycle.history import HistoryView
 from memtui.ui.features.lifecycle.tidy import open_tidy
 from memtui.ui.features.queue.view import QueueView
+from memtui.ui.view_names import BUDGET, INBOX, LAYERS, QUEUE
 
 
-def go_to(screen: AppScreen, todo: Todo) -> None:
+def open_row(screen: AppScreen) -> None:
+    """Go to what the row under the cursor is about. For most rows that is the detail pane."""
+    view = screen.view
+    row = view.rows.current
+    if isinstance(row, Todo):
+        _go_to(screen, row)
+    elif isinstance(row, Profile):
+        open_weights(screen)
+    elif isinstance(view, OutlineView | FitView | HealthView) and view.can_fold:
+        view.toggle_fold()
+    elif isinstance(view, HistoryView | HealthView | PairsView) and view.memory:
+        _show_in_its_tab(screen, view.memory)
+    elif isinstance(view, LayersView | WeightsView | ChangesView) and view.memory and not view.is_typing:
+        open_outline(screen)
+    else:
+        view.screen.set_focus(view.rows if view.is_typing else view.detail)
+
+
+def _show_in_its_tab(screen: AppScreen, target: object) -> None:
+    match target:
+        case Memory() if target.is_block:
+            open_outline(screen)
+        case Memory():
+            screen.open_tab(LAYERS)
+            screen.get_view(LayersView).reveal(target)
+        case Thread() | Incident() | Task():
+            screen.open_tab(INBOX)
+            screen.get_view(InboxView).reveal(target)
+        case Profile():
+            _select_row(screen, BUDGET, target.name)
+        case Proposal():
+            _select_row(screen, QUEUE, target.id)
+        case _:
+            screen.view.screen.set_focus(screen.view.detail)
+
+
+def _select_row(screen: AppScreen, tab: str, row_key: str) -> None:
+    screen.open_tab(tab)
+    screen.view.clear_filters()
+    screen.view.rows.select(row_key)
+
+
+def _go_to(screen: AppScreen, todo: Todo) -> None:
+    """Go from a row of Start here to the place where it is done."""
     match todo.place, todo.target:
         case Place.CHANGES, frozenset(keys):
             changes = screen.get_view(ChangesView)

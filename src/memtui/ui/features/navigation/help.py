@@ -36,7 +36,7 @@ async def show_menu(screen: AppScreen) -> Action | None:
     actions = [
         action
         for action in actions_in_view(screen)
-        if action.run is not show_menu and not why_unavailable(action, screen)
+        if action.name != "help" and not why_unavailable(action, screen)
     ]
     selected = len(screen.view.rows.marked)
     options = []
@@ -62,7 +62,7 @@ def _palette_option(screen: AppScreen, action: Action) -> Option[Action]:
 
 
 async def show_palette(screen: AppScreen) -> Action | None:
-    here = [action for action in actions_in_view(screen) if action.run is not show_palette]
+    here = [action for action in actions_in_view(screen) if action.name != "palette"]
     elsewhere = [action for action in screen.actions.values() if screen.view.context not in action.views]
     elsewhere.sort(key=lambda action: action.views[0])
     options = [_palette_option(screen, action) for action in (*here, *elsewhere)]
@@ -101,13 +101,3 @@ def _symbols_page(legend: str) -> Iterator[RenderableType]:
 async def show_symbols(screen: AppScreen) -> None:
     legend = screen.view.legend
     await screen.ask(TextDialog("Symbols and keys", lambda: _symbols_page(legend)))
-
-
-ACTIONS = [
-    Action(name="symbols", keys="", description="Explain the symbols and the keys",
-           group=Topic.MORE, order=55, run=show_symbols),
-    Action(name="palette", keys="colon,ctrl+p", description="Find any action by name",
-           group=Topic.MORE, order=60, while_typing=True, run=show_palette),
-    Action(name="help", keys="question_mark", description="Open the menu of what applies here",
-           group=Topic.MORE, order=70, while_typing=True, run=show_menu),
-]  # fmt: skip

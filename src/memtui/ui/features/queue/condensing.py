@@ -15,13 +15,12 @@ from memtui.queries.lifecycle.availability import why_not_condensable
 from memtui.queries.lifecycle.short_form import ShortForm, suggest_short_form
 from memtui.queries.lookup import find_memory
 from memtui.queries.queue.condensing import why_only_whole
-from memtui.ui.action import Action, AppScreen, Target, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.availability import check_memories, needs_row
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.forms import layer_field, move_fields, move_options
-from memtui.ui.view_names import INCIDENTS, MEMORY_VIEWS, QUEUE
 
 
 def needs_condensable(screen: AppScreen) -> str:
@@ -91,13 +90,3 @@ def _short_form(values: Values) -> ShortForm:
 
 def _options(values: Values) -> MoveOptions:
     return move_options({**values, "why": "", "line": ""})
-
-
-ACTIONS = [
-    Action(name="approve-condensed", keys="h", description="Approve a short form; the rest goes on demand",
-           footer="shorten", group=Topic.CHANGE, order=21, views=(QUEUE,), target=Target.SELECTION,
-           run=approve_condensed, why_not=needs_condensable_proposals),
-    Action(name="condense", keys="h", description="Condense to a rule and a why; the rest goes on demand",
-           footer="condense", group=Topic.CHANGE, order=55, views=(INCIDENTS, *MEMORY_VIEWS),
-           target=Target.SELECTION, run=condense, why_not=needs_condensable),
-]  # fmt: skip

@@ -12,14 +12,13 @@ from memtui.model.layer import LADDER, Layer
 from memtui.model.proposal import ProposalKind
 from memtui.queries.lifecycle.availability import why_not_archivable
 from memtui.queries.queue.condensing import why_not_lower
-from memtui.ui.action import Action, AppScreen, Target, Topic, always
-from memtui.ui.availability import needs_memory, needs_row
+from memtui.ui.action import AppScreen
+from memtui.ui.availability import needs_row
 from memtui.ui.dialogs.picker import Picker
 from memtui.ui.dialogs.review import CHANGED, Field, Values
 from memtui.ui.features.lifecycle.supersede import other_memories, similarity_options
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.forms import NO_YES, REASON, layer_field, move_fields, move_options
-from memtui.ui.view_names import QUEUE
 
 
 async def approve(screen: AppScreen) -> None:
@@ -132,28 +131,9 @@ def select_rewordings(screen: AppScreen) -> None:
     rows.move_to(rows.cursor)  # this redraws the list and its title
 
 
-ACTIONS = [
-    Action(name="approve", keys="a", description="Approve", footer="approve",
-           group=Topic.CHANGE, order=10, views=(QUEUE,), target=Target.SELECTION,
-           run=approve, why_not=needs_row, writes_at_once=always),
-    Action(name="reject", keys="r", description="Reject, or put back the approved text", footer="reject",
-           group=Topic.CHANGE, order=20, views=(QUEUE,), target=Target.SELECTION,
-           run=reject, why_not=needs_row, writes_at_once=reject_restores),
-    Action(name="file", keys="m", description="Approve it into a lower layer instead", footer="lower",
-           group=Topic.CHANGE, order=22, views=(QUEUE,), target=Target.SELECTION,
-           run=approve_into_lower_layer, why_not=needs_lower_layer),
-    Action(name="later", keys="l", description="Hold it for later, or bring it back", footer="later",
-           group=Topic.CHANGE, order=70, views=(QUEUE,), target=Target.SELECTION,
-           run=toggle_hold, why_not=needs_row, writes_at_once=always),
-    Action(name="approve-over", keys="s", description="Approve it as another memory's successor",
-           footer="supersede", group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
-           run=approve_as_successor, why_not=needs_memory),
-    Action(name="select-group", keys="", description="Select it and those that say the same",
-           group=Topic.CHANGE, order=160, views=(QUEUE,), run=select_rewordings, why_not=needs_rewordings),
-    Action(name="proposal-diff", keys="d", description="Show or hide the whole checklist and the diff",
-           footer="diff", group=Topic.CHANGE, order=23, views=(QUEUE,), why_not=needs_row,
-           run=lambda screen: screen.get_view(QueueView).toggle_diff()),
-    Action(name="proposal-source", keys="t", description="Switch between source and rendered text",
-           group=Topic.VIEW, order=71, views=(QUEUE,), why_not=needs_row,
-           run=lambda screen: screen.get_view(QueueView).toggle_source()),
-]  # fmt: skip
+def toggle_diff(screen: AppScreen) -> None:
+    screen.get_view(QueueView).toggle_diff()
+
+
+def toggle_source(screen: AppScreen) -> None:
+    screen.get_view(QueueView).toggle_source()

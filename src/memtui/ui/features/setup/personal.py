@@ -1,7 +1,7 @@
 """Choose a theme, and change an action's keys."""
 
 from memtui.curator import preferences
-from memtui.ui.action import Action, AppScreen, Topic, actions_in_view
+from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.theming import apply_theme
@@ -30,11 +30,3 @@ async def choose_keys(screen: AppScreen) -> None:
     if keys is not None:
         action = screen.rebind(chosen.value.name, keys.strip() or None)
         screen.tell(f"{' '.join(action.key_names)}: {action.description}")
-
-
-ACTIONS = [
-    Action(name="theme", keys="", description="Choose a theme",
-           group=Topic.MORE, order=40, run=choose_theme),
-    Action(name="rebind", keys="", description="Change an action's key",
-           group=Topic.MORE, order=50, run=choose_keys),
-]  # fmt: skip

@@ -10,11 +10,10 @@ from memtui.actions.setup.init import Init
 from memtui.actions.setup.state_branch import KeepStateApart
 from memtui.curator.curator import Curator
 from memtui.model.import_table import Table
-from memtui.ui.action import Action, AppScreen, Topic
+from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.setup.consent import ask_about_folders
-from memtui.ui.view_names import LAYERS, START, TABS
 
 
 async def set_up(screen: AppScreen) -> None:
@@ -55,11 +54,3 @@ async def import_table(screen: AppScreen) -> None:
         return Import(table, values["workstream"])
 
     await screen.review("import", build, fields)
-
-
-ACTIONS = [
-    Action(name="set-up", keys="", description="Set up agents, CI or a state branch",
-           group=Topic.GOVERNANCE, order=50, views=TABS, run=set_up),
-    Action(name="import", keys="", description="Import memories from a database or a table",
-           group=Topic.MORE, order=10, views=(LAYERS, START), run=import_table),
-]  # fmt: skip
