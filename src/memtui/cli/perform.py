@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.actions.engine.shared_warnings import merged
@@ -15,7 +16,9 @@ from memtui.curator.environment import has_terminal
 from memtui.errors import Refused
 from memtui.model.change import Check, masked_diff
 from memtui.model.memory import Memory
-from memtui.queries.reach.effect import Effect, Shift
+
+if TYPE_CHECKING:
+    from memtui.queries.reach.effect import Effect, Shift
 
 _FLAG_FOR_NEED = {
     "workstream": "--workstream NAME",
@@ -176,7 +179,7 @@ def _plan_shape(plan: Plan) -> Shape:
     }
 
 
-def _effect_shape(effect: Effect) -> Shape:
+def _effect_shape(effect: "Effect") -> Shape:
     return {
         "profile": effect.profile,
         "tokens_before": effect.tokens_before,
@@ -187,7 +190,7 @@ def _effect_shape(effect: Effect) -> Shape:
     }
 
 
-def _shift_shape(shift: Shift) -> Shape:
+def _shift_shape(shift: "Shift") -> Shape:
     return {
         "path": shift.path,
         "line": shift.line,

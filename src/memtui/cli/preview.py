@@ -6,14 +6,12 @@ from memtui.actions.engine.plan import Plan
 from memtui.actions.engine.shared_warnings import merged
 from memtui.cli.output import print_table, say
 from memtui.model.change import Verdict, masked_diff
-from memtui.queries.reach.wording import Tone, describe_effect
 from memtui.text.diff import FileDiff
 from memtui.text.display import visible
 from memtui.text.moved_lines import MOVED, ShownDiff, with_moves_shown_once
 from memtui.text.secrets.detection import masked_lines
 
 _MOST_LISTED = 20
-_TONE_COLOURS = {Tone.LOSS: "yellow", Tone.RULE_LOSS: "red"}
 _MARK_COLOURS = {"+": "green", "-": "red", MOVED: "cyan"}
 
 
@@ -35,9 +33,14 @@ def print_preview(plan: Plan, table: Sequence[Sequence[object]] = (), err: bool 
 
 
 def print_effect(plan: Plan, err: bool) -> None:
-    for tone, text in describe_effect(plan.effects, _MOST_LISTED) if plan.effects is not None else ():
+    if plan.effects is None:
+        return
+    from memtui.queries.reach.wording import Tone, describe_effect  # late: an agent's note has no effects
+
+    colours = {Tone.LOSS: "yellow", Tone.RULE_LOSS: "red"}
+    for tone, text in describe_effect(plan.effects, _MOST_LISTED):
         indent = "  " if tone is Tone.HEADLINE else "    "
-        say(indent + visible(text), _TONE_COLOURS.get(tone), err)
+        say(indent + visible(text), colours.get(tone), err)
 
 
 def _print_diffs(diffs: Sequence[FileDiff], err: bool) -> None:

@@ -1,20 +1,19 @@
-"""From an intent to a Plan: the Change, its checklist, and its effect on what agents get."""
+"""From an intent to a Plan: the Change, its checklist, and its effect on what agents get.
+
+What only an audited Change needs is imported where it is used, so that an agent's note does not wait for it.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from memtui.actions.engine import gates, warnings
-from memtui.actions.engine.attestations import stage_attestations
+from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
-from memtui.actions.engine.budget_checks import TokenGoal, budget_checks
-from memtui.actions.engine.losses import find_losses, loss_gate
+from memtui.actions.engine.hard_links import HARD_LINK, about_hard_links
 from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, Privacy, check_privacy
 from memtui.actions.engine.regions import GENERATED, region_checks
-from memtui.actions.engine.relinking import stage_relinking
-from memtui.actions.engine.retiring import stage_retirements
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
 from memtui.errors import Blocked, Refused, Stale
@@ -22,10 +21,13 @@ from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Snapshot
-from memtui.queries.reach.effect import Effect, effect_between
-from memtui.queries.reach.wording import BudgetShift, budget_shifts
 from memtui.text.frontmatter import UnsafeEdit
 from memtui.text.secrets.redaction import Redaction
+
+if TYPE_CHECKING:
+    from memtui.actions.engine.budget_checks import TokenGoal
+    from memtui.queries.reach.effect import Effect
+    from memtui.queries.reach.wording import BudgetShift
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Outcome:
     """The id of a new memory, proposal or work item."""
     existing: Memory | None = None
     """The memory that made a new one unnecessary."""
-    goals: Sequence[TokenGoal] = ()
+    goals: Sequence["TokenGoal"] = ()
     is_automatic: bool = False
     """memtui chose what to change, and no person did. Such a plan is refused if it loses anything."""
     chosen: Sequence[Memory] = ()
@@ -87,7 +89,7 @@ class Plan:
     intent: Intent
     change: Change
     checks: tuple[Check, ...]
-    effects: tuple[Effect, ...] | None
+    effects: tuple["Effect", ...] | None
     """One for each profile that changes. None if the store was not read whole, as for an agent's note."""
     reviewed: tuple[str, ...]
     """Hashes of what the person reviews. If a second plan has other hashes, it must be shown again."""
@@ -123,13 +125,17 @@ class Plan:
         return any(effect.loses_rule for effect in self.effects or ())
 
     @property
-    def shifts(self) -> list[BudgetShift]:
-        return budget_shifts(self.effects or ())
+    def shifts(self) -> list["BudgetShift"]:
+        if not self.effects:
+            return []
+        from memtui.queries.reach.wording import budget_shifts
+
+        return budget_shifts(self.effects)
 
     @property
     def surprises(self) -> list[Check]:
         """The warnings that a person must see before the change is made, whatever the verb."""
-        names = (PUBLISHES, UNSHARES, NEW_WORKSTREAM, warnings.HARD_LINK, GENERATED)
+        names = (PUBLISHES, UNSHARES, NEW_WORKSTREAM, HARD_LINK, GENERATED)
         return [check for check in self.warnings if check.name in names]
 
     @property
@@ -173,18 +179,9 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     is_loss_expected = False
     if after:
         with _as_refusals(snapshot):
-            paths = [edit.path for edit in edits]
-            stage_retirements(staging, after, outcome.audit_name or intent.audit.name, paths)
-            effects = tuple(effect_between(snapshot, after, paths, [goal.profile for goal in outcome.goals]))
-            staging.check(budget_checks(staging, after, effects, outcome.goals))
-            staging.check(warnings.about_unread_policies(staging, after))
-            if outcome.is_automatic or outcome.was_chosen_before:
-                losses = find_losses(effects, snapshot, after, outcome.chosen, outcome.chosen_files)
-                is_loss_expected = outcome.was_chosen_before and not losses
-                if outcome.is_automatic:
-                    staging.check(loss_gate(losses))
+            effects, is_loss_expected = _check_effects(intent, staging, outcome, after, edits)
     staging.check(typo_warnings(staging))
-    staging.check(warnings.about_hard_links(staging, edits))
+    staging.check(about_hard_links(staging, edits))
     privacy = check_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
     change = _build_change(intent, staging, outcome, privacy)
 
@@ -211,6 +208,31 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     )
 
 
+def _check_effects(
+    intent: Intent, staging: Staging, outcome: Outcome, after: Snapshot, edits: Sequence[Edit]
+) -> tuple[tuple["Effect", ...], bool]:
+    """Check what the Change does to each reader. Return the effects, and `Plan.is_loss_expected`."""
+    from memtui.actions.engine.budget_checks import budget_checks
+    from memtui.actions.engine.losses import find_losses, loss_gate
+    from memtui.actions.engine.retiring import stage_retirements
+    from memtui.actions.engine.warnings import about_unread_policies
+    from memtui.queries.reach.effect import effect_between
+
+    snapshot = staging.base
+    is_loss_expected = False
+    paths = [edit.path for edit in edits]
+    stage_retirements(staging, after, outcome.audit_name or intent.audit.name, paths)
+    effects = tuple(effect_between(snapshot, after, paths, [goal.profile for goal in outcome.goals]))
+    staging.check(budget_checks(staging, after, effects, outcome.goals))
+    staging.check(about_unread_policies(staging, after))
+    if outcome.is_automatic or outcome.was_chosen_before:
+        losses = find_losses(effects, snapshot, after, outcome.chosen, outcome.chosen_files)
+        is_loss_expected = outcome.was_chosen_before and not losses
+        if outcome.is_automatic:
+            staging.check(loss_gate(losses))
+    return effects, is_loss_expected
+
+
 def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snapshot | None]:
     """Run the planner, then the gates that every Change passes.
 
@@ -223,6 +245,8 @@ def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snap
     with _as_refusals(staging.base):
         outcome = intent.stage(staging)
         if is_audited:
+            from memtui.actions.engine.attestations import stage_attestations
+
             before, after = _update_indexes(staging)
             after = staging.completed(after)
             stage_attestations(staging, before, after, intent.audit)
@@ -236,6 +260,8 @@ def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snap
 
 def _update_indexes(staging: Staging) -> tuple[Snapshot, Snapshot]:
     """Let each layout bring its index up to date, and return the store before and after the Change."""
+    from memtui.actions.engine.relinking import stage_relinking
+
     stage_relinking(staging)
     before, after = staging.before_and_after()
     if staging.staged.regenerate is Regenerate.NONE:

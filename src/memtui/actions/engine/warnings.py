@@ -6,7 +6,7 @@ from memtui.actions.engine.gates import warning
 from memtui.actions.engine.staging import Staging
 from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import REJECT
-from memtui.model.change import Check, Edit
+from memtui.model.change import Check
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
@@ -21,8 +21,6 @@ from memtui.snapshot.profiles import NATIVE
 from memtui.text.content import first_undecodable
 from memtui.text.display import counted, quoted, shorten
 from memtui.text.frontmatter import read_header
-
-HARD_LINK = "hard-link"
 
 
 def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
@@ -132,20 +130,6 @@ def _rejected_bodies(snapshot: Snapshot) -> Iterator[tuple[AuditEntry, str]]:
             text = log.text_of(subject.text_sha256)
             if text:
                 yield entry, text[read_header(text).body_start :]
-
-
-def about_hard_links(staging: Staging, edits: Sequence[Edit]) -> Iterator[Check]:
-    """Warn of each hard link that the change breaks. An append is made in place, and breaks none."""
-    for edit in edits:
-        if edit.before is None or not staging.workspace.other_names(edit.path):
-            continue
-        if edit.after and edit.after.content.startswith(edit.before.content):
-            continue
-        yield warning(
-            HARD_LINK,
-            f"{edit.path} is hard-linked, and this breaks the link: its other name keeps the old text. "
-            "To keep the two the same, use a symbolic link",
-        )
 
 
 def about_unread_policies(staging: Staging, after: Snapshot) -> Iterator[Check]:
