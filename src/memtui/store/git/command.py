@@ -1,6 +1,11 @@
-"""Run git, through GitPython's command wrapper alone."""
+"""Run git.
+
+GitPython takes longer to import than a hook takes to run, so it runs only the commands that change the
+index, a branch or a worktree. Any other is a plain subprocess.
+"""
 
 import os
+import subprocess
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,7 +16,8 @@ from memtui.errors import GitFailed
 OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": ""}
 """With these variables, git fails rather than download what a partial clone lacks."""
 
-_NOT_INSTALLED = 127
+# Messages are matched in English, and reads must not compete with agents for index.lock.
+_ENVIRONMENT = {"LANGUAGE": "C", "LC_ALL": "C", "GIT_OPTIONAL_LOCKS": "0"}
 _ADVICE = {
     "index.lock": "wait for the other git to finish",
     "partial commit": "finish what git has in progress",
@@ -25,6 +31,9 @@ class GitResult(NamedTuple):
     errors: str
 
 
+_NO_GIT = GitResult(127, "", "git is not installed")
+
+
 class GitCommand:
     """Runs git in one folder."""
 
@@ -32,26 +41,20 @@ class GitCommand:
         self.folder = folder
 
     def run(self, *arguments: str, stdin: str = "", env: Mapping[str, str] = {}) -> GitResult:
-        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails where there is no git
-        import git  # late: it is slow to import
-
-        with TemporaryFile() as input_file:
-            input_file.write(os.fsencode(stdin))
-            input_file.seek(0)
-            try:
-                status, output, errors = git.Git(self.folder).execute(
-                    ["git", *arguments],
-                    istream=input_file,
-                    with_extended_output=True,
-                    with_exceptions=False,
-                    stdout_as_string=False,
-                    strip_newline_in_stdout=False,
-                    # Reads must not compete with agents for index.lock.
-                    env={"GIT_OPTIONAL_LOCKS": "0", **env},
-                )
-            except (git.GitCommandNotFound, OSError):
-                return GitResult(_NOT_INSTALLED, "", "git is not installed")
-        return GitResult(status, os.fsdecode(output), errors)
+        # Without this, Windows would run a git.exe in the current folder, which may be anyone's clone.
+        os.environ.setdefault("NoDefaultCurrentDirectoryInExePath", "1")
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                cwd=self.folder,
+                env={**os.environ, **_ENVIRONMENT, **env},
+                input=os.fsencode(stdin),
+                capture_output=True,
+            )
+        except OSError:
+            return _NO_GIT
+        errors = os.fsdecode(done.stderr).removesuffix("\n")
+        return GitResult(done.returncode, os.fsdecode(done.stdout), errors)
 
     def ask(self, *arguments: str, env: Mapping[str, str] = {}) -> str:
         """Return what git prints, or "" if it fails."""
@@ -64,13 +67,33 @@ class GitCommand:
         stdin = join_with_nul(paths)
         if stdin:
             options += ("--pathspec-from-file=-", "--pathspec-file-nul")
-        result = self.run("--literal-pathspecs", verb, *options, stdin=stdin, env=env)
+        result = self._change(["--literal-pathspecs", verb, *options], stdin, env)
         if result.status:
             message = (result.errors or result.output).strip() or "(a hook refused it, and said nothing)"
             raise GitFailed(
                 f"git {verb} failed:\n{message}\n"
                 f"Every change is still on disk; {_advice_for(message)}, then commit again."
             )
+
+    def _change(self, arguments: list[str], stdin: str, env: Mapping[str, str]) -> GitResult:
+        os.environ.setdefault("GIT_PYTHON_REFRESH", "quiet")  # or the import fails where there is no git
+        import git
+
+        with TemporaryFile() as input_file:
+            input_file.write(os.fsencode(stdin))
+            input_file.seek(0)
+            try:
+                status, output, errors = git.Git(self.folder).execute(
+                    ["git", *arguments],
+                    istream=input_file,
+                    with_extended_output=True,
+                    with_exceptions=False,
+                    stdout_as_string=False,
+                    env={**_ENVIRONMENT, **env},
+                )
+            except (git.GitCommandNotFound, OSError):
+                return _NO_GIT
+        return GitResult(status, os.fsdecode(output), errors)
 
 
 def _advice_for(message: str) -> str:
