@@ -8,15 +8,18 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from memtui.store.atomic import BINARY
+
+NO_STORE = Path()
+"""Stands in for the root, for a file that any store may use."""
 
 _CHECKSUM_SIZE = 4
 _PACKAGES_THAT_SHAPE_THE_CACHE = ("text", "model", "layouts", "snapshot", "queries", "store")
 
 
 def path_of(root: Path, name: str) -> Path:
-    from platformdirs import user_cache_path  # late: an agent's append uses no cache
-
     store_id = hashlib.sha256(os.fsencode(root)).hexdigest()[:24]
     return user_cache_path("memtui", appauthor=False) / f"{store_id}.{name}"
 

@@ -11,6 +11,7 @@ from memtui.model.config import FORMAT, Config
 from memtui.model.finding import Finding, Severity
 from memtui.model.paths import CONFIG_PATH
 from memtui.model.ports import Files, Unreadable
+from memtui.store.cache.files import NO_STORE, key_digest
 from memtui.text import plain_yaml
 from memtui.text.frontmatter import header_items
 from memtui.text.plain_yaml import KeyLines, Value, YamlError
@@ -63,6 +64,19 @@ def parse_config(content: str, check_cap: CapCheck | None = None) -> LoadedConfi
     """Parse the config's text. Only the layouts know the caps, so without `check_cap` any cap passes."""
     if not content:
         return LoadedConfig(Config())
+    from memtui.store.cache.values import recall_value, save_value  # late: msgspec takes time to import
+
+    # The same text always gives the same result, so it is kept by its text, whichever store it is from.
+    key = (content, check_cap is not None)
+    name = f"{key_digest(key).hex()[:24]}.config"
+    loaded = recall_value(NO_STORE, name, key, LoadedConfig)
+    if loaded is None:
+        loaded = _validate_text(content, check_cap)
+        save_value(NO_STORE, name, key, loaded)
+    return loaded
+
+
+def _validate_text(content: str, check_cap: CapCheck | None) -> LoadedConfig:
     from memtui.store.config.schema import validate  # late: pydantic is slow to import
 
     lines: KeyLines = {}

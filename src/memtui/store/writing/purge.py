@@ -25,6 +25,7 @@ def purge_local(root: Path, redaction: Redaction) -> None:
         else:
             path.unlink()
     cache_files.clear(root)
+    cache_files.clear(cache_files.NO_STORE)
     from memtui.store.baseline import purge_baselines  # late: an agent's append needs no database
 
     purge_baselines(root, redaction)
