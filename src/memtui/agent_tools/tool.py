@@ -2,13 +2,13 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from types import NoneType
 from typing import TYPE_CHECKING, Literal, Self, get_args, get_origin
 
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.model.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Access(Enum):
     """The text that was there is lost."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Caller:
     """The agent that calls a tool."""
 
@@ -36,7 +36,7 @@ class Caller:
     """Returns the store as it is on disk now."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolParameter:
     name: str
     is_required: bool
@@ -74,7 +74,7 @@ class ToolParameter:
         return value
 
 
-@dataclass(frozen=True)
+@frozen
 class Tool:
     function: ToolFunction
     description: str

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ import click
 
 from memtui.cli.output import warn
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.text.content import Text
 
 VerbFunction = Callable[..., object]
@@ -27,7 +27,7 @@ class OneOf(click.Choice[_Value]):
         return str(choice).casefold()
 
 
-@dataclass(frozen=True)
+@frozen
 class WriteFlags:
     """The flags that every writing verb takes."""
 

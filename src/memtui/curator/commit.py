@@ -1,9 +1,9 @@
 """Plan a commit: choose its files, write its message, and check that it holds no new secret."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from memtui.errors import Blocked, GitFailed
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, STATE, STATE_FOLDER
 from memtui.model.ports import Files, Unreadable
@@ -20,7 +20,7 @@ _PROBLEMS_SHOWN = 10
 _SecretsByPath = dict[str, list[Slot]]
 
 
-@dataclass(frozen=True)
+@frozen
 class CommitPlan:
     entries: tuple[AuditEntry, ...]
     files: Mapping[str, bool]

@@ -6,7 +6,7 @@ reads starts quickly.
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +18,7 @@ from memtui.curator.caller import Caller
 from memtui.curator.locating import locate
 from memtui.curator.reader import StoreReader
 from memtui.errors import Blocked, GitFailed, MemtuiError
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.finding import Finding
@@ -46,7 +47,7 @@ if TYPE_CHECKING:
 _COMMITS_SHOWN = 5
 
 
-@dataclass(frozen=True)
+@frozen
 class Applied:
     """A change that was written."""
 

@@ -5,9 +5,10 @@ A verb asks only the question that it needs.
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.curator.sessions import read_sessions
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
@@ -19,7 +20,7 @@ SECONDS_BETWEEN_GATHERINGS = 300
 _SECONDS_THAT_SESSIONS_LAST = SECONDS_BETWEEN_GATHERINGS / 2
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Evidence:
     """What has been gathered so far."""
 

@@ -1,14 +1,14 @@
 """Decide on the call that an agent's client is about to make."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.curator.curator import Curator
+from memtui.frozen import frozen
 from memtui.layouts.edit_calls import read_edit_call
 
 
-@dataclass(frozen=True)
+@frozen
 class Refusal:
     reason: str
     answer: str

@@ -2,20 +2,20 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from memtui.curator.curator import Curator
 from memtui.curator.environment import display_path
 from memtui.curator.locating import locate, stores_below
 from memtui.errors import MemtuiError
+from memtui.frozen import frozen
 from memtui.layouts.registry import all_known_folders
 from memtui.model.profile import Profile
 from memtui.store.git.checkouts import checkout_of
 from memtui.store.machine import DiskMachineFiles, describe_machine
 
 
-@dataclass(frozen=True)
+@frozen
 class KnownStore:
     root: Path
     name: str

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
+from memtui.frozen import frozen
 from memtui.layouts.workspace import Workspace
 from memtui.model.change import Mark
 from memtui.model.layer import Load
@@ -20,7 +20,7 @@ from memtui.text.replacing import joined_texts
 POINTER_TITLE_LENGTH = 70
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where a memory was written."""
 
@@ -32,7 +32,7 @@ class Place:
     """The text is a block of a memory, and no memory itself."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ReadPointer:
     """What is left in place of text that moves to the on-demand file `path`."""
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum, auto
 
+from memtui.frozen import frozen
 from memtui.model.caps import Cap
 from memtui.text.regex import Regex
 
@@ -29,7 +30,7 @@ class ToolsSent(Enum):
     """Only the first line of the server's instructions."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ServerList:
     """A JSON or TOML settings file that lists MCP servers."""
 
@@ -48,7 +49,7 @@ class ServerList:
         return _SERVER_ENTRY.search(read(self.path) or "") is not None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Hooks:
     """How a client runs a command when a session starts, and before it edits a file."""
 
@@ -72,7 +73,7 @@ class Hooks:
         return (self.path, self.personal_path) if self.personal_path else (self.path,)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Instructions:
     """A section in a file that the client loads, which tells its agent how to use memtui."""
 
@@ -87,7 +88,7 @@ class Instructions:
     """The name of the files that some client reads only while this file does not exist."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Setting:
     """One more value that a client needs. A list is added to the list that is there."""
 
@@ -95,7 +96,7 @@ class Setting:
     value: object
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Connection:
     title: str
     servers: Sequence[ServerList]

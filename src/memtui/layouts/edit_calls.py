@@ -2,9 +2,9 @@
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
+from memtui.frozen import frozen
 from memtui.text.regex import Regex
 
 # Copilot CLI gives its tools Claude Code's names when it runs a hook from Claude Code's settings.
@@ -12,7 +12,7 @@ _COPILOT_EDITING_TOOLS = ("create", "edit", "apply_patch", "Write", "Edit")
 _FILE_IN_PATCH = Regex(r"^\s*\*\*\* (?:Add File|Update File|Delete File|Move to): *(.*\S)", re.MULTILINE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class EditCall:
     paths: tuple[str, ...]
     folder: str

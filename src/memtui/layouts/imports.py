@@ -1,10 +1,10 @@
 """Follow the `@path` imports of instruction files, by one client's rules."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.machine import Machine
 
 
@@ -34,7 +34,7 @@ class SkippedImport(NamedTuple):
     why: Skip
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ImportRules:
     hops: int
     names_in: Callable[[str], Sequence[ImportName]]

@@ -2,17 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.workspace import Workspace
 from memtui.model.ports import Files, Unreadable
 from memtui.text import jsonc
 from memtui.text.content import Text, line_end
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Syntax:
     """What a tool accepts in its settings, beyond plain JSON."""
 

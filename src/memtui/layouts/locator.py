@@ -1,12 +1,12 @@
 """What a layout knows about where its stores begin, and where on this machine they are."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.machine import Machine, MachineFiles
 
 
-@dataclass(frozen=True)
+@frozen
 class Locator:
     """The defaults suit a tool that keeps all its memory in the project's top folder.
 

@@ -1,14 +1,14 @@
 """Files that are kept somewhere else, such as on a branch, shown as if they were in the store."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.ports import Files
 from memtui.model.project_files import ProjectFiles
 from memtui.text.content import Text
 
 
-@dataclass(frozen=True)
+@frozen
 class ExternalFiles:
     paths: Collection[str]
     """The store paths under which they are shown."""

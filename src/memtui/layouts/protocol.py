@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import ClassVar, Self
 
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Archiver, Place
 from memtui.layouts.file_reader import FileReader
 from memtui.layouts.locator import Locator
@@ -27,7 +28,7 @@ from memtui.text.content import Text
 from memtui.text.outline import Outline
 
 
-@dataclass(frozen=True)
+@frozen
 class Draft:
     """A memory that is about to be written to a layer."""
 
@@ -68,7 +69,7 @@ USER_FILE = "user-claude-md"
 USER_RULE = "user-claude-rule"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RulePlaces:
     """Where a tool looks for instructions, besides its layout's destinations. Each is "" if it has none."""
 

@@ -1,9 +1,9 @@
 """The little that must be known of a layout before its code is imported."""
 
-from dataclasses import dataclass
+from memtui.frozen import frozen
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Registration:
     """A layout's package declares one as `REGISTRATION`. The layout itself is in its `layout.py`."""
 

@@ -6,10 +6,10 @@ Only that part is approved, compared and put back. The rest may change freely, a
 import json
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.text import jsonc, toml_editing
 from memtui.text.content import line_end
 from memtui.text.regex import Regex
@@ -25,7 +25,7 @@ _KEYS_WITH_SECRETS = {"env", "environment", "headers", "http_headers", "set"}
 _SHORTEST_SECRET = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolSettings:
     path: str
     """From the project's root, or from any folder in which the tool is started."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.audit_names import MEANINGS, ORDINARY, UNDO, Meaning
 from memtui.model.audit_texts import LoggedTexts, TextSources
 from memtui.model.change import NO_MARK, Mark, Subject
@@ -18,7 +19,7 @@ PRIVATE_NAME = "private:"
 """The prefix of the name that stands in for a private file in the shared log."""
 
 
-@dataclass(frozen=True)
+@frozen
 class AuditEntry:
     id: str
     time: datetime

@@ -4,7 +4,7 @@ Each action declares its own audit name, in its own file. A name is here only if
 in a special way. Entries with any other name are ordinary changes.
 """
 
-from dataclasses import dataclass
+from memtui.frozen import frozen
 
 ADD = "add"
 ADOPT = "adopt"
@@ -20,7 +20,7 @@ RESTORE = "restore"
 UNDO = "undo"
 
 
-@dataclass(frozen=True)
+@frozen
 class Meaning:
     """What a reader may conclude from the name of an audit entry."""
 

@@ -3,11 +3,12 @@
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, partial
 from typing import Protocol
 
 from memtui.errors import Conflict
+from memtui.frozen import frozen
 from memtui.model.ports import Files, History, Unreadable
 from memtui.text.content import Text, split_lines, text_sha256
 from memtui.text.diff import FileDiff
@@ -30,7 +31,7 @@ class Entry(Protocol):
     def kept(self) -> tuple[FileDiff, ...]: ...
 
 
-@dataclass(frozen=True)
+@frozen
 class TextSources:
     """Where to look. Without them, only what the entries hold is found."""
 

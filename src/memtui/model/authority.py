@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.config import Config, Owners
 from memtui.model.layer import Layer
@@ -63,7 +64,7 @@ def _names_in_codeowners(text: str, path: str) -> list[str]:
     return []
 
 
-@dataclass(frozen=True)
+@frozen
 class Authority:
     owners: Owners = field(default_factory=Owners)
     signers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

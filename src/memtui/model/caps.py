@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.text.content import split_lines
 from memtui.text.regex import Regex
 
@@ -46,7 +47,7 @@ class Unit(StrEnum):
 _WRITTEN = Regex(rf"([1-9][\d,_]{{0,14}}) ?({'|'.join(Unit)}|characters|chars)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@frozen
 class Cap:
     name: str
     """Its key under `caps` in the config."""

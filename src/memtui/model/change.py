@@ -1,17 +1,18 @@
 """A Change: planned, shown, then applied whole or not at all."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.text.content import Text, split_lines
 from memtui.text.diff import FileDiff, diff_file
 from memtui.text.secrets.detection import masked_text
 from memtui.text.secrets.redaction import REDACTED as REDACTED, Redaction
 
 
-@dataclass(frozen=True)
+@frozen
 class Actor:
     """The person or agent who makes a change."""
 
@@ -38,7 +39,7 @@ def why_asked(client_variable: str) -> str:
     )
 
 
-@dataclass(frozen=True)
+@frozen
 class Edit:
     """One file, as it is expected to be and as it will be. None means that there is no file."""
 
@@ -86,7 +87,7 @@ NO_MARK = "none"
 NEVER = "never"
 
 
-@dataclass(frozen=True)
+@frozen
 class Subject:
     """A memory or a proposal that a Change is about, as it will be afterwards."""
 
@@ -106,7 +107,7 @@ class Subject:
     """Facts about it that its own file has no place for. See `Mark`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     """All that one action writes, with what its audit entry records."""
 
@@ -151,7 +152,7 @@ class Verdict(StrEnum):
         return {"met": "✓", "blocked": "✗", "overridden": "!", "warning": "⚠"}[self.value]
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     """One line of a reviewer's checklist."""
 

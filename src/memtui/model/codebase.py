@@ -1,13 +1,13 @@
 """What git knows about the code that the memories speak of. Paths here start at the top of the checkout."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from typing import Protocol
 
+from memtui.frozen import frozen
 from memtui.model.commit import Commit
 
 
-@dataclass(frozen=True)
+@frozen
 class RemovedFile:
     commit: Commit
     to: str
@@ -18,7 +18,7 @@ class RemovedFile:
     """It looks deleted, but the clone lacks what git needs in order to tell whether it was renamed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CodeHistory:
     """What the commits up to HEAD did."""
 
@@ -36,7 +36,7 @@ class CodeHistory:
     """Even the lists of old commits' files are missing."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Definitions:
     """How one kind of name, such as a make target, is defined."""
 
@@ -47,7 +47,7 @@ class Definitions:
     """A regular expression for the start of a line that defines one. Its last matched group is the name."""
 
 
-@dataclass(frozen=True)
+@frozen
 class RemovedName:
     commit: Commit
     path: str

@@ -1,10 +1,11 @@
 """One commit of a git repository."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from memtui.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Commit:
     sha: str
     time: datetime

@@ -1,15 +1,16 @@
 """The settings in `.memtui/config.yaml`."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 from typing import Literal
 
+from memtui.frozen import frozen
 from memtui.model.layer import Load
 from memtui.model.paths import FALLBACK_FOLDER, HOME
 
 FORMAT = 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Owners:
     policy: tuple[str, ...] = ()
     decision: tuple[str, ...] = ()
@@ -19,7 +20,7 @@ class Owners:
     self_approval: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class Ceilings:
     """Limits on what a reader loads. None means the layout's default, and 0 turns a limit off."""
 
@@ -39,7 +40,7 @@ DEFAULT_CEILINGS = Ceilings(tokens=10_000, rule_bytes=16_000, index_lines=200, t
 EVERY_PROFILE = "*"
 
 
-@dataclass(frozen=True)
+@frozen
 class Budgets(Ceilings):
     window: int = 200_000
     warn_percent: int = 80
@@ -49,7 +50,7 @@ class Budgets(Ceilings):
     """Files of tool definitions, by profile or layout."""
 
 
-@dataclass(frozen=True)
+@frozen
 class StateLocation:
     """The branch or repository that holds the agents' notes, if they are not kept with the code."""
 
@@ -57,7 +58,7 @@ class StateLocation:
     repo: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Lifecycle:
     scratch_days: int = 7
     state_days: int = 14
@@ -65,7 +66,7 @@ class Lifecycle:
     log_days: int = 30
 
 
-@dataclass(frozen=True)
+@frozen
 class Evidence:
     """How much use earns a promotion, and how many failures mark a memory as doubted."""
 
@@ -76,7 +77,7 @@ class Evidence:
     failures: int = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Glob:
     """What the files of no known layout that match one pattern are."""
 
@@ -88,7 +89,7 @@ class Glob:
     profile: str = "custom"
 
 
-@dataclass(frozen=True)
+@frozen
 class Config:
     format: int = FORMAT
     folder: str = FALLBACK_FOLDER

@@ -1,10 +1,11 @@
 """The store as it was at the start of a period."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.text.content import Text
 
 
@@ -18,7 +19,7 @@ class Basis(StrEnum):
     """Only from the dates in the memories and the times of their files."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Earlier:
     time: datetime
     basis: Basis

@@ -1,8 +1,10 @@
 """One thing wrong with a store."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
+
+from memtui.frozen import frozen
 
 BROKEN_LINK = "broken-link"
 CONFLICTING_REVIEWS = "conflicting-reviews"
@@ -18,7 +20,7 @@ class Severity(StrEnum):
     NOTE = "note"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Repair:
     """The edit that fixes a finding, where the finder has worked it out."""
 
@@ -56,7 +58,7 @@ class Repair:
         return Finding(rule, path, line, message, severity, is_fixable=True, repair=self, cause=cause)
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     rule: str
     path: str

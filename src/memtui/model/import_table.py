@@ -1,9 +1,9 @@
 """The rows of a SQLite, CSV or JSON Lines file that is to be imported."""
 
-from dataclasses import dataclass
+from memtui.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class TableRow:
     place: str
     """The file, and the line or row."""
@@ -12,7 +12,7 @@ class TableRow:
     layer: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Table:
     name: str
     rows: tuple[TableRow, ...]

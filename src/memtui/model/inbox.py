@@ -1,12 +1,12 @@
 """Work items: the messages, incidents and tasks that agents leave for a person. They are not memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import ClassVar
 
+from memtui.frozen import frozen
 from memtui.text.content import text_sha256
 from memtui.text.display import one_line, shorten
 
@@ -30,7 +30,7 @@ class Priority(StrEnum):
         return list(Priority).index(self)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class WorkItem:
     """A message, an incident or a task."""
 
@@ -55,7 +55,7 @@ class WorkItem:
         return f"{self.noun}:{self.id}"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Message(WorkItem):
     noun = "message"
 
@@ -95,7 +95,7 @@ class Section(StrEnum):
     RULE = "Permanent rule"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Incident(WorkItem):
     noun = "incident"
 
@@ -139,7 +139,7 @@ class TaskStatus(StrEnum):
         return self not in (TaskStatus.OPEN, TaskStatus.CLAIMED, TaskStatus.BLOCKED)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Task(WorkItem):
     noun = "task"
 

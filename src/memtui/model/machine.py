@@ -2,11 +2,12 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 from string import ascii_letters
 from typing import Protocol
 
+from memtui.frozen import frozen
 from memtui.model.paths import STATE
 
 
@@ -48,7 +49,7 @@ class MachineFiles(Protocol):
         """Return the start of a file that may be too large to read whole."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Machine:
     """The folders around a store. Every path here is absolute, and written with `/`."""
 

@@ -1,11 +1,12 @@
 """What git knows of when a file or a line was written, and by whom."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
+from memtui.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Origin:
     """The commit in which a text was written."""
 
@@ -17,7 +18,7 @@ class Origin:
     """Git can read no further back in this clone, so the text may be older, and by someone else."""
 
 
-@dataclass(frozen=True)
+@frozen
 class FileHistory:
     """A committed file's first and last commit, across renames."""
 
@@ -28,7 +29,7 @@ class FileHistory:
     """What git could not read in a partial clone."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Blame:
     """The origin of each line of a text."""
 

@@ -1,11 +1,11 @@
 """The interfaces through which code that does no I/O reads files and asks git."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
 
+from memtui.frozen import frozen
 from memtui.model.codebase import Codebase
 from memtui.model.commit import Commit as Commit
 from memtui.model.origins import Blame, FileHistory
@@ -47,7 +47,7 @@ class Files(Protocol):
         """Return each folder that `walk` could not read, with the reason and the fix."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CommittedEdit:
     """One time that a committed file was changed or removed."""
 
@@ -62,14 +62,14 @@ class CommittedEdit:
 OWN_REF = "memtui"
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     ref: str
     commit: str
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Unshared:
     """Why a file is taken to be private."""
 
@@ -78,7 +78,7 @@ class Unshared:
     """False if git could not say. Text from the file is then private, and text written to it is not."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ProjectNames:
     """What identifies a repository, wherever its folder is."""
 

@@ -1,16 +1,16 @@
 """A proposal: a move or an edit that waits in the queue for a person."""
 
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.text.content import text_sha256
 
 
-@dataclass(frozen=True)
+@frozen
 class Justification:
     """What a proposer or a reviewer supplies so that a move passes the gates."""
 
@@ -31,7 +31,7 @@ class Justification:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Placement:
     """Where in a layer a memory goes, if more than one place fits."""
 
@@ -65,7 +65,7 @@ class ProposalKind(StrEnum):
         return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
 
 
-@dataclass(frozen=True)
+@frozen
 class Approved:
     """A policy or a decision as a person last approved it."""
 
@@ -84,7 +84,7 @@ class Approved:
         return (self.path, self.layer, self.hash)
 
 
-@dataclass(frozen=True)
+@frozen
 class Proposal:
     id: str
     kind: ProposalKind

@@ -2,16 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date, datetime, time
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.transcripts import Access, may_be_note
 from memtui.text.display import counted
 
 
-@dataclass(frozen=True)
+@frozen
 class AgentSession:
     """One conversation with a client, with its subagents."""
 
@@ -25,7 +26,7 @@ Visits = Mapping[AgentSession, datetime]
 """When each session last did one thing to one note."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NoteUse:
     """One note's count."""
 
@@ -61,7 +62,7 @@ class NoteUse:
         return text
 
 
-@dataclass(frozen=True)
+@frozen
 class Authorship:
     """The session that wrote a note. If only the note's header names it, its client and day are unknown."""
 
@@ -75,7 +76,7 @@ class Authorship:
         return f"{self.session} ({self.client}, {self.day})"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Sessions:
     """The sessions that worked in one project."""
 

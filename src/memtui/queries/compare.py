@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from memtui.frozen import frozen
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.loosening import loosenings, weakenings_in
@@ -39,7 +40,7 @@ Words = tuple[tuple[str, bool], ...]
 """Pieces of text, each with whether it differs from the other side."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ParagraphPair:
     """One paragraph, list item or line of code. A side is None if only the other has it."""
 
@@ -48,14 +49,14 @@ class ParagraphPair:
     is_same: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Fold:
     """A number of unchanged rows that are not shown."""
 
     rows: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     metadata: tuple[tuple[str, str, str], ...]
     """Each key that differs, with its old value and its new value."""
@@ -87,7 +88,7 @@ class Comparison:
             done = position + 1
 
 
-@dataclass(frozen=True)
+@frozen
 class _Block:
     text: str
     key: str

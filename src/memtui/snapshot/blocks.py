@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from textwrap import dedent
 
+from memtui.frozen import frozen
 from memtui.model.memory import BLOCK_MARK, Memory, MemoryBlock
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.derived_state import derive_state
@@ -31,7 +32,7 @@ _INHERITED = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class BlockNode:
     block: MemoryBlock
     children: Sequence["BlockNode"] = ()

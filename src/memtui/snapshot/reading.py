@@ -1,9 +1,10 @@
 """Read a store through its layouts, and make a Snapshot of it."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 
+from memtui.frozen import frozen
 from memtui.layouts.file_reader import FileReader, reader_of
 from memtui.layouts.inbox.reader import InboxReader
 from memtui.layouts.overlay import Overlay
@@ -62,7 +63,7 @@ def read_store(
     return reading.completed() if only is None else reading.snapshot
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     """A store whose files are parsed. Its Snapshot has no proposals, profiles or findings yet."""
 

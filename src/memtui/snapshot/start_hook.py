@@ -1,9 +1,10 @@
 """What memtui's start hook gives a client: the native start-up read, as far as the client takes it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
+from memtui.frozen import frozen
 from memtui.layouts.connection import PROGRAM, Hooks
 from memtui.layouts.connections import CONNECTIONS
 from memtui.layouts.importance import drop_order
@@ -28,7 +29,7 @@ _MOST_NAMED = 40
 _LONGEST_NAME = 50
 
 
-@dataclass(frozen=True)
+@frozen
 class StartHook:
     files: Sequence[LoadedFile]
     """What it prints, in order."""

@@ -3,11 +3,11 @@
 import os
 import shutil
 import sys
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from memtui.frozen import frozen
 from memtui.model.machine import Machine
 from memtui.store.config.consent import answers_for
 from memtui.store.git.checkouts import checkout_of, project_of
@@ -19,7 +19,7 @@ _SETTINGS_FOLDERS = {"win32": ("APPDATA", "AppData/Roaming"), "darwin": ("", "Li
 _DATA_FOLDERS = {"win32": ("LOCALAPPDATA", "AppData/Local")}
 
 
-@dataclass(frozen=True)
+@frozen
 class ProcessEnvironment:
     """The `Environment` of this process."""
 
@@ -45,7 +45,7 @@ def _below(home: Path, name: str) -> str:
     return _absolute(os.path.join(home, name))
 
 
-@dataclass(frozen=True)
+@frozen
 class DiskMachineFiles:
     """The `MachineFiles` on disk."""
 

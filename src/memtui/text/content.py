@@ -3,10 +3,11 @@
 import codecs
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from typing import Self
 
+from memtui.frozen import frozen
 from memtui.text.regex import Regex
 
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
@@ -18,7 +19,7 @@ _LINE = Regex(r"[^\n]*\n|[^\n]+")
 SURROGATE = Regex("[\ud800-\udfff]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Text:
     """A file's text. Line ends are kept, and bytes that are not UTF-8 become lone surrogates."""
 

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, passages_of
 from memtui.text.regex import Regex
@@ -36,7 +36,7 @@ class Piece(NamedTuple):
         return any(rule.key in self.words for rule in rules)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CopyDiff:
     reworded: list[tuple[Piece, Piece]]
     """Each sentence as the copy has it, and as the source has it."""

@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from memtui.frozen import frozen
 from memtui.text.content import Text, line_end, split_end, split_lines, text_sha256
 from memtui.text.spans import ShortHunk
 from memtui.text.twins import Twins, count_twins, lines_outside
@@ -16,7 +17,7 @@ Run = tuple[int, int, int, int]
 """Lines that differ, as (old start, old end, new start, new end)."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Hunk:
     """One changed place in a file, with the lines around it.
 
@@ -56,7 +57,7 @@ class Hunk:
                 yield mark, line
 
 
-@dataclass(frozen=True)
+@frozen
 class FileDiff:
     """The change to one file."""
 

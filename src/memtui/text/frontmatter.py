@@ -6,9 +6,10 @@ the findings that users have dismissed.
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import lru_cache
 
+from memtui.frozen import frozen
 from memtui.text import plain_yaml
 from memtui.text.plain_yaml import KeyLines, Value, YamlError
 from memtui.text.regex import Regex
@@ -45,7 +46,7 @@ class UnsafeEdit(ValueError):
     """Setting a key would change how something else in the file is read."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Header:
     """A file's header. Its keys are in lower case, with `_` for `-` and spaces."""
 

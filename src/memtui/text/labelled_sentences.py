@@ -5,10 +5,11 @@ A part is a section at any depth, or a field such as "**Why:** it is faster".
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, Sentence, passages_of
 from memtui.text.regex import Regex
@@ -74,7 +75,7 @@ _LINE_WITH_LABEL = Regex(r"(?<=\S)[ \t]*\n(?=(?:Why|Rationale|Reason|Decision|Ru
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ENTRY)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@frozen(kw_only=True, eq=False)
 class LabelledSentence:
     position: int
     sentence: Sentence

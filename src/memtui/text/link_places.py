@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Block, Kind
 from memtui.text.links import Pointer, inline_prose_of, links_in
 from memtui.text.outline import Outline
@@ -24,7 +24,7 @@ class Entry(NamedTuple):
     span: Span
 
 
-@dataclass(frozen=True)
+@frozen
 class Prose:
     """A paragraph, a heading, a quote or a table row."""
 

@@ -5,9 +5,9 @@ Line ends make no difference here, and every result has LF.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from memtui.errors import Conflict
+from memtui.frozen import frozen
 from memtui.text.content import with_lf
 from memtui.text.diff import changed_runs
 from memtui.text.display import quoted
@@ -17,7 +17,7 @@ from memtui.text.regex import Regex
 _HEADING_START = Regex(r"#+ +(\d{4}-\d\d-\d\d\S* +)?")
 
 
-@dataclass(frozen=True)
+@frozen
 class _LineChange:
     """One line that was removed, added or replaced. An index is where the line is, or would be."""
 
@@ -117,7 +117,7 @@ def _take_back_words(original: str, changed: str, edited: str) -> str:
         return edited
 
 
-@dataclass(frozen=True)
+@frozen
 class _Places:
     """Where the lines of a text are after an edit, by index."""
 

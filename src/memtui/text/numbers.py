@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.text.regex import Regex
 
 _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?"
@@ -50,7 +50,7 @@ _SMALL_WORD = Regex(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Number:
     text: str
     """As it is written, with its unit: "30 s", "#12"."""

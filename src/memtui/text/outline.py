@@ -5,9 +5,9 @@ An `index` is the position of a line, counted from 0.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from memtui.frozen import frozen
 from memtui.text.blocks.parser import DEEPEST_HEADING, parse_blocks
 from memtui.text.blocks.tree import Block, Kind, walk
 from memtui.text.frontmatter import read_header
@@ -20,7 +20,7 @@ _FIELD = Regex(r"(?:[-*>] +)?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:)[ \t]*(.*)")
 _COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@frozen
 class Heading:
     index: int
     level: int

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from itertools import pairwise
 from threading import Lock
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Block, Kind
 from memtui.text.frontmatter import read_header, second_header
 from memtui.text.outline import Outline, outline_of_body, outline_of_file
@@ -31,7 +32,7 @@ class Sentence(NamedTuple):
     """Its words. They stay the same when it is wrapped anew, moved, or made a list item."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Passage:
     """A heading, a paragraph, an item's own text, an index entry, a table row, a comment or some code."""
 

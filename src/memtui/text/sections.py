@@ -1,9 +1,9 @@
 """Split a file of instructions into its sections or its list items, and add a block to it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
+from memtui.frozen import frozen
 from memtui.text.blocks.parser import DEEPEST_HEADING, highest_heading
 from memtui.text.blocks.tree import Block, Kind, blocks_around, walk
 from memtui.text.content import split_lines
@@ -14,7 +14,7 @@ from memtui.text.splice import append_block, slug
 _WITHOUT_WORDS = (Kind.DIVIDER, Kind.LONE_MARKER, Kind.TAG)
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """The lines of a section or an item, counted from 0. `end` is the line after the last."""
 
@@ -25,7 +25,7 @@ class Span:
     """For an item, the heading above it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Part:
     """A section, less the sections below it that are parts of their own; or the text above a heading."""
 

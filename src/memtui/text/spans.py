@@ -7,10 +7,10 @@ listed in the span, so one hash finds the lines in both places, and each place g
 import hashlib
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from memtui.frozen import frozen
 from memtui.text.content import split_end
 from memtui.text.regex import Regex
 
@@ -23,7 +23,7 @@ _DIGEST_LENGTH = 20
 _MOST_LINES_HASHED = 2_000_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where a span's lines were: in a file, or in a git blob. With neither, the audit log has them."""
 
@@ -32,7 +32,7 @@ class Place:
     blob: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Span:
     """Stands for a run of lines."""
 
@@ -128,7 +128,7 @@ def _with_parts(shapes: Sequence[str], parts: Sequence[str]) -> list[str] | None
     return lines
 
 
-@dataclass(frozen=True)
+@frozen
 class Neighbour:
     """Stands for an unchanged line beside a hunk. It has all that a search for the hunk needs."""
 
@@ -138,7 +138,7 @@ class Neighbour:
     end: str
 
 
-@dataclass(frozen=True)
+@frozen
 class ShortHunk:
     """A `Hunk` as the audit log records it."""
 

@@ -4,13 +4,13 @@ import json
 import re
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from memtui.frozen import frozen
 from memtui.text.content import line_end, split_lines
 
 
-@dataclass(frozen=True)
+@frozen
 class _Statement:
     """A table's header, a key with its value, a comment or a blank line."""
 

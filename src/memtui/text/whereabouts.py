@@ -1,9 +1,9 @@
 """Note where a block stands in its file, so that it can be put back there after the file has changed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Self
 
+from memtui.frozen import frozen
 from memtui.text.blocks.fences import indent_of
 from memtui.text.blocks.tree import Block, Kind, blocks_around, walk
 from memtui.text.content import line_end, split_lines, text_sha256, with_lf, with_line_end
@@ -16,7 +16,7 @@ from memtui.text.sections import end_of_own_text, with_block_at
 _HASH_LENGTH = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Whereabouts:
     line: int = 0
     """Counted from 1."""

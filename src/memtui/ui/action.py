@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import Any, Protocol, TypeVar
 
@@ -12,6 +11,7 @@ from textual.keys import key_to_character
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
 from memtui.curator.editor import DraftFile
+from memtui.frozen import frozen
 from memtui.model.snapshot import Snapshot
 from memtui.ui.backend import Backend
 from memtui.ui.dialogs.dialog import Dialog
@@ -139,7 +139,7 @@ def always(_screen: AppScreen) -> bool:
     return True
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Action:
     name: str
     keys: str

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from threading import Event, Thread
 from typing import TYPE_CHECKING, TypeVar
@@ -14,6 +13,7 @@ from textual.worker import Worker
 
 from memtui.curator.curator import Curator
 from memtui.curator.gathering import Evidence
+from memtui.frozen import frozen
 from memtui.model.change import Actor
 from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
@@ -27,7 +27,7 @@ Result = TypeVar("Result")
 _MAX_KEY_WAIT_SECONDS = 15.0
 
 
-@dataclass(frozen=True)
+@frozen
 class Loaded:
     """What the views show, from one reading of the store."""
 

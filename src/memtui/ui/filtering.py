@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
+from memtui.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class FilterOption:
     label: str
     filter: Any

@@ -1,11 +1,11 @@
 """Move text to a file that is read on demand, and leave a pointer; and bring such text back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from memtui.actions.engine.open_proposals import close_proposals, update_proposals
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place, ReadPointer
 from memtui.layouts.leaving_text import regions_in, without_regions
 from memtui.model.memory import Memory, MemoryBlock, memory_with_line
@@ -21,7 +21,7 @@ from memtui.text.sections import with_block_at
 from memtui.text.splice import append_block
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Aside:
     """Entries or blocks of one file that go on demand together, behind one pointer."""
 

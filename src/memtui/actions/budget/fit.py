@@ -1,7 +1,6 @@
 """Bring one profile, or all of them, under a limit, as one Change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from memtui.actions.budget.aside import Aside, stage_asides
@@ -18,6 +17,7 @@ from memtui.actions.engine.safe_subset import split_by_safety
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import stage_archive
 from memtui.errors import Stale
+from memtui.frozen import frozen
 from memtui.model.layer import Layer, Load
 from memtui.queries.budget.fit import FitPlan
 from memtui.queries.budget.slimming.indexes import fold_group_of
@@ -28,7 +28,7 @@ from memtui.text.content import line_end, with_line_end
 from memtui.text.display import counted, quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class Fit(Intent):
     profile: str
     """Empty for all profiles."""
@@ -64,7 +64,7 @@ class Fit(Intent):
         return Outcome(summary, self.reason, goals=goals, is_automatic=True, chosen=outcome.chosen)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Steps(Intent):
     """Some of a fit's steps, so that they can be tried before they are taken."""
 

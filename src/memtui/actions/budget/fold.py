@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.budget.aside import Aside, write_aside
 from memtui.actions.engine import gates
@@ -12,6 +12,7 @@ from memtui.actions.engine.open_proposals import close_proposals, update_proposa
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place, ReadPointer
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
@@ -25,7 +26,7 @@ from memtui.text.hub_text import with_block_at_end, with_block_below
 from memtui.text.replacing import joined_texts
 
 
-@dataclass(frozen=True)
+@frozen
 class Fold(Intent):
     names: tuple[str, ...]
     """An index, or sections and entries of one."""

@@ -1,7 +1,5 @@
 """Change how a memory loads, and where its line is in an index."""
 
-from dataclasses import dataclass
-
 from memtui.actions.budget.aside import Aside, stage_asides, stage_bring_back
 from memtui.actions.budget.unfold import stage_unfold
 from memtui.actions.engine import gates
@@ -12,6 +10,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import record_move
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Archiver, Place
 from memtui.model.hubs import is_hub_note
 from memtui.model.layer import Layer, Load, Status
@@ -21,7 +20,7 @@ from memtui.queries.lookup import find_memory, store_name
 from memtui.text.display import quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class SetLoad(Intent):
     names: tuple[str, ...]
     load: Load
@@ -87,7 +86,7 @@ def _why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
     return f"the place of its file decides how its tool loads it; {advice} instead"
 
 
-@dataclass(frozen=True)
+@frozen
 class RaiseLine(Intent):
     name: str
     """A memory, or an index as PATH:LINE."""

@@ -4,11 +4,12 @@ import posixpath
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.protocol import Draft, RulePlaces, paths_header
 from memtui.model.layer import Layer
@@ -47,7 +48,7 @@ class NeedsInput(UsageError):
         self.field = field
 
 
-@dataclass(frozen=True)
+@frozen
 class MovingText:
     """The text that moves, and what it is made from."""
 

@@ -1,7 +1,7 @@
 """Move memories and blocks to another place, and remove them where they were."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.budget import new_places
 from memtui.actions.budget.aside import Aside, stage_asides, write_pointer
@@ -17,6 +17,7 @@ from memtui.actions.engine.omissions import check_rewrite
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.relinking import with_links_moved
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.protocol import USER_FILE, USER_RULE
 from memtui.model.audit_names import MOVE_UP
@@ -43,7 +44,7 @@ _WRITERS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Relocate(Intent):
     names: tuple[str, ...]
     destination: Destination

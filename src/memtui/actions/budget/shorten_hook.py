@@ -1,7 +1,6 @@
 """Shorten the hook of an index entry. The old hook goes to the entry's note, so nothing is lost."""
 
 import posixpath
-from dataclasses import dataclass
 
 from memtui.actions.budget.fold import record_rewritten
 from memtui.actions.engine import gates
@@ -11,6 +10,7 @@ from memtui.actions.engine.batch import find_memories
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.queries.budget.hooks import Hook, hook_of, short_hook
 from memtui.queries.budget.hubs import note_links
 from memtui.queries.budget.index_notes import linked_note
@@ -22,7 +22,7 @@ from memtui.text.passages import words_of
 from memtui.text.splice import append_block
 
 
-@dataclass(frozen=True)
+@frozen
 class ShortenHook(Intent):
     name: str
     text: str | None = None

@@ -1,7 +1,5 @@
 """Put the entries of a hub note back into their index, and remove the hub."""
 
-from dataclasses import dataclass
-
 from memtui.actions.budget.fold import record_rewritten
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -10,6 +8,7 @@ from memtui.actions.engine.open_proposals import close_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.model.hubs import was_folded
 from memtui.model.layer import Layer
@@ -20,7 +19,7 @@ from memtui.text.hub_text import with_hub_unfolded
 from memtui.text.link_targets import LinkTargets
 
 
-@dataclass(frozen=True)
+@frozen
 class Unfold(Intent):
     names: tuple[str, ...]
     """Hub notes, or their entries in an index."""

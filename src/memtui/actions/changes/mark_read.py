@@ -1,15 +1,16 @@
 """Record in the audit log that a person has seen all that is new."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.model.snapshot import Snapshot
 from memtui.queries.changes.seeing import READ
 
 
-@dataclass(frozen=True)
+@frozen
 class MarkRead(Intent):
     """It writes no file. The curator then moves the person's baseline, and other clones go by its time."""
 

@@ -1,7 +1,6 @@
 """Settle a review that was undone: retire the text again, or keep it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -14,6 +13,7 @@ from memtui.actions.lifecycle.archive import stage_archive
 from memtui.actions.lifecycle.succession import link_successors
 from memtui.actions.queue.reject import remove_request
 from memtui.errors import NotFound, Refused
+from memtui.frozen import frozen
 from memtui.model.change import Subject
 from memtui.model.finding import RETIRED_RETURNED
 from memtui.model.memory import Memory
@@ -21,7 +21,7 @@ from memtui.queries.governance.conflicting_reviews import KEPT, ReviewConflict, 
 from memtui.queries.governance.returned import ReturnedText, returned_text
 
 
-@dataclass(frozen=True)
+@frozen
 class RetireAgain(Intent):
     names: tuple[str, ...]
     """Each is the id of a `ReturnedText` or of a `ReviewConflict`."""
@@ -35,7 +35,7 @@ class RetireAgain(Intent):
         return Outcome(summary, self.reason, chosen=retired, was_chosen_before=True)
 
 
-@dataclass(frozen=True)
+@frozen
 class KeepReturned(Intent):
     names: tuple[str, ...]
     """Each is the id of a `ReturnedText` or of a `ReviewConflict`."""

@@ -1,6 +1,6 @@
 """Take back some of what others have changed, and leave the rest as it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -10,6 +10,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.put_back import put_back_remainder, put_back_settings
 from memtui.actions.lifecycle.archive import stage_archive, stage_restore
 from memtui.errors import Refused, Stale
+from memtui.frozen import frozen
 from memtui.model.approvals import TextKind, kind_of
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -26,7 +27,7 @@ from memtui.text.passages import Passage, passages_of
 from memtui.text.put_back import with_entry, with_passage
 
 
-@dataclass(frozen=True)
+@frozen
 class RevertChanges(Intent):
     rows: tuple[ChangeRow, ...] = field(repr=False)
     before: Snapshot = field(repr=False)

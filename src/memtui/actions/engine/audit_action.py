@@ -1,7 +1,9 @@
 """What an action declares about itself: its audit name, whose approval it needs, and how it is undone."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from enum import Enum, auto
+
+from memtui.frozen import frozen
 
 
 class NeedsOwner(Enum):
@@ -24,7 +26,7 @@ class UndoRule(Enum):
     NEVER = auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class AuditAction:
     name: str
     """It is stored in audit entries, so it must never change."""

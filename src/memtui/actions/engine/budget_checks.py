@@ -1,10 +1,11 @@
 """Check what a Change does to the text that loads at start-up."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine.gates import blocked, met, warning
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.model.change import Check
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -19,7 +20,7 @@ from memtui.text.display import counted, join_names, shorten
 OVER_BUDGET = "over-budget"
 
 
-@dataclass(frozen=True)
+@frozen
 class TokenGoal:
     """The limit that a Change should bring a profile under."""
 

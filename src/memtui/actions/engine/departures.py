@@ -2,11 +2,11 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.model.change import Mark
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
@@ -16,7 +16,7 @@ from memtui.text.links import Pointer, heading_anchor, relative_link, resolve_li
 from memtui.text.outline import Outline
 
 
-@dataclass(frozen=True)
+@frozen
 class Departure:
     """A note whose file is gone, or is no longer in use."""
 

@@ -1,12 +1,13 @@
 """Stage the arrival of a memory in a layer, through that layer's gates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import NamedTuple
 
 from memtui.actions.engine import gates, layer_gates, warnings
 from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.leaving_text import without_regions
 from memtui.layouts.protocol import Draft, Layout
@@ -21,7 +22,7 @@ from memtui.text.display import one_line, shorten
 from memtui.text.reasons import reason_in
 
 
-@dataclass(frozen=True)
+@frozen
 class MoveOptions:
     """What a reviewer adds to a move."""
 

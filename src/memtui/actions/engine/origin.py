@@ -1,9 +1,8 @@
 """What an incident, a task or a note takes from the message or the memory that it is made from."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.model.inbox import Message, Priority, WorkItem
 from memtui.model.proposal import Proposal
 from memtui.model.snapshot import Snapshot
@@ -14,7 +13,7 @@ from memtui.text.display import shorten
 _TITLE_LENGTH = 90
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     title: str = ""
     body: str = ""

@@ -6,7 +6,7 @@ What only an audited Change needs is imported where it is used, so that an agent
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, field, replace
 from typing import TYPE_CHECKING, ClassVar
 
 from memtui.actions.engine import gates
@@ -17,6 +17,7 @@ from memtui.actions.engine.regions import GENERATED, region_checks
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
 from memtui.errors import Blocked, Refused, Stale
+from memtui.frozen import frozen
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from memtui.queries.reach.wording import BudgetShift
 
 
-@dataclass(frozen=True)
+@frozen
 class Outcome:
     """What a planner says about the Change that it has staged."""
 
@@ -84,7 +85,7 @@ class Intent(ABC):
         """Stage the Change, even if a gate blocks it. Raise a MemtuiError if there is nothing to show."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     intent: Intent
     change: Change

@@ -1,10 +1,11 @@
 """Keep private text out of the shared audit log, and warn before a change puts it into the repository."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine.gates import blocked, warning
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.model.change import Check, Edit, shows_secret
 from memtui.model.machine import is_outside
 from memtui.model.paths import AUDIT, HELD, LOCAL
@@ -24,7 +25,7 @@ _Reasons = Mapping[str, str]
 """For each private file, why it is private."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Privacy:
     """The edits and the kept texts of a Change, each marked as private or not."""
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.model.approvals import APPROVED, UNREVIEWED, Key, key_of, kind_of
 from memtui.model.change import NO_MARK
 from memtui.model.memory import Memory
@@ -22,7 +23,7 @@ Changes = Sequence[tuple[Approved | None, Memory | None]]
 """Each policy or decision that a Change touches, as it was and as it will be."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Waiting:
     """A memory with an unreviewed change."""
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.attestations import make_attestation
@@ -14,6 +13,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.put_back import stage_put_back
 from memtui.actions.lifecycle.archive import Restore
 from memtui.errors import NotFound, Refused
+from memtui.frozen import frozen
 from memtui.model.approvals import EVERYTHING, WIDENING, TextKind, key_of, kind_of, text_to_approve
 from memtui.model.audit_names import RESTORE
 from memtui.model.change import Check, Subject
@@ -36,7 +36,7 @@ _MOST_NAMED = 2
 _LONGEST_EFFECT = 150
 
 
-@dataclass(frozen=True)
+@frozen
 class Accept(Intent):
     names: tuple[str, ...] = ()
     """Empty for all."""
@@ -92,7 +92,7 @@ def _attest_again(staging: Staging, approved: Approved) -> None:
         staging.entry.keep(text_to_approve(TextKind.FILE, approved.path, approved.text))
 
 
-@dataclass(frozen=True)
+@frozen
 class PutBack(Intent):
     names: tuple[str, ...]
     reason: str = ""

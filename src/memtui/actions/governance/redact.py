@@ -1,7 +1,7 @@
 """Take a secret out of every copy that memtui holds."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, UndoRule
@@ -9,6 +9,7 @@ from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import NotFound, Refused
+from memtui.frozen import frozen
 from memtui.model.audit_names import REDACT
 from memtui.model.change import Edit
 from memtui.model.layer import Layer
@@ -28,7 +29,7 @@ from memtui.text.splice import slug
 _MIN_LENGTH = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Redact(Intent):
     name: str
     """A memory, a proposal, a message, an audit entry, or a file."""

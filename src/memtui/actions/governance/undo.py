@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.catalog import find_audit_action
 from memtui.actions.engine import gates
@@ -10,6 +10,7 @@ from memtui.actions.engine.audit_action import AuditAction, NeedsOwner, UndoRule
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.errors import Conflict, Refused
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REDACT, REDO, UNDO
 from memtui.model.change import Subject
@@ -24,7 +25,7 @@ from memtui.text.diff import FileDiff, without_line_ends
 from memtui.text.patch.apply import patch
 
 
-@dataclass(frozen=True)
+@frozen
 class Undo(Intent):
     entry: str = ""
     """Empty for the person's own latest change. To undo an undo is to redo."""
@@ -67,7 +68,7 @@ class Undo(Intent):
         return latest
 
 
-@dataclass(frozen=True)
+@frozen
 class Redo(Undo):
     def _find_target(self, staging: Staging) -> AuditEntry:
         log = staging.context.audit

@@ -1,7 +1,7 @@
 """Fix the findings that have a safe automatic fix, or dismiss findings."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.changes.retire_again import stage_keep
 from memtui.actions.engine import gates
@@ -14,13 +14,14 @@ from memtui.actions.health.fix_batch import FixBatch
 from memtui.actions.health.fixers import FIXES
 from memtui.actions.health.repairs import meant_to_change, stage_repair
 from memtui.errors import NotFound, UsageError
+from memtui.frozen import frozen
 from memtui.model.change import Check, Subject
 from memtui.model.finding import Finding
 from memtui.queries.health.rules import DISMISS, RULES, find_findings, finding_id
 from memtui.text.display import counted
 
 
-@dataclass(frozen=True)
+@frozen
 class Fix(Intent):
     rules: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
@@ -61,7 +62,7 @@ def _fixed_unasked(staging: Staging, findings: Sequence[Finding]) -> list[Findin
     return [finding for finding in findings if finding.is_fixed_unasked]
 
 
-@dataclass(frozen=True)
+@frozen
 class _FixAll(Intent):
     findings: Sequence[Finding]
 
@@ -92,7 +93,7 @@ class _FixAll(Intent):
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Dismiss(Intent):
     names: tuple[str, ...]
     reason: str

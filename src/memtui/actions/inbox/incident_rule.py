@@ -1,7 +1,7 @@
 """Raise an incident's rule by one step: write it to a layer, or propose it for someone else to approve."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
@@ -14,6 +14,7 @@ from memtui.actions.lifecycle.promote import Move
 from memtui.actions.queue.approve import Approve
 from memtui.actions.queue.propose import Propose, new_proposal_id, stage_proposal
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.native.layout import NativeLayout
 from memtui.layouts.protocol import Draft
 from memtui.model.audit_names import ADOPT
@@ -37,7 +38,7 @@ from memtui.queries.lookup import find_work_item
 from memtui.text.display import one_line, quoted, shorten
 
 
-@dataclass(frozen=True)
+@frozen
 class _WriteRule(Intent):
     """What adopting and proposing a rule share."""
 
@@ -87,7 +88,7 @@ class _WriteRule(Intent):
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class AdoptRule(_WriteRule):
     """Write an incident's rule as a decision or a policy, through that layer's gates."""
 
@@ -112,7 +113,7 @@ class AdoptRule(_WriteRule):
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class ProposeRule(_WriteRule):
     """Write an incident's rule as a lesson in scratch, and propose it as a decision or a policy."""
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
@@ -11,6 +11,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.inbox.messages import record_as_read
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.inbox.incidents import INCIDENTS, sections_of, with_sections
 from memtui.model.change import Check
 from memtui.model.inbox import INCIDENT, Incident, IncidentStatus, Message, Section
@@ -30,7 +31,7 @@ def _filled_in(sections: Mapping[Section, str]) -> dict[Section, str]:
     return {section: text for section, text in sections.items() if text.strip()}
 
 
-@dataclass(frozen=True)
+@frozen
 class _Alarm:
     """A message and its repeats, as an incident takes them over."""
 
@@ -63,7 +64,7 @@ def _find_alarm(staging: Staging, name: str) -> _Alarm:
     return _Alarm(repeats, tuple(row for thread in threads for row in thread.unread))
 
 
-@dataclass(frozen=True)
+@frozen
 class OpenIncident(Intent):
     title: str = ""
     origin: str = ""
@@ -113,7 +114,7 @@ class OpenIncident(Intent):
         return Outcome(f"Open the incident {quoted(title)}{alarm.summary_ending}", created=incident.id)
 
 
-@dataclass(frozen=True)
+@frozen
 class UpdateIncident(Intent):
     """Change an incident. What is left empty stays as it is."""
 
@@ -152,7 +153,7 @@ class UpdateIncident(Intent):
         return keys
 
 
-@dataclass(frozen=True)
+@frozen
 class AddToIncident(Intent):
     """Cite a message and its repeats in an incident that exists, and settle them."""
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner, UndoRule
@@ -10,6 +10,7 @@ from memtui.actions.engine.batch import title_or_count
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.inbox.new_message import INBOX, format_message, message_id, message_path
 from memtui.model.change import Mark
 from memtui.model.inbox import ACK, Priority, title_of
@@ -18,7 +19,7 @@ from memtui.queries.lookup import find_work_item
 from memtui.text.display import quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class Send(Intent):
     text: str
     priority: Priority = Priority.NORMAL
@@ -56,7 +57,7 @@ class Send(Intent):
         return message_id(path)
 
 
-@dataclass(frozen=True)
+@frozen
 class Acknowledge(Intent):
     """Acknowledge messages. A person's reply is an acknowledgement with a text."""
 

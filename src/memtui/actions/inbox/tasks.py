@@ -2,13 +2,14 @@
 
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.origin import quote_origin
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.inbox.tasks import TASKS, with_log_line
 from memtui.model.change import Actor, Check
 from memtui.model.inbox import Priority, Task, TaskStatus
@@ -19,7 +20,7 @@ from memtui.text.frontmatter import render_header, set_keys
 from memtui.text.splice import append_block, slug
 
 
-@dataclass(frozen=True)
+@frozen
 class AddTask(Intent):
     title: str = ""
     body: str = ""
@@ -65,7 +66,7 @@ class AddTask(Intent):
         return f"{staging.context.folder_for(TASKS)}/{TASKS}/{slug(title, 40)}-{self.nonce}.md"
 
 
-@dataclass(frozen=True)
+@frozen
 class SetTask(Intent):
     """Change a task. What is None stays as it is."""
 

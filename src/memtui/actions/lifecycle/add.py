@@ -1,7 +1,5 @@
 """Write a new memory, in scratch or in a workstream."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.moving import justification_marks
@@ -10,6 +8,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.use import RecordUse
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.layouts.git_notes.layout import format_note, remark_count
 from memtui.layouts.protocol import Draft
 from memtui.model.audit_names import ADD
@@ -21,7 +20,7 @@ from memtui.text.content import with_lf
 from memtui.text.display import one_line, quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class Add(Intent):
     title: str
     body: str = ""
@@ -97,7 +96,7 @@ class Add(Intent):
         return Outcome(f"Add {quoted(title)} to {workstream or layer}", created=memory.id)
 
 
-@dataclass(frozen=True)
+@frozen
 class AddNote(Intent):
     """A git note on one commit. Git can lose one of two notes added at once, so it takes the lock."""
 

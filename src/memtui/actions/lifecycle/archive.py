@@ -1,7 +1,7 @@
 """Put memories in the archive, and bring them back."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.audit_action import AuditAction
@@ -9,6 +9,7 @@ from memtui.actions.engine.batch import describe_memories, find_memories, label
 from memtui.actions.engine.open_proposals import close_proposals, update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.leaving_text import without_regions
 from memtui.model.audit_names import RESTORE
@@ -23,7 +24,7 @@ from memtui.queries.lifecycle.renewal import renewal_days
 from memtui.text.display import quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class Archive(Intent):
     names: tuple[str, ...]
     reason: str = ""
@@ -36,7 +37,7 @@ class Archive(Intent):
         return Outcome(f"Archive {describe_memories(memories)}", self.reason)
 
 
-@dataclass(frozen=True)
+@frozen
 class Restore(Intent):
     names: tuple[str, ...]
     reason: str = ""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 from memtui.actions.engine import gates
@@ -12,6 +12,7 @@ from memtui.actions.engine.batch import describe_memories, find_memories, label
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.model.change import NEVER, NO_MARK, Mark
 from memtui.model.layer import Layer
 from memtui.model.lifecycle import days_after
@@ -21,7 +22,7 @@ from memtui.queries.lifecycle.renewal import Dates, confirmed_dates, extended_da
 from memtui.text.dates import parse_date
 
 
-@dataclass(frozen=True)
+@frozen
 class Confirm(Intent):
     names: tuple[str, ...]
     reason: str = ""
@@ -34,7 +35,7 @@ class Confirm(Intent):
         return Outcome(f"Confirm {describe_memories(memories)} as still true", self.reason)
 
 
-@dataclass(frozen=True)
+@frozen
 class Extend(Intent):
     names: tuple[str, ...]
     reason: str = ""
@@ -49,7 +50,7 @@ class Extend(Intent):
         return Outcome(f"Extend {describe_memories(memories)}{_format_dates(dates)}", self.reason)
 
 
-@dataclass(frozen=True)
+@frozen
 class Pin(Intent):
     names: tuple[str, ...]
     reason: str = ""
@@ -66,7 +67,7 @@ class Pin(Intent):
         return Outcome(f"Unpin {describe_memories(memories)}", self.reason, audit_name="unpin")
 
 
-@dataclass(frozen=True)
+@frozen
 class Schedule(Intent):
     """Set dates as typed: a date, a number of days from today, or `none`. An empty one stays as it is."""
 

@@ -1,6 +1,6 @@
 """Replace the text of a memory, a proposal, an incident or a task."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.engine import gates, warnings
 from memtui.actions.engine.amending import fitted
@@ -11,6 +11,7 @@ from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Conflict, Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.model.inbox import Message, WorkItem
 from memtui.model.layer import Layer
@@ -49,7 +50,7 @@ def _find_item_again(staging: Staging, item: Named, since: Snapshot) -> Named:
     raise Conflict(f"{item.path} was moved, removed, approved or rejected while you were editing it")
 
 
-@dataclass(frozen=True)
+@frozen
 class Rewrite(Intent):
     name: str
     text: str

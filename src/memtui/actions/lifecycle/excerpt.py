@@ -1,6 +1,6 @@
 """Promote a passage of a log or a history as a memory of its own. The log stays whole, and is its source."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from textwrap import dedent
 
 from memtui.actions.engine import layer_gates
@@ -10,6 +10,7 @@ from memtui.actions.engine.moving import MoveOptions, stage_new, with_workstream
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.layouts.protocol import Draft
 from memtui.model.audit_names import PROMOTE
 from memtui.model.layer import Direction, Layer, Load
@@ -39,7 +40,7 @@ def passage_of(memory: Memory, first: int, last: int) -> tuple[str, str]:
     return shorten(one_line(outline.title()), _TITLE_LENGTH), text_below_title(outline)
 
 
-@dataclass(frozen=True)
+@frozen
 class Excerpt(Intent):
     name: str
     first: int

@@ -1,6 +1,6 @@
 """Promote or demote memories directly, with no proposal."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from memtui.actions.engine import layer_gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -10,13 +10,14 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.model.audit_names import PROMOTE
 from memtui.model.layer import Direction, Layer
 from memtui.snapshot.blocks import retitled
 from memtui.text.display import one_line
 
 
-@dataclass(frozen=True)
+@frozen
 class Move(Intent):
     names: tuple[str, ...]
     to: Layer

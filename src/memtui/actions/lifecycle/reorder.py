@@ -1,7 +1,6 @@
 """Move blocks up or down among their neighbours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -9,6 +8,7 @@ from memtui.actions.engine.batch import describe_memories, find_memories, label
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.model.layer import Direction
 from memtui.model.memory import Memory
@@ -18,7 +18,7 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.replacing import reordered
 
 
-@dataclass(frozen=True)
+@frozen
 class Reorder(Intent):
     names: tuple[str, ...]
     direction: Direction

@@ -1,7 +1,5 @@
 """An owner's review: take back what an agent did, and mark the workstream reviewed."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
@@ -9,6 +7,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import stage_archive, stage_restore
 from memtui.actions.lifecycle.edit import Rewrite
 from memtui.errors import NotFound, Refused
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.queries.lifecycle.differences import Difference, Event
 from memtui.queries.lifecycle.review import MARK, review_of
@@ -16,7 +15,7 @@ from memtui.queries.lookup import find_memory
 from memtui.text.display import counted, quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class MarkReviewed(Intent):
     workstream: str
     reason: str = ""
@@ -38,7 +37,7 @@ class MarkReviewed(Intent):
         return Outcome(summary, self.reason, scope=review.workstream)
 
 
-@dataclass(frozen=True)
+@frozen
 class Revert(Intent):
     """Put one memory back as it was at its workstream's last review. A new one goes to the archive."""
 

@@ -1,11 +1,10 @@
 """Write what an agent keeps up to date as it works: its workstream's state, and the day's log."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.native.placing import layer_folder
 from memtui.model.audit_names import ADD
@@ -21,7 +20,7 @@ def _folder(staging: Staging, workstream: str) -> str:
     return layer_folder(staging.context, layer, workstream, staging.workspace)
 
 
-@dataclass(frozen=True)
+@frozen
 class SetState(Intent):
     workstream: str
     body: str
@@ -49,7 +48,7 @@ class SetState(Intent):
         return Outcome(f"Set the state of {name}", created=memory.id)
 
 
-@dataclass(frozen=True)
+@frozen
 class AppendLog(Intent):
     text: str
     workstream: str = ""

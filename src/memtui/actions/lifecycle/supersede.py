@@ -1,7 +1,7 @@
 """Replace memories with others. Merging, splitting and shortening are the same action."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import pairwise
 
 from memtui.actions.engine import gates, warnings
@@ -17,6 +17,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle import succession
 from memtui.actions.lifecycle.archive import copy_to_archive, move_to_archive, record_move
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts.leaving_text import without_regions
 from memtui.layouts.protocol import Draft
 from memtui.model.change import Mark
@@ -35,7 +36,7 @@ from memtui.text.outline import Outline, demote_headings
 _FIELDS_NOT_COPIED = ("supersedes", "superseded by", "status", "enforced by")
 
 
-@dataclass(frozen=True)
+@frozen
 class Supersede(Intent):
     olds: tuple[str, ...]
     successors: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
 """Review many memories in one Change: a tidy, and the closing of a workstream."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.amending import stage_amendment
@@ -15,6 +15,7 @@ from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.lifecycle.archive import record_move, stage_archive
 from memtui.actions.lifecycle.dates import stage_dates
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -36,7 +37,7 @@ from memtui.text.display import quoted
 _MemoriesByAction = Mapping[TidyAction, Sequence[Memory]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Tidy(Intent):
     choices: Mapping[str, TidyAction] = field(default_factory=dict)
     """By a memory's name, what the person chose instead of the default."""
@@ -54,7 +55,7 @@ class Tidy(Intent):
         return _TidyItems(safe, self.choices, self.options).stage(staging)
 
 
-@dataclass(frozen=True)
+@frozen
 class _TidyItems(Intent):
     items: Sequence[TidyItem]
     choices: Mapping[str, TidyAction] = field(default_factory=dict)
@@ -70,7 +71,7 @@ class _TidyItems(Intent):
         return Outcome(summary, self.options.reason, is_automatic=not self.choices)
 
 
-@dataclass(frozen=True)
+@frozen
 class Close(Intent):
     workstream: str
     choices: Mapping[str, TidyAction] = field(default_factory=dict)

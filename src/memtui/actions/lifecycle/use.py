@@ -1,13 +1,14 @@
 """Record that a memory was applied, and whether it worked."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import UTC
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
+from memtui.frozen import frozen
 from memtui.layouts.native.uses import format_use
 from memtui.model.memory import Memory, Use
 from memtui.model.paths import PRIVATE_USES, USES
@@ -15,7 +16,7 @@ from memtui.queries.lookup import find_memory
 from memtui.text.display import one_line, quoted
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordUse(Intent):
     name: str
     failed: bool = False

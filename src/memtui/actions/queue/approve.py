@@ -1,7 +1,7 @@
 """Approve proposals, into the layer that they ask for or into another one."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.engine import gates, layer_gates, warnings
 from memtui.actions.engine.amending import fitted
@@ -15,6 +15,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.accept import stage_accept
 from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.actions.queue.suggested_sentence import stage_sentence
+from memtui.frozen import frozen
 from memtui.model.audit_names import APPROVE
 from memtui.model.change import Check
 from memtui.model.layer import Layer
@@ -33,7 +34,7 @@ LONG = "long"
 """The name of the warning that suggests condensing."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Approve(Intent):
     names: tuple[str, ...]
     options: MoveOptions = field(default_factory=MoveOptions)

@@ -1,7 +1,6 @@
 """Approve a short form of proposals, and keep their whole texts on demand."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.batch import describe_memories, describe_proposals, label
@@ -12,6 +11,7 @@ from memtui.actions.queue.approve import Approve
 from memtui.actions.queue.condense import stage_short_form
 from memtui.actions.queue.originals import Original
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
@@ -19,7 +19,7 @@ from memtui.queries.lifecycle.short_form import ShortForm
 from memtui.queries.queue.condensing import why_only_whole
 
 
-@dataclass(frozen=True)
+@frozen
 class ApproveCondensed(Approve):
     form: ShortForm | None = None
     """One short form for them all. With None, each gets the one that memtui suggests."""

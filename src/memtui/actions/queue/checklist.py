@@ -1,11 +1,12 @@
 """The queue: every proposal with its checklist, riskiest first."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 
 from memtui.actions.engine.quick_checks import quick_checks
 from memtui.actions.queue.approve import Approve, superseded_by, with_real_destination
+from memtui.frozen import frozen
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -17,7 +18,7 @@ from memtui.queries.similarity.duplicates import group_rewordings
 _RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text")
 
 
-@dataclass(frozen=True)
+@frozen
 class QueueItem:
     proposal: Proposal
     checks: tuple[Check, ...]

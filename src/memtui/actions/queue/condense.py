@@ -1,7 +1,7 @@
 """Write a short form of long texts to a layer, and keep the originals on demand, linked from it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from textwrap import indent
 
 from memtui.actions.engine import gates, layer_gates, warnings
@@ -15,6 +15,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.defaults import default_short_form_layer
 from memtui.actions.queue.originals import Original, keep_on_demand, must_leave_its_file, why_stuck
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.archiver import ReadPointer
 from memtui.layouts.leaving_text import regions_in
 from memtui.layouts.protocol import Draft
@@ -35,7 +36,7 @@ from memtui.text.read_pointers import pointer_sentence
 _KINDS_THAT_CARRY_OVER = ("lesson", "rule", "directive", "fact")
 
 
-@dataclass(frozen=True)
+@frozen
 class Condense(Intent):
     """Condense memories, blocks and incidents. For proposals there is `ApproveCondensed`."""
 

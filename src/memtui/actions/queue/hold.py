@@ -1,15 +1,14 @@
 """Hold proposals for later, where no tool will merge them, and release them again."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import describe_proposals, find_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Hold(Intent):
     names: tuple[str, ...]
     held: bool = True

@@ -1,13 +1,14 @@
 """Propose a move or an edit. The gates of the layers are checked when a person approves it."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from memtui.actions.engine import gates, layer_gates
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts.native.proposals import format_proposal, read_proposal
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, highest_layer
@@ -27,7 +28,7 @@ def new_proposal_id() -> str:
     return f"p-{secrets.token_hex(4)}"
 
 
-@dataclass(frozen=True)
+@frozen
 class Propose(Intent):
     name: str
     to: Layer | None

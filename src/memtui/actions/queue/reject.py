@@ -1,7 +1,5 @@
 """Reject proposals. Their text stays in the audit entry, or in the folder of rejected proposals."""
 
-from dataclasses import dataclass
-
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import describe_proposals, find_proposals, label
@@ -9,6 +7,7 @@ from memtui.actions.engine.moving import witness_marks
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.put_back import stage_put_back
+from memtui.frozen import frozen
 from memtui.model.audit_names import REJECT
 from memtui.model.paths import REJECTED
 from memtui.model.proposal import Proposal, ProposalKind
@@ -20,7 +19,7 @@ from memtui.text.frontmatter import set_keys
 _MOST_LINES_LOGGED = 12
 
 
-@dataclass(frozen=True)
+@frozen
 class Reject(Intent):
     names: tuple[str, ...]
     reason: str = ""

@@ -1,13 +1,13 @@
 """Set up the CI gate: a workflow that runs `memtui check --base`, and owners for the files that it guards."""
 
 import re
-from dataclasses import dataclass
 
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
+from memtui.frozen import frozen
 from memtui.layouts.native.memories import LAYER_FOLDERS
 from memtui.model.layer import Layer
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH
@@ -37,7 +37,7 @@ jobs:
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class SetUpCi(Intent):
     source: str = ""
     """What pip installs. By default, the repository variable MEMTUI_SOURCE."""

@@ -1,12 +1,12 @@
 """Tell the program that an agent runs in about memtui: its MCP server, and how to use it."""
 
 import re
-from dataclasses import dataclass
 
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts import connecting
 from memtui.layouts.connection import PROGRAM, Connection, Instructions
 from memtui.layouts.connections import CONNECTIONS
@@ -19,7 +19,7 @@ GUARDED_TOOL_NAMES = tuple(name for name, connection in CONNECTIONS.items() if c
 """The tools for which `Connect.guard` works."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Connect(Intent):
     host: str
     guard: bool = False

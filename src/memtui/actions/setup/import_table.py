@@ -1,12 +1,12 @@
 """Import a table's rows into the native layout. Rows that are decisions or policies wait in the queue."""
 
 import re
-from dataclasses import dataclass
 
 from memtui.actions.engine.audit_action import AuditAction, NeedsOwner
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.queue.propose import stage_proposal
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.model.import_table import Table, TableRow
 from memtui.model.layer import Layer
@@ -27,7 +27,7 @@ _CONTAINERS = ("memory", "workstream", "workstreams", "project", "projects")
 """Folder names in a key that are not the name of a workstream."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Import(Intent):
     table: Table
     workstream: str = ""

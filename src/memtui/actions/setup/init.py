@@ -1,11 +1,12 @@
 """Give a store its own folder for the native layout."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine.audit_action import AuditAction, UndoRule
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.native.layout import NativeLayout
 from memtui.model.audit_names import INIT
@@ -32,7 +33,7 @@ folder: {DEFAULT_FOLDER}
 """
 
 
-@dataclass(frozen=True)
+@frozen
 class Init(Intent):
     folder: str = ""
     """Empty for the one that the config names, or the default."""

@@ -1,12 +1,13 @@
 """Move what agents write to a branch or a repository of its own."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from memtui.actions.engine.audit_action import AuditAction, UndoRule
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
+from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.native.memories import ARCHIVE
 from memtui.model.audit_names import INIT
@@ -17,7 +18,7 @@ from memtui.text import plain_yaml
 STATE_BRANCH = "memtui-state"
 
 
-@dataclass(frozen=True)
+@frozen
 class KeepStateApart(Intent):
     branch: str = ""
     """Empty for the one that the config names, or the default."""

@@ -1,11 +1,11 @@
 """A folder of notes, and its index."""
 
-from dataclasses import dataclass
+from memtui.frozen import frozen
 
 INDEX = "MEMORY.md"
 
 
-@dataclass(frozen=True)
+@frozen
 class MemoryFolder:
     """A folder of topic files, with a MEMORY.md as their index."""
 

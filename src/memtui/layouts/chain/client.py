@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.imports import ImportName
 from memtui.model.machine import Machine, is_outside
 
@@ -11,7 +11,7 @@ IN_HOME = "{home}/"
 LONGEST_SKILL_NAME = 64
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Client:
     """A path that starts with `{home}/` is in the client's own folder, and one with `~/` in the user's.
 

@@ -1,9 +1,9 @@
 """Find the skills, commands and subagents that Claude Code has."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 
+from memtui.frozen import frozen
 from memtui.layouts.claude import places
 from memtui.layouts.claude.header import client_header
 from memtui.layouts.plain.layout import content_of
@@ -22,7 +22,7 @@ _SCOPES = {SKILLS: "with the skill {}", COMMANDS: "with the command /{}", AGENTS
 _TOOL = Regex(r"[^\s,(]+(?:\([^)]*\))?")
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     """The file of a skill, a command or a subagent."""
 

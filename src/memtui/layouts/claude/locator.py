@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.auto_memory.folder import INDEX
 from memtui.layouts.claude.old_projects import listed_projects, working_folder
 from memtui.layouts.claude.places import home_folder
@@ -11,7 +11,7 @@ from memtui.layouts.locator import Locator
 from memtui.model.machine import Machine, MachineFiles
 
 
-@dataclass(frozen=True)
+@frozen
 class ClaudeLocator(Locator):
     nests: bool = True
 

@@ -2,10 +2,10 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from memtui.frozen import frozen
 from memtui.layouts.chain.settings import last_setting, setting, strings_in
 
 GOVERNING_KEYS = (
@@ -20,7 +20,7 @@ GOVERNING_KEYS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Settings:
     is_untrusted: bool
     max_bytes: int | None

@@ -1,15 +1,15 @@
 """Which projects Gemini CLI has worked in."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.chain.client import Client
 from memtui.layouts.locator import Locator
 from memtui.model.machine import Machine, MachineFiles
 from memtui.text import jsonc
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class GeminiLocator(Locator):
     client: Client
     nests: bool = True

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.display import one_line
@@ -32,7 +32,7 @@ class Trigger(NamedTuple):
     description: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RuleHeader:
     """The key that holds a rule's mode, and the tool's word for each mode. Modes may share a word."""
 

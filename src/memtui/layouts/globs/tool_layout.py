@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import ClassVar, NamedTuple, Self
 
+from memtui.frozen import frozen
 from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, path_before_archive
 from memtui.layouts.archiver import Place
 from memtui.layouts.document import Document
@@ -36,7 +37,7 @@ _header_of = lru_cache(maxsize=512)(read_header)
 _RULE = Role(Layer.POLICY, Load.ON_DEMAND)
 
 
-@dataclass(frozen=True)
+@frozen
 class ToolGlob:
     """One kind of file that a tool keeps in a project."""
 

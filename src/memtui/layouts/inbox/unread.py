@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
 from memtui.model.inbox import ACK, EVERYONE, INCIDENT, LONG_AGO, Message, WorkItem
@@ -13,7 +13,7 @@ from memtui.model.snapshot import StoreContext
 _ACK_SHOWN_FOR = timedelta(days=2)
 
 
-@dataclass(frozen=True)
+@frozen
 class Recipient:
     """The agent that reads. It may be known by its workstream, by its name, by both or by neither."""
 

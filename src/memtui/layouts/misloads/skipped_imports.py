@@ -3,8 +3,8 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.imports import ImportName, Skip, SkippedImport
 from memtui.layouts.misloads.tools import tool_file
 from memtui.model.finding import BROKEN_LINK, Finding, Repair, Severity
@@ -21,7 +21,7 @@ _LOOSE_IMPORT = Regex(r"""(?<![\w@\\])[("']?@["']?(?P<name>[^\s"'@()][^"'@()\n]*
 _PLACEHOLDER = Regex(r"(?i)[{}<>*$…]|\bpath/to/|^(?:file|filename|example|foo|name)\.md$")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ImportCheck:
     """The check of one client's imports."""
 

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.ports import Files
 from memtui.text.links import relative_link
 from memtui.text.regex import Regex
@@ -35,7 +35,7 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RuleFolder:
     path: str
     suffix: str = ".md"
@@ -53,7 +53,7 @@ class RuleFolder:
     """The real client was seen to ignore a header that has blank lines above it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Tool:
     name: str
     files: tuple[str, ...] = ()

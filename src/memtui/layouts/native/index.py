@@ -6,12 +6,12 @@ If that would be more lines than the cap allows, the largest groups are folded i
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, lru_cache
 from itertools import groupby
 from urllib.parse import quote
 
+from memtui.frozen import frozen
 from memtui.layouts.native.memories import base_of
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
@@ -40,7 +40,7 @@ TOP = ("index", "top")
 """The key and the value that list a memory first in its group, and by name even past the cap."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Index:
     lines: tuple[str, ...]
     needed: int

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
 from memtui.layouts.leaving_text import without_regions
@@ -30,7 +31,7 @@ class Entries(StrEnum):
     ITEMS = "items"
 
 
-@dataclass(frozen=True)
+@frozen
 class Role:
     """What a layout knows about a file from its path."""
 

@@ -1,10 +1,10 @@
 """An entry in one of Squad's files of many: a ledger of decisions, an agent's history or a policy file."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.layouts.squad.grammar import LEADING_DATE
 from memtui.text.outline import Outline
 
@@ -16,7 +16,7 @@ ADDED_RULES = "## Added rules"
 """The heading above a policy file's dated entries. Without it they would be part of its last section."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Entry:
     start: int
     end: int

@@ -1,8 +1,8 @@
 """The role of each file in a Squad folder: its layer, its load, and how it splits into entries."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer, Load
 from memtui.text.regex import Regex
 
@@ -24,7 +24,7 @@ class Shape(Enum):
     """It is one memory, perhaps followed by dated entries."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SquadRole:
     layer: Layer
     load: Load

@@ -1,8 +1,8 @@
 """Where a team keeps its live state, if not in its own folder."""
 
 import re
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.json_settings import read_json
 from memtui.layouts.overlay import ExternalFiles
 from memtui.model.ports import Files
@@ -13,7 +13,7 @@ BRANCH = "squad-state"
 _STAYS_ON_DISK = Regex(r"(?:agents/[^/]+/charter|team|routing|ceremonies)\.md|config\.json")
 
 
-@dataclass(frozen=True)
+@frozen
 class LiveState:
     """A team's state on a branch, or in a folder outside the project."""
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.memory import Link
 from memtui.text.content import line_end, split_end, split_lines
 from memtui.text.display import shorten
@@ -28,7 +28,7 @@ _SUPERSEDED_PREFIX = Regex(r"^\W*superseded\b[\s:—–-]*(?:by\b|see\b)?", re.I
 _LONGEST_NAME = 120
 
 
-@dataclass(frozen=True)
+@frozen
 class Links:
     supersedes: tuple[Link, ...] = ()
     superseded_by: tuple[Link, ...] = ()

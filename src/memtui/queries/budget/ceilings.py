@@ -1,9 +1,9 @@
 """Measure how near a profile is to each of its size limits, which the config calls ceilings."""
 
 from collections import Counter
-from dataclasses import dataclass
 from heapq import nlargest
 
+from memtui.frozen import frozen
 from memtui.model.caps import Unit
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
@@ -13,7 +13,7 @@ from memtui.model.snapshot import Snapshot
 _FACT_KINDS = ("", "note", "fact", "lesson")
 
 
-@dataclass(frozen=True)
+@frozen
 class Usage:
     """How much of one ceiling a profile uses."""
 

@@ -1,9 +1,10 @@
 """Measure a profile's size at earlier commits. This asks git, so it is slow."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
+from memtui.frozen import frozen
 from memtui.layouts.registry import layout_named
 from memtui.model.ports import Commit
 from memtui.model.profile import Profile
@@ -15,7 +16,7 @@ _MAX_POINTS = 24
 _MAX_MEMORIES_READ = 40_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Point:
     """A profile's size at one time."""
 

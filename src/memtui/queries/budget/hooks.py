@@ -1,8 +1,8 @@
 """Find the hook of an index entry, which is the text after its link, and suggest a shorter one."""
 
 import re
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
 from memtui.model.snapshot import Snapshot
@@ -23,7 +23,7 @@ _SHORTEST = 25
 _LONGEST = 80
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Hook:
     entry: MemoryBlock
     note: Memory

@@ -2,11 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import timedelta
 from functools import cached_property
 from itertools import accumulate
 
+from memtui.frozen import frozen
 from memtui.layouts.importance import Importance, drop_order
 from memtui.layouts.native.start_up import loaded
 from memtui.layouts.registry import archiver_of, layouts_of
@@ -30,7 +31,7 @@ _RECENT_OUTCOME_DAYS = 7
 _BLANK_LINES_AND_RULES = Regex(r"(?:\r?\n(?:---)?){3,}\r?\n")
 
 
-@dataclass(frozen=True)
+@frozen
 class StartUpText:
     profile: Profile
     files: tuple[LoadedFile, ...]

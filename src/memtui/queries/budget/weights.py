@@ -1,8 +1,8 @@
 """Break a profile's tokens down by file, and by the memories in each file."""
 
 import re
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
@@ -18,7 +18,7 @@ DOCUMENT_TITLE = Regex(
 """The words in a title that mark a one-off document, and not a lasting decision."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Weight:
     """The tokens that one memory or one file adds to a profile."""
 

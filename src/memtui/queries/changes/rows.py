@@ -1,12 +1,13 @@
 """One change, as a row of the list, and the list itself."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
 
 from memtui.errors import NotFound
+from memtui.frozen import frozen
 from memtui.model.earlier import Earlier
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -33,7 +34,7 @@ class Happening(StrEnum):
         return self in (Happening.LOST, Happening.REMOVED)
 
 
-@dataclass(frozen=True)
+@frozen
 class LostRule:
     shift: Shift
     readers: tuple[str, ...]
@@ -42,7 +43,7 @@ class LostRule:
     """The files by which a reader got it, from one that loads down to its own."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Authorship:
     who: str = ""
     how: str = ""
@@ -53,7 +54,7 @@ class Authorship:
 _NOT_ASKED = Authorship()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ChangeRow:
     happening: Happening
     title: str
@@ -116,7 +117,7 @@ class ChangeRow:
         return self.happening is Happening.CHANGED and not self.was
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Changes:
     earlier: Earlier
     before: Snapshot
@@ -159,7 +160,7 @@ class Changes:
         return sum(row.happening is Happening.RETURNED for row in self.rows)
 
 
-@dataclass(frozen=True)
+@frozen
 class ChangeFilter:
     workstream: str = ""
     layer: str = ""

@@ -1,8 +1,9 @@
 """Work out what a person has seen, once they keep some changes or make one themselves."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from memtui.frozen import frozen
 from memtui.layouts.registry import layouts_of
 from memtui.model.approvals import WAS, kind_of
 from memtui.model.audit import AuditEntry
@@ -24,7 +25,7 @@ _UNREAD = (REVERT, "fix", "fit", "tidy", "redact")
 """The audit actions that may name a memory whose text the person has not looked at."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Seen:
     """What to add to a baseline."""
 

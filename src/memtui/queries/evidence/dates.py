@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.origins import Blame, Origin
 from memtui.model.snapshot import Snapshot
@@ -26,7 +27,7 @@ class Source(StrEnum):
     """The file's time on disk, which a copy or a checkout also sets."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Stamp:
     day: date
     source: Source
@@ -45,7 +46,7 @@ class Stamp:
         return f"{self.day}{by} ({labels[self.source]})"
 
 
-@dataclass(frozen=True)
+@frozen
 class Dates:
     written: Stamp | None = None
     changed: Stamp | None = None

@@ -1,17 +1,17 @@
 """Filter the audit log, and verify that nobody has edited it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 from memtui.errors import UsageError
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REDACT
 from memtui.model.finding import Finding, Severity
 from memtui.text.dates import parse_when
 
 
-@dataclass(frozen=True)
+@frozen
 class AuditFilter:
     """Which entries to list. An empty field matches every entry."""
 

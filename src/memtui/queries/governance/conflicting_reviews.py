@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REJECT
 from memtui.model.change import Subject
@@ -16,7 +16,7 @@ KEPT = "kept"
 """The layer of an audit subject which records that a person chose to keep something."""
 
 
-@dataclass(frozen=True)
+@frozen
 class OppositeVerdicts:
     approval: AuditEntry
     rejection: AuditEntry
@@ -28,7 +28,7 @@ class OppositeVerdicts:
         return text_sha256(f"{self.subject.proposal} {self.approval.id} {self.rejection.id}")[:10]
 
 
-@dataclass(frozen=True)
+@frozen
 class ReviewConflict(OppositeVerdicts):
     memories: tuple[Memory, ...]
     """What the approval has put in use: the memory, and its short form if it was condensed."""

@@ -1,8 +1,8 @@
 """Find what a reviewer must not miss: secrets, hidden text, and wording that loosens a guardrail."""
 
 import re
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.text.content import split_lines
 from memtui.text.display import has_invisible, one_line, shorten
 from memtui.text.regex import Regex
@@ -20,7 +20,7 @@ _PROHIBITION = Regex(r"\b(?:never|not|don't|cannot|can't|nobody|no one|prohibit\
 _CODE_SPAN = Regex(r"`[^`]*`")
 
 
-@dataclass(frozen=True)
+@frozen
 class ContentIssue:
     line: int
     """Counted from 0, within the text."""

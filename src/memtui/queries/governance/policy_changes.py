@@ -1,10 +1,11 @@
 """Find who made an unreviewed change, and list the policy changes since a commit or a time."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from memtui.errors import NotFound
+from memtui.frozen import frozen
 from memtui.model.approvals import EVERYTHING, Approvals
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.layer import Layer
@@ -61,7 +62,7 @@ def shared_texts(snapshot: Snapshot) -> list[Memory]:
     return [memory for memory in texts if memory.path not in private]
 
 
-@dataclass(frozen=True)
+@frozen
 class Drift:
     """How the policies have changed since some earlier point."""
 

@@ -1,10 +1,10 @@
 """Find text that a person had archived, superseded or rejected, and that is in use again."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from weakref import WeakKeyDictionary
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
@@ -19,7 +19,7 @@ from memtui.text.content import text_sha256, with_lf
 _RESULTS: WeakKeyDictionary[Snapshot, Sequence["ReturnedText"]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
+@frozen
 class ReturnedText:
     id: str
     """The name by which `RetireAgain` and `KeepReturned` take it."""

@@ -1,15 +1,15 @@
 """The declaration of one rule of `memtui check`."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.finding import Finding
 from memtui.queries.health.check_context import CheckContext
 
 Finder = Callable[[CheckContext], Iterable[Finding]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class HealthRule:
     """One kind of finding. Declare it in the `RULES` list of the module that has its finder."""
 

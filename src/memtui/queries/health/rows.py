@@ -1,10 +1,10 @@
 """Put the findings that share a cause into one row, and rank the rows by the harm that they do."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer
 from memtui.model.memory import is_feedback
@@ -30,7 +30,7 @@ _HARM_RANKS = {harm: rank for rank, harm in enumerate(Harm)}
 _SEVERITY_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
-@dataclass(frozen=True)
+@frozen
 class FindingRow:
     """One finding, or all the findings of one rule that have the same cause."""
 

@@ -1,10 +1,10 @@
 """Build the morning brief: everything that waits for a person, most urgent first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
+from memtui.frozen import frozen
 from memtui.model.inbox import Incident, Priority
 from memtui.model.layer import Layer, Status
 from memtui.model.lifecycle import days_after
@@ -23,19 +23,19 @@ from memtui.text.display import counted, elapsed, format_token_count, shorten
 _SOON_DAYS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class Line:
     text: str
     is_urgent: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Part:
     title: str
     lines: tuple[Line, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Brief:
     snapshot: Snapshot
     rows: Sequence[InboxRow]

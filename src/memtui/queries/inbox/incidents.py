@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from weakref import WeakKeyDictionary
 
+from memtui.frozen import frozen
 from memtui.model.change import Mark
 from memtui.model.inbox import LONG_AGO, Incident, Message, Section
 from memtui.model.layer import Layer, Load, Status
@@ -34,7 +34,7 @@ class RuleStatus(StrEnum):
     ENFORCED = "enforced policy"
 
 
-@dataclass(frozen=True)
+@frozen
 class IncidentRule:
     status: RuleStatus
     memory: Memory | None = None

@@ -1,10 +1,11 @@
 """List the inbox for a person: what is unread, what was tampered with, and the threads."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, date, datetime
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.layouts.inbox.unread import Recipient, acknowledged_in, unread_messages
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.change import Mark
@@ -17,7 +18,7 @@ from memtui.text.regex import Regex
 NUMBER = Regex(r"\d+(?:[.,]\d+)*")
 
 
-@dataclass(frozen=True)
+@frozen
 class InboxRow:
     """A message, with what the audit log and git know about it."""
 
@@ -65,7 +66,7 @@ def states_of(row: InboxRow) -> list[MessageState]:
     return states
 
 
-@dataclass(frozen=True)
+@frozen
 class InboxFilter:
     """Which messages to list. An empty field matches every message."""
 
@@ -172,7 +173,7 @@ def tampering_mark(row: InboxRow) -> str:
     return "edited" if row.tampering else ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Thread:
     """A message with its repeats, newest first, and the replies to any of them, oldest first."""
 

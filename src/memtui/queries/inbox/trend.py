@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import pairwise
 from statistics import median
 
+from memtui.frozen import frozen
 from memtui.model.inbox import Message
 from memtui.queries.inbox.messages import NUMBER
 from memtui.text.display import duration, one_line
@@ -40,7 +40,7 @@ class Pace(StrEnum):
     STOPPED = "stopped"
 
 
-@dataclass(frozen=True)
+@frozen
 class Measure:
     """The one measurement that differs between the repeats, oldest first."""
 
@@ -71,7 +71,7 @@ class Measure:
         return " → ".join(shown)
 
 
-@dataclass(frozen=True)
+@frozen
 class Trend:
     """What can be said of a repeated message. What cannot be told is None."""
 

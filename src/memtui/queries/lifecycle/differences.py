@@ -1,12 +1,12 @@
 """Compare memories with what they were at an earlier time, and find who changed them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from operator import attrgetter
 from typing import Self
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -26,7 +26,7 @@ class Event(StrEnum):
     UNCHANGED = "unchanged"
 
 
-@dataclass(frozen=True)
+@frozen
 class SeenMemory:
     """A memory as it was at the earlier time."""
 
@@ -49,7 +49,7 @@ class SeenMemory:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     event: Event
     was: SeenMemory | None

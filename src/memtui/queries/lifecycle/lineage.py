@@ -3,11 +3,11 @@
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.memory import Link, Memory
 from memtui.model.snapshot import Snapshot
@@ -21,7 +21,7 @@ _MIN_WORDS_WITH_DATE = 2
 _MIN_WORDS_WITHOUT_DATE = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Succession:
     """One memory replacing another. One of the two is None if the link leads nowhere."""
 

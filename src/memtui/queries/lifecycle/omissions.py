@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.queries.similarity.rewording import Rewording
@@ -40,7 +41,7 @@ class Lacking(StrEnum):
     LINK = "link"
 
 
-@dataclass(frozen=True)
+@frozen
 class Omission:
     kind: Lacking
     text: str

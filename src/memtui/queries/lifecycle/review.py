@@ -2,9 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
+from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Subject
 from memtui.model.memory import Memory
@@ -17,7 +17,7 @@ from memtui.text.outline import Outline
 MARK = "review"
 
 
-@dataclass(frozen=True)
+@frozen
 class Review:
     workstream: str
     mark: AuditEntry | None

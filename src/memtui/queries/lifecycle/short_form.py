@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from textwrap import indent
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle.bodies import text_below_title
 from memtui.queries.reach.contents import rule_sentences
@@ -56,7 +56,7 @@ _WHY_LINE = Regex(r"(?:^|(?<=[.!?] ))[*_]*Why[*_]*:[*_]*\s*", re.MULTILINE)
 _SENTENCE_END = Regex(r"[.!?。！？…][*_`\"'”’)）]*$")
 
 
-@dataclass(frozen=True)
+@frozen
 class ShortForm:
     title: str = ""
     rule: str = ""

@@ -1,11 +1,11 @@
 """List the memories that need a decision in a tidy, or when a workstream is closed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
 from memtui.errors import NotFound
+from memtui.frozen import frozen
 from memtui.layouts.registry import archiver_of, layouts_of
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
@@ -38,7 +38,7 @@ class TidyReason(StrEnum):
     REST = "the rest"
 
 
-@dataclass(frozen=True)
+@frozen
 class TidyItem:
     memory: Memory
     reason: TidyReason

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 
 from memtui.errors import NotFound
+from memtui.frozen import frozen
 from memtui.layouts.registry import layouts_of
 from memtui.model.audit import AuditEntry
 from memtui.model.audit_texts import text_before
@@ -25,7 +26,7 @@ _MAX_COMMITS_READ = 30
 _OUTSIDE_EDIT = "edited outside memtui"
 
 
-@dataclass(frozen=True)
+@frozen
 class Version:
     name: str
     """What `memtui diff` calls it."""
@@ -87,7 +88,7 @@ def _missing_version(member: Memory, step: Succession, what: str) -> Version:
     return Version(f"{member.ref} {step.gap}", step.gap, None, what=what)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Revision:
     """A memory's text at one time. `who` is empty if nothing records who wrote it."""
 

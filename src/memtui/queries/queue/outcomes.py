@@ -1,8 +1,8 @@
 """Find what happened to one author's proposals, and why."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.layouts.native.proposals import read_proposal
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.paths import PROPOSAL_FOLDERS
@@ -11,7 +11,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.text.content import Text
 
 
-@dataclass(frozen=True)
+@frozen
 class ProposalOutcome:
     id: str
     title: str

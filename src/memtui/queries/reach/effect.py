@@ -5,10 +5,11 @@ Blocks are matched by the words of their sentences, so a move or a new wrapping 
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.reach import Reach
@@ -41,7 +42,7 @@ _Ways = Mapping[str, Collection[_Way]]
 """The ways in which a reader gets each sentence, by its key."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Shift:
     """A block whose reach changes. Its place is the old one if it is lowered, and the new one if raised."""
 
@@ -64,7 +65,7 @@ class Shift:
         return self.passage.start + 1
 
 
-@dataclass(frozen=True)
+@frozen
 class Effect:
     """What a change does to one profile."""
 

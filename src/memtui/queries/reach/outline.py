@@ -1,9 +1,9 @@
 """List the blocks of a memory as rows, each with its reach and its rules."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory, MemoryBlock
 from memtui.model.reach import Reach
 from memtui.model.snapshot import Snapshot
@@ -13,7 +13,7 @@ from memtui.snapshot.blocks import BlockNode, block_tree, with_marks
 from memtui.text.blocks.tree import Kind
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class OutlineRow:
     """Its reach and its rules are worked out when they are asked for, since an index may be very long."""
 

@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
@@ -18,7 +18,7 @@ from memtui.text.passages import Passage
 _MOST_GROUPS = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Readers:
     """The profiles that get a text in the same way."""
 

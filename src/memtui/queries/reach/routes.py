@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
+from memtui.frozen import frozen
 from memtui.layouts.protocol import Layout
 from memtui.layouts.registry import layout_named, layouts_of
 from memtui.model.layer import Layer
@@ -32,7 +33,7 @@ class Source(NamedTuple):
     """If it is a list of work items, what it lists, such as "open tasks"."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Routes:
     """How one profile gets each file."""
 

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.reach import Reach
 from memtui.queries.reach.effect import Effect, Shift
@@ -266,7 +266,7 @@ def _file_name(path: str) -> str:
     return f"{folder.rpartition('/')[2]}/{name}" if name == "SKILL.md" else name
 
 
-@dataclass(frozen=True)
+@frozen
 class BudgetShift:
     """What a change does to the text that one profile loads at start."""
 

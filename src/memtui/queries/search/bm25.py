@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from math import log
 
 from rapidfuzz.distance import OSA
 
+from memtui.frozen import frozen
 from memtui.queries.search.index import WordIndex
 from memtui.queries.search.query import similar_words
 from memtui.text.search_words import is_unspaced, search_stem
@@ -19,7 +19,7 @@ _MIN_LENGTH_INSIDE = 4
 _MIN_LENGTH_CORRECTED = 6
 
 
-@dataclass(frozen=True)
+@frozen
 class TermScores:
     scores: Mapping[int, float]
     """By each memory's number in the index. A memory that lacks the word has none."""

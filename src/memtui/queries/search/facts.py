@@ -1,10 +1,10 @@
 """What a table of memories shows, sorts by and filters by. The app and `memtui list` share it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.sessions import Sessions
@@ -18,7 +18,7 @@ NUMERIC_COLUMNS = ("tokens", "changed", "opened")
 COLUMNS = ("title", "type", "author", "status", *NUMERIC_COLUMNS)
 
 
-@dataclass(frozen=True)
+@frozen
 class Facts:
     """A method for each column. It returns None or "" for what is not known."""
 

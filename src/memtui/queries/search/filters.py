@@ -1,15 +1,15 @@
 """Filter memories, and put them in the order in which they are listed."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.queries.search.facts import Facts
 from memtui.text.display import counted
 
 
-@dataclass(frozen=True)
+@frozen
 class Filter:
     """Which memories to list. An empty field matches every memory."""
 

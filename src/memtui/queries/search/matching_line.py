@@ -1,8 +1,8 @@
 """Find the line of a memory that shows best why it matched."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.queries.search.bm25 import TermScores
 from memtui.text.content import split_lines
@@ -16,7 +16,7 @@ _CONTEXT_BEFORE = 12
 _MOST_STARTS_TRIED = 50
 
 
-@dataclass(frozen=True)
+@frozen
 class MatchingLine:
     number: int
     """Its line in the file."""

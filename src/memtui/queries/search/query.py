@@ -1,11 +1,11 @@
 """Read what a person or an agent typed: its words, its phrases, and whether it is a sentence."""
 
 import re
-from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from memtui.frozen import frozen
 from memtui.text.display import folded
 from memtui.text.regex import Regex
 from memtui.text.search_words import (
@@ -25,7 +25,7 @@ _MOST_TERMS = 100
 _MIN_FUZZY_LENGTH = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Query:
     typed: tuple[str, ...]
     """What stands between spaces and outside quotes, folded, with its punctuation."""

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from math import ceil
 
+from memtui.frozen import frozen
 from memtui.model.layer import RETIRED, Layer
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
@@ -25,7 +25,7 @@ _MOST_PARTIAL = 10
 _SENTENCE_MARKS = "\"“”'()?!,.:;、。"
 
 
-@dataclass(frozen=True)
+@frozen
 class Results:
     memories: list[Memory]
     """The best match first."""

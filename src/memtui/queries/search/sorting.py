@@ -1,14 +1,15 @@
 """Sort a list by one column. The app's tables and `memtui list` both use it."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, TypeVar
+
+from memtui.frozen import frozen
 
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True)
+@frozen
 class Sort:
     column: str
     descending: bool = False

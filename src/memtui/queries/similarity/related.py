@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from heapq import nlargest
 from math import hypot, log, sqrt
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
@@ -23,7 +23,7 @@ _SHORTLIST_SIZE = 25
 _COMPARED_LENGTH = 50_000
 
 
-@dataclass(frozen=True)
+@frozen
 class Related:
     memory: Memory
     percent: int

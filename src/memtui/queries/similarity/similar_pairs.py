@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.search.filters import in_reading_order
@@ -20,7 +20,7 @@ _MOST_PAIRS_EACH = 2
 """Without it, ten copies of one note would be 45 pairs."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pair:
     first: Memory
     """The one that is listed first, and so is in the higher layer."""

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.queries.similarity.cjk import CjkSentence, read_cjk
 from memtui.text.imperatives import is_command, is_plain_command
@@ -97,7 +98,7 @@ class Role(Enum):
     CONDITION = auto()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class Clause:
     terms: tuple[tuple[Term, Role], ...]
     stems: frozenset[str]
@@ -115,7 +116,7 @@ class Clause:
         return self.stems & {term.stem for term, role in self.terms if role in roles}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@frozen(slots=True, kw_only=True, eq=False)
 class Statement:
     text: str
     clauses: tuple[Clause, ...]

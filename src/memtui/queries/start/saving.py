@@ -3,8 +3,8 @@
 import math
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
@@ -19,7 +19,7 @@ _LEAST_SHARE = 0.15
 _TARGET_STEP = 100
 
 
-@dataclass(frozen=True)
+@frozen
 class Fitting:
     """A plan, and the moves that give the saving."""
 

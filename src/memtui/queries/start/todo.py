@@ -1,8 +1,9 @@
 """One thing that is worth doing in a store, and how urgent each sort of thing is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum, StrEnum, auto
+
+from memtui.frozen import frozen
 
 
 class Rank(IntEnum):
@@ -52,7 +53,7 @@ class Place(StrEnum):
     TIDY = "tidy"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Todo:
     kind: str
     """A name that no other has, and that stays the same as the store changes."""

@@ -1,11 +1,12 @@
 """Read `.memtui/config.yaml`. A bad key is reported and left out, and the other keys still count."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.caps import CapCheck
 from memtui.model.config import FORMAT, Config
 from memtui.model.finding import Finding, Severity
@@ -30,7 +31,7 @@ class ConfigError(NamedTuple):
         return Finding("bad-config", CONFIG_PATH, self.line, self.message, Severity.ERROR)
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadedConfig:
     config: Config
     errors: tuple[ConfigError, ...] = ()

@@ -8,10 +8,10 @@ import os
 import re
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from memtui.frozen import frozen
 from memtui.model.origins import Blame, Origin
 from memtui.store.cache import files as cache_files
 from memtui.store.cache.values import recall_value, save_value
@@ -26,7 +26,7 @@ _RUN = Regex(r"^([0-9a-f]{40,}) \d+ (\d+) (\d+)$", re.MULTILINE)
 _UNREADABLE = "git cannot read every version of this file, as in a partial clone"
 
 
-@dataclass(frozen=True)
+@frozen
 class _CommittedLines:
     head: str
     """The commit from which git looked back."""

@@ -5,11 +5,12 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from memtui.errors import WriteFailed
+from memtui.frozen import frozen
 from memtui.store import atomic
 from memtui.store.local_files import local_folder, local_folders, store_path
 from memtui.store.writing.journal_auth import is_sealed, seal
@@ -19,7 +20,7 @@ _NAME = "journal.json"
 _PIECE_SIZE = 2**20
 
 
-@dataclass(frozen=True)
+@frozen
 class FileWrite:
     """One step of a write."""
 

@@ -11,9 +11,9 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
+from memtui.frozen import frozen
 from memtui.model.finding import Finding, Severity
 from memtui.model.paths import LOCAL
 from memtui.store import atomic
@@ -39,7 +39,7 @@ _NAME = Regex(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class _OldFile:
     """A file in `local/replaced/`."""
 

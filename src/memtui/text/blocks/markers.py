@@ -1,8 +1,8 @@
 """Recognise the comments and tags that mark where a region starts and ends."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
 
+from memtui.frozen import frozen
 from memtui.text.blocks.scanner import TAG
 from memtui.text.regex import Regex
 
@@ -30,7 +30,7 @@ class Side(Enum):
     """It is an ordinary comment, unless one such as `<!-- /name -->` closes it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Marker:
     side: Side
     words: tuple[str, ...]

@@ -5,9 +5,9 @@ taken only if no other part of the file looks nearly as likely.
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.text.diff import CONTEXT, Hunk, without_line_ends
 from memtui.text.twins import has_text, heading_level, is_section
 
@@ -20,7 +20,7 @@ _HEADING_WEIGHT = 3
 _RIVAL_SHARE = 2 / 3
 
 
-@dataclass(frozen=True)
+@frozen
 class HunkPlace:
     """The lines of a file that a hunk applies to."""
 
@@ -30,7 +30,7 @@ class HunkPlace:
     """The hunk's new lines are there, not its old ones."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Pattern:
     """A hunk without line ends. Both contexts have the nearest line first."""
 
@@ -49,7 +49,7 @@ class Pattern:
         return any(has_text(line) and line in self.old for line in self.above[:1] + self.below[:1])
 
 
-@dataclass(frozen=True)
+@frozen
 class _Match:
     place: HunkPlace
     above: list[int]

@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from urllib.parse import quote, unquote
 
+from memtui.frozen import frozen
 from memtui.text.display import escape
 from memtui.text.secrets.forms import slots_in
 from memtui.text.secrets.values import is_ordinary
@@ -22,7 +23,7 @@ _SHORTEST_PART = 8
 _REACH = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class Redaction:
     """Some secrets, and the rule for which of their copies are secret too.
 

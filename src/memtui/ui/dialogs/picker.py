@@ -1,7 +1,6 @@
 """The dialog for choosing one of many by typing. The palette, the filters and the profile list use it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
@@ -9,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from memtui.frozen import frozen
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.styles import line
 from memtui.ui.view import with_headings
@@ -22,7 +22,7 @@ _ROWS_AROUND_LIST = 5
 _KEY_WIDTH = len("space")
 
 
-@dataclass(frozen=True)
+@frozen
 class Option(Generic[Value]):
     label: str
     value: Value

@@ -1,7 +1,6 @@
 """The dialog that shows a form above a live preview of its change, and applies the change."""
 
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 from rich.console import RenderableType
@@ -16,6 +15,7 @@ from textual.widgets import Input, Label, TextArea
 from memtui.actions.engine.plan import Intent, Plan
 from memtui.curator.curator import Applied
 from memtui.errors import MemtuiError, Stale
+from memtui.frozen import frozen
 from memtui.text.display import shorten_quote, visible_line
 from memtui.ui.backend import Backend, Coalescer, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
@@ -35,7 +35,7 @@ _TITLE_MARGINS = 6
 CHANGED = "This changed after it was shown. Nothing was written; here it is as it is now."
 
 
-@dataclass(frozen=True)
+@frozen
 class Field:
     """One field of a form: a choice if it has `options`, or else a text box."""
 

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
+from memtui.frozen import frozen
 from memtui.queries.budget.growth import Point
 from memtui.text.display import format_token_count
 from memtui.ui.render.parts import Divider
@@ -29,7 +29,7 @@ def growth_lines(points: Sequence[Point] | None, limit: int) -> Iterator[Rendera
         yield Chart(points, limit)
 
 
-@dataclass(frozen=True)
+@frozen
 class Chart:
     """Columns of tokens from the first point to the last, with a dashed line at the limit."""
 

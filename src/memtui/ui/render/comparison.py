@@ -1,12 +1,12 @@
 """Render two texts side by side or one above the other, with the changed words marked."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import zip_longest
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
 from rich.text import Text
 
+from memtui.frozen import frozen
 from memtui.queries.compare import Comparison, Fold, ParagraphPair, Words, compare
 from memtui.text.display import counted
 from memtui.ui.key_hints import key_for
@@ -50,7 +50,7 @@ def compared_lines(
         yield _metadata_line(key, before, after)
 
 
-@dataclass(frozen=True)
+@frozen
 class _SideBySide:
     pair: ParagraphPair
 

@@ -1,12 +1,12 @@
 """Pieces that several pages are made of."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import date
 
 from rich.console import Console, ConsoleOptions, OverflowMethod, RenderableType, RenderResult
 from rich.text import Text
 
+from memtui.frozen import frozen
 from memtui.model.finding import Finding, Severity
 from memtui.text.content import split_end, split_lines
 from memtui.text.diff import FileDiff, moved_lines, paired_moves
@@ -24,7 +24,7 @@ _DIFF_STYLES = {"+": "added", "-": "removed", " ": "", MOVED: "muted"}
 _FILE_SUFFIXES = {"created": " (new)", "removed": " (removed)"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Hanging:
     """Text with a hanging indent: it wraps beside its mark, or below a mark that leaves too little room."""
 
@@ -47,7 +47,7 @@ class Hanging:
         yield from self.rows(console, options.max_width)
 
 
-@dataclass(frozen=True)
+@frozen
 class Clipped:
     """Text that is cut to one row."""
 
@@ -60,7 +60,7 @@ class Clipped:
         yield clipped
 
 
-@dataclass(frozen=True)
+@frozen
 class Divider:
     """A horizontal line across the page, with an optional title."""
 

@@ -12,6 +12,7 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 
+from memtui.frozen import frozen
 from memtui.queries.search.sorting import Sort, sorted_by
 from memtui.text.display import shorten
 from memtui.ui.styles import line, spread
@@ -26,14 +27,14 @@ _RIGHT_MARGIN = 2
 """The room after a table's last column: a space, and a scrollbar that may be there."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Group:
     """A heading among the rows. The cursor passes over it."""
 
     title: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Remark(Group):
     """A note on the row above. It is drawn only when it is on screen."""
 

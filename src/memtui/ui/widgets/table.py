@@ -1,11 +1,11 @@
 """The columns of a list: which of them fit, and how their titles and cells are drawn."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from rich.text import Text
 
+from memtui.frozen import frozen
 from memtui.queries.search.sorting import Sort, is_missing
 from memtui.ui.styles import line
 
@@ -19,7 +19,7 @@ _TEXT_WIDTH_PER_COLUMN = 4
 """Each further column must leave this much more."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Column(Generic[Item]):
     """A column at the right of a list's rows. `o`, or a click on its title, sorts by it."""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.contents import passages_of_memory, rule_sentences
@@ -32,7 +32,7 @@ _LABEL = Regex(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
 _POINTS_AHEAD = Regex(r"\b(?:these|this|following|below|like|such as|instead|run|use|with)\b[^.]{0,30}:\W*$")
 
 
-@dataclass(frozen=True)
+@frozen
 class Division:
     stays: str
     goes: str

@@ -1,10 +1,10 @@
 """One thing that a fit can do: move an entry or a block, and leave what must stay."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 
 
@@ -42,7 +42,7 @@ class Reason(StrEnum):
         return self in (Reason.REPEAT, Reason.FINISHED, Reason.OLD_STATE, Reason.FINISHED_ENTRY)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Step:
     memory: Memory
     path: str

@@ -1,14 +1,14 @@
 """Arrange a fit's steps as a tree by weight: files, then entries and the groups that share a pointer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.queries.budget.slimming.step import Step
 from memtui.queries.budget.weights import title_of
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Branch:
     key: str
     title: str

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import ProposalKind
@@ -39,7 +39,7 @@ class Phrase(NamedTuple):
     passage: Passage
 
 
-@dataclass(frozen=True)
+@frozen
 class Overlap:
     retirement: Retirement
     memory: Memory

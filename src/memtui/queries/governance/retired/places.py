@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from memtui.frozen import frozen
 from memtui.model.change import Mark
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
@@ -33,7 +34,7 @@ _TITLE_LENGTH = 70
 _NOT_PROSE = (Kind.FENCE, Kind.CODE, Kind.TABLE, Kind.COMMENT)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sighting:
     """One retired text, seen in one place."""
 

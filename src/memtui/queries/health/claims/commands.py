@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.codebase import Definitions
 from memtui.model.memory import Memory
 from memtui.queries.health.claims.mentions import (
@@ -41,7 +41,7 @@ _NOT_A_NAME = Regex(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Runner:
     """A program that runs the commands which a project defines."""
 

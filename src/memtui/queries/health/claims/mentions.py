@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 
+from memtui.frozen import frozen
 from memtui.model.commit import Commit
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
@@ -97,7 +97,7 @@ _SHELL_OR_PLAIN_FENCE = Regex(r"\s*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|console|pow
 _sentence_spans = lru_cache(maxsize=8)(sentence_spans)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Mention:
     """One place where a memory has a name."""
 
@@ -210,7 +210,7 @@ class Mention:
         return not self.is_in_diary and not self.is_told_gone
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class StaleClaim:
     """Something that a memory names, and that the repository no longer has."""
 

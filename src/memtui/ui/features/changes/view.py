@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.message import Message
 
 from memtui.errors import MemtuiError
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.queries.changes.authors import with_authors
 from memtui.queries.changes.rows import ChangeFilter, ChangeRow, Changes, Happening, group_of
@@ -30,7 +31,7 @@ _SIDE_BY_SIDE_WIDTH = 110
 _PERIODS = {"the last day": "1d", "the last week": "1w", "the last 30 days": "30d"}
 
 
-@dataclass(frozen=True)
+@frozen
 class Kept:
     """One press of the key that keeps rows, so that it can be taken back."""
 

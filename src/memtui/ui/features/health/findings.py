@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -12,6 +11,7 @@ from textual.timer import Timer
 from memtui.actions.engine.plan import Plan
 from memtui.actions.health.fix import Fix
 from memtui.errors import MemtuiError
+from memtui.frozen import frozen
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
@@ -53,12 +53,12 @@ _QUIET_SECONDS = 10
 _SIDE_BY_SIDE_WIDTH = 60
 
 
-@dataclass(frozen=True)
+@frozen
 class _Member(FindingRow):
     """One finding of a group that is open."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Filter:
     """Which findings the tab lists."""
 

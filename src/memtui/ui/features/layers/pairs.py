@@ -1,11 +1,11 @@
 """The Pairs view: the memories that are most alike, two by two, above their diff."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from rich.console import RenderableType
 from rich.text import Text
 
+from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.similar_pairs import MIN_PAIR_PERCENT, Pair, similar_pairs
@@ -23,7 +23,7 @@ from memtui.ui.view_names import PAIRS
 _FILE_NAME_WIDTH = 20
 
 
-@dataclass(frozen=True)
+@frozen
 class Side:
     """One memory of a pair. Each has a row, so that a key acts on the one that is meant."""
 

@@ -1,7 +1,6 @@
 """The few rows below a proposal that say what approving it would do, and what stands in the way."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from rich.text import Text
 from textual.strip import Strip
@@ -10,6 +9,7 @@ from memtui.actions.engine.budget_checks import OVER_BUDGET
 from memtui.actions.engine.plan import Plan
 from memtui.actions.queue.approve import LONG
 from memtui.actions.queue.checklist import QueueItem
+from memtui.frozen import frozen
 from memtui.model.change import Check, Verdict
 from memtui.queries.queue.condensing import short_form_tokens, why_not_lower
 from memtui.queries.reach.wording import Tone, describe_growth, describe_losses
@@ -26,7 +26,7 @@ _SCREEN_ROWS_PER_ROW = 4
 _FEWEST_ROWS = 3
 
 
-@dataclass(frozen=True)
+@frozen
 class _Line:
     content: Hanging
     name: str = ""

@@ -1,0 +1,66 @@
+"""Declare a frozen dataclass that is quick to define.
+
+`@dataclass(frozen=True)` compiles six methods for each class whenever its module is imported, which was
+nearly half of a verb's time. `@frozen` compiles only `__init__`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
+from reprlib import recursive_repr
+from typing import Any, TypeVar, dataclass_transform, overload
+
+_Instance = TypeVar("_Instance")
+
+
+@overload
+def frozen(cls: type[_Instance], /) -> type[_Instance]: ...
+@overload
+def frozen(
+    *, eq: bool = True, kw_only: bool = False, slots: bool = False
+) -> Callable[[type[_Instance]], type[_Instance]]: ...
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def frozen(cls: Any = None, /, *, eq: bool = True, kw_only: bool = False, slots: bool = False) -> Any:
+    """Make a dataclass that is compared, hashed and printed as a frozen one is.
+
+    It is mypy that refuses an assignment to a field. Nothing checks that at run time.
+    """
+
+    def decorate(cls: Any) -> Any:
+        cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` takes long to make one up
+        cls = dataclass(cls, eq=False, repr=False, kw_only=kw_only, slots=slots)
+        cls.__repr__ = _format_fields
+        if eq:
+            _compare_by_fields(cls)
+        return cls
+
+    return decorate if cls is None else decorate(cls)
+
+
+def _compare_by_fields(cls: Any) -> None:
+    compared = [each for each in fields(cls) if each.compare]
+    compared_values = _getter([each.name for each in compared])
+    hashed_values = _getter([each.name for each in compared if each.hash is not False])
+
+    def equals(self: object, other: object) -> Any:
+        if type(other) is not type(self):
+            return NotImplemented
+        return compared_values(self) == compared_values(other)
+
+    def hash_of(self: object) -> int:
+        return hash(hashed_values(self))
+
+    cls.__eq__ = equals
+    cls.__hash__ = hash_of
+
+
+def _getter(names: list[str]) -> Callable[[object], object]:
+    return attrgetter(*names) if names else type
+
+
+@recursive_repr()
+def _format_fields(self: Any) -> str:
+    shown = [f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr]
+    return f"{type(self).__qualname__}({', '.join(shown)})"
