@@ -126,6 +126,10 @@ class Curator:
         """Read whatever has changed on disk. With `changed`, from a watcher, no other file is looked at."""
         return self._reader.refresh(progress, changed)
 
+    def read_for_start_up(self) -> Snapshot:
+        """Read the store for an agent's start-up text. It has no suggestion and no unreviewed change."""
+        return self._reader.read_for_start_up()
+
     def save_cache(self) -> None:
         """Write the parse cache to disk. Call it after a refresh with progress, which does not."""
         self._reader.save_cache()

@@ -1,11 +1,10 @@
 """Keep a store's Snapshot up to date, reading no more than has changed."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memtui.agent_tools.tools import definitions
 from memtui.errors import MemtuiError
 from memtui.layouts.registry import cap_error, layouts_of
 from memtui.model.audit import AuditLog
@@ -17,7 +16,7 @@ from memtui.model.snapshot import Snapshot, StoreContext
 from memtui.snapshot.instructions import all_tool_settings
 from memtui.snapshot.narrow_watch import NarrowWatch
 from memtui.snapshot.parsing import Progress
-from memtui.snapshot.reading import read_named, read_store, with_external_files
+from memtui.snapshot.reading import read_files, read_named, read_store, with_external_files
 from memtui.store.audit.files import AuditReader, private_logs
 from memtui.store.audit.trust import DiskTrust
 from memtui.store.config.loading import load_config
@@ -128,22 +127,33 @@ class StoreReader:
         """Make the next read open every file: a rewrite within one clock tick keeps the file's signature."""
         self._files = None
 
+    def read_for_start_up(self) -> Snapshot:
+        """Read all that an agent's start-up text depends on, which the derived proposals are not part of."""
+        findings = (*self.recover(), *leftover_findings(self._root))
+        cache = self._load_cache()
+        files = DiskFiles(self._root, cache.seen)
+        context = self._context(files, self._audit.read(files, self._history), findings)
+        snapshot = read_files(with_external_files(context), recall=cache.recall).as_written()
+        cache.save(snapshot, files.settled())
+        return snapshot
+
     def read_partial(self, names: Sequence[str] | None) -> Snapshot:
         """Read only the named memories, or all if `names` is None, and not the audit log.
 
         It is for an agent's append, whose cost must not grow with the store.
         """
-        if names is None:
-            cache = self._load_cache()
-            files = DiskFiles(self._root, cache.seen)
-            context = self._context(files, AuditLog(), for_append=True)
-            snapshot = read_store(with_external_files(context), recall=cache.recall)
-            cache.save(snapshot, files.settled())
-            return snapshot
-        context = self.bare_context()
-        if names:
-            context = with_external_files(context)
-        return read_named(context, names)
+        if names is not None:
+            context = self.bare_context()
+            part = read_named(with_external_files(context) if names else context, names)
+            if part:
+                return part
+        cache = self._load_cache()
+        files = DiskFiles(self._root, cache.seen)
+        context = self._context(files, AuditLog(), for_append=True)
+        reading = read_files(with_external_files(context), recall=cache.recall)
+        snapshot = reading.completed() if names is None else reading.as_written()
+        cache.save(snapshot, files.settled())
+        return snapshot
 
     def bare_context(self) -> StoreContext:
         """Return the files and the config, with no audit log. No memory is read."""
@@ -171,7 +181,7 @@ class StoreReader:
             trust=DiskTrust(),
             findings=findings,
             read_only=read_only,
-            mcp_definitions=definitions,
+            mcp_definitions=_mcp_definitions,
             sessions=self.sessions,
         )
 
@@ -186,6 +196,12 @@ class StoreReader:
             self._watched_paths = _paths_to_watch(snapshot)
             self._watched_snapshot = snapshot
         return self._watched_paths
+
+
+def _mcp_definitions() -> Sequence[Mapping[str, object]]:
+    from memtui.agent_tools.tools import definitions  # late: only the budget of a connected store counts them
+
+    return definitions()
 
 
 def _paths_to_watch(snapshot: Snapshot) -> WatchedPaths:

@@ -22,8 +22,6 @@ from memtui.snapshot.instructions import are_only_notes, find_instructions
 from memtui.snapshot.parsing import Progress, parse_all, parse_changed, unreadable
 from memtui.snapshot.profiles import NATIVE, heaviest_first, profiles_of
 from memtui.snapshot.start_hook import hooks_of, with_start_hooks
-from memtui.snapshot.suggestions import opened_lessons, suggestions
-from memtui.snapshot.unreviewed import unreviewed
 from memtui.text.content import Text
 
 Recall = Callable[[object], Mapping[str, ParsedFile]]
@@ -73,6 +71,10 @@ class Reading:
     """The files that hold more than memories."""
 
     def completed(self) -> Snapshot:
+        return _with_derived_proposals(self.as_written())
+
+    def as_written(self) -> Snapshot:
+        """Complete it with only the proposals that are files: no suggestion, and no unreviewed change."""
         return _completed(self.snapshot, self.layouts, self.files_with_more)
 
 
@@ -143,7 +145,7 @@ def _cache_key(context: StoreContext, layouts: Sequence[Layout]) -> object:
 
 
 def _completed(snapshot: Snapshot, layouts: Sequence[Layout], files: Sequence[ParsedFile]) -> Snapshot:
-    """Add what needs the whole store: the profiles, the findings and the proposals."""
+    """Add what needs the whole store: the profiles, the findings and the written proposals."""
     context, memories = snapshot.context, snapshot.memories
     profiles = []
     for layout in layouts:
@@ -164,11 +166,23 @@ def _completed(snapshot: Snapshot, layouts: Sequence[Layout], files: Sequence[Pa
     snapshot = replace(snapshot, marked_blocks=marked_blocks(snapshot, names))
     memories += snapshot.marked_blocks
     proposals = _with_subjects(written, memories)
+    return replace(snapshot, proposals=tuple(proposals), profiles=tuple(profiles), findings=tuple(findings))
+
+
+def _with_derived_proposals(snapshot: Snapshot) -> Snapshot:
+    """Add the suggestions and the unreviewed changes."""
+    # Late: what an agent runs has no use for them.
+    from memtui.snapshot.suggestions import opened_lessons, suggestions
+    from memtui.snapshot.unreviewed import unreviewed
+
+    context = snapshot.context
+    memories = snapshot.memories + snapshot.marked_blocks
+    proposals = list(snapshot.proposals)
     already_proposed = {proposal.subject.ref for proposal in proposals if proposal.subject}
     proposals += suggestions(memories, already_proposed, context)
     proposals += list(opened_lessons(memories, proposals, context))
 
-    whole = replace(snapshot, proposals=tuple(proposals), profiles=tuple(profiles), findings=tuple(findings))
+    whole = replace(snapshot, proposals=tuple(proposals))
     if not context.approvals.is_watching:
         return whole
     return replace(whole, proposals=(*unreviewed(whole, context.approvals), *proposals))
@@ -189,8 +203,8 @@ def read_profiles(context: StoreContext, layout_name: str) -> list[Profile]:
     return profiles
 
 
-def read_named(context: StoreContext, names: Collection[str]) -> Snapshot:
-    """Read just what has these ids or paths. If one is not in its likely place, read the whole store."""
+def read_named(context: StoreContext, names: Collection[str]) -> Snapshot | None:
+    """Read just what has these ids or paths. Return None if one is not in its likely place."""
     paths = set(names)
     if names:
         for reader in (*detect_layouts(context), InboxReader(context)):
@@ -200,7 +214,7 @@ def read_named(context: StoreContext, names: Collection[str]) -> Snapshot:
     names_read += [work_item.id for work_item in part.work_items]
     if all(names_read.count(name) == 1 for name in names):
         return part
-    return read_store(context)
+    return None
 
 
 def read_text(readers: Sequence[FileReader], path: str, text: Text | None) -> ParsedFile:

@@ -41,7 +41,7 @@ def context_verb(
     as_json: bool,
 ) -> None:
     """Print the memory that an agent gets at start-up."""
-    snapshot = open_store().snapshot
+    snapshot = open_store().read_for_start_up()
     agent = environment.agent()
     print_findings(snapshot.serious_findings)
     folder = start_folder(snapshot, started_in)

@@ -28,9 +28,8 @@ def hook_start_verb(start: Path, agent_name: str, client: str) -> None:
     it prints nothing.
     """
     with suppress(NoStore), Curator.open(start) as curator:
-        answer = start_hook_answer(
-            curator.snapshot, client, agent_named(agent_name).name, _folder(curator, start)
-        )
+        snapshot = curator.read_for_start_up()
+        answer = start_hook_answer(snapshot, client, agent_named(agent_name).name, _folder(curator, start))
         if answer:
             say(answer, reveal_secrets=True)  # they are masked already, and masking again could break JSON
 
