@@ -1,24 +1,28 @@
 """One row of the action table, and the part of the screen that an action may use."""
 
+from __future__ import annotations
+
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, StrEnum, auto
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from textual.app import App
 from textual.keys import key_to_character
 
-from memtui.actions.engine.plan import Intent, Plan
-from memtui.curator.curator import Applied
-from memtui.curator.editor import DraftFile
 from memtui.frozen import frozen
 from memtui.model.snapshot import Snapshot
 from memtui.ui.backend import Backend
-from memtui.ui.dialogs.dialog import Dialog
-from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.progress import Work
 from memtui.ui.view import View
 from memtui.ui.view_names import EVERYWHERE, TABS
+
+if TYPE_CHECKING:
+    from memtui.actions.engine.plan import Intent, Plan
+    from memtui.curator.curator import Applied
+    from memtui.curator.editor import DraftFile
+    from memtui.ui.dialogs.dialog import Dialog
+    from memtui.ui.dialogs.review import Field, Values
 
 Answer = TypeVar("Answer")
 SomeView = TypeVar("SomeView", bound=View)
@@ -56,7 +60,7 @@ class AppScreen(Protocol):
     """The view that is open."""
     tab: View
     """The tab that is open, or from which the open view was reached."""
-    actions: Mapping[str, "Action"]
+    actions: Mapping[str, Action]
     """The action table by name, with the person's own keys."""
     drafts: dict[str, DraftFile]
     """Text that the person has written and not applied yet."""
@@ -105,7 +109,7 @@ class AppScreen(Protocol):
     async def apply(self, plan: Plan) -> Applied:
         """Apply a plan that the person has already seen."""
 
-    def rebind(self, name: str, keys: str | None) -> "Action":
+    def rebind(self, name: str, keys: str | None) -> Action:
         """Give an action other keys, or its default keys for None."""
 
 
@@ -145,7 +149,7 @@ class Action:
     keys: str
     """Textual's key names, separated by commas. The footer and the palette show the first."""
     description: str
-    run: Callable[[AppScreen], "Awaitable[Action | None] | None"]
+    run: Callable[[AppScreen], Awaitable[Action | None] | None]
     """A plain or an async function. An async one may return another action, which runs next."""
     group: Topic
     order: int

@@ -9,7 +9,7 @@ from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
 from memtui.ui.features.budget.meter import meter_profile
-from memtui.ui.render.profile import meter
+from memtui.ui.render.meter import meter
 from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Part, hint
 

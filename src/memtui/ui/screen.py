@@ -1,5 +1,7 @@
 """The main screen. It holds the views and the bars, and runs actions. `AppScreen` documents what they use."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -14,28 +16,21 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import AwaitMount
 
-from memtui.actions.engine.plan import Intent, Plan
-from memtui.curator.curator import Applied
-from memtui.curator.editor import DraftFile
 from memtui.curator.gathering import SECONDS_BETWEEN_GATHERINGS, Evidence, gather
 from memtui.curator.sessions import in_words
 from memtui.errors import MemtuiError
 from memtui.model.snapshot import Snapshot
-from memtui.queries.reach.wording import describe_loss
 from memtui.text.display import shorten, shorten_quote, visible
 from memtui.ui import bars, keymap
 from memtui.ui.action import Action, Answer, SomeView, Target
 from memtui.ui.availability import why_unavailable
 from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until, in_background
-from memtui.ui.dialogs.dialog import Dialog, TextDialog
-from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 from memtui.ui.features.inbox.alarms import describe_new_alarms
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.navigation.tabs import TAB_VIEWS, TABS_WITH_BADGES
-from memtui.ui.features.setup.consent import ask_about_folders
 from memtui.ui.guard import guard_of
 from memtui.ui.key_hints import key_for, set_key_hints
-from memtui.ui.late import import_late_modules
+from memtui.ui.late import LateModule, import_late_modules
 from memtui.ui.progress import Progress, Work
 from memtui.ui.render.parts import source_lines
 from memtui.ui.styles import secret_mask
@@ -44,7 +39,20 @@ from memtui.ui.view import View
 from memtui.ui.widgets.bar import Bar
 
 if TYPE_CHECKING:
+    from memtui.actions.engine.plan import Intent, Plan
+    from memtui.curator.curator import Applied
+    from memtui.curator.editor import DraftFile
+    from memtui.queries.reach import wording
+    from memtui.ui.dialogs import dialog as dialogs, review as forms
+    from memtui.ui.dialogs.dialog import Dialog
+    from memtui.ui.dialogs.review import Field, Values
     from memtui.ui.features.changes.view import ChangesView
+    from memtui.ui.features.setup import consent
+else:
+    wording = LateModule("memtui.queries.reach.wording")
+    dialogs = LateModule("memtui.ui.dialogs.dialog")
+    forms = LateModule("memtui.ui.dialogs.review")
+    consent = LateModule("memtui.ui.features.setup.consent")
 
 Flow = Awaitable[Action | None]
 """An action that is still running, because it waits for a dialog or for the disk."""
@@ -169,7 +177,7 @@ class MainScreen(Screen[None]):
             if loaded:
                 self._show(loaded, by_others=True)
 
-    def on_changes_view_found(self, event: "ChangesView.Found") -> None:
+    def on_changes_view_found(self, event: ChangesView.Found) -> None:
         self._layers.start.show_news(event.news)
 
     # Views
@@ -271,7 +279,7 @@ class MainScreen(Screen[None]):
 
     async def ask_opening_questions(self) -> None:
         if self.snapshot.folders_to_ask_about:
-            await self._start_flow(ask_about_folders(self))
+            await self._start_flow(consent.ask_about_folders(self))
 
     def _start_action(self, action: Action) -> Flow | None:
         """Run an action, or say why it cannot run. If it is async, return it to be awaited."""
@@ -334,7 +342,7 @@ class MainScreen(Screen[None]):
         if first_word.isalpha():  # a path or an id keeps its case
             message = message[0].upper() + message[1:]
         if "\n" in message or len(message) > _LONGEST_TOAST:
-            await self.ask(TextDialog("Nothing was changed", lambda: source_lines(message)))
+            await self.ask(dialogs.TextDialog("Nothing was changed", lambda: source_lines(message)))
         else:
             self.tell(message, severity="warning")
 
@@ -354,7 +362,7 @@ class MainScreen(Screen[None]):
     async def review(
         self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
     ) -> Applied | None:
-        dialog = ReviewDialog(self.backend, self._write, verb, build, fields)
+        dialog = forms.ReviewDialog(self.backend, self._write, verb, build, fields)
         dialog.notice = notice or self._form_notice
         with self.working("Preparing the preview"):
             await dialog.prepare()
@@ -391,7 +399,7 @@ class MainScreen(Screen[None]):
         if applied.entry and not change.undoes:
             sentences = [
                 f"{change.summary}.",
-                describe_loss(applied.plan.effects or (), [edit.path for edit in change.edits]),
+                wording.describe_loss(applied.plan.effects or (), [edit.path for edit in change.edits]),
             ]
             message = " ".join(filter(None, [*sentences, f"{key_for('undo')} undoes it."]))
             # A toast of one row covers only a border, and not the next thing to read.
@@ -400,7 +408,7 @@ class MainScreen(Screen[None]):
             self.tell(change.summary)
         if applied.commit_failure:
             await self.ask(
-                TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))
+                dialogs.TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))
             )
 
 

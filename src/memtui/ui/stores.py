@@ -11,7 +11,7 @@ from textual.screen import Screen
 from memtui.curator.curator import Curator
 from memtui.curator.stores import KnownStore, known_stores
 from memtui.text.display import counted, format_token_count
-from memtui.ui.render.profile import gauge
+from memtui.ui.render.meter import gauge
 from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Bar, hint
 from memtui.ui.widgets.row_list import RowList

@@ -10,7 +10,8 @@ from memtui.errors import NotFound, Refused
 from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.queries.lifecycle.differences import Difference, Event
-from memtui.queries.lifecycle.review import MARK, review_of
+from memtui.queries.lifecycle.review import review_of
+from memtui.queries.lifecycle.review_marks import MARK
 from memtui.queries.lookup import find_memory
 from memtui.text.display import counted, quoted
 

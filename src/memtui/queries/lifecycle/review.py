@@ -1,7 +1,7 @@
 """Find what has changed in a workstream since its owner last marked it reviewed."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from memtui.frozen import frozen
@@ -10,11 +10,10 @@ from memtui.model.change import Subject
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.differences import Difference, Event, SeenMemory, differences
+from memtui.queries.lifecycle.review_marks import last_mark
 from memtui.queries.lifecycle.tidy import find_workstream
 from memtui.text.frontmatter import read_header
 from memtui.text.outline import Outline
-
-MARK = "review"
 
 
 @frozen
@@ -34,23 +33,6 @@ class Review:
     @property
     def changes(self) -> list[Difference]:
         return [difference for difference in self.differences if difference.event is not Event.UNCHANGED]
-
-
-def last_mark(snapshot: Snapshot, workstream: str) -> AuditEntry | None:
-    """Return the audit entry that last marked the workstream as reviewed."""
-    for entry in reversed(snapshot.context.audit.in_effect):
-        if entry.action == MARK and entry.scope.casefold() == workstream.casefold():
-            return entry
-    return None
-
-
-def unreviewed_count(snapshot: Snapshot, workstream: str, members: Iterable[Memory]) -> int | None:
-    """Count the memories that are new or changed since the last review. Return None if there was none."""
-    mark = last_mark(snapshot, workstream)
-    if not mark:
-        return None
-    reviewed_hashes = {subject.text_sha256 for subject in mark.subjects}
-    return sum(memory.hash not in reviewed_hashes for memory in members)
 
 
 def review_of(snapshot: Snapshot, name: str) -> Review:

@@ -4,26 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from memtui.model.finding import Finding
 from memtui.model.snapshot import Snapshot
-from memtui.queries.changes.rows import Changes
-from memtui.queries.inbox.messages import InboxRow
-from memtui.queries.start.changes import change_todos
-from memtui.queries.start.findings import finding_todos
-from memtui.queries.start.saving import saving_todos
 from memtui.queries.start.todo import Rank, Todo
-from memtui.queries.start.waiting import waiting_todos
 from memtui.text.display import counted
 
 MOST_SHOWN = 4
 _MOST_WARNINGS_SHOWN = 2
 _WARNINGS = (Rank.WRONG_AT_START, Rank.WRONG_ON_DEMAND)
-
-
-def all_todos(news: Changes, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
-    snapshot = news.after
-    waiting = waiting_todos(snapshot, inbox)
-    return ranked(
-        [*change_todos(news), *waiting, *saving_todos(snapshot), *finding_todos(snapshot, findings)]
-    )
 
 
 def ranked(found: Iterable[Todo]) -> list[Todo]:

@@ -13,7 +13,8 @@ from memtui.queries.budget.slimming.sharing import shared_pointer
 from memtui.queries.budget.slimming.step import Moves, Step, Way
 from memtui.queries.budget.slimming.tree import Branch
 from memtui.text.display import counted, format_token_count, shorten
-from memtui.ui.render.memory import LOAD_GLYPHS, REACH_GLYPHS, body_lines
+from memtui.ui.render.memory import body_lines
+from memtui.ui.render.memory_row import LOAD_GLYPHS, REACH_GLYPHS
 from memtui.ui.render.outline import RULE_MARK
 from memtui.ui.render.parts import Divider, marked, slow_if_long
 from memtui.ui.styles import line

@@ -6,7 +6,7 @@ from datetime import datetime
 from rich.console import RenderableType
 from rich.text import Text
 
-from memtui.model.inbox import Incident, IncidentStatus, Message, Priority, Section, Task, TaskStatus
+from memtui.model.inbox import Incident, IncidentStatus, Message, Section, Task
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import (
     UNREAD,
@@ -22,18 +22,11 @@ from memtui.text.display import counted, elapsed, shorten
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.markdown import Rendered
 from memtui.ui.render.parts import Divider, describe_age, fact_lines, labelled, marked, source_lines
+from memtui.ui.render.task_row import MAX_NAME_LENGTH, PRIORITY_MARKS, PRIORITY_STYLES
 from memtui.ui.render.trend import trend_lines
 from memtui.ui.styles import joined, line
 
-_PRIORITY_MARKS = {Priority.CRITICAL: "!!", Priority.HIGH: "!", Priority.NORMAL: "●", Priority.LOW: "·"}
-_PRIORITY_STYLES = {
-    Priority.CRITICAL: "blocked",
-    Priority.HIGH: "warning",
-    Priority.NORMAL: "workstream",
-    Priority.LOW: "muted",
-}
 _MAX_REPEATS_SHOWN = 200
-_MAX_NAME_LENGTH = 14
 
 
 def _format_time(moment: datetime | None, now: datetime, time_format: str = "%Y-%m-%d %H:%M") -> str:
@@ -48,13 +41,13 @@ def thread_row(thread: Thread, now: datetime) -> tuple[Text, Text]:
     unread_priorities = [row.message.priority for row in thread.unread]
     if unread_priorities:
         highest = min(unread_priorities, key=lambda priority: priority.rank)
-        mark = Text(_PRIORITY_MARKS[highest].ljust(2), _PRIORITY_STYLES[highest])
+        mark = Text(PRIORITY_MARKS[highest].ljust(2), PRIORITY_STYLES[highest])
         title = line(message.title)
     else:
         mark = Text("✓ ", "muted")
         title = line(message.title, "muted")
     if message.author:
-        sender = line(f"{shorten(message.author, _MAX_NAME_LENGTH)}:", "muted")
+        sender = line(f"{shorten(message.author, MAX_NAME_LENGTH)}:", "muted")
         title = Text.assemble(sender, " ", title)
     return Text.assemble(mark, " ", title), _thread_tags(thread, now)
 
@@ -124,7 +117,7 @@ def _message_heading(row: InboxRow, now: datetime) -> Text:
     parts = [line(message.author or "unsigned", "strong")]
     if message.to:
         parts.append(line(f"to {message.to}"))
-    parts.append(line(message.priority, _PRIORITY_STYLES[message.priority]))
+    parts.append(line(message.priority, PRIORITY_STYLES[message.priority]))
     parts.append(line(_format_time(message.time, now), "muted"))
     if not row.acked_in:
         parts.append(line("unread"))
@@ -212,26 +205,11 @@ def _linked_message_lines(snapshot: Snapshot, messages: Sequence[Message]) -> It
         yield labelled(time, f"{message.author or 'unsigned'}: {message.title}")
 
 
-def task_row(task: Task) -> tuple[Text, Text]:
-    if task.status.is_end:
-        left = Text.assemble(("☑ ", "muted"), line(task.title, "muted"))
-    else:
-        left = Text.assemble(("☐ ", "key"))
-        if task.priority.rank < Priority.NORMAL.rank:
-            left.append(f"{_PRIORITY_MARKS[task.priority]} ", _PRIORITY_STYLES[task.priority])
-        left.append(line(task.title))
-    tag: str = task.status
-    if task.status is TaskStatus.CLAIMED and task.claimed_by:
-        tag = task.claimed_by
-    tag_style = "warning" if task.status is TaskStatus.BLOCKED else "muted"
-    return left, line(shorten(tag, _MAX_NAME_LENGTH), tag_style)
-
-
 def task_page(snapshot: Snapshot, task: Task) -> Iterator[RenderableType]:
     status = f"task, {task.status}"
     if task.claimed_by:
         status += f" ({task.claimed_by})"
-    heading = [line(status, "strong"), line(task.priority, _PRIORITY_STYLES[task.priority])]
+    heading = [line(status, "strong"), line(task.priority, PRIORITY_STYLES[task.priority])]
     if task.role:
         heading.append(line(f"for {task.role}"))
     heading.append(line(task.workstream, "workstream"))

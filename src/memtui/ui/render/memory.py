@@ -1,4 +1,4 @@
-"""Render a memory as a row and as a page."""
+"""Render a memory as a page."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -9,19 +9,18 @@ from rich.text import Text
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
-from memtui.model.reach import Reach
 from memtui.model.snapshot import Snapshot
-from memtui.queries.evidence.dates import Dates, Source
+from memtui.queries.evidence.dates import Dates
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.reach.contents import is_generated
 from memtui.queries.reach.readers import readers_of
 from memtui.queries.reach.routes import reach_of
-from memtui.queries.search.facts import marked_status
 from memtui.queries.similarity.related import Related
 from memtui.snapshot.suggestions import describe_use
 from memtui.text.display import format_token_count, shorten
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.markdown import Rendered
+from memtui.ui.render.memory_row import REACH_GLYPHS, effective_load
 from memtui.ui.render.parts import (
     Divider,
     age,
@@ -35,63 +34,9 @@ from memtui.ui.render.parts import (
 )
 from memtui.ui.styles import joined, line, secret_mask
 
-LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
-REACH_GLYPHS = {Reach.START: "●", Reach.SCOPED: "◐", Reach.LINKED: "○", Reach.NONE: "×"}
-ROUGH_AGE_MARK = "~"
-
 _LOAD_LABELS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
-_STATUS_STYLES = {
-    "doubted": "blocked",
-    "expired": "warning",
-    "last day": "warning",
-    "review due": "warning",
-    "date?": "warning",
-}
 _MAX_RENDERED_LENGTH = 100_000
 """A longer body is shown as source."""
-
-
-def _effective_load(memory: Memory) -> Load:
-    return Load.ALWAYS if memory.loads_at_start else memory.load
-
-
-def memory_title(memory: Memory) -> Text:
-    """Return a memory's title, after the glyph that says how it loads."""
-    if memory.status is Status.ACTIVE:
-        glyph_style, title_style = memory.layer.value, ""
-    else:
-        glyph_style, title_style = "muted", "muted"
-    glyph = Text(LOAD_GLYPHS[_effective_load(memory)], glyph_style)
-    return Text.assemble(glyph, " ", line(shorten(memory.title, 200), title_style))
-
-
-def place_tag(place: str, list_width: int) -> Text:
-    """Return what tells a memory from others with its title. Of a long place, the end says most."""
-    room = max(10, list_width // 4)
-    return line(place if len(place) <= room else f"…{place[1 - room :]}", "faint")
-
-
-def status_tag(status: str) -> Text:
-    return Text(status, _STATUS_STYLES.get(status, "muted"))
-
-
-def row_tag(memory: Memory, today: date, dates: Dates) -> Text:
-    """Return the most urgent thing to say about a memory, or else its age."""
-    status = marked_status(memory, today, dates)
-    if status:
-        return status_tag(status)
-    if memory.verified or memory.created:
-        return Text(age(memory.verified or memory.created, today), "muted")
-    return age_of_change(dates, today)
-
-
-def age_of_change(dates: Dates, today: date) -> Text:
-    """Return the time since the last change. It is marked if neither git nor the text gives the day."""
-    if not dates.changed:
-        return Text()
-    is_rough = dates.changed.source in (Source.FILE, Source.SHALLOW)
-    mark = ROUGH_AGE_MARK if is_rough else ""
-    return Text(mark + age(dates.changed.day, today), "muted")
 
 
 def memory_page(
@@ -130,7 +75,7 @@ def _heading(memory: Memory, today: date) -> Text:
     parts = [
         line(f"{memory.layer} {memory.workstream}", memory.layer),
         line(memory.kind),
-        line(_LOAD_LABELS.get(_effective_load(memory), "")),
+        line(_LOAD_LABELS.get(effective_load(memory), "")),
     ]
     if memory.status is not Status.ACTIVE:
         parts.append(line(memory.status, "warning"))

@@ -11,14 +11,8 @@ from memtui.queries.reach.outline import OutlineRow
 from memtui.queries.reach.routes import reach_of
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import counted, format_token_count
-from memtui.ui.render.memory import (
-    REACH_GLYPHS,
-    age_of_change,
-    body_lines,
-    memory_page,
-    reader_lines,
-    row_tag,
-)
+from memtui.ui.render.memory import body_lines, memory_page, reader_lines
+from memtui.ui.render.memory_row import REACH_GLYPHS, age_of_change, row_tag
 from memtui.ui.render.parts import Divider, fact_lines, slow_if_long
 from memtui.ui.styles import joined, line
 

@@ -7,7 +7,8 @@ from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.queries.inbox.answers import mark_needs_answer
 from memtui.queries.inbox.messages import read_inbox
-from memtui.queries.start.ranking import MOST_SHOWN, all_clear, all_todos
+from memtui.queries.start.ranking import MOST_SHOWN, all_clear
+from memtui.queries.start.sources import all_todos
 from memtui.queries.start.todo import Todo
 from memtui.text.display import visible_line
 

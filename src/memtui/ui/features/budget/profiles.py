@@ -18,7 +18,8 @@ from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.render.chart import growth_lines
-from memtui.ui.render.profile import gauge, loaded_text_page, profile_page
+from memtui.ui.render.meter import gauge
+from memtui.ui.render.profile import loaded_text_page, profile_page
 from memtui.ui.styles import line
 from memtui.ui.view import Listing
 from memtui.ui.view_names import BUDGET

@@ -20,7 +20,8 @@ from memtui.ui.backend import Backend, Loaded
 from memtui.ui.features.layers.table import describe_tokens, memory_columns, memory_filter_options
 from memtui.ui.filtering import FilterOption
 from memtui.ui.key_hints import key_for
-from memtui.ui.render.memory import memory_page, place_tag
+from memtui.ui.render.memory import memory_page
+from memtui.ui.render.memory_row import place_tag
 from memtui.ui.render.parts import marked, source_lines
 from memtui.ui.styles import LAYER_SHADES, block, line
 from memtui.ui.view import SubView

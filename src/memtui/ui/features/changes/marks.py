@@ -6,7 +6,8 @@ from memtui.actions.lifecycle.review import MarkReviewed
 from memtui.model.layer import Layer
 from memtui.queries.changes.rows import ChangeFilter
 from memtui.queries.governance.unreviewed_changes import unreviewed_changes
-from memtui.queries.lifecycle.review import last_mark, review_of
+from memtui.queries.lifecycle.review import review_of
+from memtui.queries.lifecycle.review_marks import last_mark
 from memtui.text.display import counted
 from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker

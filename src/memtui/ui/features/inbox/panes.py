@@ -13,7 +13,8 @@ from memtui.queries.inbox.messages import InboxFilter, Thread, threads
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.inbox.trend import trend_of
 from memtui.ui.backend import Loaded
-from memtui.ui.render.inbox import incident_page, incident_row, task_page, task_row, thread_page, thread_row
+from memtui.ui.render.inbox import incident_page, incident_row, task_page, thread_page, thread_row
+from memtui.ui.render.task_row import task_row
 from memtui.ui.render.trend import trend_remark
 from memtui.ui.view_names import INBOX, INCIDENTS, TASKS
 from memtui.ui.widgets.row_list import Group, Remark, RowList

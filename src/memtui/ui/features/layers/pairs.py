@@ -14,7 +14,7 @@ from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
-from memtui.ui.render.memory import memory_title
+from memtui.ui.render.memory_row import memory_title
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
 from memtui.ui.view import SubView

@@ -3,14 +3,22 @@
 import asyncio
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
-from memtui.queries.reach.routes import reach_of
-from memtui.queries.similarity.related import Related, related_to
 from memtui.ui.backend import Coalescer, in_background
-from memtui.ui.render.memory import memory_page
+from memtui.ui.late import LateModule
 from memtui.ui.view import View
+
+if TYPE_CHECKING:
+    from memtui.queries.reach import routes
+    from memtui.queries.similarity import related as relatives
+    from memtui.ui.render import memory as memory_pages
+else:
+    routes = LateModule("memtui.queries.reach.routes")
+    relatives = LateModule("memtui.queries.similarity.related")
+    memory_pages = LateModule("memtui.ui.render.memory")
 
 _REST_SECONDS_PER_MEMORY = 0.00005
 _LONGEST_REST_SECONDS = 0.5
@@ -21,7 +29,7 @@ class MemoryPreview:
         self._view = view
         self._commits_by_path: dict[str, Sequence[Commit]] = {}
         self._fact_loader = Coalescer(view, self._load_slow_facts)
-        self._related_by_ref: dict[str, list[Related]] = {}
+        self._related_by_ref: dict[str, list[relatives.Related]] = {}
         self._related_loader = Coalescer(view, self._load_related)
 
     def forget(self) -> None:
@@ -34,7 +42,7 @@ class MemoryPreview:
         commits = self._commits_by_path.get(memory.path, ())
         dates = view.evidence.dates_of(memory)
         related = self._related_by_ref.get(memory.ref, ())
-        page = partial(memory_page, view.snapshot, memory, dates, as_source, commits, related)
+        page = partial(memory_pages.memory_page, view.snapshot, memory, dates, as_source, commits, related)
         view.detail.show(memory.title, page, memory.ref)
         if memory.ref not in self._related_by_ref:
             view.call_after_refresh(self._related_loader.request)
@@ -47,7 +55,7 @@ class MemoryPreview:
         memory = view.memory
         if memory is None or memory.path in self._commits_by_path:
             return
-        reach = reach_of(view.snapshot)
+        reach = routes.reach_of(view.snapshot)
         if not reach.is_ready:
             await view.backend.run(lambda _: reach.routes)
             view.show_detail()
@@ -66,7 +74,7 @@ class MemoryPreview:
         await asyncio.sleep(min(_LONGEST_REST_SECONDS, len(snapshot.memories) * _REST_SECONDS_PER_MEMORY))
         if view.memory is not memory:
             return
-        related = await in_background(lambda: related_to(snapshot, memory))
+        related = await in_background(lambda: relatives.related_to(snapshot, memory))
         if snapshot is view.snapshot:
             self._related_by_ref[memory.ref] = related
             if related and view.memory is memory:

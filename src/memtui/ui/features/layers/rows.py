@@ -2,30 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, partial
 from itertools import groupby
 
 from rich.text import Text
 
 from memtui.model.inbox import Task
-from memtui.model.layer import Layer, Status
+from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
-from memtui.queries.lifecycle.lineage import lineage_of
-from memtui.queries.lifecycle.review import unreviewed_count
-from memtui.queries.search.matching_line import matching_line
-from memtui.queries.search.ranking import Results
+from memtui.queries.lifecycle.review_marks import unreviewed_count
 from memtui.text.display import counted, format_token_count
-from memtui.text.search_words import word_spans
 from memtui.ui.features.layers.table import describe_tokens, memory_columns
 from memtui.ui.key_hints import key_for
-from memtui.ui.render.inbox import task_row
-from memtui.ui.render.memory import memory_title, place_tag
-from memtui.ui.render.profile import profile_row
-from memtui.ui.styles import line, secret_mask
+from memtui.ui.render.memory_row import memory_title, place_tag
+from memtui.ui.render.meter import profile_row
+from memtui.ui.render.task_row import task_row
 from memtui.ui.view import View
-from memtui.ui.widgets.row_list import Group, Remark, RowList
+from memtui.ui.widgets.row_list import Group, RowList
 
 Row = Memory | Profile | Task
 
@@ -124,48 +118,3 @@ def workstream_rows(
     for other_tasks in tasks_by_workstream.values():
         rows += [Group(other_tasks[0].workstream), *other_tasks]
     return rows
-
-
-def search_rows(snapshot: Snapshot, results: Results) -> list[Row | Group]:
-    """Return the matches, best first. Below each is its matching line, and what superseded it."""
-
-    @cache
-    def draw_match(position: int, width: int, _is_revealed: bool) -> Text:
-        return _match_text(results.memories[position], results, width)
-
-    def draw(position: int, width: int) -> Text:
-        return draw_match(position, width, secret_mask.is_revealed)
-
-    rows: list[Row | Group] = []
-    for position, memory in enumerate(results.memories):
-        rows.append(memory)
-        if results.terms:
-            rows.append(Remark(draw=partial(draw, position)))
-        if memory.status is Status.SUPERSEDED:
-            rows += [
-                Remark(draw=partial(_successor_text, name)) for name in _successor_names(snapshot, memory)
-            ]
-    return rows
-
-
-def _match_text(memory: Memory, results: Results, width: int) -> Text:
-    """Return the matching line with its words marked. If only the title matched, say where the memory is."""
-    matching = matching_line(memory, results.terms, secret_mask)
-    if not matching:
-        return line(f"{memory.layer} {memory.workstream}", "faint")
-    text = line(matching.excerpt(width), "muted")
-    for start, end in word_spans(text.plain, matching.words):
-        text.stylize("key", start, end)
-    return text
-
-
-def _successor_text(name: str, _width: int) -> Text:
-    return line(f"→ {name}", "met")
-
-
-def _successor_names(snapshot: Snapshot, memory: Memory) -> list[str]:
-    lineage = lineage_of(snapshot)
-    successors = lineage.latest(memory)
-    if successors:
-        return [successor.title for successor in successors]
-    return [step.gap for step in lineage.after(memory)]

@@ -1,25 +1,32 @@
 """The Start here pane: the few things most worth doing, worked out in the background."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from rich.text import Text
 from textual.message import Message
 
-from memtui.queries.changes.rows import Changes
-from memtui.queries.health.rules import findings_of
-from memtui.queries.start.changes import change_todos
-from memtui.queries.start.findings import finding_todos
 from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
-from memtui.queries.start.saving import saving_todos
 from memtui.queries.start.todo import Todo
-from memtui.queries.start.waiting import waiting_todos
 from memtui.ui.backend import Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
+from memtui.ui.late import LateModule
 from memtui.ui.render.parts import Divider, marked
 from memtui.ui.styles import block, line
 from memtui.ui.widgets.row_list import RowList
+
+if TYPE_CHECKING:
+    from memtui.queries.changes.rows import Changes
+    from memtui.queries.health import rules
+    from memtui.queries.start import changes, findings as start_findings, saving, waiting
+else:
+    rules = LateModule("memtui.queries.health.rules")
+    changes = LateModule("memtui.queries.start.changes")
+    start_findings = LateModule("memtui.queries.start.findings")
+    saving = LateModule("memtui.queries.start.saving")
+    waiting = LateModule("memtui.queries.start.waiting")
 
 _BACKGROUND_CHECK_LIMIT = 2000
 """In a store with more memories than this, the checks start only while the pane has the focus."""
@@ -64,9 +71,9 @@ class StartPane(RowList[Todo]):
         self._loaded = loaded
         self._fill()
 
-    def show_news(self, news: Changes | None) -> None:
+    def show_news(self, news: "Changes | None") -> None:
         self._news = news
-        self._found["changes"] = list(change_todos(news)) if news else []
+        self._found["changes"] = list(changes.change_todos(news)) if news else []
         self._fill()
 
     def check(self) -> None:
@@ -79,20 +86,20 @@ class StartPane(RowList[Todo]):
         if not self._needs_check:
             return
         snapshot = loaded.snapshot
-        await self._ask("waiting", waiting_todos(snapshot, loaded.rows))
+        await self._ask("waiting", lambda: waiting.waiting_todos(snapshot, loaded.rows))
         if loaded is not self._loaded:
             return
-        await self._ask("saving", saving_todos(snapshot))
+        await self._ask("saving", lambda: saving.saving_todos(snapshot))
         if loaded is not self._loaded:
             return
-        findings = await in_background(lambda: findings_of(snapshot))
-        await self._ask("findings", finding_todos(snapshot, findings))
+        findings = await in_background(lambda: rules.findings_of(snapshot))
+        await self._ask("findings", lambda: start_findings.finding_todos(snapshot, findings))
         self._checked = loaded
         self._all_clear = all_clear(snapshot, findings)
         self._fill()
 
-    async def _ask(self, source: str, todos: Iterator[Todo]) -> None:
-        self._found[source] = await in_background(lambda: list(todos))
+    async def _ask(self, source: str, find: Callable[[], Iterator[Todo]]) -> None:
+        self._found[source] = await in_background(lambda: list(find()))
         self._fill()
 
     def _draw_todo(self, todo: Todo) -> tuple[Text, Text]:

@@ -11,7 +11,7 @@ from memtui.queries.search.facts import NUMERIC_COLUMNS, Facts
 from memtui.queries.search.filters import Filter
 from memtui.text.display import format_token_count
 from memtui.ui.filtering import FilterOption, field_options, filter_option
-from memtui.ui.render.memory import age_of_change, status_tag
+from memtui.ui.render.memory_row import age_of_change, status_tag
 from memtui.ui.styles import line
 from memtui.ui.widgets.table import BY_TIME, Column
 

@@ -1,7 +1,7 @@
 """The Layers tab: where to start, then one pane for each layer, with search, filters and sorting."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 from textual import events
@@ -16,7 +16,6 @@ from memtui.model.profile import Profile
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.search.filters import Filter, in_reading_order
 from memtui.queries.search.namesakes import places_of_namesakes
-from memtui.queries.search.ranking import Searcher
 from memtui.queries.search.sorting import Sort
 from memtui.text.display import counted, visible_line
 from memtui.ui.backend import Backend, Loaded
@@ -28,15 +27,13 @@ from memtui.ui.features.layers.rows import (
     memory_of,
     pane_title,
     row_key,
-    search_rows,
     workstream_rows,
 )
 from memtui.ui.features.layers.start import StartPane
 from memtui.ui.features.layers.table import listed, memory_filter_options
 from memtui.ui.filtering import FilterOption
-from memtui.ui.render.inbox import task_page
-from memtui.ui.render.memory import LOAD_GLYPHS, ROUGH_AGE_MARK
-from memtui.ui.render.profile import profile_page
+from memtui.ui.late import LateModule
+from memtui.ui.render.memory_row import LOAD_GLYPHS, ROUGH_AGE_MARK
 from memtui.ui.styles import line
 from memtui.ui.view import View
 from memtui.ui.view_names import LAYERS, START
@@ -44,6 +41,16 @@ from memtui.ui.widgets.bar import Bar, Part
 from memtui.ui.widgets.pane_stack import PaneStack
 from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.table import Column
+
+if TYPE_CHECKING:
+    from memtui.queries.search import ranking
+    from memtui.ui.features.layers import results as result_rows
+    from memtui.ui.render import inbox as inbox_pages, profile as profile_pages
+else:
+    result_rows = LateModule("memtui.ui.features.layers.results")
+    ranking = LateModule("memtui.queries.search.ranking")
+    inbox_pages = LateModule("memtui.ui.render.inbox")
+    profile_pages = LateModule("memtui.ui.render.profile")
 
 _TALL = 31
 """From this height on, there is room for Start here beside any other open pane."""
@@ -73,7 +80,7 @@ class LayersView(View):
         self._search_box = Input(placeholder="Type words, or ask a question", id="query", compact=True)
         self._filter_bar = Bar(self._filter_parts, id="filters")
         self._needs_rebuild = False
-        self._searcher: Searcher | None = None
+        self._searcher: ranking.Searcher | None = None
         self._preview = MemoryPreview(self)
 
     def compose(self) -> ComposeResult:
@@ -177,7 +184,7 @@ class LayersView(View):
         self._filter_bar.refresh()
         if self.is_searching:
             with_archives = in_reading_order(self.filter.select(self.facts, self.snapshot.memories))
-            self._searcher = Searcher(self.snapshot, with_archives)
+            self._searcher = ranking.Searcher(self.snapshot, with_archives)
             self._fill_results(keep_cursor=True)
         memories = in_reading_order(listed(self.filter, self.facts, self.snapshot.memories))
         for layer in self._panes:
@@ -214,7 +221,7 @@ class LayersView(View):
         results = self._searcher.find(query)
         self._results.empty_text = f"Nothing matches {visible_line(query)}."
         self._results.places = places_of_namesakes(results.memories)
-        self._results.set_rows(search_rows(self.snapshot, results), keep_cursor)
+        self._results.set_rows(result_rows.search_rows(self.snapshot, results), keep_cursor)
         title = counted(len(results.memories), "match", "matches")
         self._results.set_title(f"{title}, on some words" if results.are_all_partial else title)
 
@@ -226,9 +233,9 @@ class LayersView(View):
         elif row is None:
             self.detail.show("", lambda: [line("" if self.is_searching else pane.empty_text, "muted")])
         elif isinstance(row, Task):
-            self.detail.show(row.title, lambda: task_page(snapshot, row), row_key(row))
+            self.detail.show(row.title, lambda: inbox_pages.task_page(snapshot, row), row_key(row))
         elif isinstance(row, Profile):
-            self.detail.show(row.name, lambda: profile_page(snapshot, row), row_key(row))
+            self.detail.show(row.name, lambda: profile_pages.profile_page(snapshot, row), row_key(row))
         else:
             self._preview.show(row, self.shows_source)
 
