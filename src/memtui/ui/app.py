@@ -106,8 +106,8 @@ class MemtuiApp(GuardedApp):
         await self._main.wait_for_refresh()
         await self._main.ask_opening_questions()
         self._replay_typed_keys()
-        await self._main.finish_opening()
         await self._backend.run(lambda opened: opened.save_cache())
+        await self._main.finish_opening()
 
     def _replay_typed_keys(self) -> None:
         keys = self._typed_ahead or []

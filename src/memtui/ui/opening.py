@@ -4,22 +4,27 @@ from textual.content import Content
 from textual.widget import Widget
 
 _BAR_WIDTH = 24
+_SECONDS_PER_FRAME = 0.1
 
 
 class Opening(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self._progress = (0, 0)
+        self._progress = self._drawn = (0, 0)
 
     def on_mount(self) -> None:
-        self.ticker = self.set_interval(0.1, self.refresh)
+        self.ticker = self.set_interval(_SECONDS_PER_FRAME, self._refresh_if_changed)
+
+    def _refresh_if_changed(self) -> None:
+        if self._progress != self._drawn:
+            self.refresh()
 
     def note_progress(self, done: int, total: int) -> None:
         """Record how many files have been read. Any thread may call this."""
         self._progress = (done, total)
 
     def render(self) -> Content:
-        done, total = self._progress
+        done, total = self._drawn = self._progress
         filled = _BAR_WIDTH * done // max(1, total)
         return Content.assemble(
             (" memtui\n", "bold $accent"),
