@@ -21,6 +21,7 @@ ifdef ARGS
 else
 	PYTHONPATH=tests $(BIN)/python -m conformance check
 	PYTHONPATH=tests $(BIN)/python -m conformance connect
+	PYTHONPATH=tests $(BIN)/python -m conformance draft
 endif
 
 lint: .venv/installed-dev

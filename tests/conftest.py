@@ -8,6 +8,7 @@ from unittest import mock
 import pytest
 
 from memtui.demo.build import build_demo
+from support.drafters import Model
 from support.driver import Driver
 from support.effort import THOROUGH
 from support.store import NOW, REAL_STORES, Store
@@ -88,6 +89,15 @@ def native(empty):
 def squad(empty):
     empty.write_squad()
     return empty
+
+
+@pytest.fixture
+def model(tmp_path, monkeypatch):
+    """A scripted program that drafts."""
+    model = Model(tmp_path / "bin")
+    model.says("A draft.")
+    monkeypatch.setenv("MEMTUI_DRAFT_COMMAND", model.command)
+    return model
 
 
 @pytest.fixture

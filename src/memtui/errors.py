@@ -42,6 +42,12 @@ class GitFailed(MemtuiError):
     code = "git"
 
 
+class DraftFailed(MemtuiError):
+    """The program that drafts gave no answer that can be used."""
+
+    code = "draft-failed"
+
+
 class UsageError(MemtuiError):
     code = "usage"
     exit_code = 2

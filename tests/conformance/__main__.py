@@ -11,6 +11,7 @@ from conformance.agreement import Agreement, markdown_of, measure, with_all_name
 from conformance.catalog import CASES, RECORDED_SEEDS, tree_named
 from conformance.clients import CLIENTS
 from conformance.comparing import differences
+from conformance.drafting import DRAFTING_CLIENTS, observe_draft
 from conformance.end_to_end import SESSIONS, problems_in
 from conformance.errors import CannotRun
 from conformance.installing import check_machine, install
@@ -92,6 +93,20 @@ def connect(clients):
             problems = problems_in(session)
             _report(f"connect {session.client.name}, started in ./{session.start}", problems)
             if problems:
+                has_failed = True
+    sys.exit(has_failed)
+
+
+@commands.command()
+@client_option
+def draft(clients):
+    """Have each client draft a shorter note, and say what else it sent."""
+    has_failed = False
+    for client in clients:
+        if client in DRAFTING_CLIENTS:
+            observed = observe_draft(client)
+            _report(f"draft {client.name} ({observed.facts})", observed.problems)
+            if observed.problems:
                 has_failed = True
     sys.exit(has_failed)
 

@@ -56,12 +56,13 @@ _CODEX_SETTINGS = (
     "features.remote_plugin=false",
     "features.daemon_auto_start=false",
 )
+CODEX_FLAGS = [f"--config={line}" for line in _CODEX_SETTINGS]
 CODEX = Client(
     name="codex",
     package="@openai/codex",
     version="0.177.3",
     executable=".bin/codex",
-    arguments=["exec", "--skip-git-repo-check", *(f"--config={line}" for line in _CODEX_SETTINGS), PROMPT],
+    arguments=["exec", "--skip-git-repo-check", *CODEX_FLAGS, PROMPT],
     variables={"MOCK_KEY": _KEY},
 )
 

@@ -118,6 +118,8 @@ def problems_in(session: Session) -> list[str]:
     checks = {
         "no policy arrived": _POLICY_TEXT.strip() in context,
         "a policy was left out, and not named": all(title in context for title in _POLICY_TITLES),
+        "the review skill is not offered": "review-memory" in requests[0],
+        "the review skill's text loads at start": "Do not edit any memory" not in requests[0],
         "the note was not added": _NOTE["title"] in authors,
         "the note's author is not the client": authors.get(_NOTE["title"]) == session.client.name,
         "the proposal is no longer waiting": is_waiting,
@@ -140,5 +142,5 @@ def _set_up(store: Store, session: Session) -> None:
     store.do("accept")
     store.do("propose", "wait", "--to", "workstream", "--workstream", "uploads", agent="otto")
     options = ["--guard"] if session.hooks_file else []
-    store.do("connect", session.client.name, *options)
+    store.do("connect", session.client.name, "--review-skill", *options)
     store.commit_all()

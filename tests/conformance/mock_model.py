@@ -1,4 +1,4 @@
-"""A model that records each request, makes the given tool calls one by one, and then says "done".
+"""A model that records each request, makes the given tool calls one by one, and then says its text.
 
 It speaks the streaming form of four APIs. A call is a dict with the tool's `name` and its `input`.
 """
@@ -9,14 +9,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from conformance.clients import PORT, PROMPT
 
 
-def _anthropic_events(call, call_id):
+def _anthropic_events(call, call_id, text):
     if call:
         block = {"type": "tool_use", "id": call_id, "name": call["name"], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call["input"])}
         stop_reason = "tool_use"
     else:
         block = {"type": "text", "text": ""}
-        delta = {"type": "text_delta", "text": "done"}
+        delta = {"type": "text_delta", "text": text}
         stop_reason = "end_turn"
     usage = {"input_tokens": 1, "output_tokens": 1}
     message = {"id": f"msg_{call_id}", "type": "message", "role": "assistant", "model": "mock"}
@@ -30,26 +30,26 @@ def _anthropic_events(call, call_id):
     ]
 
 
-def _responses_events(call, call_id):
+def _responses_events(call, call_id, text):
     """Codex has one tool, whose input is JavaScript that calls the others."""
     if call:
         item = {"type": "custom_tool_call", "call_id": call_id, **call}
     else:
-        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
+        item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
     return [
         {"type": "response.output_item.done", "item": item},
         {"type": "response.completed", "response": {"id": call_id}},
     ]
 
 
-def _completions_events(call, call_id):
+def _completions_events(call, call_id, text):
     if call:
         function = {"name": call["name"], "arguments": json.dumps(call["input"])}
         tool_call = {"index": 0, "id": call_id, "type": "function", "function": function}
         delta = {"role": "assistant", "content": "", "tool_calls": [tool_call]}
         finish_reason = "tool_calls"
     else:
-        delta = {"role": "assistant", "content": "done"}
+        delta = {"role": "assistant", "content": text}
         finish_reason = "stop"
     choices = [{"index": 0, "delta": delta, "finish_reason": finish_reason}]
     return [
@@ -57,8 +57,8 @@ def _completions_events(call, call_id):
     ]
 
 
-def _gemini_events(call, call_id):
-    part = {"text": "done"}
+def _gemini_events(call, call_id, text):
+    part = {"text": text}
     if call:
         part = {"functionCall": {"id": call_id, "name": call["name"], "args": call["input"]}}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
@@ -80,19 +80,21 @@ def _is_side_job(endpoint, request):
 
 
 class MockModel(ThreadingHTTPServer):
-    def __init__(self, calls):
+    def __init__(self, calls, draft=""):
+        """With a `draft` it gives that answer, and records even the requests that have no tools."""
         super().__init__(("127.0.0.1", PORT), _Handler)
         self.calls = list(calls)
+        self.draft = draft
         self.requests = []
 
     def answer(self, endpoint, request):
         """Return the events that answer a request."""
         call = None
-        if not _is_side_job(endpoint, request):
+        if self.draft or not _is_side_job(endpoint, request):
             self.requests.append(request)
             if self.calls:
                 call = self.calls.pop(0)
-        return _EVENTS_BY_ENDPOINT[endpoint](call, f"call_{len(self.requests)}")
+        return _EVENTS_BY_ENDPOINT[endpoint](call, f"call_{len(self.requests)}", self.draft or "done")
 
 
 class _Handler(BaseHTTPRequestHandler):

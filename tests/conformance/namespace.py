@@ -22,7 +22,7 @@ def main():
         sys.exit("This network namespace has more than loopback, so no client is run in it.")
     subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
     job = json.load(sys.stdin)
-    model = MockModel(job["calls"])
+    model = MockModel(job["calls"], job["draft"])
     threading.Thread(target=model.serve_forever, daemon=True).start()
     client = subprocess.Popen(
         job["command"],

@@ -15,14 +15,30 @@ from conformance.trees import Site
 
 def run_client(client: Client, site: Site, calls=(), arguments=()) -> list[str]:
     """Return all the text of each request that the model got. The model makes `calls`, one in each answer."""
+    command = [str(executable_of(client)), *client.arguments, *arguments]
+    requests, output = run_beside_model(command, client, site, calls)
+    if len(requests) <= len(calls):
+        raise CannotRun(f"{client.name} stopped after {len(requests)} requests. It said:\n{output}")
+    return [text_of(request) for request in requests]
+
+
+def text_of(request: dict) -> str:
+    return "\n".join(_strings_in(request))
+
+
+def run_beside_model(
+    command: list[str], client: Client, site: Site, calls=(), draft=""
+) -> tuple[list[dict], str]:
+    """Run a command with the client's settings. Return the model's requests, and all that was printed."""
     if client is GEMINI:
         _add_gemini_settings(site)
     (site.top / "tmp").mkdir(exist_ok=True)
     job = {
-        "command": [str(executable_of(client)), *client.arguments, *arguments],
+        "command": command,
         "folder": str(site.start),
         "variables": _variables(client, site),
         "calls": calls,
+        "draft": draft,
     }
     unshare = ["unshare", "--net"]
     if os.geteuid() != 0:
@@ -38,14 +54,12 @@ def run_client(client: Client, site: Site, calls=(), arguments=()) -> list[str]:
     )
     if done.stderr.startswith("unshare:"):
         raise CannotRun(f"{done.stderr}Run this as root, or allow user namespaces on this machine.")
-    requests = json.loads(done.stdout or "[]")
-    if len(requests) <= len(calls):
-        raise CannotRun(f"{client.name} stopped after {len(requests)} requests. It said:\n{done.stderr}")
-    return ["\n".join(_strings_in(request)) for request in requests]
+    return json.loads(done.stdout or "[]"), done.stderr
 
 
 def _variables(client: Client, site: Site) -> dict[str, str]:
-    programs = [Path(sys.executable).parent, Path(shutil.which("node")).parent, "/usr/bin", "/bin"]
+    node_folder = Path(shutil.which("node")).parent
+    programs = [site.top / "bin", Path(sys.executable).parent, node_folder, "/usr/bin", "/bin"]
     return {
         **site.variables,
         **client.variables,

@@ -97,7 +97,7 @@ def test_every_tool_and_its_guards(native):
 
         hints = {tool.name: tool.annotations for tool in ada.tools()}
         reading = [name for name, hint in hints.items() if hint.read_only_hint]
-        assert reading == ["context", "search", "read", "proposals", "inbox", "tasks"]
+        assert reading == ["context", "search", "read", "findings", "heaviest", "proposals", "inbox", "tasks"]
         assert [name for name, hint in hints.items() if hint.destructive_hint] == ["set_state"]
         assert {hint.open_world_hint for hint in hints.values()} == {False}
         before = native.files()

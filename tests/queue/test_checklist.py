@@ -65,6 +65,13 @@ def write_proposal(store, rng, name, subject):
     store.write(f".memtui/proposals/{name}.md", f"---\n{header}---\n{edit}")
 
 
+def write_curation(store, rng):
+    action = rng.choice(["archive", "shorten"])
+    header = f"action: {action}\nsubjects: [note-{rng.randrange(9)}]\nauthor: kim\nwhy: It is long\n"
+    text = f"Proposed text:\n\n# Short\n\n{rng.choice(BODIES)}\n" if action == "shorten" else ""
+    store.write(".memtui/proposals/p-curation.md", f"---\n{header}---\n{text}")
+
+
 def write_native_proposals(store, rng):
     for number in range(8):
         name = f"note-{number}"
@@ -122,6 +129,7 @@ def build_store(root, seed):
         (root / "memory/MEMORY.md").mkdir()
     if rng.random() < 0.1:  # a format from the future makes the store read-only
         store.write(".memtui/config.yaml", "format: 99\nfolder: memory\n")
+    write_curation(store, rng)
     return store
 
 

@@ -8,6 +8,7 @@ from textual import _wait, events
 from textual.keys import _character_to_key
 
 from memtui.ui.app import MemtuiApp
+from memtui.ui.features.drafting.waiting import WORKER_GROUP
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
 
@@ -34,7 +35,9 @@ async def until_idle(pilot):
 def _is_busy(app):
     main = next((screen for screen in app.screen_stack if isinstance(screen, MainScreen)), None)
     waits_for_person = app.screen is not main
-    working = [w for w in app.workers if not w.is_finished and not (w.group == "flow" and waits_for_person)]
+    # The app takes keys while it waits for a model. Use `wait_for` to see the answer.
+    idle_groups = (WORKER_GROUP, "flow") if waits_for_person else (WORKER_GROUP,)
+    working = [worker for worker in app.workers if not worker.is_finished and worker.group not in idle_groups]
     return bool(working or (main and main.backend.pending) or not _has_been_seen(app))
 
 

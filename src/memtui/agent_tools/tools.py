@@ -11,6 +11,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from memtui.agent_tools.tool import Access, Caller, Tool, ToolFunction
+from memtui.model.curation import CurationAction
+from memtui.model.destination import Destination
 from memtui.model.inbox import Priority, Section, TaskStatus
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -136,7 +138,10 @@ def append_log(caller: Caller, text: str, workstream: str = "") -> "Intent":
 
 
 @tool(
-    Access.ADDS, "Ask a person to move a memory (to), edit it (text), or let it replace another (supersedes)."
+    Access.ADDS,
+    "Ask a person to promote a memory (to), edit it (text), or let it replace another (supersedes). "
+    "Or give an action; then id may be blocks (path:line, path:A-B), one per line. merge and shorten "
+    "take text. move takes file and when, paths (a glob), section, or into (skill, on-demand).",
 )
 def propose(
     caller: Caller,
@@ -148,11 +153,38 @@ def propose(
     workstream: str = "",
     source: str = "",
     enforced_by: str = "",
+    action: CurationAction | None = None,
+    file: str = "",
+    when: str = "",
+    paths: str = "",
+    section: str = "",
+    into: str = "",
 ) -> "Intent":
-    from memtui.actions.queue.propose import Propose
+    from memtui.actions.queue.proposal_request import proposal_for
 
     justification = Justification(workstream, _as_tuple(source), why, enforced_by, _as_tuple(supersedes))
-    return Propose(id, to, justification, text=text)
+    destination = Destination(to=to, into=into, paths=_lines(paths), file=file, when=when, section=section)
+    return proposal_for(_lines(id), action, destination, text, justification)
+
+
+@tool(Access.READS, "What is stale, broken or repeated in the memory, worst first.")
+def findings(caller: Caller) -> str:
+    from memtui.queries.health.rows import ranked_rows
+    from memtui.queries.health.rules import findings_of
+
+    snapshot = caller.read_store()
+    found = [finding for row in ranked_rows(snapshot, findings_of(snapshot)) for finding in row.findings]
+    lines = [one_line(f"{each.path}:{each.line} [{each.rule}] {each.message}") for each in found[:_MAX_ROWS]]
+    if len(found) > _MAX_ROWS:
+        lines.append(f"and {len(found) - _MAX_ROWS} more")
+    return "\n".join(lines) or "There are no findings."
+
+
+@tool(Access.READS, "The largest blocks that load at start, with their ids.")
+def heaviest(caller: Caller, profile: str = "") -> str:
+    from memtui.queries.budget.heaviest import describe_heaviest
+
+    return describe_heaviest(caller.read_store(), profile, caller.name, _MAX_ROWS)
 
 
 @tool(Access.READS, "What became of your proposals, and why.")
@@ -234,3 +266,7 @@ def _as_tuple(value: str) -> tuple[str, ...]:
     """Return the value alone in a tuple, or an empty tuple if it is blank."""
     value = value.strip()
     return (value,) if value else ()
+
+
+def _lines(value: str) -> tuple[str, ...]:
+    return tuple(line.strip() for line in value.splitlines() if line.strip())

@@ -39,7 +39,8 @@ class Caller:
         """Return who takes an action. In doubt it is the agent, if agents may take it."""
         client = environment.possible_agent()
         if client and self.must_confirm and is_open_to_agents:
-            return Actor(client.name, is_agent=True, client_variable=client.variable)
+            run = environment.session_run()
+            return Actor(client.name, is_agent=True, client_variable=client.variable, run=run)
         return self.actor
 
     def require_person(self) -> None:
@@ -66,4 +67,5 @@ def agent_behind(root: Path, server_agent: Actor, handshake_name: str) -> Actor:
     def read(path: str) -> str:
         return DiskMachineFiles().content(str(root / path))
 
-    return replace(server_agent, name=author_for(server_agent.name, handshake_name, read))
+    name = author_for(server_agent.name, handshake_name, read)
+    return replace(server_agent, name=name, run=server_agent.run or environment.new_run())

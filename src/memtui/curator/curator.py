@@ -105,6 +105,9 @@ class Curator:
         """Note that the caller said on the terminal that they are a person. Audit entries record it."""
         self._caller.has_confirmed = True
 
+    def require_person(self) -> None:
+        self._caller.require_person()
+
     def require_confirmed(self) -> None:
         self._caller.require_confirmed()
 

@@ -37,6 +37,8 @@ class DraftFile:
         self.since = since
         """The store as it was when the edit began."""
         self.text = start
+        self.drafted_by = ""
+        """The program whose draft the person has gone on from, if any."""
         folder = state_folder() / "drafts"
         words = re.findall(r"[a-z0-9]+", title.lower())
         name = "-".join(words)[:24].strip("-") or "draft"

@@ -1,13 +1,15 @@
 """Read the process's environment: the time, and whether an agent is calling."""
 
 import os
+import secrets
 import sys
 from datetime import datetime
 from pathlib import Path
 
 from memtui.errors import UsageError
-from memtui.layouts.clients import Client, running_client
+from memtui.layouts.clients import Client, running_client, session_id
 from memtui.model.change import Actor
+from memtui.text.content import text_sha256
 from memtui.text.display import one_line
 
 
@@ -32,11 +34,22 @@ def agent() -> Actor | None:
     """Return the agent that is calling: one that names itself, or a client's shell with no terminal."""
     name = one_line(os.environ.get("MEMTUI_AGENT", ""))
     if name:
-        return Actor(name, is_agent=True)
+        return Actor(name, is_agent=True, run=session_run())
     client = running_client(os.environ)
     if client and not has_terminal():
-        return Actor(client.name, is_agent=True, client_variable=client.variable)
+        return Actor(client.name, is_agent=True, client_variable=client.variable, run=session_run())
     return None
+
+
+def new_run() -> str:
+    """Return an id for a run that starts now. The proposals of one run form a group."""
+    return f"r-{secrets.token_hex(4)}"
+
+
+def session_run() -> str:
+    """Return the run of the client's session, or "". It is a hash, since proposals are committed."""
+    session = session_id(os.environ)
+    return f"r-{text_sha256(session)[:8]}" if session else ""
 
 
 def possible_agent() -> Client | None:

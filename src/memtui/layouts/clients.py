@@ -11,6 +11,12 @@ _VARIABLES_BY_CLIENT = {
     "copilot": ("COPILOT_CLI", "COPILOT_AGENT_SESSION_ID"),
     "opencode": ("OPENCODE",),
 }
+_SESSION_VARIABLES = (
+    "CLAUDE_CODE_SESSION_ID",
+    "CODEX_SESSION_ID",
+    "CODEX_THREAD_ID",
+    "COPILOT_AGENT_SESSION_ID",
+)
 UNKNOWN_AGENT = "agent"
 _OFF = ("", "0", "false")
 
@@ -40,7 +46,24 @@ def running_client(environment: Mapping[str, str]) -> Client | None:
     return None
 
 
+def session_id(environment: Mapping[str, str]) -> str:
+    """Return the id that a client has given to the session of this shell, or ""."""
+    return next((environment[name] for name in _SESSION_VARIABLES if environment.get(name)), "")
+
+
 def client_named_in(text: str) -> str:
     """Return the client in a name such as "gemini-cli-mcp-client", or ""."""
     words = re.findall(r"[a-z]+", text.lower())
     return next((word for word in words if word in _VARIABLES_BY_CLIENT), "")
+
+
+def without_session(environment: Mapping[str, str]) -> dict[str, str]:
+    """Return the environment without the variables that tell a client that it runs inside a session."""
+    marks = {variable for variables in _VARIABLES_BY_CLIENT.values() for variable in variables}
+    marks |= {"AI_AGENT", "AGENT", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT"}
+    # Through these, Gemini CLI would ask an editor for its open files.
+    return {
+        name: value
+        for name, value in environment.items()
+        if name not in marks and not name.startswith("GEMINI_CLI_IDE_")
+    }

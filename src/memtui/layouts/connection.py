@@ -105,6 +105,8 @@ class Connection:
     tools_sent: ToolsSent = ToolsSent.ALL
     hooks: Hooks | None = None
     instructions: Instructions | None = None
+    review_skill: str = ".agents/skills/review-memory/SKILL.md"
+    """Where it finds the skill, or else the command, that reviews the project's memory."""
     settings: Sequence[Setting] = ()
     agent_setting: tuple[str, ...] = ()
     """The keys of the setting that gives the agent's shell MEMTUI_AGENT."""

@@ -54,6 +54,7 @@ _CLAUDE = Connection(
         editing_tools="Edit|Write|MultiEdit|NotebookEdit",
         start_cap=CLAUDE_START_HOOK,
     ),
+    review_skill=".claude/skills/review-memory/SKILL.md",
     settings=[Setting(("permissions", "allow"), [f"mcp__{PROGRAM}"])],
     agent_setting=("env", "MEMTUI_AGENT"),
     advice=(
@@ -90,6 +91,7 @@ _CURSOR = Connection(
         )
     ],
     layouts=["cursor"],
+    review_skill=".cursor/commands/review-memory.md",
     instructions=Instructions(
         path=".cursor/rules/memtui.mdc",
         text=_FULL_TEXT,

@@ -21,6 +21,8 @@ class Actor:
     is_agent: bool = False
     client_variable: str = ""
     """An agent client's variable that was set: why it is taken for an agent, or why a person was asked."""
+    run: str = field(default="", compare=False)
+    """For an agent, an id that stays the same through one session, if that can be told."""
 
     @property
     def confirmation(self) -> str:

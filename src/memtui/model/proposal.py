@@ -5,6 +5,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from memtui.frozen import frozen
+from memtui.model.curation import Curation
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.text.content import text_sha256
@@ -46,6 +47,8 @@ class Placement:
 class ProposalKind(StrEnum):
     MOVE = "move"
     """A file that asks for an existing memory to move."""
+    CURATION = "curation"
+    """A file that asks for memories or blocks to be archived, moved, merged or shortened."""
     SUBMISSION = "submission"
     """A file in another tool's inbox, which is itself the text to be filed."""
     LOAD = "load"
@@ -62,7 +65,7 @@ class ProposalKind(StrEnum):
     @property
     def is_derived(self) -> bool:
         """Whether memtui works it out, so that it has no file of its own."""
-        return self not in (ProposalKind.MOVE, ProposalKind.SUBMISSION)
+        return self not in (ProposalKind.MOVE, ProposalKind.CURATION, ProposalKind.SUBMISSION)
 
 
 @frozen
@@ -111,6 +114,12 @@ class Proposal:
     """For an unreviewed change, the approved text. If there is no `subject`, that text was removed."""
     parts: tuple["Proposal", ...] = ()
     """For a file of several texts that was added or removed as a whole, the change to each."""
+    curation: Curation | None = None
+    """A curation has no `subject`, and its `to` is the highest layer that it changes."""
+    run: str = ""
+    """The same for all that one run of an agent has proposed."""
+    drafted_by: str = ""
+    """The program that memtui asked for its text, if any."""
 
     @property
     def event(self) -> str:
@@ -137,6 +146,9 @@ class Proposal:
         own = text_sha256(self.text)
         if self.approved:
             return text_sha256(own + self.approved.hash)
+        if self.curation:
+            hashes = [cited.memory.hash for cited in self.curation.all_cited if cited.memory]
+            return text_sha256(own + "".join(hashes))
         if self.kind is ProposalKind.MOVE and self.subject:
             return text_sha256(own + self.subject.hash)
         return own

@@ -14,13 +14,13 @@ from memtui.layouts.tool_definitions import missing_tools
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.model.proposal import Proposal, ProposalKind
 from memtui.model.snapshot import ParsedFile, Snapshot, StoreContext
 from memtui.snapshot.blocks import marked_blocks
 from memtui.snapshot.derived_state import with_derived_state
 from memtui.snapshot.instructions import are_only_notes, find_instructions
 from memtui.snapshot.parsing import Progress, parse_all, parse_changed, unreadable
 from memtui.snapshot.profiles import NATIVE, heaviest_first, profiles_of
+from memtui.snapshot.proposal_subjects import names_in, with_subjects
 from memtui.snapshot.start_hook import hooks_of, with_start_hooks
 from memtui.text.content import Text
 
@@ -160,12 +160,10 @@ def _completed(snapshot: Snapshot, layouts: Sequence[Layout], files: Sequence[Pa
     findings += _duplicate_ids(memories)
 
     written = [proposal for file in files for proposal in file.proposals]
-    names = [proposal.subject_name for proposal in written] + [
-        use.memory for file in files for use in file.uses
-    ]
+    names = [*names_in(written), *(use.memory for file in files for use in file.uses)]
     snapshot = replace(snapshot, marked_blocks=marked_blocks(snapshot, names))
     memories += snapshot.marked_blocks
-    proposals = _with_subjects(written, memories)
+    proposals = with_subjects(written, memories)
     return replace(snapshot, proposals=tuple(proposals), profiles=tuple(profiles), findings=tuple(findings))
 
 
@@ -223,38 +221,6 @@ def read_text(readers: Sequence[FileReader], path: str, text: Text | None) -> Pa
     if reader and text:
         return reader.read(path, text)
     return ParsedFile(None)
-
-
-def _with_subjects(proposals: Sequence[Proposal], memories: Sequence[Memory]) -> list[Proposal]:
-    """Give each proposal to move a memory the memory that it names."""
-    if not proposals:
-        return []
-    wanted = {proposal.subject_name for proposal in proposals}
-    by_name: dict[str, list[Memory]] = {}
-    for memory in memories:
-        if memory.id in wanted or memory.path in wanted:
-            for name in {memory.id, memory.ref}:
-                by_name.setdefault(name, []).append(memory)
-    linked = []
-    for proposal in proposals:
-        if proposal.kind is ProposalKind.MOVE and proposal.subject_name:
-            linked.append(_with_subject(proposal, by_name.get(proposal.subject_name, [])))
-        else:
-            linked.append(proposal)
-    return linked
-
-
-def _with_subject(proposal: Proposal, candidates: Sequence[Memory]) -> Proposal:
-    if len(candidates) > 1:
-        candidates = [memory for memory in candidates if not memory.is_archived] or candidates
-        candidates = [memory for memory in candidates if memory.hash == proposal.subject_sha256] or candidates
-    if len(candidates) == 1:
-        subject = candidates[0]
-        layer = subject.layer if proposal.new_text else proposal.to
-        return replace(proposal, subject=subject, title=subject.title, to=layer)
-    problem = "several memories have the id" if candidates else "no memory has the id"
-    error = f"{proposal.path}:1: {problem} {proposal.subject_name}; set `subject` to a path, or reject it"
-    return replace(proposal, error=proposal.error or error)
 
 
 def _duplicate_ids(memories: Sequence[Memory]) -> Iterator[Finding]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from memtui.curator.curator import Applied
     from memtui.curator.editor import DraftFile
     from memtui.ui.dialogs.dialog import Dialog
-    from memtui.ui.dialogs.review import Field, Values
+    from memtui.ui.dialogs.review import Field, ReviewDialog, Values
 
 Answer = TypeVar("Answer")
 SomeView = TypeVar("SomeView", bound=View)
@@ -96,7 +96,12 @@ class AppScreen(Protocol):
         """Open a dialog and return its answer, or None if it was cancelled."""
 
     async def review(
-        self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
+        self,
+        verb: str,
+        build: Callable[[Values], Intent],
+        fields: Sequence[Field] = (),
+        notice: str = "",
+        form: Callable[..., ReviewDialog] | None = None,
     ) -> Applied | None:
         """Show a form with a preview of the change, and apply the change if the person agrees."""
 

@@ -3,6 +3,7 @@
 from memtui.ui.action import Action, Topic
 from memtui.ui.features.budget import actions as budget
 from memtui.ui.features.changes import actions as changes
+from memtui.ui.features.drafting import actions as drafting
 from memtui.ui.features.governance import actions as governance
 from memtui.ui.features.health import actions as health
 from memtui.ui.features.inbox import actions as inbox
@@ -15,6 +16,7 @@ from memtui.ui.features.setup import actions as setup
 _MODULES = (
     budget,
     changes,
+    drafting,
     governance,
     health,
     inbox,

@@ -1,6 +1,7 @@
 """The form fields that several features share."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from memtui.actions.engine.moving import MoveOptions
@@ -12,6 +13,10 @@ from memtui.ui.styles import line
 
 NO_YES = ("no", "yes")
 REASON = Field("reason", "Reason", placeholder="kept in the audit entry")
+
+PLACE_FIELDS = ("into", "paths", "section", "line")
+DRAFTED_BY = "drafted_by"
+"""Among a form's values, the program whose draft is in it. It has no field."""
 
 _LOADS = {"default": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
 _WORKSTREAMS_IN_HINT = 4
@@ -64,7 +69,8 @@ def _workstream_hint(snapshot: Snapshot) -> str:
 
 
 def move_options(values: Values) -> MoveOptions:
-    """Read what the person entered in the fields from `move_fields`."""
+    """Read what the person entered in the fields from `move_fields`. A form may leave some out."""
+    values = defaultdict(str, values)
     sources = [source.strip() for source in values["sources"].split(",")]
     justification = Justification(
         workstream=values["workstream"].strip(),
@@ -82,6 +88,7 @@ def move_options(values: Values) -> MoveOptions:
         justification=justification,
         reason=values["reason"],
         override=values["override"] == "yes",
-        load=_LOADS[values["load"]],
+        load=_LOADS.get(values["load"]),
         placement=placement,
+        drafted_by=values[DRAFTED_BY],
     )

@@ -19,6 +19,7 @@ MEANINGS = {
     "d": "Show the diff, or the history",
     "space": "Select the row",
     "A": "Select all",
+    "S": "Select the row's group",
     "f": "Choose what is listed",
     "o": "Sort",
     "t": "Show it the other way",

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from memtui.queries.reach import wording
     from memtui.ui.dialogs import dialog as dialogs, review as forms
     from memtui.ui.dialogs.dialog import Dialog
-    from memtui.ui.dialogs.review import Field, Values
+    from memtui.ui.dialogs.review import Field, ReviewDialog, Values
     from memtui.ui.features.changes.view import ChangesView
     from memtui.ui.features.setup import consent
 else:
@@ -360,9 +360,15 @@ class MainScreen(Screen[None]):
     # Writing
 
     async def review(
-        self, verb: str, build: Callable[[Values], Intent], fields: Sequence[Field] = (), notice: str = ""
+        self,
+        verb: str,
+        build: Callable[[Values], Intent],
+        fields: Sequence[Field] = (),
+        notice: str = "",
+        form: Callable[..., ReviewDialog] | None = None,
     ) -> Applied | None:
-        dialog = forms.ReviewDialog(self.backend, self._write, verb, build, fields)
+        form = form or forms.ReviewDialog
+        dialog = form(self.backend, self._write, verb, build, fields)
         dialog.notice = notice or self._form_notice
         with self.working("Preparing the preview"):
             await dialog.prepare()

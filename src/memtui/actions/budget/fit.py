@@ -18,12 +18,12 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import stage_archive
 from memtui.errors import Stale
 from memtui.frozen import frozen
+from memtui.model.destination import Destination
 from memtui.model.layer import Layer, Load
 from memtui.queries.budget.fit import FitPlan
 from memtui.queries.budget.slimming.indexes import fold_group_of
 from memtui.queries.budget.slimming.sharing import shared_pointer
 from memtui.queries.budget.slimming.step import Moves, Step, Way
-from memtui.queries.lifecycle.places import Destination
 from memtui.text.content import line_end, with_line_end
 from memtui.text.display import counted, quoted
 

@@ -12,13 +12,14 @@ from memtui.errors import UsageError
 from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.protocol import Draft, RulePlaces, paths_header
+from memtui.model.destination import Destination
 from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import HOME
 from memtui.model.proposal import Placement
 from memtui.queries.budget.globs import folder_of_globs
-from memtui.queries.lifecycle.places import Destination, title_for
+from memtui.queries.lifecycle.places import title_for
 from memtui.text.arranging import (
     as_page,
     split_title,

@@ -6,9 +6,9 @@ from memtui.actions.budget.new_places import NeedsInput
 from memtui.actions.engine import gates
 from memtui.actions.engine.staging import Staging
 from memtui.layouts.protocol import USER_FILE, USER_RULE
+from memtui.model.destination import Destination
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle import places
-from memtui.queries.lifecycle.places import Destination
 
 Offered = Mapping[str, set[str]]
 """The places that could take the text, each with the options that it uses."""

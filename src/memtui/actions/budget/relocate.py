@@ -21,13 +21,14 @@ from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.protocol import USER_FILE, USER_RULE
 from memtui.model.audit_names import MOVE_UP
+from memtui.model.destination import Destination
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Placement
 from memtui.queries.budget.globs import named_globs
 from memtui.queries.lifecycle import places
-from memtui.queries.lifecycle.places import Destination, text_to_move, why_not_movable
+from memtui.queries.lifecycle.places import text_to_move, why_not_movable
 from memtui.queries.reach.routes import reach_of
 from memtui.snapshot.blocks import body_as_block
 from memtui.text.arranging import as_page, gathered

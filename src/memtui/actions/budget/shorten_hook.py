@@ -7,6 +7,7 @@ from memtui.actions.engine import gates
 from memtui.actions.engine.amending import stage_amendment
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import find_memories
+from memtui.actions.engine.omissions import check_rewrite
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused
@@ -29,6 +30,7 @@ class ShortenHook(Intent):
     """The new hook, or the whole new entry. With None, memtui words it."""
     reason: str = ""
     expect: tuple[str, ...] = ()
+    drafted_by: str = ""
 
     audit = AuditAction("shorten-hook")
 
@@ -47,6 +49,11 @@ class ShortenHook(Intent):
         staging.check(gates.change_gates(staging, entry))
         staging.check(gates.change_gates(staging, hook.note))
         staging.check(gates.secret_gate(text, "your text, line "))
+
+        if self.drafted_by:
+            staging.note_foreign_text(self.drafted_by)
+        if staging.staged.has_foreign_text:
+            check_rewrite(staging, [entry], [new_entry])
 
         staging.rewrite(entry, new_entry)
         record_rewritten(staging, entry.holder)

@@ -25,6 +25,7 @@ An agent proposes a change, and a person reviews it in memtui:
   memtui add TITLE --body TEXT                   write a note
   memtui propose ID --to LAYER --why TEXT        ask to move a memory
   memtui propose ID --text TEXT --why TEXT       ask to edit one
+  memtui propose ID --action archive --why TEXT  ask to archive one; or move, merge, shorten
   memtui inbox send TEXT                         ask for anything else"""
 
 _SHORTEST_HASH = 7

@@ -31,6 +31,8 @@ class MoveOptions:
     override: bool = False
     load: Load | None = None
     placement: Placement = field(default_factory=Placement)
+    drafted_by: str = ""
+    """The program whose draft the new text started from, if any."""
 
     def justification_over(self, proposed: Justification, body: str = "") -> Justification:
         """Add the reviewer's justification to the proposed one.

@@ -11,8 +11,13 @@ from memtui.text.frontmatter import set_keys
 
 
 def close_proposals(staging: Staging, memory: Memory) -> None:
+    """Remove the proposals that have no point once this memory is archived."""
     for proposal in _proposals_about(staging, memory):
         staging.workspace.put(proposal.path, None)
+    for proposal in staging.base.proposals:
+        curation = proposal.curation
+        if curation and [subject.ref for subject in curation.subjects] == [memory.ref]:
+            staging.workspace.put(proposal.path, None)
 
 
 def update_proposals(staging: Staging, old: Memory, new: Memory, moved_to: Layer | None = None) -> None:

@@ -250,7 +250,10 @@ def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snap
 
             before, after = _update_indexes(staging)
             after = staging.completed(after)
-            stage_attestations(staging, before, after, intent.audit)
+            audit = intent.audit
+            if staging.staged.has_foreign_text:  # to approve a new text is to have read it
+                audit = replace(audit, is_written_by_hand=True)
+            stage_attestations(staging, before, after, audit)
         edits = staging.workspace.edits()
     staging.check(gates.writing_gates(staging, edits, outcome.reason))
     staging.check(region_checks(staging, edits))
@@ -299,9 +302,12 @@ def _build_change(intent: Intent, staging: Staging, outcome: Outcome, privacy: P
     assert action in intent.audit.names
     entry = staging.entry
     overrides = [check.name for check in staging.staged.checks if check.verdict is Verdict.OVERRIDDEN]
+    summary = outcome.summary
+    if staging.staged.drafted_by:
+        summary += f" (model-drafted by {', '.join(staging.staged.drafted_by)})"
     return Change(
         action=action,
-        summary=outcome.summary,
+        summary=summary,
         edits=tuple(privacy.edits),
         subjects=tuple(entry.subjects),
         reason=outcome.reason.strip(),

@@ -1,6 +1,7 @@
 """What a planner works with while it puts a Change together."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
@@ -54,6 +55,9 @@ class Staged:
     typed_workstreams: set[str] = field(default_factory=set)
     attested_hashes: set[str] = field(default_factory=set)
     regenerate: Regenerate = Regenerate.AFFECTED
+    has_foreign_text: bool = False
+    drafted_by: dict[str, None] = field(default_factory=dict)
+    """Used as a set that keeps its order."""
 
 
 class Staging:
@@ -70,6 +74,7 @@ class Staging:
         self.layouts = layouts_of(base, self.context)
         self.entry = EntryDraft(base)
         self.staged = Staged()
+        self._about = ""
         self._last_reading: Reading | None = None
         self._parsed_files: dict[str, ParsedFile] = {}
 
@@ -81,7 +86,16 @@ class Staging:
     def check(self, checks: Iterable[Check], about: str = "") -> None:
         """Add lines to the checklist. In a batch, `about` is the title of the item that they are for."""
         for check in checks:
-            self.staged.checks[replace(check, about=about)] = None
+            self.staged.checks[replace(check, about=self._about or about)] = None
+
+    @contextmanager
+    def about(self, title: str) -> Iterator[None]:
+        """Label all the checks that are added inside, as when one item of a batch runs another planner."""
+        self._about = title
+        try:
+            yield
+        finally:
+            self._about = ""
 
     def warn(self, name: str, message: str, about: str = "") -> None:
         self.check([Check(name, Verdict.WARNING, message)], about)
@@ -117,6 +131,16 @@ class Staging:
     def note_rearranged(self) -> None:
         """Note that text which leaves a file may still load, as by an import. The effect says if it does."""
         self.staged.is_rearranged = True
+
+    def note_foreign_text(self, drafted_by: str = "") -> None:
+        """Note that an agent wrote the new text, or that a model drafted it, and the person only reads it.
+
+        The checklist then lists what it invents, and the audit entry names a model's draft as one.
+        """
+        self.staged.has_foreign_text = True
+        self.require_confirmation()
+        if drafted_by:
+            self.staged.drafted_by[drafted_by] = None
 
     def note_quote(self, path: str) -> None:
         """Note that the Change takes text from a file that it does not change. That file may be private."""

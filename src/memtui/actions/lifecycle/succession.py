@@ -93,8 +93,7 @@ def link_successors(
     check_rewrite(staging, olds, [new.text for new in successors])
     new_places = [_cite_predecessors(staging, new, olds) for new in successors]
     old_places = move_to_archive(staging, olds, successors)
-    # This number pairs the old memories with their successors within the audit entry.
-    pair = str(len(staging.entry.subjects) + 1)
+    pair = next_pair(staging)
     inherits_always = are_new and any(old.load is Load.ALWAYS for old in olds)
     for new, place in zip(successors, new_places, strict=True):
         linked = staging.memory_at(place)
@@ -103,6 +102,11 @@ def link_successors(
         update_proposals(staging, new, linked)
     for old, place in zip(olds, old_places, strict=True):
         record_move(staging, old, place, {Mark.REPLACED: pair})
+
+
+def next_pair(staging: Staging) -> str:
+    """Return a number that pairs old memories with their successors within the audit entry."""
+    return str(len(staging.entry.subjects) + 1)
 
 
 def _cite_predecessors(staging: Staging, new: Memory, olds: Sequence[Memory]) -> Place:

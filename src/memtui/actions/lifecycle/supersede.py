@@ -21,7 +21,7 @@ from memtui.frozen import frozen
 from memtui.layouts.leaving_text import without_regions
 from memtui.layouts.protocol import Draft
 from memtui.model.change import Mark
-from memtui.model.layer import LADDER, Layer, Load
+from memtui.model.layer import BY_REVIEW, LADDER, Layer, Load
 from memtui.model.memory import Memory, highest_layer
 from memtui.model.proposal import Justification
 from memtui.model.snapshot import Snapshot
@@ -54,6 +54,8 @@ class Supersede(Intent):
             return self._with_later_changes(staging, self.since).stage(staging)
         olds = find_memories(staging, self.olds, self.expect)
         staging.require_confirmation()
+        if self.options.drafted_by:
+            staging.note_foreign_text(self.options.drafted_by)
         if bool(self.successors) == bool(self.text.strip()):
             raise UsageError("name a successor, or write its text")
         if self.successors:
@@ -136,7 +138,7 @@ def _rewrite_in_place(staging: Staging, old: Memory, text: str) -> str:
     new = staging.memory_at(staging.rewrite(old, text))
     staging.check(warnings.about_text(staging.base, new))
     check_rewrite(staging, [old], [text])
-    pair = "1"
+    pair = succession.next_pair(staging)
     record_move(staging, old, archived, {Mark.REPLACED: pair})
     staging.entry.record(new, marks=succession.successor_marks(pair, new, [old]))
     update_proposals(staging, old, new)
@@ -157,7 +159,7 @@ def _rewrite_blocks(staging: Staging, olds: Sequence[Memory], text: str) -> str:
         new = staging.memory_at(staging.rewrite(first, text))
         staging.check(warnings.about_text(staging.base, new, olds))
         check_rewrite(staging, olds, [text])
-        pair = "1"
+        pair = succession.next_pair(staging)
         for old, place in zip([first, *others], [first_place, *other_places], strict=True):
             record_move(staging, old, place, {Mark.REPLACED: pair})
             staging.note_copy(old, new)
@@ -195,7 +197,7 @@ def _make_drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Dr
     header = read_header(text)
     old_sources = dict.fromkeys(source for old in olds if not old.is_entry for source in old.sources)
     sources = (*old_sources, *header.items("sources"))
-    justification = Justification(highest.workstream, sources, enforced_by=highest.enforced_by)
+    justification = Justification(highest.workstream, sources, enforced_by=_inherited_enforcement(highest))
     typed_keys = {key: header.text(key) for key in ("kind", "description", "when") if header.text(key)}
     drafts = []
     for typed_title, body in _split_at_titles(with_lf(text[header.body_start :])):
@@ -229,6 +231,13 @@ def _split_at_titles(text: str) -> list[tuple[str, str]]:
         body_start = start + 1 if start in titles else start
         parts.append((titles.get(start, ""), "\n".join(outline.lines[body_start:end]).strip("\n")))
     return parts
+
+
+def _inherited_enforcement(old: Memory) -> str:
+    """A section of a rule file is in force with no check named, so a new wording of it needs none."""
+    if old.is_entry and old.layer is Layer.POLICY:
+        return old.enforced_by or BY_REVIEW
+    return old.enforced_by
 
 
 def _inherited_load(old: Memory) -> Load:

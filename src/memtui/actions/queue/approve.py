@@ -8,16 +8,19 @@ from memtui.actions.engine.amending import fitted
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import describe_proposals, find_proposals, label
 from memtui.actions.engine.moving import MoveOptions
-from memtui.actions.engine.omissions import about_omissions
+from memtui.actions.engine.omissions import about_inventions, about_omissions
 from memtui.actions.engine.open_proposals import update_proposals
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.accept import stage_accept
 from memtui.actions.lifecycle.succession import stage_move_and_supersede
+from memtui.actions.queue.curation import about_earlier_rejection, overlap_gate, stage_curation
 from memtui.actions.queue.suggested_sentence import stage_sentence
+from memtui.errors import UsageError
 from memtui.frozen import frozen
 from memtui.model.audit_names import APPROVE
 from memtui.model.change import Check
+from memtui.model.curation import Cited
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, highest_layer
 from memtui.model.proposal import Justification, Placement, Proposal, ProposalKind
@@ -44,13 +47,17 @@ class Approve(Intent):
     """The hash of each proposal as it was reviewed."""
     is_shown: bool = False
     """The person will see this plan before it is applied, so they need not give a hash."""
+    keeps_other: bool = False
+    """Of the two passages of a claim, keep the one that it would archive."""
 
     audit = AuditAction(APPROVE)
 
     def stage(self, staging: Staging) -> Outcome:
         proposals = self._find_and_check(staging)
+        overlaps = list(overlap_gate(staging.base, proposals))
+        staging.check(overlaps)
         layers = []
-        for proposal in proposals:
+        for proposal in () if overlaps else proposals:
             layer = self._stage_proposal(staging, proposal, label(proposal, proposals))
             if layer:
                 layers.append(layer)
@@ -60,12 +67,14 @@ class Approve(Intent):
             staging.require_confirmation()
         return Outcome(
             self._summary(proposals, layers),
-            self.options.reason,
+            self.options.reason or _reason_of_curation(proposals),
             is_automatic=self._is_as_suggested(proposals),
         )
 
     def _find_and_check(self, staging: Staging) -> list[Proposal]:
         proposals = find_proposals(staging, self.names)
+        if self.keeps_other:
+            proposals = [_keeping_the_other(proposal) for proposal in proposals]
         ids = (find_proposal(staging.base, name).id for name in self.names)
         expected_hashes = dict(zip(ids, self.expect, strict=False))
         for proposal in proposals:
@@ -89,6 +98,8 @@ class Approve(Intent):
             return proposal.to
         if proposal.to and not proposal.kind.is_derived:
             staging.check(gates.self_approval_gate(staging, proposal.author, self.to or proposal.to), about)
+        if proposal.kind is ProposalKind.CURATION:
+            return self._stage_curation(staging, proposal, about)
         # An earlier approval in the batch may have moved this one's memory, or granted it already.
         snapshot = staging.snapshot()
         current = next((other for other in snapshot.proposals if other.id == proposal.id), None)
@@ -98,6 +109,17 @@ class Approve(Intent):
             _stage_edit(staging, current, current.subject, about)
             return current.subject.layer
         return self._stage_move(staging, snapshot, current, current.subject, about)
+
+    def _stage_curation(self, staging: Staging, proposal: Proposal, about: str) -> Layer | None:
+        if self.to or self.options.justification.supersedes:
+            raise UsageError(f"{proposal.id} can only be approved as it is; edit it, or reject it")
+        if proposal.error:
+            return None
+        staging.advise(about_earlier_rejection(staging.base, proposal), about)
+        stage_curation(staging, proposal, self.options, about)
+        staging.workspace.put(proposal.path, None)
+        staging.entry.record_proposal(proposal)
+        return proposal.to
 
     def _route(
         self, staging: Staging, snapshot: Snapshot, proposal: Proposal, about: str
@@ -151,6 +173,8 @@ class Approve(Intent):
         first = proposals[0]
         if first.kind is ProposalKind.UNREVIEWED and len(proposals) == 1:
             return f"Accept that {what} was {first.event}"
+        if first.curation and len(proposals) == 1:
+            return f"Approve: {first.curation.title}"
         if first.new_text and len(proposals) == 1:
             return f"Approve an edit of {what}"
         if self.to and self.to is not first.to:
@@ -167,13 +191,33 @@ def _proposal_gates(proposal: Proposal, expected_hash: str) -> Iterator[Check]:
     if proposal.error:
         yield gates.blocked("unreadable", proposal.error)
     yield from gates.hash_gate(proposal.hash, expected_hash)
-    memory = proposal.subject
-    if proposal.kind is ProposalKind.MOVE and memory and proposal.subject_sha256 not in ("", memory.hash):
+    for memory in _edited_since(proposal):
         message = f"{memory.path} was edited after it was proposed; read it as it is now"
         if expected_hash:
             yield gates.warning(gates.CHANGED, message)
         else:
             yield gates.blocked(gates.CHANGED, message, needs="expect")
+
+
+def _edited_since(proposal: Proposal) -> list[Memory]:
+    cited: Sequence[Cited] = ()
+    if proposal.curation:
+        cited = proposal.curation.all_cited
+    elif proposal.kind is ProposalKind.MOVE:
+        cited = [Cited(proposal.subject_name, proposal.subject_sha256, proposal.subject)]
+    return [each.memory for each in cited if each.memory and each.sha256 not in ("", each.memory.hash)]
+
+
+def _keeping_the_other(proposal: Proposal) -> Proposal:
+    if not proposal.curation or not proposal.curation.counterpart:
+        raise UsageError(f"{proposal.id} is not about two passages, so there is no other one to keep")
+    return replace(proposal, curation=proposal.curation.keeping_the_other())
+
+
+def _reason_of_curation(proposals: Sequence[Proposal]) -> str:
+    """Return the proposer's why, so that the log says why a text was retired."""
+    first, *others = proposals
+    return first.justification.why if first.curation and not others else ""
 
 
 def _about_length(staging: Staging, proposals: Sequence[Proposal], to: Layer | None) -> Iterator[Check]:
@@ -200,6 +244,7 @@ def _stage_edit(staging: Staging, proposal: Proposal, old: Memory, about: str) -
     for message in loosenings(old.text, text):
         staging.warn("loosens", message, about)
     staging.advise(about_omissions([old], [text]), about)
+    staging.advise(about_inventions([old], [text]), about)
     staging.workspace.put(proposal.path, None)
     edited = staging.memory_at(staging.rewrite(old, keep_line_ends(old.text, fitted(old, text))))
     if not old.is_block:

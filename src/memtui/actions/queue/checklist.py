@@ -1,9 +1,10 @@
 """The queue: every proposal with its checklist, riskiest first."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
+from memtui.actions.engine.omissions import INVENTS, lacks_rule
 from memtui.actions.engine.quick_checks import quick_checks
 from memtui.actions.queue.approve import Approve, superseded_by, with_real_destination
 from memtui.frozen import frozen
@@ -15,7 +16,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.bodies import body_without_title
 from memtui.queries.similarity.duplicates import group_rewordings
 
-_RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text")
+_RISKY_CHECKS = ("secret", "loosens", "conflict", "hidden-text", INVENTS)
 
 
 @frozen
@@ -24,12 +25,20 @@ class QueueItem:
     checks: tuple[Check, ...]
     replaces: tuple[Memory, ...] = ()
     group: str = ""
-    """If other proposals say the same in other words, the id of the first of them."""
+    """If others come from the same run, or say the same in other words, the id of the first of them."""
     group_size: int = 1
+    is_of_run: bool = False
+    """Its group is that of its run."""
 
     @property
     def is_risky(self) -> bool:
-        return self.proposal.to is Layer.POLICY or any(check.name in _RISKY_CHECKS for check in self.checks)
+        if any(check.name in _RISKY_CHECKS or lacks_rule(check) for check in self.checks):
+            return True
+        return self.proposal.to is Layer.POLICY
+
+    @property
+    def is_rewording(self) -> bool:
+        return not self.is_of_run and self.group not in ("", self.proposal.id)
 
     @property
     def is_blocked(self) -> bool:
@@ -45,7 +54,7 @@ def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
         checks = quick_checks(approval, snapshot, reviewer)
         replaces = tuple(superseded_by(snapshot, proposal))
         items.append(QueueItem(with_real_destination(snapshot, proposal), checks, replaces))
-    return _group_rewordings(sorted(items, key=_sort_key))
+    return _in_groups(sorted(items, key=_sort_key))
 
 
 def _sort_key(item: QueueItem) -> tuple[object, ...]:
@@ -68,27 +77,45 @@ def _sort_key(item: QueueItem) -> tuple[object, ...]:
     )
 
 
-def _group_rewordings(items: Sequence[QueueItem]) -> list[QueueItem]:
-    """Move each proposal that only rewords an earlier one to right after that one."""
-    first_of = _find_rewordings(items)
+def _in_groups(items: Sequence[QueueItem]) -> list[QueueItem]:
+    """Move each proposal to right after an earlier one from its run, or one that it only rewords."""
+    first_of_run = _find_runs(items)
+    first_of = _find_rewordings(items, skipped=first_of_run.keys()) | first_of_run
     groups: dict[int, list[QueueItem]] = {}
     for position, item in enumerate(items):
         groups.setdefault(first_of.get(position, position), []).append(item)
     grouped = []
-    for group in groups.values():
+    for first, group in groups.items():
         if len(group) == 1:
             grouped += group
-        else:
-            grouped += [replace(item, group=group[0].proposal.id, group_size=len(group)) for item in group]
+            continue
+        name, is_of_run = group[0].proposal.id, first in first_of_run
+        grouped += [replace(item, group=name, group_size=len(group), is_of_run=is_of_run) for item in group]
     return grouped
 
 
-def _find_rewordings(items: Sequence[QueueItem]) -> dict[int, int]:
+def _find_runs(items: Sequence[QueueItem]) -> dict[int, int]:
+    """Map an item's position to that of the first from its run, if the run has made several."""
+    runs: dict[tuple[str, str], list[int]] = {}
+    for position, item in enumerate(items):
+        proposal = item.proposal
+        if proposal.run and not proposal.held:
+            runs.setdefault((proposal.author, proposal.run), []).append(position)
+    return {position: run[0] for run in runs.values() if len(run) > 1 for position in run}
+
+
+def group_of(items: Sequence[QueueItem], proposal_id: str) -> list[str]:
+    """Return the ids of all the proposals in this one's group, or its own if it has no group."""
+    group = next((item.group for item in items if item.proposal.id == proposal_id), "")
+    return [item.proposal.id for item in items if item.group == group] if group else [proposal_id]
+
+
+def _find_rewordings(items: Sequence[QueueItem], skipped: Collection[int]) -> dict[int, int]:
     """Map an item's position to that of the first item that says the same, with the same layer and risk."""
     texts_by_request: dict[object, dict[int, str]] = {}
     for position, item in enumerate(items):
         proposal = item.proposal
-        if proposal.subject and proposal.kind is not ProposalKind.UNREVIEWED:
+        if proposal.subject and proposal.kind is not ProposalKind.UNREVIEWED and position not in skipped:
             texts = texts_by_request.setdefault((proposal.to, proposal.held, item.is_risky), {})
             offered = proposal.new_text or proposal.sentence
             texts[position] = offered or body_without_title(proposal.subject) or proposal.subject.title

@@ -95,6 +95,8 @@ def stage_short_form(
         if objection:
             raise Refused(f"{memory.id} cannot be condensed: {objection}")
 
+    if options.drafted_by:
+        staging.note_foreign_text(options.drafted_by)
     justification = _justification(staging, originals, to, options, replacing)
     suggested = suggest_short_form(memories)
     form = _complete(typed, suggested, options, justification)

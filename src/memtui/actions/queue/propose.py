@@ -1,6 +1,7 @@
 """Propose a move or an edit. The gates of the layers are checked when a person approves it."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import field, replace
 
 from memtui.actions.engine import gates, layer_gates
@@ -9,11 +10,11 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.errors import Refused, UsageError
 from memtui.frozen import frozen
-from memtui.layouts.native.proposals import format_proposal, read_proposal
+from memtui.layouts.native.proposals import HeaderKeys, format_proposal, move_keys, read_proposal
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, highest_layer
 from memtui.model.paths import PRIVATE_PROPOSALS, PROPOSALS
-from memtui.model.proposal import Justification
+from memtui.model.proposal import Justification, Proposal
 from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.queries.lookup import find_memory
@@ -98,13 +99,27 @@ def stage_proposal(
     new_text: str = "",
 ) -> None:
     """Write a proposal's file, and name the proposal in the audit entry."""
-    text = format_proposal(memory, to, staging.actor.name, justification, staging.context.today, new_text)
+    superseded = [find_memory(staging.base, name) for name in justification.supersedes]
+    request = move_keys(memory, to)
+    proposal = write_proposal(staging, proposal_id, request, [memory, *superseded], justification, new_text)
+    staging.entry.record(memory, proposal=proposal)
+
+
+def write_proposal(
+    staging: Staging,
+    proposal_id: str,
+    request: HeaderKeys,
+    named: Sequence[Memory],
+    justification: Justification,
+    new_text: str,
+) -> Proposal:
+    """Write a proposal's file, and return it as it reads."""
+    text = format_proposal(request, staging.actor, justification, staging.context.today, new_text)
     staging.check(gates.secret_gate(text, "the proposal, line "))
     staging.note_workstream(justification.workstream)
     # A proposal names its memories, and may hold their text, so it is as private as they are.
-    superseded_paths = [find_memory(staging.base, name).path for name in justification.supersedes]
-    is_private = bool(staging.context.private_files([memory.path, *superseded_paths]))
+    is_private = bool(staging.context.private_files([memory.path for memory in named]))
     folder = PRIVATE_PROPOSALS if is_private else PROPOSALS
     path = f"{folder}/{proposal_id}.md"
     staging.workspace.write(path, text)
-    staging.entry.record(memory, proposal=read_proposal(path, Text(text)).proposals[0])
+    return read_proposal(path, Text(text)).proposals[0]

@@ -10,8 +10,10 @@ from memtui.frozen import frozen
 from memtui.layouts import connecting
 from memtui.layouts.connection import PROGRAM, Connection, Instructions
 from memtui.layouts.connections import CONNECTIONS
+from memtui.layouts.review_skill import review_skill_text
 from memtui.queries.health.connections import rejected_settings
 from memtui.snapshot.profiles import profile_from
+from memtui.text.content import with_lf
 
 TOOL_NAMES = tuple(CONNECTIONS)
 """What `Connect.host` may be."""
@@ -26,6 +28,8 @@ class Connect(Intent):
     """Also block the agent's direct edits of policy files."""
     agent: str = ""
     reason: str = ""
+    review_skill: bool | None = None
+    """Add the skill that reviews the memory, or remove it. With None it is left as it is."""
 
     audit = AuditAction("connect")
 
@@ -45,6 +49,8 @@ class Connect(Intent):
             connecting.keep_out_of_git(workspace, staging.context, connection.hooks.personal_path)
         if connection.instructions:
             self._add_instructions(staging, connection.instructions, agent)
+        if self.review_skill is not None:
+            _set_review_skill(staging, connection.review_skill, self.review_skill)
 
         if not staging.context.machine.environment.finds_program(PROGRAM):
             message = (
@@ -78,6 +84,18 @@ class Connect(Intent):
             staging.warn("instructions", message)
         else:
             connecting.write_instructions(workspace, instructions, path, agent)
+
+
+def _set_review_skill(staging: Staging, path: str, is_wanted: bool) -> None:
+    workspace = staging.workspace
+    text = review_skill_text(path)
+    if not workspace.exists(path):
+        if is_wanted:
+            workspace.write(path, text)
+    elif with_lf(workspace.content(path)).strip() != text.strip():
+        staging.warn("skill", f"{path} is not memtui's text, so it is left as it is")
+    elif not is_wanted:
+        workspace.put(path, None)
 
 
 def connect_choices() -> dict[str, Connect]:

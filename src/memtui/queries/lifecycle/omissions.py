@@ -13,6 +13,7 @@ from memtui.queries.similarity.rewording import Rewording
 from memtui.text.blocks.tree import Kind
 from memtui.text.commands_and_paths import URL, commands_in, paths_in
 from memtui.text.display import one_line
+from memtui.text.frontmatter import read_header
 from memtui.text.links import links_in
 from memtui.text.numbers import Number, numbers_in
 from memtui.text.passages import Passage, passages_of
@@ -69,6 +70,14 @@ def omissions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission
         *(Omission(Lacking.LINK, link) for link in _lacking_links(olds, new_text)),
     ]
     return list(dict.fromkeys(found))
+
+
+def inventions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission]:
+    """List what the new texts have and the old memories lack. A rule in other words is no invention."""
+    highest = max(olds, key=lambda old: old.layer.rank)
+    news = [replace(highest, text=text, body=text[read_header(text).body_start :]) for text in new_texts]
+    found = omissions(news, [old.text for old in olds])
+    return [omission for omission in found if omission.kind is not Lacking.REWORDED]
 
 
 def _passages(text: str) -> list[Passage]:

@@ -1,7 +1,6 @@
 """Tell where memories and blocks can move to, and which text would move."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from textwrap import dedent
 
 from memtui.layouts.leaving_text import without_regions
@@ -36,23 +35,6 @@ INPUTS = {
     FILE: {"title", "file", "when", "section"},
 }
 """For each of those places, the fields of a Destination that it uses."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Destination:
-    """Where text moves to. If `into` is empty, the other fields decide the place."""
-
-    to: Layer | None = None
-    into: str = ""
-    paths: tuple[str, ...] = ()
-    """The globs of the files for which it loads."""
-    file: str = ""
-    """A Markdown file. For the place `folder`, it can be the folder alone."""
-    when: str = ""
-    """When an agent should read it."""
-    section: str = ""
-    title: str = ""
-    """It also names a new file or skill. By default it is the text's own title, or its section's."""
 
 
 def why_not_movable(memory: Memory) -> str:

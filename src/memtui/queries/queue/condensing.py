@@ -16,6 +16,8 @@ def why_only_whole(proposal: Proposal, to: Layer | None = None) -> str:
     """Say why a proposal cannot be approved as a short form in that layer, or return ""."""
     if proposal.kind is ProposalKind.UNREVIEWED:
         return "it is in effect already"
+    if proposal.curation:
+        return f"it asks to {proposal.curation.action} text, and not to promote any"
     if proposal.new_text:
         return "it is an edit"
     if proposal.error or not proposal.subject or not proposal.to:
@@ -28,15 +30,19 @@ def why_only_whole(proposal: Proposal, to: Layer | None = None) -> str:
 
 def why_not_lower(proposal: Proposal) -> str:
     """Say why a proposal cannot be approved into a lower layer, or return ""."""
+    if proposal.curation:
+        return "it asks for no promotion"
     if not proposal.to or proposal.to.rank <= 0 or proposal.kind is ProposalKind.UNREVIEWED:
         return "there is no layer below the one that it asks for"
     return ""
 
 
 def proposed_tokens(proposal: Proposal) -> int:
-    """Estimate the size of the text that approval would put in place. For a removal, that is 0."""
+    """Estimate the size of the text that approval is about. For an unreviewed removal, that is 0."""
     if proposal.new_text or proposal.sentence:
         return estimate_tokens(proposal.new_text or proposal.sentence)
+    if proposal.curation:
+        return sum(memory.tokens for memory in proposal.curation.subjects)
     if proposal.parts:
         return sum(proposed_tokens(part) for part in proposal.parts)
     return proposal.subject.tokens if proposal.subject else 0

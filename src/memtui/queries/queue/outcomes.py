@@ -1,5 +1,6 @@
 """Find what happened to one author's proposals, and why."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
 from memtui.frozen import frozen
@@ -38,7 +39,10 @@ def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
     titles = {memory.id: memory.title for memory in snapshot.memories}
     log = snapshot.context.audit
     for entry in reversed(log.in_effect):
-        for outcome in (*_reviewed_in(entry, author, titles), *_closed_in(log, entry, author, titles)):
+        removed = list(_closed_in(log, entry, author, titles))
+        # A curation is about no single memory, so only its file has its title.
+        known_titles = ChainMap(titles, {outcome.id: outcome.title for outcome in removed})
+        for outcome in (*_reviewed_in(entry, author, known_titles), *removed):
             by_id.setdefault(outcome.id, outcome)
     return list(by_id.values())
 

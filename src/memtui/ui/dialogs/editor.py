@@ -20,10 +20,13 @@ _SAVE_EVERY_SECONDS = 1
 class EditorDialog(Dialog[str]):
     """Edits a draft. Control characters and invalid bytes appear as escapes, so that none is lost."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "save"), Binding("ctrl+g", "ask_model")]
 
-    def __init__(self, title: str, draft: DraftFile) -> None:
+    def __init__(self, title: str, draft: DraftFile, offers_model: bool = False) -> None:
         super().__init__(title)
+        self._offers_model = offers_model
+        self.asks_model = False
+        """Whether it was left in order to ask for a model's draft."""
         self._draft = draft
         self._area = TextArea(escape(with_lf(draft.text)), compact=True, show_line_numbers=True)
 
@@ -45,7 +48,15 @@ class EditorDialog(Dialog[str]):
             self.notify(visible(str(error)), severity="warning", markup=False)
 
     def hints(self) -> Sequence[Part]:
-        return [hint("ctrl+s", "save", "save"), hint("esc", "close, and keep the draft", "cancel")]
+        hints = [hint("ctrl+s", "save", "save")]
+        if self._offers_model:
+            hints.append(hint("ctrl+g", "model's draft", "ask_model"))
+        return [*hints, hint("esc", "close, and keep the draft", "cancel")]
+
+    def action_ask_model(self) -> None:
+        if self._offers_model:
+            self.asks_model = True
+            self.dismiss(self.edited)  # a form follows, so nothing is written unseen
 
     def action_save(self) -> None:
         self.answer(self.edited)

@@ -227,8 +227,11 @@ class ReviewDialog(Dialog[Applied]):
             yield marked("⚠", "warning", self.notice)
             yield Text()
         if self._plan:
-            has_tall_form = any(field.lines > 1 for field in self._fields)
-            yield from plan_page(self._plan, is_brief=has_tall_form)
+            yield from self._plan_page(self._plan)
+
+    def _plan_page(self, plan: Plan) -> Iterator[RenderableType]:
+        has_tall_form = any(field.lines > 1 for field in self._fields)
+        return plan_page(plan, is_brief=has_tall_form)
 
     def on_input_changed(self) -> None:
         self._update.request()

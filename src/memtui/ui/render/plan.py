@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rich.console import RenderableType
 from rich.text import Text
@@ -24,11 +25,13 @@ _MAX_LACKING_RULES = 12
 _VERDICT_ORDER = (Verdict.BLOCKED, Verdict.OVERRIDDEN, Verdict.WARNING, Verdict.MET)
 
 
-def plan_page(plan: Plan, is_brief: bool = False) -> Iterator[RenderableType]:
+def plan_page(
+    plan: Plan, is_brief: bool = False, leads_with_checks: bool = False
+) -> Iterator[RenderableType]:
     """Yield a plan's effect, checks and diffs. If `is_brief`, a warning about the store gets one row."""
     change = plan.change
-    yield from effect_lines(plan)
-    yield from _check_lines(plan, is_brief)
+    effect, checks = effect_lines(plan), _check_lines(plan, is_brief)
+    yield from chain(checks, effect) if leads_with_checks else chain(effect, checks)
     if len(change.edits) > _MAX_FILES_WITHOUT_SUMMARY:
         counts = Counter(edit.diff.verb for edit in change.edits)
         summary = ", ".join(f"{count:,} {verb}" for verb, count in counts.items())

@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from memtui.actions.queue.checklist import QueueItem
+from memtui.model.curation import Curation, CurationAction
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal, ProposalKind
 from memtui.queries.compare import compare
@@ -35,6 +36,8 @@ def page_title(proposal: Proposal) -> str:
     parts = [_route(proposal)]
     if proposal.author:
         parts.append(f"by {proposal.author}")
+    if proposal.drafted_by:
+        parts.insert(1, f"model-drafted by {proposal.drafted_by}")
     if proposal.created:
         parts.append(str(proposal.created))
     if proposal.held:
@@ -45,6 +48,8 @@ def page_title(proposal: Proposal) -> str:
 def _route(proposal: Proposal) -> str:
     if proposal.kind is ProposalKind.UNREVIEWED:
         return f"{proposal.to} {proposal.event} outside memtui"
+    if proposal.curation:
+        return proposal.curation.claim or proposal.curation.action
     if proposal.new_text:
         return f"an edit of a {proposal.to}"
     if not proposal.subject or not proposal.to:
@@ -62,14 +67,17 @@ def queue_row(item: QueueItem) -> tuple[Text, Text]:
         mark = Text("✗", "warning")
     else:
         mark = Text(" ")
-    is_rewording = item.group not in ("", proposal.id)
     title = line(shorten(proposal.title, 200), "muted" if proposal.held else "")
-    return Text.assemble(mark, " ", ("↳ " if is_rewording else "", "faint"), title), _row_tag(item)
+    return Text.assemble(mark, " ", ("↳ " if item.is_rewording else "", "faint"), title), _row_tag(item)
 
 
 def _row_tag(item: QueueItem) -> Text:
     proposal = item.proposal
-    if item.group == proposal.id:
+    if proposal.drafted_by:
+        return Text("model-drafted", "warning")
+    if proposal.curation:
+        return Text()
+    if item.group == proposal.id and not item.is_of_run:
         return Text(f"×{item.group_size}", "key")
     if proposal.kind is ProposalKind.UNREVIEWED:
         return Text(proposal.event, "warning")
@@ -86,6 +94,10 @@ def proposal_page(item: QueueItem, as_source: bool) -> Iterator[RenderableType]:
     memory = proposal.subject
     if proposal.kind is ProposalKind.UNREVIEWED:
         yield from _unreviewed_change_lines(proposal, as_source)
+    elif proposal.curation and not proposal.error:
+        yield _title_line(proposal.title)
+        yield from _reason_lines(proposal)
+        yield from _curation_lines(proposal.curation, proposal.new_text, as_source)
     elif memory is None:
         yield _title_line(proposal.title)
         yield Divider(proposal.path)
@@ -146,6 +158,28 @@ def _title_and_body(memory: Memory) -> tuple[str, str]:
     if heading and not any(outline.lines[: heading.index]) and memory.title in heading.title:
         return heading.title, text_below_title(outline)
     return shorten(memory.title, 300), memory.body
+
+
+def _curation_lines(curation: Curation, new_text: str, as_source: bool) -> Iterator[RenderableType]:
+    """Yield the new text, if there is one, and then each text that would leave its place."""
+    if curation.action is CurationAction.MOVE:
+        yield labelled("goes to", curation.destination.describe())
+    if new_text:
+        yield Divider("the new text")
+        yield from slow_if_long(new_text)
+        yield from body_lines(new_text, as_source)
+    verb = "replaces" if new_text else f"{curation.action}s"
+    for memory in curation.subjects:
+        yield from _passage_lines(verb, memory, as_source)
+    if curation.kept:
+        yield from _passage_lines("keeps", curation.kept, as_source)
+        yield Text.assemble((key_for("keep-other"), "key"), (" keeps the first one instead", "muted"))
+
+
+def _passage_lines(verb: str, memory: Memory, as_source: bool) -> Iterator[RenderableType]:
+    yield Divider(f"{verb} {memory.path.rpartition('/')[2]}:{memory.line}")
+    yield from slow_if_long(memory.body)
+    yield from body_lines(memory.text if as_source else memory.body, as_source)
 
 
 def _successor_lines(item: QueueItem, memory: Memory) -> Iterator[RenderableType]:

@@ -9,9 +9,9 @@ from memtui.cli.open_store import open_store
 from memtui.cli.options import OneOf, WriteFlags, ids_argument, text_or_stdin, write_options
 from memtui.cli.perform import perform
 from memtui.cli.verbs import HelpGroup, verb
+from memtui.model.destination import Destination
 from memtui.model.layer import LADDER, Layer
 from memtui.model.proposal import Placement
-from memtui.queries.lifecycle.places import Destination
 
 
 @verb(HelpGroup.CHANGE, 'memtui move vat-rounding --file docs/vat.md --when "you work on invoices"')

@@ -10,11 +10,14 @@ from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
 from memtui.model.change import Check, Verdict
+from memtui.model.memory import Memory
 from memtui.model.proposal import ProposalKind
 from memtui.queries.queue.condensing import proposed_tokens
-from memtui.text.display import counted, shorten, visible_line
+from memtui.text.display import counted, one_line, shorten, visible_line
+from memtui.text.secrets.detection import masked_text
 
 _TITLE_WIDTH = 70
+_LONGEST_PASSAGE = 300
 _LAYER_WIDTH = 11
 
 
@@ -60,10 +63,20 @@ def _print_item(item: QueueItem, checks: Sequence[Check]) -> None:
     facts = [proposal.id]
     if proposal.author:
         facts.append(f"by {proposal.author}")
-    if proposal.subject:
+    if proposal.drafted_by:
+        facts.append(f"model-drafted by {proposal.drafted_by}")
+    if proposal.subject or proposal.curation:
         facts.append("≈" + counted(proposed_tokens(proposal), "token"))
     say(" " * _LAYER_WIDTH + "  ".join(visible_line(fact) for fact in facts))
-    if item.group not in ("", proposal.id):
+    if proposal.curation and proposal.justification.why:
+        _print_detail(f"because: {proposal.justification.why}")
+    if proposal.curation and proposal.curation.kept:
+        for memory in proposal.curation.subjects:
+            _print_detail(f"archives {_passage(memory)}")
+        _print_detail(f"keeps {_passage(proposal.curation.kept)}")
+    if item.is_of_run:
+        _print_detail(f"one of {item.group_size} from one run: `memtui approve --group {item.group}`")
+    if item.is_rewording:
         _print_detail(f"a rewording of {item.group}")
     if proposal.sentence.rstrip(".") not in heading + proposal.evidence:
         _print_detail(proposal.sentence)
@@ -72,6 +85,10 @@ def _print_item(item: QueueItem, checks: Sequence[Check]) -> None:
     for check in checks:
         if check.verdict is not Verdict.MET:
             _print_detail(f"{check.verdict.glyph} {check}", "yellow")
+
+
+def _passage(memory: Memory) -> str:
+    return f"{memory.path}:{memory.line}: {shorten(one_line(masked_text(memory.body)), _LONGEST_PASSAGE)}"
 
 
 def _print_detail(text: str, colour: str | None = None) -> None:

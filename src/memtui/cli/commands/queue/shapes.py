@@ -25,4 +25,21 @@ def proposal_shape(proposal: Proposal, checks: Sequence[Check]) -> Shape:
         "event": proposal.event if proposal.kind is ProposalKind.UNREVIEWED else None,
         "sentence": proposal.sentence or None,
         "evidence": proposal.evidence or None,
+        "why": proposal.justification.why or None,
+        "drafted_by": proposal.drafted_by or None,
+        "curation": _curation_shape(proposal),
+    }
+
+
+def _curation_shape(proposal: Proposal) -> Shape | None:
+    curation = proposal.curation
+    if not curation:
+        return None
+    return {
+        "action": curation.action,
+        "subjects": [cited.id for cited in curation.cited],
+        "text": proposal.new_text or None,
+        "place": curation.destination.describe() or None,
+        "claim": curation.claim,
+        "keeps": curation.counterpart.id if curation.counterpart else None,
     }

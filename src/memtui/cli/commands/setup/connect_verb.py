@@ -18,14 +18,21 @@ from memtui.cli.verbs import HelpGroup, verb
     is_flag=True,
     help="Add a hook that refuses an agent's direct edits of policy files, if the tool has hooks.",
 )
+@click.option(
+    "--review-skill/--no-review-skill",
+    default=None,
+    help="Add, or remove, a skill with which the agent reviews this project's memory and proposes changes.",
+)
 @agent_option
 @reason_option
 @write_options
-def connect_verb(tool: str, guard: bool, agent_name: str, reason: str, flags: WriteFlags) -> None:
+def connect_verb(
+    tool: str, guard: bool, review_skill: bool | None, agent_name: str, reason: str, flags: WriteFlags
+) -> None:
     """Set up an agent's tool to use this memory.
 
     It adds memtui's MCP server to the tool's settings, and tells the agent how to use it.
     """
-    perform(open_store(), Connect(tool, guard, agent_name, reason), flags)
+    perform(open_store(), Connect(tool, guard, agent_name, reason, review_skill), flags)
     if not find_spec("mcp"):
         warn("The server needs the mcp extra, which is not installed here.")

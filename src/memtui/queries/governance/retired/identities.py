@@ -71,7 +71,7 @@ def rejected_requests(retirements: Sequence[Retirement], proposals: Sequence[Pro
     by_text = {(each.subject.proposal, each.subject.text_sha256): each for each in reversed(rejections)}
     for proposal in proposals:
         retirement = None
-        if proposal.kind is ProposalKind.MOVE:
+        if proposal.kind in (ProposalKind.MOVE, ProposalKind.CURATION):
             retirement = by_request.get(_request_of(proposal))
         elif proposal.kind in (ProposalKind.LOAD, ProposalKind.STATUS) and proposal.subject:
             retirement = by_text.get((proposal.id, proposal.subject.hash))
@@ -80,6 +80,10 @@ def rejected_requests(retirements: Sequence[Retirement], proposals: Sequence[Pro
 
 
 def _request_of(proposal: Proposal) -> tuple[object, ...]:
+    curation = proposal.curation
+    if curation:  # a second review words its reason anew, so that does not count
+        cited = tuple((each.id, each.sha256) for each in curation.all_cited)
+        return (curation.action, cited, curation.destination, words_of(proposal.new_text))
     justification = replace(proposal.justification, why=words_of(proposal.justification.why))
     subject = (proposal.subject_name, proposal.subject_sha256)
     return (*subject, proposal.to, justification, words_of(proposal.new_text))

@@ -11,15 +11,19 @@ from memtui.ui.dialogs.editor import EditorDialog
 from memtui.ui.render.parts import source_lines
 from memtui.ui.terminal import with_terminal
 
+Apply = Callable[[DraftFile], Awaitable[Applied | None]]
+
 
 async def edit_draft(
     screen: AppScreen,
     key: str,
     title: str,
     start: str,
-    apply: Callable[[DraftFile], Awaitable[Applied | None]],
+    apply: Apply,
+    ask_model: Apply | None = None,
+    skips_editor: bool = False,
 ) -> Applied | None:
-    """Open an editor on `start`, and hand the saved draft to `apply`.
+    """Open an editor on `start`, and hand the saved draft to `apply`, or to `ask_model` if the person asks.
 
     A draft that is not applied stays on disk. The next call with the same `key` opens it again.
     """
@@ -27,14 +31,15 @@ async def edit_draft(
     if draft is None or not draft.path.exists():
         draft = screen.drafts[key] = DraftFile(title, start, screen.snapshot)
     try:
-        if not await _run_editor(screen, title, draft):
+        next_step = apply if skips_editor else await _run_editor(screen, title, draft, apply, ask_model)
+        if not next_step:
             if draft.has_changes:
                 screen.tell(
                     "Your draft is kept. Open it again to go on; memtui names its file when you quit."
                 )
             return None
         await screen.reload()  # an agent may have written while the editor was open
-        applied = await apply(draft)
+        applied = await next_step(draft)
         if applied:
             draft.discard()
         elif draft.has_changes:
@@ -66,14 +71,18 @@ def keep_form_text(screen: AppScreen, title: str, text: str) -> None:
         screen.drafts.pop(title).discard()
 
 
-async def _run_editor(screen: AppScreen, title: str, draft: DraftFile) -> bool:
-    """Run the person's editor or the built-in one. Return False if they closed it without saving."""
+async def _run_editor(
+    screen: AppScreen, title: str, draft: DraftFile, apply: Apply, ask_model: Apply | None
+) -> Apply | None:
+    """Run the person's editor or the built-in one. Return the step that they chose, if any."""
     command = editor_command()
     if command:
         with_terminal(screen.app, lambda: draft.edit(command))
-        return True
-    dialog = EditorDialog(title, draft)
+        return apply
+    dialog = EditorDialog(title, draft, offers_model=ask_model is not None)
     try:
-        return await screen.ask(dialog) is not None
+        if await screen.ask(dialog) is None:
+            return None
+        return ask_model if dialog.asks_model else apply
     finally:  # also when the app quits with the dialog open
         dialog.save_draft()

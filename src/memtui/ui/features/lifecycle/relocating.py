@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from memtui.actions.budget.relocate import Relocate
+from memtui.model.destination import Destination
 from memtui.model.layer import LADDER, Layer
 from memtui.model.memory import Memory
 from memtui.model.proposal import Placement
@@ -11,7 +12,6 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.default_place import default_place
 from memtui.queries.budget.globs import folder_of_globs, named_globs
 from memtui.queries.lifecycle import places
-from memtui.queries.lifecycle.places import Destination
 from memtui.queries.lookup import find_all_named
 from memtui.text.display import one_line
 from memtui.text.outline import outline_of_file, plain

@@ -2,24 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from memtui.actions.budget.shorten_hook import ShortenHook
 from memtui.actions.lifecycle.supersede import Supersede, starting_text
+from memtui.actions.queue.drafts import successor_request
 from memtui.curator.curator import Applied
-from memtui.curator.editor import DraftFile
+from memtui.curator.editor import DraftFile, editor_command
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.hooks import Hook, hook_of, short_hook
 from memtui.queries.lookup import find_memory
 from memtui.queries.similarity.related import MIN_RELATED_PERCENT, rank_by_similarity
-from memtui.text.display import shorten
+from memtui.text.content import with_lf
+from memtui.text.display import escape, one_line, shorten, unescape
 from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker
-from memtui.ui.dialogs.review import Field
+from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.features.drafting.form import Drafting
 from memtui.ui.features.lifecycle.drafts import edit_draft
 from memtui.ui.features.lifecycle.writing import reveal_result
-from memtui.ui.forms import REASON, move_fields, move_options
+from memtui.ui.forms import DRAFTED_BY, PLACE_FIELDS, REASON, move_fields, move_options
 
 # Each of these options opens the editor. Its value is the editor's title.
 _REWRITE_OPTIONS: tuple[Option[Memory | str], ...] = (
@@ -30,6 +34,8 @@ _REWRITE_OPTIONS: tuple[Option[Memory | str], ...] = (
 _HOOK_OPTION: Option[Memory | str] = Option("Shorten its hook; the old one goes to its note…", "hook")
 _MERGE_OPTION: Option[Memory | str] = Option("Merge them into a new one…", "Write the merged memory")
 _MERGE_PAIR_OPTION: Option[Memory | str] = Option("Merge the pair into a new one…", _MERGE_OPTION.value)
+# The built-in editor has a key for this. A person with an editor of their own gets an option instead.
+_MODEL_OPTION: Option[Memory | str] = Option("Ask your agent for a draft…", "Model's draft")
 
 
 def other_memories(snapshot: Snapshot, excluded: Sequence[Memory]) -> list[Memory]:
@@ -62,7 +68,7 @@ async def supersede(screen: AppScreen) -> None:
     chosen = await _choose_successor(screen, replaced, counterpart, has_hook=hook is not None)
     if not chosen:
         return
-    if counterpart and chosen == _MERGE_PAIR_OPTION:
+    if counterpart and chosen in (_MERGE_PAIR_OPTION, _MODEL_OPTION):
         refs += (counterpart.ref,)
     if hook and chosen.value == _HOOK_OPTION.value:
         await _shorten_hook(screen, hook)
@@ -77,10 +83,15 @@ async def supersede(screen: AppScreen) -> None:
 
 
 async def _shorten_hook(screen: AppScreen, hook: Hook) -> None:
+    ref = hook.entry.ref
     fields = [Field("hook", "Hook", short_hook(screen.snapshot, hook)), REASON]
-    await screen.review(
-        "shorten", lambda values: ShortenHook(hook.entry.ref, values["hook"], values["reason"]), fields
-    )
+    request = partial(successor_request, screen.snapshot, screen.backend.curator.actor, [ref])
+    drafting = Drafting(request, lambda text: {"hook": one_line(text)})
+
+    def build(values: Values) -> ShortenHook:
+        return ShortenHook(ref, values["hook"], values["reason"], drafted_by=values[DRAFTED_BY])
+
+    await screen.review("shorten", build, fields, form=drafting.form)
 
 
 async def _choose_successor(
@@ -95,6 +106,8 @@ async def _choose_successor(
         question, options = "What replaces it?", [_HOOK_OPTION, _REWRITE_OPTIONS[0]]
     else:
         question, options = "What replaces it?", [*_REWRITE_OPTIONS]
+    if editor_command() and _HOOK_OPTION not in options:
+        options.append(_MODEL_OPTION)
     if not any(memory.is_essential for memory in replaced):
         others = other_memories(screen.snapshot, replaced)
         active = [memory for memory in others if memory.status is Status.ACTIVE]
@@ -109,13 +122,40 @@ async def _write_successor(screen: AppScreen, refs: tuple[str, ...], editor_titl
     start = starting_text([find_memory(screen.snapshot, ref) for ref in refs])
 
     async def save(draft: DraftFile) -> Applied | None:
-        return await _review(screen, Supersede(refs, text=draft.text, since=draft.since))
+        return await _review(screen, Supersede(refs, text=draft.text, since=draft.since), draft.drafted_by)
 
-    return await edit_draft(screen, f"successor {refs}", editor_title, start, save)
+    key = f"successor {refs}"
+    ask_model = partial(_review_models_draft, screen, refs)
+    if editor_title == _MODEL_OPTION.value:
+        return await edit_draft(screen, key, editor_title, start, ask_model, skips_editor=True)
+    return await edit_draft(screen, key, editor_title, start, save, ask_model)
 
 
-async def _review(screen: AppScreen, intent: Supersede) -> Applied | None:
-    fields = move_fields(screen.snapshot)
-    return await screen.review(
-        "supersede", lambda values: replace(intent, options=move_options(values)), fields
+async def _review_models_draft(screen: AppScreen, refs: tuple[str, ...], draft: DraftFile) -> Applied | None:
+    """Open a form with the text so far, ask for a draft, and check the text as the person edits it."""
+
+    def build(values: Values) -> Supersede:
+        return Supersede(refs, text=unescape(values["text"]), options=move_options(values), since=draft.since)
+
+    drafting = Drafting(
+        partial(successor_request, draft.since, screen.backend.curator.actor, refs),
+        lambda text: {"text": escape(text)},
+        asks_at_once=True,
+        drafted_by=draft.drafted_by,
     )
+    text = Field("text", "Text", escape(with_lf(draft.text)), lines=screen.app.size.height // 3)
+    others = [field for field in move_fields(screen.snapshot) if field.name not in PLACE_FIELDS]
+    try:
+        return await screen.review("supersede", build, [text, *others], form=drafting.form)
+    finally:  # also when the app quits with the form open
+        if drafting.opened:
+            typed = drafting.opened.typed_values
+            draft.drafted_by = typed[DRAFTED_BY]
+            draft.save(unescape(typed["text"]))
+
+
+async def _review(screen: AppScreen, intent: Supersede, drafted_by: str = "") -> Applied | None:
+    def build(values: Values) -> Supersede:
+        return replace(intent, options=replace(move_options(values), drafted_by=drafted_by))
+
+    return await screen.review("supersede", build, move_fields(screen.snapshot))

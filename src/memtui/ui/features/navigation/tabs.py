@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from memtui.ui.action import Action, AppScreen, Topic
 from memtui.ui.backend import Backend, Loaded
+from memtui.ui.features.drafting.waiting import is_waiting, stop_waiting
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.late import LateModule
 from memtui.ui.view import View
@@ -54,10 +55,13 @@ def cycle_tabs(screen: AppScreen, direction: int) -> None:
 def back(screen: AppScreen) -> None:
     if screen.view.back():
         return
-    if screen.view is screen.tab:
-        screen.view.clear_filters()
-    else:
+    if screen.view is not screen.tab:
         screen.leave_view()
+    elif is_waiting(screen.app):
+        stop_waiting(screen.app)
+        screen.tell("The review was cancelled.")
+    else:
+        screen.view.clear_filters()
 
 
 def _tab_action(number: int, label: str) -> Action:

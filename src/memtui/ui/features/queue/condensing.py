@@ -1,23 +1,26 @@
 """Condense proposals, memories and incidents: one form for a title, a rule and a why."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import partial
 
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.lifecycle.defaults import default_promotion, default_short_form_layer
 from memtui.actions.queue.approve import with_real_destination
 from memtui.actions.queue.approve_condensed import ApproveCondensed
 from memtui.actions.queue.condense import Condense
+from memtui.actions.queue.drafts import condense_request
 from memtui.model.layer import LADDER, Layer
 from memtui.model.memory import Memory
 from memtui.queries.inbox.incidents import incident_as_memory
 from memtui.queries.lifecycle.availability import why_not_condensable
-from memtui.queries.lifecycle.short_form import ShortForm, suggest_short_form
+from memtui.queries.lifecycle.short_form import ShortForm, read_short_form, suggest_short_form
 from memtui.queries.lookup import find_memory
 from memtui.queries.queue.condensing import why_only_whole
 from memtui.ui.action import AppScreen
 from memtui.ui.availability import check_memories, needs_row
 from memtui.ui.dialogs.review import Field, Values
+from memtui.ui.features.drafting.form import Drafting
 from memtui.ui.features.inbox.view import InboxView
 from memtui.ui.features.queue.view import QueueView
 from memtui.ui.forms import layer_field, move_fields, move_options
@@ -43,7 +46,8 @@ async def condense(screen: AppScreen) -> None:
     def build(values: Values) -> Condense:
         return Condense(names, _short_form(values), Layer(values["to"]), _options(values))
 
-    await screen.review("condense", build, await _fields(screen, originals, layers, default))
+    fields = await _fields(screen, originals, layers, default)
+    await screen.review("condense", build, fields, form=_drafting(screen, originals).form)
 
 
 def needs_condensable_proposals(screen: AppScreen) -> str:
@@ -66,7 +70,17 @@ async def approve_condensed(screen: AppScreen) -> None:
         to = Layer(values["to"])
         return ApproveCondensed(ids, _options(values), to, is_shown=True, form=_short_form(values))
 
-    await screen.review("approve", build, await _fields(screen, originals, layers, default), view.notice)
+    fields = await _fields(screen, originals, layers, default)
+    await screen.review("approve", build, fields, view.notice, form=_drafting(screen, originals).form)
+
+
+def _drafting(screen: AppScreen, originals: Sequence[Memory]) -> Drafting:
+    def fill(text: str) -> Values:
+        form = read_short_form(text)
+        # A title or a why that the draft lacks stays as it is in the form.
+        return {name: value for name, value in asdict(form).items() if value}
+
+    return Drafting(partial(condense_request, screen.snapshot, originals), fill)
 
 
 async def _fields(
@@ -89,4 +103,4 @@ def _short_form(values: Values) -> ShortForm:
 
 
 def _options(values: Values) -> MoveOptions:
-    return move_options({**values, "why": "", "line": ""})
+    return move_options({**values, "why": ""})

@@ -5,6 +5,7 @@ from dataclasses import replace
 from memtui.actions.engine.plan import Plan
 from memtui.actions.governance.accept import PutBack
 from memtui.actions.queue.approve import Approve
+from memtui.actions.queue.checklist import group_of
 from memtui.actions.queue.hold import Hold
 from memtui.actions.queue.reject import Reject
 from memtui.errors import Stale
@@ -68,6 +69,20 @@ async def approve_as_successor(screen: AppScreen) -> None:
     await screen.review("approve", build, move_fields(screen.snapshot))
 
 
+def needs_two_passages(screen: AppScreen) -> str:
+    proposal = screen.get_view(QueueView).proposal
+    return "" if proposal and proposal.curation and proposal.curation.kept else "it is not about two passages"
+
+
+async def keep_other(screen: AppScreen) -> None:
+    ids = screen.get_view(QueueView).proposal_ids
+
+    def build(values: Values) -> Approve:
+        return Approve(ids, move_options(values), is_shown=True, keeps_other=True)
+
+    await screen.review("approve", build, [REASON])
+
+
 def needs_lower_layer(screen: AppScreen) -> str:
     for proposal in screen.get_view(QueueView).proposals:
         objection = why_not_lower(proposal)
@@ -118,16 +133,15 @@ async def toggle_hold(screen: AppScreen) -> None:
     view.rows.move_to(position)
 
 
-def needs_rewordings(screen: AppScreen) -> str:
+def needs_group(screen: AppScreen) -> str:
     item = screen.get_view(QueueView).rows.current
-    return "" if item and item.group else "no other proposal says the same"
+    return "" if item and item.group else "no other proposal is from its run, or says the same"
 
 
-def select_rewordings(screen: AppScreen) -> None:
+def select_group(screen: AppScreen) -> None:
     rows = screen.get_view(QueueView).rows
     assert rows.current
-    group = rows.current.group
-    rows.marked = {item.proposal.id for item in rows.items if item.group == group}
+    rows.marked = set(group_of(rows.items, rows.current.proposal.id))
     rows.move_to(rows.cursor)  # this redraws the list and its title
 
 

@@ -18,6 +18,7 @@ from memtui.queries.queue.condensing import LONG_TOKENS, proposed_tokens
 from memtui.text.display import format_token_count
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.features.queue.summary import Summary
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.parts import age, marked
 from memtui.ui.render.plan import plan_page
 from memtui.ui.render.proposal import destination, page_title, proposal_page, queue_row
@@ -39,6 +40,11 @@ def _heading(item: QueueItem) -> str:
     proposal = item.proposal
     if proposal.held:
         return "held for later"
+    if item.is_of_run:
+        who = proposal.drafted_by or proposal.author
+        return f"{item.group_size} from one run of {who}; {key_for('select-group')} selects them"
+    if proposal.curation and not item.is_risky:
+        return "clean-up"
     if proposal.kind is ProposalKind.UNREVIEWED and (proposal.to is Layer.POLICY or not item.is_risky):
         return f"unreviewed {proposal.to}"
     if item.is_risky:

@@ -1,10 +1,11 @@
 """Connect agents, add the CI check or a state branch, and import a table."""
 
 import os
+from dataclasses import replace
 
 from memtui.actions.engine.plan import Intent
 from memtui.actions.setup.ci import SetUpCi
-from memtui.actions.setup.connect import connect_choices
+from memtui.actions.setup.connect import Connect, connect_choices
 from memtui.actions.setup.import_table import Import
 from memtui.actions.setup.init import Init
 from memtui.actions.setup.state_branch import KeepStateApart
@@ -14,6 +15,8 @@ from memtui.ui.action import AppScreen
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.features.setup.consent import ask_about_folders
+
+_SKILL_CHOICES = {"as it is": None, "add /review-memory": True, "remove": False}
 
 
 async def set_up(screen: AppScreen) -> None:
@@ -32,8 +35,17 @@ async def set_up(screen: AppScreen) -> None:
     intent = chosen.value
     if intent is None:
         await ask_about_folders(screen)
+    elif isinstance(intent, Connect):
+        await _connect(screen, intent)
     else:
         await screen.review("set up", lambda _: intent)
+
+
+async def _connect(screen: AppScreen, intent: Connect) -> None:
+    def build(values: Values) -> Connect:
+        return replace(intent, review_skill=_SKILL_CHOICES[values["skill"]])
+
+    await screen.review("set up", build, [Field("skill", "Review skill", options=list(_SKILL_CHOICES))])
 
 
 async def import_table(screen: AppScreen) -> None:

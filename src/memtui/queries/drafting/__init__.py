@@ -1,0 +1,1 @@
+"""Ask a model for a draft, and check what it answers."""
