@@ -5,10 +5,12 @@ from hypothesis import given, settings, strategies as st
 from memtui.text import plain_yaml
 
 _VALUES = st.text(st.sampled_from("ab1 -:#\"'\\[]{},&*!|>%@`?~\té\r"), max_size=6)
+_ITEMS = _VALUES | st.text(st.sampled_from("ab1:./@+-"), max_size=4).map("a{}".format)
+_LISTS = st.lists(_ITEMS, max_size=3).map(", ".join).map("[{}]".format)
 _LINES = st.builds(
     "{}: {}\n".format,
     st.sampled_from(["a", "b-c", "_d", "- e"]),
-    _VALUES | _VALUES.map('"{}"'.format) | _VALUES.map("a{}".format),
+    _VALUES | _VALUES.map('"{}"'.format) | _VALUES.map("a{}".format) | _LISTS,
 )
 
 

@@ -11,9 +11,12 @@ KeyLines = dict[tuple[str, ...], int]
 MAX_DEPTH = 20
 
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
-# 'key: some words' or 'key: "some words"', in ASCII and with nothing that YAML treats specially
+# "retry-backoff" or "commit:4be21c0"
+_ITEM = r"[A-Za-z0-9][A-Za-z0-9_./@+-]*+(?::[A-Za-z0-9_./@+-]++)*+"
+# 'key: some words', 'key: "some words"' or 'key: [a, b]', in ASCII and with nothing that YAML treats specially
 _SIMPLE_LINE = Regex(
-    r"""([A-Za-z_][A-Za-z0-9_-]{0,60}): (?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! ))\n"""
+    r"([A-Za-z_][A-Za-z0-9_-]{0,60}): "
+    rf"""(?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! )|\[({_ITEM}(?:, {_ITEM})*+)\])\n"""
 )
 # "some words", "commit:4be21c0" or "2030-01-31"
 _SAFE_UNQUOTED = Regex(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
@@ -32,7 +35,9 @@ def parse(source: str, lines: KeyLines | None = None) -> Value:
     if not source:
         return ""
     simple_lines = _SIMPLE_LINE.findall(source)
-    values: dict[str, Value] = {key: quoted or unquoted for key, quoted, unquoted in simple_lines}
+    values: dict[str, Value] = {}
+    for key, quoted, unquoted, items in simple_lines:
+        values[key] = items.split(", ") if items else quoted or unquoted
     has_repeated_key = len(values) != len(simple_lines)
     if not values or has_repeated_key or _SIMPLE_LINE.sub("", source):
         return parse_in_full(source, lines)
