@@ -2,7 +2,6 @@
 
 import pkgutil
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 
@@ -113,6 +112,8 @@ def cap_error(name: str, written: str) -> str:
     """Say what is wrong with one line of the config's `caps`, or return ""."""
     caps = all_caps()
     if name not in caps:
+        from difflib import get_close_matches  # late: only a mistake needs it
+
         nearest = get_close_matches(name, caps, n=1, cutoff=0)[0]
         return f"{name} is not a cap; did you mean {nearest}?"
     if not caps[name].overridden(written, basis=""):

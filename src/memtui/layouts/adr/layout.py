@@ -10,7 +10,6 @@ from typing import Self
 from memtui.layouts.adr.archiver import AdrArchiver
 from memtui.layouts.adr.conventions import Conventions
 from memtui.layouts.adr.discovery import RecordFolder, is_record_name, record_folders, standard_folders
-from memtui.layouts.adr.formatting import format_record
 from memtui.layouts.adr.record import FILE_NAME, NUMBERED_TITLE, AdrFile, alias, status_word
 from memtui.layouts.archiver import Place
 from memtui.layouts.document import Document
@@ -130,6 +129,8 @@ class AdrLayout(Layout):
         return self._folder_of(draft.beside) or nearest
 
     def place(self, draft: Draft, workspace: Workspace) -> Place:
+        from memtui.layouts.adr.formatting import format_record  # late: every verb imports this layout
+
         folder = self._folder_for(draft)
         paths = self._records_in(folder, workspace)
         newest = AdrFile(paths[-1], workspace.content(paths[-1])) if paths else None

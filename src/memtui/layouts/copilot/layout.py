@@ -1,6 +1,5 @@
 """The Copilot layout: its own files and other tools' together, and rules that apply to some files."""
 
-import html
 import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -254,6 +253,8 @@ class CopilotLayout(ChainLayout):
 
     def listed_skills(self) -> Iterator[LoadedFile]:
         """When the list is full, the rest are only named."""
+        import html  # late: every verb imports this layout, and few list its skills
+
         cap = self.cap(_SKILL_LIST_SIZE)
         room = cap.amount
         for name, skill in self._offered_skills().items():

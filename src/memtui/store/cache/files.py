@@ -61,7 +61,8 @@ def _code_version() -> int:
     memtui = Path(__file__).parents[2]
     times = []
     for package in _PACKAGES_THAT_SHAPE_THE_CACHE:
-        for folder, _, names in os.walk(memtui / package):
+        for folder, subfolders, names in os.walk(memtui / package):
+            subfolders[:] = [name for name in subfolders if name != "__pycache__"]
             times += [os.stat(f"{folder}/{name}").st_mtime_ns for name in names if name.endswith(".py")]
     return zlib.crc32(repr((sys.version, sorted(times))).encode())
 

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -125,6 +124,8 @@ def _read_valid_keys(content: str, lines: KeyLines) -> dict[str, Value]:
 
 def _is_home_files_in_doubt(content: str, values: dict[str, Value]) -> bool:
     """Tell whether the file may have meant `home_files: false`: misspelt, indented or given twice."""
+    from difflib import get_close_matches  # late: only a mistake needs it
+
     lines = [line for line in content.splitlines() if not line.startswith("#")]
     names = [line.partition(":")[0].strip().lower() for line in lines]
     attempts = get_close_matches("home_files", names, cutoff=0.75)
