@@ -13,7 +13,7 @@ MAX_DEPTH = 20
 _TOO_DEEP = f"it nests more than {MAX_DEPTH} levels deep"
 # "retry-backoff" or "commit:4be21c0"
 _ITEM = r"[A-Za-z0-9][A-Za-z0-9_./@+-]*+(?::[A-Za-z0-9_./@+-]++)*+"
-# 'key: some words', 'key: "some words"' or 'key: [a, b]', in ASCII and with nothing that YAML treats specially
+# 'key: some words', 'key: "some words"' or 'key: [a, b]', in ASCII and with nothing special to YAML
 _SIMPLE_LINE = Regex(
     r"([A-Za-z_][A-Za-z0-9_-]{0,60}): "
     rf"""(?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! )|\[({_ITEM}(?:, {_ITEM})*+)\])\n"""
