@@ -3,7 +3,7 @@
 import shlex
 import threading
 
-from memtui.queries.health import rules
+from memtui.queries.health import rules as health_rules
 
 RULES = "# Rules\n\n- Always wedge the clay.\n- Never open a hot kiln.\n"
 
@@ -68,7 +68,7 @@ def test_the_saving_is_what_the_fit_gives(empty, launch):
 def test_a_quick_row_waits_for_no_slow_check_and_moves_nothing(squad, launch, monkeypatch):
     app = launch(squad, (100, 40)).press("tab")
     may_end, seen = threading.Event(), []
-    findings_of = rules.findings_of
+    findings_of = health_rules.findings_of
 
     def slow(*arguments):
         assert may_end.wait(30)
@@ -85,7 +85,7 @@ def test_a_quick_row_waits_for_no_slow_check_and_moves_nothing(squad, launch, mo
         return next(y for y, row in enumerate(app.rows) if "▸" in row), app.cursor
 
     before = place_of_cursor()
-    monkeypatch.setattr(rules, "findings_of", slow)
+    monkeypatch.setattr(health_rules, "findings_of", slow)
     app.every(0.02, look)
     squad.do("inbox", "send", "The kiln is on fire", "--priority", "critical", agent="otto")
     app.wait_for("1 critical message is unread")
