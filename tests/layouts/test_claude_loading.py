@@ -82,8 +82,8 @@ def test_a_comment_in_a_list_item_or_in_html_is_sent():
 
 def test_the_edges_of_the_index_cap():
     caps = (INDEX_LINES, INDEX_SIZE)
-    assert capped_index("M", "<!-- c -->\n\n- entry\n\n" * 150, caps).text.count("entry") == 100
-    one_line = capped_index("M", "x" * 26_000, caps)
+    assert capped_index("<!-- c -->\n\n- entry\n\n" * 150, "M", caps).text.count("entry") == 100
+    one_line = capped_index("x" * 26_000, "M", caps)
     assert len(one_line.text) == 25_000 and [cut.line for cut in one_line.cut] == [1]
 
 

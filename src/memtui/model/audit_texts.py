@@ -59,7 +59,7 @@ class LoggedTexts:
         self._filled: dict[str, tuple[FileDiff, ...]] = {}
         # The walk back through the log goes only as far as it must, and any thread may continue it.
         self._walk_lock = threading.Lock()
-        self._walk = self._walk_back()
+        self._walk: Iterator[tuple[str, tuple[FileDiff, ...]]] | None = None
         self._walked: dict[str, tuple[FileDiff, ...]] = {}
 
     def chain(self, entry: Entry) -> list[Entry]:
@@ -166,6 +166,8 @@ class LoggedTexts:
     def _as_walked(self, entry: Entry) -> tuple[FileDiff, ...] | None:
         with self._walk_lock:
             if entry.id not in self._walked:
+                # It is started late because it refers to this object, which is then not freed at once.
+                self._walk = self._walk or self._walk_back()
                 for entry_id, diffs in self._walk:
                     self._walked[entry_id] = diffs
                     if entry_id == entry.id:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from enum import StrEnum
 
 from memtui.frozen import frozen
-from memtui.text.content import split_lines
 from memtui.text.regex import Regex
 
 CapCheck = Callable[[str, str], str]
@@ -33,7 +32,8 @@ class Unit(StrEnum):
         """Count the characters from the start of `text` that fit in `amount` of this unit."""
         amount = max(0, amount)
         if self is Unit.LINES:
-            return sum(len(line) for line in split_lines(text)[:amount])
+            *lines, rest = text.split("\n", amount)
+            return len(text) - len(rest) if len(lines) == amount else len(text)
         low, high = 0, min(len(text), amount)
         while low < high:
             middle = (low + high + 1) // 2

@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from memtui.model.caps import Cap
 from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
+from memtui.text.caching import cached_by_text
 from memtui.text.content import Text
 from memtui.text.tokens import estimate_tokens
 
-tokens_of = lru_cache(maxsize=256)(estimate_tokens)
+tokens_of = cached_by_text(maxsize=256)(estimate_tokens)
 """Estimates tokens, with a cache for the texts that are counted again at every refresh."""
 
 
@@ -58,8 +59,7 @@ class LoadedFile:
         return cls(path, layer, Text(text).size, tokens_of(text), text, **rest)
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(NamedTuple):
     """A line that the reader does not get, because it lies past a cap."""
 
     path: str

@@ -27,7 +27,7 @@ from memtui.text.globs import matches
 _SERIOUS_RULES = ("bad-config", OUTSIDE_FOLDER)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ParsedFile:
     """What a layout found in one file."""
 

@@ -11,11 +11,11 @@ from datetime import date
 from pathlib import Path
 
 from memtui.errors import Refused
+from memtui.model.listing import paths_below, with_path
 from memtui.model.machine import is_outside
 from memtui.model.paths import AUDIT, BOOKMARKS, HOME, LOCAL, STATE
 from memtui.model.ports import Unreadable
 from memtui.model.project_files import Listing, ProjectFiles
-from memtui.store.listing import paths_below, with_path
 from memtui.store.local_files import count_other_links, stand_in_folder
 from memtui.store.mounts import other_repository
 from memtui.store.project_listing import MAX_FOLDERS, list_project

@@ -8,13 +8,12 @@ from datetime import date
 from typing import Self
 
 from memtui.frozen import frozen
+from memtui.text.caching import cached_by_text
 from memtui.text.regex import Regex
 
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 ENCODINGS = ("utf-8", *_BOMS)
 
-# A line with its end, or a last line that has none
-_LINE = Regex(r"[^\n]*\n|[^\n]+")
 # What a byte becomes if it cannot be decoded
 SURROGATE = Regex("[\ud800-\udfff]")
 
@@ -79,7 +78,16 @@ def hashed_prefix(lines: Iterable[str], sha256: str) -> int | None:
 
 def split_lines(content: str) -> list[str]:
     """Split a text into lines that keep their ends. Unlike in `str.splitlines`, only LF ends a line."""
-    return _LINE.findall(content)
+    return list(_lines_of(content))
+
+
+@cached_by_text(maxsize=0)  # only a huge text is worth keeping
+def _lines_of(content: str) -> list[str]:
+    *lines, last = content.split("\n")
+    lines = [line + "\n" for line in lines]
+    if last:
+        lines.append(last)
+    return lines
 
 
 def split_end(line: str) -> tuple[str, str]:
@@ -92,10 +100,14 @@ def split_end(line: str) -> tuple[str, str]:
 
 def line_end(content: str) -> str:
     """Return the line end that most of `content` uses."""
+    if "\r" not in content:
+        return "\n"
     return "\r\n" if 2 * content.count("\r\n") > content.count("\n") else "\n"
 
 
 def with_lf(content: str) -> str:
+    if "\r" not in content:  # one character is much quicker to look for than two
+        return content
     return content.replace("\r\n", "\n")
 
 
@@ -107,7 +119,8 @@ def first_undecodable(content: str) -> int | None:
     """Return the line of the first byte that is not valid in the file's encoding."""
     if content.isascii():
         return None
-    surrogate = SURROGATE.search(content)
-    if not surrogate:
-        return None
-    return content.count("\n", 0, surrogate.start()) + 1
+    try:
+        content.encode()
+    except UnicodeEncodeError as error:
+        return content.count("\n", 0, error.start) + 1
+    return None

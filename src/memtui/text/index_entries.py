@@ -1,6 +1,7 @@
 """Remove, replace and add the entries of an index or of a hub note. Other entries stay byte for byte."""
 
 import posixpath
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -146,11 +147,22 @@ class _Editor:
 
     def _remove(self, lines: range, siblings: Sequence[Block]) -> None:
         self._removed.update(lines)
-        # An item that goes from right below another leaves no gap. So a long index is not parsed again.
-        follows_item = any(block.end == lines.start and block.kind is Kind.ITEM for block in siblings)
-        is_item = text_start(self.lines[lines.start].lstrip()) > 0
-        if not (follows_item and is_item):
+        if not self._leaves_no_gap(lines, siblings):
             self._needs_tidying = True
+
+    def _leaves_no_gap(self, lines: range, siblings: Sequence[Block]) -> bool:
+        """Tell whether it is an item that touches another. Then a long index need not be parsed again."""
+        line = self.lines[lines.start]
+        if not text_start(line.lstrip()):
+            return False
+        position = bisect_left(siblings, lines.start, key=lambda block: block.start)
+        items = [block for block in siblings[max(0, position - 1) : position + 2] if block.kind is Kind.ITEM]
+        if any(item.end == lines.start for item in items):
+            return True
+        if lines.stop in self._removed or not any(item.start == lines.stop for item in items):
+            return False
+        below = self.lines[lines.stop]
+        return below[: text_start(below)] == line[: text_start(line)]
 
     def result(self) -> str:
         if not self._needs_tidying:

@@ -1,7 +1,7 @@
 """Tell which of some files a link leads to, and find the lines that may hold such a link without parsing."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -51,18 +51,20 @@ class LinkTargets:
         lines = []
         line = 0
         counted_to = 0
-        for position in sorted(self._positions_in(content)):
+        for position in self._positions_in(content):
             line += content.count("\n", counted_to, position)
             counted_to = position
             lines.append(line)
         return lines
 
-    def _positions_in(self, content: str) -> Iterator[int]:
+    def _positions_in(self, content: str) -> list[int]:
+        positions = []
         for word in self._search_words:
             position = content.find(word)
             while position >= 0:
-                yield position
+                positions.append(position)
                 position = content.find(word, position + 1)
-        for match in _WIKI_TARGET.finditer(content):
+        for match in _WIKI_TARGET.finditer(content) if "[" in content else ():
             if wiki_name(match[1].rpartition("/")[2]) in self._path_by_name:
-                yield match.start()
+                positions.append(match.start())
+        return sorted(positions)

@@ -2,19 +2,20 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from memtui.text.blocks.tree import Kind, walk
+from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 from memtui.text.outline import shared_outline
 from memtui.text.regex import Regex
 
-# "<!-- a comment -->" within a paragraph, or "`inline code`"
+# "<!-- a comment -->" within a paragraph, or "`inline code`". Each starts with a fixed character, for speed.
 _COMMENT_OR_CODE = Regex(
-    r"<!--(?:(?!\n\s*\n).){0,2000}?-->|(?<!`)(`{1,3})(?!`)[^\n]{1,2000}?(?<!`)\1(?!`)", re.DOTALL
+    r"<!--(?:(?!\n\s*\n).){0,2000}?-->|`(?<!``)(`{0,2})(?!`)[^\n]{1,2000}?(?<!`)`\1(?!`)", re.DOTALL
 )
 _LINK = Regex(
     # "[label]", which may wrap, and may hold one more pair of brackets
@@ -29,6 +30,14 @@ _LINK = Regex(
     r"|^ {0,3}\[(?P<reference>[^\[\]\n^]{1,200})\]: +(?P<defined>\S{1,300}\.md)\b",
     re.MULTILINE,
 )
+# The groups that hold a link's label and its target, by the last group that took part in the match
+_GROUPS_BY_LAST: dict[str | None, tuple[str, str]] = {
+    "target": ("label", "target"),
+    "bracketed": ("label", "bracketed"),
+    "wiki": ("wiki", "wiki"),
+    "alias": ("alias", "wiki"),
+    "defined": ("reference", "defined"),
+}
 # "https://example.com", "#section" or "//example.com"
 _NOT_A_FILE = Regex(r"[A-Za-z][\w+.-]+:|#|//")
 # "[label][name]", "[name][]" or "[name]"
@@ -36,7 +45,7 @@ _REFERENCE = Regex(r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\
 _NOT_A_LINE_END = Regex(r"[^\r\n]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pointer:
     """A link in a text."""
 
@@ -85,30 +94,38 @@ def inline_prose_of(paragraph: str) -> str:
 
 
 def _blanked(text: str) -> str:
+    if "\n" not in text and "\r" not in text:
+        return " " * len(text)
     return _NOT_A_LINE_END.sub(" ", text)
 
 
 def links_in(content: str, also_in_code: bool = False) -> Iterator[Pointer]:
-    """Yield the links to files, and the wiki links. `also_in_code` takes those in comments too."""
-    if "](" not in content and "[[" not in content and "]: " not in content:
-        return
+    """Return the links to files, and the wiki links. `also_in_code` takes those in comments too."""
+    if "]" not in content or ("](" not in content and "[[" not in content and "]: " not in content):
+        return iter(())
+    return iter(_links_in(content, also_in_code))
+
+
+@cached_by_text(maxsize=8)  # a line of an index is asked for its links several times in a row
+def _links_in(content: str, also_in_code: bool) -> Sequence[Pointer]:
+    pointers = []
     line = 0
     counted_to = 0
     for link in _LINK.finditer(content if also_in_code else prose_of(content)):
         line += content.count("\n", counted_to, link.start())
         counted_to = link.start()
         if pointer := _pointer(content, link, line):
-            yield pointer
+            pointers.append(pointer)
+    return pointers
 
 
 def _pointer(content: str, link: re.Match[str], line: int) -> Pointer | None:
-    label_group = next(group for group in ("label", "alias", "wiki", "reference") if link[group] is not None)
-    target_group = next(group for group in ("target", "bracketed", "wiki", "defined") if link[group])
+    label_group, target_group = _GROUPS_BY_LAST[link.lastgroup]
     target = link[target_group]
     is_wiki = target_group == "wiki"
     if not is_wiki and _NOT_A_FILE.match(target):
         return None
-    path = target if is_wiki else re.split("[#?]", target)[0]
+    path = target if is_wiki else target.partition("#")[0].partition("?")[0]
     return Pointer(
         line,
         label=content[link.start(label_group) : link.end(label_group)],

@@ -5,11 +5,9 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
-from threading import Lock
 from typing import NamedTuple
 
-from cachetools import LRUCache, cached
-
+from memtui.text.caching import cached_by_text
 from memtui.text.links import links_in, resolve_link, wiki_name
 from memtui.text.regex import Regex
 
@@ -53,13 +51,17 @@ class Mentions(NamedTuple):
     """The name of each file that it may mean, as a wiki link would give it."""
 
 
-# A key that held the text would keep every version of a large file in memory.
-@cached(LRUCache(2**14), key=lambda content, path: (path, len(content), hash(content)), lock=Lock())
+_NO_MENTIONS = Mentions((), frozenset(), frozenset(), only_named=(), to_read=(), names=frozenset())
+
+
+@cached_by_text(maxsize=2**11)
 def mentions_in(content: str, path: str) -> Mentions:
     """Return what the text of the file `path` names."""
     mentions = tuple(dict.fromkeys([*_links(content, path), *_names(content, path)]))
     folder = path[: path.rfind("/") + 1]
-    stems = (f"{folder}{stem}.md" for stem in _STEM_IN_CODE.findall(content))
+    stems = [f"{folder}{stem}.md" for stem in _STEM_IN_CODE.findall(content)]
+    if not mentions and not stems:
+        return _NO_MENTIONS
     linked = {mention.paths for mention in mentions if mention.form is Form.LINK}
     paths = frozenset([*stems, *(named for mention in mentions for named in mention.paths)])
     return Mentions(

@@ -1,8 +1,8 @@
 """Recognise the files that a text names by a pattern, such as `plan-*`, or by a range of patterns."""
 
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
+from memtui.text.caching import cached_by_text
 from memtui.text.regex import Regex
 
 # "`plan-*`", or "`step1-*` … `step9-*`"
@@ -20,7 +20,7 @@ def is_named_by_pattern(path: str, text: str) -> bool:
     return False
 
 
-@lru_cache(maxsize=8)
+@cached_by_text(maxsize=8)
 def _patterns_in(text: str) -> list[tuple[str, str]]:
     return _PATTERN.findall(text)
 

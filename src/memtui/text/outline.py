@@ -5,11 +5,13 @@ An `index` is the position of a line, counted from 0.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from memtui.frozen import frozen
 from memtui.text.blocks.parser import DEEPEST_HEADING, parse_blocks
+from memtui.text.blocks.scanner import scan
 from memtui.text.blocks.tree import Block, Kind, walk
+from memtui.text.caching import cached_by_text
 from memtui.text.frontmatter import read_header
 from memtui.text.regex import Regex
 
@@ -38,20 +40,24 @@ class Outline:
     """The text is parsed only when something is asked that needs its blocks."""
 
     def __init__(self, content: str) -> None:
-        self.lines = [line.removesuffix("\r") for line in content.removesuffix("\n").split("\n")]
-        self._may_have_fences = "```" in content or "~~~" in content
+        self._content = content
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _lines_of(self._content)
 
     @cached_property
     def blocks(self) -> list[Block]:
         """They may be shared with another outline of the same text, and must not be changed."""
-        return _shared_blocks(tuple(self.lines))
+        return _shared_blocks(self._content)
 
     def blocks_of_kind(self, kind: Kind) -> list[Block]:
         return [block for block in walk(self.blocks) if block.kind is kind]
 
     @cached_property
     def _fences(self) -> list[Block]:
-        return self.blocks_of_kind(Kind.FENCE) if self._may_have_fences else []
+        may_have_fences = "```" in self._content or "~~~" in self._content
+        return self.blocks_of_kind(Kind.FENCE) if may_have_fences else []
 
     @cached_property
     def fenced(self) -> set[int]:
@@ -75,6 +81,8 @@ class Outline:
     @cached_property
     def regions_and_markers(self) -> list[Block]:
         """The regions, and the markers that have lost their partner."""
+        if "<" not in self._content:
+            return []
         return [block for block in walk(self.blocks) if block.kind in (Kind.REGION, Kind.LONE_MARKER)]
 
     def text_beside_comments(self, comment: Block) -> str:
@@ -135,14 +143,18 @@ class Outline:
 
     def title_heading(self) -> Heading | None:
         """Return the heading that the text starts with, if it starts with one."""
+        return self._title_heading
+
+    @cached_property
+    def _title_heading(self) -> Heading | None:
         first = self.first_content()
         if first is None:
             return None
         # Every file is asked for its title, so only the lines that can make one are parsed.
-        block = parse_blocks(self.lines[first : first + 2])[0]
+        block = scan(self.lines[first : first + 2])[0]
         if block.kind is not Kind.SECTION:
             return None
-        return Heading(first, block.level, block.title, block.body_start)
+        return Heading(first, block.level, block.title, block.end)
 
     def title(self) -> str:
         """Return the heading that the text starts with, or else its first line."""
@@ -154,10 +166,17 @@ class Outline:
         return plain(self.lines[first].lstrip("->* \t"))
 
 
+def _lines_of(content: str) -> list[str]:
+    lines = content.removesuffix("\n").split("\n")
+    if "\r" in content:
+        return [line.removesuffix("\r") for line in lines]
+    return lines
+
+
 # A file's layout, its imports and its passages each make an outline of it, one after the other.
-@lru_cache(maxsize=8)
-def _shared_blocks(lines: tuple[str, ...]) -> list[Block]:
-    return parse_blocks(lines)
+@cached_by_text(maxsize=8)
+def _shared_blocks(content: str) -> list[Block]:
+    return parse_blocks(_lines_of(content))
 
 
 def _headings_in(blocks: Sequence[Block]) -> Iterator[Heading]:
@@ -177,7 +196,7 @@ def _without_header(content: str, body_start: int) -> str:
     return "\n" * content.count("\n", 0, body_start) + content[body_start:]
 
 
-@lru_cache(maxsize=6)
+@cached_by_text(maxsize=6)
 def shared_outline(content: str) -> Outline:
     """Outline a text that several steps of a plan will ask about. The result must not be changed."""
     return Outline(content)

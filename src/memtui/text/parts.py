@@ -1,6 +1,5 @@
 """Find the parts of a paragraph: its index entries, and its sentences. A span is a slice of its text."""
 
-import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,15 +12,19 @@ _DECORATION = r"(?:[^\w\s·•;,|/.:→\[\]()`\"']|_|[ \t])*"
 _CHECKBOX = r"(?:\[[ xX]\] )?"
 _LEAD_IN = Regex(rf"{_CHECKBOX}(?:(?P<words>[^\n]{{1,80}}(?::|→|->| [—–-])[*_]*\s+))?{_DECORATION}")
 _SEPARATOR = Regex(rf"(?P<separator>\s*[·•;,|]\s*|\s+/\s+|(?<=[.!?])\s+|\s*\n[ \t]*){_DECORATION}\Z")
-_SENTENCE_END = Regex(
+_END_AT_MARK = Regex(
     # The mark comes first, since looking back from every character is slow.
-    r"[.!?](?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\bincl.)[*_\"'”’)]{0,4}(?P<gap>\s+)"
-    r"|[。！？](?P<wide_gap>\s*)"
+    r"[.!?。！？](?:(?<=[。！？])(?P<wide_gap>\s*)"
+    r"|(?<!\be\.g.)(?<!\bi\.e.)(?<!\bvs.)(?<!\bcf.)(?<!\bincl.)[*_\"'”’)]{0,4}(?P<gap>\s+))"
+)
+_END_AT_MARK_OR_BOLD = Regex(
+    _END_AT_MARK.pattern +
     # A byline ends with its line.
     r"|\*\*(?:By|Authors?|Date|Status|Proposed|Sources|Owner|From):?\*\*[^\n*]{0,120}?(?P<after_byline>\s*\n\s*)"
     # A field, such as "**Why:**", starts a sentence too.
     r"|\S(?P<before_field>\s+)(?=\*\*[^*:\n]{1,40}(?::\*\*|\*\*:))"
 )
+_CODE_OR_LABEL = Regex(r"`[^`\n]*`|\[[^\[\]]{1,300}\]\(")
 # What may stand between two parts, and belongs to neither
 SEPARATORS = " \t\r\n·•;,|/"
 _LOOK_BACK = 40
@@ -87,11 +90,12 @@ def sentence_spans(text: str, start: int = 0, end: int | None = None) -> list[Sp
     """Return a span for each sentence. None ends in code, in a link's label or in bold text."""
     text = text[:end].rstrip()
     start = max(start, text_start(text))
-    prose = re.sub(r"`[^`\n]*`|\[[^\[\]]{1,300}\]\(", lambda match: "x" * len(match[0]), text)
+    prose = _CODE_OR_LABEL.sub(lambda match: "x" * len(match[0]), text)
     spans = []
     bold_marks = 0
     counted_to = start
-    for match in _SENTENCE_END.finditer(prose, start):
+    sentence_end = _END_AT_MARK_OR_BOLD if "**" in prose else _END_AT_MARK
+    for match in sentence_end.finditer(prose, start):
         assert match.lastgroup
         gap_start, gap_end = match.span(match.lastgroup)
         bold_marks += prose.count("**", counted_to, gap_start)

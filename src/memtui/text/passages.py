@@ -17,8 +17,9 @@ from memtui.text.outline import Outline, outline_of_body, outline_of_file
 from memtui.text.parts import SEPARATORS, Span, entry_spans, sentence_spans, text_start
 from memtui.text.regex import Regex
 
-# The "(a.md)" of a link, which a move may change, and the marks of emphasis and code
-_MARKUP = Regex(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)|[*_`\[\]\\]")
+# The "(a.md)" of a link, which a move may change, and the marks of emphasis and code.
+# Each choice starts with one fixed character, which makes the search several times quicker.
+_MARKUP = Regex(r"\((?<=\]\()[^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)|\*|_|`|\[|\]|\\")
 # The date and the number that a tool may put before a title: "2030-01-31: ", "12. "
 _TITLE_PREFIX = Regex(r"^(?:\d{4}-\d\d-\d\d\S*\s+|\d+\.\s+|decision:\s+|[—–-]\s+)+")
 _PIN = "📌"
@@ -77,12 +78,17 @@ def _size_of(passages: Sequence[Passage]) -> int:
 
 
 # The limit is in characters, since one file may be larger than a thousand others.
-@cached(LRUCache(4_000_000, getsizeof=_size_of), lock=Lock())
+@cached(LRUCache(3_000_000, getsizeof=_size_of), lock=Lock())
 def passages_of(content: str) -> tuple[Passage, ...]:
     """Return the passages of a file, in order. Its header has none."""
+    return tuple(read_passages(content))
+
+
+def read_passages(content: str) -> Iterator[Passage]:
+    """Yield the same one by one, for a caller that may need only the start of a long file."""
     second = second_header(content, read_header(content).body_start) if content.startswith("---") else None
     outline = outline_of_body(content, second[1]) if second else outline_of_file(content)
-    return tuple(_passages_in(outline.blocks, outline.lines, _Setting()))
+    return _passages_in(outline.blocks, outline.lines, _Setting())
 
 
 def _passages_in(blocks: Sequence[Block], lines: Sequence[str], setting: _Setting) -> Iterator[Passage]:
@@ -162,7 +168,7 @@ def _passages_of_prose(kind: Kind, span: range, lines: Sequence[str], setting: _
         yield Passage(Kind.ENTRY, first, last + 1, text[entry.start : entry.end], sentences, *setting)
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**12)
 def _cut_prose(text: str) -> list[tuple[Span, tuple[Sentence, ...]]]:
     """Return the text before a paragraph's first index entry, and then each entry, with their sentences."""
     entries = entry_spans(text)

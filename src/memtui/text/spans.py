@@ -16,6 +16,8 @@ from memtui.text.regex import Regex
 
 # The "##" of "## Title", or the "../notes/" of "[Title](../notes/a.md)"
 _PART = Regex(r"^#{1,6}(?= )|(?<=\]\()(?:[\w.%~-]+/)*")
+# The second of these, with the "](" before it. A pattern with a fixed start is much quicker.
+_FOLDERS = Regex(r"\]\((?:[\w.%~-]+/)*")
 _GAP = "\n"
 """Stands for a part in a shape. No line holds it."""
 _DIGEST_LENGTH = 20
@@ -50,9 +52,9 @@ class Span:
 def shape_of(line: str) -> str:
     """Return a line without its end, and with a gap for each part."""
     text, _ = split_end(line)
-    if text.startswith("#") or "](" in text:
+    if text.startswith("#"):
         return _PART.sub(_GAP, text)
-    return text
+    return _FOLDERS.sub("](" + _GAP, text)
 
 
 def checksum_of(text: str) -> str:

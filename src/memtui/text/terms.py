@@ -19,7 +19,7 @@ _TOKEN = Regex(
     # An address, a date, "#12", "ADR-7", "P8" or a commit's hash
     r"|(?P<citation>https?://[^\s`)]+|\d{4}-\d\d(?:-\d\d)?|[#§]\s?\d[\d.]*|[A-Z]{2,}-\d+\b|[A-Z]\d+\w*"
     r"|(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b)"
-    r"|v?(?P<number>\d+(?:[.,:]\d+)*)(?:\.x)?"
+    r"|(?P<number>v?(?P<digits>\d+(?:[.,:]\d+)*)(?:\.x)?)"
     # A Japanese or Chinese character counts as a word. "a.py", "src/app" and "--force" are one word each.
     r"|(?P<word>[\u3040-\u9fff]|(?<!\w)--?[a-zA-Z][\w-]*|[^\W\d_][^\W\u3040-\u9fff]*(?:[./'][a-zA-Z]\w*)*|[%:=])"
 )
@@ -47,6 +47,9 @@ class Term(NamedTuple):
     unit: str = ""
     """What a number measures, such as "time"."""
     is_code: bool = False
+
+
+_NO_TERM = Term("", "")
 
 
 @lru_cache(maxsize=2**16)
@@ -81,39 +84,45 @@ def numbers_of(text: str) -> frozenset[str]:
 
 def terms_of(text: str) -> list[Term]:
     terms: list[Term] = []
+    previous = _NO_TERM
     for term in _tokens_of(text):
-        previous = terms[-1] if terms else Term("", "")
-        if previous.kind is TermKind.NUMBER and not previous.unit and term.word in UNITS:
-            terms[-1] = _with_unit(previous, term.word)
-        elif term.kind is TermKind.NUMBER and previous.word in NUMBERED_THINGS:
-            terms.append(term._replace(kind=TermKind.CITATION))
-        else:
-            terms.append(term)
+        if term.word in UNITS and previous.kind is TermKind.NUMBER and not previous.unit:
+            term = _with_unit(terms.pop(), term.word)
+        elif previous.word in NUMBERED_THINGS and term.kind is TermKind.NUMBER:
+            term = term._replace(kind=TermKind.CITATION)
+        terms.append(term)
+        previous = term
     return terms
 
 
 def _tokens_of(text: str) -> Iterator[Term]:
     is_code = False
-    text = _LINK_TARGET.sub("", text).replace("’", "'")
-    for position, match in enumerate(_TOKEN.finditer(text)):
-        written = match[0]
-        word = written.lower()
-        if match.lastgroup == "backtick":
+    if "]" in text:
+        text = _LINK_TARGET.sub("", text)
+    tokens = _TOKEN.findall(text.replace("’", "'"))
+    for position, (backticks, citation, number, digits, word) in enumerate(tokens):
+        if word:
+            yield _term_of_word(word, is_code, position == 0)
+        elif backticks:
             is_code = not is_code
-        elif match.lastgroup == "citation":
-            yield Term(word, word, TermKind.CITATION)
-        elif match.lastgroup == "number":
-            yield Term(word, match["number"].replace(",", ""), TermKind.NUMBER, is_code=is_code)
-        elif is_code:
-            # In code every word counts, and `-d` is not `-D`.
-            stem = written if written.startswith("-") else stem_of(word) or word
-            yield Term(word, stem, TermKind.NAME, is_code=True)
-        elif word in NUMBER_WORDS:
-            yield Term(word, NUMBER_WORDS[word], TermKind.NUMBER)
-        elif (position > 0 and written != word) or _LOOKS_LIKE_CODE.search(word):
-            yield Term(word, stem_of(word), TermKind.NAME)
+        elif citation:
+            yield Term(citation.lower(), citation.lower(), TermKind.CITATION)
         else:
-            yield Term(word, stem_of(word))
+            yield Term(number, digits.replace(",", ""), TermKind.NUMBER, is_code=is_code)
+
+
+@lru_cache(maxsize=2**15)
+def _term_of_word(written: str, is_code: bool, is_first: bool) -> Term:
+    word = written.lower()
+    if is_code:
+        # In code every word counts, and `-d` is not `-D`.
+        stem = written if written.startswith("-") else stem_of(word) or word
+        return Term(word, stem, TermKind.NAME, is_code=True)
+    if word in NUMBER_WORDS:
+        return Term(word, NUMBER_WORDS[word], TermKind.NUMBER)
+    if (not is_first and written != word) or _LOOKS_LIKE_CODE.search(word):
+        return Term(word, stem_of(word), TermKind.NAME)
+    return Term(word, stem_of(word))
 
 
 def _with_unit(number: Term, unit: str) -> Term:

@@ -3,9 +3,9 @@
 import posixpath
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from urllib.parse import unquote
 
+from memtui.text.caching import cached_by_text
 from memtui.text.display import one_line
 from memtui.text.links import inline_prose_of
 from memtui.text.outline import Heading, plain
@@ -40,7 +40,7 @@ def may_be_section(heading: Heading) -> bool:
     return heading.level > 1 or is_section_name(heading.title)
 
 
-@lru_cache(maxsize=64)
+@cached_by_text(maxsize=64)
 def index_labels(index: str, folder: str) -> Mapping[str, str]:
     """Return the labels of the index in `folder`, by each note's path. A link in a sentence gives none."""
     labels: dict[str, str] = {}

@@ -37,7 +37,9 @@ def is_finished(title: str) -> bool:
 
 def is_open(title: str) -> bool:
     """Work that is merged and only waits for a check is neither open nor finished."""
-    return bool(_OPEN.search(_ONLY_UNCHECKED.sub("", title) if _FINISHED.search(title) else title))
+    if not _OPEN.search(title):
+        return False
+    return not _FINISHED.search(title) or bool(_OPEN.search(_ONLY_UNCHECKED.sub("", title)))
 
 
 def without_status(title: str) -> str:

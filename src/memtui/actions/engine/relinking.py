@@ -93,8 +93,10 @@ class _Relinker:
         names_departure = self._departures.targets.lines_naming
         paths.update(path for path in touched if names_departure(staging.workspace.content(path)))
         for path, file in staging.base.parsed_files.items():
+            if not file.source or not names_departure(file.source.content):
+                continue
             is_history = all(memory.is_archived or memory.kind == "log" for memory in file.memories)
-            if file.source and not is_history and names_departure(file.source.content):
+            if not is_history:
                 paths.add(path)
         return sorted(paths)
 

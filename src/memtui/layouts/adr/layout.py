@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from datetime import date
-from functools import cached_property
 from itertools import takewhile
 from typing import Self
 
@@ -88,7 +87,7 @@ class AdrLayout(Layout):
 
     # Writing
 
-    @cached_property
+    @property
     def archiver(self) -> AdrArchiver:
         return AdrArchiver(lambda path: self._conventions_of(self._folder_of(path) or self._folders[0]))
 

@@ -64,21 +64,23 @@ class AutoMemoryLayout(PlainLayout):
         return replace(parsed_file, memories=(memory,))
 
     def add_titles(self, parsed_files: dict[str, ParsedFile]) -> None:
+        own = [
+            memory for file in parsed_files.values() for memory in file.memories if memory.layout == self.name
+        ]
+        untitled = [topic for topic in own if topic.fallback_title]
+        if not untitled:
+            return
         labels: dict[str, str] = {}
         # A note keeps its title when its entry is folded out of the index.
-        for path, parsed_file in parsed_files.items():
-            for hub in parsed_file.memories:
-                if hub.layout == self.name and was_folded(hub):
-                    labels.update(index_labels(hub.body, posixpath.dirname(path)))
+        for hub in filter(was_folded, own):
+            labels.update(index_labels(hub.body, posixpath.dirname(hub.path)))
         for folder in self.note_folders:
             labels.update(index_labels(self.content(folder.index) or "", folder.path))
-        for path, parsed_file in parsed_files.items():
-            for topic in parsed_file.memories:
-                if not topic.fallback_title or topic.layout != self.name:
-                    continue
-                title = labels.get(path, topic.fallback_title)
-                if title != topic.title:
-                    parsed_files[path] = replace(parsed_file, memories=(replace(topic, title=title),))
+        for topic in untitled:
+            title = labels.get(topic.path, topic.fallback_title)
+            if title != topic.title:
+                titled = replace(topic, title=title)
+                parsed_files[topic.path] = replace(parsed_files[topic.path], memories=(titled,))
 
     # Writing
 

@@ -201,7 +201,7 @@ class ClaudeLayout(AutoMemoryLayout):
         return session.subagent_profile(name.partition(":")[2])
 
     def first_cut_line(self, path: str, index: str) -> int | None:
-        cut = loading.capped_index(path, index, index_caps(self)).cut
+        cut = loading.capped_index(index, path, index_caps(self)).cut
         return cut[0].line if cut else None
 
     def defines_agent(self, name: str) -> bool:

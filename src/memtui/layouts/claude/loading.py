@@ -1,12 +1,12 @@
 """Claude Code's caps, and what it makes of a file as it loads it."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.layouts.loaded_lines import loaded_lines
 from memtui.model.caps import Cap, Unit
 from memtui.model.profile import Cut
+from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 
 _MEASURED = "2026-12-26, measured on Claude Code 2.1.358"
@@ -32,14 +32,14 @@ class CappedIndex(NamedTuple):
     """The length of the whole index."""
 
 
-@lru_cache(maxsize=256)
+@cached_by_text(maxsize=256)
 def loaded_text(content: str) -> str:
     """Return a file's text without its header and block comments."""
     return _joined(loaded_lines(content))
 
 
-@lru_cache(maxsize=16)
-def capped_index(path: str, content: str, caps: tuple[Cap, ...], is_subagents: bool = False) -> CappedIndex:
+@cached_by_text(maxsize=16)
+def capped_index(content: str, path: str, caps: tuple[Cap, ...], is_subagents: bool = False) -> CappedIndex:
     """Cut a MEMORY.md after the last whole line that is within all the caps.
 
     A subagent also gets the header and the comments of its own index.

@@ -188,7 +188,7 @@ class Session:
         if content is None or any(file.path == folder.index for file in parts.files):
             return
         caps = index_caps(self._layout)
-        index = loading.capped_index(folder.index, content, caps, is_subagents=bool(folder.subagent))
+        index = loading.capped_index(content, folder.index, caps, is_subagents=bool(folder.subagent))
         parts.files.append(self._layout.loaded(folder.index, Layer.INDEX, index.text, note))
         if index.cut:
             warning = loading.warning_about(index)

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import ClassVar, NamedTuple, Self
 
 from memtui.frozen import frozen
-from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, path_before_archive
+from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, ArchiveFolder, path_before_archive
 from memtui.layouts.archiver import Place
 from memtui.layouts.document import Document
 from memtui.layouts.globs.layout import GlobLayout, folder_of_glob
@@ -296,9 +296,9 @@ class ToolLayout(PlainLayout):
 
     # Writing
 
-    @cached_property
+    @property
     def archiver(self) -> PlainArchiver:
-        return _RuleArchiver(self, self._has_entries)
+        return _RuleArchiver(self, self._has_entries, self._archive_folder)
 
     def with_load(self, memory: Memory, load: Load) -> str | None:
         """Return the text of a rule that loads as asked, or None if its header cannot say that."""
@@ -363,8 +363,10 @@ class ToolLayout(PlainLayout):
 
 
 class _RuleArchiver(PlainArchiver):
-    def __init__(self, layout: ToolLayout, has_entries: Callable[[str], bool]) -> None:
-        super().__init__(layout.context, has_entries)
+    def __init__(
+        self, layout: ToolLayout, has_entries: Callable[[str], bool], archive_folder: ArchiveFolder
+    ) -> None:
+        super().__init__(layout.context, has_entries, archive_folder)
         self._layout = layout
 
     def with_load(self, memory: Memory, load: Load) -> str | None:

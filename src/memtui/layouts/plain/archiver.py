@@ -63,13 +63,17 @@ class PlainArchiver(Archiver):
     stores_justification = False
 
     def __init__(
-        self, context: StoreContext, has_entries: Callable[[str], bool], log_archive: str = ""
+        self,
+        context: StoreContext,
+        has_entries: Callable[[str], bool],
+        archive_folder: ArchiveFolder,
+        log_archive: str = "",
     ) -> None:
         """Set `log_archive` to a folder if the tool searches its old logs, so that they stay in its reach."""
         self._context = context
         self._has_entries = has_entries
         self._log_archive = log_archive
-        self._archive_folder = ArchiveFolder(context)
+        self._archive_folder = archive_folder
 
     def archive(self, memory: Memory, successors: Sequence[Memory], workspace: Workspace) -> Place:
         return self._archive_folder.put(memory, _own_file(memory), workspace)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, path_before_archive
+from memtui.layouts.archive_folder import ARCHIVE_FOLDERS, ArchiveFolder, path_before_archive
 from memtui.layouts.document import Document
 from memtui.layouts.plain.archiver import PlainArchiver, original_file
 from memtui.layouts.plain.role import Entries, Role, read_role
@@ -53,9 +53,14 @@ class PlainLayout(Layout):
             folders.append(machine.to_store_path(machine.archive))
         return tuple(folders)
 
-    @cached_property
+    @property
     def archiver(self) -> PlainArchiver:
-        return self.archiver_type(self.context, self._has_entries, self.log_archive)
+        # It refers to the layout, so to keep it here would make a cycle that holds on to every file's text.
+        return self.archiver_type(self.context, self._has_entries, self._archive_folder, self.log_archive)
+
+    @cached_property
+    def _archive_folder(self) -> ArchiveFolder:
+        return ArchiveFolder(self.context)
 
     def _has_entries(self, path: str) -> bool:
         role = self.role(path)

@@ -1,10 +1,11 @@
 """The role of a file, and how a file with that role is read as memories."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from enum import StrEnum
+from functools import partial
 
 from memtui.frozen import frozen
 from memtui.layouts.dated_name import bad_date_in_name
@@ -52,7 +53,8 @@ DAILY_LOG = Role(Layer.SCRATCH, Load.ON_DEMAND, kind="log", is_fixed_in_place=Tr
 def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tuple[ParsedFile, Document]:
     """Read a file's memories. The document is returned too, so that a layout can read more of its header."""
     document = Document(path, text.content)
-    template = Memory(
+    make_memory = partial(
+        Memory,
         id=f"{layout}:{path}",
         title=document.title,
         layer=role.layer,
@@ -69,31 +71,33 @@ def read_role(layout: str, path: str, text: Text, role: Role, today: date) -> tu
         is_directive=role.is_directive,
     )
     if role.entries is Entries.FILE:
-        memories = [_file_memory(template, document, text.modified, today)]
+        memories = [_file_memory(make_memory, role, document, text.modified, today)]
     else:
         find_spans = sections.sections if role.entries is Entries.SECTIONS else sections.items
         lines = split_lines(text.content)
+        template = make_memory()
         memories = with_ids([_entry_memory(template, lines, span) for span in find_spans(text.content)])
         memories = [_titled_after_marker(memory) for memory in memories]
     return ParsedFile(text, tuple(memories), findings=tuple(document.findings)), document
 
 
-def _file_memory(template: Memory, document: Document, modified: date | None, today: date) -> Memory:
+def _file_memory(
+    make_memory: Callable[..., Memory], role: Role, document: Document, modified: date | None, today: date
+) -> Memory:
     header = document.header
     created = find_date(f"{header.text('created')} {header.text('date')} {document.stem}")
-    if template.kind == "log":
+    if role.kind == "log":
         bad_date = bad_date_in_name(document, today, [find_date(document.title), modified])
         if bad_date:
             document.findings.append(bad_date)
             created = None
-    return replace(
-        template,
+    return make_memory(
         author=one_line(header.text("author")),
         description=one_line(header.text("description")),
         created=created,
         other_keys=document.keys_other_than(_KNOWN_KEYS),
         topics=header.items("paths") or header.items("globs"),
-        is_directive=template.workstream == FEEDBACK,
+        is_directive=role.workstream == FEEDBACK,
     )
 
 

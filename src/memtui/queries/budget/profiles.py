@@ -46,7 +46,7 @@ def most_general(profiles: Sequence[Profile]) -> Profile:
 
 def newly_cut(after: Snapshot, old: Profile, new: Profile) -> list[str]:
     """Return the names of what a size limit cuts off in the new profile, but not in the old."""
-    already_cut = {_cut_key(cut) for cut in old.cut}
+    already_cut = set(map(_cut_key, old.cut))
     names = [name_of_cut(after, cut) for cut in new.cut if _cut_key(cut) not in already_cut]
     return list(dict.fromkeys(names))
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from memtui.text.blocks.tree import Block, Kind
+from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 from memtui.text.display import one_line
 from memtui.text.imperatives import is_command
@@ -28,7 +28,7 @@ _MAX_KEY_WORDS = 3
 _MAX_SUBJECT_WORDS = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class IndexEntry:
     lines: range
     """The lines of its paragraph, counted from 0."""
@@ -86,7 +86,7 @@ def _names_a_subject(text: str) -> bool:
     return bool(_SUBJECT.match(text)) or len(text.split()) <= _MAX_KEY_WORDS
 
 
-@lru_cache(maxsize=8)
+@cached_by_text(maxsize=8)
 def entries_of(index_text: str) -> tuple[IndexEntry, ...]:
     """Return the entries in order. Prose that only has a link in it is not an entry."""
     return tuple(_entries_in(outline_of_file(index_text).blocks, split_lines(index_text), ()))

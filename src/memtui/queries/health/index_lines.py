@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.model.memory import Memory
@@ -52,26 +53,30 @@ def disagreement(hook: str, note: Memory) -> Disagreement | None:
     return _other_status(hook, note) or _other_meaning(hook, note)
 
 
-def _parts_of(summary: str) -> list[str]:
+@lru_cache(maxsize=4)
+def _parts_of(summary: str) -> tuple[str, ...]:
     sentences = (summary[start:end] for start, end in sentence_spans(summary))
-    return [part for sentence in sentences for part in _PART_END.split(sentence)]
+    return tuple(part for sentence in sentences for part in _PART_END.split(sentence))
 
 
 def _other_status(hook: str, note: Memory) -> Disagreement | None:
     for part in _parts_of(hook):
         if _RETIRED.search(part) and not _ADMITS_RETIREMENT.search(note.text):
             return Disagreement(part, "")
-    if is_finished(hook) and not _ADMITS_UNDOING.search(hook):
-        undone = _UNDONE.search(note.description)
-        if undone and not is_finished(note.description[undone.end() :]):
-            return Disagreement(hook, note.description[undone.start() :])
-    has_done_work = any(map(is_finished, re.split(r"[,;()]", hook)))
+    undone = _UNDONE.search(note.description)
+    if undone and _is_called_finished(hook) and not is_finished(note.description[undone.end() :]):
+        return Disagreement(hook, note.description[undone.start() :])
     for work in _open_work_in(hook):
+        has_done_work = any(map(is_finished, re.split(r"[,;()]", hook)))
         is_all_open = not has_done_work and _subject_of(work) <= stems_of(f"{note.title} {note.id}")
         for line, report in _reports_of_finished_work(note):
             if _finishes(report, work) or (is_all_open and _finishes_all(report, line, note)):
                 return Disagreement(work, report, line)
     return None
+
+
+def _is_called_finished(hook: str) -> bool:
+    return is_finished(hook) and not _ADMITS_UNDOING.search(hook)
 
 
 def _open_work_in(hook: str) -> Iterator[str]:
@@ -135,13 +140,14 @@ def _other_meaning(hook: str, note: Memory) -> Disagreement | None:
 
 def _may_be_contradicted(part: str, note: Memory) -> bool:
     """Take a quick look at the note. To parse it is slow."""
-    stems = [stem for stem in subject_stems(part) if stem in part.lower()]
+    lower_part = part.lower()
+    stems = [stem for stem in subject_stems(part) if stem in lower_part]
 
     def has_subject(text: str) -> bool:
         lower = text.lower()
-        return text != part and all(stem in lower for stem in stems)
+        return text != part and all(map(lower.__contains__, stems))
 
-    sentences = _parts_of(note.description)
+    sentences = list(_parts_of(note.description))
     if has_subject(note.body):
         sentences += rough_sentences(note.body)
     statements = map(parse_statement, filter(has_subject, sentences))

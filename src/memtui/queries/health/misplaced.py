@@ -156,6 +156,8 @@ class _IndexReader:
             if block.kind not in (Kind.PARAGRAPH, Kind.ROW):
                 continue
             text = self._text_of(block.lines)
+            if len(text) <= _MAX_POINTER_CHARACTERS:
+                continue
             length = max((end - start for start, end in entry_spans(text)), default=len(text))
             if length > _MAX_POINTER_CHARACTERS:
                 message = f"this line has {length:,} characters; move its detail into its topic"

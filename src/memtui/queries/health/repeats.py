@@ -25,7 +25,7 @@ from memtui.queries.similarity.settings import setting_of
 from memtui.text.display import counted, quoted
 from memtui.text.passages import words_of
 from memtui.text.regex import Regex
-from memtui.text.terms import numbers_of, stems_of
+from memtui.text.terms import numbers_of, terms_of
 
 _SHORT_NOTE_SENTENCES = 3
 _SHORT_NOTE_CHARACTERS = 600
@@ -141,16 +141,18 @@ def _are_for_two_cases(check: CheckContext, first: Memory, second: Memory) -> bo
 def _has_own_subject(memory: Memory, other: Memory) -> bool:
     """Tell whether its title names something that its text is about, and that the other never names."""
     subjects = setting_of((memory.title,), "").subjects | numbers_of(memory.title)
-    if not (memory.is_entry and memory.layer is Layer.POLICY):  # there, a heading is enough
+    if subjects and not (memory.is_entry and memory.layer is Layer.POLICY):  # there, a heading is enough
         subjects &= _stems_and_numbers("\n".join(sentence for _, sentence in prose_of(memory.body)))
-    return bool(subjects - _stems_and_numbers(f"{other.title}\n{other.body}"))
+    return bool(subjects) and bool(subjects - _stems_and_numbers(f"{other.title}\n{other.body}"))
 
 
 def _stems_and_numbers(text: str) -> frozenset[str]:
-    return stems_of(text) | numbers_of(text)
+    return frozenset(term.stem for term in terms_of(text) if term.stem)
 
 
 def _notes_that_a_rule_says(check: CheckContext) -> Iterator[Finding]:
+    if rules_in_force(check.snapshot).is_empty:
+        return
     for memory in filter(_is_note_with_one_point, check.in_use):
         higher = _same_statement_in_higher_layer(check, memory)
         if higher and not is_repeated_on_purpose(check, higher.memory, memory):

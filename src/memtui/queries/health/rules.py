@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
-from functools import lru_cache
 from threading import RLock
 from weakref import WeakKeyDictionary
 
@@ -37,6 +36,7 @@ from memtui.queries.health.claims import identifiers, pull_requests, stale
 from memtui.queries.health.health_rule import Finder
 from memtui.queries.health.sample_files import is_sample_file
 from memtui.queries.lookup import store_name
+from memtui.text.caching import cached_by_text
 from memtui.text.content import text_sha256
 from memtui.text.regex import Regex
 
@@ -199,7 +199,7 @@ def _line_text(snapshot: Snapshot, finding: Finding) -> str:
     return "".join(lines[finding.line - 1 : finding.line]).removesuffix("\r")
 
 
-@lru_cache(maxsize=8)
+@cached_by_text(maxsize=8)
 def _cached_lines(text: str) -> list[str]:
     return text.split("\n")
 

@@ -1,9 +1,9 @@
 """Tell what is in a text that a reader gets: its passages, and which of them are rules."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from threading import Lock
 
 from cachetools import LRUCache, cached
@@ -13,7 +13,8 @@ from memtui.model.memory import Memory, MemoryBlock, is_feedback, memory_with_li
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.routes import Source, StoreReach
 from memtui.text.blocks.tree import Kind
-from memtui.text.passages import Passage, Sentence, passages_of, words_of
+from memtui.text.caching import cached_by_text
+from memtui.text.passages import Passage, Sentence, passages_of, read_passages, words_of
 from memtui.text.rules import rules_in
 from memtui.text.same_words import ONLY_WORDS
 
@@ -28,15 +29,23 @@ def passages_in(reach: StoreReach, source: Source) -> Sequence[Passage]:
     return _loaded_passages(content, source.text)
 
 
-@lru_cache(maxsize=8)
+@cached_by_text(maxsize=8)
 def _loaded_passages(content: str, loaded_text: str) -> Sequence[Passage]:
     """Leave out the sentences that the reader's tool drops or cuts off."""
-    loaded = keys_in(passages_of(loaded_text))
+    loaded = [sentence.key for passage in passages_of(loaded_text) for sentence in passage.sentences]
+    keys = set(loaded)
+    to_find = Counter(loaded)
     passages = []
-    for passage in passages_of(content):
-        sentences = tuple(sentence for sentence in passage.sentences if sentence.key in loaded)
+    for passage in read_passages(content):
+        if not to_find:  # the rest is cut off, and may be far longer than what loads
+            break
+        sentences = tuple(sentence for sentence in passage.sentences if sentence.key in keys)
         if sentences:
             passages.append(replace(passage, sentences=sentences))
+        for sentence in sentences:
+            to_find[sentence.key] -= 1
+            if to_find[sentence.key] <= 0:
+                del to_find[sentence.key]
     return passages
 
 
@@ -55,7 +64,11 @@ def words_in_file(content: str) -> frozenset[bytes]:
 
 
 def _split_words(text: str) -> list[bytes]:
-    return text.encode("utf-8", "replace").translate(ONLY_WORDS).split()
+    return only_words(text).split()
+
+
+def only_words(text: str) -> bytes:
+    return text.encode("utf-8", "replace").translate(ONLY_WORDS)
 
 
 def memory_on(snapshot: Snapshot, path: str, line: int) -> Memory | None:

@@ -18,6 +18,7 @@ from memtui.queries.reach.contents import (
     count_rules,
     keys_in,
     memory_on,
+    only_words,
     passages_in,
     rule_sentences,
     words_in_file,
@@ -35,6 +36,9 @@ _FILE_NAME = Regex(
 )
 # What memtui writes after a hub's link, and writes anew when more entries are folded into it
 _HUB_HOOK = Regex(r"(?<=\.md\)) — \d+ (?:notes?|entry|entries)(?: on |; |$).*")
+
+_FEW_SENTENCES = 30
+"""To search a text for the words of more sentences than this takes longer than to split it."""
 
 _Way = tuple[Reach, str]
 """A reach, with its scope if it has one."""
@@ -143,6 +147,13 @@ class _Difference:
         """For a source that does not change, which of the lowered sentences it has too."""
         self.results: dict[frozenset[Source], _Shifts] = {}
 
+    def may_have_copy(self, text: str) -> bool:
+        """Return False if a quick look shows that the text has none of the lowered sentences."""
+        if len(self.words) > _FEW_SENTENCES:
+            return True
+        has_word = only_words(text).__contains__
+        return any(all(map(has_word, words)) for words in self.words.values())
+
     @staticmethod
     def _not_covered(passages: Mapping[Source, Sequence[Passage]], other_side: _Ways) -> dict[str, str]:
         """Return the text of each sentence that the other side gets less well, by its key."""
@@ -203,8 +214,9 @@ class _Comparison:
         """Yield the unchanged sources in which the reader keeps a copy of something that is lowered."""
         if not difference.lowered:
             return
-        paths = {*(source.path for source in routes.at_start), *routes.scoped, *routes.linked} - skipped
-        for path in paths:
+        content = self.after.graph.content
+        linked = [path for path in routes.linked if difference.may_have_copy(content(path))]
+        for path in {*routes.at_start_by_path, *routes.scoped, *linked} - skipped:
             for source in self.after.sources_of(routes, path):
                 if source not in difference.copies:
                     difference.copies[source] = self._copies_in(source, difference.words)

@@ -1,16 +1,15 @@
 """Work out which files an agent can get to from another, by links, wiki links and file names."""
 
 import posixpath
-from bisect import bisect_left
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import takewhile
 from typing import NamedTuple
 
 from memtui.layouts.on_demand_files import FROM_KEY, subproject_keeping
 from memtui.model.layer import Layer
+from memtui.model.listing import paths_below
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import HOME
@@ -25,7 +24,6 @@ _DOCUMENTS_IN_A_ROW = 2
 class _Note(NamedTuple):
     """A note whose links lead only to memories."""
 
-    text: str
     names: frozenset[str]
     targets: Sequence[str]
 
@@ -39,14 +37,18 @@ class KnownLinks:
     by_wiki_name: Mapping[str, str] | None = None
 
     def still_true_of(self, memories: Mapping[str, Memory]) -> "KnownLinks":
-        """Leave out each note that may name a file which has come, gone or changed its name."""
+        """Leave out each note that has changed, or may name a file which has come, gone or been renamed."""
         changed = [memory for path, memory in memories.items() if self.memories.get(path) is not memory]
         replaced = [memory for path, memory in self.memories.items() if memories.get(path) is not memory]
         differences = {_names_of(memory) for memory in changed} ^ {_names_of(memory) for memory in replaced}
+        notes = dict(self.notes)
+        for memory in replaced:
+            notes.pop(memory.path, None)
         if not differences:
-            return KnownLinks(memories, dict(self.notes), self.by_wiki_name)
+            return KnownLinks(memories, notes, self.by_wiki_name)
         names = {wiki_name(posixpath.basename(name)) for of_file in differences for name in of_file}
-        notes = {path: note for path, note in list(self.notes.items()) if names.isdisjoint(note.names)}
+        for path in [path for path, note in notes.items() if note.names and note.names & names]:
+            del notes[path]
         return KnownLinks(memories, notes)
 
 
@@ -78,11 +80,16 @@ class LinkGraph:
         """
         reached = dict(known)
         starts = {*texts, *loaded}
+        notes = self.known.notes
         waiting = deque((path, text, 0) for path, text in texts.items())
         while waiting:
             path, text, documents_passed = waiting.popleft()
             for target in self._targets_of(path, text, is_document=documents_passed > 0):
                 if target in reached or target in starts:
+                    continue
+                note = notes.get(target)
+                if note and not note.targets:  # most notes lead nowhere, and need not wait their turn
+                    reached[target] = path
                     continue
                 passed = 0 if self.is_memory(target) else documents_passed + 1
                 if passed <= _DOCUMENTS_IN_A_ROW:
@@ -108,16 +115,17 @@ class LinkGraph:
         return any(path not in self._snapshot.by_path and self._exists(path) for path in mention.paths)
 
     def _targets_of(self, path: str, text: str, is_document: bool) -> Sequence[str]:
-        note = self.known.notes.get(path)
-        if note and note.text is text:
-            return note.targets
+        is_whole_memory = self.is_memory(path) and text is self.content(path)
+        if is_whole_memory and path in self.known.notes:
+            return self.known.notes[path].targets
         if (path, text) not in self._targets:
             mentions = mentions_in(text, path)
             targets = [*self._memories_named(mentions), *self._other_targets(mentions, path, is_document)]
             targets += self._named_from_origin(path, text)
+            if is_whole_memory and not mentions.to_read and not self._gives_directions(path):
+                self.known.notes[path] = _Note(mentions.names, tuple(targets))
+                return targets
             self._targets[path, text] = targets
-            if not mentions.to_read and not self._gives_directions(path):
-                self.known.notes[path] = _Note(text, mentions.names, targets)
         return self._targets[path, text]
 
     def _named_from_origin(self, path: str, text: str) -> list[str]:
@@ -136,7 +144,7 @@ class LinkGraph:
         )
 
     def _memories_named(self, mentions: Mentions) -> list[str]:
-        paths = self._memory_paths & mentions.paths
+        paths = self._first_memories.keys() & mentions.paths
         if mentions.wiki_names:
             paths |= {self._by_wiki_name[name] for name in mentions.wiki_names if name in self._by_wiki_name}
         for mention in mentions.only_named:
@@ -166,7 +174,7 @@ class LinkGraph:
             followed = mentions.each
         is_index = not is_document and (memory is None or memory.layer is Layer.INDEX)
         for mention in followed:
-            if not self._memory_paths.isdisjoint(mention.paths):
+            if any(map(self.is_memory, mention.paths)):
                 continue
             if is_index and mention.form is Form.LINK and not mention.name.endswith(MARKDOWN_SUFFIXES):
                 yield from self._memories_in_folder(mention.paths[0])
@@ -177,10 +185,6 @@ class LinkGraph:
         if path not in self._existing:
             self._existing[path] = self._snapshot.context.files.exists(path)
         return self._existing[path]
-
-    @cached_property
-    def _memory_paths(self) -> frozenset[str]:
-        return frozenset(self._first_memories)
 
     @cached_property
     def _by_file_name(self) -> Mapping[str, Sequence[str]]:
@@ -207,9 +211,7 @@ class LinkGraph:
         return sorted(self._first_memories)
 
     def _memories_in_folder(self, folder: str) -> Iterable[str]:
-        prefix = folder.rstrip("/") + "/"
-        later_paths = self._sorted_paths[bisect_left(self._sorted_paths, prefix) :]
-        return takewhile(lambda path: path.startswith(prefix), later_paths)
+        return paths_below(folder.rstrip("/"), self._sorted_paths)
 
     def _document_named(self, mention: Mention, linking_file: str) -> Iterator[str]:
         """Yield the one document that a mention means, if there is one."""

@@ -74,7 +74,7 @@ def _without_title_and_byline(text: str) -> str:
 @lru_cache(maxsize=2**18)
 def _sketch(body: str) -> "array[int]":
     """Return the smallest hashes of a text's word triples."""
-    words = _word_hashes(body)
+    words = _word_hashes(body).tolist()
     if len(words) < _MIN_WORDS:
         return array("q")
     triples = zip(words, words[1:], words[2:], strict=False)
@@ -104,10 +104,10 @@ def _duplicate_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
         sketch = _sketch(body)
         buckets = [positions_by_hash.setdefault(key, []) for key in sketch]
         shared = Counter(
-            chain.from_iterable(bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH)
+            chain.from_iterable([bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH])
         )
         needed = _MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE)
-        candidates = sorted(other for other, count in shared.items() if count >= needed)
+        candidates = sorted([other for other, count in shared.items() if count >= needed])
         for other in sorted(nlargest(3, candidates, key=shared.__getitem__)):
             score = _duplicate_score(bodies[other], body)
             if score:

@@ -1,7 +1,7 @@
 """Find the policy or decision that contradicts or repeats a new text. Only likely ones are parsed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from weakref import WeakKeyDictionary
@@ -22,18 +22,20 @@ _MOST_MEMORIES_READ = 20
 class RulesInForce:
     def __init__(self, memories: Sequence[Memory]) -> None:
         self._memories = memories
-        self._positions_by_stem: dict[str, set[int]] = defaultdict(set)
-        for position, memory in enumerate(memories):
-            for stem in _plain_stems(memory.body):
-                self._positions_by_stem[stem].add(position)
+        self._positions_by_stem = _positions_by_stem(tuple(memory.body for memory in memories))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._memories
 
     def clashes(self, located: LocatedStatement) -> Iterator[tuple[LocatedStatement, Difference]]:
         """Yield each statement that contradicts this one where both apply, and how it differs."""
         positions: set[int] = set()
         keys = match_keys(located.statement)
         for key in keys:
-            with_each_stem = self._positions_of(key & _plain_stems(located.statement.text))
-            with_all = set.intersection(*with_each_stem) if with_each_stem else range(len(self._memories))
+            with_each_stem = self._positions_of(key.intersection(_plain_stems(located.statement.text)))
+            rarest, *others = sorted(with_each_stem, key=len) or [range(len(self._memories))]
+            with_all = set(rarest).intersection(*others)
             positions.update(sorted(with_all)[:_MOST_MEMORIES_READ])
         for position in sorted(positions):
             for other in statements_in(self._memories[position]):
@@ -48,21 +50,30 @@ class RulesInForce:
         statement = parse_statement(sentence)
         if len(statement.stems) < 2:
             return
-        stems = statement.stems & _plain_stems(sentence)
-        shared = Counter(chain.from_iterable(map(sorted, self._positions_of(stems))))
+        stems = statement.stems.intersection(_plain_stems(sentence))
+        shared = Counter(chain.from_iterable(self._positions_of(stems)))
         for position, count in shared.most_common(_MOST_MEMORIES_READ):
             if count >= len(stems) / 2:
                 statements = statements_in(self._memories[position])
                 yield from (other for other in statements if is_said_by(statement, other.statement))
 
-    def _positions_of(self, stems: frozenset[str]) -> list[set[int]]:
-        return [self._positions_by_stem.get(stem, set()) for stem in sorted(stems)]
+    def _positions_of(self, stems: frozenset[str]) -> list[Sequence[int]]:
+        return [self._positions_by_stem.get(stem, ()) for stem in sorted(stems)]
+
+
+@lru_cache(maxsize=1)  # most changes leave the rules as they are
+def _positions_by_stem(bodies: tuple[str, ...]) -> Mapping[str, Sequence[int]]:
+    positions: dict[str, list[int]] = defaultdict(list)
+    for position, body in enumerate(bodies):
+        for stem in _plain_stems(body):
+            positions[stem].append(position)
+    return positions
 
 
 @lru_cache(maxsize=2**14)
-def _plain_stems(text: str) -> frozenset[str]:
+def _plain_stems(text: str) -> tuple[str, ...]:
     """Return the stems of a text's words, quickly. A limit has many wordings, so its words are left out."""
-    return frozenset(map(stem_of, set(_WORD.findall(text.lower())))) - {"", "max", "min"}
+    return tuple(set(map(stem_of, set(_WORD.findall(text.lower())))) - {"", "max", "min"})
 
 
 _RULES_IN_FORCE: WeakKeyDictionary[Snapshot, RulesInForce] = WeakKeyDictionary()

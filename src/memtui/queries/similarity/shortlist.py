@@ -1,6 +1,5 @@
 """Take a quick look at the sentences of many notes, so that only a few notes need to be parsed."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -16,8 +15,9 @@ from memtui.text.regex import Regex
 from memtui.text.terms import stem_of
 from memtui.text.vocabulary import NUMBER_WORDS, OPPOSITES, UNITS
 
-_BLOCK_START = Regex(r"\n\s*(?:(?:[-*+>]|\d+[.)]) |\n)|^#+ (.*)", re.MULTILINE)
-_SENTENCE_END = Regex(r"[.!?]\**\s+|[。！？]")
+# Both start with their mark and then look back, which is much quicker than to try at every character.
+_BLOCK_START = Regex(r"\n\s*(?:(?:[-*+>]|\d+[.)]) |\n)|#(?<![^\n]#)#* (.*)")
+_SENTENCE_END = Regex(r"[.!?。！？](?:(?<=[。！？])|\**\s+)")
 _WORD = Regex(r"[^\W\d_]+(?:['’_][a-z]+)*")
 _MAY_DIFFER = ALTERNATIVE_STEMS | {stem_of(word) for word in (*UNITS, *NUMBER_WORDS, "max", "most", "least")}
 _MOST_SENTENCES_COMPARED = 20

@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
+from memtui.model.listing import paths_below
 from memtui.model.project_files import Listing, ProjectFiles
 from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
-from memtui.store.listing import paths_below
 from memtui.text.content import Text
 
 _LINK_MODE = "120000"
