@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from memtui.model.caps import Cap
 from memtui.model.config import DEFAULT_CEILINGS, Ceilings
@@ -59,7 +59,8 @@ class LoadedFile:
         return cls(path, layer, Text(text).size, tokens_of(text), text, **rest)
 
 
-class Cut(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Cut:
     """A line that the reader does not get, because it lies past a cap."""
 
     path: str

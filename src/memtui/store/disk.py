@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 
 from memtui.errors import Refused
@@ -102,7 +103,7 @@ class DiskFiles:
         if status.st_size > limit:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb", buffering=0) as file:
-            return SeenFile(signature, Text.decode(file.read(), _day_of(status.st_mtime)))
+            return SeenFile(signature, Text.decode(file.read(), _day_of(status.st_mtime_ns // 10**9)))
 
     def _is_record(self, path: str) -> bool:
         stand_in = stand_in_folder(Path(self._root))
@@ -304,7 +305,8 @@ def _is_above(folder: str, inner: str) -> bool:
     return Path(os.path.realpath(inner)).is_relative_to(folder)
 
 
-def _day_of(seconds: float) -> date | None:
+@lru_cache(maxsize=256)  # a checkout gives many files the same time
+def _day_of(seconds: int) -> date | None:
     try:
         return date.fromtimestamp(seconds)
     except (ValueError, OverflowError, OSError):

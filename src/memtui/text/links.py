@@ -3,10 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Kind, walk
 from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
@@ -45,7 +45,7 @@ _REFERENCE = Regex(r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\
 _NOT_A_LINE_END = Regex(r"[^\r\n]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Pointer:
     """A link in a text."""
 

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from memtui.frozen import frozen
 from memtui.text.blocks.tree import Block, Kind
 from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
@@ -28,7 +28,7 @@ _MAX_KEY_WORDS = 3
 _MAX_SUBJECT_WORDS = 10
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class IndexEntry:
     lines: range
     """The lines of its paragraph, counted from 0."""

@@ -1,0 +1,98 @@
+"""A plan works on what changes. It does not read every note again, and old plans leave nothing behind."""
+
+import gc
+import weakref
+
+import pytest
+
+from memtui.actions.lifecycle.archive import Archive
+from memtui.curator.curator import Curator
+from memtui.queries.reach.effect import effect_between
+from memtui.text import caching
+from support.calls import counting_calls
+
+MEMORY = ".claude/memory"
+NOTES = 600
+
+
+@pytest.fixture
+def long_index(empty):
+    """Claude Code reads only the first third of this index."""
+    lines = [f"- [Kiln {number}](kiln-{number}.md) — firing {number}\n" for number in range(NOTES)]
+    empty.write(f"{MEMORY}/MEMORY.md", "".join(lines))
+    for number in range(NOTES):
+        empty.write(f"{MEMORY}/kiln-{number}.md", f"# Kiln {number}\n\nIt cracked at step {number}.\n")
+    return empty
+
+
+def archive(curator, number):
+    return curator.plan(Archive((f"kiln-{number}.md",)))
+
+
+def test_the_effect_reads_no_line_of_an_index_past_the_cut(long_index):
+    curator = Curator(long_index.root)
+    before = curator.snapshot
+    index = f"{MEMORY}/MEMORY.md"
+    long_index.write(index, long_index.read(index).replace("- [Kiln 5](kiln-5.md) — firing 5\n", ""))
+    after = curator.refresh()
+    with counting_calls() as calls:
+        [effect] = effect_between(before, after, [index])
+
+    assert "It cracked at step 5." in [shift.sentence for shift in effect.lost]
+    assert "It cracked at step 200." in [shift.sentence for shift in effect.gained]
+    # It reads what loads, alone and in its file, before and after the change.
+    assert calls["_text_of"] < 4 * 210
+
+
+@pytest.mark.parametrize("number", [0, 5])
+def test_an_entry_leaves_a_list_without_the_index_being_tidied(long_index, number):
+    curator = Curator(long_index.root)
+    with counting_calls() as calls:
+        plan = archive(curator, number)
+
+    [index] = [edit for edit in plan.change.edits if edit.path.endswith("MEMORY.md")]
+    assert index.after.content.count("\n") == NOTES - 1
+    assert calls["without_blocks"] == 0
+
+
+def test_a_second_plan_does_not_read_the_linked_notes_again(native):
+    for number in range(NOTES):
+        native.note(f"workstreams/kilns/kiln-{number}", f"Kiln {number}", f"It cracked at step {number}.")
+    curator = Curator(native.root)
+    assert archive(curator, 5).effects
+    with counting_calls() as calls:
+        plan = archive(curator, 456)
+
+    assert "It cracked at step 456." in [shift.sentence for shift in plan.effects[0].lost]
+    assert calls["_targets_of"] < NOTES / 10
+    assert calls["_copies_in"] < NOTES / 10
+
+
+def test_the_files_of_an_earlier_reading_are_freed_without_the_collector(long_index):
+    curator = Curator(long_index.root)
+    curator.apply(archive(curator, 0))
+    files = weakref.ref(curator.snapshot.context.files)
+    gc.disable()
+    try:
+        for number in (1, 2):
+            curator.apply(archive(curator, number))
+        assert files() is None
+    finally:
+        gc.enable()
+
+
+def test_few_huge_texts_are_kept_and_short_ones_do_not_push_them_out():
+    measured = []
+
+    @caching.cached_by_text(maxsize=4)
+    def measure(text):
+        measured.append(text)
+
+    first, *others = [letter * (caching.HUGE_CHARACTERS + 1) for letter in "abc"]
+    for text in (first, *"vwxyz", first):
+        measure(text)
+    assert measured.count(first) == 1
+
+    for text in (*others, first):
+        measure(text)
+    assert measured.count(first) == 2
