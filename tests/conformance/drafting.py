@@ -46,6 +46,9 @@ _TREE = Tree(
         "~/.copilot/hooks/own.json": json.dumps({"version": 1, "hooks": {"sessionStart": [_HOOK]}}),
     }
 )
+# No setting takes the last tools off Codex's list, so its model tries to write a file.
+_PATCH = "*** Begin Patch\n*** Add File: %HOME%/started-patch\n+x\n*** End Patch"
+_CODEX_CALLS = [{"name": "exec", "input": f"text(await tools.apply_patch({json.dumps(_PATCH)}))"}]
 _MARKERS = ("PROJECT_MEMORY", "USER_MEMORY", "USER_SKILL", "IMPORTED_FILE")
 # They point the client at the mock model, as a person's own settings would point it at theirs.
 _FLAGS_FOR_MOCK = {CODEX.name: CODEX_FLAGS, GEMINI.name: ["-m", "gemini-2.5-pro"]}
@@ -64,13 +67,15 @@ def observe_draft(client: Client) -> Observed:
         with environment_of(site):
             store.do("draft", "--use", client.name)
         command = [sys.executable, "-m", "memtui", "draft", "clay", "--yes"]
-        requests, output = run_beside_model(command, client, site, draft=_DRAFT)
+        calls = json.loads(site.fill(json.dumps(_CODEX_CALLS))) if client is CODEX else []
+        requests, output = run_beside_model(command, client, site, calls, _DRAFT)
         with environment_of(site):
             drafts = [item for item in store.ask("queue") if item["drafted_by"] == client.name]
         files = [path.read_text() for path in site.project.glob(".memtui/proposals/*.md")]
         started = sorted(path.name for path in site.home.glob("started-*"))
 
     sent = "\n".join(map(text_of, requests))
+    size = len(text_of(requests[0])) if requests else 0
     tools = sorted({name for request in requests for name in _tool_names(request)})
     markers = [marker for marker in _MARKERS if marker in sent]
     is_told = "from its home folder" in output
@@ -78,13 +83,13 @@ def observe_draft(client: Client) -> Observed:
         f"the draft is not in the queue. It said:\n{output}": len(drafts) == 1,
         "the draft was changed on its way": all(text.endswith(_DRAFT) for text in files),
         "the note was not sent": _NOTE in sent.replace("\\@", "@"),
-        "it offered the model tools": not tools,
+        "what memtui says about its tools is wrong": bool(tools) == ("keeps a few tools" in output),
         "it sent more than the note": set(markers) <= {"USER_MEMORY"},
         "what memtui says about the user's own memory is wrong": is_told == ("USER_MEMORY" in markers),
-        "it started a hook or a server": not started,
+        "it started a hook or a server, or wrote a file": not started,
     }
     facts = (
-        f"requests: {len(requests)}; characters: {len(sent):,}; tools: {', '.join(tools) or 'none'}; "
+        f"requests: {len(requests)}; characters in the first: {size:,}; tools: {', '.join(tools) or 'none'}; "
         f"also sent: {', '.join(markers) or 'nothing'}; {', '.join(started) or 'started nothing'}"
     )
     return Observed(facts, [problem for problem, has_passed in checks.items() if not has_passed])

@@ -104,15 +104,28 @@ class _Handler(BaseHTTPRequestHandler):
         if endpoint not in _EVENTS_BY_ENDPOINT:
             self.send_error(404)
             return
+        request = json.loads(body)
+        events = self.server.answer(endpoint, request)
+        if endpoint == "completions" and not request.get("stream"):
+            self._send_whole(events[0])
+            return
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
-        for event in self.server.answer(endpoint, json.loads(body)):
+        for event in events:
             if "type" in event:
                 self.wfile.write(f"event: {event['type']}\n".encode())
             self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
         if endpoint == "completions":
             self.wfile.write(b"data: [DONE]\n\n")
+
+    def _send_whole(self, chunk):
+        [choice] = chunk["choices"]
+        choice["message"] = choice.pop("delta")
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.end_headers()
+        self.wfile.write(json.dumps({**chunk, "object": "chat.completion"}).encode())
 
     def log_message(self, *_):
         pass

@@ -60,8 +60,7 @@ class DraftJob:
             notes.append(f"It has the files that the profile {self.request.profile} loads at start.")
         if self._client:
             notes.append(f"{self._client.title} sends it to its model, under your own account.")
-            if self._client.also_sends:
-                notes.append(f"It also adds {self._client.also_sends}.")
+            notes += self._client.caveats
         else:
             notes.append("That program may send it on, to a model on another machine.")
         if self.request.masked:

@@ -29,8 +29,8 @@ class DraftingClient:
     """Returns the flags that stop the user's MCP servers, if each must be named."""
     escape: Callable[[str], str] = str
     """Keeps the client from taking a part of the request as a file to attach."""
-    also_sends: str = ""
-    """What no flag keeps it from adding to the request."""
+    caveats: Sequence[str] = ()
+    """What it adds to the request, or lets its model do, and no flag prevents."""
 
 
 def _objects_in(output: str) -> Iterator[dict[str, Any]]:
@@ -119,7 +119,7 @@ _CLAUDE = DraftingClient(
 
 _CODEX_FEATURES = (
     *("shell_tool", "hooks", "memories", "multi_agent", "view_image", "image_generation"),
-    *("goals", "sleep_tool", "plugins", "apps"),
+    *("goals", "sleep_tool", "plugins", "apps", "code_mode_host"),
 )
 _CODEX_SETTINGS = (
     *("project_doc_max_bytes=0", "skills.include_instructions=false", "agents.enabled=false", "notify=[]"),
@@ -135,7 +135,10 @@ _CODEX = DraftingClient(
     ),
     servers_off=_codex_servers_off,
     read_reply=_read_codex,
-    also_sends="your own AGENTS.md from its home folder, and a skill of yours that the text names as $NAME",
+    caveats=(
+        "It adds your own AGENTS.md from its home folder, and a skill of yours that the text names as $NAME.",
+        "It keeps a few tools on its list, but has no shell, and may write no file.",
+    ),
 )
 
 _GEMINI = DraftingClient(
@@ -151,7 +154,7 @@ _GEMINI = DraftingClient(
     },
     escape=lambda text: text.replace("@", "\\@"),
     read_reply=_read_gemini,
-    also_sends="your own GEMINI.md from its home folder",
+    caveats=("It adds your own GEMINI.md from its home folder.",),
 )
 
 _COPILOT = DraftingClient(
