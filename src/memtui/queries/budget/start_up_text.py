@@ -17,7 +17,7 @@ from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import most_general, requested_profile
 from memtui.queries.budget.weights import Weight, loaded_memories, weights_of
-from memtui.queries.queue.outcomes import outcomes
+from memtui.queries.queue.outcomes import ended_since
 from memtui.snapshot.profiles import NATIVE, native_profile
 from memtui.snapshot.start_hook import without_start_hook
 from memtui.text.content import with_lf
@@ -99,9 +99,7 @@ def _profile_of_other_tool(snapshot: Snapshot, workstream: str, agent: str) -> P
 def _recent_outcomes(snapshot: Snapshot, agent: str) -> Iterator[LoadedFile]:
     """Yield a list of what happened to the agent's proposals lately, if anything did."""
     since = snapshot.context.now - timedelta(days=_RECENT_OUTCOME_DAYS)
-    recent = [
-        outcome for outcome in outcomes(snapshot, agent) if outcome.entry and outcome.entry.time > since
-    ]
+    recent = ended_since(snapshot, agent, since)
     if recent:
         lines = [f"- {visible_line(str(outcome))}\n" for outcome in recent[:_MAX_LISTED]]
         text = "## What happened to your proposals\n" + "".join(lines)

@@ -1,7 +1,8 @@
 """Find what happened to one author's proposals, and why."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 from memtui.frozen import frozen
 from memtui.layouts.native.proposals import read_proposal
@@ -36,10 +37,22 @@ def outcomes(snapshot: Snapshot, author: str) -> list[ProposalOutcome]:
         if _is_by(author, proposal.author) and proposal.kind is not ProposalKind.UNREVIEWED:
             status = "held" if proposal.held else "waiting"
             by_id[proposal.id] = ProposalOutcome(proposal.id, proposal.title, status)
+    for outcome in _ended_in(snapshot, author, snapshot.context.audit.in_effect):
+        by_id.setdefault(outcome.id, outcome)
+    return list(by_id.values())
+
+
+def ended_since(snapshot: Snapshot, author: str, since: datetime) -> list[ProposalOutcome]:
+    """Return the author's proposals that ended after that time, newest first."""
+    entries = [entry for entry in snapshot.context.audit.in_effect if entry.time > since]
+    return _ended_in(snapshot, author, entries)
+
+
+def _ended_in(snapshot: Snapshot, author: str, entries: Sequence[AuditEntry]) -> list[ProposalOutcome]:
+    by_id: dict[str, ProposalOutcome] = {}
     titles = {memory.id: memory.title for memory in snapshot.memories}
-    log = snapshot.context.audit
-    for entry in reversed(log.in_effect):
-        removed = list(_closed_in(log, entry, author, titles))
+    for entry in reversed(entries):
+        removed = list(_closed_in(snapshot.context.audit, entry, author, titles))
         # A curation is about no single memory, so only its file has its title.
         known_titles = ChainMap(titles, {outcome.id: outcome.title for outcome in removed})
         for outcome in (*_reviewed_in(entry, author, known_titles), *removed):
