@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date
 from functools import cached_property
 
+from memtui.frozen import frozen
 from memtui.model.layer import BY_REVIEW, RETIRED, Layer, Load, Status
 from memtui.text.blocks.tree import Kind
 from memtui.text.content import text_sha256
@@ -13,7 +14,7 @@ from memtui.text.display import folded
 from memtui.text.tokens import estimate_tokens
 
 
-@dataclass(frozen=True)
+@frozen
 class Link:
     """A reference to the memory that this one replaces, or that replaces it."""
 
@@ -22,7 +23,7 @@ class Link:
     in_part: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Use:
     """A record that an agent applied a memory, and whether it worked."""
 
@@ -45,7 +46,7 @@ class _WithCachedProperties:
 
 
 # With slots, a memory takes a third of the room, and a pass over a large store is quicker.
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Memory(_WithCachedProperties):
     """A whole file, or one entry in a file of many."""
 
@@ -189,7 +190,7 @@ BLOCK_MARK = "~"
 """In a block's id, it stands between its memory's id and its own first words."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MemoryBlock(Memory):
     """A block of a memory, such as a list item or a subsection. Actions treat it as an entry."""
 

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
+from memtui.frozen import frozen
 from memtui.model.caps import Cap
 from memtui.model.config import DEFAULT_CEILINGS, Ceilings
 from memtui.model.layer import Layer
@@ -31,7 +31,7 @@ class LoadedAs(StrEnum):
     """Tool definitions, which the reader's client sends separately from the text."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadedFile:
     path: str
     layer: Layer
@@ -59,7 +59,7 @@ class LoadedFile:
         return cls(path, layer, Text(text).size, tokens_of(text), text, **rest)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Cut:
     """A line that the reader does not get, because it lies past a cap."""
 
@@ -70,7 +70,7 @@ class Cut:
     """The cap is on what memtui's start hook may print, and not on this file."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Profile:
     name: str
     files: tuple[LoadedFile, ...]

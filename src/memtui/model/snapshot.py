@@ -1,12 +1,13 @@
 """Everything known about a store at one moment."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import date, datetime
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
+from memtui.frozen import frozen
 from memtui.model.approvals import Approvals
 from memtui.model.audit import AuditLog, AuditRecord
 from memtui.model.authority import Authority, Trust
@@ -27,7 +28,7 @@ from memtui.text.globs import matches
 _SERIOUS_RULES = ("bad-config", OUTSIDE_FOLDER)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class ParsedFile:
     """What a layout found in one file."""
 
@@ -39,7 +40,7 @@ class ParsedFile:
     work_items: tuple[WorkItem, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class StoreContext:
     """All that is needed to read a store: its files, git, config, audit log and the time."""
 
@@ -164,7 +165,7 @@ class _ByPath(Mapping[str, Sequence[Memory]]):
         return len(self._ends)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Snapshot:
     """A whole store as it was read at one moment. It never changes."""
 
