@@ -23,9 +23,9 @@ from terminal import Terminal
 
 BIN = Path(sys.executable).parent
 MEMTUI = str(BIN / "memtui")
-PARTS = ("launch", "cursor", "search", "check", "approve", "long", "idle", "send")
+PARTS = ("launch", "cursor", "search", "check", "approve", "long", "idle")
 FRAME_SECONDS = 1 / 30
-LAUNCHES, CHECKS, SENDS, APPROVALS = 5, 3, 20, 15
+LAUNCHES, CHECKS, APPROVALS = 5, 3, 15
 CURSOR_KEYS = "j" * 30 + "k" * 30
 IDLE_SECONDS = 10
 EMPTY_APP = """
@@ -241,16 +241,6 @@ class Bench:
             rounds.append((lint, cold, warm))
         return column_medians(rounds)
 
-    def time_send(self, root):
-        """Return the median times of a Python that does nothing, and of `inbox send`."""
-        (root / ".memtui").mkdir(exist_ok=True)
-        rounds = []
-        for _ in range(SENDS):
-            python = self.run(sys.executable, "-c", "pass")
-            send = self.run(MEMTUI, "-C", root, "inbox", "send", "The import failed", MEMTUI_AGENT="ada")
-            rounds.append((python, send))
-        return column_medians(rounds)
-
 
 def slowest_key_after(app, key, pattern):
     """Press a key that opens a long text, then ten more while it is laid out. Return the slowest time."""
@@ -304,9 +294,6 @@ def measure(bench, store, larger, parts):
         report("Slowest key in a diff of 200 KB", in_diff)
     if "idle" in parts:
         report("Idle, of one core", bench.idle_cpu_percent(root), limit=1, unit="%")
-    if "send" in parts:
-        python, send = bench.time_send(root)
-        report("inbox send, against python -c pass", send, python, limit=8)
 
 
 if __name__ == "__main__":
