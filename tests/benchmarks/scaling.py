@@ -1,99 +1,96 @@
-"""Check that time is linear in a file's size, whatever the file holds.
+"""Measure how a verb's time grows with the queue and with the audit log.
 
-Each awkward text is put in each kind of file, at one size and at four times that. The store is then read,
-searched and briefed, and a move is planned. Linear work has a ratio near 4, and quadratic work near 16.
+usage: python tests/benchmarks/scaling.py [queue] [audit]
 
-usage: python tests/benchmarks/scaling.py [KB]
+Each figure is a ratio of two stores that are measured in turn, in processor time, with start-up included.
+It works in a home of its own.
 """
 
-import gc
 import os
+import resource
+import shutil
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
-from memtui import Curator, MemtuiError
-from memtui.actions.lifecycle.archive import Archive
-from memtui.actions.queue.approve import Approve
-from memtui.model.change import Actor
-from memtui.queries.compare import compare
-from memtui.queries.inbox.brief import make_brief
-from memtui.queries.search.ranking import Searcher
+from grown_stores import memtui, native_queue, repeat_round, squad_queue, store_with_one_round
 
-REPEATED = [
-    *("word ", "a", " ", "\t", "\n", " \n", "#", "# ", "*", "**a", "_", "`", "[", "[a](", "<!--", "-", "- "),
-    *("1", "1.", "é", '"', ":", "```\n", "```a\n", "---\n", "k: v\n", "# Decisions\n", "## Context\n"),
-    *("### 2030-01-01: a\n", "**By:** a\n", "**Why:**\n", "📌 ", "📌 a\n", "superseded ", "(superseded "),
-    *("**Supersedes:** a\n", "://a:", "token=", "never do 1. ", "- 01:00Z a: b\n", "  need: a\n", "## Fix\n"),
-    *("key ", "password: a1", "|key|\n|--|\n", "-eyJ", "sk-", "://a:b@", "mysql ", "token: ab1…"),
-    *("<<<<<<< a\n>>>>>>> b\n", "skip a ", "### 2030-01-01: a\n```a\n", "### a\nb\n", "# a\n"),
-    *("re: a\n", "\r"),
+QUEUE_SIZES, QUEUE_LIMIT = (50, 500), 12
+LOG_SIZES, LOG_LIMIT = (500, 5000), 1.5
+RUNS = 3
+VERBS_ON_LOG = [
+    "list",
+    "show note-1",
+    "context",
+    "queue",
+    "budget",
+    "check",
+    "status",
+    "changes",
+    "log note-1",
+    "jot Kilns",
+    "confirm note-1 --yes",
+    "archive note-2 --dry-run",
 ]
-OPENINGS = ["", "---\n", "### 2030-01-01: ", "# T\n**By:** "]
-FILES = [
-    "memory/scratch/note.md",
-    "memory/policies/rule.md",
-    "memory/index.md",
-    "memory/inbox/2030-01-01.md",
-    "memory/incidents/x.md",
-    ".squad/decisions.md",
-    ".squad/agents/kim/history.md",
-    ".squad/decisions/inbox/kim-x.md",
-]
-MAX_RATIO = 9
-MIN_SECONDS = 0.25
-"""A shorter run is mostly noise."""
-DEFAULT_KILOBYTES = 16
+GIT_CONFIG = "[user]\nname = Pat\nemail = pat@example.com\n"
 
 
-def time_store_with(text):
-    """Return the CPU seconds that it takes to work on a store whose files all hold this text."""
-    files = dict.fromkeys(FILES, text)
-    files[".memtui/config.yaml"] = "folder: memory\n"
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["XDG_CACHE_HOME"] = folder
-        for path, content in files.items():
-            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, path).write_text(content, encoding="utf-8")
-        gc.collect()
-        start = time.process_time()
-        curator = Curator(Path(folder), Actor("Pat"))
-        snapshot = curator.snapshot
-        Searcher(snapshot).find("word")
-        make_brief(snapshot, curator.last_look.changes(snapshot, "1d")).parts()
-        compare(text, text + " more")
-        curator.queue()
-        for intent in (Approve(("kim-x",)), Archive(("memory/policies/rule.md",))):
-            with suppress(MemtuiError):
-                curator.plan(intent)
-        return time.process_time() - start
+def seconds_for(root, verb):
+    def used():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start = used()
+    memtui(root, *verb.split())
+    return used() - start
 
 
-def make_text(opening, unit, size):
-    return opening + unit * (size // len(unit)) + ".\n"
+def compare(label, verb, stores, limit, runs=RUNS):
+    """Print the ratio of the best times in the two stores. Return whether it is within the limit."""
+    times = [[seconds_for(root, verb) for root in stores] for _ in range(runs)]
+    small, large = map(min, zip(*times, strict=True))
+    is_within = large / small <= limit
+    figures = f"{small:7.2f} s {large:7.2f} s {large / small:6.2f}×"
+    print(f"{label:<36}{figures}  {'within' if is_within else 'OVER'} {limit}×", flush=True)
+    return is_within
 
 
-def main(size):
-    worst = 0.0
-    for unit in REPEATED:
-        # The later openings are the start of a line, so they only matter to a unit that stays on it.
-        openings = OPENINGS[:2] if "\n" in unit else OPENINGS
-        for opening in openings:
-            small = time_store_with(make_text(opening, unit, size))
-            large = time_store_with(make_text(opening, unit, 4 * size))
-            if large <= MIN_SECONDS:
-                continue
-            ratio = large / small
-            worst = max(worst, ratio)
-            if ratio > MAX_RATIO:
-                times = f"{small:.2f} s, then {large:.2f} s, ratio {ratio:.1f}"
-                print(f"{opening!r} + {unit!r}: {times}", flush=True)
-    print(f"worst ratio, of runs over {MIN_SECONDS} s: {worst:.1f}")
-    return 1 if worst > MAX_RATIO else 0
+def measure_queue(folder):
+    print("{:,} proposals, and {:,}".format(*QUEUE_SIZES))
+    for name, build in (("native", native_queue), ("squad", squad_queue)):
+        stores = [folder / f"{name}-{size}" for size in QUEUE_SIZES]
+        for root, size in zip(stores, QUEUE_SIZES, strict=True):
+            build(root, size)
+        yield compare(f"queue, {name}", "queue", stores, QUEUE_LIMIT)
+        yield compare(f"approve --all, {name}", "approve --all --yes", stores, QUEUE_LIMIT, runs=1)
+
+
+def measure_audit(folder):
+    print("{:,} audit entries, and {:,}".format(*LOG_SIZES))
+    store_with_one_round(folder / "round")
+    stores = [folder / f"log-{size}" for size in LOG_SIZES]
+    for root, size in zip(stores, LOG_SIZES, strict=True):
+        shutil.copytree(folder / "round", root, ignore=shutil.ignore_patterns("local"))
+        repeat_round(root, size)
+        memtui(root, "log", "--verify")
+    for verb in VERBS_ON_LOG:
+        yield compare(verb, verb, stores, LOG_LIMIT)
+
+
+PARTS = {"queue": measure_queue, "audit": measure_audit}
+
+
+def main(parts=tuple(PARTS)):
+    """Return 1 if a ratio is over its limit."""
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name).resolve()
+        (home / ".gitconfig").write_text(GIT_CONFIG)
+        kept = {key: os.environ[key] for key in ("PATH", "PYTHONPATH", "LANG") if key in os.environ}
+        with mock.patch.dict(os.environ, kept, HOME=str(home), clear=True):
+            results = [result for part in parts for result in PARTS[part](home)]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
-    kilobytes = int(sys.argv[1]) if len(sys.argv) > 1 else DEFAULT_KILOBYTES
-    sys.exit(main(1024 * kilobytes))
+    sys.exit(main(sys.argv[1:] or PARTS))
