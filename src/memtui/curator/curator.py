@@ -29,7 +29,8 @@ from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.parsing import Progress
 from memtui.snapshot.protected import would_govern
-from memtui.store.audit.files import AuditReader
+from memtui.store.audit.files import private_logs
+from memtui.store.audit.reading import read_log
 from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles
 from memtui.store.git.checkouts import project_of
@@ -251,7 +252,13 @@ class Curator:
         """Report what this branch does that `base` would not allow. A commit must have its approvals."""
         from memtui.queries.health.branch import branch_findings
 
-        return branch_findings(self.snapshot, base, AuditReader().read, is_committing)
+        return branch_findings(self.snapshot, base, read_log, is_committing)
+
+    def verify_log(self) -> list[Finding]:
+        """Report the audit entries that were edited or are missing. Each is read again from its file."""
+        from memtui.queries.governance.audit_log import verify_log
+
+        return list(verify_log(read_log(DiskFiles(self.root), private_logs(self.root))))
 
     def plan_commit(self, reason: str = "") -> "CommitPlan":
         """Work out which files a commit would take, and its message. Nothing is written."""

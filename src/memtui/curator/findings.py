@@ -31,14 +31,15 @@ def cached_findings(
 def _cache_key(snapshot: Snapshot, files: DiskFiles) -> object | None:
     """Describe all that the findings depend on. Return None if a file was changed too recently."""
     settled = files.settled()
+    signatures: list[object] = [files.signature(path) for path in files.walk(AUDIT)]
     for path, parsed_file in snapshot.parsed_files.items():
-        text = settled[path].text if path in settled else None
-        if parsed_file.source is not text:
+        seen = settled.get(path)
+        if parsed_file.source is not (seen.text if seen else None):
             return None
-    paths = [*snapshot.parsed_files, *files.walk(AUDIT)]
-    signatures = [(path, settled[path].signature) for path in paths if path in settled]
+        if seen:
+            signatures.append((path, seen.signature))
     # Version 2 of marshal gives the same bytes for equal values; later versions do not.
     digest = hashlib.sha256(marshal.dumps(signatures, 2)).digest()
     profile_sizes = [(profile.name, profile.bytes) for profile in snapshot.profiles]
-    # An entry that was written a moment ago has no signature yet, but it is one of the heads.
+    # A private entry is not in that folder, but it is one of the heads.
     return digest, snapshot.context.audit.heads, snapshot.context.config, snapshot.cache_key, profile_sizes

@@ -17,7 +17,7 @@ from memtui.snapshot.instructions import all_tool_settings
 from memtui.snapshot.narrow_watch import NarrowWatch
 from memtui.snapshot.parsing import Progress
 from memtui.snapshot.reading import read_files, read_named, read_store, with_external_files
-from memtui.store.audit.files import AuditReader, private_logs
+from memtui.store.audit.reading import AuditReader
 from memtui.store.audit.trust import DiskTrust
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
@@ -36,7 +36,7 @@ class StoreReader:
         self._root = root
         self._history = history
         self._clock = clock
-        self._audit = AuditReader(private_logs(root))
+        self._audit = AuditReader(root)
         self._narrow_watch = NarrowWatch()
         self._snapshot: Snapshot | None = None
         self._unsaved_cache: ParseCache | None = None

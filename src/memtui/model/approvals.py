@@ -8,6 +8,7 @@ those hashes were.
 
 import posixpath
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
 from enum import StrEnum
 from typing import Self
@@ -142,7 +143,28 @@ class Approvals:
         """Texts that were not approved when they were replaced. Bringing one back does not approve it."""
 
     def replay(self, entries: Iterable[AuditEntry], text_of: TextLookup) -> Self:
-        """Apply the attestations of these entries, oldest first."""
+        """Apply the attestations of these entries, oldest first, and look up the approved texts."""
+        return self.after(entries, text_of).with_texts(text_of)
+
+    def after(self, entries: Iterable[AuditEntry], text_of: TextLookup) -> Self:
+        """Return a copy to which these entries have been applied. Only settings are looked up."""
+        later = copy(self)
+        later.texts = dict(self.texts)
+        later.refusals = dict(self.refusals)
+        later._left_unapproved = set(self._left_unapproved)
+        later._apply_entries(entries, text_of)
+        return later
+
+    def with_texts(self, text_of: TextLookup) -> Self:
+        """Return a copy that has the approved texts. It is done last, since it may take git."""
+        later = copy(self)
+        later.texts = dict(self.texts)
+        for key, approved in self.texts.items():
+            if approved.entry and approved.text is None:
+                later.texts[key] = replace(approved, text=text_of(approved.path, approved.hash))
+        return later
+
+    def _apply_entries(self, entries: Iterable[AuditEntry], text_of: TextLookup) -> None:
         for entry in entries:
             if entry.damage or not entry.attestations:
                 continue
@@ -157,11 +179,6 @@ class Approvals:
             changes_owners = not paths.isdisjoint((CONFIG_PATH, *CODEOWNERS))
             if changes_owners and self.is_watching and not self._has_fixed_authority:
                 self._update_authority(entry, text_of)
-        # Only the texts that are still approved are looked for, since that may take git.
-        for key, approved in self.texts.items():
-            if approved.entry and approved.text is None:
-                self.texts[key] = replace(approved, text=text_of(approved.path, approved.hash))
-        return self
 
     def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
         """Tell whether nothing that the step's text comes from is known to be unapproved."""

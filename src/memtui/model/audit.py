@@ -1,124 +1,23 @@
 """The audit log: its entries, their order, and which of them have not been undone."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+import operator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from itertools import chain
+from typing import Any, TypeVar
 
-from memtui.frozen import frozen
-from memtui.model.audit_names import MEANINGS, ORDINARY, UNDO, Meaning
+from memtui.model.audit_entry import PRIVATE_NAME, AuditEntry
+from memtui.model.audit_records import AuditRecord, Records, records_after
 from memtui.model.audit_texts import LoggedTexts, TextSources
-from memtui.model.change import NO_MARK, Mark, Subject
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
-from memtui.model.paths import AUDIT, BOOKMARKS
 from memtui.text.diff import FileDiff
 
-PRIVATE_NAME = "private:"
-"""The prefix of the name that stands in for a private file in the shared log."""
+__all__ = ["PRIVATE_NAME", "AuditEntry", "AuditLog", "AuditRecord"]
 
-
-@frozen
-class AuditEntry:
-    id: str
-    time: datetime
-    actor: str
-    action: str
-    summary: str
-    reason: str = ""
-    subjects: tuple[Subject, ...] = ()
-    files: tuple[FileDiff, ...] = ()
-    """They hold only the lines that the entry stores. `AuditLog.diffs` has moved text and context too."""
-    folders: tuple[str, ...] = ()
-    """The folders that the change created."""
-    overrides: tuple[str, ...] = ()
-    undoes: str = ""
-    parents: tuple[str, ...] = ()
-    hash: str = ""
-    path: str = ""
-    damage: str = ""
-    """What was edited, if the entry no longer matches its hash."""
-    redacted: tuple[str, ...] = ()
-    """The digests of this entry's parts that a redaction has removed."""
-    voids: tuple[str, ...] = ()
-    """For a redaction, the digests of the parts that it removed from other entries."""
-    scope: str = ""
-    """The workstream that was reviewed or closed as a whole."""
-    kept: tuple[FileDiff, ...] = ()
-    """Texts that were reviewed, and that the entry stores though no file changed."""
-    private_paths: frozenset[str] = frozenset()
-    attestations: tuple[Subject, ...] = ()
-    """One for each policy or decision that it makes, changes or retires. See `model/approvals.py`."""
-    signature: str = ""
-    confirmed: str = ""
-    """Set if the actor might have been an agent, and said on a terminal that they were not."""
-
-    @property
-    def meaning(self) -> Meaning:
-        return MEANINGS.get(self.action, ORDINARY)
-
-    @property
-    def is_undo(self) -> bool:
-        return self.action == UNDO
-
-    @property
-    def is_shared(self) -> bool:
-        """False for a change to private files alone, whose entry is not in the repository."""
-        return self.path.startswith(AUDIT + "/")
-
-    @property
-    def actor_email(self) -> str:
-        return self.actor.rpartition(" <")[2].removesuffix(">").casefold()
-
-    @property
-    def actor_name(self) -> str:
-        return self.actor.partition(" <")[0]
-
-    @property
-    def has_private_text(self) -> bool:
-        paths = {*self.private_paths, *(diff.path for diff in self.files + self.kept if diff.private)}
-        return any(not path.startswith(BOOKMARKS) for path in paths)
-
-    @property
-    def public_names(self) -> list[str]:
-        return [subject.path for subject in self.subjects if subject.path not in self.private_paths]
-
-    @property
-    def public_summary(self) -> str:
-        """The summary that may be shared. The real one quotes a title, which may be private."""
-        if not self.has_private_text:
-            return self.summary
-        return f"{self.action.capitalize()} {next(iter(self.public_names), 'a private memory')}"
-
-    def concerns(self, names: set[str]) -> bool:
-        """Tell whether one of its subjects has, had or was proposed under one of these ids."""
-        ids = {name for subject in self.subjects for name in (subject.id, subject.old_id, subject.proposal)}
-        return not names.isdisjoint(ids - {""})
-
-
-@dataclass(eq=False)
-class AuditRecord:
-    """What the audit log says about one memory, followed through its moves."""
-
-    subject: Subject
-    """The memory as the latest entry left it."""
-    ids: set[str] = field(default_factory=set)
-    marks: dict[str, str] = field(default_factory=dict)
-    entries: list[AuditEntry] = field(default_factory=list)
-    successors: list["AuditRecord"] = field(default_factory=list)
-    replaced_in: AuditEntry | None = None
-
-    def add(self, entry: AuditEntry, subject: Subject) -> None:
-        self.subject = subject
-        self.ids |= {subject.id, subject.old_id} - {""}
-        self.marks |= subject.marks
-        self.entries.append(entry)
-
-    def count(self, mark: Mark) -> int:
-        """Return the number that a mark holds, or 0."""
-        written = self.marks.get(mark, "")
-        return int(written) if written.isdecimal() else 0
+_State = TypeVar("_State")
 
 
 class AuditLog:
@@ -134,12 +33,43 @@ class AuditLog:
         self.unreadable = tuple(unreadable)
         self.by_id = {entry.id: entry for entry in self.entries}
         self._texts = LoggedTexts(self.by_id, sources or TextSources())
+        self._replayed: dict[Hashable, tuple[int, Any]] = {}
+
+    def with_sources(self, sources: TextSources) -> "AuditLog":
+        """Return the same log for a later look at the files."""
+        log = copy(self)
+        log._texts = LoggedTexts(self.by_id, sources)
+        return log
 
     def with_pending(self, entry: AuditEntry) -> "AuditLog":
         """Return the log with one more entry, which is not written yet and has no diffs."""
-        log = AuditLog([*self.entries, entry])
+        log = AuditLog()
+        log.entries = (*self.entries, entry)
+        log.by_id = {**self.by_id, entry.id: entry}
         log._texts = self._texts
+        log.carry_on_from(self)
         return log
+
+    def carry_on_from(self, earlier: "AuditLog") -> None:
+        """Take over what `replay` found in an earlier log, if this one only adds changes to it."""
+        count = len(earlier.entries)
+        starts_alike = count <= len(self.entries) and all(map(operator.is_, self.entries, earlier.entries))
+        if starts_alike and not any(entry.undoes for entry in self.entries[count:]):
+            self._replayed = dict(earlier._replayed)
+
+    def replay(
+        self, name: Hashable, start: _State, step: Callable[[_State, Sequence[AuditEntry]], _State]
+    ) -> _State:
+        """Return `step(start, entries)`, going on from the last result that has this name.
+
+        `step` must return a new state, and leave the one that it is given as it is.
+        """
+        state: _State
+        count, state = self._replayed.get(name, (0, start))
+        if count < len(self.entries):
+            state = step(state, self.entries[count:])
+            self._replayed[name] = (len(self.entries), state)
+        return state
 
     @cached_property
     def heads(self) -> tuple[str, ...]:
@@ -158,11 +88,12 @@ class AuditLog:
 
     def origin(self, entry: AuditEntry) -> AuditEntry:
         """Return the change that an undo or a redo is about. Any other entry is its own origin."""
-        return self._origins[entry.id]
+        return self._origins.get(entry.id) or self.by_id[entry.id]
 
     def latest(self, entry: AuditEntry) -> AuditEntry:
         """Return the newest of a change and its undos and redos. Inverting that one toggles the change."""
-        return self._latest[self.origin(entry).id]
+        origin = self.origin(entry)
+        return self._latest.get(origin.id, origin)
 
     def is_undone(self, entry: AuditEntry) -> bool:
         return not entry.undoes and self.latest(entry).is_undo
@@ -181,26 +112,18 @@ class AuditLog:
     @cached_property
     def in_effect(self) -> tuple[AuditEntry, ...]:
         """The changes that are intact and have not been undone. Undos and redos are left out."""
-        return tuple(
-            entry for entry in self.entries if not (entry.undoes or entry.damage or self.is_undone(entry))
-        )
+        return tuple(self._those_in_effect(self.entries))
+
+    def _those_in_effect(self, entries: Iterable[AuditEntry]) -> list[AuditEntry]:
+        undone = {entry_id for entry_id, latest in self._latest.items() if latest.is_undo}
+        return [entry for entry in entries if not (entry.undoes or entry.damage or entry.id in undone)]
 
     @cached_property
-    def records(self) -> Mapping[tuple[str, str], AuditRecord]:
-        """Each memory's record, by the (path, id) at which the log last saw it."""
-        records: dict[tuple[str, str], AuditRecord] = {}
-        for entry in self.in_effect:
-            # Every subject leaves its old place first, since a successor can take its predecessor's id.
-            moved = [records.pop((subject.old_path, subject.old_id), None) for subject in entry.subjects]
-            updated = []
-            for subject, moved_record in zip(entry.subjects, moved, strict=True):
-                key = (subject.path, subject.id)
-                record = moved_record or records.get(key) or AuditRecord(subject)
-                record.add(entry, subject)
-                records[key] = record
-                updated.append((subject, record))
-            _link_successors(entry, updated)
-        return records
+    def records(self) -> Records:
+        def step(earlier: Records, entries: Sequence[AuditEntry]) -> Records:
+            return records_after(earlier, self._those_in_effect(entries))
+
+        return self.replay("records", {}, step)
 
     def record_of(self, memory: Memory) -> AuditRecord | None:
         """Find a memory's record by its id, or else by its text, since a section's id can change."""
@@ -240,7 +163,12 @@ class AuditLog:
 
     def text_of(self, text_sha256: str) -> str | None:
         """Return the text with this hash, if some entry stores all of it or says where it is."""
-        for entry, diff in self._whole_files.get(text_sha256, ()):
+        named = []
+        for entry, diff in self._whole_files(text_sha256):
+            if not diff.short:
+                return diff.whole_text
+            named.append((entry, diff))
+        for entry, diff in sorted(named, key=lambda pair: not pair[1].kept):
             text = self._texts.whole_text(entry, diff)
             if text is not None:
                 return text
@@ -248,22 +176,20 @@ class AuditLog:
 
     def shares(self, text_sha256: str) -> bool:
         """Tell whether the shared log stores this text, so that every clone has it."""
-        return any(not diff.private and not diff.short for _, diff in self._whole_files.get(text_sha256, ()))
+        return any(not diff.private and not diff.short for _, diff in self._whole_files(text_sha256))
 
-    @cached_property
-    def _whole_files(self) -> dict[str | None, list[tuple[AuditEntry, FileDiff]]]:
-        """The diffs of whole texts, by the text's hash. Those that hold it come first, then kept ones."""
-        whole = [
-            (entry, diff)
-            for entry in reversed(self.entries)
-            for diff in entry.files + entry.kept
-            if diff.hunks is not None and diff.verb != "changed"
-        ]
-        whole.sort(key=lambda pair: (bool(pair[1].short), not pair[1].kept))
-        by_hash: dict[str | None, list[tuple[AuditEntry, FileDiff]]] = {}
-        for entry, diff in whole:
-            by_hash.setdefault(diff.after_sha256 or diff.before_sha256, []).append((entry, diff))
-        return by_hash
+    def entries_with_text(self, text_sha256: str) -> Sequence[AuditEntry]:
+        """List the entries that changed a file from or to this text, or kept it. The oldest comes first."""
+        start: dict[str, list[AuditEntry]] = {}
+        return self.replay("texts", start, _index_by_text).get(text_sha256, ())
+
+    def _whole_files(self, text_sha256: str) -> Iterator[tuple[AuditEntry, FileDiff]]:
+        """Yield the diffs that create, remove or keep all of this text, newest first."""
+        for entry in reversed(self.entries_with_text(text_sha256)):
+            for diff in entry.files + entry.kept:
+                is_whole = diff.hunks is not None and diff.verb != "changed"
+                if is_whole and text_sha256 in (diff.after_sha256, diff.before_sha256):
+                    yield entry, diff
 
     @cached_property
     def agreed_always(self) -> frozenset[tuple[str, str]]:
@@ -271,21 +197,39 @@ class AuditLog:
         agreed: set[tuple[str, str]] = set()
         for entry in self.in_effect:
             for subject in entry.subjects:
-                agreed -= {(subject.old_path, subject.old_id), (subject.path, subject.id)}
+                if agreed:
+                    agreed -= {(subject.old_path, subject.old_id), (subject.path, subject.id)}
                 if subject.always:
                     agreed.add((subject.path, subject.id))
         return frozenset(agreed)
 
     @cached_property
     def _origins(self) -> dict[str, AuditEntry]:
+        """The change that each undo or redo is about."""
         origins: dict[str, AuditEntry] = {}
+        seen = set()
         for entry in self.entries:
-            origins[entry.id] = origins.get(entry.undoes, entry)
+            if entry.undoes and entry.undoes in seen:
+                origins[entry.id] = origins.get(entry.undoes) or self.by_id[entry.undoes]
+            seen.add(entry.id)
         return origins
 
     @cached_property
     def _latest(self) -> dict[str, AuditEntry]:
-        return {self.origin(entry).id: entry for entry in self.entries}
+        """The last undo or redo of each change that has any."""
+        return {origin.id: self.by_id[entry_id] for entry_id, origin in self._origins.items()}
+
+
+def _index_by_text(
+    earlier: dict[str, list[AuditEntry]], entries: Sequence[AuditEntry]
+) -> dict[str, list[AuditEntry]]:
+    added: dict[str, list[AuditEntry]] = {}
+    for entry in entries:
+        for sha256 in entry.text_hashes:
+            added.setdefault(sha256, []).append(entry)
+    if not earlier:
+        return added
+    return earlier | {sha256: earlier.get(sha256, []) + found for sha256, found in added.items()}
 
 
 def _heads(entries: Sequence[AuditEntry]) -> tuple[str, ...]:
@@ -293,32 +237,23 @@ def _heads(entries: Sequence[AuditEntry]) -> tuple[str, ...]:
     return tuple(sorted({entry.hash for entry in entries} - cited))
 
 
-def _link_successors(entry: AuditEntry, updated: list[tuple[Subject, AuditRecord]]) -> None:
-    """Point each superseded record at the records whose `replaces` mark has the same number."""
-    for subject, record in updated:
-        number = subject.marks.get(Mark.REPLACED)
-        if number:
-            record.successors = [new for other, new in updated if other.marks.get(Mark.REPLACES) == number]
-            record.replaced_in = None if number == NO_MARK else entry
-
-
 def _after_parents(entries: list[AuditEntry]) -> Iterator[AuditEntry]:
     """Yield the entries by time, but each after its parents."""
     # A private entry names the shared ones before it, but no shared one names it. So it wins a tie.
     entries.sort(key=lambda entry: (entry.time, entry.is_shared, entry.id))
-    known = {entry.hash for entry in entries}
-    waiting = [set(entry.parents) & known for entry in entries]
-    children: dict[str, list[int]] = {}
-    for position, parents in enumerate(waiting):
-        for parent in parents:
-            children.setdefault(parent, []).append(position)
-    ready = [position for position, parents in enumerate(waiting) if not parents]
-    while ready:
-        entry = entries[heapq.heappop(ready)]
-        yield entry
-        for child in children.pop(entry.hash, ()):
-            waiting[child].discard(entry.hash)
-            if not waiting[child]:
+    to_come = {entry.hash for entry in entries}
+    waiting: dict[str, list[int]] = {}
+    for position in range(len(entries)):
+        ready = [position]
+        while ready:
+            first = heapq.heappop(ready)
+            entry = entries[first]
+            if not to_come.isdisjoint(entry.parents):
+                waiting.setdefault(min(to_come.intersection(entry.parents)), []).append(first)
+                continue
+            yield entry
+            to_come.discard(entry.hash)
+            for child in waiting.pop(entry.hash, ()):
                 heapq.heappush(ready, child)
     # Only edited entries can form a cycle; they are still listed.
-    yield from (entry for entry, parents in zip(entries, waiting, strict=True) if parents)
+    yield from (entries[position] for position in sorted(chain.from_iterable(waiting.values())))

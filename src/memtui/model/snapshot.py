@@ -133,7 +133,16 @@ class StoreContext:
 
     @cached_property
     def approvals(self) -> Approvals:
-        return Approvals(self.trust, assumed=self.assumed).replay(self.audit.entries, self.approved_text)
+        approvals = Approvals(self.trust, assumed=self.assumed)
+        if not self.audit.entries:
+            return approvals
+        settings = tuple(map(self.content, (CONFIG_PATH, *CODEOWNERS)))
+        approvals = self.audit.replay(
+            ("approvals", self.assumed, settings),
+            approvals,
+            lambda earlier, entries: earlier.after(entries, self.approved_text),
+        )
+        return approvals.with_texts(self.approved_text)
 
     @cached_property
     def written_authority(self) -> Authority:

@@ -81,8 +81,8 @@ def _blocks_with_ids(blocks: Sequence[MemoryBlock], ids: Collection[str]) -> Ite
 
 def marked_blocks(snapshot: Snapshot, other_ids: Collection[str]) -> tuple[Memory, ...]:
     """Return the blocks that have marks or a predecessor in the audit log, or that have one of these ids."""
-    records = [record for record in snapshot.context.audit.records.values() if record.marks]
-    subjects = [record.subject for record in records if _is_block_id(record.subject.id)]
+    records = snapshot.context.audit.records.values()
+    subjects = [record.subject for record in records if _is_block_id(record.subject.id) and record.marks]
     ids = {subject.id for subject in subjects} | set(filter(_is_block_id, other_ids))
     if not ids:
         return ()

@@ -20,7 +20,7 @@ from memtui.model.project_files import Listing, ProjectFiles
 from memtui.store.local_files import count_other_links, stand_in_folder
 from memtui.store.mounts import other_repository
 from memtui.store.project_listing import MAX_FOLDERS, list_project
-from memtui.store.signature import SeenFile, is_settled, signature_of
+from memtui.store.signature import SeenFile, Signature, is_settled, signature_of
 from memtui.store.writing.targets import writable_path
 from memtui.text.content import Text
 
@@ -47,6 +47,7 @@ class DiskFiles:
         self._started_ns = time.time_ns()
         self._earlier = earlier
         self.seen: dict[str, SeenFile] = {}
+        self._signatures: dict[str, Signature | None] = {}
         self._missing: set[str] = set()
         self._existence: dict[str, bool] = {}
         self._folder_existence: dict[str, bool] = {}
@@ -104,6 +105,18 @@ class DiskFiles:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb", buffering=0) as file:
             return SeenFile(signature, Text.decode(file.read(), _day_of(status.st_mtime_ns // 10**9)))
+
+    def signature(self, path: str) -> Signature | None:
+        """Return a file's signature without reading it, or None if it has none."""
+        if path not in self._signatures:
+            try:
+                self._signatures[path] = signature_of(os.stat(self._full(path)))
+            except (OSError, ValueError):
+                self._signatures[path] = None
+        return self._signatures[path]
+
+    def is_settled(self, signature: Signature) -> bool:
+        return is_settled(signature, self._started_ns)
 
     def _is_record(self, path: str) -> bool:
         stand_in = stand_in_folder(Path(self._root))
@@ -235,6 +248,7 @@ class DiskFiles:
         later = copy(self)
         later._earlier = self.seen
         later.seen = dict(self.seen)
+        later._signatures = dict(self._signatures)
         later._missing = set()
         later._existence = {}
         later._folder_existence = {}
@@ -243,6 +257,7 @@ class DiskFiles:
         later._written_since = frozenset(filter(later.exists, {*self._written_since, *changed}))
         for path in changed:
             later.seen.pop(path, None)
+            later._signatures.pop(path, None)
             later._real_paths.pop(path, None)
             is_there = os.path.lexists(self._full(path))
             for folder, listing in later._listings.items():

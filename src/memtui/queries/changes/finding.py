@@ -76,7 +76,8 @@ def _is_regenerated(snapshot: Snapshot, row: ChangeRow) -> bool:
         return False
     if not any(layout.is_generated(index.path) for layout in layouts_of(snapshot)):
         return False
-    diffs = (diff for entry in snapshot.context.audit.entries for diff in entry.files)
+    entries = snapshot.context.audit.entries_with_text(index.hash)
+    diffs = (diff for entry in entries for diff in entry.files)
     return any(diff.path == index.path and diff.after_sha256 == index.hash for diff in diffs)
 
 

@@ -134,7 +134,10 @@ def rows_replaced_by(entry: AuditEntry, rows: Sequence[ChangeRow]) -> set[str]:
 def is_own_work(seen: Text | None, now: Text | None, path: str, entries: Iterable[AuditEntry]) -> bool:
     """Tell whether these entries alone lead from one text of a file to the other."""
     version = text_sha256(seen.content) if seen else None
-    for diff in (diff for entry in entries for diff in entry.files):
-        if diff.path == path and diff.before_sha256 == version:
-            version = diff.after_sha256
+    for entry in entries:
+        if version and version not in entry.text_hashes:
+            continue
+        for diff in entry.files:
+            if diff.path == path and diff.before_sha256 == version:
+                version = diff.after_sha256
     return version == (text_sha256(now.content) if now else None)

@@ -11,7 +11,7 @@ from memtui.errors import NotFound
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.audit_log import AuditFilter, audit_entries, parse_moment, verify_log
+from memtui.queries.governance.audit_log import AuditFilter, audit_entries, parse_moment
 from memtui.queries.inbox.markdown_export import log_markdown
 from memtui.queries.lookup import find_anything, find_entry
 from memtui.text.display import counted, visible_line
@@ -42,7 +42,8 @@ def log_verb(
 
     The newest entry comes first. With an ID, it shows that entry, or the entries about that memory.
     """
-    snapshot = open_store().snapshot
+    curator = open_store()
+    snapshot = curator.snapshot
     log = snapshot.context.audit
     now = snapshot.context.now
     wanted = AuditFilter(
@@ -52,7 +53,7 @@ def log_verb(
     if name:
         named_ids = {entry.id for entry in _find_entries(snapshot, name)}
         entries = [entry for entry in entries if entry.id in named_ids]
-    problems = list(verify_log(log) if verify else log.unreadable)
+    problems = curator.verify_log() if verify else list(log.unreadable)
 
     if output_format == "json":
         print_json([_entry_shape(log, entry, patch, problems if verify else None) for entry in entries])
