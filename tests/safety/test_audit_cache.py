@@ -8,14 +8,14 @@ import pytest
 from memtui import Curator
 from memtui.actions.lifecycle.archive import Archive
 from memtui.model.audit import AuditLog
-from memtui.store import signature
-from memtui.store.audit import parsing, reading
+from memtui.store import audit_reader, signature
+from memtui.store.audit import parsing
 
 
 @pytest.fixture
 def logged(squad, monkeypatch):
     """A store whose three entries are in the cache."""
-    monkeypatch.setattr(reading, "_MOST_UNSAVED", 1)
+    monkeypatch.setattr(audit_reader, "_MOST_UNSAVED", 1)
     monkeypatch.setattr(signature, "_FINE_TICK_NS", 0)
     squad.do("accept")
     squad.do("supersede", "ship-on", "--text", "# Ship daily\n\n**Why:** Speed.")

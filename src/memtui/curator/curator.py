@@ -30,7 +30,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.snapshot.parsing import Progress
 from memtui.snapshot.protected import would_govern
 from memtui.store.audit.files import private_logs
-from memtui.store.audit.reading import read_log
+from memtui.store.audit_reader import read_log
 from memtui.store.config.consent import record_answer
 from memtui.store.disk import DiskFiles
 from memtui.store.git.checkouts import project_of

@@ -17,8 +17,8 @@ from memtui.snapshot.instructions import all_tool_settings
 from memtui.snapshot.narrow_watch import NarrowWatch
 from memtui.snapshot.parsing import Progress
 from memtui.snapshot.reading import read_files, read_named, read_store, with_external_files
-from memtui.store.audit.reading import AuditReader
 from memtui.store.audit.trust import DiskTrust
+from memtui.store.audit_reader import AuditReader
 from memtui.store.config.loading import load_config
 from memtui.store.disk import DiskFiles
 from memtui.store.machine import describe_machine
