@@ -43,7 +43,9 @@ def test_a_draft_waits_in_the_queue_with_the_rule_that_it_drops_and_is_labelled_
     assert "Never open the door" in model.seen["request"] and "Stir a glaze" not in model.seen["request"]
 
     kiln.do("approve", proposal)
-    assert DROPS_A_RULE in kiln.read("CLAUDE.md")
+    assert kiln.read("CLAUDE.md") == RULES.replace(
+        RULES[RULES.index("## Firing") : RULES.index("\n## Glazes")], DROPS_A_RULE
+    )
     assert kiln.ask("log")[0]["summary"].endswith("(model-drafted by model)")
 
 

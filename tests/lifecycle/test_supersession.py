@@ -238,3 +238,23 @@ def test_the_timeline_says_who_when_and_why(store):
         "2030-07-01",
         "Herds",
     )
+
+
+SECTIONS = "# Kiln\n\n## Door\n\nKeep it shut.\n\n### Hinge\n\nOil it.\n\n## Lid\n\nLift it slowly."
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        ("# Door\n\nShut it.\n\n## Hinge\n\nOil it.", "## Door\n\nShut it.\n\n### Hinge\n\nOil it."),
+        ("## The door\n\nShut it.", "## The door\n\nShut it."),
+        ("Shut it.", "## Door\n\nShut it."),
+        ("## Door\n\nKeep it shut.\n\n### Hinge\n\nOil it.\n\nAnd more.",) * 2,
+    ],
+)
+def test_the_new_version_of_a_section_takes_its_place(empty, text, section, end):
+    empty.write("AGENTS.md", SECTIONS.replace("\n", end))
+    empty.do("shorten", "AGENTS.md:3", "--text", text)
+    expected = f"# Kiln\n\n{section}\n\n## Lid\n\nLift it slowly."
+    assert empty.read("AGENTS.md") == expected.replace("\n", end)

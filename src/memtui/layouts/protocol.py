@@ -50,6 +50,8 @@ class Draft:
     placement: Placement = field(default_factory=Placement)
     beside: str = ""
     """For a successor, the file of the memory that it replaces."""
+    replaces: Memory | None = None
+    """For the only successor of a section, that section. The new one takes its place in the file."""
 
     @property
     def needs_no_title(self) -> bool:

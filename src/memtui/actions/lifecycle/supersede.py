@@ -200,7 +200,8 @@ def _make_drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Dr
     justification = Justification(highest.workstream, sources, enforced_by=_inherited_enforcement(highest))
     typed_keys = {key: header.text(key) for key in ("kind", "description", "when") if header.text(key)}
     drafts = []
-    for typed_title, body in _split_at_titles(with_lf(text[header.body_start :])):
+    parts = _split_at_titles(with_lf(text[header.body_start :]), highest)
+    for typed_title, body in parts:
         title = typed_title or highest.title
         keys = {"kind": highest.kind, "description": highest.description if title == highest.title else ""}
         if "when" in highest.other_keys:
@@ -216,15 +217,20 @@ def _make_drafts(staging: Staging, olds: Sequence[Memory], text: str) -> list[Dr
                 layout=highest.layout,
                 keys=keys | typed_keys,
                 beside=highest.path,
+                replaces=highest if highest.is_entry and len(parts) == 1 else None,
             )
         )
     return drafts
 
 
-def _split_at_titles(text: str) -> list[tuple[str, str]]:
+def _split_at_titles(text: str, old: Memory) -> list[tuple[str, str]]:
     """Return each title with the text below it. Text above the first title gets an empty one."""
     outline = Outline(text)
-    titles = {heading.index: heading.title for heading in outline.headings if heading.level == 1}
+    level = 1
+    first, old_heading = outline.title_heading(), Outline(with_lf(old.text)).title_heading()
+    if old.is_entry and first and old_heading and first.level == old_heading.level:
+        level = first.level  # it is written as it would stand in the file
+    titles = {heading.index: heading.title for heading in outline.headings if heading.level <= level}
     starts = sorted({outline.first_content() or 0, *titles})
     parts = []
     for start, end in pairwise([*starts, len(outline.lines)]):

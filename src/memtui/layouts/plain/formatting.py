@@ -7,6 +7,8 @@ from memtui.layouts.archiver import Place
 from memtui.layouts.plain.archiver import add_block
 from memtui.layouts.protocol import Draft
 from memtui.layouts.workspace import Workspace
+from memtui.model.memory import Memory
+from memtui.text.content import line_end, split_lines, with_line_end
 from memtui.text.display import one_line
 from memtui.text.outline import nest_below
 from memtui.text.sections import heading_for
@@ -50,4 +52,24 @@ def write_section(workspace: Workspace, path: str, draft: Draft) -> Place:
     if section:
         heading = "#" + heading
     level = heading.index(" ")
-    return add_block(workspace, path, f"{heading}\n\n{format_prose(draft, level)}", section)
+    text = f"{heading}\n\n{format_prose(draft, level)}"
+    old = draft.replaces
+    if old and old.path == path and not section and old.text.startswith(heading[: level + 1]):
+        return _add_after(workspace, old, text)
+    return add_block(workspace, path, text, section)
+
+
+def _add_after(workspace: Workspace, old: Memory, text: str) -> Place:
+    """Add a section just below another, with a blank line on each side."""
+    content = workspace.content(old.path)
+    lines = split_lines(content)
+    index = workspace.lines_of(old).stop
+    while index < len(lines) and not lines[index].strip():
+        index += 1
+    if index == len(lines):
+        return add_block(workspace, old.path, text)
+    end = line_end(content)
+    text = with_line_end(text + "\n", end)
+    gap = end if lines[index - 1].strip() else ""
+    workspace.replace_lines(old.path, index + 1, 0, gap + text + end)
+    return Place(old.path, index + 1 + bool(gap), text)

@@ -61,7 +61,10 @@ def omissions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission
     commands = [command for command in old_commands if not _mentions(new_text, command)]
     # A path or a number in a command that is listed is not listed again.
     old_facts = [fact for passage in old_passages for fact in _facts(passage, commands)]
+    # A colon may go on a command's name, but it ends a path: "main.js:draw" has "main.js".
+    new_paths = new_text.replace(":", " ")
     paths = [path for fact in old_facts for path in paths_in(fact) if not _mentions(new_text, path)]
+    paths = [path for path in paths if not _mentions(new_paths, path)]
     found = [
         *_lacking_rules(olds, Rewording(_sentences(old_passages), _sentences(new_passages))),
         *(Omission(Lacking.COMMAND, command) for command in commands),
