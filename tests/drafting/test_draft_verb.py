@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from memtui.model.paths import PRIVATE_PROPOSALS
 from memtui.store.config.personal import personal_path
 from support.drafters import FAILURES
 from support.kiln import CONES, DROPS_A_RULE, KEEPS_ALL, RULES
@@ -94,6 +95,7 @@ def test_several_are_merged_and_a_hook_is_shortened(empty, model):
     "answer",
     [
         "\ufeff" + KEEPS_ALL.replace("\n", "\r\n"),
+        KEEPS_ALL.replace("\n", "\r"),
         f"Sure! Here is the shorter text:\n\n```markdown\n{KEEPS_ALL}```\n\nLet me know if it helps.",
         f"<think>\nHm.\n</think>\n\n<text>\n{KEEPS_ALL}</text>",
     ],
@@ -223,7 +225,7 @@ def test_a_secret_is_masked_and_a_draft_with_the_mask_cannot_replace_it(kiln, mo
 
 
 def test_a_review_keeps_only_the_claims_that_quote_the_store(kiln, model):
-    invented = ("repeat", "Always stir the glaze with a stick.", "Stir a glaze before you dip.")
+    invented = (" Repeat.", "Always stir the glaze with a stick.", "Stir a glaze before you dip.")
     model.claims(CONES, invented, CONES, ("order", "Approve it", "all"))
     result = kiln.do("draft", "--review")
     assert RULES.strip() in model.seen["request"]
@@ -240,6 +242,18 @@ def test_a_review_keeps_only_the_claims_that_quote_the_store(kiln, model):
     kiln.do("approve", *result["proposals"])
     assert kiln.read("CLAUDE.md") == RULES.replace(f"- {CONES[1]}\n", "")
     assert "model-drafted" in kiln.ask("log")[0]["summary"]
+
+
+def test_a_shared_claim_does_not_carry_words_that_may_come_from_a_private_file(kiln, model):
+    kiln.write(".gitignore", "CLAUDE.local.md\n")
+    kiln.write("CLAUDE.local.md", "# Mine\n\nStir every glaze twice.\n")
+    kiln.commit_all()
+    model.claims(CONES, ("repeat", "Stir every glaze twice.", "Stir a glaze before you dip."))
+    shared, private = kiln.do("draft", "--review", "--profile", "claude")["proposals"]
+    assert "They differ" not in kiln.read(f".memtui/proposals/{shared}.md")
+    assert "They differ" in kiln.read(f"{PRIVATE_PROPOSALS}/{private}.md")
+    new_files = kiln.git("ls-files", "--others", "--exclude-standard").split()
+    assert not any("Stir every" in kiln.read(path) for path in new_files)
 
 
 def test_a_review_with_no_claims_says_so_and_one_with_no_list_fails(kiln, model):

@@ -25,7 +25,7 @@ _OPENING_FENCE = re.compile(r"(?P<fence>`{3,}|~{3,}) ?(?P<language>markdown|md|t
 
 def without_controls(text: str) -> str:
     """Remove what could drive a terminal, or hide words from the person who reviews them."""
-    return _HIDDEN.sub("", _SEQUENCE.sub("", with_lf(text)))
+    return _HIDDEN.sub("", _SEQUENCE.sub("", with_lf(text).replace("\r", "\n")))
 
 
 def read_answer(request: DraftRequest, answer: str) -> str:

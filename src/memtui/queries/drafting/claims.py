@@ -60,6 +60,8 @@ class Passages:
 
     def __init__(self, snapshot: Snapshot, profile: Profile) -> None:
         self._memories: list[tuple[Memory, str]] = []
+        self._private_files = snapshot.context.private_files
+        self._has_private_text = bool(self._private_files(set(reviewed_files(profile))))
         for path, file in reviewed_files(profile).items():
             for memory in snapshot.by_path.get(path) or snapshot.by_path.get(file.path, ()):
                 if not memory.is_archived:
@@ -67,7 +69,8 @@ class Passages:
 
     def find_claim(self, claim: object) -> FoundClaim:
         """Find both passages of a claim as the model wrote it, or raise BadClaim."""
-        if not isinstance(claim, dict) or str(claim.get("kind")).lower() not in tuple(Claim):
+        name = folded(str(claim.get("kind"))).strip(" .") if isinstance(claim, dict) else ""
+        if not isinstance(claim, dict) or name not in tuple(Claim):
             raise BadClaim("not a contradiction or a repeat")
         going, staying = self._places(claim.get("drop")), self._places(claim.get("keep"))
         if len(going) == 2 and going == staying:  # the same words in two places
@@ -76,8 +79,10 @@ class Passages:
             raise BadClaim("a quote fits several places")
         if is_inside(going[0], staying[0]) or is_inside(staying[0], going[0]):
             raise BadClaim("both quotes are of one passage")
-        kind = Claim(claim["kind"].lower())
+        kind = Claim(name)
         why = claim.get("why")
+        if self._has_private_text and not self._private_files({going[0].path, staying[0].path}):
+            why = ""  # this proposal will be shared, and the model may have quoted anything that it read
         why = one_line(masked_text(without_controls(why))) if isinstance(why, str) else ""
         return FoundClaim(kind, going[0], staying[0], shorten(why, _LONGEST_WHY) or f"A model sees a {kind}")
 

@@ -7,6 +7,7 @@ from memtui.actions.queue.drafts import check_review
 from memtui.curator import drafters, environment
 from memtui.curator.drafting import DraftJob
 from memtui.errors import MemtuiError
+from memtui.model.drafting import Drafted
 from memtui.queries.drafting.requests import review_request
 from memtui.text.display import visible
 from memtui.ui.action import AppScreen
@@ -29,12 +30,23 @@ async def _wait_for_review(screen: AppScreen, job: DraftJob) -> None:
     try:
         with screen.working(f"esc stops {job.drafter.name}'s review"):
             drafted = await run_job(job)
-        profile, run = job.request.profile, environment.new_run()
-        review = await screen.backend.run(
-            lambda curator: check_review(curator.snapshot, curator.actor, profile, drafted, run)
-        )
-        if proposal := review.proposal:
-            await _file(screen, await screen.backend.run(lambda curator: curator.plan(proposal)))
+    except MemtuiError as error:
+        _report(screen, f"No review: {error}")
+    else:
+        # On a worker of its own, since a write cannot be cancelled.
+        screen.app.run_worker(_check_and_file(screen, job.request.profile, drafted))
+
+
+async def _check_and_file(screen: AppScreen, profile: str, drafted: Drafted) -> None:
+    run = environment.new_run()
+    try:
+        with screen.working("Checking the claims"):
+            review = await screen.backend.run(
+                lambda curator: check_review(curator.snapshot, curator.actor, profile, drafted, run)
+            )
+            proposal = review.proposal
+            if proposal:
+                await _file(screen, await screen.backend.run(lambda curator: curator.plan(proposal)))
         _report(screen, review.summary)
     except MemtuiError as error:
         _report(screen, f"No review: {error}")
