@@ -146,7 +146,7 @@ class StartPane(RowList[Todo]):
         if todo.examples:
             yield Divider()
         for name, remark in todo.examples:
-            yield marked("·", "muted", Text.assemble(line(_short(name)), " ", line(remark, "muted")))
+            yield marked("·", "muted", Text.assemble(line(_short(name)), "  ", line(remark, "muted")))
         if todo.count > len(todo.examples):
             yield Text(f"… and {todo.count - len(todo.examples):,} more", "muted")
         if len(self._todos) > MOST_SHOWN:
