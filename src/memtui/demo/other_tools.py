@@ -1,45 +1,14 @@
 """The sample team's files for Claude Code and Gemini, and its decision records."""
 
+from memtui.demo.instructions import CLAUDE_MD
+
 
 def _topic(name: str, description: str, text: str) -> str:
     return f"---\nname: {name}\ndescription: {description}\ntype: project\n---\n\n{text}\n"
 
 
 OTHER_TOOL_FILES = {
-    "CLAUDE.md": """\
-# Sample shop
-
-## Commands
-
-- `make test` runs the tests, and `make seed-sandbox` fills the payment sandbox.
-
-## Layout
-
-Keep each feature in its own folder.
-
-```
-shop/
-├── cart/        prices, discounts and totals
-├── checkout/    addresses, payment and the order's state
-├── catalog/     products, images and search
-├── accounts/    sign-in and order history
-├── jobs/        the nightly import, and mail
-└── tests/       one folder for each of the above
-```
-
-## Releasing
-
-1. Write the changes of the week into the changelog, in the customers' words.
-2. Tag the last commit of main with the date.
-3. Deploy the tag to staging, and buy one product there with the test card.
-4. Deploy the tag to production, and watch the error rate for ten minutes.
-
-Never release on a Friday.
-
-## Memory
-
-Read `.claude/memory/MEMORY.md` before you start.
-""",
+    "CLAUDE.md": CLAUDE_MD,
     # A copy of CLAUDE.md that has fallen behind
     "GEMINI.md": """\
 # Sample shop

@@ -85,7 +85,9 @@ class _Steps(Intent):
             stage_relocation(staging, [step.memory], Destination(paths=step.globs))
         stage_archive(staging, [step.memory for step in going[Way.ARCHIVE]])
 
-        summary = f"archive {len(going[Way.ARCHIVE])}, load {len(going[Way.ON_DEMAND])} on demand"
+        summary = f"load {len(going[Way.ON_DEMAND])} on demand"
+        if going[Way.ARCHIVE]:
+            summary = f"archive {len(going[Way.ARCHIVE])}, {summary}"
         if going[Way.SCOPED]:
             summary += f", scope {counted(len(going[Way.SCOPED]), 'section')}"
         # Neither is ever ticked for the person: a move that takes rules along, and archiving text in use.

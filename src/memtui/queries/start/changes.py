@@ -23,16 +23,18 @@ def change_todos(news: Changes) -> Iterator[Todo]:
         text = describe_returns(len(returned))
         yield _todo("returned", Rank.RETURNED, text, "your reviews hold", advice, returned)
     if lost:
-        advice = f"Agents got them until {describe_start(news)}. Restore each, or accept that it is gone."
+        advice = (
+            f"Since {describe_start(news)}, agents get less. Restore each rule, or accept that it is gone."
+        )
         text = describe_losses(news.lost_rule_count)
         rank = Rank.OLD_LOSSES if is_history else Rank.LOST_RULES
-        yield _todo("lost-rules", rank, text, "agents get them back", advice, lost)
+        yield _todo("lost-rules", rank, text, "agents follow your rules", advice, lost)
     if others:
         text = f"{counted(len(others), 'change')} since {describe_start(news)}"
         in_policy = sum(row.layer is Layer.POLICY for row in others)
         advice = "Go through them, and keep or revert each."
         if in_policy:
-            advice = f"{advice} {counted(in_policy, 'changes', 'change')} a policy."
+            advice = f"{advice} {counted(in_policy, 'of them is', 'of them are')} in a policy."
         if is_history:
             rank = Rank.OLD_CHANGES
         elif in_policy and not news.earlier.is_assumed:

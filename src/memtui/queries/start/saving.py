@@ -43,6 +43,12 @@ def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
     profile = max(over, key=lambda profile: profile.tokens - profile.limit)
     plan = plan_by_age(snapshot, profile.name, 0)
     fitting = Fitting(plan, plan.propose())
+    flags = ["--partial"] if fitting.moves else []
+    if not plan.is_met(fitting.moves):
+        # The weight may be in the policy files, whose reference text can move while their rules stay.
+        harmless = _harmless_fit(snapshot, profile, most_tokens=fitting.tokens_after - 1)
+        if harmless:
+            fitting, flags = harmless, _flags_for(harmless)
     saving = profile.tokens - fitting.tokens_after
     limit = format_token_count(profile.limit)
     advice = f"{profile.name} loads {_tokens(profile.tokens)} at every start, and its limit is {limit}. "
@@ -54,11 +60,12 @@ def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
         advice += "Nothing can move without your choice, and the fit screen shows what weighs most."
     if len(over) > 1:
         advice += f" {counted(len(over) - 1, 'other profile is', 'other profiles are')} over too."
-    return _todo("budget", Rank.OVER_BUDGET, text, advice, fitting, ["--partial"] if saving > 0 else [])
+    return _todo("budget", Rank.OVER_BUDGET, text, advice, fitting, flags)
 
 
 def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
-    fitting = _harmless_fit(snapshot, profile)
+    least_saving = max(_LEAST_TOKENS, round(_LEAST_SHARE * profile.tokens))
+    fitting = _harmless_fit(snapshot, profile, most_tokens=profile.tokens - least_saving)
     if not fitting:
         return
     text = f"Fit can save {_tokens(profile.tokens - fitting.tokens_after)} a start"
@@ -66,26 +73,33 @@ def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
         f"{profile.name} loads {_tokens(profile.tokens)} at every start. A fit brings it to about "
         f"{format_token_count(fitting.tokens_after)}. The rules stay, and the rest can be read on demand."
     )
+    yield _todo("saving", Rank.SAVING, text, advice, fitting, _flags_for(fitting))
+
+
+def _flags_for(fitting: Fitting) -> list[str]:
     flags = ["--tokens", str(fitting.plan.limit)]
     if any(fitting.plan.by_ref[ref].reason.is_policy for ref in fitting.moves):
         flags.append("--include-policy")
-    yield _todo("saving", Rank.SAVING, text, advice, fitting, flags)
+    return flags
 
 
-def _harmless_fit(snapshot: Snapshot, profile: Profile) -> Fitting | None:
-    """Aim for the size that the harmless steps would give, and return what `fit` does for that target."""
+def _harmless_fit(snapshot: Snapshot, profile: Profile, most_tokens: int) -> Fitting | None:
+    """Aim for the size that the harmless steps would give, and return what `fit` does for that target.
+
+    Return None if that leaves more than `most_tokens`.
+    """
     whole = FitPlan(snapshot, profile.name)
     for with_policy in (False, True):
         steps = [
             step for step in whole.steps if _is_harmless(step) and (with_policy or not step.reason.is_policy)
         ]
         smallest = Fitting(whole, whole.worthwhile({step.ref: step.default for step in steps})).tokens_after
-        if not _is_large(profile, smallest):
+        if smallest > most_tokens:
             continue
         plan = plan_by_age(snapshot, profile.name, math.ceil(smallest / _TARGET_STEP) * _TARGET_STEP)
         fitting = Fitting(plan, plan.propose(with_policy=with_policy))
         moves_rules = any(plan.by_ref[ref].rules_leaving for ref in fitting.moves)
-        if _is_large(profile, fitting.tokens_after) and not moves_rules:
+        if fitting.tokens_after <= most_tokens and not moves_rules:
             return fitting
     return None
 
@@ -95,10 +109,6 @@ def _is_harmless(step: Step) -> bool:
     if step.loses_text or step.rules_leaving or step.reason.keeps_title:
         return False
     return step.reason is not Reason.REST or step.memory.layer is Layer.INDEX
-
-
-def _is_large(profile: Profile, tokens_after: int) -> bool:
-    return profile.tokens - tokens_after >= max(_LEAST_TOKENS, _LEAST_SHARE * profile.tokens)
 
 
 def _tokens(count: int) -> str:
