@@ -28,11 +28,11 @@ that take and return plain values, so any of them can be tested alone.
 Slow work happens in jobs. A job is a row in the jobs table, and two workers take rows from it in order of
 age. The nightly import reads the warehouse's stock list, and the renewal job charges subscriptions.
 
-Payments go through an outside provider. The shop sends a charge, and the provider answers twice: at once
+An outside provider takes the payments. The shop sends a charge, and the provider answers twice: at once
 with a receipt, and some seconds later with a webhook that says whether the money arrived.
 
-Search has its own index, which is rebuilt after the nightly import. Until that ends, a new product can be
-bought from its page, but a search does not find it.
+The search has its own index, which is rebuilt after the nightly import. Until that ends, a new product can
+be bought from its page, but a search does not find it.
 """
 
 _LAYOUT = """\
