@@ -37,7 +37,7 @@ screenshots: .venv/installed-dev
 	cd tests && ../$(BIN)/python -m support.screenshots ../screenshots
 
 docs: .venv/installed-dev
-	cd tests && ../$(BIN)/python -m support.reference ../docs
+	cd tests && ../$(BIN)/python -m support.manual
 
 bench: .venv/installed
 	@test -n "$(STORE)" || { echo 'usage: make bench STORE=PATH [LARGER=PATH]'; exit 2; }

@@ -1,16 +1,14 @@
 import gc
-import itertools
 import os
 import shutil
 import sys
-from unittest import mock
 
 import pytest
 
-from memtui.demo.build import build_demo
 from support.drafters import Model
 from support.driver import Driver
 from support.effort import THOROUGH
+from support.sample import build_repeatable_demo
 from support.store import NOW, REAL_STORES, Store
 
 gc.set_threshold(50_000, 20, 100)  # much as the program does
@@ -127,8 +125,6 @@ def demo(tmp_path, tmp_path_factory):
     """A copy of the sample store, which is built once, with ids that are the same in every run."""
     built = tmp_path_factory.getbasetemp() / "sample-shop"
     if not built.exists():
-        numbers = itertools.count(1)
-        with mock.patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}"):
-            build_demo(built)
+        build_repeatable_demo(built)
         Store(built).git("repack", "-a", "-d")  # one pack is quicker to copy than hundreds of objects
     return Store.copy_of(built, tmp_path / "sample-shop")

@@ -6,6 +6,17 @@ For development only. Needs bpe-openai, and numpy and scipy, which the dev extra
 
 A folder is one corpus: a store, a manual in one language, or a locale. Its documents are the Markdown
 files, the paragraphs of each HTML page and the translations of each gettext catalogue (.mo) below it.
+
+The present weights were fitted to these corpora. Unpack the Debian packages with `dpkg-deb -x`.
+
+- 11 public stores: five Squad teams, three sets of ADRs, a Claude memory, a Cline memory bank and an
+  OpenClaw template.
+- debian-handbook 11.20220922 in ar-MA, de-DE, fr-FR, ja-JP, ru-RU, zh-CN and zh-TW; maint-guide 1.2.53 in
+  ja, ru, zh-cn and zh-tw; debian-faq-ko 11.1; Django 5.2.20's catalogues in el, he, hi and th.
+
+They were checked on debian-reference 2.100 in ja, zh-cn and zh-tw; debian-faq 11.1 in ja, ru and zh-cn; and
+Django's catalogues in bn, es, ja, ko, pl, ru, tr, uk, vi, zh_Hans and zh_Hant. Korean and Greek have one
+fitted corpus each, so their left-out rows in the output mean nothing.
 """
 
 import argparse

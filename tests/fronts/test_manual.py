@@ -1,16 +1,15 @@
 """The manual and the help say what the program does."""
 
 import re
-import shlex
-from pathlib import Path
 
 import pytest
 
-from support.reference import PAGES, all_verbs
+from memtui.queries.health.rules import ALL_RULES
+from support.examples import FLAGS, has_examples, run_line, verb_of, with_real_output
+from support.manual import PAGES, REFERENCE, ROOT
+from support.reference import all_verbs, reference_page
 from support.store import Store
 
-ROOT = Path(__file__).parents[2]
-MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 _RUN_FIRST = {
     "undo": ["memtui pin banner-copy"],
     "unfold": ['memtui fold .claude/memory/MEMORY.md:2-4 --title "Project notes"'],
@@ -19,35 +18,14 @@ _RUN_FIRST = {
         'memtui incident set charged-twice-again --cause "No lock." --rule "Lock a renewal."'
     ],
 }
-FLAGS = {name: {flag for param in verb.params for flag in param.opts} for name, verb in all_verbs().items()}
 
 
-def verb_of(line):
-    """Return the full name of the verb that a line starts with, or None."""
-    names = [name for name in FLAGS if f"{line} ".startswith(f"{name} ")]
-    return max(names, key=len, default=None)
-
-
-def run_line(store, line):
-    """Run a line of the manual, with --yes where it asks, and with a real id for MESSAGE."""
-    words = shlex.split(line, comments=True)
-    agent = None
-    if words[0].startswith("MEMTUI_AGENT="):
-        agent = words.pop(0).partition("=")[2]
-    words = [store.ask("inbox")[0]["id"] if word == "MESSAGE" else word for word in words[1:]]
-    if "--yes" in FLAGS.get(verb_of(" ".join(words)), ()):
-        words.append("--yes")
-    result = store.run(*words, agent=agent, stdin="A text.")
-    assert result.code == 0 or (words[0] == "check" and result.out), f"{line}\n{result.err}"
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_the_generated_pages_are_current(name):
-    assert (ROOT / "docs" / name).read_text("utf-8") == PAGES[name](), "run make docs"
+def test_the_generated_page_is_current():
+    assert REFERENCE.read_text("utf-8") == reference_page(), "run make docs"
 
 
 def test_every_link_leads_to_a_page_and_a_heading():
-    for page in MANUAL:
+    for page in PAGES:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
         for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / name if name else page
@@ -69,19 +47,19 @@ def test_every_verbs_help_has_an_example_that_works(demo, tmp_path, monkeypatch)
             run_line(store, verb.example)
 
 
-def commands_of(page):
-    blocks = "".join(re.findall(r"(?s)```sh\n(.*?)```", page.read_text("utf-8")))
-    return re.findall(r"(?m)^(?:MEMTUI_AGENT=\S+ )?memtui +[^ #].*", blocks)
-
-
 def test_every_verb_and_flag_that_the_prose_names_exists():
-    for page in MANUAL:
+    for page in PAGES:
         for line in re.findall(r"`memtui ([a-z][^`]*)`", page.read_text("utf-8")):
             verb = verb_of(line)
             assert verb and set(re.findall(r"--[\w-]+", line)) <= FLAGS[verb], f"{page.name}: {line}"
 
 
-@pytest.mark.parametrize("page", list(filter(commands_of, MANUAL)), ids=lambda page: page.name)
-def test_the_commands_of_a_page_work_in_order_on_the_demo(demo, page):
-    for line in commands_of(page):
-        run_line(demo, line)
+def test_every_finding_is_described():
+    described = set(re.findall(r"`([\w-]+)`", (ROOT / "docs/checks.md").read_text("utf-8")))
+    assert set(ALL_RULES) <= described
+
+
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+def test_the_commands_of_a_page_print_what_it_shows(demo, page):
+    text = page.read_text("utf-8")
+    assert with_real_output(text, demo) == text, "run make docs"

@@ -1,21 +1,16 @@
 """Take the pictures of the demo in screenshots/. Run by `make screenshots`."""
 
 import asyncio
-import itertools
-import os
 import re
 import sys
-import tempfile
 from pathlib import Path
-from unittest import mock
 
 from memtui.curator.preferences import choose_theme
-from memtui.demo.build import build_demo
 from memtui.ui.app import MemtuiApp
 from support.driver import until_idle
+from support.sample import build_repeatable_demo, sample_home
 
 SIZE = (120, 34)
-GIT_CONFIG = "[user]\nname = Dana Sample\nemail = dana@example.com\n[init]\ndefaultBranch = main\n"
 # The theme of each picture, and the keys that lead to it.
 SHOTS = {
     "layers": ("dark", "tab G"),
@@ -42,24 +37,14 @@ async def take_picture(root, keys):
         return re.sub(r"(?s)\s*@font-face \{.*?\}", "", app.export_screenshot(simplify=True))
 
 
-def build_repeatable_demo(folder):
-    """Build the demo with counted ids in place of random ones, so that the pictures do not change."""
-    numbers = itertools.count(1)
-    with mock.patch("secrets.token_hex", lambda size: f"{next(numbers):0{2 * size}x}"):
-        return build_demo(folder)
-
-
 def main(folder):
     folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory() as home:
-        Path(home, ".gitconfig").write_text(GIT_CONFIG)
-        environment = {"HOME": home, "PATH": os.environ["PATH"], "MEMTUI_NOW": "2030-06-15T12:00Z"}
-        with mock.patch.dict(os.environ, environment, clear=True):
-            root = build_repeatable_demo(Path(home, "sample-shop"))
-            for name, (theme, keys) in SHOTS.items():
-                choose_theme(theme)
-                svg = asyncio.run(take_picture(root, keys))
-                (folder / f"{name}.svg").write_text(svg, "utf-8")
+    with sample_home() as home:
+        root = build_repeatable_demo(home / "sample-shop")
+        for name, (theme, keys) in SHOTS.items():
+            choose_theme(theme)
+            svg = asyncio.run(take_picture(root, keys))
+            (folder / f"{name}.svg").write_text(svg, "utf-8")
 
 
 if __name__ == "__main__":

@@ -82,6 +82,7 @@ class _WriteRule(Intent):
             title=title,
             body=body,
             layer=to,
+            layout=NativeLayout.name,  # the incident's own, so the rule stays beside it if it can
             author=staging.actor.name,
             justification=Justification(sources=(incident.source,), enforced_by=enforced_by),
             keys={"kind": "lesson"},
@@ -136,7 +137,6 @@ class ProposeRule(_WriteRule):
         in_scratch = replace(
             draft,
             layer=Layer.SCRATCH,
-            layout=NativeLayout.name,
             justification=Justification(sources=(incident.source,)),
         )
         _, place = staging.place(in_scratch)

@@ -1,4 +1,4 @@
-"""Write an audit entry as a Markdown file. docs/audit.md is the specification."""
+"""Write an audit entry as a Markdown file. docs/formats.md is the specification."""
 
 import json
 import secrets

@@ -1,4 +1,4 @@
-"""The hashes that show whether an audit entry was edited. docs/audit.md is the specification.
+"""The hashes that show whether an audit entry was edited. docs/formats.md is the specification.
 
 Each text in an entry has a salted digest in the header, and the entry's hash covers the digests instead of
 the texts. So a text that holds a secret can be removed, with its salt, and the hash stays valid.

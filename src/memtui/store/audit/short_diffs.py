@@ -1,4 +1,4 @@
-"""Write the body of an entry in format 2, and read it back. docs/audit.md is the specification."""
+"""Write the body of an entry in format 2, and read it back. docs/formats.md is the specification."""
 
 import io
 import re
