@@ -64,8 +64,8 @@ class StartPane(RowList[Todo]):
 
     @property
     def wanted_rows(self) -> int:
-        """The first check keeps room for all that it may find."""
-        return max(1, len(self.rows)) if self._was_complete else MOST_SHOWN
+        """The first check keeps room for what it may find. Less urgent rows are reached by scrolling."""
+        return min(max(1, len(self.rows)), MOST_SHOWN) if self._was_complete else MOST_SHOWN
 
     def show(self, loaded: Loaded) -> None:
         self._loaded = loaded
@@ -118,7 +118,7 @@ class StartPane(RowList[Todo]):
         self._todos = ranked(chain.from_iterable(self._found.values()))
         self._was_complete = self._was_complete or not self.is_checking
         # A cursor that nobody has moved stays on the most urgent row.
-        self.set_rows(self._todos[:MOST_SHOWN], keep_cursor=self.has_focus and self.cursor > 0)
+        self.set_rows(self._todos, keep_cursor=self.has_focus and self.cursor > 0)
         self._show_state()
         self.post_message(self.Updated())
 
@@ -149,10 +149,11 @@ class StartPane(RowList[Todo]):
             yield marked("·", "muted", Text.assemble(line(_short(name)), "  ", line(remark, "muted")))
         if todo.count > len(todo.examples):
             yield Text(f"… and {todo.count - len(todo.examples):,} more", "muted")
-        if len(self._todos) > MOST_SHOWN:
+        further_down = self._todos[max(MOST_SHOWN, self.cursor + 1) :]
+        if further_down:
             yield Text()
-            yield Divider("less urgent")
-            for other in self._todos[MOST_SHOWN:]:
+            yield Divider("further down")
+            for other in further_down:
                 yield marked("·", "muted", line(other.text, "muted"))
 
     def _empty_page(self) -> Iterator[RenderableType]:
