@@ -92,3 +92,19 @@ def test_a_quick_row_waits_for_no_slow_check_and_moves_nothing(squad, launch, mo
     assert "checking…" in seen[0].lower()
     assert place_of_cursor() == before
     assert "kiln is on fire" in app.press("escape", "enter").cursor
+
+
+def test_fit_opens_on_the_reference_text_of_a_long_policy_file(demo, launch):
+    rules = [line for line in demo.read("CLAUDE.md").splitlines() if line.startswith(("Never", "- Never"))]
+    before = len(demo.read("CLAUDE.md"))
+    launch(demo, stays=True).press("F").sees("all rules stay").press("a").sees("nothing is lost").press(
+        "enter"
+    )
+    assert len(demo.read("CLAUDE.md")) < before / 3
+    assert len(rules) == 3 and all(rule in demo.read("CLAUDE.md") for rule in rules)
+
+
+def test_an_edit_of_a_finding_starts_at_its_line(empty, launch):
+    empty.write("CLAUDE.md", RULES + "\n## Logs\n\nKeep them short.\n\nSee [the log](firing.md).\n")
+    launch(empty).press("5", "e").type("Please. ").press("ctrl+s")
+    assert "\nPlease. See [the log]" in empty.read("CLAUDE.md")

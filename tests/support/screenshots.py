@@ -13,13 +13,13 @@ from support.sample import build_repeatable_demo, sample_home
 SIZE = (120, 34)
 # The theme of each picture, and the keys that lead to it.
 SHOTS = {
-    "layers": ("dark", "tab G"),
+    "layers": ("dark", ""),
+    "fit": ("dark", "F"),
+    "slim": ("dark", "F j a"),
     "queue": ("dark", "2"),
     "history": ("dark", "tab G d"),
     "inbox": ("dark", "3"),
-    "incidents": ("dark", "3 tab"),
     "health": ("dark", "5 j j j"),
-    "budget": ("dark", "6"),
     "audit": ("dark", "7"),
     "changes": ("dark", "4"),
     **{f"theme-{name}": (name, "2") for name in ("light", "high-contrast", "colour-blind-safe")},

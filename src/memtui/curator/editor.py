@@ -15,6 +15,8 @@ from memtui.text.content import Text, with_lf
 
 _PRIVATE_FILE_MODE = 0o600
 _PRIVATE_FOLDER_MODE = 0o700
+_TAKE_A_LINE = frozenset({"emacs", "emacsclient", "kak", "micro", "nano", "nvim", "vi", "vim"})
+"""These editors open a file at the line that follows a plus sign."""
 
 
 def editor_command() -> list[str]:
@@ -37,6 +39,8 @@ class DraftFile:
         self.since = since
         """The store as it was when the edit began."""
         self.text = start
+        self.line = 1
+        """The line at which an editor opens it."""
         self.drafted_by = ""
         """The program whose draft the person has gone on from, if any."""
         folder = state_folder() / "drafts"
@@ -72,6 +76,8 @@ class DraftFile:
 
     def edit(self, command: list[str]) -> None:
         """Run an editor on it. What the editor saved is kept even if it then fails."""
+        if self.line > 1 and Path(command[0]).name in _TAKE_A_LINE:
+            command = [*command, f"+{self.line}"]
         try:
             status = run_foreground([*command, str(self.path)])
         except OSError as error:

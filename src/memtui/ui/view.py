@@ -113,6 +113,11 @@ class View(Horizontal):
         return self.memory.ref if self.memory else ""
 
     @property
+    def line_to_edit(self) -> int:
+        """The line of that text which the row is about."""
+        return 1
+
+    @property
     def subject(self) -> object:
         """What a key that writes would act on, or None while its preview is not ready. See `guard.py`."""
         return self.rows.chosen_keys, [memory.hash for memory in self.memories]

@@ -39,16 +39,28 @@ def saving_todos(snapshot: Snapshot) -> Iterator[Todo]:
         yield from _large_saving(snapshot, snapshot.profiles[0])
 
 
+def opening_fit(snapshot: Snapshot, profile_name: str, limit: int, folder: str) -> Fitting:
+    """Return the plan and the ticks with which the Fit screen opens.
+
+    If the usual ones do too little, as when the weight is in a policy file, they are those of Start here.
+    """
+    plan = plan_by_age(snapshot, profile_name, limit, folder)
+    usual = Fitting(plan, plan.first_choice())
+    if limit or folder or not profile_name or (usual.moves and plan.is_met(usual.moves)):
+        return usual
+    profile = plan.profiles[0]
+    is_over = profile.tokens > profile.limit
+    most_tokens = usual.tokens_after - 1 if is_over else _after_large_saving(profile)
+    return _harmless_fit(snapshot, profile, most_tokens) or usual
+
+
+def _after_large_saving(profile: Profile) -> int:
+    return profile.tokens - max(_LEAST_TOKENS, round(_LEAST_SHARE * profile.tokens))
+
+
 def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
     profile = max(over, key=lambda profile: profile.tokens - profile.limit)
-    plan = plan_by_age(snapshot, profile.name, 0)
-    fitting = Fitting(plan, plan.propose())
-    flags = ["--partial"] if fitting.moves else []
-    if not plan.is_met(fitting.moves):
-        # The weight may be in the policy files, whose reference text can move while their rules stay.
-        harmless = _harmless_fit(snapshot, profile, most_tokens=fitting.tokens_after - 1)
-        if harmless:
-            fitting, flags = harmless, _flags_for(harmless)
+    fitting = opening_fit(snapshot, profile.name, limit=0, folder="")
     saving = profile.tokens - fitting.tokens_after
     limit = format_token_count(profile.limit)
     advice = f"{profile.name} loads {_tokens(profile.tokens)} at every start, and its limit is {limit}. "
@@ -60,12 +72,11 @@ def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
         advice += "Nothing can move without your choice, and the fit screen shows what weighs most."
     if len(over) > 1:
         advice += f" {counted(len(over) - 1, 'other profile is', 'other profiles are')} over too."
-    return _todo("budget", Rank.OVER_BUDGET, text, advice, fitting, flags)
+    return _todo("budget", Rank.OVER_BUDGET, text, advice, fitting)
 
 
 def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
-    least_saving = max(_LEAST_TOKENS, round(_LEAST_SHARE * profile.tokens))
-    fitting = _harmless_fit(snapshot, profile, most_tokens=profile.tokens - least_saving)
+    fitting = _harmless_fit(snapshot, profile, _after_large_saving(profile))
     if not fitting:
         return
     text = f"Fit can save {_tokens(profile.tokens - fitting.tokens_after)} a start"
@@ -73,10 +84,13 @@ def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
         f"{profile.name} loads {_tokens(profile.tokens)} at every start. A fit brings it to about "
         f"{format_token_count(fitting.tokens_after)}. The rules stay, and the rest can be read on demand."
     )
-    yield _todo("saving", Rank.SAVING, text, advice, fitting, _flags_for(fitting))
+    yield _todo("saving", Rank.SAVING, text, advice, fitting)
 
 
 def _flags_for(fitting: Fitting) -> list[str]:
+    """Return the flags with which the verb makes the same moves."""
+    if not fitting.plan.limit:
+        return ["--partial"] if fitting.moves else []
     flags = ["--tokens", str(fitting.plan.limit)]
     if any(fitting.plan.by_ref[ref].reason.is_policy for ref in fitting.moves):
         flags.append("--include-policy")
@@ -115,7 +129,7 @@ def _tokens(count: int) -> str:
     return f"{format_token_count(count)} tokens"
 
 
-def _todo(kind: str, rank: Rank, text: str, advice: str, fitting: Fitting, flags: list[str]) -> Todo:
+def _todo(kind: str, rank: Rank, text: str, advice: str, fitting: Fitting) -> Todo:
     plan = fitting.plan
     by_file = plan.saved_by_file(fitting.moves).most_common(MOST_EXAMPLES)
     return Todo(
@@ -126,7 +140,7 @@ def _todo(kind: str, rank: Rank, text: str, advice: str, fitting: Fitting, flags
         advice=advice,
         count=len(by_file),
         examples=[(path, f"about {_tokens(saved)} fewer") for path, saved in by_file],
-        command=shlex.join(["memtui", "fit", "--profile", plan.profile_name, *flags]),
+        command=shlex.join(["memtui", "fit", "--profile", plan.profile_name, *_flags_for(fitting)]),
         place=Place.FIT,
         target=fitting,
     )

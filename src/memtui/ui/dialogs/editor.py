@@ -39,6 +39,8 @@ class EditorDialog(Dialog[str]):
 
     def on_mount(self) -> None:
         self.set_focus(self._area)
+        if self._draft.line > 1:
+            self.call_after_refresh(self._area.move_cursor, (self._draft.line - 1, 0), center=True)
         self.set_interval(_SAVE_EVERY_SECONDS, self.save_draft)
 
     def save_draft(self) -> None:

@@ -9,10 +9,11 @@ from memtui.actions.budget.fit import Fit
 from memtui.errors import UsageError
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile, parse_amount
-from memtui.queries.budget.fit import FitPlan, plan_by_age
+from memtui.queries.budget.fit import FitPlan
 from memtui.queries.budget.obstacles import obstacles
 from memtui.queries.budget.slimming.step import Step, Way
 from memtui.queries.budget.slimming.tree import Branch, weight_tree
+from memtui.queries.start.saving import opening_fit
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted
 from memtui.ui.action import AppScreen
@@ -137,12 +138,11 @@ class FitView(SubView[Branch]):
 
 async def _show_plan(screen: AppScreen, profile_name: str, limit: int, folder: str) -> None:
     snapshot = screen.snapshot
-    plan = await screen.backend.run(lambda _: plan_by_age(snapshot, profile_name, limit, folder))
-    moves = await screen.backend.run(lambda _: plan.first_choice())
+    fitting = await screen.backend.run(lambda _: opening_fit(snapshot, profile_name, limit, folder))
     view = screen.get_view(FitView)
     if screen.view is not view:
         screen.open_view(view)
-    view.start(plan, moves)
+    view.start(fitting.plan, fitting.moves)
 
 
 def _plan_of(screen: AppScreen) -> FitPlan:

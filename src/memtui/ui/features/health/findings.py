@@ -132,6 +132,13 @@ class HealthView(Listing[FindingRow]):
         return list(by_ref.values())
 
     @property
+    def line_to_edit(self) -> int:
+        row, memory = self.rows.current, self.memory
+        if row and memory and row.worst.path == memory.path:
+            return max(1, row.worst.line - memory.line + 1)
+        return 1
+
+    @property
     def row_path(self) -> str:
         return self.rows.current.worst.path if self.rows.current else ""
 
@@ -229,6 +236,7 @@ class HealthView(Listing[FindingRow]):
         ]
 
     def show_only(self, rule: str) -> None:
+        self._open_groups.clear()
         self.rows.set_rows([])  # so that the cursor starts at the top
         self.set_filter(_Filter(rule=rule))
 
@@ -262,7 +270,9 @@ class HealthView(Listing[FindingRow]):
     def _with_open_groups(self) -> Iterator[FindingRow]:
         for row in self._listed:
             yield row
-            if row.is_group and _group_key(row.worst) in self._open_groups:
+            # With only one rule listed, its groups start open.
+            is_open = (_group_key(row.worst) in self._open_groups) != bool(self.filter.rule)
+            if row.is_group and is_open:
                 yield from (_Member(row.harm, (finding,)) for finding in row.findings)
 
     def _request_check(self) -> None:

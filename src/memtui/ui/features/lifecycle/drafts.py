@@ -22,6 +22,7 @@ async def edit_draft(
     apply: Apply,
     ask_model: Apply | None = None,
     skips_editor: bool = False,
+    line: int = 1,
 ) -> Applied | None:
     """Open an editor on `start`, and hand the saved draft to `apply`, or to `ask_model` if the person asks.
 
@@ -30,6 +31,7 @@ async def edit_draft(
     draft = screen.drafts.get(key)
     if draft is None or not draft.path.exists():
         draft = screen.drafts[key] = DraftFile(title, start, screen.snapshot)
+    draft.line = line
     try:
         next_step = apply if skips_editor else await _run_editor(screen, title, draft, apply, ask_model)
         if not next_step:

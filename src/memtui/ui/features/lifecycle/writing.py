@@ -89,4 +89,6 @@ async def edit(screen: AppScreen) -> None:
         except Stale:  # it changed just before the write
             return await screen.review("save", lambda _: intent)
 
-    await edit_draft(screen, f"edit {name}", original.path, original.text, save)
+    await edit_draft(
+        screen, f"edit {name}", original.path, original.text, save, line=screen.view.line_to_edit
+    )
