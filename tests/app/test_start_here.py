@@ -106,5 +106,5 @@ def test_fit_opens_on_the_reference_text_of_a_long_policy_file(demo, launch):
 
 def test_an_edit_of_a_finding_starts_at_its_line(empty, launch):
     empty.write("CLAUDE.md", RULES + "\n## Logs\n\nKeep them short.\n\nSee [the log](firing.md).\n")
-    launch(empty).press("5", "e").type("Please. ").press("ctrl+s")
+    launch(empty).press("5", "e").type("Please. ").press("ctrl+s", "enter")
     assert "\nPlease. See [the log]" in empty.read("CLAUDE.md")

@@ -10,25 +10,24 @@ from memtui.ui.app import MemtuiApp
 from support.driver import until_idle
 from support.sample import build_repeatable_demo, sample_home
 
-SIZE = (120, 34)
-# The theme of each picture, and the keys that lead to it.
+_COLUMNS = 110
+# The theme of each picture, its height, and the keys that lead to it.
 SHOTS = {
-    "layers": ("dark", ""),
-    "fit": ("dark", "F"),
-    "slim": ("dark", "F j a"),
-    "queue": ("dark", "2"),
-    "history": ("dark", "tab G d"),
-    "inbox": ("dark", "3"),
-    "health": ("dark", "5 j j j"),
-    "audit": ("dark", "7"),
-    "changes": ("dark", "4"),
-    **{f"theme-{name}": (name, "2") for name in ("light", "high-contrast", "colour-blind-safe")},
+    "layers": ("dark", 32, ""),
+    "fit": ("dark", 17, "F j"),
+    "queue": ("dark", 26, "2 j j"),
+    "changes": ("dark", 24, "4 j j"),
+    "history": ("dark", 28, "slash j i t t e r enter d"),
+    "inbox": ("dark", 26, "3"),
+    "health": ("dark", 28, "5 j j j"),
+    "audit": ("dark", 22, "7 j j j j"),
+    **{f"theme-{name}": (name, 26, "2") for name in ("light", "high-contrast", "colour-blind-safe")},
 }
 
 
-async def take_picture(root, keys):
+async def take_picture(root, rows, keys):
     app = MemtuiApp(root)
-    async with app.run_test(size=SIZE) as pilot:
+    async with app.run_test(size=(_COLUMNS, rows)) as pilot:
         await until_idle(pilot)
         for key in keys.split():
             await pilot.press(key)
@@ -41,9 +40,9 @@ def main(folder):
     folder.mkdir(exist_ok=True)
     with sample_home() as home:
         root = build_repeatable_demo(home / "sample-shop")
-        for name, (theme, keys) in SHOTS.items():
+        for name, (theme, rows, keys) in SHOTS.items():
             choose_theme(theme)
-            svg = asyncio.run(take_picture(root, keys))
+            svg = asyncio.run(take_picture(root, rows, keys))
             (folder / f"{name}.svg").write_text(svg, "utf-8")
 
 

@@ -55,11 +55,15 @@ def memory_page(
         yield marked("!", "blocked", f"Doubted: it keeps failing in use. {advice}")
     yield from reader_lines(snapshot, memory)
     yield from _lineage_lines(snapshot, memory)
-    yield from fact_lines(dates.facts)
-    yield from fact_lines(_collect_facts(snapshot, memory))
     yield from finding_lines(snapshot.findings_on(memory))
     yield Divider("source" if as_source else "")
     yield from body_lines(memory.text if as_source else memory.body, as_source)
+    # Below the text, so that a small screen has room for its start.
+    facts = [*dates.facts, *_collect_facts(snapshot, memory)]
+    if facts:
+        yield Text()
+        yield Divider("facts")
+        yield from fact_lines(facts)
     yield from _related_lines(related)
     yield from _history_lines(snapshot, memory, commits)
 

@@ -86,7 +86,7 @@ ACTIONS = [
            group=Topic.UPKEEP, order=10, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=upkeep.confirm, why_not=needs_memories_in_use, writes_at_once=always),
     Action(name="archive", keys="x", description="Archive", footer="archive",
-           group=Topic.UPKEEP, order=20, views=MEMORY_VIEWS, target=Target.SELECTION,
+           group=Topic.CHANGE, order=52, views=MEMORY_VIEWS, target=Target.SELECTION,
            run=upkeep.archive, why_not=upkeep.needs_archivable, writes_at_once=always),
     Action(name="restore", keys="", description="Restore from the archive",
            group=Topic.UPKEEP, order=30, views=(LAYERS, HISTORY), target=Target.SELECTION,
