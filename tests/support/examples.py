@@ -6,6 +6,7 @@ keeps its length, and the rest is left out. The commands of an `sh` block are on
 
 import re
 import shlex
+import zlib
 
 from support.reference import all_verbs
 from support.sample import counted_ids
@@ -14,8 +15,6 @@ FLAGS = {name: {flag for param in verb.params for flag in param.opts} for name, 
 _BLOCK = re.compile(r"(?ms)^```(sh|console)\n(.*?)^```")
 _COMMAND = re.compile(r"(?m)^(?:MEMTUI_AGENT=\S+ )?memtui +[^ #].*")
 _CUT = "…"
-_FIRST_ID = 0x1000
-"""Above the ids that the demo has."""
 
 
 def verb_of(line):
@@ -55,13 +54,13 @@ def with_real_output(text, store):
         examples = re.split(r"(?m)^\$ ", block[2])[1:]
         return "```console\n" + "".join(_run_example(store, example) for example in examples) + "```"
 
-    with counted_ids(_FIRST_ID):
-        return _BLOCK.sub(run_block, text)
+    return _BLOCK.sub(run_block, text)
 
 
 def _run_example(store, example):
     command, *shown = example.splitlines()
-    result = run_line(store, command)
+    with counted_ids(first=zlib.crc32(command.encode())):  # so that no id depends on an earlier command
+        result = run_line(store, command)
     lines = [line.rstrip() for line in (result.out + result.err).rstrip().splitlines()]
     if shown[-1:] == [_CUT] and len(lines) >= len(shown):
         lines = [*lines[: len(shown) - 1], _CUT]

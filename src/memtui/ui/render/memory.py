@@ -59,11 +59,11 @@ def memory_page(
     yield Divider("source" if as_source else "")
     yield from body_lines(memory.text if as_source else memory.body, as_source)
     # Below the text, so that a small screen has room for its start.
-    facts = [*dates.facts, *_collect_facts(snapshot, memory)]
+    facts = [*fact_lines(dates.facts), *fact_lines(_collect_facts(snapshot, memory))]
     if facts:
         yield Text()
         yield Divider("facts")
-        yield from fact_lines(facts)
+        yield from facts
     yield from _related_lines(related)
     yield from _history_lines(snapshot, memory, commits)
 
