@@ -18,6 +18,7 @@ from memtui.actions.queue.hold import Hold
 from memtui.actions.queue.propose import Propose
 from memtui.actions.queue.reject import Reject
 from memtui.actions.setup.init import Init
+from memtui.demo.curations import AGENTS_REVIEW, MODELS_DRAFT
 from memtui.model.change import Actor
 from memtui.model.inbox import Priority, TaskStatus
 from memtui.model.layer import Layer
@@ -117,3 +118,5 @@ def _latest_proposals() -> Iterator[PastEvent]:
     justification = Justification(why="Support quotes it")
     yield 2, _CLEO, Propose("card-data", None, justification, "p-digits", text=_CARD_POLICY_EDIT)
     yield 2, _BRAM, Propose("small-fixes", Layer.POLICY, Justification(enforced_by="review"), "p-review")
+    yield 2, ADA, AGENTS_REVIEW
+    yield 2, DANA, MODELS_DRAFT
