@@ -146,3 +146,13 @@ def test_a_review_runs_behind_the_app_and_its_claims_wait_in_the_queue(kiln, mod
     send(app.run("draft-review")).wait_for("1 claim filed in the queue, 1 dropped")
     app.sees("model-drafted", CONES[1], CONES[2]).run("keep-other").press("enter")
     assert kiln.read("CLAUDE.md") == RULES.replace(f"- {CONES[2]}\n", "")
+
+
+def test_a_filed_draft_is_mended_in_the_queue_and_keeps_its_label(kiln, model, launch):
+    model.says(DROPS_A_RULE)
+    kiln.do("draft", "CLAUDE.md:3")
+    app = launch(kiln).press("2").sees("model-drafted", 'lacks 1 rule: "Never').press("e")
+    app.click("- Fire stoneware").type("- Never open the door above 200 degrees.\n").press("ctrl+s")
+    app.lacks('lacks 1 rule: "Never').press("a", "enter")
+    assert "Never open the door" in kiln.read("CLAUDE.md") and "insurer" not in kiln.read("CLAUDE.md")
+    assert "model-drafted" in last_summary(kiln)
