@@ -71,7 +71,7 @@ def _sort_key(item: QueueItem) -> tuple[object, ...]:
         not is_policy_in_effect,
         not changes_approved_policy,
         not item.is_risky,
-        proposal.curation is None,  # they have headings of their own, and must not split a layer's list
+        proposal.curation is not None,  # they have their own headings, and must not split a layer's list
         -layer.rank,
         is_load,
         proposal.created or date.max,
