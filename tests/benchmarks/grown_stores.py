@@ -83,7 +83,7 @@ def native_queue(root, count):
         name = f"item-{number}"
         write(root, f"memory/scratch/{name}.md", note_text(name))
         copy = request.replace("item-0", name).replace(text_sha256(text), text_sha256(note_text(name)))
-        first.with_name(first.name.replace("item-0", name)).write_text(copy, encoding="utf-8")
+        first.with_name(f"p-{number:08x}.md").write_text(copy, encoding="utf-8")
     commit_all(root)
 
 

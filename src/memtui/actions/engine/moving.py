@@ -49,6 +49,17 @@ class MoveOptions:
         return gates.with_override(checks, self.reason) if self.override else checks
 
 
+class BegunMove(NamedTuple):
+    """A memory whose text is in its new place, and still in its old one."""
+
+    memory: Memory
+    draft: Draft
+    proposal: Proposal | None
+    layout: Layout
+    place: Place
+    agree_always: bool
+
+
 class Arrival(NamedTuple):
     """Where a new memory was written, and the marks that its audit entry must keep."""
 
@@ -82,6 +93,20 @@ def stage_move(
 
     The move is staged even if a gate blocks it, so that the reviewer sees the diff.
     """
+    move = begin_move(staging, memory, to, options, proposal, about, replacing)
+    return finish_move(staging, move) if move else None
+
+
+def begin_move(
+    staging: Staging,
+    memory: Memory,
+    to: Layer,
+    options: MoveOptions,
+    proposal: Proposal | None = None,
+    about: str = "",
+    replacing: Sequence[Memory] = (),
+) -> BegunMove | None:
+    """Run the gates, and write the new text. A batch begins many, and then reads each file back once."""
     is_submission = proposal is not None and proposal.kind is ProposalKind.SUBMISSION
     is_promotion = to.rank > memory.layer.rank
     proposed = proposal.justification if proposal else Justification()
@@ -124,7 +149,8 @@ def stage_move(
         memory = replace(memory, is_fixed_in_place=True)
         draft = _as_single_line(staging, draft, memory)
     draft = _with_file_cited(staging, draft, memory)
-    return _write_move(staging, memory, draft, proposal, agree_always=options.load is Load.ALWAYS)
+    layout, place = staging.place(draft)
+    return BegunMove(memory, draft, proposal, layout, place, agree_always=options.load is Load.ALWAYS)
 
 
 def _as_single_line(staging: Staging, draft: Draft, memory: Memory) -> Draft:
@@ -146,25 +172,24 @@ def _with_file_cited(staging: Staging, draft: Draft, memory: Memory) -> Draft:
     return replace(draft, justification=replace(draft.justification, sources=sources))
 
 
-def _write_move(
-    staging: Staging, memory: Memory, draft: Draft, proposal: Proposal | None, agree_always: bool
-) -> Memory:
-    layout, place = staging.place(draft)
-    moved = staging.memory_at(place)
+def finish_move(staging: Staging, move: BegunMove) -> Memory:
+    """Read the memory back from its new place, take it out of the old one, and record the move."""
+    memory, draft, proposal = move.memory, move.draft, move.proposal
+    moved = staging.memory_at(move.place)
     if not memory.is_fixed_in_place and memory.path not in staging.workspace.moves:
         staging.remove([memory])
     staging.note_move(memory, moved)
 
     marks = {} if staging.archiver(moved).stores_dates else lasting_dates(memory)
     carried = Justification(sources=memory.sources, enforced_by=memory.enforced_by)
-    marks |= justification_marks(layout, draft.justification.over(carried))
+    marks |= justification_marks(move.layout, draft.justification.over(carried))
     # The uses so far have been reviewed, so they must not make memtui suggest the same promotion again.
     if memory.is_fixed_in_place and memory.witnesses:
         staging.entry.record(memory, memory, marks=witness_marks(memory))
     elif draft.layer.rank < memory.layer.rank:
         marks |= witness_marks(memory)
     old = None if memory.is_fixed_in_place else memory
-    staging.entry.record(moved, old, proposal, agree_always, marks)
+    staging.entry.record(moved, old, proposal, move.agree_always, marks)
     update_proposals(staging, memory, moved, moved_to=draft.layer)
     return moved
 

@@ -286,11 +286,12 @@ class Staging:
             blocks = [block for holder in holders for block in all_blocks(holder)]
             memories = (*(block for block in blocks if first_line.strip() in block.text), *memories)
 
-        def distance(memory: Memory) -> tuple[bool, bool, int]:
-            lines_away = abs(memory.line - place.line)
-            return memory.text != place.text, not memory.text.startswith(first_line), lines_away
+        same_text = [memory for memory in memories if memory.text == place.text]
 
-        return min(memories, key=distance)
+        def distance(memory: Memory) -> tuple[bool, int]:
+            return not memory.text.startswith(first_line), abs(memory.line - place.line)
+
+        return min(same_text or memories, key=distance)
 
     def parse(self, path: str) -> ParsedFile:
         """Read one file as it is staged."""

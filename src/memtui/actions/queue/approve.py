@@ -15,6 +15,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.governance.accept import stage_accept
 from memtui.actions.lifecycle.succession import stage_move_and_supersede
 from memtui.actions.queue.curation import about_earlier_rejection, overlap_gate, stage_curation
+from memtui.actions.queue.plain_moves import PlainMoves
 from memtui.actions.queue.suggested_sentence import stage_sentence
 from memtui.errors import UsageError
 from memtui.frozen import frozen
@@ -56,11 +57,7 @@ class Approve(Intent):
         proposals = self._find_and_check(staging)
         overlaps = list(overlap_gate(staging.base, proposals))
         staging.check(overlaps)
-        layers = []
-        for proposal in () if overlaps else proposals:
-            layer = self._stage_proposal(staging, proposal, label(proposal, proposals))
-            if layer:
-                layers.append(layer)
+        layers = [] if overlaps else self._stage_all(staging, proposals)
         staging.advise(_about_length(staging, proposals, self.to))
         is_in_effect_already = all(proposal.kind is ProposalKind.UNREVIEWED for proposal in proposals)
         if Layer.POLICY in layers and not is_in_effect_already:
@@ -91,13 +88,29 @@ class Approve(Intent):
         suggested = (ProposalKind.EARNED, ProposalKind.SUGGESTED)
         return not is_redirected and all(proposal.kind in suggested for proposal in proposals)
 
+    def _stage_all(self, staging: Staging, proposals: Sequence[Proposal]) -> list[Layer]:
+        """Stage the approvals in order, and return the layers that their memories end up in."""
+        layers: list[Layer | None] = []
+        plain_moves = PlainMoves(staging, self.options)
+        for proposal in proposals:
+            about = label(proposal, proposals)
+            to = self.to or proposal.to
+            if to and proposal.to and not proposal.kind.is_derived:
+                staging.check(gates.self_approval_gate(staging, proposal.author, to), about)
+            if to and plain_moves.can_take(proposal):
+                plain_moves.begin(proposal, to, about)
+                layers.append(to)
+            else:
+                plain_moves.finish()
+                layers.append(self._stage_proposal(staging, proposal, about))
+        plain_moves.finish()
+        return [layer for layer in layers if layer]
+
     def _stage_proposal(self, staging: Staging, proposal: Proposal, about: str) -> Layer | None:
         """Stage one approval, and return the layer that its memory ends up in."""
         if proposal.kind is ProposalKind.UNREVIEWED:
             stage_accept(staging, proposal, about)
             return proposal.to
-        if proposal.to and not proposal.kind.is_derived:
-            staging.check(gates.self_approval_gate(staging, proposal.author, self.to or proposal.to), about)
         if proposal.kind is ProposalKind.CURATION:
             return self._stage_curation(staging, proposal, about)
         # An earlier approval in the batch may have moved this one's memory, or granted it already.
