@@ -99,7 +99,7 @@ def test_a_commit_is_not_agreed_to_unseen(busy, launch):
 
 @pytest.mark.parametrize(("key", "warning"), [("l", "changed just now"), ("r", "changed just before")])
 def test_a_row_that_slides_under_the_cursor(busy, launch, monkeypatch, key, warning):
-    monkeypatch.setattr("memtui.ui.backend.Backend.watch", lambda *_: None)
+    monkeypatch.setattr("memtui.ui.backend.Backend.watch", lambda _, on_change: on_change(None))
     app = launch(busy).press("2")
     (busy.root / INBOX / "wren-compress.md").unlink()
     app.type_after_refresh(key).sees(warning)

@@ -41,7 +41,7 @@ def unchanging(monkeypatch):
     # Commit hashes would tie each picture to every byte of the sample.
     monkeypatch.setattr("memtui.store.git.repository.Git.commits", lambda *_: ())
     # The watcher reads the store again once it has started, which may be just as the picture is taken.
-    monkeypatch.setattr("memtui.ui.backend.Backend.watch", lambda *_: None)
+    monkeypatch.setattr("memtui.ui.backend.Backend.watch", lambda _, on_change: on_change(None))
 
 
 def compare(snap_compare, root, size, keys):

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from memtui.actions.engine.plan import Intent, Plan
     from memtui.actions.queue.checklist import QueueItem
     from memtui.curator.commit import CommitPlan
+    from memtui.curator.findings import SavedFindings
     from memtui.curator.last_look import LastLook
     from memtui.curator.planning import Planning
     from memtui.queries.changes.rows import Changes
@@ -174,9 +175,18 @@ class Curator:
 
     def findings(self, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
         """Run the default health check, or the rules named in `rules`."""
-        from memtui.curator.findings import cached_findings
+        from memtui.queries.health.rules import findings_of
 
-        return cached_findings(self.root, self.snapshot, self._reader.files, rules, dismissed)
+        saved = self.recall_findings()
+        findings = findings_of(self.snapshot, rules, dismissed)
+        saved.save()
+        return findings
+
+    def recall_findings(self) -> "SavedFindings":
+        """Take from the cache what the checks found in the same files, so that they need not run again."""
+        from memtui.curator.findings import SavedFindings
+
+        return SavedFindings(self.root, self.snapshot, self._reader.files)
 
     @cached_property
     def last_look(self) -> "LastLook":

@@ -1,31 +1,31 @@
-"""Run the health checks, and take from the cache what they found in the same files before."""
+"""Take from the cache what the health checks found in the same files before."""
 
 import hashlib
 import marshal
-from collections.abc import Collection
 from pathlib import Path
 
-from memtui.model.finding import Finding
 from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
-from memtui.queries.health.rules import cacheable_findings, findings_of, known_findings
+from memtui.queries.health.rules import cacheable_findings, known_findings
 from memtui.store.cache.findings import recall_findings, save_findings
 from memtui.store.disk import DiskFiles
 
 
-def cached_findings(
-    root: Path, snapshot: Snapshot, files: DiskFiles, rules: Collection[str], dismissed: bool
-) -> list[Finding]:
-    """Return the findings of a Snapshot that was read from `files`."""
-    key = _cache_key(snapshot, files)
-    if key is None:
-        return findings_of(snapshot, rules, dismissed)
-    cached = recall_findings(root, key)
-    known_findings(snapshot).update(cached)
-    findings = findings_of(snapshot, rules, dismissed)
-    if cacheable_findings(snapshot).keys() - cached.keys():
-        save_findings(root, key, cacheable_findings(snapshot))
-    return findings
+class SavedFindings:
+    """Hands `findings_of` what the cache has for a Snapshot that was read from `files`."""
+
+    def __init__(self, root: Path, snapshot: Snapshot, files: DiskFiles) -> None:
+        self._root = root
+        self._snapshot = snapshot
+        self._key = _cache_key(snapshot, files)
+        self._recalled = {} if self._key is None else recall_findings(root, self._key)
+        known_findings(snapshot).update(self._recalled)
+
+    def save(self) -> None:
+        """Save what has been found since, if anything."""
+        found = cacheable_findings(self._snapshot)
+        if self._key is not None and found.keys() - self._recalled.keys():
+            save_findings(self._root, self._key, found)
 
 
 def _cache_key(snapshot: Snapshot, files: DiskFiles) -> object | None:

@@ -297,7 +297,8 @@ class DiskFiles:
     def settled(self) -> dict[str, SeenFile]:
         """Return the files that are safe to cache: their next edit is sure to change their signature."""
         now_ns = self._started_ns
-        return {path: seen for path, seen in self.seen.items() if is_settled(seen.signature, now_ns)}
+        all_seen = self.seen.copy()  # another thread may be reading more files
+        return {path: seen for path, seen in all_seen.items() if is_settled(seen.signature, now_ns)}
 
 
 def _is_listed_under(folder: str, path: str) -> bool:

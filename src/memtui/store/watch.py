@@ -1,6 +1,7 @@
 """Notice what others write."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
@@ -13,6 +14,7 @@ from memtui.store.mounts import path_on_disk
 _QUIET_MS = 40
 _LONGEST_BURST_MS = 250
 _TICK_MS = 400
+"""How often the single files are polled."""
 
 
 class WatchedPaths(NamedTuple):
@@ -24,7 +26,10 @@ class WatchedPaths(NamedTuple):
 
 
 def watch(root: Path, paths_to_watch: Callable[[], WatchedPaths], stop: Event) -> Iterator[set[str] | None]:
-    """Yield the changed files after each burst of changes, or None if any may have. Set `stop` to end it."""
+    """Yield the changed files after each burst of changes, or None if any may have. Set `stop` to end it.
+
+    The first answer comes as soon as the watch is set up, and is always None.
+    """
     watcher = _Watcher(root, paths_to_watch, stop)
     must_poll = False
     while not stop.is_set():
@@ -67,7 +72,7 @@ class _Watcher:
             watch_filter=self._matters,
             step=_QUIET_MS,
             debounce=_LONGEST_BURST_MS,
-            rust_timeout=_TICK_MS,
+            rust_timeout=_QUIET_MS,  # so that the first look comes at once
             yield_on_timeout=True,
             stop_event=self._stop,
             force_polling=must_poll or None,  # None leaves the choice to watchfiles
@@ -75,7 +80,11 @@ class _Watcher:
         )
         # Anything may have been written while the watch was being set up.
         is_first = True
+        next_tick = 0.0
         for burst in bursts:
+            if not burst and time.monotonic() < next_tick:
+                continue
+            next_tick = time.monotonic() + _TICK_MS / 1000
             paths = [Path(path) for _, path in burst]
             are_inside = all(path.is_relative_to(self._root) for path in paths)
             if self.poll_files() or is_first or not are_inside:

@@ -15,6 +15,7 @@ from memtui.curator.curator import Curator
 from memtui.curator.gathering import Evidence
 from memtui.frozen import frozen
 from memtui.model.change import Actor
+from memtui.model.finding import Finding
 from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.answers import mark_needs_answer
@@ -109,6 +110,21 @@ class Backend:
             return None if after is before else _load(curator, after)
 
         return await self.run(job)
+
+    async def findings(self, snapshot: Snapshot) -> list[Finding]:
+        """Run the default health check in the background. Only the cache uses the curator's thread."""
+        from memtui.queries.health.rules import findings_of  # late: the first screen does not wait for it
+
+        saved = await self.run(Curator.recall_findings)
+        findings = await in_background(lambda: findings_of(snapshot))
+
+        def save(curator: Curator) -> None:
+            # A later write may have redacted a secret that these findings quote.
+            if curator.snapshot.context.audit.heads == snapshot.context.audit.heads:
+                saved.save()
+
+        await self.run(save)
+        return findings
 
     def watch(self, on_change: Callable[[set[str] | None], object]) -> None:
         """Start watching the store's files. `on_change` is called on the watcher's thread."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -57,6 +57,7 @@ else:
 Flow = Awaitable[Action | None]
 """An action that is still running, because it waits for a dialog or for the disk."""
 
+_SECONDS_FOR_WATCHER = 5
 _LONGEST_TOAST = 240
 _TOAST_MARGINS = 6
 _ROW_CHANGED = "The row changed just before your key. Check that this is the one you meant."
@@ -98,6 +99,9 @@ class MainScreen(Screen[None]):
         self._refresh_from_disk = Coalescer(self, self._reload_changed_paths)
         self._gatherer = Coalescer(self, self._gather_evidence)
         self._changed_paths: set[str] | None = set()
+        self._has_reloaded = asyncio.Event()
+        self._is_open = False
+        """Whether the work in the background has begun."""
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: bars.header_parts(self, self._badges(), width), id="header")
@@ -114,13 +118,18 @@ class MainScreen(Screen[None]):
     async def finish_opening(self) -> None:
         """Do what the first screen did not need. The app takes keys meanwhile."""
         self.backend.watch(lambda paths: self.post_message(self.DiskChanged(paths)))
+        # The watcher begins by having the store read again. Work that began before would be done twice.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._has_reloaded.wait(), _SECONDS_FOR_WATCHER)
         await in_background(import_late_modules)
-        await self.backend.run(lambda _: self.loaded.queue)
+        self._is_open = True
         for label in TABS_WITH_BADGES:
             self._view(label, TAB_VIEWS[label])
         self._redraw_bars()
+        self._layers.start.begin_checking()
         self._gatherer.request()
         self.set_interval(SECONDS_BETWEEN_GATHERINGS, self._gatherer.request)
+        await self._layers.prepare_search()
 
     # Reading the store
 
@@ -139,6 +148,7 @@ class MainScreen(Screen[None]):
         paths = self._changed_paths
         self._changed_paths = set()
         await self.reload(changed_paths=paths)
+        self._has_reloaded.set()
 
     async def reload(self, by_others: bool = True, changed_paths: set[str] | None = None) -> None:
         loaded = await self.backend.load(by_others, changed_paths)
@@ -157,7 +167,8 @@ class MainScreen(Screen[None]):
         for view in self._views.values():
             view.show(loaded, by_others)
         self._redraw_bars()
-        self._gatherer.request()
+        if self._is_open:
+            self._gatherer.request()
 
     async def _gather_evidence(self) -> None:
         with self.working("") as work:

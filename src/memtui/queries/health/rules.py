@@ -94,7 +94,8 @@ def known_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
 def cacheable_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
     """Return the results that stay valid while the memory files, the config and the date stay the same."""
     cacheable = {rule.finder.__name__ for rule in RULES.values() if rule.finder and rule.is_cacheable}
-    return {name: findings for name, findings in known_findings(snapshot).items() if name in cacheable}
+    known = known_findings(snapshot).copy()  # another thread may be adding to it
+    return {name: findings for name, findings in known.items() if name in cacheable}
 
 
 def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:

@@ -117,6 +117,10 @@ class WordIndex:
             words[search_stem(word)].append(word)
         return dict(words)
 
+    def prepare(self) -> None:
+        """Work out now what the first query would have to."""
+        _ = self.vocabulary, self.by_title_word, self._words_by_stem
+
     def words_with_stem(self, stem: str) -> list[str]:
         return self._words_by_stem.get(stem, [])
 

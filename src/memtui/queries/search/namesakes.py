@@ -1,22 +1,27 @@
 """Tell apart the memories that have the same title."""
 
 import posixpath
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from memtui.model.memory import Memory
 
 
-def places_of_namesakes(memories: Iterable[Memory]) -> dict[str, str]:
-    """Return a short place for each memory whose title another has too, by its `ref`."""
-    by_title: dict[str, list[Memory]] = {}
-    for memory in memories:
-        by_title.setdefault(memory.title.casefold(), []).append(memory)
-    places = {}
-    for namesakes in by_title.values():
-        if len(namesakes) > 1:
-            places.update(_places(namesakes))
-    return places
+class Namesakes:
+    """The memories of one list. Only the titles that are asked about are worked on."""
+
+    def __init__(self, memories: Iterable[Memory]) -> None:
+        self._by_title: dict[str, list[Memory]] = defaultdict(list)
+        for memory in memories:
+            self._by_title[memory.title.casefold()].append(memory)
+        self._places: dict[str, str] = {}
+
+    def place_of(self, memory: Memory) -> str:
+        """Return a short place for a memory whose title another has too, or else an empty string."""
+        namesakes = self._by_title.get(memory.title.casefold(), [])
+        if len(namesakes) > 1 and memory.ref not in self._places:
+            self._places.update(_places(namesakes))
+        return self._places.get(memory.ref, "")
 
 
 def _places(namesakes: Sequence[Memory]) -> dict[str, str]:

@@ -40,6 +40,8 @@ class Column(Generic[Item]):
     """False for something to sort by that the row's own text shows, such as its title."""
     orders: tuple[str, str] | None = None
     """The words for its ascending and its descending order, such as "oldest first"."""
+    values: Callable[[Iterable[Item]], Iterable[Any]] | None = None
+    """Returns the values of many rows, if there is a quicker way than to call `value` for each."""
 
     @property
     def full_width(self) -> int:
@@ -54,7 +56,8 @@ class Column(Generic[Item]):
         return (self.orders or default)[sort.descending]
 
     def has_data(self, items: Iterable[Item]) -> bool:
-        return not all(is_missing(self.value(item)) for item in items)
+        values = self.values(items) if self.values else map(self.value, items)
+        return not all(map(is_missing, values))
 
     def draw(self, item: Item) -> Text:
         value = self.value(item)

@@ -11,7 +11,7 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Cut, Profile
 from memtui.queries.budget.weights import Weight, loaded_memories, weights_in
 from memtui.queries.search.filters import Filter
-from memtui.queries.search.namesakes import places_of_namesakes
+from memtui.queries.search.namesakes import Namesakes
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import format_token_count, shorten
 from memtui.ui.action import AppScreen
@@ -48,7 +48,7 @@ class WeightsView(SubView[Weight | Cut]):
         super().__init__(backend, loaded)
         self.rows.describe_selection = lambda rows: describe_tokens([_tokens_of(row) or 0 for row in rows])
         self._all_memories: list[Memory] = []
-        self._places: dict[str, str] = {}
+        self._namesakes = Namesakes(())
 
     @property
     def profile(self) -> Profile | None:
@@ -84,7 +84,7 @@ class WeightsView(SubView[Weight | Cut]):
             return left, Text()
         if item.memory.is_directive:
             return left, Text("directive", "muted")
-        return left, place_tag(self._places.get(item.memory.ref, ""), self.rows.size.width)
+        return left, place_tag(self._namesakes.place_of(item.memory), self.rows.size.width)
 
     def columns(self) -> Sequence[Column[Weight | Cut]]:
         return memory_columns(lambda: self.facts, _memory_of, _tokens_of)
@@ -97,7 +97,7 @@ class WeightsView(SubView[Weight | Cut]):
         if not profile:
             return []
         self._all_memories = loaded_memories(self.snapshot, profile)
-        self._places = places_of_namesakes(self._all_memories)
+        self._namesakes = Namesakes(self._all_memories)
         wanted = {memory.ref for memory in self.filter.select(self.facts, self._all_memories)}
         is_filtered = self.filter != Filter()
         if is_filtered:

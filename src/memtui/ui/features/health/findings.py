@@ -1,6 +1,5 @@
 """The findings, the most harmful first, beside the change that would fix each."""
 
-import asyncio
 import time
 from collections.abc import Iterator, Sequence
 
@@ -26,7 +25,7 @@ from memtui.queries.health.rules import (
     memory_of_finding,
 )
 from memtui.text.display import counted
-from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.features.budget.profiles import named_profile
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
@@ -291,7 +290,7 @@ class HealthView(Listing[FindingRow]):
             return
         snapshot, wanted = self.snapshot, self.filter
         started = time.process_time()
-        self._found = await asyncio.to_thread(wanted.rows_of, snapshot)
+        self._found = await in_background(lambda: wanted.rows_of(snapshot))
         self._is_check_slow = time.process_time() - started > _SLOW_CHECK_SECONDS
         self._checked_snapshot = snapshot
         self._checked_filter = wanted

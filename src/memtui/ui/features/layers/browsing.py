@@ -4,8 +4,9 @@ from memtui.ui.action import AppScreen
 from memtui.ui.features.layers.view import LayersView
 
 
-def search(screen: AppScreen) -> None:
+async def search(screen: AppScreen) -> None:
     view = screen.get_view(LayersView)
+    await view.prepare_search()
     screen.open_view(view)
     view.start_search()
 

@@ -100,7 +100,7 @@ class OutlineView(SubView[OutlineRow]):
 
     async def _load_reach(self) -> None:
         reach = reach_of(self.snapshot)
-        await self.backend.run(lambda _: reach.routes)
+        await in_background(lambda: reach.routes)
         self.rows.refresh()
         self.show_detail()
 

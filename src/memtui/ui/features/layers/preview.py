@@ -57,9 +57,9 @@ class MemoryPreview:
             return
         reach = routes.reach_of(view.snapshot)
         if not reach.is_ready:
-            await view.backend.run(lambda _: reach.routes)
+            await in_background(lambda: reach.routes)
             view.show_detail()
-        commits = await view.backend.run(lambda curator: curator.commits(memory.path))
+        commits = await in_background(lambda: view.backend.curator.commits(memory.path))
         self._commits_by_path[memory.path] = commits
         if commits and view.row_path == memory.path:
             view.show_detail()

@@ -12,6 +12,7 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.review_marks import unreviewed_count
+from memtui.queries.search.namesakes import Namesakes
 from memtui.text.display import counted, format_token_count
 from memtui.ui.features.layers.table import describe_tokens, memory_columns
 from memtui.ui.key_hints import key_for
@@ -48,8 +49,7 @@ class LayerPane(RowList[Row]):
             row_key, self._draw_row, id, memory_columns(lambda: view.facts, memory_of, tokens_of)
         )
         self._view = view
-        self.places: dict[str, str] = {}
-        """What tells apart the memories that share a title, by `ref`."""
+        self.namesakes = Namesakes(())
         self.describe_selection = lambda rows: describe_tokens([tokens_of(row) or 0 for row in rows])
 
     def _draw_row(self, row: Row) -> tuple[Text, Text]:
@@ -57,7 +57,7 @@ class LayerPane(RowList[Row]):
             return profile_row(row, row is self._view.profile)
         if isinstance(row, Task):
             return task_row(row)
-        return memory_title(row), place_tag(self.places.get(row.ref, ""), self.size.width)
+        return memory_title(row), place_tag(self.namesakes.place_of(row), self.size.width)
 
 
 def memory_of(row: Row | Group) -> Memory | None:

@@ -10,7 +10,7 @@ from textual.message import Message
 
 from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
 from memtui.queries.start.todo import Todo
-from memtui.ui.backend import Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.late import LateModule
 from memtui.ui.render.parts import Divider, marked
@@ -19,10 +19,8 @@ from memtui.ui.widgets.row_list import RowList
 
 if TYPE_CHECKING:
     from memtui.queries.changes.rows import Changes
-    from memtui.queries.health import rules
     from memtui.queries.start import changes, findings as start_findings, saving, waiting
 else:
-    rules = LateModule("memtui.queries.health.rules")
     changes = LateModule("memtui.queries.start.changes")
     start_findings = LateModule("memtui.queries.start.findings")
     saving = LateModule("memtui.queries.start.saving")
@@ -36,8 +34,9 @@ class StartPane(RowList[Todo]):
     class Updated(Message):
         """Its rows have changed."""
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(lambda todo: todo.kind, self._draw_todo, id="start")
+        self._backend = backend
         self._loaded = loaded
         self._news: Changes | None = None
         self._checked: Loaded | None = None
@@ -47,6 +46,7 @@ class StartPane(RowList[Todo]):
         self._all_clear = ""
         self._todos: Sequence[Todo] = ()
         self._was_complete = False
+        self._may_check = False
         self._checker = Coalescer(self, self._check)
 
     @property
@@ -76,8 +76,12 @@ class StartPane(RowList[Todo]):
         self._found["changes"] = list(changes.change_todos(news)) if news else []
         self._fill()
 
+    def begin_checking(self) -> None:
+        self._may_check = True
+        self.check()
+
     def check(self) -> None:
-        if self._needs_check and not self._is_paused:
+        if self._may_check and self._needs_check and not self._is_paused:
             self._checker.request()
         self._show_state()
 
@@ -92,7 +96,7 @@ class StartPane(RowList[Todo]):
         await self._ask("saving", lambda: saving.saving_todos(snapshot))
         if loaded is not self._loaded:
             return
-        findings = await in_background(lambda: rules.findings_of(snapshot))
+        findings = await self._backend.findings(snapshot)
         await self._ask("findings", lambda: start_findings.finding_todos(snapshot, findings))
         self._checked = loaded
         self._all_clear = all_clear(snapshot, findings)

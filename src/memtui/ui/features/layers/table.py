@@ -1,6 +1,6 @@
 """The columns and the filters of a table of memories. Layers and Weights both use them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -33,11 +33,14 @@ def memory_columns(
             memory = memory_of(item)
             return facts().value_of(title)(memory) if memory else None
 
+        def values(items: Iterable[Item]) -> Iterable[object]:
+            return map(facts().value_of(title), filter(None, map(memory_of, items)))
+
         def draw(item: Item) -> Text:
             memory = memory_of(item)
             return cell(memory) if cell and memory else line(str(value(item)), "muted")
 
-        return Column(title, value, draw, is_numeric=title in NUMERIC_COLUMNS, **settings)
+        return Column(title, value, draw, is_numeric=title in NUMERIC_COLUMNS, values=values, **settings)
 
     def opened(memory: Memory) -> Text:
         return Text(facts().sessions.fraction(memory), "muted")
@@ -56,7 +59,7 @@ def memory_columns(
             "status", lambda memory: status_tag(facts().status(memory)), width=10, priority=2, is_tag=True
         ),
         column("opened", opened, priority=3, orders=("least first", "most first")),
-        replace(column("tokens", priority=5), value=tokens_of, cell=tokens),
+        replace(column("tokens", priority=5), value=tokens_of, values=None, cell=tokens),
         column("changed", changed, priority=4, orders=BY_TIME),
     ]
 

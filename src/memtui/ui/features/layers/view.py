@@ -15,10 +15,10 @@ from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.search.filters import Filter, in_reading_order
-from memtui.queries.search.namesakes import places_of_namesakes
+from memtui.queries.search.namesakes import Namesakes
 from memtui.queries.search.sorting import Sort
 from memtui.text.display import counted, visible_line
-from memtui.ui.backend import Backend, Loaded
+from memtui.ui.backend import Backend, Loaded, in_background
 from memtui.ui.features.layers.preview import MemoryPreview
 from memtui.ui.features.layers.rows import (
     LayerPane,
@@ -43,10 +43,11 @@ from memtui.ui.widgets.row_list import RowList
 from memtui.ui.widgets.table import Column
 
 if TYPE_CHECKING:
-    from memtui.queries.search import ranking
+    from memtui.queries.search import index as search_index, ranking
     from memtui.ui.features.layers import results as result_rows
     from memtui.ui.render import inbox as inbox_pages, profile as profile_pages
 else:
+    search_index = LateModule("memtui.queries.search.index")
     result_rows = LateModule("memtui.ui.features.layers.results")
     ranking = LateModule("memtui.queries.search.ranking")
     inbox_pages = LateModule("memtui.ui.render.inbox")
@@ -71,12 +72,13 @@ class LayersView(View):
         """The profile that the person chose for the meter. Empty means the heaviest."""
         self.unsaved_form: dict[str, str] = {}
         """The title and text of a new memory whose form was closed without saving."""
-        self.start = StartPane(loaded)
+        self.start = StartPane(backend, loaded)
         self._panes = {layer: LayerPane(self, layer.value) for layer in Layer}
         self._stack = PaneStack(list(self._panes.values()))
         self._all_panes: list[RowList[Any]] = [self.start, *self._panes.values()]
         self._open_pane: RowList[Any] = self.start
         self._results = LayerPane(self, "results")
+        self._columns = self._results.columns
         self._search_box = Input(placeholder="Type words, or ask a question", id="query", compact=True)
         self._filter_bar = Bar(self._filter_parts, id="filters")
         self._needs_rebuild = False
@@ -173,7 +175,7 @@ class LayersView(View):
         self.call_after_refresh(self.start.check)
 
     def show_evidence(self) -> None:
-        if self.filter.needs_dates:
+        if self.filter.needs_dates or self.is_searching:
             self.rebuild()
         else:
             super().show_evidence()
@@ -185,6 +187,8 @@ class LayersView(View):
         if self.is_searching:
             with_archives = in_reading_order(self.filter.select(self.facts, self.snapshot.memories))
             self._searcher = ranking.Searcher(self.snapshot, with_archives)
+            # To find a column empty takes a pass over every row, so that is not done for each key.
+            self._results.columns = [column for column in self._columns if column.has_data(with_archives)]
             self._fill_results(keep_cursor=True)
         memories = in_reading_order(listed(self.filter, self.facts, self.snapshot.memories))
         for layer in self._panes:
@@ -195,7 +199,7 @@ class LayersView(View):
         pane = self._panes[layer]
         is_filtered = self.filter != Filter()
         pane.empty_text = "Nothing here matches the filter." if is_filtered else empty_text(layer)
-        pane.places = places_of_namesakes(memories)
+        pane.namesakes = Namesakes(memories)
         if layer is Layer.WORKSTREAM:
             pane.set_rows(workstream_rows(self.snapshot, memories, self._open_tasks()))
         elif layer is Layer.INDEX and not is_filtered:
@@ -220,7 +224,7 @@ class LayersView(View):
         assert self._searcher
         results = self._searcher.find(query)
         self._results.empty_text = f"Nothing matches {visible_line(query)}."
-        self._results.places = places_of_namesakes(results.memories)
+        self._results.namesakes = Namesakes(results.memories)
         self._results.set_rows(result_rows.search_rows(self.snapshot, results), keep_cursor)
         title = counted(len(results.memories), "match", "matches")
         self._results.set_title(f"{title}, on some words" if results.are_all_partial else title)
@@ -313,7 +317,7 @@ class LayersView(View):
     def sort_columns(self) -> Sequence[Column[Any]]:
         panes = [self._results] if self.is_searching else self._panes.values()
         titles = {column.title for pane in panes for column in pane.columns_with_data}
-        return [column for column in self._results.columns if column.title in titles]
+        return [column for column in self._columns if column.title in titles]
 
     def set_sort(self, sort: Sort | None) -> None:
         """The layers share one order. A search has its own, which starts with the best match."""
@@ -322,6 +326,11 @@ class LayersView(View):
         if self.rows is self.start:
             self._open_longest_pane()
         self._arrange()
+
+    async def prepare_search(self) -> None:
+        """Build the search index. In a large store that takes a second, the first time."""
+        snapshot = self.snapshot
+        await in_background(lambda: search_index.index_of(snapshot).prepare())
 
     def start_search(self) -> None:
         self.remove_class("zoomed")
