@@ -39,10 +39,10 @@ screenshots: .venv/installed-dev
 docs: .venv/installed-dev
 	cd tests && ../$(BIN)/python -m support.manual
 
+# make bench [STORE="PATH..."] [ONLY="PART..."] [LARGE=FOLDER]
 bench: .venv/installed
-	@test -n "$(STORE)" || { echo 'usage: make bench STORE=PATH [LARGER=PATH]'; exit 2; }
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[bench]'
-	$(BIN)/python tests/benchmarks/speed.py "$(STORE)" $(if $(LARGER),--larger "$(LARGER)")
+	$(BIN)/python tests/benchmarks/bench.py $(STORE) $(if $(LARGE),--large "$(LARGE)") $(if $(ONLY),--only $(ONLY))
 
 wheel: .venv/pyvenv.cfg
 	.ci/check-wheel $(BIN)/python

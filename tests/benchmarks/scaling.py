@@ -15,6 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from grown_stores import memtui, native_queue, repeat_round, squad_queue, store_with_one_round
+from report import report
 
 QUEUE_SIZES, QUEUE_LIMIT = (50, 500), 12
 LOG_SIZES, LOG_LIMIT = (500, 5000), 1.5
@@ -50,14 +51,11 @@ def compare(label, verb, stores, limit, runs=RUNS):
     """Print the ratio of the best times in the two stores. Return whether it is within the limit."""
     times = [[seconds_for(root, verb) for root in stores] for _ in range(runs)]
     small, large = map(min, zip(*times, strict=True))
-    is_within = large / small <= limit
-    figures = f"{small:7.2f} s {large:7.2f} s {large / small:6.2f}×"
-    print(f"{label:<36}{figures}  {'within' if is_within else 'OVER'} {limit}×", flush=True)
-    return is_within
+    return report(label, large, small, limit)
 
 
 def measure_queue(folder):
-    print("{:,} proposals, and {:,}".format(*QUEUE_SIZES))
+    print("  {1:,} proposals, against {0:,}:".format(*QUEUE_SIZES))
     for name, build in (("native", native_queue), ("squad", squad_queue)):
         stores = [folder / f"{name}-{size}" for size in QUEUE_SIZES]
         for root, size in zip(stores, QUEUE_SIZES, strict=True):
@@ -67,7 +65,7 @@ def measure_queue(folder):
 
 
 def measure_audit(folder):
-    print("{:,} audit entries, and {:,}".format(*LOG_SIZES))
+    print("  {1:,} audit entries, against {0:,}:".format(*LOG_SIZES))
     store_with_one_round(folder / "round")
     stores = [folder / f"log-{size}" for size in LOG_SIZES]
     for root, size in zip(stores, LOG_SIZES, strict=True):

@@ -42,18 +42,27 @@ class Terminal:
         readable, _, _ = select.select([self._fd], [], [], timeout)
         return bool(readable)
 
+    def _read(self):
+        self._drawn += os.read(self._fd, _READ_SIZE)
+
+    @property
+    def drawn(self):
+        """What was drawn since the last key, with no colours."""
+        return _STYLE.sub(b"", self._drawn).decode(errors="replace")
+
     def press(self, keys):
         self._restart_clock()
         os.write(self._fd, keys.encode())
 
     def wait_for(self, pattern):
         """Wait until the pattern is drawn. Return the seconds since the last key, or since the start."""
+        deadline = time.perf_counter() + _TIMEOUT_SECONDS
         while True:
-            self.match = re.search(pattern.encode(), _STYLE.sub(b"", self._drawn))
+            self.match = re.search(pattern, self.drawn)
             if self.match:
                 return time.perf_counter() - self._started
-            assert self._has_output(_TIMEOUT_SECONDS), f"{pattern} was never drawn"
-            self._drawn += os.read(self._fd, _READ_SIZE)
+            assert self._has_output(max(0, deadline - time.perf_counter())), f"{pattern} was never drawn"
+            self._read()
 
     def time_key(self, key, pattern):
         """Press a key, and return the seconds until the pattern is drawn."""
@@ -63,7 +72,7 @@ class Terminal:
     def wait_until_quiet(self, seconds=0.15):
         """Wait until nothing has been drawn for that long."""
         while self._has_output(seconds):
-            os.read(self._fd, _READ_SIZE)
+            self._read()
 
     def wait_until_idle(self):
         """Wait until the program has stopped using the CPU."""

@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -18,10 +19,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from speed import CURSOR, MEMTUI, Bench, report
+from report import report
+from workbench import CURSOR, LAUNCHED, MEMTUI, Bench
 
 PROGRESS = "Reading agents' transcripts"
 MEGABYTE = 1_000_000
+MEGABYTES = 2000
 SESSION_MEGABYTES = (0.1, 0.3, 1, 1, 3, 10, 30)
 OUTPUT_CHARACTERS = (100, 100, 300, 1000, 3000, 20_000)
 NOTE_SHARE = 0.05
@@ -121,8 +124,9 @@ def measure_verb(bench, root, session, without_transcripts):
 
 def measure_app(bench, root, session):
     with bench.start_app(root) as app:
-        report("App, first: rows shown", app.wait_for(CURSOR))
+        report("App, first: rows shown", app.wait_for(LAUNCHED))
         report("App, first: progress shown", app.wait_for(PROGRESS))
+        app.time_key("\t\t\t", CURSOR)  # from Start here to the workstreams
         report("App, first: slowest key meanwhile", max(app.time_key(key, CURSOR) for key in "jk" * 5))
         app.wait_until_idle()
         first_seconds = app.cpu_seconds
@@ -132,12 +136,10 @@ def measure_app(bench, root, session):
         report("App, again: processor time", app.cpu_seconds, first_seconds)
 
 
-def measure(store, megabytes):
+def measure(store, megabytes=MEGABYTES):
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
-        bench.env.pop("CLAUDE_CONFIG_DIR", None)
-        bench.env.pop("CODEX_HOME", None)
-        root = bench.copy_store(store, "store")
+        root = shutil.copytree(store, bench.scratch / "store")
         run_list(bench, root)  # so that the store itself is cached
         without_transcripts = run_list(bench, root)
         session = write_sessions(bench.scratch, root, megabytes)
@@ -149,7 +151,7 @@ def measure(store, megabytes):
 def main(arguments=None):
     parser = argparse.ArgumentParser()
     parser.add_argument("store", type=Path)
-    parser.add_argument("--megabytes", type=int, default=2000)
+    parser.add_argument("--megabytes", type=int, default=MEGABYTES)
     given = parser.parse_args(arguments)
     measure(given.store, given.megabytes)
 

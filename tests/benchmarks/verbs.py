@@ -9,7 +9,6 @@ baseline, and the medians are compared. The aims are for the demo.
 import argparse
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +16,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-MEMTUI = str(Path(sys.executable).parent / "memtui")
+from report import report
+from workbench import MEMTUI, copy_with_repository
+
 ROUNDS = 11
 EMPTY_PYTHON = [sys.executable, "-c", "pass"]
 SDK_ALONE = [sys.executable, "-c", "import mcp.server.lowlevel, mcp.server.stdio; print(flush=True)"]
@@ -95,15 +96,6 @@ def compare(measure, measure_baseline, rounds):
     return median(times), median(baselines)
 
 
-def report(label, seconds, baseline, aim):
-    ratio = seconds / baseline
-    line = f"{label:<40}{seconds:8.3f} s = {ratio:.2f}× {baseline:.3f} s"
-    if aim:
-        verdict = "ok" if ratio <= aim else "MISSED"
-        line += f"  {verdict}: at most {aim:g}"
-    print(line, flush=True)
-
-
 def compare_verb(agent, command, stdin, rounds):
     return compare(
         lambda: agent.time_to_exit(command, stdin), lambda: agent.time_to_exit(EMPTY_PYTHON), rounds
@@ -122,15 +114,8 @@ def compare_mcp(agent, rounds):
 def measure_store(agent, name, rounds, has_aims):
     for verb, (arguments, stdin) in agent.verbs().items():
         times = compare_verb(agent, [MEMTUI, *verb.split(), *arguments], stdin, rounds)
-        report(f"{name}: {verb}, against Python", *times, aim=AIMS[verb] if has_aims else None)
-    report(f"{name}: mcp, against the SDK", *compare_mcp(agent, rounds), aim=MCP_AIM if has_aims else None)
-
-
-def copy_with_repository(store, folder):
-    """Copy the repository that holds the store, since its size counts too. Return the store in the copy."""
-    top = next((each for each in (store, *store.parents) if (each / ".git").is_dir()), store)
-    shutil.copytree(top, folder, symlinks=True)
-    return folder / store.relative_to(top)
+        report(f"{name}: {verb}, against Python", *times, limit=AIMS[verb] if has_aims else None)
+    report(f"{name}: mcp, against the SDK", *compare_mcp(agent, rounds), limit=MCP_AIM if has_aims else None)
 
 
 def main(arguments=None):
