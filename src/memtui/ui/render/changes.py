@@ -104,6 +104,8 @@ def _about_rules(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
                 count += len(other.lost)
     if count:
         yield marked("✗", "error", describe_losses(count))
+        for rule in row.lost[:_MOST_RULES_SHOWN]:
+            yield marked(" ", "error", block(rule.shift.sentence, "strong"))
     unreached = describe_unreached(changes, row)
     if unreached:
         yield marked("⚠", "warning", unreached)

@@ -212,6 +212,8 @@ class ChangesView(DiffListing[ChangeRow]):
             self.news = self.news.continuing(found)
         if self._in_period:
             self._in_period = self._in_period.continuing(found)
+        if self.rows.items[:1] == [self.rows.current] and not self.rows.marked:
+            self.rows.set_rows([])  # the dates reorder the list, and an unmoved cursor stays at its top
         self._show_found()
 
     def _show_found(self) -> None:
