@@ -6,7 +6,6 @@ reads starts quickly.
 
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -17,10 +16,10 @@ from memtui.curator import environment
 from memtui.curator.caller import Caller
 from memtui.curator.locating import locate
 from memtui.curator.reader import StoreReader
-from memtui.errors import Blocked, GitFailed, MemtuiError
+from memtui.errors import Blocked, GitFailed
 from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
-from memtui.model.change import Actor, Check, Verdict
+from memtui.model.change import Actor, Check
 from memtui.model.finding import Finding
 from memtui.model.import_table import Table
 from memtui.model.ports import Commit
@@ -164,14 +163,12 @@ class Curator:
 
     def checklist(self, proposal: Proposal) -> Sequence[Check]:
         """Return the checks that a person would meet on approving it. An agent may ask too."""
-        from memtui.actions.engine.plan import make_plan
-        from memtui.actions.queue.approve import Approve
+        return self.checklists([proposal])[0]
 
-        try:
-            person = replace(self.actor, is_agent=False)
-            return make_plan(Approve((proposal.id,)), self.snapshot, person).checks
-        except MemtuiError as error:
-            return [Check("unreadable", Verdict.BLOCKED, str(error))]
+    def checklists(self, proposals: Sequence[Proposal]) -> list[Sequence[Check]]:
+        from memtui.actions.queue.checklist import full_checklists
+
+        return full_checklists(self.snapshot, self.actor, proposals)
 
     def findings(self, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
         """Run the default health check, or the rules named in `rules`."""

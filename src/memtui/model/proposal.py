@@ -1,5 +1,6 @@
 """A proposal: a move or an edit that waits in the queue for a person."""
 
+from dataclasses import replace
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
@@ -120,6 +121,20 @@ class Proposal:
     """The same for all that one run of an agent has proposed."""
     drafted_by: str = ""
     """The program that memtui asked for its text, if any."""
+
+    def about(self, subject: Memory) -> "Proposal":
+        """Return it with the memory that it names. The answer is kept, since every plan asks again."""
+        for linked in self._last_linked:
+            if linked.subject is subject:
+                return linked
+        layer = subject.layer if self.new_text else self.to
+        linked = replace(self, subject=subject, title=subject.title, to=layer)
+        self._last_linked[:] = [linked]
+        return linked
+
+    @cached_property
+    def _last_linked(self) -> list["Proposal"]:
+        return []
 
     @property
     def event(self) -> str:

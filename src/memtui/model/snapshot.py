@@ -67,7 +67,7 @@ class StoreContext:
     sessions: Sessions = field(default_factory=Sessions)
     """What agents did with the notes on this machine. It is private, and empty until someone asks for it."""
     unshared_answers: dict[str, Unshared | None] | None = field(default=None, compare=False)
-    """What git has said of each path so far. Only a plan keeps this, since a .gitignore is not watched."""
+    """What git has said of each path so far. Only plans keep this, since a .gitignore is not watched."""
 
     @property
     def working_folder(self) -> str:
@@ -199,6 +199,21 @@ class Snapshot:
     @cached_property
     def by_ref(self) -> Mapping[str, Memory]:
         return {m.path if m.line_count is None else m.id: m for m in (*self.memories, *self.marked_blocks)}
+
+    @cached_property
+    def proposals_by_id(self) -> Mapping[str, Sequence[Proposal]]:
+        by_id: dict[str, list[Proposal]] = {}
+        for proposal in self.proposals:
+            by_id.setdefault(proposal.id, []).append(proposal)
+        return by_id
+
+    @cached_property
+    def proposals_by_subject_path(self) -> Mapping[str, Sequence[Proposal]]:
+        by_path: dict[str, list[Proposal]] = {}
+        for proposal in self.proposals:
+            if proposal.subject:
+                by_path.setdefault(proposal.subject.path, []).append(proposal)
+        return by_path
 
     @cached_property
     def uses_by_id(self) -> Mapping[str, Sequence[Use]]:

@@ -60,7 +60,7 @@ def find_proposal(snapshot: Snapshot, name: str) -> Proposal:
     """Find a proposal by its own name, or by the name of the memory that it moves."""
     name = store_name(snapshot, name)
     try:
-        return _find(snapshot.proposals, name, "proposal", "queue")
+        return _find(snapshot.proposals_by_id.get(name, snapshot.proposals), name, "proposal", "queue")
     except NotFound:
         parts = [part for proposal in snapshot.proposals for part in proposal.parts]
         return _find(parts, name, "proposal", "queue")

@@ -39,6 +39,8 @@ def with_subjects(proposals: Sequence[Proposal], memories: Sequence[Memory]) -> 
 
 
 def _likeliest(candidates: Sequence[Memory], sha256: str) -> Sequence[Memory]:
+    if len(candidates) == 1:
+        return candidates
     in_use = [memory for memory in candidates if not memory.is_archived] or candidates
     return [memory for memory in in_use if memory.hash == sha256] or in_use
 
@@ -46,9 +48,7 @@ def _likeliest(candidates: Sequence[Memory], sha256: str) -> Sequence[Memory]:
 def _with_subject(proposal: Proposal, by_name: _ByName) -> Proposal:
     candidates = _likeliest(by_name.get(proposal.subject_name, ()), proposal.subject_sha256)
     if len(candidates) == 1:
-        subject = candidates[0]
-        layer = subject.layer if proposal.new_text else proposal.to
-        return replace(proposal, subject=subject, title=subject.title, to=layer)
+        return proposal.about(candidates[0])
     problem = "several memories have the id" if candidates else "no memory has the id"
     error = f"{proposal.path}:1: {problem} {proposal.subject_name}; set `subject` to a path, or reject it"
     return replace(proposal, error=proposal.error or error)

@@ -47,9 +47,8 @@ def granted_proposal(staging: Staging, memory: Memory, to: Layer) -> Proposal | 
 
 
 def _proposals_about(staging: Staging, memory: Memory) -> Iterator[Proposal]:
-    for proposal in staging.base.proposals:
-        subject = proposal.subject
-        is_about = subject and subject.id == memory.id and subject.path == memory.path
+    for proposal in staging.base.proposals_by_subject_path.get(memory.path, ()):
+        is_about = proposal.subject and proposal.subject.id == memory.id
         if is_about and proposal.kind is ProposalKind.MOVE and staging.workspace.exists(proposal.path):
             yield proposal
 

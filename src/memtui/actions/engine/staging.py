@@ -79,7 +79,8 @@ class Staging:
         self._parsed_files: dict[str, ParsedFile] = {}
 
     def _make_context(self) -> StoreContext:
-        return replace(self.base.context, files=self.workspace, unshared_answers={})
+        context = self.base.context
+        return replace(context, files=self.workspace, unshared_answers=context.unshared_answers or {})
 
     # What the person is shown.
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 from datetime import date
 
 from memtui.actions.engine.omissions import INVENTS, lacks_rule
+from memtui.actions.engine.plan import make_plan
 from memtui.actions.engine.quick_checks import quick_checks
 from memtui.actions.queue.approve import Approve, superseded_by, with_real_destination
+from memtui.errors import MemtuiError
 from memtui.frozen import frozen
 from memtui.model.change import Actor, Check, Verdict
 from memtui.model.layer import Layer
@@ -55,6 +57,22 @@ def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
         replaces = tuple(superseded_by(snapshot, proposal))
         items.append(QueueItem(with_real_destination(snapshot, proposal), checks, replaces))
     return _in_groups(sorted(items, key=_sort_key))
+
+
+def full_checklists(snapshot: Snapshot, actor: Actor, proposals: Sequence[Proposal]) -> list[Sequence[Check]]:
+    """Return all the checks that a person would meet on approving each proposal, with the advice."""
+    reviewer = replace(actor, is_agent=False)
+    # The plans share git's answers on which files are private, and most of those are asked for at once.
+    snapshot = replace(snapshot, context=replace(snapshot.context, unshared_answers={}))
+    subjects = [proposal.subject for proposal in proposals if proposal.subject]
+    snapshot.context.private_files({*(each.path for each in proposals), *(each.path for each in subjects)})
+    checklists: list[Sequence[Check]] = []
+    for proposal in proposals:
+        try:
+            checklists.append(make_plan(Approve((proposal.id,)), snapshot, reviewer).checks)
+        except MemtuiError as error:
+            checklists.append([Check("unreadable", Verdict.BLOCKED, str(error))])
+    return checklists
 
 
 def _sort_key(item: QueueItem) -> tuple[object, ...]:

@@ -8,7 +8,6 @@ from memtui.cli.output import print_findings, print_json, say, warn
 from memtui.cli.sessions import open_store_with_sessions
 from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
-from memtui.curator.curator import Curator
 from memtui.model.change import Check, Verdict
 from memtui.model.memory import Memory
 from memtui.model.proposal import ProposalKind
@@ -28,21 +27,22 @@ def queue_verb(as_json: bool) -> None:
     curator = open_store_with_sessions()
     print_findings(curator.snapshot.serious_findings)
     items = curator.queue()
+    checklists = curator.checklists([item.proposal for item in items])
     if as_json:
-        print_json([_item_shape(curator, item) for item in items])
+        print_json([_item_shape(item, checks) for item, checks in zip(items, checklists, strict=True)])
     elif items:
-        _print_queue(curator, items)
+        _print_queue(items, checklists)
     else:
         warn("The queue is empty.")
 
 
-def _item_shape(curator: Curator, item: QueueItem) -> Shape:
-    return proposal_shape(item.proposal, curator.checklist(item.proposal)) | {"group": item.group or None}
+def _item_shape(item: QueueItem, checks: Sequence[Check]) -> Shape:
+    return proposal_shape(item.proposal, checks) | {"group": item.group or None}
 
 
-def _print_queue(curator: Curator, items: Sequence[QueueItem]) -> None:
-    shared, checklists = split_shared([curator.checklist(item.proposal) for item in items])
-    for item, checks in zip(items, checklists, strict=True):
+def _print_queue(items: Sequence[QueueItem], checklists: Sequence[Sequence[Check]]) -> None:
+    shared, own_checks = split_shared(checklists)
+    for item, checks in zip(items, own_checks, strict=True):
         _print_item(item, checks)
     if shared:
         say()
