@@ -18,6 +18,7 @@ from memtui.text.diff import FileDiff
 __all__ = ["PRIVATE_NAME", "AuditEntry", "AuditLog", "AuditRecord"]
 
 _State = TypeVar("_State")
+_Step = Callable[[_State, Sequence[AuditEntry]], _State]
 
 
 class AuditLog:
@@ -57,9 +58,7 @@ class AuditLog:
         if starts_alike and not any(entry.undoes for entry in self.entries[count:]):
             self._replayed = dict(earlier._replayed)
 
-    def replay(
-        self, name: Hashable, start: _State, step: Callable[[_State, Sequence[AuditEntry]], _State]
-    ) -> _State:
+    def replay(self, name: Hashable, start: _State, step: _Step[_State]) -> _State:
         """Return `step(start, entries)`, going on from the last result that has this name.
 
         `step` must return a new state, and leave the one that it is given as it is.
@@ -70,6 +69,10 @@ class AuditLog:
             state = step(state, self.entries[count:])
             self._replayed[name] = (len(self.entries), state)
         return state
+
+    def replay_in_effect(self, name: Hashable, start: _State, step: _Step[_State]) -> _State:
+        """Like `replay`, with only the changes that are in effect."""
+        return self.replay(name, start, lambda state, entries: step(state, self._those_in_effect(entries)))
 
     @cached_property
     def heads(self) -> tuple[str, ...]:
@@ -120,10 +123,7 @@ class AuditLog:
 
     @cached_property
     def records(self) -> Records:
-        def step(earlier: Records, entries: Sequence[AuditEntry]) -> Records:
-            return records_after(earlier, self._those_in_effect(entries))
-
-        return self.replay("records", {}, step)
+        return self.replay_in_effect("records", {}, records_after)
 
     def record_of(self, memory: Memory) -> AuditRecord | None:
         """Find a memory's record by its id, or else by its text, since a section's id can change."""
@@ -207,11 +207,9 @@ class AuditLog:
     def _origins(self) -> dict[str, AuditEntry]:
         """The change that each undo or redo is about."""
         origins: dict[str, AuditEntry] = {}
-        seen = set()
         for entry in self.entries:
-            if entry.undoes and entry.undoes in seen:
+            if entry.undoes and entry.undoes in self.by_id:
                 origins[entry.id] = origins.get(entry.undoes) or self.by_id[entry.undoes]
-            seen.add(entry.id)
         return origins
 
     @cached_property

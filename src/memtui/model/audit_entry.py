@@ -11,6 +11,7 @@ from memtui.text.diff import FileDiff
 
 PRIVATE_NAME = "private:"
 """The prefix of the name that stands in for a private file in the shared log."""
+_SHARED_FOLDER = AUDIT + "/"
 
 
 @frozen
@@ -59,7 +60,7 @@ class AuditEntry:
     @property
     def is_shared(self) -> bool:
         """False for a change to private files alone, whose entry is not in the repository."""
-        return self.path.startswith(AUDIT + "/")
+        return self.path.startswith(_SHARED_FOLDER)
 
     @cached_property
     def text_hashes(self) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import REJECT
 from memtui.model.change import Mark
 from memtui.model.layer import BY_REVIEW, Layer, Load, Status
@@ -18,6 +19,8 @@ from memtui.text.passages import without_bold
 from memtui.text.stated_rule import stated_rule
 
 _LESSON_KINDS = ("", "lesson", "rule")
+
+_Reviews = dict[str, tuple[str, str]]
 
 
 def suggestions(
@@ -43,10 +46,14 @@ def suggestions(
                 yield rule
 
 
-def _last_reviews(context: StoreContext) -> dict[str, tuple[str, str]]:
+def _last_reviews(context: StoreContext) -> _Reviews:
     """Return, by proposal id, the last approval or rejection and the hash of the text that it saw."""
-    reviews = {}
-    for entry in context.audit.in_effect:
+    return context.audit.replay_in_effect("reviews", {}, _with_reviews)
+
+
+def _with_reviews(earlier: _Reviews, entries: Sequence[AuditEntry]) -> _Reviews:
+    reviews = dict(earlier)
+    for entry in entries:
         if entry.meaning.proposal_status:
             for subject in entry.subjects:
                 reviews[subject.proposal] = (entry.action, subject.text_sha256)

@@ -62,7 +62,7 @@ class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
 def encode_entry(path: str, seen: SeenFile, parsed_file: ParsedFile) -> Raw | None:
     """Return the encoded entry, or None if the file cannot be cached, such as one that is not valid UTF-8."""
     # They are encoded as plain dicts, and come back as the Memory that `Entry` declares.
-    memories: Any = [fields_to_save(memory) for memory in parsed_file.memories]
+    memories: Any = [_fields_to_save(memory) for memory in parsed_file.memories]
     spans = _cut_out_spans(memories, seen.text.content)
     try:
         entry = Entry(
@@ -87,11 +87,11 @@ def encode_entry(path: str, seen: SeenFile, parsed_file: ParsedFile) -> Raw | No
 
 
 def _encode_work_item(item: WorkItem) -> tuple[str, Raw]:
-    return item.noun, Raw(msgpack.encode(fields_to_save(item)))
+    return item.noun, Raw(msgpack.encode(_fields_to_save(item)))
 
 
-def fields_to_save(item: object) -> dict[str, Any]:
-    """Return a dataclass's fields that do not have their default."""
+def _fields_to_save(item: Memory | WorkItem) -> dict[str, Any]:
+    """Return the fields that do not have their default."""
     values = {}
     kind: type = type(item)
     for name, default in _field_defaults(kind):

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from textwrap import dedent
 
 from memtui.layouts.native.proposals import read_proposal
@@ -133,21 +133,22 @@ def retirements_in(snapshot: Snapshot) -> list[Retirement]:
 
 def _replay(log: AuditLog) -> list[Retirement]:
     disputed = {(verdicts.rejection.id, verdicts.subject.proposal) for verdicts in opposite_verdicts(log)}
-    by_name: dict[str, Retirement] = {}
-    by_place: dict[tuple[str, str], str] = {}
+    by_text: dict[tuple[str, str], Retirement] = {}
+    by_place: dict[tuple[str, str], tuple[str, str]] = {}
+    kept: dict[str, set[str]] = {}
     for entry in log.in_effect:
         for subject in entry.subjects:
             if subject.layer == KEPT:
-                if subject.text_sha256 in by_name:
-                    by_name[subject.text_sha256].kept.update(subject.marks.get(Mark.STAYS, "").split())
+                kept.setdefault(subject.text_sha256, set()).update(subject.marks.get(Mark.STAYS, "").split())
             elif subject.marks.get(Mark.REPLACED) == NO_MARK:  # it is restored
                 place = (subject.old_path or subject.path, subject.old_id or subject.id)
-                by_name.pop(by_place.pop(place, ""), None)
+                by_text.pop(by_place.pop(place, ("", "")), None)
             elif _retires(entry, subject) and (entry.id, subject.proposal) not in disputed:
-                retirement = Retirement(entry, subject)
-                by_name[retirement.name] = retirement
-                by_place[subject.path, subject.id] = retirement.name
-    return list(by_name.values())
+                by_text[entry.id, subject.text_sha256] = Retirement(entry, subject)
+                by_place[subject.path, subject.id] = (entry.id, subject.text_sha256)
+    for retirement in by_text.values() if kept else ():
+        retirement.kept = kept.get(retirement.name, set())
+    return list(by_text.values())
 
 
 def _retires(entry: AuditEntry, subject: Subject) -> bool:
@@ -178,7 +179,13 @@ def _removed_proposals(log: AuditLog, entry: AuditEntry, name: str) -> Iterator[
         if posixpath.basename(diff.path) == f"{name}.md" and diff.path.startswith(PROPOSAL_FOLDERS):
             text = diff.whole_text or log.text_of(diff.before_sha256 or "")
             if text:
-                yield from read_proposal(diff.path, Text(text)).proposals
+                yield from _proposals_in(diff.path, text)
+
+
+@lru_cache(maxsize=2**12)
+def _proposals_in(path: str, text: str) -> Sequence[Proposal]:
+    """Parse a rejected request once, though every plan asks for it."""
+    return read_proposal(path, Text(text)).proposals
 
 
 class _Archives:
