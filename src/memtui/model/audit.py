@@ -104,8 +104,9 @@ class AuditLog:
     def about(self, name: str) -> list[AuditEntry]:
         """List the entries about one memory, under every id that it has had."""
         names = {name}
+        subjects = (subject for entry in self.entries for subject in entry.subjects)
         renames = [
-            {subject.id, subject.old_id} - {""} for entry in self.entries for subject in entry.subjects
+            {each.id, each.old_id} for each in subjects if each.id and each.old_id not in ("", each.id)
         ]
         for ids in renames + renames[::-1]:  # forward to its later ids, then back to its earlier ones
             if ids & names:

@@ -94,5 +94,8 @@ class AuditEntry:
 
     def concerns(self, names: set[str]) -> bool:
         """Tell whether one of its subjects has, had or was proposed under one of these ids."""
-        ids = {name for subject in self.subjects for name in (subject.id, subject.old_id, subject.proposal)}
-        return not names.isdisjoint(ids - {""})
+        for subject in self.subjects:
+            for name in (subject.id, subject.old_id, subject.proposal):
+                if name and name in names:
+                    return True
+        return False
