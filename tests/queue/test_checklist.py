@@ -8,6 +8,7 @@ import pytest
 from memtui import Curator
 from memtui.actions.queue.approve import Approve
 from memtui.errors import MemtuiError
+from memtui.layouts.squad.layout import SquadLayout
 from memtui.model.change import Verdict
 from memtui.model.proposal import ProposalKind
 from support.store import PROPOSAL, Store
@@ -183,3 +184,22 @@ def test_a_row_shows_a_blocker_that_depends_on_the_files_written(native, path, t
     with Curator(native.root) as curator:
         [row] = curator.queue()
     assert [check.name for check in row.checks if check.verdict is Verdict.BLOCKED] == [blocker]
+
+
+def test_a_batch_reads_the_ledger_back_as_often_for_many_proposals_as_for_few(squad, monkeypatch):
+    reads = []
+    read = SquadLayout.read
+    monkeypatch.setattr(SquadLayout, "read", lambda *given: reads.append(given[1]) or read(*given))
+    for number in range(8):
+        squad.write(
+            f".squad/decisions/inbox/otto-{number}.md", f"### Rule {number}\n**By:** Otto\n**Why:** So.\n"
+        )
+    curator = Curator(squad.root)
+    names = tuple(proposal.id for proposal in curator.snapshot.proposals)
+    counts = []
+    for batch in (names[:2], names):
+        reads.clear()
+        plan = curator.plan(Approve(batch))
+        counts.append(reads.count(".squad/decisions.md"))
+    assert counts[0] == counts[1]
+    assert len({subject.id for subject in plan.change.subjects}) == len(names)

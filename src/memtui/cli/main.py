@@ -158,7 +158,7 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
-    gc.set_threshold(200_000, 50, 100)  # a store is very many objects, and almost no cycles
+    gc.set_threshold(500_000, 50, 100)  # a store is very many objects, and almost no cycles
     output = guard_standard_streams()
     status = run(sys.argv[1:])
     sys.stdout.flush()

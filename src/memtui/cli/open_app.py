@@ -1,5 +1,6 @@
 """Open the app. This module imports little, so that the first frame does not wait."""
 
+import gc
 import signal
 import sys
 from pathlib import Path
@@ -35,6 +36,7 @@ def run_app(start: Path | None) -> NoReturn:
 
     environment.now()  # report a bad MEMTUI_NOW before the app takes over the screen
     is_confirmed = _ask_if_person()
+    gc.set_threshold(200_000)  # unlike a verb, the app lives long enough for its garbage to add up
     sys.setswitchinterval(0.001)  # so that a key does not wait long for a busy thread
     click.get_current_context().exit(run_until_stopped(MemtuiApp(start, is_confirmed)))
 

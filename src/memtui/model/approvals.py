@@ -30,6 +30,7 @@ WATCH, WIDE = "watch", "wide"
 """A mark on an entry's first attestation. Release 5b53baa, which watched fewer files, did not write it."""
 WIDENING = "**"
 """The id of the attestation that adds those files to a watch which that release started."""
+_OWN_SETTINGS = frozenset((CONFIG_PATH, *CODEOWNERS))
 Key = tuple[str, str, str]
 """A path, a layer and a text's hash."""
 TextLookup = Callable[[str, str], str | None]
@@ -175,8 +176,9 @@ class Approvals:
                     self._switch_watch(entry, attestation)
                 else:
                     self._apply(entry, attestation, has_approved_sources)
-            paths = {path for changed in entry.attestations for path in (changed.path, changed.old_path)}
-            changes_owners = not paths.isdisjoint((CONFIG_PATH, *CODEOWNERS))
+            changes_owners = any(
+                step.path in _OWN_SETTINGS or step.old_path in _OWN_SETTINGS for step in entry.attestations
+            )
             if changes_owners and self.is_watching and not self._has_fixed_authority:
                 self._update_authority(entry, text_of)
 

@@ -122,7 +122,7 @@ class Authority:
         if is_outside(path) or layer not in (Layer.POLICY, Layer.DECISION, Layer.WORKSTREAM):
             return []
         owners = list(self._from_config(layer, workstream))
-        if path or owners:
+        if self.codeowners and (path or owners):
             owners += self._from_codeowners(path)
         return list(dict.fromkeys(owners))
 

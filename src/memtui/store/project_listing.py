@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from memtui.model.paths import AUDIT
 from memtui.model.project_files import Listing
 from memtui.store.git.checkouts import checkout_of, is_checkout
 from memtui.store.git.command import GitCommand, split_at_nul
@@ -44,9 +45,10 @@ def _ask_git(root: Path) -> Listing:
     git = GitCommand(root)
     untracked = ["ls-files", "-z", "--others", "--exclude-standard"]
     untracked += [f"--exclude={name}/" for name in _VENDORED_OR_BUILT]
-    entries = split_at_nul(git.ask(*untracked, "--cached"))
+    skipped = f":(exclude){AUDIT}"  # it may have more files than the project
+    entries = split_at_nul(git.ask(*untracked, "--cached", skipped))
     # A personal file, such as a subfolder's own instructions, is often ignored.
-    ignored = split_at_nul(git.ask(*untracked, "--ignored", "--directory")) if entries else []
+    ignored = split_at_nul(git.ask(*untracked, "--ignored", "--directory", skipped)) if entries else []
     files = {entry for entry in (*entries, *ignored) if not entry.endswith("/")}
     folders = [entry.removesuffix("/") for entry in ignored if entry.endswith("/")]
     return Listing(files, ignored_folders=[folder for folder in folders if _is_searched(root, folder)])
