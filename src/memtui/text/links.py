@@ -8,7 +8,6 @@ from urllib.parse import quote, unquote
 
 from memtui.frozen import frozen
 from memtui.text.blocks.tree import Kind, walk
-from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 from memtui.text.outline import shared_outline
 from memtui.text.regex import Regex
@@ -42,6 +41,7 @@ _GROUPS_BY_LAST: dict[str | None, tuple[str, str]] = {
 _NOT_A_FILE = Regex(r"[A-Za-z][\w+.-]+:|#|//")
 # "[label][name]", "[name][]" or "[name]"
 _REFERENCE = Regex(r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\[\]\n]{0,200})\])?(?![(:\]])")
+_LONGEST_CACHED = 2000
 _NOT_A_LINE_END = Regex(r"[^\r\n]")
 
 
@@ -103,20 +103,24 @@ def links_in(content: str, also_in_code: bool = False) -> Iterator[Pointer]:
     """Return the links to files, and the wiki links. `also_in_code` takes those in comments too."""
     if "]" not in content or ("](" not in content and "[[" not in content and "]: " not in content):
         return iter(())
-    return iter(_links_in(content, also_in_code))
+    if len(content) <= _LONGEST_CACHED:
+        return iter(_cached_links(content, also_in_code))
+    return _find_links(content, also_in_code)
 
 
-@cached_by_text(maxsize=8)  # a line of an index is asked for its links several times in a row
-def _links_in(content: str, also_in_code: bool) -> Sequence[Pointer]:
-    pointers = []
+@lru_cache(maxsize=8)  # a line of an index is asked for its links several times in a row
+def _cached_links(content: str, also_in_code: bool) -> Sequence[Pointer]:
+    return list(_find_links(content, also_in_code))
+
+
+def _find_links(content: str, also_in_code: bool) -> Iterator[Pointer]:
     line = 0
     counted_to = 0
     for link in _LINK.finditer(content if also_in_code else prose_of(content)):
         line += content.count("\n", counted_to, link.start())
         counted_to = link.start()
         if pointer := _pointer(content, link, line):
-            pointers.append(pointer)
-    return pointers
+            yield pointer
 
 
 def _pointer(content: str, link: re.Match[str], line: int) -> Pointer | None:
@@ -161,7 +165,7 @@ def with_references_inlined(content: str, is_wanted: Callable[[Pointer], bool]) 
     return content, lines
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def wiki_name(name: str) -> str:
     """Return the form in which the names of a note are compared."""
     return name.casefold().removesuffix(".md").replace("_", "-").replace(" ", "-")

@@ -22,6 +22,8 @@ from memtui.text.regex import Regex
 _MARKUP = Regex(r"\((?<=\]\()[^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)|\*|_|`|\[|\]|\\")
 # The date and the number that a tool may put before a title: "2030-01-31: ", "12. "
 _TITLE_PREFIX = Regex(r"^(?:\d{4}-\d\d-\d\d\S*\s+|\d+\.\s+|decision:\s+|[—–-]\s+)+")
+_CACHE_CHARACTERS = 3_000_000
+_PASSAGE_OVERHEAD = 200
 _PIN = "📌"
 """It starts a note of its own, even with no blank line above it."""
 _QUOTE_MARKS = Regex(r"^[ \t]*(?:>[ \t]?)+")
@@ -74,11 +76,13 @@ def without_bold(text: str) -> str:
 
 
 def _size_of(passages: Sequence[Passage]) -> int:
-    return 1 + sum(len(passage.text) for passage in passages)
+    """Return their weight in the cache. It has a limit, so that any file fits twice: before and after."""
+    size = sum(len(passage.text) + _PASSAGE_OVERHEAD for passage in passages)
+    return min(1 + size, _CACHE_CHARACTERS // 3)
 
 
 # The limit is in characters, since one file may be larger than a thousand others.
-@cached(LRUCache(3_000_000, getsizeof=_size_of), lock=Lock())
+@cached(LRUCache(_CACHE_CHARACTERS, getsizeof=_size_of), lock=Lock())
 def passages_of(content: str) -> tuple[Passage, ...]:
     """Return the passages of a file, in order. Its header has none."""
     return tuple(read_passages(content))
@@ -168,7 +172,7 @@ def _passages_of_prose(kind: Kind, span: range, lines: Sequence[str], setting: _
         yield Passage(Kind.ENTRY, first, last + 1, text[entry.start : entry.end], sentences, *setting)
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**10)
 def _cut_prose(text: str) -> list[tuple[Span, tuple[Sentence, ...]]]:
     """Return the text before a paragraph's first index entry, and then each entry, with their sentences."""
     entries = entry_spans(text)

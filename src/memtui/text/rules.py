@@ -56,7 +56,7 @@ _TABLE = (Kind.TABLE, Kind.ROW)
 _MARKERS = (Kind.TAG, Kind.LONE_MARKER)
 
 
-@lru_cache(maxsize=2**13)
+@lru_cache(maxsize=2**11)
 def rules_in(passage: Passage, *, is_policy: bool, is_directive: bool) -> Sequence[Sentence]:
     """Return the sentences of a passage that are rules. When in doubt, a sentence is one.
 

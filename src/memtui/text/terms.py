@@ -69,7 +69,7 @@ def without_ending(word: str) -> str:
     return _DOUBLED_LETTER.sub(r"\1", _ENDING.sub("", word))
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**10)
 def stems_of(text: str) -> frozenset[str]:
     """Return the stems of a text's words and names."""
     kinds = (TermKind.WORD, TermKind.NAME)

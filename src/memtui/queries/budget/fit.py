@@ -116,7 +116,7 @@ class FitPlan:
             step = self.by_ref[ref]
             if step.shared_title and way is Way.ON_DEMAND:
                 groups.setdefault(step.shared_key, []).append(step)
-        return [sorted(steps, key=_place) for steps in groups.values()]
+        return [_in_order_of_file(steps) for steps in groups.values()]
 
     def _cost_of_pointer(self, steps: Sequence[Step]) -> int:
         """What stays of each step is counted in its own saving, so it is left out here."""
@@ -188,7 +188,8 @@ class FitPlan:
             if sum(step.savings[Way.ON_DEMAND] for step in steps) <= self._cost_of_pointer(steps)
             for step in steps
         }
-        return {step.ref: moves[step.ref] for step in self.steps if step.ref in moves.keys() - useless}
+        useful = moves.keys() - useless
+        return {step.ref: moves[step.ref] for step in self.steps if step.ref in useful}
 
     def first_choice(self) -> dict[str, Way]:
         """Return the moves to start from. Within its own limit, a profile sheds only what is plainly old."""
@@ -221,6 +222,13 @@ def _order(step: Step) -> tuple[object, ...]:
     )
 
 
-def _place(step: Step) -> tuple[int, int]:
-    memory = step.memory
-    return memory.line, memory.holder.text.find(memory.text.rstrip())
+def _in_order_of_file(steps: Sequence[Step]) -> list[Step]:
+    steps_on_line = Counter(step.memory.line for step in steps)
+
+    def place(step: Step) -> tuple[int, int]:
+        memory = step.memory
+        if steps_on_line[memory.line] == 1:
+            return memory.line, 0  # this saves a search of the whole file
+        return memory.line, memory.holder.text.find(memory.text.rstrip())
+
+    return sorted(steps, key=place)

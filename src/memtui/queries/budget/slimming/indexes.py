@@ -47,7 +47,7 @@ def fold_group_of(snapshot: Snapshot, steps: Sequence[Step]) -> FoldGroup:
     title = steps[0].shared_title
     entries = [step.memory for step in steps if isinstance(step.memory, MemoryBlock)]
     linked = _notes_of(snapshot, entries[0].holder)
-    hubs = (note for note in linked if slug(note.title) == slug(title) and is_hub_note(note))
+    hubs = (note for note in linked if is_hub_note(note) and slug(note.title) == slug(title))
     open_titles = [kept for step in steps for kept in step.titles]
     return FoldGroup(title, entries=entries, hub=next(hubs, None), open_titles=open_titles)
 
