@@ -88,6 +88,9 @@ class LoggedTexts:
         if not diff.short:
             return diff.whole_text
         if not diff.kept:
+            [alone] = self._fill(entry, [diff], {})  # the entry's other diffs may be of very long files
+            if not alone.short:
+                return alone.whole_text
             return self.diffs(entry, asks_git=False)[entry.files.index(diff)].whole_text
         sha256 = diff.after_sha256 or ""
         if sha256 not in self._sources.kept:

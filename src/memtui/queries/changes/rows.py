@@ -10,7 +10,7 @@ from memtui.errors import NotFound
 from memtui.frozen import frozen
 from memtui.model.earlier import Earlier
 from memtui.model.layer import Layer
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, highest_layer
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.returned import ReturnedText
 from memtui.queries.reach.effect import Shift
@@ -90,8 +90,10 @@ class ChangeRow:
     @property
     def layer(self) -> Layer:
         """The higher of its old and new layers, so that demoting a policy is a change to policy."""
-        layers = [each.layer for each in (self.was, self.memory) if each]
-        return max(layers, key=lambda layer: layer.rank, default=Layer.POLICY)
+        if self.was and self.memory:
+            return highest_layer([self.was, self.memory])
+        named = self.memory or self.was
+        return named.layer if named else Layer.POLICY
 
     @property
     def workstream(self) -> str:
@@ -135,7 +137,7 @@ class Changes:
         """Take from another list the authors of the rows that it has too. If it has all, take their order."""
         positions = {row.key: position for position, row in enumerate(other.rows)}
         authors = {row.key: row.by for row in other.rows if row.by is not _NOT_ASKED}
-        rows = [replace(row, by=authors.get(row.key, row.by)) for row in self.rows]
+        rows = [replace(row, by=authors[row.key]) if row.key in authors else row for row in self.rows]
         if all(row.key in positions for row in rows):
             rows.sort(key=lambda row: positions[row.key])
             return replace(self, rows=sorted(rows, key=lambda row: (not row.returned, not row.lost)))
@@ -180,7 +182,8 @@ def in_order(rows: Sequence[ChangeRow]) -> list[ChangeRow]:
     """Put returned text first, then lost rules, then each layer. Workstreams go by their latest change."""
     latest: dict[str, int] = {}
     for row in rows:
-        latest[group_of(row)] = max(latest.get(group_of(row), 0), _day_number(row))
+        group = group_of(row)
+        latest[group] = max(latest.get(group, 0), _day_number(row))
 
     def key(row: ChangeRow) -> tuple[object, ...]:
         if row.returned:
@@ -189,7 +192,8 @@ def in_order(rows: Sequence[ChangeRow]) -> list[ChangeRow]:
             return (1, -row.lost[0].shift.before.rank)
         # Every agent reads an index at start, so it comes before the notes.
         rank = Layer.DECISION.rank - 0.5 if row.layer is Layer.INDEX else row.layer.rank
-        return (2, -rank, -latest[group_of(row)], group_of(row), -_day_number(row))
+        group = group_of(row)
+        return (2, -rank, -latest[group], group, -_day_number(row))
 
     return sorted(rows, key=key)
 

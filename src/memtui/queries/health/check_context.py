@@ -14,7 +14,7 @@ from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.weights import loaded_memories
-from memtui.queries.health.entries import entries_of
+from memtui.queries.health.entries import IndexEntry, entries_of
 from memtui.queries.health.file_tree import FileTree
 from memtui.text.links import Pointer, resolve_link, wiki_name
 from memtui.text.outline import outline_of_file
@@ -27,6 +27,7 @@ class CheckContext:
         self.snapshot = snapshot
         self.context = snapshot.context
         self.layouts = {layout.name: layout for layout in layouts_of(snapshot)}
+        self._entries: dict[str, Sequence[IndexEntry]] = {}
 
     @cached_property
     def current(self) -> list[Memory]:
@@ -64,13 +65,18 @@ class CheckContext:
             if memory.layer is Layer.INDEX and not memory.is_archived
         ]
 
+    def entries_in(self, index: Memory) -> Sequence[IndexEntry]:
+        if index.text not in self._entries:
+            self._entries[index.text] = entries_of(index.text)
+        return self._entries[index.text]
+
     @cached_property
     def hooks(self) -> Mapping[str, str]:
         """What an index that is not generated says about each file that it lists, by the file's path."""
         hooks: dict[str, str] = {}
         for index in self.indexes:
             if not self.layouts[index.layout].is_generated(index.path):
-                for entry in entries_of(index.text):
+                for entry in self.entries_in(index):
                     hooks.setdefault(self.target_of(entry.links[0], index.path), entry.hook)
         return hooks
 

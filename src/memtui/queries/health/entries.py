@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from memtui.frozen import frozen
 from memtui.text.blocks.tree import Block, Kind
-from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 from memtui.text.display import one_line
 from memtui.text.imperatives import is_command
@@ -86,7 +85,6 @@ def _names_a_subject(text: str) -> bool:
     return bool(_SUBJECT.match(text)) or len(text.split()) <= _MAX_KEY_WORDS
 
 
-@cached_by_text(maxsize=8)
 def entries_of(index_text: str) -> tuple[IndexEntry, ...]:
     """Return the entries in order. Prose that only has a link in it is not an entry."""
     return tuple(_entries_in(outline_of_file(index_text).blocks, split_lines(index_text), ()))

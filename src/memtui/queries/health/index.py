@@ -8,7 +8,7 @@ from memtui.layouts.native.index import generated_lines
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext, finding_about
-from memtui.queries.health.entries import IndexEntry, entries_of
+from memtui.queries.health.entries import IndexEntry
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.index_lines import Disagreement, disagreement
 from memtui.queries.health.lifecycle import OBSOLETE_LABEL
@@ -50,7 +50,7 @@ def _left_to_a_person(finding: Finding) -> Finding:
 def _stale_entries_in(check: CheckContext, index: Memory) -> Iterator[Finding]:
     generated = generated_lines(index.text)
     first_entries: dict[str, IndexEntry] = {}
-    for entry in entries_of(index.text):
+    for entry in check.entries_in(index):
         if len(entry.links) != 1:
             continue
         path = check.target_of(entry.links[0], index.path)

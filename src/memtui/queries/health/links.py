@@ -14,7 +14,7 @@ from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext
-from memtui.queries.health.entries import IndexEntry, entries_of
+from memtui.queries.health.entries import IndexEntry
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.renames import is_put_away
 from memtui.queries.similarity.statements import first_line_of_body
@@ -66,7 +66,7 @@ def _links_to_nothing(check: CheckContext) -> Iterator[Finding]:
 def _broken_links_in_index(check: CheckContext, index: Memory) -> Iterator[Finding]:
     generated = generated_lines(index.text)
     entries_by_target: dict[str, list[IndexEntry]] = {}
-    for entry in entries_of(index.text):
+    for entry in check.entries_in(index):
         entries_by_target.setdefault(entry.links[0].target, []).append(entry)
     links = list(links_in(index.body))
     broken = [link for link in links if not check.target_of(link, index.path)]

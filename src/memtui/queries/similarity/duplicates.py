@@ -50,7 +50,7 @@ _PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or byte > 127 else ord
 _CJK_CHARACTER = Regex("[\u2e80-\u9fff]")
 
 
-@lru_cache(maxsize=2**18)
+@lru_cache(maxsize=2**11)
 def _word_hashes(body: str) -> "array[int]":
     """Return a number for each word, the same in every run. The title and the byline are left out."""
     text = folded(body)

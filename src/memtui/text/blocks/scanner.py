@@ -54,6 +54,8 @@ class _Scanner:
         self._lines = lines
         self._suspects_every_fence = suspects_every_fence
         self._items: list[_OpenItem] = []
+        self._margin = 0
+        """The column at which the text of the innermost open item starts."""
         index = 0
         while index < len(lines):
             if lines[index].strip():
@@ -61,17 +63,13 @@ class _Scanner:
             else:
                 index += 1
 
-    @property
-    def _margin(self) -> int:
-        """The column at which the text of the innermost open item starts."""
-        return self._items[-1].indent if self._items else 0
-
     def _read_block(self, index: int) -> int:
         """Read the block that starts on this line, in the items that hold it. Return the line after it."""
         line = self._lines[index]
         column = indent_of(line)
         while self._items and (self._margin > column or self._is_after_empty_item(index)):
             self._items.pop()
+            self._margin = self._items[-1].indent if self._items else 0
         column = self._open_items(index, column)
         end = index + 1
         if line[column:].strip():
@@ -104,6 +102,7 @@ class _Scanner:
             item = Block(Kind.ITEM, index, index + 1)
             self._add(item)
             self._items.append(_OpenItem(item, indent))
+            self._margin = indent
         return column
 
     def _read_leaf(self, index: int, column: int) -> Block:
@@ -232,7 +231,10 @@ class _Scanner:
         if text[0] not in _BLOCK_CHARACTERS and "|" not in text:
             return True
         column = len(line) - len(text)
-        margin = max((item.indent for item in self._items if item.indent <= column), default=0)
+        margin = 0
+        for open_item in self._items:
+            if margin < open_item.indent <= column:
+                margin = open_item.indent
         if column - margin >= CODE_INDENT:
             return True
         if is_paragraph and self._starts_table(index, text):
