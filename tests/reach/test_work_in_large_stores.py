@@ -65,7 +65,7 @@ def test_a_second_plan_does_not_read_the_linked_notes_again(native):
 
     assert "It cracked at step 456." in [shift.sentence for shift in plan.effects[0].lost]
     assert calls["_targets_of"] < NOTES / 10
-    assert calls["_copies_in"] < NOTES / 10
+    assert calls["_split_words"] < NOTES / 10
 
 
 def test_the_files_of_an_earlier_reading_are_freed_without_the_collector(long_index):

@@ -32,3 +32,5 @@ class HealthRule:
     is_dismissible: bool = True
     is_cacheable: bool = True
     """False if the finder looks at more than the memory files: at git, at the code, or at signing keys."""
+    is_cacheable_if_clean: bool = False
+    """It looks at those only to say more about a finding, so an empty result can be cached all the same."""

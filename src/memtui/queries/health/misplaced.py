@@ -212,6 +212,7 @@ RULES = [
         finder=misplaced_lines,
         fix_label="Make its section an advisory policy",
         is_cacheable=False,
+        is_cacheable_if_clean=True,
     ),
     HealthRule(
         name=CONTENT,
@@ -220,5 +221,6 @@ RULES = [
         finder=misplaced_lines,
         fix_label="Move its section to a topic, and leave a pointer",
         is_cacheable=False,
+        is_cacheable_if_clean=True,
     ),
 ]

@@ -93,9 +93,13 @@ def known_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
 
 def cacheable_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
     """Return the results that stay valid while the memory files, the config and the date stay the same."""
-    cacheable = {rule.finder.__name__ for rule in RULES.values() if rule.finder and rule.is_cacheable}
     known = known_findings(snapshot).copy()  # another thread may be adding to it
-    return {name: findings for name, findings in known.items() if name in cacheable}
+    cacheable = {}
+    for rule in RULES.values():
+        name = rule.finder.__name__ if rule.finder else ""
+        if name in known and (rule.is_cacheable or (rule.is_cacheable_if_clean and not known[name])):
+            cacheable[name] = known[name]
+    return cacheable
 
 
 def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:

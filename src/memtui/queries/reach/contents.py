@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from threading import Lock
 
@@ -17,6 +17,8 @@ from memtui.text.caching import cached_by_text
 from memtui.text.passages import Passage, Sentence, passages_of, read_passages, words_of
 from memtui.text.rules import rules_in
 from memtui.text.same_words import ONLY_WORDS
+
+_WORD_BITS = 1024
 
 
 def passages_in(reach: StoreReach, source: Source) -> Sequence[Passage]:
@@ -64,11 +66,18 @@ def words_in_file(content: str) -> frozenset[bytes]:
 
 
 def _split_words(text: str) -> list[bytes]:
-    return only_words(text).split()
+    return text.encode("utf-8", "replace").translate(ONLY_WORDS).split()
 
 
-def only_words(text: str) -> bytes:
-    return text.encode("utf-8", "replace").translate(ONLY_WORDS)
+def word_bits(words: Iterable[bytes]) -> int:
+    """Set one bit for each word. A text that lacks one of a sentence's bits lacks one of its words."""
+    return sum(1 << bit for bit in {hash(word) % _WORD_BITS for word in words})
+
+
+@cached_by_text(maxsize=2**17)
+def word_bits_of_file(content: str) -> int:
+    """It is small enough to keep for every note of a large store, which the words themselves are not."""
+    return word_bits(set(_split_words(content)))
 
 
 def memory_on(snapshot: Snapshot, path: str, line: int) -> Memory | None:

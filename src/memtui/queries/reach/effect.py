@@ -18,9 +18,10 @@ from memtui.queries.reach.contents import (
     count_rules,
     keys_in,
     memory_on,
-    only_words,
     passages_in,
     rule_sentences,
+    word_bits,
+    word_bits_of_file,
     words_in_file,
     words_to_look_for,
 )
@@ -36,9 +37,6 @@ _FILE_NAME = Regex(
 )
 # What memtui writes after a hub's link, and writes anew when more entries are folded into it
 _HUB_HOOK = Regex(r"(?<=\.md\)) — \d+ (?:notes?|entry|entries)(?: on |; |$).*")
-
-_FEW_SENTENCES = 30
-"""To search a text for the words of more sentences than this takes longer than to split it."""
 
 _Way = tuple[Reach, str]
 """A reach, with its scope if it has one."""
@@ -143,16 +141,18 @@ class _Difference:
         self.lowered = self._not_covered(old, self.new_ways)
         self.raised = self._not_covered(new, self.old_ways)
         self.words = {key: words_to_look_for(_without_targets(text)) for key, text in self.lowered.items()}
+        self._word_bits = set(map(word_bits, self.words.values()))
         self.copies: dict[Source, frozenset[str]] = {}
         """For a source that does not change, which of the lowered sentences it has too."""
         self.results: dict[frozenset[Source], _Shifts] = {}
 
     def may_have_copy(self, text: str) -> bool:
         """Return False if a quick look shows that the text has none of the lowered sentences."""
-        if len(self.words) > _FEW_SENTENCES:
-            return True
-        has_word = only_words(text).__contains__
-        return any(all(map(has_word, words)) for words in self.words.values())
+        bits = word_bits_of_file(text)
+        for needed in self._word_bits:  # noqa: SIM110 (this runs for every note, and `any` is slower)
+            if bits & needed == needed:
+                return True
+        return False
 
     @staticmethod
     def _not_covered(passages: Mapping[Source, Sequence[Passage]], other_side: _Ways) -> dict[str, str]:

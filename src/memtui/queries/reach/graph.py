@@ -38,6 +38,8 @@ class KnownLinks:
 
     def still_true_of(self, memories: Mapping[str, Memory]) -> "KnownLinks":
         """Leave out each note that has changed, or may name a file which has come, gone or been renamed."""
+        if not self.notes and self.by_wiki_name is None:
+            return KnownLinks(memories)
         changed = [memory for path, memory in memories.items() if self.memories.get(path) is not memory]
         replaced = [memory for path, memory in self.memories.items() if memories.get(path) is not memory]
         differences = {_names_of(memory) for memory in changed} ^ {_names_of(memory) for memory in replaced}

@@ -8,6 +8,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.message import Message
 
+from memtui.model.snapshot import Snapshot
 from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
 from memtui.queries.start.todo import Todo
 from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
@@ -41,6 +42,8 @@ class StartPane(RowList[Todo]):
         self._news: Changes | None = None
         self._checked: Loaded | None = None
         """The reading of the store for which every check has ended."""
+        self._fitted: Snapshot | None = None
+        """The Snapshot whose saving is known. That is slow to work out, and two readings may share one."""
         self._found: dict[str, list[Todo]] = {}
         """The latest answer of each source. The quick ones are shown without waiting for the slow ones."""
         self._all_clear = ""
@@ -93,7 +96,9 @@ class StartPane(RowList[Todo]):
         await self._ask("waiting", lambda: waiting.waiting_todos(snapshot, loaded.rows))
         if loaded is not self._loaded:
             return
-        await self._ask("saving", lambda: saving.saving_todos(snapshot))
+        if snapshot is not self._fitted:
+            await self._ask("saving", lambda: saving.saving_todos(snapshot))
+            self._fitted = snapshot
         if loaded is not self._loaded:
             return
         findings = await self._backend.findings(snapshot)
