@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtui.model.memory import Memory
+from memtui.text.caching import cached_by_text
 from memtui.text.display import counted
 from memtui.text.links import Pointer, links_in, wiki_name
 from memtui.text.regex import Regex
@@ -57,7 +58,8 @@ def own_hook_in(index_text: str, hub: Memory) -> tuple[str, list[str]]:
     return (hook if re.search(link_end + re.escape(hook), index_text) else ""), []
 
 
-def note_links(text: str) -> list[Pointer]:
+@cached_by_text(maxsize=1024)  # a fit asks about an index and its lines for each choice that it tries
+def note_links(text: str) -> Sequence[Pointer]:
     return [link for link in links_in(text) if link.is_wiki or link.target.endswith(".md")]
 
 

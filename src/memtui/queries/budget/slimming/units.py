@@ -1,7 +1,7 @@
 """Find the entries and blocks of a loaded file that can move one by one, and what a move saves."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from memtui.layouts.archiver import Archiver, ReadPointer
 from memtui.layouts.registry import layouts_of
@@ -15,6 +15,8 @@ from memtui.text.tokens import estimate_tokens
 MARGIN = 2
 """How many tokens the estimate of a move may be wrong by."""
 
+_ARCHIVERS: WeakKeyDictionary[Snapshot, Mapping[str, Archiver]] = WeakKeyDictionary()
+
 
 def why_it_stays(memory: Memory) -> str:
     """Return the group of never-moved memories that it belongs to, or "" if it may move."""
@@ -25,12 +27,9 @@ def why_it_stays(memory: Memory) -> str:
 
 def file_archiver(snapshot: Snapshot, memory: Memory) -> Archiver:
     """Return the archiver of the layout that has the memory's file, even for a block."""
-    return _archivers(snapshot)[memory.layout]
-
-
-@lru_cache(maxsize=1)
-def _archivers(snapshot: Snapshot) -> Mapping[str, Archiver]:
-    return {layout.name: layout.archiver for layout in layouts_of(snapshot)}
+    if snapshot not in _ARCHIVERS:
+        _ARCHIVERS[snapshot] = {layout.name: layout.archiver for layout in layouts_of(snapshot)}
+    return _ARCHIVERS[snapshot][memory.layout]
 
 
 def sections_of(

@@ -230,9 +230,10 @@ class StaleClaim:
 def memories_to_check(check: CheckContext) -> list[Memory]:
     """List the memories and indexes that describe this repository as it is today."""
     memories = []
+    keeps_records = {name: layout.archiver.keeps_records for name, layout in check.layouts.items()}
     for memory in (*check.in_use, *check.indexes):
         layout = check.layouts[memory.layout]
-        is_record = layout.archiver.keeps_records  # it describes the project as it was on its day
+        is_record = keeps_records[memory.layout]  # it describes the project as it was on its day
         is_copy = memory.layer is Layer.INDEX and layout.is_generated(memory.path)
         # Outside the project, only an index and its topics belong to this project alone.
         is_general = (

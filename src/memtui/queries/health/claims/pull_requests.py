@@ -38,9 +38,11 @@ _LONGEST_WAIT = timedelta(days=180)
 
 
 def merged_pull_requests(check: CheckContext) -> Iterator[Finding]:
+    if not check.codebase:
+        return
     # A skill tells how to work, and its numbers are examples.
     memories = [memory for memory in memories_to_check(check) if not is_skill(memory)]
-    if not memories or not check.codebase:
+    if not memories:
         return
     merges = check.codebase.history().merges
     if not merges:

@@ -30,7 +30,7 @@ _NO_CONTENTS = (
 
 
 def stale_references(check: CheckContext) -> Iterator[Finding]:
-    memories = memories_to_check(check)
+    memories = memories_to_check(check) if check.codebase else []
     if not memories or not check.file_tree:
         return
     tree = check.file_tree
