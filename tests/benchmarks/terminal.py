@@ -94,6 +94,11 @@ class Terminal:
         return (int(user_ticks) + int(system_ticks)) / os.sysconf("SC_CLK_TCK")
 
     @property
+    def megabytes_read(self):
+        counters = Path(f"/proc/{self._pid}/io").read_text()
+        return int(re.search(r"rchar: (\d+)", counters)[1]) / 1_000_000
+
+    @property
     def peak_megabytes(self):
         status = Path(f"/proc/{self._pid}/status").read_text()
         kilobytes = int(re.search(r"VmHWM:\s*(\d+)", status)[1])

@@ -129,11 +129,11 @@ def measure_app(bench, root, session):
         app.time_key("\t\t\t", CURSOR)  # from Start here to the workstreams
         report("App, first: slowest key meanwhile", max(app.time_key(key, CURSOR) for key in "jk" * 5))
         app.wait_until_idle()
-        first_seconds = app.cpu_seconds
+        first_megabytes = app.megabytes_read
         report("App, first: peak memory", app.peak_megabytes, limit=250, unit="MB")
     session.grow(MEGABYTE)
     with bench.idle_app(root) as app:
-        report("App, again: processor time", app.cpu_seconds, first_seconds)
+        report("App, after one has grown: read in all", app.megabytes_read, first_megabytes, unit="MB")
 
 
 def measure(store, megabytes=MEGABYTES):

@@ -4,12 +4,12 @@ msgspec rebuilds the model's dataclasses from their type annotations. Every star
 entry is kept small: a memory's defaults are left out, and its long texts are saved as spans of the file.
 """
 
-from dataclasses import fields
+from dataclasses import MISSING, Field, fields
 from datetime import date, datetime
 from functools import cache
 from typing import Any
 
-from msgspec import MsgspecError, Raw, Struct, msgpack
+from msgspec import MsgspecError, Raw, Struct, defstruct, field, msgpack, structs
 
 from memtui.model.finding import Finding
 from memtui.model.inbox import WorkItem
@@ -27,13 +27,26 @@ _Span = tuple[int, str, int, int]
 """A memory's position in the entry, the name of its field, and the text's start and end in the file."""
 
 
+def _struct_field(of_dataclass: Field[Any]) -> tuple[Any, ...]:
+    name, kind = of_dataclass.name, of_dataclass.type
+    if of_dataclass.default_factory is not MISSING:
+        return name, kind, field(default_factory=of_dataclass.default_factory)
+    if of_dataclass.default is not MISSING:
+        return name, kind, of_dataclass.default
+    return name, kind
+
+
+_SavedMemory: Any = defstruct("_SavedMemory", map(_struct_field, fields(Memory)), gc=False)
+"""It has the fields of a Memory. msgspec decodes its own classes three times as fast as a dataclass."""
+
+
 class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
     path: str
     signature: Signature
     content: str
     encoding: str
     modified: date | None
-    memories: tuple[Memory, ...] = ()
+    memories: tuple[_SavedMemory, ...] = ()
     spans: tuple[_Span, ...] = ()
     findings: tuple[Finding, ...] = ()
     proposals: tuple[Proposal, ...] = ()
@@ -46,12 +59,11 @@ class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
 
     def parsed_file(self, source: Text | None) -> ParsedFile:
         for position, name, start, end in self.spans:
-            # A Memory is frozen, but nothing else has seen this one yet.
-            object.__setattr__(self.memories[position], name, self.content[start:end])
+            setattr(self.memories[position], name, self.content[start:end])
         work_items = [msgpack.decode(data, type=_WORK_ITEM_TYPES[noun]) for noun, data in self.work_items]
         return ParsedFile(
             source,
-            memories=self.memories,
+            memories=tuple([Memory(*structs.astuple(saved)) for saved in self.memories]),
             proposals=self.proposals,
             findings=self.findings,
             uses=self.uses,
@@ -61,7 +73,7 @@ class Entry(Struct, array_like=True, omit_defaults=True, gc=False):
 
 def encode_entry(path: str, seen: SeenFile, parsed_file: ParsedFile) -> Raw | None:
     """Return the encoded entry, or None if the file cannot be cached, such as one that is not valid UTF-8."""
-    # They are encoded as plain dicts, and come back as the Memory that `Entry` declares.
+    # They are encoded as plain dicts, and come back as the class that `Entry` declares.
     memories: Any = [_fields_to_save(memory) for memory in parsed_file.memories]
     spans = _cut_out_spans(memories, seen.text.content)
     try:

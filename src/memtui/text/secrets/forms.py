@@ -138,7 +138,7 @@ _PREFIXED = {
 }  # fmt: skip
 # A token starts a word, but may follow the mark of a diff, of emphasis, or a written \n.
 _WORD_START = r"(?:(?<![A-Za-z0-9])(?<![A-Za-z0-9]-)|(?<=\\n))"
-_ANY_PREFIXED = (
+_ANY_PREFIXED = Regex(
     "(?a)" + _WORD_START + "(?:" + "|".join(f"({pattern})" for pattern in _PREFIXED.values()) + ")"
 )
 # A name that only looks like a token: "sk-learn-pipeline-for-the-nightly-build2"
@@ -148,7 +148,7 @@ _LONG_RUN = Regex(r"[\w.~+/=:-]{20,}", re.ASCII)
 
 def _prefixed_tokens(text: str) -> Iterator[Slot]:
     for run in _LONG_RUN.finditer(text):
-        for found in re.compile(_ANY_PREFIXED).finditer(text, run.start(), run.end()):
+        for found in _ANY_PREFIXED.finditer(text, run.start(), run.end()):
             assert found.lastindex
             kind = list(_PREFIXED)[found.lastindex - 1]
             is_words = re.fullmatch(_ONLY_WORDS, found[0])

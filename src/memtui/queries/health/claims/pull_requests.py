@@ -16,7 +16,9 @@ from memtui.text.blocks.tree import Kind
 from memtui.text.regex import Regex
 
 _NUMBER = Regex(
-    r"(?:\b(?P<noun>PR|pull\srequest)[^\S\n]?#?|(?<![\w/-])#)(?P<number>\d{1,7})\b", re.IGNORECASE
+    r"(?=[p#])"  # this only makes it quicker to pass over other text
+    r"(?:\b(?P<noun>PR|pull\srequest)[^\S\n]?#?|(?<![\w/-])#)(?P<number>\d{1,7})\b",
+    re.IGNORECASE,
 )
 # "#1 is still open", "#1 (branch `a`), awaiting review", but not "#1 open-with intent"
 _OPEN_AFTER = Regex(
