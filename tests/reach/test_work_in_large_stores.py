@@ -1,12 +1,14 @@
 """A plan works on what changes. It does not read every note again, and old plans leave nothing behind."""
 
 import gc
+import time
 import weakref
 
 import pytest
 
 from memtui.actions.lifecycle.archive import Archive
 from memtui.curator.curator import Curator
+from memtui.queries.budget.fit import FitPlan
 from memtui.queries.reach.effect import effect_between
 from memtui.text import caching
 from support.calls import counting_calls
@@ -96,3 +98,26 @@ def test_few_huge_texts_are_kept_and_short_ones_do_not_push_them_out():
     for text in (*others, first):
         measure(text)
     assert measured.count(first) == 2
+
+
+def test_a_clean_index_is_not_read_again_by_the_next_check(long_index):
+    def lines_judged(expected):
+        time.sleep(0.05)  # a file is cached only once the clock has moved on from its last change
+        with counting_calls() as calls:
+            assert len(long_index.ask("check", "--rule", "index-rule")) == expected
+        return calls["_kind_of"]
+
+    assert lines_judged(expected=0) == NOTES
+    assert lines_judged(expected=0) == 0
+    long_index.append(f"{MEMORY}/MEMORY.md", "\nNever open the kiln while it is hot.\n")
+    assert lines_judged(expected=1) > NOTES
+    assert lines_judged(expected=1) > NOTES  # its fix depends on what git ignores
+
+
+def test_a_fit_does_not_look_for_links_again_for_each_choice(long_index):
+    plan = FitPlan(Curator(long_index.root).snapshot, "claude:project-memory", limit=500)
+    moves = plan.propose()
+    assert len(moves) > NOTES / 2
+    with counting_calls() as calls:
+        plan.projected(moves)
+    assert calls["_pointer"] == 0
