@@ -38,7 +38,7 @@ def test_the_text_comes_first_and_the_warnings_stay_in_view(squad, launch):
     assert squad.ask("queue")[1]["tokens"] > 400
     assert "by Otto  ≈" in squad.run("queue").out
 
-    app = launch(squad, (80, 24)).press("2", "j").sees("What: Cache prices.", "⚠ long h shortens it to ≈")
+    app = launch(squad, (80, 24)).press("2", "j").sees("What: Cache prices.", "⚠ long h condenses it to ≈")
     assert re.search(r"\d{3} Otto +5 d", app.cursor) and "✓" not in app.cursor
     app.press("tab", "G").sees("Run 59", "⚠ long").lacks("Cache prices")
     app.press("h").sees("Cache prices.", "+ ### 2030-06-15").lacks("Reason").press("enter")

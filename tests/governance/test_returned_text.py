@@ -322,3 +322,14 @@ def test_text_that_a_merge_splices_onto_a_reviewed_entry_goes_alone(squad):
     squad.append(DECISIONS, f"\n{BODY}\n")
     fix(squad)
     assert squad.read(DECISIONS) == curated
+
+
+def test_keeping_all_changes_does_not_keep_it(rules, launch):
+    rules.write("CLAUDE.md", RULES + "- Sign each tag.\n")
+    rules.do("changes", "--keep")
+    assert [row["event"] for row in rules.ask("changes")["changes"]] == ["returned"]
+    rules.append("CLAUDE.md", "- Date each tag.\n")
+    app = launch(rules).press("4", "A", "a").sees("Retired text needs a decision of its own")
+    assert len(found(rules)) == 1
+    app.press("a")
+    assert found(rules) == []

@@ -189,7 +189,7 @@ def test_the_key_in_the_queue_opens_the_form_and_takes_an_edit(team, launch):
     (team.root / ".squad/decisions/inbox/wren-compress.md").unlink()
     app = launch(team)
     app.press("2")
-    app.sees("h shorten", "h shortens it to")
+    app.sees("h condense", "h condenses it to")
     app.press("h")
     app.sees("Cache prices for a minute.", "Pages were slow.", "Never trust one run", "Read when needed")
     app.press("tab", "end")

@@ -8,7 +8,7 @@ MEANINGS = {
     "p": "Promote it one step",
     "s": "Replace it",
     "x": "Archive it",
-    "h": "Shorten it",
+    "h": "Condense it to a short form",
     "v": "Say that it is still true",
     "D": "Set its expiry, pin and review date",
     "l": "Leave it for later",

@@ -11,6 +11,11 @@ from memtui.queries.changes.rows import ChangeRow, Happening
 from memtui.queries.governance.unreviewed_changes import unreviewed_changes
 
 
+def kept_together(rows: Sequence[ChangeRow], are_named: bool) -> list[ChangeRow]:
+    """Leave retired text out of a sweep over many changes, since to keep it overturns a person's review."""
+    return [row for row in rows if are_named or not row.returned]
+
+
 def shared_marks(snapshot: Snapshot, rows: Sequence[ChangeRow]) -> list[Intent]:
     """Return the intents that keep returned text, and that accept what waits for a review."""
     intents: list[Intent] = []

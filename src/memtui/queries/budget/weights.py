@@ -36,6 +36,8 @@ class Weight:
 
 def title_of(file: LoadedFile) -> str:
     """Name something that loads and is no memory, such as a list or a skill's description."""
+    if file.role is LoadedAs.FILE and file.layer is Layer.INDEX:
+        return file.path
     if not file.note.startswith("its "):
         return file.note or file.path
     name = file.path.removesuffix("/SKILL.md").rpartition("/")[2]

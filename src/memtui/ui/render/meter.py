@@ -58,7 +58,8 @@ def total_tokens(profile: Profile) -> Text:
     if excess > 0:
         text.append(f" {format_token_count(excess)} over", "error")
     if profile.cut:
-        text.append(" cut", "blocked")
+        text.append(" · ", "muted")
+        text.append("cut", "blocked")
     return text
 
 

@@ -31,7 +31,7 @@ from memtui.text.display import counted, shorten, visible_line
 @click.option("--workstream", default="", metavar="NAME", help="Only this workstream's changes.")
 @click.option("--layer", type=click.Choice([layer.value for layer in Layer]), help="Only this layer's.")
 @click.option("--author", default="", metavar="NAME", help="Only this author's.")
-@click.option("--keep", is_flag=True, help="Take them off the list. With no KEY, all that would be listed.")
+@click.option("--keep", is_flag=True, help="Take them off the list. With no KEY, all but retired text.")
 @click.option("--revert", "--restore", "revert", is_flag=True, help="Take them back, or restore lost rules.")
 @reason_option
 @write_options
@@ -63,7 +63,7 @@ def changes_verb(
     wanted = ChangeFilter(workstream, layer or "", author)
     rows = [row for row in changes.named(names) if wanted.matches(row)]
     if keep:
-        _keep(curator, changes, rows, flags)
+        _keep(curator, changes, rows, bool(names), flags)
     elif revert:
         _revert(curator, changes, rows, reason, flags)
     elif flags.as_json:
@@ -74,9 +74,14 @@ def changes_verb(
         _print_list(replace(changes, rows=rows))
 
 
-def _keep(curator: Curator, changes: Changes, rows: Sequence[ChangeRow], flags: WriteFlags) -> None:
-    from memtui.actions.changes.keep import shared_marks  # late: a list needs no planner
+def _keep(
+    curator: Curator, changes: Changes, listed: Sequence[ChangeRow], are_named: bool, flags: WriteFlags
+) -> None:
+    from memtui.actions.changes.keep import kept_together, shared_marks  # late: a list needs no planner
 
+    rows = kept_together(listed, are_named)
+    if len(rows) < len(listed):
+        warn("Retired text that is back stays on the list. Name its key to keep it, or to revert it.")
     keys = [row.key for row in rows]
     plans = [curator.plan(intent) for intent in shared_marks(changes.after, rows)]
     # Keeping is private. Approving a text for the team is not, so a script must ask for that.

@@ -21,6 +21,7 @@ from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.dialogs.review import Values
 from memtui.ui.features.budget.meter import meter_profile
+from memtui.ui.features.layers.view import LayersView
 from memtui.ui.forms import REASON
 from memtui.ui.render.fit import FIT_LEGEND, fit_page, fit_row
 from memtui.ui.render.parts import marked
@@ -231,4 +232,7 @@ async def apply_fit(screen: AppScreen) -> None:
         )
 
     if await screen.review("fit", build, [REASON]):
+        if plan.profile_name and not plan.folder:
+            # Another profile may be the heaviest now, and the meter should show the result.
+            screen.get_view(LayersView).profile_name = plan.profile_name
         screen.leave_view()

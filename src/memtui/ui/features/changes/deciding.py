@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from memtui.actions.changes.keep import shared_marks
+from memtui.actions.changes.keep import kept_together, shared_marks
 from memtui.actions.changes.retire_again import RetireAgain
 from memtui.actions.changes.revert import RevertChanges
 from memtui.actions.governance.undo import Undo
@@ -26,7 +26,8 @@ async def _chosen(view: ChangesView) -> tuple[Changes, list[ChangeRow]]:
 
 async def keep(screen: AppScreen) -> None:
     view = screen.get_view(ChangesView)
-    changes, rows = await _chosen(view)
+    changes, chosen = await _chosen(view)
+    rows = kept_together(chosen, are_named=all(row.returned for row in chosen))
     entries, is_left_to_owner = [], False
     for intent in shared_marks(changes.after, rows):
         plan = await screen.backend.run(lambda curator, intent=intent: curator.plan(intent))  # type: ignore[misc]
@@ -42,7 +43,9 @@ async def keep(screen: AppScreen) -> None:
     step = await screen.backend.run(lambda curator: curator.keep_changes(changes, keys))
     view.kept.append(Kept(step, keys, _last_entry(screen), tuple(entries)))
     view.hide(keys)
-    if is_left_to_owner:
+    if len(rows) < len(chosen):
+        screen.tell(f"Kept {counted(len(rows), 'change')}. Retired text needs a decision of its own.")
+    elif is_left_to_owner:
         screen.tell("Kept. The change to a policy or a decision still waits in the queue, for its approval.")
     else:
         what = quoted(rows[0].title, 40) if len(rows) == 1 else counted(len(rows), "change")

@@ -16,7 +16,7 @@ else:
 
 ACTIONS = [
     Action(name="approve-condensed", keys="h", description="Approve a short form; the rest goes on demand",
-           footer="shorten", group=Topic.CHANGE, order=21, views=(QUEUE,), target=Target.SELECTION,
+           footer="condense", group=Topic.CHANGE, order=21, views=(QUEUE,), target=Target.SELECTION,
            run=condensing.approve_condensed, why_not=condensing.needs_condensable_proposals),
     Action(name="condense", keys="h", description="Condense to a rule and a why; the rest goes on demand",
            footer="condense", group=Topic.CHANGE, order=55, views=(INCIDENTS, *MEMORY_VIEWS),
@@ -32,7 +32,7 @@ ACTIONS = [
            run=deciding.approve_into_lower_layer, why_not=deciding.needs_lower_layer),
     Action(name="later", keys="l", description="Hold it for later, or bring it back", footer="later",
            group=Topic.CHANGE, order=70, views=(QUEUE,), target=Target.SELECTION,
-           run=deciding.toggle_hold, why_not=needs_row, writes_at_once=always),
+           run=deciding.toggle_hold, why_not=deciding.needs_written_proposal, writes_at_once=always),
     Action(name="approve-over", keys="s", description="Approve it as another memory's successor",
            footer="supersede", group=Topic.CHANGE, order=80, views=(QUEUE,), target=Target.ONE_ROW,
            run=deciding.approve_as_successor, why_not=needs_memory),

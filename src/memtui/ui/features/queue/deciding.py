@@ -125,6 +125,13 @@ async def reject(screen: AppScreen) -> None:
         await screen.perform("restore", PutBack(ids))
 
 
+def needs_written_proposal(screen: AppScreen) -> str:
+    proposals = screen.get_view(QueueView).proposals
+    if proposals and all(proposal.kind.is_derived for proposal in proposals):
+        return "this one simply stays until you decide"
+    return needs_row(screen)
+
+
 async def toggle_hold(screen: AppScreen) -> None:
     view = screen.get_view(QueueView)
     should_hold = not all(proposal.held for proposal in view.proposals)

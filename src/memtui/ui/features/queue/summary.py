@@ -144,7 +144,7 @@ def _advice_on_length(item: QueueItem) -> Hanging:
     assert item.proposal.subject
     tokens = short_form_tokens(item.proposal.subject)
     advice = Text.assemble(
-        ("long ", "warning"), (key_for("approve-condensed"), "key"), f" shortens it to ≈{tokens:,} tokens"
+        ("long ", "warning"), (key_for("approve-condensed"), "key"), f" condenses it to ≈{tokens:,} tokens"
     )
     if not why_not_lower(item.proposal):
         advice = Text.assemble(advice, "; ", (key_for("file"), "key"), " files it lower")
