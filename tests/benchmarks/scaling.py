@@ -19,7 +19,7 @@ from report import report
 
 QUEUE_SIZES, QUEUE_LIMIT = (50, 500), 12
 LOG_SIZES, LOG_LIMIT = (500, 5000), 1.5
-RUNS = 3
+RUNS = 5
 VERBS_ON_LOG = [
     "list",
     "show note-1",
@@ -60,7 +60,7 @@ def measure_queue(folder):
         stores = [folder / f"{name}-{size}" for size in QUEUE_SIZES]
         for root, size in zip(stores, QUEUE_SIZES, strict=True):
             build(root, size)
-        yield compare(f"queue, {name}", "queue", stores, QUEUE_LIMIT)
+        yield compare(f"queue, {name}", "queue", stores, QUEUE_LIMIT, runs=1)
         yield compare(f"approve --all, {name}", "approve --all --yes", stores, QUEUE_LIMIT, runs=1)
 
 

@@ -85,3 +85,21 @@ def test_a_plan_leaves_the_records_as_they_were_and_an_added_entry_follows_a_suc
     after = curator.snapshot.context.audit
     assert successors(after) == successors(AuditLog(after.entries)) == [".squad/decisions-archive.md"]
     assert successors(before) == [".squad/decisions.md"]
+
+
+def test_the_open_app_notices_that_a_cached_entry_is_deleted(logged):
+    curator = Curator(logged.root)
+    path = curator.snapshot.context.audit.entries[-1].path
+    assert curator.knows([path])
+    (logged.root / path).unlink()
+    assert not curator.knows([path])
+    assert len(curator.refresh(changed=[path]).context.audit.entries) == 2
+
+
+def test_text_that_is_taken_out_of_an_entry_leaves_the_cache(logged):
+    [cache] = Path.home().rglob("*.audit")
+    assert b"Too early" in cache.read_bytes()
+    path = last_entry(logged)
+    path.write_bytes(path.read_bytes().replace(b"Too early", b""))
+    logged.run("list")
+    assert b"Too early" not in cache.read_bytes()

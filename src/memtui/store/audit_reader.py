@@ -45,12 +45,14 @@ class AuditReader:
         known = {}
         unreadable = []
         parsed_count = 0
+        has_rewritten = False
         for path, private_part in paths:
             signatures = (files.signature(path), files.signature(private_part) if private_part else None)
             pair = earlier.get(path)
             if pair and pair[0] == signatures:
                 known[path] = pair
                 continue
+            has_rewritten |= pair is not None
             result = _read_entry(files, path, private_part)
             if isinstance(result, Finding):
                 unreadable.append(result)
@@ -59,7 +61,8 @@ class AuditReader:
                 parsed_count += 1
         is_unchanged = not parsed_count and len(known) == len(self._known)
         self._known = known
-        if uses_cache and parsed_count > _MOST_UNSAVED:
+        # An entry may have been rewritten to redact a secret, which must not stay in the cache.
+        if uses_cache and (has_rewritten or parsed_count > _MOST_UNSAVED):
             self._save(files)
         sources = TextSources(files, history, self._kept_texts)
         if self._log and is_unchanged and self._log.unreadable == tuple(unreadable):

@@ -283,6 +283,8 @@ class DiskFiles:
         listed = self._listed_below(path)
         if listed or os.path.isdir(self._full(path)):
             return listed == set(now.walk(path))
+        if path in self._signatures:
+            return now.signature(path) == self._signatures[path]
         text = self.seen[path].text if path in self.seen else None
         # A .gitkeep is written but never read, so it would always look new.
         return now.read(path) is text or path.endswith("/.gitkeep")
