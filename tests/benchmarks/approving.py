@@ -15,6 +15,7 @@ PREVIEW = "at start"
 """A preview ends by saying how the tokens at start change."""
 REASON = r"Reason (\d+)\."
 _SECONDS_TO_LOOK = 0.1
+_LOOKS_AT_A_ROW = 40
 
 
 def add_proposals(bench, root, count):
@@ -27,12 +28,20 @@ def add_proposals(bench, root, count):
     bench.fill_cache(root)
 
 
+def is_on_a_reason(app):
+    """The detail pane is drawn some time after the cursor, so give it that time."""
+    for _ in range(_LOOKS_AT_A_ROW):
+        if re.search(REASON, app.drawn):
+            return True
+        app.wait_until_quiet(_SECONDS_TO_LOOK / 4)
+    return False
+
+
 def go_to_first_reason(app):
     """Open the queue, and pass the store's own proposals. Return the seconds that the preview took."""
     seconds = app.time_key("2", r"Queue \d[\s\S]*" + CURSOR)
-    while not re.search(REASON, app.drawn):
+    while not is_on_a_reason(app):
         seconds = app.time_key("j", CURSOR)
-        app.wait_until_quiet(_SECONDS_TO_LOOK / 4)
     return max(seconds, app.wait_for(REASON + r"[\s\S]*" + PREVIEW))
 
 
