@@ -9,6 +9,7 @@ from textual.keys import _character_to_key
 
 from memtui.ui.app import MemtuiApp
 from memtui.ui.features.drafting.waiting import WORKER_GROUP
+from memtui.ui.features.layers import preview
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
 
@@ -17,6 +18,7 @@ _POLL_SECONDS = 0.002
 
 # Textual sleeps at least twice for 20 ms after each key. `until_idle` does the waiting here.
 _wait.SLEEP_GRANULARITY = _POLL_SECONDS
+preview.REST_SECONDS = 0
 
 
 async def until_idle(pilot):

@@ -16,6 +16,7 @@ from textual.color import Color
 
 from memtui.model.change import Edit, masked_diff
 from memtui.model.layer import Layer
+from memtui.text.caching import cached_by_text
 from memtui.text.diff import FileDiff
 from memtui.text.display import visible, visible_line
 from memtui.text.secrets.detection import MASK, masked_lines, masked_pairs, masked_text
@@ -34,13 +35,16 @@ _HIDDEN_TEXT = rf"{MASK}|⟦[ux][0-9A-F]+⟧|<!--.*?(?:-->|$)"
 _THEME_COLOURS = ("foreground", "background", "primary", "secondary", "accent", "success", "warning", "error")
 
 
+_masked_text = cached_by_text(1024)(masked_text)  # each repaint masks the same texts again
+
+
 class SecretMask:
     """Masks the secrets in a text, unless the person has asked to see them."""
 
     is_revealed = False
 
     def __call__(self, text: str) -> str:
-        return text if self.is_revealed else masked_text(text)
+        return text if self.is_revealed else _masked_text(text)
 
     def edit(self, edit: Edit) -> FileDiff:
         """Return the diff of an edit, masked."""

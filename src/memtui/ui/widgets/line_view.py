@@ -2,9 +2,11 @@
 
 from rich.console import Console
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual.cache import LRUCache
 from textual.content import Content
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -20,6 +22,8 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._strip_cache: LRUCache[object, Strip] = LRUCache(256)
+        self._line_width = 0
+        self._line_style = Style()
 
     @property
     def console(self) -> Console:
@@ -36,18 +40,36 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     def jump(self, to_end: bool) -> None:
         self.scroll_to(y=self.max_scroll_y if to_end else 0, animate=False, immediate=True)
 
+    def set_line_count(self, count: int) -> None:
+        """Set the scroll range. The screen is laid out again only if it has to be, since that is slow."""
+        needs_scrollbar = count > self.size.height or self.styles.overflow_y == "scroll"
+        if needs_scrollbar != self.show_vertical_scrollbar or self.styles.is_auto_height:
+            self.virtual_size = Size(0, count)
+            return
+        self.set_reactive(LineView.virtual_size, Size(0, count))
+        self.scroll_y = min(self.scroll_y, self.max_scroll_y)
+        if needs_scrollbar:
+            self.vertical_scrollbar.window_virtual_size = count
+
     def set_title(self, title: str) -> None:
         self.border_title = Content(visible_line(secret_mask(title)))  # Textual would parse a str as markup
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Textual works these out anew at each use, which would be for each line.
+        self._line_width = self.size.width
+        self._line_style = self.rich_style
+        return super().render_lines(crop)
+
     def to_strip(self, text: Text, style: str = "") -> Strip:
         """Render one line of text at the view's width. The result is cached."""
-        key = (text.plain, text.style, *text.spans, style, self.size.width, self.console, self.rich_style)
+        console = self.console
+        key = (text.plain, text.style, *text.spans, style, self._line_width, console, self._line_style)
         if key not in self._strip_cache:
-            segments = Text.assemble(text, style=style).render(self.console)
+            segments = Text.assemble(text, style=style).render(console)
             if style:
-                segments = Segment.apply_style(segments, self.console.get_style(style))
+                segments = Segment.apply_style(segments, console.get_style(style))
             self._strip_cache[key] = self.fit_to_width(Strip(segments))
         return self._strip_cache[key]
 
     def fit_to_width(self, strip: Strip) -> Strip:
-        return strip.adjust_cell_length(self.size.width).apply_style(self.rich_style)
+        return strip.adjust_cell_length(self._line_width).apply_style(self._line_style)

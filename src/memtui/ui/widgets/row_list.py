@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.content import Content
-from textual.geometry import Region, Size
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
@@ -130,7 +130,7 @@ class RowList(LineView, Generic[Item]):
             positions = {self._key(row): i for i, row in enumerate(rows) if not isinstance(row, Group)}
         self.marked = all_marks & positions.keys()
         self.hidden_marks = all_marks - self.marked
-        self.virtual_size = Size(0, len(rows))
+        self.set_line_count(len(rows))
         if previous is None:
             self.cursor = self._nearest_item(0, 1)
             top = 0
@@ -201,9 +201,10 @@ class RowList(LineView, Generic[Item]):
         return 0
 
     def move_to(self, position: int, direction: int = 1) -> None:
+        self.refresh_line(self.cursor)
         self.cursor = self._nearest_item(position, direction)
         self.reveal_cursor()
-        self.refresh()
+        self.refresh_line(self.cursor)
         self.post_message(self.Moved(self))
 
     def select(self, key: str) -> bool:

@@ -7,7 +7,6 @@ from itertools import islice
 
 from rich.console import Group, RenderableType
 from rich.segment import Segment
-from textual.geometry import Size
 from textual.strip import Strip
 
 from memtui.ui.widgets.line_view import LineView
@@ -19,7 +18,7 @@ SLOW = Group()
 
 _Lines = Iterator[Strip | None]
 """The lines of a page, with None where the page yielded `SLOW`."""
-_BATCH_SIZE = 120
+_BATCH_SIZE = 60
 _THREAD_BATCH_SIZE = 1200
 
 
@@ -80,8 +79,7 @@ class TextView(LineView):
             self.call_after_refresh(self._lay_out_batch, lines)
         else:
             self._pending = None
-        self._strips += batch
-        self._update_scrolling()
+        self._add_lines(batch)
 
     async def _lay_out_on_thread(self, lines: _Lines) -> None:
         count = _BATCH_SIZE  # a small first batch fills the screen sooner
@@ -91,23 +89,24 @@ class TextView(LineView):
                 return
             if len(batch) < count:
                 self._pending = None
-            self._strips += [strip for strip in batch if strip is not None]
-            self._update_scrolling()
+            self._add_lines([strip for strip in batch if strip is not None])
             count = _THREAD_BATCH_SIZE
+
+    def _add_lines(self, strips: list[Strip]) -> None:
+        are_in_view = len(self._strips) < self.scroll_offset.y + self.size.height
+        self._strips += strips
+        self._update_scrolling()
+        if are_in_view:
+            self.refresh()
 
     def _update_scrolling(self) -> None:
         """Fit the scroll range to the lines laid out so far, and scroll towards the wanted position."""
-        height = len(self._strips)
-        # Each change of size lays out the whole screen again, so all pages that fit get the same size.
-        if height <= self.size.height:
-            height = 1
-        self.virtual_size = Size(0, height)
+        self.set_line_count(len(self._strips))
         if self._wanted_y:
             y = min(self._wanted_y, self.max_scroll_y)
             self.scroll_to(y=y, animate=False, immediate=True, force=True)
         if self._pending is None:
             self._wanted_y = None
-        self.refresh()
 
     def step(self, lines: int) -> None:
         self._wanted_y = None

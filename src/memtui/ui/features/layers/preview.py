@@ -20,16 +20,17 @@ else:
     relatives = LateModule("memtui.queries.similarity.related")
     memory_pages = LateModule("memtui.ui.render.memory")
 
-_REST_SECONDS_PER_MEMORY = 0.00005
-_LONGEST_REST_SECONDS = 0.5
+REST_SECONDS = 0.2
+"""The slow facts compete with painting, so they wait until the cursor has rested for this long."""
 
 
 class MemoryPreview:
     def __init__(self, view: View) -> None:
         self._view = view
         self._commits_by_path: dict[str, Sequence[Commit]] = {}
-        self._fact_loader = Coalescer(view, self._load_slow_facts)
         self._related_by_ref: dict[str, list[relatives.Related]] = {}
+        self._reader_loader = Coalescer(view, self._load_readers)
+        self._commit_loader = Coalescer(view, self._load_commits)
         self._related_loader = Coalescer(view, self._load_related)
 
     def forget(self) -> None:
@@ -44,36 +45,42 @@ class MemoryPreview:
         related = self._related_by_ref.get(memory.ref, ())
         page = partial(memory_pages.memory_page, view.snapshot, memory, dates, as_source, commits, related)
         view.detail.show(memory.title, page, memory.ref)
-        if memory.ref not in self._related_by_ref:
-            view.call_after_refresh(self._related_loader.request)
+        if not routes.reach_of(view.snapshot).is_ready:
+            self._reader_loader.request()
         if memory.path not in self._commits_by_path:
-            self._fact_loader.request()
+            self._commit_loader.request()
+        if memory.ref not in self._related_by_ref:
+            self._related_loader.request()
 
-    async def _load_slow_facts(self) -> None:
-        """Work out who gets the memory under the cursor, and ask git about it."""
-        view = self._view
-        memory = view.memory
-        if memory is None or memory.path in self._commits_by_path:
-            return
-        reach = routes.reach_of(view.snapshot)
+    async def _load_readers(self) -> None:
+        """Work out who gets each memory."""
+        reach = routes.reach_of(self._view.snapshot)
         if not reach.is_ready:
             await in_background(lambda: reach.routes)
-            view.show_detail()
+        self._view.show_detail()
+
+    async def _rested_on(self) -> Memory | None:
+        """Wait a moment. Return the memory under the cursor, if that has not moved meanwhile."""
+        memory = self._view.memory
+        await asyncio.sleep(REST_SECONDS)
+        return memory if self._view.memory is memory else None
+
+    async def _load_commits(self) -> None:
+        view = self._view
+        memory = await self._rested_on()
+        if memory is None or memory.path in self._commits_by_path:
+            return
         commits = await in_background(lambda: view.backend.curator.commits(memory.path))
         self._commits_by_path[memory.path] = commits
         if commits and view.row_path == memory.path:
             view.show_detail()
 
     async def _load_related(self) -> None:
-        """Find what resembles the memory under the cursor. The first time, that builds the search index."""
         view = self._view
-        memory, snapshot = view.memory, view.snapshot
+        memory = await self._rested_on()
         if memory is None or memory.ref in self._related_by_ref:
             return
-        # In a large store this competes with painting, so it waits until the cursor rests.
-        await asyncio.sleep(min(_LONGEST_REST_SECONDS, len(snapshot.memories) * _REST_SECONDS_PER_MEMORY))
-        if view.memory is not memory:
-            return
+        snapshot = view.snapshot
         related = await in_background(lambda: relatives.related_to(snapshot, memory))
         if snapshot is view.snapshot:
             self._related_by_ref[memory.ref] = related
