@@ -7,6 +7,7 @@ import time
 from textual import _wait, events
 from textual.keys import _character_to_key
 
+from memtui.ui import background
 from memtui.ui.app import MemtuiApp
 from memtui.ui.features.drafting.waiting import WORKER_GROUP
 from memtui.ui.features.layers import preview
@@ -18,7 +19,7 @@ _POLL_SECONDS = 0.002
 
 # Textual sleeps at least twice for 20 ms after each key. `until_idle` does the waiting here.
 _wait.SLEEP_GRANULARITY = _POLL_SECONDS
-preview.REST_SECONDS = 0
+preview.REST_SECONDS = background.QUIET_SECONDS = 0
 
 
 async def until_idle(pilot):

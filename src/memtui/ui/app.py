@@ -125,6 +125,7 @@ class MemtuiApp(GuardedApp):
                 self._typed_ahead.append(event)
                 return
             if self._main:
+                self._main.backend.chores.note_key()
                 await self._main.until_ready_for_keys()
         await super().on_event(event)
 

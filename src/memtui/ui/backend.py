@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from threading import Event, Thread
@@ -20,6 +20,7 @@ from memtui.model.sessions import Sessions
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.answers import mark_needs_answer
 from memtui.queries.inbox.messages import InboxRow, read_inbox
+from memtui.ui.background import Chores
 
 if TYPE_CHECKING:
     from memtui.actions.queue.checklist import QueueItem
@@ -64,6 +65,7 @@ class Backend:
         """The number of jobs that are running or waiting."""
         self.evidence = Evidence()
         """What has been gathered so far. Just after a change, it is still that of the store before."""
+        self.chores = Chores(lambda: self.pending > 0)
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="curator")
         self._stop = Event()
         self._watcher: Thread | None = None
@@ -112,11 +114,11 @@ class Backend:
         return await self.run(job)
 
     async def findings(self, snapshot: Snapshot) -> list[Finding]:
-        """Run the default health check in the background. Only the cache uses the curator's thread."""
+        """Run the default health check as a chore. Only the cache uses the curator's thread."""
         from memtui.queries.health.rules import findings_of  # late: the first screen does not wait for it
 
         saved = await self.run(Curator.recall_findings)
-        findings = await in_background(lambda: findings_of(snapshot))
+        findings = await self.chores.run(lambda: findings_of(snapshot, pause=self.chores.give_way))
 
         def save(curator: Curator) -> None:
             # A later write may have redacted a secret that these findings quote.
@@ -148,21 +150,6 @@ async def hold_keys_until(event: asyncio.Event) -> None:
     """Wait for an event, with a timeout. In a priority binding's action, later keys wait too."""
     with suppress(TimeoutError):
         await asyncio.wait_for(event.wait(), _MAX_KEY_WAIT_SECONDS)
-
-
-async def in_background(job: Callable[[], Result]) -> Result:
-    """Run a slow job that only reads, on a thread of its own. No key, write or exit waits for it."""
-    future: Future[Result] = Future()
-    future.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            future.set_result(job())
-        except Exception as error:
-            future.set_exception(error)
-
-    Thread(target=run, name="background", daemon=True).start()
-    return await asyncio.wrap_future(future)
 
 
 class Coalescer:

@@ -29,7 +29,11 @@ class LateModule:
         return call
 
 
-def import_late_modules() -> None:
-    """Import every module that has a stand-in, so that no later key waits for one."""
+def import_late_modules(pause: Callable[[], None] = lambda: None) -> None:
+    """Import every module that has a stand-in, so that no later key waits for one.
+
+    `pause` is called before each, and may block to let other work go first.
+    """
     for name in _late_names:
+        pause()
         import_module(name)

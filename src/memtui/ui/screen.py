@@ -24,7 +24,8 @@ from memtui.text.display import shorten, shorten_quote, visible
 from memtui.ui import bars, keymap
 from memtui.ui.action import Action, Answer, SomeView, Target
 from memtui.ui.availability import why_unavailable
-from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until
+from memtui.ui.background import in_background
 from memtui.ui.features.inbox.alarms import describe_new_alarms
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.navigation.tabs import TAB_VIEWS, TABS_WITH_BADGES
@@ -121,15 +122,17 @@ class MainScreen(Screen[None]):
         # The watcher begins by having the store read again. Work that began before would be done twice.
         with suppress(TimeoutError):
             await asyncio.wait_for(self._has_reloaded.wait(), _SECONDS_FOR_WATCHER)
-        await in_background(import_late_modules)
+        chores = self.backend.chores
+        await chores.run(lambda: import_late_modules(chores.give_way))
         self._is_open = True
         for label in TABS_WITH_BADGES:
+            await chores.until_quiet()
             self._view(label, TAB_VIEWS[label])
         self._redraw_bars()
         self._layers.start.begin_checking()
         self._gatherer.request()
         self.set_interval(SECONDS_BETWEEN_GATHERINGS, self._gatherer.request)
-        await self._layers.prepare_search()
+        await chores.run(self._layers.prepare_search)
 
     # Reading the store
 
@@ -172,10 +175,17 @@ class MainScreen(Screen[None]):
 
     async def _gather_evidence(self) -> None:
         with self.working("") as work:
-            progress = in_words(partial(setattr, work, "label"))
+            tell = in_words(partial(setattr, work, "label"))
+
+            def progress(done: int, total: int) -> None:
+                tell(done, total)
+                self.backend.chores.give_way()
+
+            # It is not a chore, because it mostly waits for git.
             steps = gather(self.snapshot, self.backend.evidence, progress)
             while evidence := await in_background(lambda: next(steps, None)):
                 work.label = ""
+                await self.backend.chores.until_quiet()
                 await self._show_evidence(evidence)
 
     async def _show_evidence(self, evidence: Evidence) -> None:

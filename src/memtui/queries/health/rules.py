@@ -1,7 +1,7 @@
 """Collect every health rule into one table, run the rules, and give each finding its id."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from difflib import get_close_matches
 from threading import RLock
 from weakref import WeakKeyDictionary
@@ -102,10 +102,16 @@ def cacheable_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
     return cacheable
 
 
-def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool = False) -> list[Finding]:
+def findings_of(
+    snapshot: Snapshot,
+    rules: Collection[str] = (),
+    dismissed: bool = False,
+    pause: Callable[[], None] = lambda: None,
+) -> list[Finding]:
     """Run the named rules, or else the default check, and return the findings, worst first.
 
     Dismissed findings are left out. With `dismissed`, only they are returned.
+    `pause` is called before each finder runs, and may block to let other work go first.
     """
     _require_known_rules(rules)
     results = known_findings(snapshot)
@@ -113,6 +119,7 @@ def findings_of(snapshot: Snapshot, rules: Collection[str] = (), dismissed: bool
     check = CheckContext(snapshot)
     findings: list[Finding] = []
     for finder in _finders_for(rules or DEFAULT_RULES):
+        pause()
         with lock:  # two threads that ask at once share the work
             if finder.__name__ not in results:
                 results[finder.__name__] = list(finder(check))

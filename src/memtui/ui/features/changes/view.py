@@ -14,7 +14,8 @@ from memtui.queries.changes.authors import with_authors
 from memtui.queries.changes.rows import ChangeFilter, ChangeRow, Changes, Happening, group_of
 from memtui.queries.changes.wording import describe_losses, describe_returns, describe_start, headline
 from memtui.text.display import counted
-from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.background import in_background
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.changes import LEGEND, change_page, change_row, short_list
@@ -178,6 +179,8 @@ class ChangesView(DiffListing[ChangeRow]):
                 break
 
     async def _find(self) -> None:
+        if not self.display:
+            await self.backend.chores.until_quiet()
         snapshot, period, hidden = self.snapshot, self.filter.period, set(self._hidden)
         last_look = await self.backend.run(lambda curator: curator.last_look)
         news = await in_background(lambda: last_look.changes(snapshot))

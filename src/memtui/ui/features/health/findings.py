@@ -25,7 +25,8 @@ from memtui.queries.health.rules import (
     memory_of_finding,
 )
 from memtui.text.display import counted
-from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.background import in_background
 from memtui.ui.features.budget.profiles import named_profile
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
@@ -290,6 +291,8 @@ class HealthView(Listing[FindingRow]):
             return
         snapshot, wanted = self.snapshot, self.filter
         started = time.process_time()
+        if not self.display:  # nobody is waiting, so the default rules run as a chore
+            await self.backend.findings(snapshot)
         self._found = await in_background(lambda: wanted.rows_of(snapshot))
         self._is_check_slow = time.process_time() - started > _SLOW_CHECK_SECONDS
         self._checked_snapshot = snapshot

@@ -1,12 +1,13 @@
 """Search the memories, and switch between their source and their rendered text."""
 
 from memtui.ui.action import AppScreen
+from memtui.ui.background import in_background
 from memtui.ui.features.layers.view import LayersView
 
 
 async def search(screen: AppScreen) -> None:
     view = screen.get_view(LayersView)
-    await view.prepare_search()
+    await in_background(view.prepare_search)
     screen.open_view(view)
     view.start_search()
 

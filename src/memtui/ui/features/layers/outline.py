@@ -15,7 +15,8 @@ from memtui.queries.reach.outline import OutlineRow, outline_of
 from memtui.queries.reach.routes import reach_of
 from memtui.text.display import counted
 from memtui.ui.action import AppScreen
-from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.background import in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.outline import OUTLINE_LEGEND, block_page, outline_row
 from memtui.ui.view import SubView

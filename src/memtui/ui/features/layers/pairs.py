@@ -11,7 +11,8 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.similarity.similar_pairs import MIN_PAIR_PERCENT, Pair, similar_pairs
 from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen
-from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.background import in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.memory_row import memory_title

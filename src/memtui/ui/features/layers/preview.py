@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
-from memtui.ui.backend import Coalescer, in_background
+from memtui.ui.backend import Coalescer
+from memtui.ui.background import in_background
 from memtui.ui.late import LateModule
 from memtui.ui.view import View
 

@@ -1,6 +1,6 @@
 """The Start here pane: the few things most worth doing, worked out in the background."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,8 @@ from textual.message import Message
 from memtui.model.snapshot import Snapshot
 from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
 from memtui.queries.start.todo import Todo
-from memtui.ui.backend import Backend, Coalescer, Loaded, in_background
+from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.background import in_background
 from memtui.ui.key_hints import key_for
 from memtui.ui.late import LateModule
 from memtui.ui.render.parts import Divider, marked
@@ -93,22 +94,25 @@ class StartPane(RowList[Todo]):
         if not self._needs_check:
             return
         snapshot = loaded.snapshot
-        await self._ask("waiting", lambda: waiting.waiting_todos(snapshot, loaded.rows))
+        chores = self._backend.chores
+        self._add("waiting", await in_background(lambda: list(waiting.waiting_todos(snapshot, loaded.rows))))
         if loaded is not self._loaded:
             return
         if snapshot is not self._fitted:
-            await self._ask("saving", lambda: saving.saving_todos(snapshot))
+            self._add("saving", await chores.run(lambda: list(saving.saving_todos(snapshot))))
             self._fitted = snapshot
         if loaded is not self._loaded:
             return
         findings = await self._backend.findings(snapshot)
-        await self._ask("findings", lambda: start_findings.finding_todos(snapshot, findings))
+        self._add(
+            "findings", await chores.run(lambda: list(start_findings.finding_todos(snapshot, findings)))
+        )
         self._checked = loaded
         self._all_clear = all_clear(snapshot, findings)
         self._fill()
 
-    async def _ask(self, source: str, find: Callable[[], Iterator[Todo]]) -> None:
-        self._found[source] = await in_background(lambda: list(find()))
+    def _add(self, source: str, todos: list[Todo]) -> None:
+        self._found[source] = todos
         self._fill()
 
     def _draw_todo(self, todo: Todo) -> tuple[Text, Text]:

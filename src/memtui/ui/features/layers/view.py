@@ -18,7 +18,7 @@ from memtui.queries.search.filters import Filter, in_reading_order
 from memtui.queries.search.namesakes import Namesakes
 from memtui.queries.search.sorting import Sort
 from memtui.text.display import counted, visible_line
-from memtui.ui.backend import Backend, Loaded, in_background
+from memtui.ui.backend import Backend, Loaded
 from memtui.ui.features.layers.preview import MemoryPreview
 from memtui.ui.features.layers.rows import (
     LayerPane,
@@ -327,10 +327,9 @@ class LayersView(View):
             self._open_longest_pane()
         self._arrange()
 
-    async def prepare_search(self) -> None:
-        """Build the search index. In a large store that takes a second, the first time."""
-        snapshot = self.snapshot
-        await in_background(lambda: search_index.index_of(snapshot).prepare())
+    def prepare_search(self) -> None:
+        """Build the search index. In a large store that takes a second, so call it on a thread."""
+        search_index.index_of(self.snapshot).prepare()
 
     def start_search(self) -> None:
         self.remove_class("zoomed")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from memtui.queries.search.sorting import Sort
 from memtui.ui.action import AppScreen
-from memtui.ui.backend import in_background
+from memtui.ui.background import in_background
 from memtui.ui.dialogs.picker import Option, Picker
 from memtui.ui.dialogs.prompt import Prompt
 from memtui.ui.filtering import FilterOption
