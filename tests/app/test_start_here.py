@@ -70,9 +70,9 @@ def test_a_quick_row_waits_for_no_slow_check_and_moves_nothing(squad, launch, mo
     may_end, seen = threading.Event(), []
     findings_of = health_rules.findings_of
 
-    def slow(*arguments):
+    def slow(*arguments, **options):
         assert may_end.wait(30)
-        return findings_of(*arguments)
+        return findings_of(*arguments, **options)
 
     def look():
         pane = app.app.screen.query_one("#start")

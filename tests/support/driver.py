@@ -5,6 +5,7 @@ import re
 import time
 
 from textual import _wait, events
+from textual._compositor import Compositor
 from textual.keys import _character_to_key
 
 from memtui.ui import background
@@ -13,6 +14,7 @@ from memtui.ui.features.drafting.waiting import WORKER_GROUP
 from memtui.ui.features.layers import preview
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
+from support.effort import THOROUGH
 
 _TIMEOUT = 30
 _POLL_SECONDS = 0.002
@@ -20,6 +22,19 @@ _POLL_SECONDS = 0.002
 # Textual sleeps at least twice for 20 ms after each key. `until_idle` does the waiting here.
 _wait.SLEEP_GRANULARITY = _POLL_SECONDS
 preview.REST_SECONDS = background.QUIET_SECONDS = 0
+
+_render_update = Compositor.render_update
+
+
+def _render_only_on_request(compositor, full=False, **options):
+    """Skip the frames that no test looks at. Drawing them is a third of an app test's time."""
+    if full or THOROUGH:
+        return _render_update(compositor, full, **options)
+    compositor._dirty_regions.clear()
+    return None
+
+
+Compositor.render_update = _render_only_on_request
 
 
 async def until_idle(pilot):

@@ -184,7 +184,8 @@ class Snapshot:
     layout_names: frozenset[str]
     parsed_files: Mapping[str, ParsedFile]
     memories: tuple[Memory, ...]
-    proposals: tuple[Proposal, ...]
+    find_proposals: Callable[[], tuple[Proposal, ...]]
+    """Some proposals are slow to work out, and most readers need none."""
     profiles: tuple[Profile, ...]
     """Heaviest first."""
     findings: tuple[Finding, ...]
@@ -195,6 +196,10 @@ class Snapshot:
     """The blocks that an audit entry, a use or a proposal names. Any other is made when it is asked for."""
     instructions: Callable[[], Mapping[str, Sequence[Memory]]] = dict
     """Returns the files, links and settings that govern a reader and are no memories, by path."""
+
+    @property
+    def proposals(self) -> tuple[Proposal, ...]:
+        return self.find_proposals()
 
     @cached_property
     def by_ref(self) -> Mapping[str, Memory]:

@@ -14,6 +14,7 @@ from memtui.layouts.tool_definitions import missing_tools
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
+from memtui.model.proposal import Proposal
 from memtui.model.snapshot import ParsedFile, Snapshot, StoreContext
 from memtui.snapshot.blocks import marked_blocks
 from memtui.snapshot.derived_state import with_derived_state
@@ -71,7 +72,8 @@ class Reading:
     """The files that hold more than memories."""
 
     def completed(self) -> Snapshot:
-        return _with_derived_proposals(self.as_written())
+        snapshot = self.as_written()
+        return replace(snapshot, find_proposals=cache(partial(_with_derived_proposals, snapshot)))
 
     def as_written(self) -> Snapshot:
         """Complete it with only the proposals that are files: no suggestion, and no unreviewed change."""
@@ -124,7 +126,7 @@ def read_files(
         layout_names=frozenset(layout.name for layout in layouts),
         parsed_files=parsed_files,
         memories=memories,
-        proposals=(),
+        find_proposals=tuple,
         profiles=(),
         findings=(),
         work_items=tuple(work_item for file in with_more for work_item in file.work_items),
@@ -164,11 +166,13 @@ def _completed(snapshot: Snapshot, layouts: Sequence[Layout], files: Sequence[Pa
     snapshot = replace(snapshot, marked_blocks=marked_blocks(snapshot, names))
     memories += snapshot.marked_blocks
     proposals = with_subjects(written, memories)
-    return replace(snapshot, proposals=tuple(proposals), profiles=tuple(profiles), findings=tuple(findings))
+    return replace(
+        snapshot, find_proposals=lambda: tuple(proposals), profiles=tuple(profiles), findings=tuple(findings)
+    )
 
 
-def _with_derived_proposals(snapshot: Snapshot) -> Snapshot:
-    """Add the suggestions and the unreviewed changes."""
+def _with_derived_proposals(snapshot: Snapshot) -> tuple[Proposal, ...]:
+    """Return the snapshot's proposals, with the suggestions and the unreviewed changes."""
     # Late: what an agent runs has no use for them.
     from memtui.snapshot.suggestions import opened_lessons, suggestions
     from memtui.snapshot.unreviewed import unreviewed
@@ -180,10 +184,10 @@ def _with_derived_proposals(snapshot: Snapshot) -> Snapshot:
     proposals += suggestions(memories, already_proposed, context)
     proposals += list(opened_lessons(memories, proposals, context))
 
-    whole = replace(snapshot, proposals=tuple(proposals))
     if not context.approvals.is_watching:
-        return whole
-    return replace(whole, proposals=(*unreviewed(whole, context.approvals), *proposals))
+        return tuple(proposals)
+    whole = replace(snapshot, find_proposals=lambda: tuple(proposals))
+    return (*unreviewed(whole, context.approvals), *proposals)
 
 
 def read_profiles(context: StoreContext, layout_name: str) -> list[Profile]:

@@ -25,6 +25,10 @@ def needs_row(screen: AppScreen) -> str:
     return "" if screen.view.rows.current else "there is nothing under the cursor"
 
 
+def needs_columns(screen: AppScreen) -> str:
+    return "" if screen.view.sort_columns() else "there is nothing to sort"
+
+
 def needs_memory(screen: AppScreen) -> str:
     return "" if screen.view.memory else "there is no memory under the cursor"
 

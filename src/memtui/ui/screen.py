@@ -86,7 +86,7 @@ class MainScreen(Screen[None]):
         self._layers = LayersView(backend, loaded)
         self._views: dict[str, View] = {self._layers.label: self._layers}
         """The views that have been needed so far, by their labels."""
-        self._mounting: list[AwaitMount] = []
+        self._mounts: dict[View, AwaitMount] = {}
         self.tab: View = self._layers
         self.view: View = self.tab
         self._way_back: list[View] = []
@@ -212,7 +212,7 @@ class MainScreen(Screen[None]):
         if label not in self._views:
             view = self._views[label] = make(self.backend, self.loaded)
             view.display = False
-            self._mounting.append(self.mount(view))
+            self._mounts[view] = self.mount(view)
             view.show(self.loaded, by_others=False)
         return self._views[label]
 
@@ -345,8 +345,8 @@ class MainScreen(Screen[None]):
                 self._takes_keys.clear()
             if not self._takes_keys.is_set():
                 await hold_keys_until(self._takes_keys)
-        while self._mounting:  # a key cannot reach a list that is not mounted yet
-            await self._mounting.pop()
+        if self.view in self._mounts and not self.view.is_mounted:  # a key cannot reach its list yet
+            await self._mounts[self.view]
 
     # Messages and dialogs
 

@@ -35,7 +35,8 @@ def advice_on_watching(snapshot: Snapshot) -> str:
 def find_change(snapshot: Snapshot, name: str) -> Proposal:
     if not snapshot.context.approvals.is_watching:
         raise NotFound(f"nothing has been accepted here yet, so {name} is no change; {START_WATCHING}")
-    only_changes = replace(snapshot, proposals=tuple(unreviewed_changes(snapshot)))
+    changes = tuple(unreviewed_changes(snapshot))
+    only_changes = replace(snapshot, find_proposals=lambda: changes)
     try:
         return find_proposal(only_changes, name)
     except NotFound:

@@ -22,6 +22,7 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id=id)
         self._strip_cache: LRUCache[object, Strip] = LRUCache(256)
+        self._knows_size = False
         self._line_width = 0
         self._line_style = Style()
 
@@ -54,7 +55,14 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
     def set_title(self, title: str) -> None:
         self.border_title = Content(visible_line(secret_mask(title)))  # Textual would parse a str as markup
 
+    def on_resize(self) -> None:
+        if not self._knows_size:
+            self._knows_size = True
+            self.refresh()
+
     def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._knows_size:  # it will be drawn again in a moment, with its columns or its wrapping
+            return [Strip.blank(crop.width, self.rich_style)] * crop.height
         # Textual works these out anew at each use, which would be for each line.
         self._line_width = self.size.width
         self._line_style = self.rich_style

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memtui.ui.action import Action, Topic
+from memtui.ui.availability import needs_columns
 from memtui.ui.late import LateModule
 from memtui.ui.view_names import (
     AUDIT,
@@ -49,7 +50,7 @@ ACTIONS = [
            group=Topic.VIEW, order=60, views=_VIEWS_WITH_FILTERS, run=filters.choose_filter),
     Action(name="sort", keys="o", description="Order the list by a column", footer="order",
            group=Topic.VIEW, order=61, views=_VIEWS_WITH_COLUMNS,
-           run=filters.choose_sort, why_not=filters.needs_columns),
+           run=filters.choose_sort, why_not=needs_columns),
     Action(name="sort-by-use", keys="", description="Order by how many sessions opened each note",
            group=Topic.VIEW, order=63, views=(LAYERS, START),
            run=filters.toggle_order, why_not=filters.needs_sessions),

@@ -47,10 +47,6 @@ async def choose_sort(screen: AppScreen) -> None:
         view.set_sort(chosen.value)
 
 
-def needs_columns(screen: AppScreen) -> str:
-    return "" if screen.view.sort_columns() else "there is nothing to sort"
-
-
 def toggle_order(screen: AppScreen) -> None:
     most_opened = Sort("opened", descending=True)
     was_sorted = screen.view.rows.sort == most_opened
