@@ -20,7 +20,9 @@ _LOOKS_AT_A_ROW = 40
 
 def add_proposals(bench, root, count):
     """Propose workstream memories as decisions, with numbered reasons."""
-    listing = subprocess.check_output([MEMTUI, "-C", root, "list", "--json"], env=bench.env)
+    listing = subprocess.check_output(
+        [MEMTUI, "-C", root, "list", "--json"], env=bench.env, stderr=subprocess.DEVNULL
+    )
     ids = [memory["id"] for memory in json.loads(listing) if memory["layer"] == "workstream"][:count]
     for number, memory_id in enumerate(ids):
         flags = ("--to", "decision", "--source", "https://example.com/1", "--why", f"Reason {number}.")

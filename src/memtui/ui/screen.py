@@ -162,7 +162,9 @@ class MainScreen(Screen[None]):
         before = self.loaded
         self.loaded = loaded
         if by_others:
-            guard_of(self).note_outside_change(self)
+            # The watcher's first look nearly always finds the same files, and must not hold back a key.
+            if self._has_reloaded.is_set() or loaded.snapshot.parsed_files != before.snapshot.parsed_files:
+                guard_of(self).note_outside_change(self)
             if message := describe_new_alarms(before, loaded):
                 self._alarm(message)
         else:
