@@ -49,3 +49,20 @@ def test_long_work_shows_in_the_footer_until_it_ends(native, launch, monkeypatch
 
     monkeypatch.setattr(Curator, "plan", plan_once_seen)
     app.every(0.05, look).press("x").sees("undoes it").lacks("Checking the change")
+
+
+def test_a_form_shows_that_it_is_writing(squad, launch, monkeypatch):
+    app = launch(squad).press("2", "h")
+    form, seen = app.app.screen, Event()
+    apply = Curator.apply
+
+    def apply_once_seen(curator, plan):
+        assert seen.wait(30)
+        return apply(curator, plan)
+
+    def look():
+        if not seen.is_set() and "Writing" in form.key_bar.render_line(0).text:
+            seen.set()
+
+    monkeypatch.setattr(Curator, "apply", apply_once_seen)
+    app.every(0.05, look).press("enter").sees("Nothing is waiting")

@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from memtui.text.display import visible_line
 from memtui.ui.backend import hold_keys_until
 from memtui.ui.guard import guard_of
+from memtui.ui.progress import Progress
 from memtui.ui.widgets.bar import Bar, Part, hint
 from memtui.ui.widgets.text_view import Page, TextView
 
@@ -38,7 +39,8 @@ class Dialog(ModalScreen[Answer | None]):
         self._writes = writes
         self.frame = Vertical(classes="frame")
         self.frame.border_title = Content(visible_line(title))
-        self.key_bar = Bar(lambda _width: self.hints(), id="keys")
+        self.key_bar = Bar(self._key_bar_parts, id="keys")
+        self.progress = Progress(self, self.key_bar.refresh)
         self.text: TextView | None = None
 
     @property
@@ -58,6 +60,10 @@ class Dialog(ModalScreen[Answer | None]):
     def hints(self) -> Sequence[Part]:
         """Return the key hints. Each names the action that a click on it runs."""
         return [hint("esc", "close", "cancel")]
+
+    def _key_bar_parts(self, _width: int) -> Sequence[Part]:
+        working = self.progress.text()
+        return [(working, "")] if working else self.hints()
 
     def answer(self, result: Answer | None) -> None:
         """Close the dialog with a result, unless the key came too early to allow a write."""

@@ -20,7 +20,6 @@ from memtui.text.display import shorten_quote, visible_line
 from memtui.ui.backend import Backend, Coalescer, hold_keys_until
 from memtui.ui.dialogs.dialog import Dialog
 from memtui.ui.guard import guard_of
-from memtui.ui.progress import Progress
 from memtui.ui.render.parts import marked
 from memtui.ui.render.plan import plan_page
 from memtui.ui.widgets.bar import Part, hint
@@ -110,7 +109,6 @@ class ReviewDialog(Dialog[Applied]):
         self._default_place_layer: str | None = ""
         """The value of the "to" field when it did so."""
         self._update = Coalescer(self, self._replan_and_submit)
-        self._progress = Progress(self, self.key_bar.refresh)
 
     @property
     def values(self) -> Values:
@@ -162,9 +160,6 @@ class ReviewDialog(Dialog[Applied]):
         yield self.text.set_class(bool(self._fields), "below-fields")
 
     def hints(self) -> Sequence[Part]:
-        working = self._progress.text()
-        if working:
-            return [(working, "")]
         submit_key = "ctrl+s" if isinstance(self.focused, TextArea) else "enter"
         hints = [hint(submit_key, self._verb, "submit", is_available=self._ready_plan is not None)]
         if len(self._fields) > 1:
@@ -290,7 +285,7 @@ class ReviewDialog(Dialog[Applied]):
     async def _replan(self) -> None:
         previous = self._plan
         try:
-            with self._progress.working("Updating the preview"):
+            with self.progress.working("Updating the preview"):
                 await self.prepare()
         except MemtuiError as error:
             self._plan = None
@@ -306,7 +301,7 @@ class ReviewDialog(Dialog[Applied]):
     async def _submit(self, plan: Plan) -> None:
         self.add_class("applying")
         try:
-            with self._progress.working("Writing"):
+            with self.progress.working("Writing"):
                 applied = await self._apply(plan)
             self.answer(applied)
         except MemtuiError as error:
