@@ -16,26 +16,23 @@ from textual.notifications import SeverityLevel
 from textual.screen import Screen
 from textual.widget import AwaitMount
 
-from memtui.curator.gathering import SECONDS_BETWEEN_GATHERINGS, Evidence, gather
-from memtui.curator.sessions import in_words
 from memtui.errors import MemtuiError
 from memtui.model.snapshot import Snapshot
-from memtui.text.display import shorten, shorten_quote, visible
+from memtui.text.display import shorten, visible
 from memtui.ui import bars, keymap
 from memtui.ui.action import Action, Answer, SomeView, Target
 from memtui.ui.availability import why_unavailable
 from memtui.ui.backend import Backend, Coalescer, Loaded, hold_keys_until
-from memtui.ui.background import in_background
 from memtui.ui.features.inbox.alarms import describe_new_alarms
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.navigation.tabs import TAB_VIEWS, TABS_WITH_BADGES
+from memtui.ui.gatherer import Gatherer
 from memtui.ui.guard import guard_of
-from memtui.ui.key_hints import key_for, set_key_hints
+from memtui.ui.key_hints import set_key_hints
 from memtui.ui.late import LateModule, import_late_modules
 from memtui.ui.progress import Progress, Work
 from memtui.ui.render.parts import source_lines
 from memtui.ui.styles import secret_mask
-from memtui.ui.terminal import with_terminal
 from memtui.ui.view import View
 from memtui.ui.widgets.bar import Bar
 
@@ -43,14 +40,14 @@ if TYPE_CHECKING:
     from memtui.actions.engine.plan import Intent, Plan
     from memtui.curator.curator import Applied
     from memtui.curator.editor import DraftFile
-    from memtui.queries.reach import wording
+    from memtui.ui import applying
     from memtui.ui.dialogs import dialog as dialogs, review as forms
     from memtui.ui.dialogs.dialog import Dialog
     from memtui.ui.dialogs.review import Field, ReviewDialog, Values
     from memtui.ui.features.changes.view import ChangesView
     from memtui.ui.features.setup import consent
 else:
-    wording = LateModule("memtui.queries.reach.wording")
+    applying = LateModule("memtui.ui.applying")
     dialogs = LateModule("memtui.ui.dialogs.dialog")
     forms = LateModule("memtui.ui.dialogs.review")
     consent = LateModule("memtui.ui.features.setup.consent")
@@ -60,7 +57,6 @@ Flow = Awaitable[Action | None]
 
 _SECONDS_FOR_WATCHER = 5
 _LONGEST_TOAST = 240
-_TOAST_MARGINS = 6
 _ROW_CHANGED = "The row changed just before your key. Check that this is the one you meant."
 
 
@@ -98,11 +94,9 @@ class MainScreen(Screen[None]):
         self._form_notice = ""
         self._takes_keys = asyncio.Event()
         self._refresh_from_disk = Coalescer(self, self._reload_changed_paths)
-        self._gatherer = Coalescer(self, self._gather_evidence)
+        self._gatherer: Gatherer | None = None
         self._changed_paths: set[str] | None = set()
         self._has_reloaded = asyncio.Event()
-        self._is_open = False
-        """Whether the work in the background has begun."""
 
     def compose(self) -> ComposeResult:
         yield Bar(lambda width: bars.header_parts(self, self._badges(), width), id="header")
@@ -124,14 +118,12 @@ class MainScreen(Screen[None]):
             await asyncio.wait_for(self._has_reloaded.wait(), _SECONDS_FOR_WATCHER)
         chores = self.backend.chores
         await chores.run(lambda: import_late_modules(chores.give_way))
-        self._is_open = True
         for label in TABS_WITH_BADGES:
             await chores.until_quiet()
             self._view(label, TAB_VIEWS[label])
         self._redraw_bars()
         self._layers.start.begin_checking()
-        self._gatherer.request()
-        self.set_interval(SECONDS_BETWEEN_GATHERINGS, self._gatherer.request)
+        self._gatherer = Gatherer(self, self, partial(self._show, by_others=True))
         await chores.run(self._layers.prepare_search)
 
     # Reading the store
@@ -172,33 +164,8 @@ class MainScreen(Screen[None]):
         for view in self._views.values():
             view.show(loaded, by_others)
         self._redraw_bars()
-        if self._is_open:
+        if self._gatherer:
             self._gatherer.request()
-
-    async def _gather_evidence(self) -> None:
-        with self.working("") as work:
-            tell = in_words(partial(setattr, work, "label"))
-
-            def progress(done: int, total: int) -> None:
-                tell(done, total)
-                self.backend.chores.give_way()
-
-            # It is not a chore, because it mostly waits for git.
-            steps = gather(self.snapshot, self.backend.evidence, progress)
-            while evidence := await in_background(lambda: next(steps, None)):
-                work.label = ""
-                await self.backend.chores.until_quiet()
-                await self._show_evidence(evidence)
-
-    async def _show_evidence(self, evidence: Evidence) -> None:
-        before = self.backend.evidence
-        self.backend.evidence = evidence
-        if evidence.dates is not before.dates and self.view.shows_evidence:
-            self.view.show_evidence()
-        if evidence.sessions is not before.sessions:
-            loaded = await self.backend.learn_sessions(evidence.sessions)
-            if loaded:
-                self._show(loaded, by_others=True)
 
     def on_changes_view_found(self, event: ChangesView.Found) -> None:
         self._layers.start.show_news(event.news)
@@ -391,13 +358,13 @@ class MainScreen(Screen[None]):
         form: Callable[..., ReviewDialog] | None = None,
     ) -> Applied | None:
         form = form or forms.ReviewDialog
-        dialog = form(self.backend, self._write, verb, build, fields)
+        dialog = form(self.backend, partial(applying.write, self), verb, build, fields)
         dialog.notice = notice or self._form_notice
         with self.working("Preparing the preview"):
             await dialog.prepare()
         applied = await self.ask(dialog)
         if applied:
-            await self._report(applied)
+            await applying.report(self, applied)
         return applied
 
     async def perform(self, verb: str, intent: Intent) -> Applied | None:
@@ -409,36 +376,9 @@ class MainScreen(Screen[None]):
 
     async def apply(self, plan: Plan) -> Applied:
         with self.working("Writing"):
-            applied = await self._write(plan)
-        await self._report(applied)
+            applied = await applying.write(self, plan)
+        await applying.report(self, applied)
         return applied
-
-    async def _write(self, plan: Plan) -> Applied:
-        if await self.backend.run(lambda curator: curator.applying_may_prompt(plan)):
-            return with_terminal(
-                self.app, lambda: self.backend.run_blocking(lambda curator: curator.apply(plan))
-            )
-        return await self.backend.run(lambda curator: curator.apply(plan))
-
-    async def _report(self, applied: Applied) -> None:
-        """Show the store after a write, and say what was done."""
-        self.view.rows.clear_marks()
-        await self.reload(by_others=False)
-        change = applied.plan.change
-        if applied.entry and not change.undoes:
-            sentences = [
-                f"{change.summary}.",
-                wording.describe_loss(applied.plan.effects or (), [edit.path for edit in change.edits]),
-            ]
-            message = " ".join(filter(None, [*sentences, f"{key_for('undo')} undoes it."]))
-            # A toast of one row covers only a border, and not the next thing to read.
-            self.tell(shorten_quote(secret_mask(message), self.size.width - _TOAST_MARGINS))
-        else:
-            self.tell(change.summary)
-        if applied.commit_failure:
-            await self.ask(
-                dialogs.TextDialog("Written, but not committed", lambda: source_lines(applied.commit_failure))
-            )
 
 
 def _toast_text(message: str) -> str:
