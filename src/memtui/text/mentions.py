@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import lru_cache
+from threading import Lock
 from typing import NamedTuple
 
-from memtui.text.caching import cached_by_text
+from cachetools import LRUCache, cached
+
 from memtui.text.links import links_in, resolve_link, wiki_name
 from memtui.text.regex import Regex
 
@@ -54,7 +56,13 @@ class Mentions(NamedTuple):
 _NO_MENTIONS = Mentions((), frozenset(), frozenset(), only_named=(), to_read=(), names=frozenset())
 
 
-@cached_by_text(maxsize=2**11)
+# The limit counts mentions, since each version of an index has hundreds. A key that held the text would keep
+# every version of a large file in memory.
+@cached(
+    LRUCache(30_000, getsizeof=lambda mentions: len(mentions.each) + 10),
+    key=lambda content, path: (path, len(content), hash(content)),
+    lock=Lock(),
+)
 def mentions_in(content: str, path: str) -> Mentions:
     """Return what the text of the file `path` names."""
     mentions = tuple(dict.fromkeys([*_links(content, path), *_names(content, path)]))

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from sys import intern
 from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -81,17 +82,18 @@ class WordIndex:
                 self._postings[word] = rest
 
     def _add(self, documents: Sequence[_Document]) -> None:
-        added: dict[str, list[int]] = defaultdict(list)
+        added: dict[str, array[int]] = defaultdict(lambda: array("I"))
         for number, document in enumerate(documents, self._next_number):
             words = document.words()
             self._numbers[document] = number
             self.lengths[number] = len(words)
-            self.title_words[number] = words_of(document.title)
+            self.title_words[number] = list(map(intern, words_of(document.title)))
             for word in words:
                 added[word].append(number)
         self._next_number += len(documents)
-        for word, numbers in added.items():
-            self._postings[word] = self._postings.get(word, array("I")) + array("I", numbers)
+        for word in list(added):
+            numbers = added.pop(word)  # so that a large store's numbers are not held twice
+            self._postings[word] = self._postings.get(word, array("I")) + numbers
 
     @property
     def size(self) -> int:
