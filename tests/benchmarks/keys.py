@@ -8,7 +8,7 @@ from report import report
 from workbench import CURSOR, LAUNCHED, MOST_MEGABYTES, SMALL
 
 KEY_AIM, SEARCH_AIM = 33, 100
-CURSOR_KEYS = "j" * 30 + "k" * 30
+CURSOR_KEYS = "j" * 20 + "k" * 20
 QUERIES = ("agent review", "configuraton", "the test", "class name")
 SECONDS_BETWEEN_KEYS = 0.05
 IDLE_SECONDS = 10

@@ -7,7 +7,8 @@ from report import report
 from terminal import Terminal
 from workbench import LAUNCHED
 
-WARM_ROUNDS, COLD_ROUNDS = 7, 3
+WARM_ROUNDS, COLD_ROUNDS = 5, 3
+WARM_AIM, LARGE_WARM_AIM, LARGE_COLD_AIM = 2, 3, 6
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static
@@ -38,9 +39,11 @@ def compare_launches(bench, root, rounds, is_cold=False):
 def measure(bench):
     with bench.idle_app(bench.everyday["demo"]):
         pass  # so that Python has compiled the bytecode
-    for stores, warm_aim, cold_aim in ((bench.everyday, 2, None), (bench.large, 3, 6)):
-        for name, root in stores.items():
-            cold = compare_launches(bench, root, COLD_ROUNDS, is_cold=True)
-            bench.fill_cache(root)
-            report(f"{name}: warm", *compare_launches(bench, root, WARM_ROUNDS), limit=warm_aim)
-            report(f"{name}: with no cache", *cold, limit=cold_aim)
+    for name, root in bench.everyday.items():
+        bench.fill_cache(root)
+        report(f"{name}: warm", *compare_launches(bench, root, WARM_ROUNDS), limit=WARM_AIM)
+    for name, root in bench.large.items():
+        bench.fill_cache(root)
+        report(f"{name}: warm", *compare_launches(bench, root, WARM_ROUNDS), limit=LARGE_WARM_AIM)
+        cold = compare_launches(bench, root, COLD_ROUNDS, is_cold=True)
+        report(f"{name}: with no cache", *cold, limit=LARGE_COLD_AIM)

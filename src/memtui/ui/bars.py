@@ -9,6 +9,7 @@ from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
 from memtui.ui.features.budget.meter import meter_profile
+from memtui.ui.late import are_late_modules_imported
 from memtui.ui.render.meter import meter
 from memtui.ui.styles import line
 from memtui.ui.widgets.bar import Part, hint
@@ -108,7 +109,8 @@ def _key_hints(screen: AppScreen, width: int) -> list[Part]:
         parts.append(hint("esc", "back", "back"))
     for action in actions_in_view(screen):
         if action.footer and action.keys:
-            is_available = not why_unavailable(action, screen)
+            # To ask would import the action, so no hint is dimmed in the first moment.
+            is_available = not are_late_modules_imported() or not why_unavailable(action, screen)
             parts.append(hint(action.main_key, action.footer, action.name, is_available))
     help_hint = hint(screen.actions["help"].hint, "more", "help")
     while parts and _width([*parts, help_hint]) > width:

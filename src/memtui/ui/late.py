@@ -10,9 +10,11 @@ A type checker is shown the real module:
 
 from collections.abc import Callable
 from importlib import import_module
+from threading import Event
 from typing import Any
 
 _late_names: list[str] = []
+_all_imported = Event()
 
 
 class LateModule:
@@ -37,3 +39,8 @@ def import_late_modules(pause: Callable[[], None] = lambda: None) -> None:
     for name in _late_names:
         pause()
         import_module(name)
+    _all_imported.set()
+
+
+def are_late_modules_imported() -> bool:
+    return _all_imported.is_set()
