@@ -31,7 +31,7 @@ def pinned(store):
 def test_every_action_in_a_list_says_which_rows_it_takes():
     about_no_row = {
         *("select", "select-group", "select-all", "source", "meter", "proposal-diff", "proposal-source"),
-        *("fit", "review", "mark", "close", "accept", "open-group", "sort", "sort-by-use"),
+        *("fit", "review", "mark", "close", "accept", "open-group", "sort", "sort-by-use", "draft-review"),
     }
     lists = set(ACTIONS["select"].views)
     silent = {

@@ -143,7 +143,7 @@ def test_in_an_editors_terminal_the_app_asks_once_and_records_it(start, squad, m
 
 
 def test_the_text_in_the_built_in_editor_is_kept(start):
-    session = start().until("Queue").until("Musing", pressing="eMusing")
+    session = start().until("Queue").until("ctrl+s", pressing="\te").until("Musing", pressing="Musing")
     session.stop(signal.SIGTERM)
     assert "Musing" in session.draft
 

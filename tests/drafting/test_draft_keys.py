@@ -78,7 +78,7 @@ def test_no_failure_loses_what_was_typed_and_a_draft_can_be_taken_back(kiln, mod
     app.press("ctrl+g").wait_for("timed out").sees("My own words.")
     monkeypatch.delenv("MEMTUI_DRAFT_TIMEOUT")
     model.program.unlink()
-    app.press("ctrl+g").wait_for("No draft: /").says("was not found").sees("My own words.")
+    app.press("ctrl+g").wait_for("MEMTUI_DRAFT_COMMAND").says("was not found").sees("My own words.")
 
     model.says(KEEPS_ALL)
     app.press("ctrl+g").wait_for(ARRIVED).lacks("My own words.")

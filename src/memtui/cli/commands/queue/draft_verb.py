@@ -115,8 +115,11 @@ def _ask(curator: Curator, job: DraftJob, flags: WriteFlags) -> Drafted:
 
 @contextmanager
 def _cancelled_by_signals(job: DraftJob) -> Iterator[None]:
-    """The program has a session of its own, so a signal that ends memtui would leave it running."""
-    numbers = [member for member in signal.Signals if member.name in ("SIGTERM", "SIGHUP")]
+    """The program has a session of its own, so a signal that ends memtui would leave it running.
+
+    Ctrl+C cancels too, because a KeyboardInterrupt inside `Popen.wait` can leave that locked for good.
+    """
+    numbers = [member for member in signal.Signals if member.name in ("SIGINT", "SIGTERM", "SIGHUP")]
     handlers = {number: signal.signal(number, lambda *_: job.cancel()) for number in numbers}
     try:
         yield
