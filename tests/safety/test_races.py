@@ -118,7 +118,7 @@ def test_undo_works_past_edits_above_below_and_by_later_changes(squad):
 
 
 def test_two_apps_cannot_both_apply_one_proposal(squad, launch, monkeypatch):
-    monkeypatch.setattr(Curator, "watch", lambda *_: iter(()))  # so that the second is sure to be behind
+    monkeypatch.setattr(Curator, "watch", lambda *_: iter([None]))  # so that the second is sure to be behind
     first, second = launch(squad).press("2"), launch(squad).press("2")
     first.press("a")
     second.press("a").sees("someone else may have reviewed", "Nothing is waiting")
