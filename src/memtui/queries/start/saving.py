@@ -46,11 +46,14 @@ def opening_fit(snapshot: Snapshot, profile_name: str, limit: int, folder: str) 
     """
     plan = plan_by_age(snapshot, profile_name, limit, folder)
     usual = Fitting(plan, plan.first_choice())
-    if limit or folder or not profile_name or (usual.moves and plan.is_met(usual.moves)):
+    if limit or folder or not profile_name:
         return usual
     profile = plan.profiles[0]
-    is_over = profile.tokens > profile.limit
-    most_tokens = usual.tokens_after - 1 if is_over else _after_large_saving(profile)
+    most_tokens = usual.tokens_after - 1
+    if profile.tokens <= profile.limit:
+        most_tokens = min(most_tokens, _after_large_saving(profile))
+    elif plan.is_met(usual.moves):
+        return usual
     return _harmless_fit(snapshot, profile, most_tokens) or usual
 
 
