@@ -31,16 +31,24 @@ FIT_LEGEND = "  ".join(
 
 def fit_row(branch: Branch, moves: Moves, is_unfolded: bool) -> tuple[Text, Text]:
     ticked = [step for step in branch.steps if step.ref in moves]
-    box = "[x] " if len(ticked) == len(branch.steps) else "[-] "
-    if not ticked:
-        box = "[ ] " if branch.steps else " ·  "
+    if not branch.steps:
+        box = " ·  "
+    elif not ticked:
+        box = "[ ] "
+    elif len(ticked) == len(branch.steps):
+        box = "[x] "
+    else:
+        box = "[-] "
     title = shorten(branch.title, 200)
     folder = ""
     if branch.file:
-        folder, _, title = title.rpartition("/") if branch.file.role is LoadedAs.FILE else ("", "", title)
+        if branch.file.role is LoadedAs.FILE:
+            folder, _, title = title.rpartition("/")
     elif branch.children:
         title = f"{'-' if is_unfolded else '+'} {title} ({len(branch.steps)})"
-    style = "strong" if branch.file else "" if ticked else "muted"
+    style = "" if ticked else "muted"
+    if branch.file:
+        style = "strong"
     left = Text.assemble(" " * branch.depth, (box, "key" if ticked else "faint"), line(title, style))
     if folder:
         left.append_text(Text.assemble(" ", line(folder, "faint")))

@@ -21,6 +21,7 @@ from memtui.queries.budget.slimming.units import (
 from memtui.queries.lifecycle.places import places_for, scoped_place, text_to_move
 from memtui.queries.reach.contents import passages_of_memory, rule_sentences
 from memtui.text.blocks.tree import Kind
+from memtui.text.passages import Passage
 from memtui.text.tasks import task_named_by
 from memtui.text.tokens import estimate_tokens
 
@@ -115,10 +116,16 @@ def _contents_of(division: Division) -> str:
     """Say in a word what most of the leaving text is."""
     weights: Counter[str] = Counter()
     for passage in division.leaving:
-        if passage.kind in (Kind.FENCE, Kind.CODE):
-            is_shell = re.match(r"\s*[`~]{3,}\s*(?:ba|z)?sh|\s*[`~]{3,}\s*(?:shell|console)", passage.text)
-            kind = "file tree" if "├──" in passage.text else "commands" if is_shell else "examples"
-        else:
-            kind = "background" if passage.kind is Kind.PARAGRAPH else "details"
-        weights[kind] += estimate_tokens(passage.text)
+        weights[_word_for(passage)] += estimate_tokens(passage.text)
     return max(weights, key=weights.__getitem__, default="details")
+
+
+def _word_for(passage: Passage) -> str:
+    if passage.kind is Kind.PARAGRAPH:
+        return "background"
+    if passage.kind not in (Kind.FENCE, Kind.CODE):
+        return "details"
+    if "├──" in passage.text:
+        return "file tree"
+    is_shell = re.match(r"\s*[`~]{3,}\s*(?:ba|z)?sh|\s*[`~]{3,}\s*(?:shell|console)", passage.text)
+    return "commands" if is_shell else "examples"
