@@ -8,10 +8,12 @@ from textual import _wait, events
 from textual._compositor import Compositor
 from textual.keys import _character_to_key
 
+from memtui.model.layer import LADDER, Layer
 from memtui.ui import background
 from memtui.ui.app import MemtuiApp
 from memtui.ui.features.drafting.waiting import WORKER_GROUP
 from memtui.ui.features.layers import preview
+from memtui.ui.features.layers.rows import memory_of
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
 from support.effort import THOROUGH
@@ -66,6 +68,16 @@ def _has_been_seen(app):
     return app.was_seen(app.screen, events.Key("a", "a").time)
 
 
+def _open_first_memories(view):
+    """Go to the highest layer that has a memory."""
+    for layer in [*reversed(LADDER), Layer.INDEX]:
+        pane = view.get_widget_by_id(layer.value)
+        if any(memory_of(row) for row in pane.rows):
+            view.open_pane(pane)
+            return
+    view.open_pane(view.get_widget_by_id(Layer.SCRATCH.value))
+
+
 class Driver:
     def __init__(self, root, size, typed_at_start=""):
         self._runner = asyncio.Runner()
@@ -81,7 +93,7 @@ class Driver:
             main = self.app.screen
             if isinstance(main, MainScreen):
                 with self.app._context():
-                    main.get_view(LayersView).open_first_memories()
+                    _open_first_memories(main.get_view(LayersView))
 
         return self._do(leave())
 

@@ -6,7 +6,6 @@ in a special way. Entries with any other name are ordinary changes.
 
 from memtui.frozen import frozen
 
-ADD = "add"
 ADOPT = "adopt"
 APPROVE = "approve"
 CONDENSE = "condense"
@@ -24,8 +23,6 @@ UNDO = "undo"
 class Meaning:
     """What a reader may conclude from the name of an audit entry."""
 
-    adds_memory: bool = False
-    """Its memories are new in the place where the entry leaves them."""
     approves_memory: bool = False
     """Its actor is shown as the person who approved its memories."""
     brings_back_text: bool = False
@@ -36,14 +33,13 @@ class Meaning:
 
 ORDINARY = Meaning()
 MEANINGS = {
-    ADD: Meaning(adds_memory=True),
-    ADOPT: Meaning(adds_memory=True, approves_memory=True),
-    APPROVE: Meaning(adds_memory=True, approves_memory=True, proposal_status="approved"),
-    MOVE_UP: Meaning(adds_memory=True, approves_memory=True),
-    CONDENSE: Meaning(adds_memory=True, approves_memory=True, proposal_status="approved"),
-    PROMOTE: Meaning(adds_memory=True, approves_memory=True),
+    ADOPT: Meaning(approves_memory=True),
+    APPROVE: Meaning(approves_memory=True, proposal_status="approved"),
+    MOVE_UP: Meaning(approves_memory=True),
+    CONDENSE: Meaning(approves_memory=True, proposal_status="approved"),
+    PROMOTE: Meaning(approves_memory=True),
     REDO: Meaning(brings_back_text=True),
     REJECT: Meaning(proposal_status="rejected"),
-    RESTORE: Meaning(adds_memory=True, brings_back_text=True),
+    RESTORE: Meaning(brings_back_text=True),
     UNDO: Meaning(brings_back_text=True),
 }

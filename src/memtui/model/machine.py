@@ -93,12 +93,6 @@ class Machine:
         base = posixpath.dirname(self.locate(beside)) if beside else self.root
         return posixpath.normpath(posixpath.join(base, path))
 
-    def folders_above(self, top: str = "") -> list[str]:
-        """List the folders from `top`, or from the file system's root, down to the store's parent."""
-        parts = self.root.split("/")
-        folders = ["/".join(parts[:count]) for count in range(1, len(parts))]
-        return [folder for folder in folders if len(folder) >= len(top)]
-
 
 @lru_cache(maxsize=4096)  # each layout asks for the same few paths again and again
 def _shortened(absolute: str, names: tuple[str, ...], root: str, home: str) -> str:

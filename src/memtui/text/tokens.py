@@ -1,7 +1,7 @@
 """Estimate the number of o200k_base tokens in a text, without a tokenizer.
 
 Each character is reduced to a class, and the estimate is a weighted count of classes and of pairs of
-neighbours. tests/benchmarks/calibrate_tokens.py fits the weights; docs/tokens.md has the errors.
+neighbours. tests/benchmarks/calibrate_tokens.py fits the weights; docs/figures.md has the errors.
 """
 
 import codecs

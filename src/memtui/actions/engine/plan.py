@@ -97,7 +97,6 @@ class Plan:
     needs_confirmation: bool
     asks_for: frozenset[str]
     """The inputs that matter for this plan, for a front to offer."""
-    moves_text: bool
     created: str = ""
     destinations: tuple[str, ...] = ()
     existing: Memory | None = None
@@ -199,7 +198,6 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
         reviewed=tuple(staged.reviewed),
         needs_confirmation=staged.needs_confirmation or bool(change.overrides),
         asks_for=frozenset(asks_for),
-        moves_text=bool(staged.moves),
         created=outcome.created,
         destinations=staged.destinations,
         existing=outcome.existing,

@@ -11,7 +11,6 @@ from memtui.errors import UsageError
 from memtui.frozen import frozen
 from memtui.layouts.git_notes.layout import format_note, remark_count
 from memtui.layouts.protocol import Draft
-from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer
 from memtui.model.ports import OWN_REF
 from memtui.model.proposal import Justification
@@ -34,7 +33,7 @@ class Add(Intent):
     held: bool = False
     """Its author has just applied it and it worked, which counts as its first use."""
 
-    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    audit = AuditAction("add", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
 
     def on_commit(self, commit: str) -> "AddNote":
@@ -104,7 +103,7 @@ class AddNote(Intent):
     title: str
     body: str = ""
 
-    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    audit = AuditAction("add", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
     skips_audit = True
     needs_lock = True

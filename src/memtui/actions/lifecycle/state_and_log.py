@@ -7,7 +7,6 @@ from memtui.actions.engine.staging import Staging
 from memtui.frozen import frozen
 from memtui.layouts.archiver import Place
 from memtui.layouts.native.placing import layer_folder
-from memtui.model.audit_names import ADD
 from memtui.model.layer import Layer
 from memtui.text.content import line_end, with_lf, with_line_end
 from memtui.text.display import one_line
@@ -25,7 +24,7 @@ class SetState(Intent):
     workstream: str
     body: str
 
-    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    audit = AuditAction("add", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
     needs_lock = True
 
@@ -53,7 +52,7 @@ class AppendLog(Intent):
     text: str
     workstream: str = ""
 
-    audit = AuditAction(ADD, needs_owner=NeedsOwner.NEVER)
+    audit = AuditAction("add", needs_owner=NeedsOwner.NEVER)
     open_to_agents = True
     skips_audit = True
 

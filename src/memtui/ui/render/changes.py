@@ -1,6 +1,5 @@
-"""Render a change as a row and as a page, and a list of changes in short."""
+"""Render a change as a row and as a page."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import RenderableType
@@ -41,14 +40,6 @@ def _mark_of(row: ChangeRow) -> tuple[str, str]:
 def change_row(row: ChangeRow) -> Text:
     glyph, style = _mark_of(row)
     return Text.assemble((f"{glyph} ", style), line(shorten(row.title, 200)))
-
-
-def short_list(changes: Changes, most: int = 8) -> Iterator[RenderableType]:
-    """Yield the first rows, and then count the rest by what happened."""
-    for row in changes.rows[:most]:
-        yield marked(*_mark_of(row), line(shorten(row.title, 120)))
-    for happening, count in Counter(row.happening for row in changes.rows[most:]).items():
-        yield marked(*_GLYPHS_AND_STYLES[happening], line(f"{count:,} more {happening}", "muted"))
 
 
 def change_page(

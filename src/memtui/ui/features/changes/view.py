@@ -12,13 +12,13 @@ from memtui.frozen import frozen
 from memtui.model.memory import Memory
 from memtui.queries.changes.authors import with_authors
 from memtui.queries.changes.rows import ChangeFilter, ChangeRow, Changes, Happening, group_of
-from memtui.queries.changes.wording import describe_losses, describe_returns, describe_start, headline
+from memtui.queries.changes.wording import describe_losses, describe_returns, describe_start
 from memtui.text.display import counted
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.background import in_background
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
-from memtui.ui.render.changes import LEGEND, change_page, change_row, short_list
+from memtui.ui.render.changes import LEGEND, change_page, change_row
 from memtui.ui.render.parts import age
 from memtui.ui.styles import block, line
 from memtui.ui.view import DiffListing
@@ -68,16 +68,6 @@ class ChangesView(DiffListing[ChangeRow]):
         self._author_finder = Coalescer(self, self._find_authors)
 
     # For other views
-
-    @property
-    def summary(self) -> str:
-        """Such as "9 changes since Tuesday; 1 rule is gone". Empty until that is known."""
-        return headline(self.news) if self.news else ""
-
-    def summary_page(self) -> Iterator[RenderableType]:
-        """Yield the first few changes."""
-        if self.news:
-            yield from short_list(self.news)
 
     @property
     def badge(self) -> str:

@@ -1,1 +1,1 @@
-"""The audit log, changes to policy, and secrets."""
+"""The Audit tab, and the keys that show or redact secrets."""

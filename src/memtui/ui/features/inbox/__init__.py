@@ -1,1 +1,1 @@
-"""Messages, incidents, tasks and the brief."""
+"""The Inbox tab: messages, incidents and tasks."""

@@ -77,8 +77,8 @@ def memory_filter_options(current: Filter, facts: Facts, memories: Sequence[Memo
             return others.select(facts, memories)
         return listed(others, facts, memories)
 
-    def by_value(field: str, value_of: Callable[[Memory], Any], label: str = "") -> list[FilterOption]:
-        return field_options(current, field, map(value_of, left_by_others(field)), label)
+    def by_value(field: str, value_of: Callable[[Memory], Any]) -> list[FilterOption]:
+        return field_options(current, field, map(value_of, left_by_others(field)))
 
     def by_limit(topic: str, field: str, limits: Sequence[Any]) -> list[FilterOption]:
         others = left_by_others(field)

@@ -10,7 +10,7 @@ from textual.containers import Vertical
 from textual.widgets import Input
 
 from memtui.model.inbox import Task
-from memtui.model.layer import LADDER, Layer
+from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.queries.inbox.tasks import list_tasks
@@ -24,7 +24,6 @@ from memtui.ui.features.layers.rows import (
     LayerPane,
     empty_text,
     filtered_title,
-    memory_of,
     pane_title,
     row_key,
     workstream_rows,
@@ -251,12 +250,6 @@ class LayersView(View):
         if self.display and not self.is_searching:
             self.screen.set_focus(pane)
         self._arrange()
-
-    def open_first_memories(self) -> None:
-        """Go to the highest layer that has anything."""
-        layers = [*reversed(LADDER), Layer.INDEX]
-        filled = (layer for layer in layers if any(map(memory_of, self._panes[layer].rows)))
-        self.open_pane(self._panes[next(filled, Layer.SCRATCH)])
 
     def _arrange(self) -> None:
         for pane in self._all_panes:

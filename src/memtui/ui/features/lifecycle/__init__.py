@@ -1,1 +1,1 @@
-"""Writing, moving, superseding, reviewing and archiving memories."""
+"""Writing, moving, superseding, tidying and archiving memories."""
