@@ -9,7 +9,7 @@ from memtui.frozen import frozen
 from memtui.model.memory import BLOCK_MARK, Memory, MemoryBlock
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.derived_state import derive_state
-from memtui.text.blocks.tree import Block, Kind
+from memtui.text.blocks.tree import WORDLESS_KINDS, Block, Kind
 from memtui.text.content import line_end, split_end, split_lines, with_lf
 from memtui.text.dates import find_date
 from memtui.text.display import one_line, shorten
@@ -24,7 +24,6 @@ _LONG_PARAGRAPH = 120
 """A shorter one is not divided into sentences."""
 _TO = ".."
 """In the id of several blocks, it stands between the first one's id and the last one's words."""
-_NOT_BLOCKS = (Kind.DIVIDER, Kind.LONE_MARKER, Kind.TAG)
 # What a block has in common with its memory. Its links, uses and description are its own.
 _INHERITED = (
     *("layer", "layout", "path", "load", "status", "workstream", "author", "kind", "created", "verified"),
@@ -218,7 +217,7 @@ class _TreeBuilder:
         for block in blocks:
             if block.kind is Kind.REGION and block.is_generated:  # its markers are no part of any block
                 nodes += self._nodes(block.children, section)
-            elif block.kind not in _NOT_BLOCKS:
+            elif block.kind not in WORDLESS_KINDS:
                 text = _whole_lines(self._lines[block.start : block.end])
                 made = self._make(block.kind, block.lines, text, block.title, section)
                 nodes.append(BlockNode(made, self._children(block, section)))

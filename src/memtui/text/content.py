@@ -90,6 +90,11 @@ def _lines_of(content: str) -> list[str]:
     return lines
 
 
+def bare_lines(content: str) -> list[str]:
+    """Split a text into lines without their ends."""
+    return with_lf(content).removesuffix("\n").split("\n") if content else []
+
+
 def split_end(line: str) -> tuple[str, str]:
     """Split a line into its text and its line end."""
     for end in ("\r\n", "\n"):

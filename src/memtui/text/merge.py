@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from memtui.errors import Conflict
 from memtui.frozen import frozen
-from memtui.text.content import with_lf
+from memtui.text.content import bare_lines, with_lf
 from memtui.text.diff import changed_runs
 from memtui.text.display import quoted
 from memtui.text.regex import Regex
@@ -32,9 +32,9 @@ def merge(base: str, mine: str, theirs: str) -> str:
 
     Lines that both add at one place are all kept, with mine first.
     """
-    lines = _lines(base)
-    my_lines, my_additions = _edit_of(lines, _lines(mine))
-    their_lines, their_additions = _edit_of(lines, _lines(theirs))
+    lines = bare_lines(base)
+    my_lines, my_additions = _edit_of(lines, bare_lines(mine))
+    their_lines, their_additions = _edit_of(lines, bare_lines(theirs))
     clashes = [index for index, line in my_lines.items() if their_lines.get(index, line) != line]
     clashes += _added_inside(my_additions, their_lines, their_additions)
     clashes += _added_inside(their_additions, my_lines, my_additions)
@@ -57,7 +57,7 @@ def merge(base: str, mine: str, theirs: str) -> str:
 def changed_lines(old: str, new: str) -> list[str]:
     """List the lines that were removed and added, each behind a - or a +. Blank lines are left out."""
     listed: list[str] = []
-    for run in _runs(_lines(old), _lines(new)):
+    for run in _runs(bare_lines(old), bare_lines(new)):
         listed += [f"- {change.removed}" for change in run if change.removed]
         listed += [f"+ {change.added}" for change in run if change.added]
     return listed
@@ -74,15 +74,15 @@ def take_back(original: str, changed: str, edited: Sequence[str]) -> list[str]:
     They were made from `changed`; there are several if it was split. A changed line that they have
     rewritten or dropped is left as they have it.
     """
-    middle = _lines(changed)
-    parts = [_lines(text) for text in edited]
+    middle = bare_lines(changed)
+    parts = [bare_lines(text) for text in edited]
     final = [line for part in parts for line in part]
     places = _places(middle, final)
     new_lines = {_wording(final[index]) for index in range(len(final)) if index not in places.kept_at}
     above: list[list[str]] = [[] for _ in final]
     result = [[line] for line in final]
 
-    for run in _runs(_lines(original), middle):
+    for run in _runs(bare_lines(original), middle):
         for change in run:
             place = places.rewritten.get(change.new_index)
             if change.removed and change.added and place is not None and change.new_index not in places.kept:
@@ -191,11 +191,7 @@ def _wording(line: str) -> str:
 
 
 def _wordings(text: str) -> set[str]:
-    return {_wording(line) for line in _lines(text) if line.strip("-*_ \t")}
-
-
-def _lines(text: str) -> list[str]:
-    return with_lf(text).removesuffix("\n").split("\n") if text else []
+    return {_wording(line) for line in bare_lines(text) if line.strip("-*_ \t")}
 
 
 def _edit_of(old: Sequence[str], new: Sequence[str]) -> tuple[dict[int, str | None], dict[int, list[str]]]:

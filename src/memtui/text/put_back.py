@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from memtui.text.blocks.tree import Block, Kind, walk
-from memtui.text.content import with_lf
+from memtui.text.content import bare_lines
 from memtui.text.diff import keep_line_ends
 from memtui.text.outline import outline_of_file
 from memtui.text.parts import text_start
@@ -17,7 +17,7 @@ _LINK_TARGET = Regex(r"\]\(([^()\s]+)\)|\[\[([^\[\]]+)\]\]")
 
 def with_entry(source: str, span: range, target: str, entries: Sequence[range]) -> str:
     """Copy the lines `span` of `source` into `target`, but not into the middle of one of its `entries`."""
-    old, new = _lines(source), _lines(target)
+    old, new = bare_lines(source), bare_lines(target)
     position = _position_after_shared_line(old, span.start, new)
     for entry in entries:
         if entry.start < position < entry.stop:
@@ -27,7 +27,7 @@ def with_entry(source: str, span: range, target: str, entries: Sequence[range]) 
 
 def without_lines(content: str, span: range) -> str:
     """Take lines out, and leave no second blank line in their place."""
-    lines = _lines(content)
+    lines = bare_lines(content)
     above, below = lines[: span.start], lines[span.stop :]
     if _is_blank(lines, span.start - 1) and below and not below[0].strip():
         del below[0]
@@ -91,7 +91,7 @@ def _beside_sibling(source: str, entry: Passage, target: str) -> str:
     siblings = [other for other in siblings if other.start == entry.start]
     if entry not in siblings or len(siblings) < 2:
         return ""
-    line = "\n".join(_lines(source)[entry.start : siblings[-1].end])
+    line = "\n".join(bare_lines(source)[entry.start : siblings[-1].end])
     separator = line.partition(siblings[0].text)[2].partition(siblings[1].text)[0]
     place = siblings.index(entry)
     for sibling in [*siblings[:place][::-1], *siblings[place + 1 :]]:
@@ -103,7 +103,7 @@ def _beside_sibling(source: str, entry: Passage, target: str) -> str:
 
 
 def _replaced(content: str, passage: Passage, text: str) -> str:
-    lines = _lines(content)
+    lines = bare_lines(content)
     own_lines = "\n".join(lines[passage.start : passage.end])
     lines[passage.start : passage.end] = own_lines.replace(passage.text, text, 1).split("\n")
     return _ended_like(content, lines)
@@ -139,7 +139,7 @@ def _counterpart(passage: Passage, source: str, target: str) -> Passage | None:
 
 
 def _with_own_lines(source: str, passage: Passage, target: str) -> str:
-    old, new = _lines(source), _lines(target)
+    old, new = bare_lines(source), bare_lines(target)
     position = _position_of(source, passage, target)
     if passage.kind is Kind.ENTRY:
         old[passage.start : passage.end] = [f"- {passage.text}"]
@@ -165,7 +165,7 @@ def _position_of(source: str, passage: Passage, target: str) -> int:
         ends = [block.end for block in around[max(0, len(around) - len(left)) :]] if left else []
         if passage.kind is Kind.SECTION:
             ends.append(_next_heading(target, found.end))
-        return _without_blanks_above(_lines(target), max([found.end, *ends]))
+        return _without_blanks_above(bare_lines(target), max([found.end, *ends]))
     return _start_of_body(target, passage)
 
 
@@ -175,14 +175,14 @@ def _has_heading(content: str, headings: Sequence[str]) -> bool:
 
 def _next_heading(content: str, line: int) -> int:
     starts = (passage.start for passage in passages_of(content) if passage.kind is Kind.SECTION)
-    return next((start for start in starts if start >= line), len(_lines(content)))
+    return next((start for start in starts if start >= line), len(bare_lines(content)))
 
 
 def _start_of_body(content: str, passage: Passage) -> int:
     """Return the first line below the header and the title. A heading must not take in the text there."""
     passages = passages_of(content)
     if not passages:
-        return len(_lines(content))
+        return len(bare_lines(content))
     first = passages[0]
     position = first.end if first.text.startswith("# ") else first.start
     if passage.kind is Kind.SECTION:
@@ -243,10 +243,6 @@ def _is_item(line: str) -> bool:
 
 def _is_blank(lines: Sequence[str], index: int) -> bool:
     return not 0 <= index < len(lines) or not lines[index].strip()
-
-
-def _lines(content: str) -> list[str]:
-    return with_lf(content).removesuffix("\n").split("\n") if content else []
 
 
 def _ended_like(original: str, lines: Sequence[str]) -> str:

@@ -5,13 +5,11 @@ from itertools import groupby
 
 from memtui.frozen import frozen
 from memtui.text.blocks.parser import DEEPEST_HEADING, highest_heading
-from memtui.text.blocks.tree import Block, Kind, blocks_around, walk
+from memtui.text.blocks.tree import WORDLESS_KINDS, Block, Kind, blocks_around, walk
 from memtui.text.content import split_lines
 from memtui.text.outline import Outline, outline_of_file, plain
 from memtui.text.parts import text_start
 from memtui.text.splice import append_block, slug
-
-_WITHOUT_WORDS = (Kind.DIVIDER, Kind.LONE_MARKER, Kind.TAG)
 
 
 @frozen
@@ -81,7 +79,7 @@ def _parts(blocks: Sequence[Block], heading: Block | None, level: int) -> Iterat
 def _has_words(outline: Outline, block: Block) -> bool:
     if block.kind is Kind.COMMENT:
         return bool(outline.text_beside_comments(block).strip())
-    return block.kind not in (*_WITHOUT_WORDS, Kind.REGION)
+    return block.kind not in (*WORDLESS_KINDS, Kind.REGION)
 
 
 def _items_of(outline: Outline, part: _Part) -> list[Span]:

@@ -56,7 +56,7 @@ def carry_over(staging: Staging, changes: Changes, action: AuditAction) -> Carry
     for proposal in _waiting_changes(staging.base):
         memory = proposal.subject
         if memory is None:
-            _keep_removal(staging, proposal, changes, carryover)
+            _keep_removal(proposal, changes, carryover)
         elif key_of(memory) in touched and key_of(memory) not in accepted:
             carryover.approved[key_of(memory)] = proposal.approved
             approved_text = proposal.approved.text if proposal.approved else None
@@ -158,7 +158,7 @@ def _may_combine(staging: Staging, memory: Memory, derived: Sequence[Memory], ac
     return not (leaves_its_file and staging.context.is_private(memory.path))
 
 
-def _keep_removal(staging: Staging, removal: Proposal, changes: Changes, carryover: Carryover) -> None:
+def _keep_removal(removal: Proposal, changes: Changes, carryover: Carryover) -> None:
     """Leave a new text unapproved if it takes the id of a removed one. It would hide that removal."""
     assert removal.approved
     for old, new in changes:

@@ -17,7 +17,7 @@ from memtui.queries.health.links import with_link_repointed
 from memtui.queries.health.misplaced import workstream_beside
 from memtui.queries.health.renames import path_pattern
 from memtui.queries.health.rules import memory_of_finding
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import PROSE_KINDS
 from memtui.text.content import line_end, split_end, split_lines, text_sha256, with_lf
 from memtui.text.display import shorten_at_word
 from memtui.text.frontmatter import set_keys
@@ -28,7 +28,6 @@ from memtui.text.passages import passages_of
 from memtui.text.regex import Regex
 
 _LONGEST_HOOK = 100
-_SUMMARISED = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 # A row's first cell, or the start of an item such as "- **Kiln**: gas"
 _LABEL = Regex(r"\s*(?:\|([^|]+)\||[-*+] +([^:\n]{1,40}?)\**:\** )")
 
@@ -181,7 +180,7 @@ def _move_to_topic(batch: FixBatch, finding: Finding) -> None:
 
 def _summary_of(body: str) -> str:
     """Name what a table or a list of "label: value" items covers. For other text, take its first sentence."""
-    passages = [passage for passage in passages_of(body) if passage.kind in _SUMMARISED]
+    passages = [passage for passage in passages_of(body) if passage.kind in PROSE_KINDS]
     labels = [_LABEL.match(passage.text) for passage in passages]
     if len(passages) > 1 and all(labels):
         return ", ".join(plain(label[1] or label[2]).strip("* ") for label in labels if label)

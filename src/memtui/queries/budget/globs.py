@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from memtui.model.machine import is_outside
 from memtui.model.ports import Files
 from memtui.model.snapshot import Snapshot
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import PROSE_KINDS
 from memtui.text.commands_and_paths import paths_in
 from memtui.text.globs import matches_whole
 from memtui.text.mentions import MARKDOWN_SUFFIXES
@@ -15,7 +15,6 @@ from memtui.text.passages import Passage, passages_of
 from memtui.text.regex import Regex
 
 _MOST_GLOBS = 4
-_PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 # "`src/**/*.{ts,tsx}`" or "`api`"
 _WORD_IN_CODE = Regex(r"`([^`\s]+)`")
 _WILDCARD = Regex(r"[*?{]")
@@ -45,7 +44,7 @@ def suggested_globs(snapshot: Snapshot, text: str) -> tuple[str, ...]:
     files = snapshot.context.files
     globs: list[str] = []
     for passage in passages_of(text):
-        if passage.kind not in _PROSE:
+        if passage.kind not in PROSE_KINDS:
             continue
         own_globs = _limits_of(files, passage)
         if not own_globs or _REACHES_FURTHER.search(passage.text):

@@ -16,7 +16,7 @@ from memtui.queries.similarity.agreement import meaning_of_rule
 from memtui.queries.similarity.located import is_step
 from memtui.queries.similarity.settings import setting_of, settings_apart
 from memtui.queries.similarity.statements import parse_statement
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import PROSE_KINDS, Kind
 from memtui.text.display import counted, quoted
 from memtui.text.passages import Passage, words_of
 from memtui.text.rules import is_byline
@@ -28,7 +28,6 @@ _FEWEST_WORDS = 25
 _SHORTEST_LINE = 20
 _MOST_ORIGINALS_TRIED = 20
 _CODE = (Kind.FENCE, Kind.CODE)
-_PROSE = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
 
 
 class _Place(NamedTuple):
@@ -129,7 +128,7 @@ def _introduces(passage: Passage) -> bool:
 
 def _is_worth_telling(original: _Place, copy: _Place, length: int) -> bool:
     run = copy.passages[copy.position : copy.position + length]
-    prose = [passage for passage in run if passage.kind in _PROSE and not passage.is_generated]
+    prose = [passage for passage in run if passage.kind in PROSE_KINDS and not passage.is_generated]
     sentences = [sentence.text for passage in prose for sentence in passage.sentences]
     words = sum(len(text.split()) for text in sentences if not is_byline(text))
     if copy.passage.kind in (Kind.ROW, *_CODE):  # it belongs to what stands above it
@@ -197,7 +196,7 @@ def _empties_its_list(copy: _Place, length: int) -> bool:
 def _finding(check: CheckContext, original: _Place, copy: _Place, length: int) -> Finding:
     kept, repeated = (place.passages[place.position : place.position + length] for place in (original, copy))
     lines = range(repeated[0].start, repeated[-1].end)
-    first_sentence = next(passage for passage in repeated if passage.kind in _PROSE).sentences[0].text
+    first_sentence = next(passage for passage in repeated if passage.kind in PROSE_KINDS).sentences[0].text
     what = quoted(first_sentence, 90)
     if length > 1:
         what = f"the text with {what} ({counted(len(lines), 'line')})"

@@ -27,6 +27,10 @@ class Kind(StrEnum):
     SENTENCE = "sentence"
 
 
+PROSE_KINDS = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+WORDLESS_KINDS = (Kind.DIVIDER, Kind.LONE_MARKER, Kind.TAG)
+
+
 @dataclass(slots=True, eq=False)
 class Block:
     kind: Kind
