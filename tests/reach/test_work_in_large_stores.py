@@ -3,13 +3,17 @@
 import gc
 import time
 import weakref
+from dataclasses import replace
 
 import pytest
 
 from memtui.actions.lifecycle.archive import Archive
 from memtui.curator.curator import Curator
+from memtui.model.reach import Reach
 from memtui.queries.budget.fit import FitPlan
 from memtui.queries.reach.effect import effect_between
+from memtui.queries.reach.readers import best_reach
+from memtui.queries.reach.wording import split_reworded
 from memtui.text import caching
 from support.calls import counting_calls
 
@@ -121,3 +125,38 @@ def test_a_fit_does_not_look_for_links_again_for_each_choice(long_index):
     with counting_calls() as calls:
         plan.projected(moves)
     assert calls["_pointer"] == 0
+
+
+def test_a_file_that_readers_get_whole_or_not_at_all_is_not_parsed_to_say_so(long_index):
+    snapshot = Curator(long_index.root).snapshot
+    notes = [snapshot.by_path[f"{MEMORY}/kiln-{number}.md"][0] for number in (1, NOTES - 1)]
+    with counting_calls() as calls:
+        reaches = [best_reach(snapshot, note) for note in notes]
+
+    assert reaches == [Reach.LINKED, Reach.NONE]
+    assert calls["passages_of_memory"] == 0
+
+
+def test_a_file_of_another_tool_does_not_have_every_note_parsed_again(long_index):
+    curator = Curator(long_index.root)
+    before = curator.snapshot
+    long_index.write(".github/copilot-instructions.md", "Never open the kiln while it is hot.\n")
+    with counting_calls() as calls:
+        after = curator.refresh()
+
+    assert after.layout_names != before.layout_names
+    assert calls["file_findings"] < NOTES / 10
+    assert after.memories == Curator(long_index.root).snapshot.memories
+
+
+def test_profiles_that_lose_the_same_sentence_look_for_its_new_wording_once(empty):
+    empty.write("CLAUDE.md", "Never stack the wet plates on the top shelf.\n")
+    curator = Curator(empty.root)
+    before = curator.snapshot
+    empty.write("CLAUDE.md", "Never stack any wet plates on the top shelf.\n")
+    [effect] = effect_between(before, curator.refresh(), ["CLAUDE.md"])
+    with counting_calls() as calls:
+        results = [split_reworded(replace(effect, profile=name)) for name in ("one", "two", "three")]
+
+    assert results == [(list(effect.lost), [])] * 3
+    assert calls["_find_reworded"] == 1

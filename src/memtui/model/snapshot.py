@@ -27,6 +27,9 @@ from memtui.text.globs import matches
 
 _SERIOUS_RULES = ("bad-config", OUTSIDE_FOLDER)
 
+CacheKey = tuple[object, date, list[tuple[str, object]]]
+"""The settings, the day, and each layout's name with its own key."""
+
 
 @frozen(slots=True)
 class ParsedFile:
@@ -179,7 +182,7 @@ class Snapshot:
     """A whole store as it was read at one moment. It never changes."""
 
     context: StoreContext
-    cache_key: object
+    cache_key: CacheKey
     """All that the parsed files depend on, apart from their own text."""
     layout_names: frozenset[str]
     parsed_files: Mapping[str, ParsedFile]

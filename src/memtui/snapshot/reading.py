@@ -15,7 +15,7 @@ from memtui.model.finding import Finding
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.proposal import Proposal
-from memtui.model.snapshot import ParsedFile, Snapshot, StoreContext
+from memtui.model.snapshot import CacheKey, ParsedFile, Snapshot, StoreContext
 from memtui.snapshot.blocks import marked_blocks
 from memtui.snapshot.derived_state import with_derived_state
 from memtui.snapshot.instructions import are_only_notes, find_instructions
@@ -93,9 +93,10 @@ def read_files(
     readers = [*layouts, InboxReader(context)]
     cache_key = _cache_key(context, layouts)
     if previous and previous.cache_key != cache_key:
+        reusable = _unaffected_files(previous, cache_key, readers)
+        parsed_files, links = parse_all(readers, context.files, reusable, only, progress)
         previous = None
-
-    if previous and changed is not None:
+    elif previous and changed is not None:
         parsed_files = parse_changed(readers, previous, changed)
         links = previous.links
     else:
@@ -139,11 +140,29 @@ def read_files(
     return Reading(replace(snapshot, instructions=instructions), layouts, with_more)
 
 
-def _cache_key(context: StoreContext, layouts: Sequence[Layout]) -> object:
+def _cache_key(context: StoreContext, layouts: Sequence[Layout]) -> CacheKey:
     """Return everything that parsing a file depends on, apart from the file itself."""
     config = context.config
     settings = (config.folder, config.globs, config.home_files, config.lifecycle.scratch_days)
     return settings, context.today, [(layout.name, layout.cache_key) for layout in layouts]
+
+
+def _unaffected_files(
+    previous: Snapshot, cache_key: CacheKey, readers: Sequence[FileReader]
+) -> dict[str, ParsedFile]:
+    """Return the parsed files that still hold under a new key, because their own layout reads as it did."""
+    *old_settings, old_layouts = previous.cache_key
+    *settings, layouts = cache_key
+    if settings != old_settings:
+        return {}
+    unchanged = {name for name, key in layouts if (name, key) in old_layouts}
+    files = {}
+    for path, file in previous.parsed_files.items():
+        if file.memories and file.memories[0].layout in unchanged:
+            reader = reader_of(readers, path)
+            if isinstance(reader, Layout) and reader.name == file.memories[0].layout:
+                files[path] = file
+    return files
 
 
 def _completed(snapshot: Snapshot, layouts: Sequence[Layout], files: Sequence[ParsedFile]) -> Snapshot:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import field, replace
 from functools import lru_cache
 from itertools import pairwise
-from threading import Lock
+from threading import Condition
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
@@ -82,7 +82,8 @@ def _size_of(passages: Sequence[Passage]) -> int:
 
 
 # The limit is in characters, since one file may be larger than a thousand others.
-@cached(LRUCache(_CACHE_CHARACTERS, getsizeof=_size_of), lock=Lock())
+# With a condition, a thread waits for a file that another is parsing, and does not parse it too.
+@cached(LRUCache(_CACHE_CHARACTERS, getsizeof=_size_of), condition=Condition())
 def passages_of(content: str) -> tuple[Passage, ...]:
     """Return the passages of a file, in order. Its header has none."""
     return tuple(read_passages(content))

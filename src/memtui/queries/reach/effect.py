@@ -6,7 +6,7 @@ Blocks are matched by the words of their sentences, so a move or a new wrapping 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import field
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from memtui.frozen import frozen
@@ -343,5 +343,6 @@ def _without_targets(text: str) -> str:
     return re.sub(r"\]\([^()]*\)", "]", text)
 
 
+@lru_cache(maxsize=8192)  # profiles share most of their sentences
 def _without_names(text: str) -> str:
     return words_of(_FILE_NAME.sub("…", _without_targets(_HUB_HOOK.sub("", text))))

@@ -35,7 +35,7 @@ class Readers:
 def readers_of(snapshot: Snapshot, memory: Memory) -> list[Readers]:
     """Group the profiles by how they get a memory or a block, those that get it best first."""
     reach = reach_of(snapshot)
-    passages = passages_of_memory(snapshot, memory)
+    passages = passages_of_memory(snapshot, memory) if _may_be_in_part(reach, memory) else ()
     missing: dict[Source, list[Passage]] = {}
     groups: dict[tuple[Reach, str], list[str]] = {}
     for profile in snapshot.profiles:
@@ -72,6 +72,14 @@ def unreachable_refs(snapshot: Snapshot) -> frozenset[str]:
     return frozenset(
         memory.ref for memory in snapshot.memories if not memory.is_archived and is_unreachable(memory)
     )
+
+
+def _may_be_in_part(reach: StoreReach, memory: Memory) -> bool:
+    """Tell whether any reader gets only a part of the memory's file. If not, it need not be parsed."""
+    if any(memory.path in routes.cut_texts for routes in reach.routes.values()):
+        return True
+    sources = {_source_of(reach, routes, memory) for routes in reach.routes.values()}
+    return any(source and not reach.is_whole(source) for source in sources)
 
 
 def _source_of(reach: StoreReach, routes: Routes, memory: Memory) -> Source | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from memtui.frozen import frozen
@@ -174,25 +175,32 @@ def split_reworded(effect: Effect) -> tuple[list[Shift], list[Shift]]:
     """Divide what is lost into the blocks that a new one resembles, and the rest."""
     if not effect.lost or not effect.gained or len(effect.lost) > _MOST_COMPARED:
         return [], list(effect.lost)
+    positions = _find_reworded(
+        tuple((shift.list_of, shift.sentence) for shift in effect.lost),
+        tuple((shift.list_of, shift.sentence) for shift in effect.gained if shift.before is Reach.NONE),
+    )
+    reworded = [shift for position, shift in enumerate(effect.lost) if position in positions]
+    gone = [shift for position, shift in enumerate(effect.lost) if position not in positions]
+    return reworded, gone
+
+
+@lru_cache(maxsize=32)  # most profiles lose and gain the same sentences
+def _find_reworded(lost: tuple[tuple[str, str], ...], new: tuple[tuple[str, str], ...]) -> frozenset[int]:
+    """Return the positions of the lost sentences that a new one resembles. Each comes after its `list_of`."""
     from rapidfuzz import fuzz, process  # imported late, so that an agent's append starts faster
 
     # A line in a list of work items can only be reworded within that list.
     new_by_list: dict[str, list[str]] = {}
-    for shift in effect.gained:
-        if shift.before is Reach.NONE:
-            new_by_list.setdefault(shift.list_of, []).append(shift.sentence)
-    reworded, gone = [], []
-    for shift in effect.lost:
-        new_sentences = new_by_list.get(shift.list_of, [])
-        match = process.extractOne(
-            shift.sentence, new_sentences, scorer=fuzz.ratio, score_cutoff=_REWORDED_SCORE
-        )
+    for list_of, sentence in new:
+        new_by_list.setdefault(list_of, []).append(sentence)
+    positions = set()
+    for position, (list_of, sentence) in enumerate(lost):
+        new_sentences = new_by_list.get(list_of, [])
+        match = process.extractOne(sentence, new_sentences, scorer=fuzz.ratio, score_cutoff=_REWORDED_SCORE)
         if match:
             del new_sentences[match[2]]
-            reworded.append(shift)
-        else:
-            gone.append(shift)
-    return reworded, gone
+            positions.add(position)
+    return frozenset(positions)
 
 
 def _describe_rules(effect: Effect) -> str:

@@ -17,6 +17,7 @@ from memtui.queries.reach.readers import readers_of
 from memtui.queries.reach.routes import reach_of
 from memtui.queries.similarity.related import Related
 from memtui.snapshot.suggestions import describe_use
+from memtui.text.caching import HUGE_CHARACTERS
 from memtui.text.display import format_token_count, shorten
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.markdown import Rendered
@@ -33,6 +34,7 @@ from memtui.ui.render.parts import (
     source_lines,
 )
 from memtui.ui.styles import joined, line, secret_mask
+from memtui.ui.widgets.text_view import SLOW
 
 _LOAD_LABELS = {Load.ALWAYS: "loads at start", Load.ON_DEMAND: "on demand", Load.NEVER: "never loads"}
 _MAX_RENDERED_LENGTH = 100_000
@@ -100,9 +102,11 @@ def reader_lines(snapshot: Snapshot, memory: Memory) -> Iterator[RenderableType]
     if not reach_of(snapshot).is_ready:
         yield Text("Working out who gets it…", "faint")
         return
+    if not memory.is_archived and len(snapshot.context.content(memory.path) or "") > HUGE_CHARACTERS:
+        yield SLOW  # what follows may parse the whole file
     for readers in readers_of(snapshot, memory):
         yield marked(REACH_GLYPHS[readers.reach], "muted", line(str(readers)))
-    if is_generated(snapshot, memory):
+    if not memory.is_archived and is_generated(snapshot, memory):
         yield marked("⚙", "warning", "A tool writes this text, and will overwrite a change to it.")
 
 
