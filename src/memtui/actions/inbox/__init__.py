@@ -1,1 +1,1 @@
-"""Planners for messages, incidents, tasks and the brief."""
+"""Planners for messages, incidents and tasks."""

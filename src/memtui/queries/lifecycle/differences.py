@@ -8,7 +8,6 @@ from typing import Self
 
 from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry
-from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.model.snapshot import Snapshot
@@ -75,14 +74,6 @@ class Difference:
     @property
     def title(self) -> str:
         return self.memory.title if self.memory else self._named.title
-
-    @property
-    def layer(self) -> Layer:
-        """The higher of its old and new layers, so that demoting a policy counts as a policy change."""
-        names = {self._named.layer}
-        if self.was:
-            names.add(self.was.layer)
-        return next((layer for layer in Layer if layer in names), Layer.SCRATCH)
 
     @property
     def before(self) -> str | None:

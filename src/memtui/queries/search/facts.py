@@ -16,6 +16,7 @@ from memtui.text.work_status import stated_status
 NUMERIC_COLUMNS = ("tokens", "changed", "opened")
 """These sort from the largest or the latest, unless the person turns them round."""
 COLUMNS = ("title", "type", "author", "status", *NUMERIC_COLUMNS)
+"""Each is the name of a method of `Facts`."""
 
 
 @frozen
