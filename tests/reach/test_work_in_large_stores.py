@@ -160,3 +160,18 @@ def test_profiles_that_lose_the_same_sentence_look_for_its_new_wording_once(empt
 
     assert results == [(list(effect.lost), [])] * 3
     assert calls["_find_reworded"] == 1
+
+
+def test_the_list_of_changes_can_be_paused_for_each_profile(empty):
+    for path in ("CLAUDE.md", "AGENTS.md"):
+        empty.write(path, "Never open the kiln while it is hot.\n")
+    curator = Curator(empty.root)
+    changes = curator.last_look.changes(curator.snapshot)
+    curator.keep_changes(changes, [row.key for row in changes.rows])
+    empty.write("AGENTS.md", "Glaze comes from Stoke.\n")
+    snapshot = curator.refresh()
+    pauses = []
+    changes = curator.last_look.changes(snapshot, pause=lambda: pauses.append(None))
+
+    assert any(row.lost for row in changes.rows)
+    assert len(pauses) > len(snapshot.profiles) + 2

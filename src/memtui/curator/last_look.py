@@ -4,7 +4,7 @@ It may be used on any thread. The first look starts a week back, so that it has 
 """
 
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -45,9 +45,11 @@ class LastLook:
 
     # What is new
 
-    def changes(self, snapshot: Snapshot, since: str = "") -> Changes:
+    def changes(
+        self, snapshot: Snapshot, since: str = "", pause: Callable[[], None] = lambda: None
+    ) -> Changes:
         """List what is new since the last look, or since a typed date, time ago or git ref."""
-        return find_changes(snapshot, self.earlier(snapshot, since))
+        return find_changes(snapshot, self.earlier(snapshot, since), pause)
 
     def earlier(self, snapshot: Snapshot, since: str = "", unless_taken: timedelta | None = None) -> Earlier:
         """Return the state to compare with. A person's first call takes the baseline.

@@ -1,6 +1,6 @@
 """Compare a store with what it was, and list the changes. Every list of changes comes from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from memtui.layouts.registry import layouts_of
@@ -23,10 +23,15 @@ _MOST_COMPARED = 250_000
 """With more pairs of removed and added files than this, a file that was renamed and edited is two rows."""
 
 
-def find_changes(snapshot: Snapshot, earlier: Earlier) -> Changes:
-    """List all that is new. The rows have no authors yet, since `with_authors` must ask git."""
+def find_changes(snapshot: Snapshot, earlier: Earlier, pause: Callable[[], None] = lambda: None) -> Changes:
+    """List all that is new. The rows have no authors yet, since `with_authors` must ask git.
+
+    `pause` is called between the steps, and may block to let other work go first.
+    """
+    pause()
     changes = changed_texts(snapshot, earlier)
-    effects = effect_between(changes.before, snapshot, earlier.texts) if earlier.texts else []
+    effects = effect_between(changes.before, snapshot, earlier.texts, pause=pause) if earlier.texts else []
+    pause()
     rules = lost_rules(changes.before, snapshot, effects)
     rows = _with_returned_text(snapshot, _with_lost_rules(changes, rules))
     rows = in_order([row for row in rows if row.key not in earlier.kept])

@@ -26,6 +26,7 @@ from memtui.queries.reach.contents import (
     words_to_look_for,
 )
 from memtui.queries.reach.routes import Routes, Source, StoreReach, reach_of
+from memtui.text.caching import cached_by_text
 from memtui.text.mentions import mentions_in
 from memtui.text.passages import Passage, Sentence, without_markup, words_of
 from memtui.text.regex import Regex
@@ -88,15 +89,20 @@ class Effect:
 
 
 def effect_between(
-    before: Snapshot, after: Snapshot, changed_paths: Collection[str], also_for: Sequence[Profile] = ()
+    before: Snapshot,
+    after: Snapshot,
+    changed_paths: Collection[str],
+    also_for: Sequence[Profile] = (),
+    pause: Callable[[], None] = lambda: None,
 ) -> list[Effect]:
     """Return the effect on each profile that changes, the heaviest first.
 
     `also_for` may add readers that the store does not list, such as a client started in a subfolder.
+    `pause` is called between the steps, and may block to let other work go first.
     """
     if not changed_paths and before.profiles == after.profiles:
         return []
-    comparison = _Comparison(reach_of(before), reach_of(after), changed_paths)
+    comparison = _Comparison(reach_of(before), reach_of(after), changed_paths, pause)
     profiles = {profile.name: profile for profile in (*before.profiles, *after.profiles)}
     unlisted = {profile.label: profile for profile in also_for if profile.label not in profiles}
     effects = []
@@ -169,8 +175,11 @@ class _Difference:
 class _Comparison:
     """It reads only the sources that differ, and reads them once for all the profiles that share them."""
 
-    def __init__(self, before: StoreReach, after: StoreReach, changed_paths: Collection[str]) -> None:
+    def __init__(
+        self, before: StoreReach, after: StoreReach, changed_paths: Collection[str], pause: Callable[[], None]
+    ) -> None:
         self.before, self.after = before, after
+        self._pause = pause
         paths = map(after.snapshot.own_name, changed_paths)
         self._changed_paths = [path for path in paths if not self._has_only_new_links(path)]
         self._differences: dict[tuple[tuple[Source, ...], tuple[Source, ...]], _Difference] = {}
@@ -185,6 +194,7 @@ class _Comparison:
         return True
 
     def shifts(self, old_routes: Routes, new_routes: Routes) -> _Shifts:
+        self._pause()
         paths = self._paths_that_differ(old_routes, new_routes)
         old = tuple(source for path in paths for source in self.before.sources_of(old_routes, path))
         new = tuple(source for path in paths for source in self.after.sources_of(new_routes, path))
@@ -197,6 +207,7 @@ class _Comparison:
 
         holders = frozenset(self._sources_with_copies(difference, new_routes, set(paths)))
         if holders not in difference.results:
+            self._pause()
             difference.results[holders] = self._find_shifts(difference, holders)
         return difference.results[holders]
 
@@ -219,6 +230,7 @@ class _Comparison:
         for path in {*routes.at_start_by_path, *routes.scoped, *linked} - skipped:
             for source in self.after.sources_of(routes, path):
                 if source not in difference.copies:
+                    self._pause()
                     difference.copies[source] = self._copies_in(source, difference.words)
                 if difference.copies[source]:
                     yield source
@@ -226,7 +238,7 @@ class _Comparison:
     def _copies_in(self, source: Source, words_by_key: Mapping[str, frozenset[bytes]]) -> frozenset[str]:
         words = words_in_file(source.text)
         candidates = [key for key, needed in words_by_key.items() if needed <= words]
-        text = words_of(source.text.replace("\n>", "\n")) if candidates else ""
+        text = _running_words(source.text) if candidates else ""
         if not any(key in text for key in candidates):
             return frozenset()
         return frozenset(words_by_key.keys() & keys_in(passages_in(self.after, source)))
@@ -337,6 +349,12 @@ def _shifts_of_passage(
 
 def _best(ways: Collection[_Way]) -> _Way:
     return max(ways, key=lambda way: (way[0].rank, way[1]), default=(Reach.NONE, ""))
+
+
+@cached_by_text(maxsize=64)
+def _running_words(content: str) -> str:
+    """Return a file's words as one line, in which the key of any of its sentences can be found."""
+    return words_of(content.replace("\n>", "\n"))
 
 
 def _without_targets(text: str) -> str:

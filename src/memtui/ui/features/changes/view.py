@@ -173,7 +173,7 @@ class ChangesView(DiffListing[ChangeRow]):
             await self.backend.chores.until_quiet()
         snapshot, period, hidden = self.snapshot, self.filter.period, set(self._hidden)
         last_look = await self.backend.run(lambda curator: curator.last_look)
-        news = await in_background(lambda: last_look.changes(snapshot))
+        news = await in_background(lambda: last_look.changes(snapshot, pause=self._give_way))
         if not self.filter.period:
             self._hidden -= hidden  # the baseline had them when this search began
         self.news = self._taking_over(self.news, news)
@@ -186,6 +186,11 @@ class ChangesView(DiffListing[ChangeRow]):
                 self._period_error = str(error) if period == self.filter.period else ""
         self._show_found()
         self._author_finder.request()
+
+    def _give_way(self) -> None:
+        """Let keys and previews go first, unless the person is looking at this list."""
+        if not self.display:
+            self.backend.chores.give_way()
 
     def _taking_over(self, old: Changes | None, new: Changes) -> Changes | None:
         """Let a new list keep the authors and the order of the old one, so that no row jumps."""
