@@ -13,8 +13,11 @@ from memtui.model.reach import Reach
 from memtui.queries.budget.fit import FitPlan
 from memtui.queries.reach.effect import effect_between
 from memtui.queries.reach.readers import best_reach
+from memtui.queries.reach.routes import reach_of
 from memtui.queries.reach.wording import split_reworded
 from memtui.text import caching
+from memtui.ui.render.memory import reader_lines
+from memtui.ui.widgets.text_view import SLOW
 from support.calls import counting_calls
 
 MEMORY = ".claude/memory"
@@ -175,3 +178,14 @@ def test_the_list_of_changes_can_be_paused_for_each_profile(empty):
 
     assert any(row.lost for row in changes.rows)
     assert len(pauses) > len(snapshot.profiles) + 2
+
+
+def test_a_preview_leaves_the_parsing_of_a_huge_file_to_a_thread(empty):
+    empty.write("CLAUDE.md", "<!-- kilns -->\n\n" + "It cracked. " * (caching.HUGE_CHARACTERS // 10))
+    snapshot = Curator(empty.root).snapshot
+    assert reach_of(snapshot).routes
+    lines = reader_lines(snapshot, snapshot.by_path["CLAUDE.md"][0])
+    with counting_calls() as calls:
+        assert next(lines) is SLOW
+
+    assert calls["passages_of_memory"] == 0
