@@ -16,6 +16,7 @@ from memtui.ui.features.layers import preview
 from memtui.ui.features.layers.rows import memory_of
 from memtui.ui.features.layers.view import LayersView
 from memtui.ui.screen import MainScreen
+from memtui.ui.widgets.line_view import LineView
 from support.effort import THOROUGH
 
 _TIMEOUT = 30
@@ -166,6 +167,10 @@ class Driver:
     @property
     def rows(self):
         async def draw():
+            shown = self.app.screen._compositor.visible_widgets
+            if any(isinstance(widget, LineView) and not widget._knows_size for widget in shown):
+                self.app.screen._compositor.render_strips()  # its first frame is blank, and was skipped
+                await until_idle(self._pilot)
             return [strip.text for strip in self.app.screen._compositor.render_strips()]
 
         return self._runner.run(draw())

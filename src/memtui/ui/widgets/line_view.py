@@ -6,9 +6,12 @@ from rich.style import Style
 from rich.text import Text
 from textual.cache import LRUCache
 from textual.content import Content
+from textual.events import Resize
 from textual.geometry import Region, Size
+from textual.screen import Screen
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
+from textual.widget import Widget
 
 from memtui.text.display import visible_line
 from memtui.ui.styles import console_for, secret_mask
@@ -60,8 +63,17 @@ class LineView(ScrollView, can_focus=True, inherit_bindings=False):
             self._knows_size = True
             self.refresh()
 
+    def _resend_sizes(self) -> None:
+        """Textual sends no first Resize if a size is read between a mount and the next layout."""
+        if self._knows_size:
+            return
+        for widget in self.ancestors_with_self:
+            if isinstance(widget, Widget) and not isinstance(widget, Screen):
+                widget.post_message(Resize(widget.outer_size, widget.virtual_size, widget.container_size))
+
     def render_lines(self, crop: Region) -> list[Strip]:
         if not self._knows_size:  # it will be drawn again in a moment, with its columns or its wrapping
+            self.call_later(self._resend_sizes)
             return [Strip.blank(crop.width, self.rich_style)] * crop.height
         # Textual works these out anew at each use, which would be for each line.
         self._line_width = self.size.width
