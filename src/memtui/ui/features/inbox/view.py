@@ -119,7 +119,7 @@ class InboxView(View):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = event.widget
-        if isinstance(pane, Pane) and pane.has_focus and pane is not self.rows:
+        if isinstance(pane, Pane) and pane is self.screen.focused and pane is not self.rows:
             self.open_pane(pane)
 
     def reveal(self, item: Thread | WorkItem) -> None:

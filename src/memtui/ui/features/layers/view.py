@@ -362,5 +362,6 @@ class LayersView(View):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         pane = event.widget
-        if isinstance(pane, RowList) and pane.has_focus and pane not in (self._results, self._open_pane):
+        is_focused = pane is self.screen.focused  # `has_focus` lags, and a later key may have moved on
+        if isinstance(pane, RowList) and is_focused and pane not in (self._results, self._open_pane):
             self.open_pane(pane)
