@@ -26,7 +26,7 @@ SCREENS = {
     "budget-small": (SMALL, "6"),
     "agents-view": (SMALL, "6 t tab G"),
     "fit": (SMALL, "F j"),
-    "audit": (LARGE, "7 j j j j"),
+    "audit": (LARGE, "7 j j j j j"),
     "history": (LARGE, f"{_TO_JITTER} d"),
     "supersede": (SMALL, f"{_TO_JITTER} s"),
     "editor": (SMALL, f"{_TO_JITTER} e"),

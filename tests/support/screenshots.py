@@ -20,7 +20,7 @@ SHOTS = {
     "history": ("dark", 28, "slash j i t t e r enter d"),
     "inbox": ("dark", 26, "3"),
     "health": ("dark", 28, "5 j j j"),
-    "audit": ("dark", 22, "7 j j j j"),
+    "audit": ("dark", 22, "7 j j j j j"),
     **{f"theme-{name}": (name, 26, "2") for name in ("light", "high-contrast", "colour-blind-safe")},
 }
 
