@@ -31,6 +31,11 @@ def test_it_is_masked_until_asked_for(native, launch):
     assert copies(native) == []
 
 
+def test_masking_it_again_reaches_the_tabs_that_are_hidden(native, launch):
+    native.note("scratch/db", "Database", f"Use {URL}")
+    launch(native).press(":reveal").sees(PASSWORD).press("7", ":reveal", "1").lacks(PASSWORD)
+
+
 def test_no_copy_is_left_and_the_log_verifies(native):
     native.note("decisions/db", "Database", f"Use {URL}", description=URL)
     native.note("policies/calm", "Keep calm")

@@ -171,6 +171,8 @@ class LayersView(View):
     def opened(self) -> None:
         if self._needs_rebuild:
             self.rebuild()
+        else:
+            self.show_detail()  # the theme, or whether secrets are masked, may have changed meanwhile
         self.call_after_refresh(self.start.check)
 
     def show_evidence(self) -> None:
