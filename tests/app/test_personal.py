@@ -85,6 +85,13 @@ def test_a_key_is_rebound_in_the_app_at_once_and_for_good(squad, launch):
     launch(squad).press("2", "ctrl+y").sees("Nothing is waiting")
 
 
+def test_hints_name_the_keys_that_the_person_has_chosen(native, launch):
+    native.note("scratch/kiln", "Cool the kiln", "It takes two hours.")
+    write_setting("keys.yaml", "back: f2\nbase: b\n")
+    app = launch(native, (160, 30)).press("d").sees("b compares the others", "f2 back")
+    app.press("f2", ":tidy", "a").sees("f2 goes back").lacks("esc")
+
+
 @pytest.mark.parametrize("key", ["`", "(", "é", "f2", "comma", "#", "shift+q"])
 def test_a_key_is_kept_as_it_was_chosen(empty, key):
     shown = {"comma": ",", "shift+q": "Q"}.get(key, key)

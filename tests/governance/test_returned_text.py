@@ -307,6 +307,17 @@ def test_opposite_verdicts_are_settled_either_way(squad, tmp_path):
     assert squad.read(DECISIONS) == LEDGER
 
 
+def test_the_health_tab_shows_opposite_verdicts_on_an_edit(native, tmp_path, launch):
+    native.note("scratch/kiln", "Cool the kiln", BODY)
+    native.do("propose", "kiln", "--text", f"# Cool the kiln\n\n{BODY} Set a timer.\n", agent="wren")
+    proposal_id = native.ask("queue")[0]["id"]
+    other = type(native).copy_of(native.root, tmp_path / "other")
+    other.do("reject", proposal_id, "--reason", "It has one")
+    native.do("approve", proposal_id)
+    shutil.copytree(other.root / ".memtui/audit", native.root / ".memtui/audit", dirs_exist_ok=True)
+    launch(native, (160, 30)).press("5").sees("e: Edit it, to take the approved change out")
+
+
 def test_the_health_tab_retires_it_with_one_key(rules, launch):
     rules.write("CLAUDE.md", RULES)
     app = launch(rules).press("5").sees("Reviews that were undone").sees("Retire it again")

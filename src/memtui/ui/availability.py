@@ -6,18 +6,20 @@ from memtui.model.memory import Memory
 from memtui.queries.lifecycle.availability import why_not_in_use
 from memtui.text.display import counted
 from memtui.ui.action import Action, AppScreen, Target
+from memtui.ui.key_hints import key_for
 
 
 def why_unavailable(action: Action, screen: AppScreen) -> str:
     """Check the selection, then the action's own condition."""
     hidden = screen.view.hidden_selection
     if hidden and action.target is not Target.NO_ROW:
-        return f"{counted(hidden, 'selected row is', 'selected rows are')} not in this list; esc unselects"
+        rows_are = counted(hidden, "selected row is", "selected rows are")
+        return f"{rows_are} not in this list; {key_for('back')} unselects"
     selected = len(screen.view.rows.marked)
     is_one_text = len(screen.view.memories) == selected and len(screen.view.joined_refs) == 1
     takes_one = action.target is Target.ONE_ROW or (action.target is Target.ONE_TEXT and not is_one_text)
     if selected > 1 and takes_one:
-        return f"it takes one row, and {selected} are selected; esc unselects"
+        return f"it takes one row, and {selected} are selected; {key_for('back')} unselects"
     return action.why_not(screen)
 
 

@@ -9,6 +9,7 @@ from memtui.text.display import counted, shorten
 from memtui.ui.action import AppScreen, actions_in_view
 from memtui.ui.availability import why_unavailable
 from memtui.ui.features.budget.meter import meter_profile
+from memtui.ui.key_hints import key_for
 from memtui.ui.late import are_late_modules_imported
 from memtui.ui.render.meter import meter
 from memtui.ui.styles import line
@@ -100,19 +101,19 @@ def _key_hints(screen: AppScreen, width: int) -> list[Part]:
     """Lay out as many key hints as fit. The hint for the menu is always the last."""
     if screen.view.is_typing:
         return [
-            hint("enter", "to the matches", "open"),
+            hint(key_for("open"), "to the matches", "open"),
             hint("↑↓", "move"),
-            hint("esc", "end search", "back"),
+            hint(key_for("back"), "end search", "back"),
         ]
     parts = []
     if screen.view is not screen.tab:
-        parts.append(hint("esc", "back", "back"))
+        parts.append(hint(key_for("back"), "back", "back"))
     for action in actions_in_view(screen):
         if action.footer and action.keys:
             # To ask would import the action, so no hint is dimmed in the first moment.
             is_available = not are_late_modules_imported() or not why_unavailable(action, screen)
             parts.append(hint(action.main_key, action.footer, action.name, is_available))
-    help_hint = hint(screen.actions["help"].hint, "more", "help")
+    help_hint = hint(key_for("help"), "more", "help")
     while parts and _width([*parts, help_hint]) > width:
         parts.pop()
     return [*parts, help_hint]

@@ -22,7 +22,7 @@ _SOURCE_LINES_SHOWN = 31
 _MEMBERS_SHOWN = 50
 _MAX_TITLE = 200
 _MANUAL_FIXES = {
-    "conflicting-reviews": ("e", "Edit it, to take the approved change out"),
+    "conflicting-reviews": ("edit", "Edit it, to take the approved change out"),
     "doubted": ("supersede", "Supersede it with what is true"),
     "marked-obsolete": ("archive", "Archive it, and drop its index line"),
     "review-due": ("confirm", "Confirm that it is still true"),
@@ -60,7 +60,7 @@ def key_lines(findings: Sequence[Finding]) -> Iterator[RenderableType]:
     if len(findings) > 1:
         yield _key_line("open", "List them one by one")
     if RULES[first.rule].is_about_review:
-        yield marked("r:", "key", "Keep it in use, with a reason")
+        yield _key_line("dismiss", "Keep it in use, with a reason")
     elif RULES[first.rule].is_dismissible:
         yield _key_line("dismiss", "Dismiss, until the text changes")
 

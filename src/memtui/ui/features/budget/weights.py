@@ -90,7 +90,7 @@ class WeightsView(SubView[Weight | Cut]):
         return memory_columns(lambda: self.facts, _memory_of, _tokens_of)
 
     def build_rows(self) -> Sequence[Weight | Cut | Group]:
-        self.rows.empty_text = "It loads nothing. Esc goes back."
+        self.rows.empty_text = f"It loads nothing. {key_for('back')} goes back."
         if self._profile:
             self._profile = profile_from(self.snapshot, self._profile.name, self._profile.start_folder)
         profile = self._profile
@@ -101,7 +101,7 @@ class WeightsView(SubView[Weight | Cut]):
         wanted = {memory.ref for memory in self.filter.select(self.facts, self._all_memories)}
         is_filtered = self.filter != Filter()
         if is_filtered:
-            self.rows.empty_text = "Nothing here matches the filter. Esc clears it."
+            self.rows.empty_text = f"Nothing here matches the filter. {key_for('back')} clears it."
         ending = f"only {self.filter}" if is_filtered else describe_tokens([profile.tokens])
         self.rows.set_title(f"{profile.label} · {ending}")
         rows: list[Weight | Cut | Group] = []

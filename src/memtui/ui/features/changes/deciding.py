@@ -12,6 +12,7 @@ from memtui.text.display import counted, quoted
 from memtui.ui.action import AppScreen
 from memtui.ui.features.changes.marks import offer_to_mark
 from memtui.ui.features.changes.view import ChangesView, Kept
+from memtui.ui.key_hints import key_for
 
 
 async def _chosen(view: ChangesView) -> tuple[Changes, list[ChangeRow]]:
@@ -49,7 +50,7 @@ async def keep(screen: AppScreen) -> None:
         screen.tell("Kept. The change to a policy or a decision still waits in the queue, for its approval.")
     else:
         what = quoted(rows[0].title, 40) if len(rows) == 1 else counted(len(rows), "change")
-        screen.tell(f"Kept {what}. {screen.actions['undo'].hint} undoes it.")
+        screen.tell(f"Kept {what}. {key_for('undo')} undoes it.")
     await offer_to_mark(screen)
 
 

@@ -14,6 +14,7 @@ from memtui.ui.action import AppScreen
 from memtui.ui.features.budget.meter import meter_profile
 from memtui.ui.features.drafting.asking import agreed_job, choose_drafter, run_job
 from memtui.ui.features.drafting.waiting import start_waiting
+from memtui.ui.key_hints import key_for
 
 
 async def ask_for_review(screen: AppScreen) -> None:
@@ -28,7 +29,7 @@ async def ask_for_review(screen: AppScreen) -> None:
 
 async def _wait_for_review(screen: AppScreen, job: DraftJob) -> None:
     try:
-        with screen.working(f"esc stops {job.drafter.name}'s review"):
+        with screen.working(f"{key_for('back')} stops {job.drafter.name}'s review"):
             drafted = await run_job(job)
     except MemtuiError as error:
         _report(screen, f"No review: {error}")

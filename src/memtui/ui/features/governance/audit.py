@@ -19,6 +19,7 @@ from memtui.ui.dialogs.dialog import TextDialog
 from memtui.ui.features.changes.deciding import take_back_keep
 from memtui.ui.filtering import FilterOption, field_options
 from memtui.ui.forms import REASON
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.audit import entry_page, entry_row
 from memtui.ui.render.parts import Divider, source_lines
 from memtui.ui.terminal import with_terminal
@@ -63,7 +64,7 @@ class AuditView(Listing[AuditEntry]):
         filter_text = self.filter.describe()
         if filter_text:
             self.rows.set_title(f"Audit · {len(entries):,} · only {filter_text}")
-            self.rows.empty_text = "No entry matches. Esc clears the filter."
+            self.rows.empty_text = f"No entry matches. {key_for('back')} clears the filter."
         else:
             self.rows.set_title(f"Audit · {len(entries):,}")
             self.rows.empty_text = (

@@ -255,10 +255,10 @@ class HealthView(Listing[FindingRow]):
             self.rows.empty_text = ""
         elif self.filter.rule:
             self.rows.set_title(f"{counted(count, 'finding')} · only {self.filter.rule}")
-            self.rows.empty_text = "None of this kind is left. Esc shows the others."
+            self.rows.empty_text = f"None of this kind is left. {key_for('back')} shows the others."
         elif self.filter.dismissed:
             self.rows.set_title(counted(count, "dismissed finding"))
-            self.rows.empty_text = "Nothing has been dismissed. Esc goes back."
+            self.rows.empty_text = f"Nothing has been dismissed. {key_for('back')} goes back."
         elif self.filter.all_rules:
             self.rows.set_title(f"{counted(count, 'finding')}, all rules")
             self.rows.empty_text = "All is well: no rule has a finding."

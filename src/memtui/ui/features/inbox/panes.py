@@ -13,6 +13,7 @@ from memtui.queries.inbox.messages import InboxFilter, Thread, threads
 from memtui.queries.inbox.tasks import list_tasks
 from memtui.queries.inbox.trend import trend_of
 from memtui.ui.backend import Loaded
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.inbox import incident_page, incident_row, task_page, thread_page, thread_row
 from memtui.ui.render.task_row import task_row
 from memtui.ui.render.trend import trend_remark
@@ -102,7 +103,7 @@ class MessagesPane(Pane[Thread]):
             return self._with_trends(all_threads)
         matching = threads(self.loaded.rows, self.filter)
         self.set_title_parts("Messages", f"{self.filter}: {len(matching):,}")
-        self.empty_text = "No message matches. Esc clears the filter."
+        self.empty_text = f"No message matches. {key_for('back')} clears the filter."
         return self._with_trends(matching)
 
     def _counts(self) -> list[str]:
@@ -154,7 +155,7 @@ class IncidentsPane(Pane[Incident]):
         without_rule = [incident for incident in incidents if not self._rules[incident.path].is_in_force]
         if self.hides_those_with_rule:
             self.set_title_parts("Incidents", f"without a rule: {len(without_rule):,}")
-            self.empty_text = "Every incident has its rule in force. Esc clears the filter."
+            self.empty_text = f"Every incident has its rule in force. {key_for('back')} clears the filter."
             return without_rule
         open_count = sum(incident.is_open for incident in incidents)
         if without_rule:

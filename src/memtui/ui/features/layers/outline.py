@@ -78,9 +78,8 @@ class OutlineView(SubView[OutlineRow]):
     def build_rows(self) -> Sequence[OutlineRow]:
         self._follow_holder()
         if not self._top:
-            self.rows.empty_text = (
-                f"This memory is no longer here. Esc goes back, and {key_for('undo')} undoes."
-            )
+            back, undo = key_for("back"), key_for("undo")
+            self.rows.empty_text = f"This memory is no longer here. {back} goes back, and {undo} undoes."
             return []
         if not reach_of(self.snapshot).is_ready:
             self._reach_loader.request()

@@ -77,7 +77,9 @@ class PairsView(SubView[Side]):
 
     def build_rows(self) -> list[Side]:
         if self._compared is self.snapshot:
-            self.rows.empty_text = f"No two memories are {MIN_PAIR_PERCENT}% alike. Esc goes back."
+            self.rows.empty_text = (
+                f"No two memories are {MIN_PAIR_PERCENT}% alike. {key_for('back')} goes back."
+            )
         else:
             self.rows.empty_text = "Comparing the memories…"
             self._loader.request()

@@ -31,6 +31,7 @@ from memtui.ui.features.layers.rows import (
 from memtui.ui.features.layers.start import StartPane
 from memtui.ui.features.layers.table import listed, memory_filter_options
 from memtui.ui.filtering import FilterOption
+from memtui.ui.key_hints import key_for
 from memtui.ui.late import LateModule
 from memtui.ui.render.memory_row import LOAD_GLYPHS, ROUGH_AGE_MARK
 from memtui.ui.styles import line
@@ -156,7 +157,8 @@ class LayersView(View):
 
     def _filter_parts(self, _width: int) -> list[Part]:
         chosen = line(str(self.filter), "key")
-        return [(Text.assemble((" only ", "muted"), chosen, ("  esc clears", "muted")), "back")]
+        way_out = f"  {key_for('back')} clears"
+        return [(Text.assemble((" only ", "muted"), chosen, (way_out, "muted")), "back")]
 
     # Filling the panes
 

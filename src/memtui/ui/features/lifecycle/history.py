@@ -11,6 +11,7 @@ from memtui.queries.lifecycle.versions import Version, chain_of, history_of
 from memtui.text.display import shorten
 from memtui.ui.action import AppScreen
 from memtui.ui.backend import Backend, Coalescer, Loaded
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.parts import labelled, source_lines
 from memtui.ui.styles import block, joined, line
@@ -147,7 +148,7 @@ class HistoryView(SubView[Version]):
                 older.text or "", newer.text or "", self.is_side_by_side, self.is_unfolded, older.is_policy
             )
         else:
-            yield Text("This is the first version. Press space to compare the others with it.", "muted")
+            yield Text(f"This is the first version. {key_for('base')} compares the others with it.", "muted")
             yield from source_lines(current.text)
 
 

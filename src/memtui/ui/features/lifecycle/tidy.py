@@ -16,6 +16,7 @@ from memtui.ui.backend import Backend, Loaded
 from memtui.ui.dialogs.review import Values
 from memtui.ui.features.changes.marks import choose_workstream
 from memtui.ui.forms import move_fields, move_options
+from memtui.ui.key_hints import key_for
 from memtui.ui.render.memory import memory_page
 from memtui.ui.render.parts import marked
 from memtui.ui.styles import line
@@ -57,7 +58,6 @@ class TidyView(SubView[TidyItem]):
 
     def __init__(self, backend: Backend, loaded: Loaded) -> None:
         super().__init__(backend, loaded)
-        self.rows.empty_text = "Nothing has expired or is due for review. Esc goes back."
         self._choices: dict[tuple[str, str], TidyAction] = {}
 
     @property
@@ -106,6 +106,7 @@ class TidyView(SubView[TidyItem]):
         return Text.assemble(" ", line(shorten(item.memory.title, 200))), Text(label, style)
 
     def build_rows(self) -> Sequence[TidyItem | Group]:
+        self.rows.empty_text = f"Nothing has expired or is due for review. {key_for('back')} goes back."
         return with_headings(self.find_items(), lambda item: item.reason, show_counts=True)
 
     def show_detail(self) -> None:
@@ -169,7 +170,7 @@ async def apply_choices(screen: AppScreen) -> None:
     intent = view.intent()
     plan = await screen.backend.run(lambda curator: curator.plan(intent))
     if plan.is_empty:
-        screen.tell("Nothing would change. Choose an action for a row first, or press Esc to go back.")
+        screen.tell(f"Nothing would change. Choose an action for a row first; {key_for('back')} goes back.")
         return
 
     def build(values: Values) -> Tidy | Close:
