@@ -9,7 +9,7 @@ from memtui.ui import features
 from memtui.ui.action_table import ACTIONS
 from memtui.ui.late import import_late_modules
 from memtui.ui.view import View
-from memtui.ui.view_names import EVERYWHERE, INCIDENTS, RETURNED, START, TASKS
+from memtui.ui.view_names import EVERYWHERE, INCIDENTS, RETURNED, START, TASKS, UNDONE
 
 
 def test_every_features_actions_are_in_the_table_once():
@@ -35,7 +35,7 @@ def labels_below(view_type):
 def test_every_view_name_has_a_view():
     import_late_modules()
     labels = set(labels_below(View))
-    assert sorted([*labels, START, INCIDENTS, TASKS, RETURNED]) == sorted(EVERYWHERE)
+    assert sorted([*labels, START, INCIDENTS, TASKS, RETURNED, UNDONE]) == sorted(EVERYWHERE)
 
 
 def test_the_first_frame_imports_no_view_and_no_layout():

@@ -318,11 +318,23 @@ def test_the_health_tab_shows_opposite_verdicts_on_an_edit(native, tmp_path, lau
     launch(native, (160, 30)).press("5").sees("e: Edit it, to take the approved change out")
 
 
-def test_the_health_tab_retires_it_with_one_key(rules, launch):
+@pytest.mark.parametrize("tab", ["4", "5"])
+def test_the_same_keys_retire_it_and_keep_it_in_changes_and_in_health(rules, launch, tab):
     rules.write("CLAUDE.md", RULES)
-    app = launch(rules).press("5").sees("Reviews that were undone").sees("Retire it again")
-    app.press("a")
+    app = launch(rules).press(tab).sees("a keep", "retire again").press("r")
     assert RULE not in rules.read("CLAUDE.md")
+    app.press("z", "enter", "a")
+    if tab == "5":
+        app.sees("Reason").press("enter")
+    assert RULE in rules.read("CLAUDE.md")
+    assert found(rules) == []
+
+
+def test_dismissing_all_findings_does_not_keep_it(rules, launch):
+    rules.write("CLAUDE.md", RULES + "\nSee [the guide](gone.md).\n")
+    app = launch(rules).press("5").sees("Reviews that were undone", "r: Retire it again", "broken-link")
+    app.press("A", "r").type("Known\n").sees("Dismiss broken-link", "1 finding")
+    assert len(found(rules)) == 1
 
 
 def test_text_that_a_merge_splices_onto_a_reviewed_entry_goes_alone(squad):

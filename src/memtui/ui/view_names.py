@@ -10,10 +10,13 @@ RETURNED = "Returned text"
 CHANGES_VIEWS = (CHANGES, RETURNED)
 """The Changes tab has another name on a row of retired text that is back."""
 HEALTH = "Health"
+UNDONE = "Undone review"
+HEALTH_VIEWS = (HEALTH, UNDONE)
+"""The Health tab has another name on such a row too, since the keys decide on the text there."""
 BUDGET = "Budget"
 AUDIT = "Audit"
 TASKS = "Tasks"
-TABS = (START, LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, *CHANGES_VIEWS, HEALTH, BUDGET, AUDIT)
+TABS = (START, LAYERS, QUEUE, INBOX, INCIDENTS, TASKS, *CHANGES_VIEWS, *HEALTH_VIEWS, BUDGET, AUDIT)
 """The tabs. Layers has a name for its first pane too, and Inbox one for each of its three."""
 
 HISTORY = "History"

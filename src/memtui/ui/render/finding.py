@@ -1,4 +1,4 @@
-"""Render a finding, or a group of findings, as a row and as a page."""
+"""Render a finding, or a group of findings, as the parts of a page."""
 
 from collections.abc import Iterator, Sequence
 
@@ -50,18 +50,20 @@ def place_line(finding: Finding) -> RenderableType:
 def key_lines(findings: Sequence[Finding]) -> Iterator[RenderableType]:
     """Yield what the keys will do to one finding, or to a group."""
     first = findings[0]
+    rule = RULES[first.rule]
+    fix_action = "retire" if rule.is_about_review else "fix"
     fixable = [finding for finding in findings if finding.is_fixable]
     if fixable and len(findings) > 1:
-        yield _key_line("fix", f"Fix {len(fixable):,}: {fix_label_of(fixable[0])}")
+        yield _key_line(fix_action, f"Fix {len(fixable):,}: {fix_label_of(fixable[0])}")
     elif fixable:
-        yield _key_line("fix", fix_label_of(first))
+        yield _key_line(fix_action, fix_label_of(first))
     elif len(findings) == 1:
         yield _key_line(*_manual_fix(first))
     if len(findings) > 1:
         yield _key_line("open", "List them one by one")
-    if RULES[first.rule].is_about_review:
-        yield _key_line("dismiss", "Keep it in use, with a reason")
-    elif RULES[first.rule].is_dismissible:
+    if rule.is_about_review:
+        yield _key_line("keep-in-use", "Keep it in use")
+    elif rule.is_dismissible:
         yield _key_line("dismiss", "Dismiss, until the text changes")
 
 

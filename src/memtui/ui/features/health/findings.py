@@ -43,7 +43,7 @@ from memtui.ui.render.parts import SEVERITY_MARKS, Divider, labelled, marked
 from memtui.ui.render.plan import plan_page
 from memtui.ui.styles import line
 from memtui.ui.view import Listing, with_headings
-from memtui.ui.view_names import HEALTH
+from memtui.ui.view_names import HEALTH, UNDONE
 from memtui.ui.widgets.row_list import Group
 
 _BACKGROUND_CHECK_LIMIT = 2000
@@ -75,6 +75,10 @@ def _group_key(finding: Finding) -> str:
     return f"{finding.rule}: {finding.cause}"
 
 
+def _is_undone_review(row: FindingRow) -> bool:
+    return RULES[row.worst.rule].is_about_review
+
+
 class HealthView(Listing[FindingRow]):
     label = HEALTH
     legend = "✗ error  ⚠ warning  · note  ×3 three findings with one cause"
@@ -88,6 +92,8 @@ class HealthView(Listing[FindingRow]):
         self._checked_filter: _Filter | None = None
         """The filter that `_found` comes from. It is None until the first check ends."""
         self._open_groups: set[str] = set()
+        self._undone_keys: set[str] = set()
+        """The keys of the rows that say that a review was undone."""
         self._previewed: Finding | None = None
         self._preview: Plan | str = ""
         """The plan for fixing `_previewed`, or the error that planning gave."""
@@ -95,6 +101,11 @@ class HealthView(Listing[FindingRow]):
         self._check_timer: Timer | None = None
         self._checker = Coalescer(self, self._run_rules)
         self._planner = Coalescer(self, self._plan_fix)
+
+    @property
+    def context(self) -> str:
+        keys = self.rows.chosen_keys
+        return UNDONE if keys and keys <= self._undone_keys else HEALTH
 
     @property
     def badge(self) -> str:
@@ -114,9 +125,14 @@ class HealthView(Listing[FindingRow]):
         return row.worst if row and not row.is_group else None
 
     @property
+    def _chosen_rows(self) -> list[FindingRow]:
+        """The rows that a key acts on. An undone review is left out if other findings are selected too."""
+        others = [row for row in self.rows.chosen if not _is_undone_review(row)]
+        return others or self.rows.chosen
+
+    @property
     def chosen_findings(self) -> list[Finding]:
-        """The findings of the selected rows, or else of the row under the cursor."""
-        return list(dict.fromkeys(finding for row in self.rows.chosen for finding in row.findings))
+        return list(dict.fromkeys(finding for row in self._chosen_rows for finding in row.findings))
 
     @property
     def memory(self) -> Memory | None:
@@ -172,7 +188,7 @@ class HealthView(Listing[FindingRow]):
 
     @property
     def chosen_rules(self) -> tuple[str, ...]:
-        return tuple(sorted({row.worst.rule for row in self.rows.chosen}))
+        return tuple(sorted({row.worst.rule for row in self._chosen_rows}))
 
     @property
     def chosen_ids(self) -> tuple[str, ...]:
@@ -265,7 +281,9 @@ class HealthView(Listing[FindingRow]):
         else:
             self.rows.set_title(counted(count, "finding"))
             self.rows.empty_text = f"All is well. Press {key_for('filter')} to run the weaker rules too."
-        return with_headings(self._with_open_groups(), lambda row: row.harm.value)
+        rows = list(self._with_open_groups())
+        self._undone_keys = {self.row_key(row) for row in rows if _is_undone_review(row)}
+        return with_headings(rows, lambda row: row.harm.value)
 
     def _with_open_groups(self) -> Iterator[FindingRow]:
         for row in self._listed:
@@ -276,7 +294,7 @@ class HealthView(Listing[FindingRow]):
                 yield from (_Member(row.harm, (finding,)) for finding in row.findings)
 
     def _request_check(self) -> None:
-        """While the tab is hidden, a slow check waits for a pause, or it would delay each change."""
+        """Have the rules run. While the tab is hidden, a slow check waits for a pause in the changes."""
         if self._check_timer:
             self._check_timer.stop()
         if not self.display and len(self.snapshot.memories) > _BACKGROUND_CHECK_LIMIT:

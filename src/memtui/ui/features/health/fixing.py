@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from memtui.actions.changes.retire_again import KeepReturned
 from memtui.actions.engine.losses import LOSES
 from memtui.actions.health.fix import Dismiss, Fix
 from memtui.ui.action import AppScreen
@@ -28,6 +29,12 @@ def needs_fixable(screen: AppScreen) -> str:
     return f"there is no automatic fix; {key_for('edit')} edits it, and {key_for('dismiss')} dismisses it"
 
 
+def needs_retirable(screen: AppScreen) -> str:
+    if any(finding.is_fixable for finding in screen.get_view(HealthView).chosen_findings):
+        return ""
+    return f"only a change to it was approved; {key_for('edit')} edits it"
+
+
 def needs_group(screen: AppScreen) -> str:
     view = screen.get_view(HealthView)
     if view.can_fold or view.is_on_member:
@@ -39,14 +46,11 @@ async def fix(screen: AppScreen) -> None:
     """Fix at once if the preview is on screen already. Otherwise show the preview first."""
     view = screen.get_view(HealthView)
     intent = Fix(view.chosen_rules, view.chosen_ids)
-    if (
-        view.shown_plan
-        and not view.rows.marked
-        and any(check.name == LOSES for check in view.shown_plan.blockers)
-    ):
+    plan = None if view.rows.marked else view.shown_plan
+    if plan and any(check.name == LOSES for check in plan.blockers):
         field = Field("anyway", "Accept the loss", options=NO_YES)
         await screen.review("fix", lambda values: replace(intent, anyway=values["anyway"] == "yes"), [field])
-    elif view.shown_plan and not view.shown_plan.is_empty and not view.rows.marked:
+    elif plan and not plan.is_empty:
         await screen.perform("fix", intent)
     else:
         await screen.review("fix", lambda _: intent)
@@ -64,16 +68,20 @@ async def dismiss(screen: AppScreen) -> None:
     await screen.review("dismiss", lambda values: Dismiss(ids, values["reason"], rules), [REASON])
 
 
+async def keep_in_use(screen: AppScreen) -> None:
+    """Keep text that is back. It always asks first, since on other rows the same key applies a fix."""
+    names = tuple(finding.other for finding in screen.get_view(HealthView).chosen_findings)
+    await screen.review("keep", lambda values: KeepReturned(names, values["reason"]), [REASON])
+
+
 def toggle_dismissed(screen: AppScreen) -> None:
     view = screen.get_view(HealthView)
-    view.filter = replace(view.filter, dismissed=not view.filter.dismissed)
-    view.rebuild()
+    view.set_filter(replace(view.filter, dismissed=not view.filter.dismissed))
 
 
 def toggle_all_rules(screen: AppScreen) -> None:
     view = screen.get_view(HealthView)
-    view.filter = replace(view.filter, all_rules=not view.filter.all_rules)
-    view.rebuild()
+    view.set_filter(replace(view.filter, all_rules=not view.filter.all_rules))
 
 
 def open_health(screen: AppScreen) -> None:

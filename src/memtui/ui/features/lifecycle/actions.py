@@ -22,6 +22,7 @@ from memtui.ui.view_names import (
     TABS,
     TASKS,
     TIDY,
+    UNDONE,
 )
 
 if TYPE_CHECKING:
@@ -40,8 +41,8 @@ else:
 
 ACTIONS = [
     Action(name="diff", keys="d", description="Show its history, with diffs", footer="diff",
-           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, RETURNED), target=Target.ONE_ROW,
-           run=history.open_history, why_not=needs_memory),
+           group=Topic.VIEW, order=50, views=(*MEMORY_VIEWS, TIDY, CLOSE, RETURNED, UNDONE),
+           target=Target.ONE_ROW, run=history.open_history, why_not=needs_memory),
     Action(name="base", keys="space", description="Compare the others with this version",
            footer="compare with", group=Topic.STEPS, order=110, views=(HISTORY,),
            run=history.toggle_base, why_not=needs_row),
@@ -104,7 +105,7 @@ ACTIONS = [
            group=Topic.UPKEEP, order=80, views=MEMORY_VIEWS, target=Target.ONE_ROW,
            run=upkeep.record_use, why_not=needs_memory),
     Action(name="edit", keys="e", description="Edit the text", footer="edit",
-           group=Topic.CHANGE, order=50, views=(*MEMORY_VIEWS, RETURNED, QUEUE, INCIDENTS, TASKS),
+           group=Topic.CHANGE, order=50, views=(*MEMORY_VIEWS, RETURNED, UNDONE, QUEUE, INCIDENTS, TASKS),
            target=Target.ONE_TEXT, run=writing.edit, why_not=writing.needs_text),
     Action(name="new", keys="n", description="Write a new memory",
            group=Topic.CHANGE, order=130, views=(LAYERS, START), run=writing.write_memory),

@@ -9,7 +9,7 @@ from memtui.ui.view_names import (
     AUDIT,
     BUDGET,
     CHANGES_VIEWS,
-    HEALTH,
+    HEALTH_VIEWS,
     INBOX,
     INCIDENTS,
     LAYERS,
@@ -24,26 +24,8 @@ else:
     filters = LateModule("memtui.ui.features.navigation.filters")
     help = LateModule("memtui.ui.features.navigation.help")
 
-_VIEWS_WITH_FILTERS = (
-    START,
-    WEIGHTS,
-    *CHANGES_VIEWS,
-    LAYERS,
-    INBOX,
-    HEALTH,
-    AUDIT,
-)
-_VIEWS_WITH_COLUMNS = (
-    *CHANGES_VIEWS,
-    INBOX,
-    INCIDENTS,
-    TASKS,
-    START,
-    LAYERS,
-    WEIGHTS,
-    BUDGET,
-    AUDIT,
-)
+_VIEWS_WITH_FILTERS = (START, WEIGHTS, *CHANGES_VIEWS, LAYERS, INBOX, *HEALTH_VIEWS, AUDIT)
+_VIEWS_WITH_COLUMNS = (*CHANGES_VIEWS, INBOX, INCIDENTS, TASKS, START, LAYERS, WEIGHTS, BUDGET, AUDIT)
 
 ACTIONS = [
     Action(name="filter", keys="f", description="Filter the list", footer="filter",

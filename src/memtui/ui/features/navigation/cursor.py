@@ -9,7 +9,7 @@ from memtui.ui.view import DiffListing
 from memtui.ui.view_names import (
     CHANGES_VIEWS,
     CLOSE,
-    HEALTH,
+    HEALTH_VIEWS,
     HISTORY,
     INBOX,
     INCIDENTS,
@@ -29,7 +29,7 @@ _VIEWS_WITH_SELECTION = (
     INCIDENTS,
     *CHANGES_VIEWS,
     WEIGHTS,
-    HEALTH,
+    *HEALTH_VIEWS,
     TIDY,
     CLOSE,
     OUTLINE,
