@@ -15,6 +15,7 @@ from memtui.queries.reach.effect import effect_between
 from memtui.queries.reach.readers import best_reach
 from memtui.queries.reach.routes import reach_of
 from memtui.queries.reach.wording import split_reworded
+from memtui.queries.start.saving import saving_todos
 from memtui.text import caching
 from memtui.ui.render.memory import reader_lines
 from memtui.ui.widgets.text_view import SLOW
@@ -128,6 +129,21 @@ def test_a_fit_does_not_look_for_links_again_for_each_choice(long_index):
     with counting_calls() as calls:
         plan.projected(moves)
     assert calls["_pointer"] == 0
+
+
+def test_the_saving_of_start_here_looks_at_each_line_and_each_note_once(empty):
+    lines = [f"- [[kiln-{number}]] — the firing that cracked pot {number}\n" for number in range(150)]
+    empty.write(f"{MEMORY}/MEMORY.md", "".join(lines))
+    for number in range(len(lines)):
+        empty.write(f"{MEMORY}/kiln-{number}.md", f"# Kiln {number}\n\nIt cracked at step {number}.\n")
+    snapshot = Curator(empty.root).snapshot
+    with counting_calls() as calls:
+        [todo] = saving_todos(snapshot)
+
+    assert todo.text.startswith("Fit can save")
+    assert calls["_step"] == len(lines)
+    assert calls["is_hub_note"] <= 2 * len(lines)
+    assert calls["wiki_name"] < 30 * len(lines)
 
 
 def test_a_file_that_readers_get_whole_or_not_at_all_is_not_parsed_to_say_so(long_index):

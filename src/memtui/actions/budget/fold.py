@@ -18,7 +18,7 @@ from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
 from memtui.queries.budget.folding import FoldGroup, fold_groups, why_not_foldable
 from memtui.queries.budget.hubs import hub_hook, note_links, own_hook_in
-from memtui.queries.budget.index_notes import linked_note
+from memtui.queries.budget.index_notes import linked_notes
 from memtui.queries.lookup import find_memory
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import counted, join_names, one_line, quoted
@@ -120,8 +120,7 @@ def _find_hub(staging: Staging, index: Memory, name: str) -> Memory:
 
 def _links_to(staging: Staging, memory: Memory, hub: Memory) -> bool:
     """Tell whether an index, or a block of one, has a link to the hub."""
-    notes = (linked_note(staging.base, memory.path, link) for link in note_links(memory.text))
-    return any(note and note.path == hub.path for note in notes)
+    return any(note.path == hub.path for note in linked_notes(staging.base, memory))
 
 
 def stage_hub(staging: Staging, index: Memory, group: FoldGroup, hook: str) -> Memory:

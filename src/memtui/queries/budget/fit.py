@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from datetime import date
 
@@ -10,12 +11,11 @@ from memtui.model.memory import Memory
 from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import requested_profile
-from memtui.queries.budget.slimming.indexes import fold_group_of, index_steps
+from memtui.queries.budget.slimming.indexes import index_steps
 from memtui.queries.budget.slimming.notes import git_days_of, note_steps, with_git_day
 from memtui.queries.budget.slimming.policies import policy_steps
-from memtui.queries.budget.slimming.sharing import shared_pointer
+from memtui.queries.budget.slimming.sharing import cost_of_shared_pointer
 from memtui.queries.budget.slimming.step import Moves, Reason, Step, Way
-from memtui.queries.budget.slimming.units import MARGIN, file_archiver
 from memtui.queries.budget.weights import memories_in
 from memtui.snapshot.blocks import is_inside
 from memtui.snapshot.profiles import profiles_from
@@ -23,12 +23,13 @@ from memtui.text.tokens import estimate_tokens
 
 
 def steps_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> Iterator[Step]:
-    # A generated index keeps to its own limit, and a vendor's file is the vendor's to change.
+    """Yield the steps that would make one loaded file smaller. A vendor's file has none."""
     if file.role is not LoadedAs.FILE or file.is_vendors:
         return
     if file.layer is Layer.INDEX:
-        for index in snapshot.by_path.get(file.real or file.path, ()) if file.importance is None else ():
-            yield from index_steps(snapshot, file.path, index)
+        if file.importance is None:  # a generated index has one, and keeps to its own limit
+            for index in snapshot.by_path.get(file.real or file.path, ()):
+                yield from index_steps(snapshot, file.path, index)
     elif memories := memories_in(snapshot, profile, file):
         find = policy_steps if memories[0].layer is Layer.POLICY else note_steps
         yield from find(snapshot, file.path, memories)
@@ -49,16 +50,12 @@ class FitPlan:
         self.git_days: Mapping[str, date] = {}
         """The days that `order_by_age` was given."""
         if profile_name:
-            profiles: Sequence[Profile] = [requested_profile(snapshot, profile_name, folder)]
+            self._own_profiles: Sequence[Profile] = [requested_profile(snapshot, profile_name, folder)]
         else:
-            profiles = profiles_from(snapshot, folder)
-        self.profiles = [
-            # One limit for all would be out of reach for a profile with a large fixed cost.
-            replace(profile, limit=limit + (0 if profile_name else profile.fixed_tokens))
-            if limit
-            else profile
-            for profile in profiles
-        ]
+            self._own_profiles = profiles_from(snapshot, folder)
+        self.profiles = [self._limited(profile) for profile in self._own_profiles]
+        self._pointer_costs: dict[tuple[str, ...], int] = {}
+        """By the refs of the steps that share the pointer."""
         by_file: dict[str, list[Step]] = {}
         self._readers: Counter[str] = Counter()
         self._files: dict[str, str] = {}
@@ -70,6 +67,21 @@ class FitPlan:
                 if real not in by_file and not file.has_copy:
                     by_file[real] = [replace(step, path=real) for step in steps_in(snapshot, profile, file)]
         self._set_steps(step for of_file in by_file.values() for step in of_file)
+
+    def _limited(self, profile: Profile) -> Profile:
+        if not self.limit:
+            return profile
+        if self.profile_name:
+            return replace(profile, limit=self.limit)
+        # One limit for all would be out of reach for a profile with a large fixed cost.
+        return replace(profile, limit=self.limit + profile.fixed_tokens)
+
+    def with_limit(self, limit: int) -> "FitPlan":
+        """Return a plan for another limit. It shares the steps, which are slow to find."""
+        plan = copy(self)
+        plan.limit = limit
+        plan.profiles = [plan._limited(profile) for profile in self._own_profiles]
+        return plan
 
     def _set_steps(self, steps: Iterable[Step]) -> None:
         self.steps = sorted(
@@ -119,16 +131,10 @@ class FitPlan:
         return [_in_order_of_file(steps) for steps in groups.values()]
 
     def _cost_of_pointer(self, steps: Sequence[Step]) -> int:
-        """What stays of each step is counted in its own saving, so it is left out here."""
-        first = steps[0].memory
-        if first.layer is Layer.INDEX and fold_group_of(self.snapshot, steps).hub:
-            return 2 * MARGIN  # the hub has its line already
-        archiver = file_archiver(self.snapshot, first)
-        pointer = shared_pointer(self.snapshot, steps)
-        pointer = replace(pointer, path=archiver.on_demand_path(first, pointer.title))
-        left_behind = sum(step.memory.tokens - step.savings[Way.ON_DEMAND] for step in steps)
-        margin = 2 * MARGIN + len(steps) // 2
-        return max(0, estimate_tokens(archiver.pointer(first, pointer)) + margin - left_behind)
+        refs = tuple(step.ref for step in steps)
+        if refs not in self._pointer_costs:
+            self._pointer_costs[refs] = cost_of_shared_pointer(self.snapshot, steps)
+        return self._pointer_costs[refs]
 
     def is_met(self, moves: Moves) -> bool:
         return all(profile.tokens <= profile.limit for profile in self.projected(moves))
@@ -143,10 +149,9 @@ class FitPlan:
         possible = {}
         for step in self.steps:
             is_kept = any(is_inside(memory, step.memory) or is_inside(step.memory, memory) for memory in kept)
-            is_allowed = (with_policy or not step.reason.is_policy) and (
-                way is Way.ARCHIVE or not step.loses_text
-            )
-            if is_allowed and not is_kept:
+            if is_kept or (step.reason.is_policy and not with_policy):
+                continue
+            if way is Way.ARCHIVE or not step.loses_text:
                 possible[step.ref] = way if way and way in step.savings else step.default
         moves: dict[str, Way] = {}
         while needed := self._next_moves(moves, possible):
@@ -154,7 +159,7 @@ class FitPlan:
         return self.worthwhile(self._without_needless(moves))
 
     def _next_moves(self, moves: Moves, possible: Moves) -> dict[str, Way]:
-        """Return the next steps in order that would do, if pointers cost nothing."""
+        """Return the next steps that would meet the limits, if their pointers cost nothing."""
         over = [profile for profile in self.projected(moves) if profile.tokens > profile.limit]
         excess = [profile.tokens - profile.limit for profile in over]
         needed = {}

@@ -9,6 +9,7 @@ from memtui.model.layer import Layer
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.fit import FitPlan, plan_by_age
+from memtui.queries.budget.slimming.notes import git_days_of
 from memtui.queries.budget.slimming.step import Reason, Step, Way
 from memtui.queries.start.todo import MOST_EXAMPLES, Place, Rank, Todo
 from memtui.text.display import counted, format_token_count
@@ -40,21 +41,21 @@ def saving_todos(snapshot: Snapshot) -> Iterator[Todo]:
 
 
 def opening_fit(snapshot: Snapshot, profile_name: str, limit: int, folder: str) -> Fitting:
-    """Return the plan and the ticks with which the Fit screen opens.
+    """Return the plan with which the Fit screen opens, and the moves that are ticked.
 
-    If the usual ones do too little, as when the weight is in a policy file, they are those of Start here.
+    If the default moves save too little, as when a policy file weighs most, take those of Start here.
     """
     plan = plan_by_age(snapshot, profile_name, limit, folder)
-    usual = Fitting(plan, plan.first_choice())
+    default = Fitting(plan, plan.first_choice())
     if limit or folder or not profile_name:
-        return usual
+        return default
     profile = plan.profiles[0]
-    most_tokens = usual.tokens_after - 1
+    most_tokens = default.tokens_after - 1
     if profile.tokens <= profile.limit:
         most_tokens = min(most_tokens, _after_large_saving(profile))
-    elif plan.is_met(usual.moves):
-        return usual
-    return _harmless_fit(snapshot, profile, most_tokens) or usual
+    elif plan.is_met(default.moves):
+        return default
+    return _harmless_fit(plan, most_tokens) or default
 
 
 def _after_large_saving(profile: Profile) -> int:
@@ -79,7 +80,7 @@ def _over_budget(snapshot: Snapshot, over: list[Profile]) -> Todo:
 
 
 def _large_saving(snapshot: Snapshot, profile: Profile) -> Iterator[Todo]:
-    fitting = _harmless_fit(snapshot, profile, _after_large_saving(profile))
+    fitting = _harmless_fit(FitPlan(snapshot, profile.name), _after_large_saving(profile))
     if not fitting:
         return
     text = f"Fit can save {_tokens(profile.tokens - fitting.tokens_after)} a start"
@@ -100,12 +101,11 @@ def _flags_for(fitting: Fitting) -> list[str]:
     return flags
 
 
-def _harmless_fit(snapshot: Snapshot, profile: Profile, most_tokens: int) -> Fitting | None:
+def _harmless_fit(whole: FitPlan, most_tokens: int) -> Fitting | None:
     """Aim for the size that the harmless steps would give, and return what `fit` does for that target.
 
-    Return None if that leaves more than `most_tokens`.
+    `whole` is the plan for one profile, with its own limit. Return None if more than `most_tokens` are left.
     """
-    whole = FitPlan(snapshot, profile.name)
     for with_policy in (False, True):
         steps = [
             step for step in whole.steps if _is_harmless(step) and (with_policy or not step.reason.is_policy)
@@ -113,7 +113,8 @@ def _harmless_fit(snapshot: Snapshot, profile: Profile, most_tokens: int) -> Fit
         smallest = Fitting(whole, whole.worthwhile({step.ref: step.default for step in steps})).tokens_after
         if smallest > most_tokens:
             continue
-        plan = plan_by_age(snapshot, profile.name, math.ceil(smallest / _TARGET_STEP) * _TARGET_STEP)
+        plan = whole.with_limit(math.ceil(smallest / _TARGET_STEP) * _TARGET_STEP)
+        plan.order_by_age(plan.git_days or git_days_of(plan.snapshot, plan.steps))
         fitting = Fitting(plan, plan.propose(with_policy=with_policy))
         moves_rules = any(plan.by_ref[ref].rules_leaving for ref in fitting.moves)
         if fitting.tokens_after <= most_tokens and not moves_rules:

@@ -7,7 +7,7 @@ from memtui.model.memory import Memory, MemoryBlock
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.folding import DEFAULT_TITLE, FoldGroup
 from memtui.queries.budget.hubs import note_links
-from memtui.queries.budget.index_notes import linked_note
+from memtui.queries.budget.index_notes import hubs_of, linked_notes
 from memtui.queries.budget.slimming.division import divide_note
 from memtui.queries.budget.slimming.step import Reason, Step, Way
 from memtui.queries.budget.slimming.units import MARGIN, file_archiver, why_it_stays
@@ -39,21 +39,18 @@ def index_steps(snapshot: Snapshot, path: str, index: Memory) -> Iterator[Step]:
     archiver = file_archiver(snapshot, index)
     for node in _units_in(block_tree(index), is_in_section=False):
         if archiver.on_demand_path(node.block, node.block.title):
-            yield from filter(None, [_step(snapshot, path, node)])
+            step = _step(snapshot, path, node)
+            if step:
+                yield step
 
 
 def fold_group_of(snapshot: Snapshot, steps: Sequence[Step]) -> FoldGroup:
     """Return the group of steps that have one `shared_title`, with the hub that an earlier fold has made."""
     title = steps[0].shared_title
     entries = [step.memory for step in steps if isinstance(step.memory, MemoryBlock)]
-    linked = _notes_of(snapshot, entries[0].holder)
-    hubs = (note for note in linked if is_hub_note(note) and slug(note.title) == slug(title))
+    hubs = (hub for hub in hubs_of(snapshot, entries[0].holder) if slug(hub.title) == slug(title))
     open_titles = [kept for step in steps for kept in step.titles]
     return FoldGroup(title, entries=entries, hub=next(hubs, None), open_titles=open_titles)
-
-
-def _notes_of(snapshot: Snapshot, memory: Memory) -> list[Memory]:
-    return list(filter(None, (linked_note(snapshot, memory.path, link) for link in note_links(memory.text))))
 
 
 def _hub_title(section: str) -> str:
@@ -78,8 +75,8 @@ def _units_in(nodes: Sequence[BlockNode], is_in_section: bool) -> Iterator[Block
             yield node  # what stands before the first section tells how to use the index
 
 
-def _is_signpost(note: Memory) -> bool:
-    """An agent learns of a directive by its line, and a hub's line is as short as it gets."""
+def _needs_its_line(note: Memory) -> bool:
+    """An agent learns of a directive only by its index line, and a hub's line cannot get shorter."""
     return bool(why_it_stays(note)) or is_hub_note(note) or len(note_links(note.body)) >= _LINKS_OF_A_HUB
 
 
@@ -95,16 +92,15 @@ def _step(snapshot: Snapshot, path: str, node: BlockNode) -> Step | None:
         stays = _without(line.text, leaving) if len(leaving) < len(parts) else ""
     else:
         leaving = [] if any(_must_stay(snapshot, block) for block in (line, *parts)) else [line]
-        division = divide_note(snapshot, line)
-        stays = division.stays if division.has_rules else ""
+        stays = divide_note(snapshot, line).stays if rules_of(snapshot, line) else ""
     if not leaving or why_it_stays(line):
         return None
     reasons = [_reason(entry) for entry in leaving]
-    is_named = not stays or leaving != [line]
+    needs_titles = not stays or leaving != [line]  # text that stays names the entry already
     titles = [
         _short_title(entry)
         for entry, reason in zip(leaving, reasons, strict=True)
-        if reason.keeps_title and is_named
+        if reason.keeps_title and needs_titles
     ]
     left = " ".join([stays, *titles]).strip()
     saving = estimate_tokens(line.text.strip()) - (estimate_tokens(left) + MARGIN if left else 0)
@@ -138,13 +134,13 @@ def _most_used_note(snapshot: Snapshot, entries: Sequence[Memory]) -> Memory | N
     sessions = snapshot.context.sessions
     if not sessions.all:
         return None
-    notes = [note for entry in entries for note in _notes_of(snapshot, entry) if sessions.use_of(note)]
+    notes = [note for entry in entries for note in linked_notes(snapshot, entry) if sessions.use_of(note)]
     return max(notes, key=sessions.rank, default=None)
 
 
 def _must_stay(snapshot: Snapshot, entry: Memory) -> bool:
-    notes = _notes_of(snapshot, entry) if entry_spans(entry.text) else []
-    return bool(why_it_stays(entry)) or any(map(_is_signpost, notes))
+    notes = linked_notes(snapshot, entry) if entry_spans(entry.text) else []
+    return bool(why_it_stays(entry)) or any(map(_needs_its_line, notes))
 
 
 def _without(line: str, parts: Sequence[Memory]) -> str:
@@ -156,9 +152,9 @@ def _without(line: str, parts: Sequence[Memory]) -> str:
 
 
 def _reason(entry: Memory) -> Reason:
-    passages = passages_of(entry.text)
     # A short hook is all status. In a long text, only the title says what it is.
-    words = entry.text if entry_spans(entry.text) or not passages else lead_of(passages[0])
+    passages = () if entry_spans(entry.text) else passages_of(entry.text)
+    words = lead_of(passages[0]) if passages else entry.text
     if is_open(words):
         return Reason.OPEN
     if is_negative_result(words, entry.text):

@@ -1,6 +1,7 @@
-"""Word the one pointer that several small entries share."""
+"""Word the one pointer that several small entries share, and estimate its size."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memtui.layouts.archiver import ReadPointer
 from memtui.model.layer import Layer
@@ -8,8 +9,10 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.hubs import hub_hook
 from memtui.queries.budget.slimming.indexes import fold_group_of
 from memtui.queries.budget.slimming.notes import EARLIER
-from memtui.queries.budget.slimming.step import Step
+from memtui.queries.budget.slimming.step import Step, Way
+from memtui.queries.budget.slimming.units import MARGIN, file_archiver
 from memtui.text.replacing import joined_texts
+from memtui.text.tokens import estimate_tokens
 
 
 def shared_pointer(snapshot: Snapshot, steps: Sequence[Step]) -> ReadPointer:
@@ -28,3 +31,16 @@ def shared_pointer(snapshot: Snapshot, steps: Sequence[Step]) -> ReadPointer:
         elif days and title == EARLIER:
             title += f" (to {max(days)})"
     return ReadPointer("", title=title, when=when, stays=joined_texts(stays).rstrip("\n") if stays else "")
+
+
+def cost_of_shared_pointer(snapshot: Snapshot, steps: Sequence[Step]) -> int:
+    """Return the pointer's tokens, apart from what stays of each step. Each step's saving counts that."""
+    first = steps[0].memory
+    if first.layer is Layer.INDEX and fold_group_of(snapshot, steps).hub:
+        return 2 * MARGIN  # the hub has its line already
+    archiver = file_archiver(snapshot, first)
+    pointer = shared_pointer(snapshot, steps)
+    pointer = replace(pointer, path=archiver.on_demand_path(first, pointer.title))
+    left_behind = sum(step.memory.tokens - step.savings[Way.ON_DEMAND] for step in steps)
+    margin = 2 * MARGIN + len(steps) // 2
+    return max(0, estimate_tokens(archiver.pointer(first, pointer)) + margin - left_behind)
