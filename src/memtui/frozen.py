@@ -1,11 +1,12 @@
 """Declare a frozen dataclass that is quick to define.
 
-`@dataclass(frozen=True)` compiles six methods for each class whenever its module is imported, which was
-nearly half of a verb's time. `@frozen` compiles only `__init__`.
+`@dataclass(frozen=True)` compiles six methods for each class whenever its module is imported, which would be
+half of a verb's time. `@frozen` compiles only `__init__`, and only for a class that is used.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from copy import copy
+from dataclasses import dataclass, field, fields, make_dataclass
 from operator import attrgetter
 from reprlib import recursive_repr
 from typing import Any, TypeVar, dataclass_transform, overload
@@ -30,13 +31,27 @@ def frozen(cls: Any = None, /, *, eq: bool = True, kw_only: bool = False, slots:
 
     def decorate(cls: Any) -> Any:
         cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` takes long to make one up
-        cls = dataclass(cls, eq=False, repr=False, kw_only=kw_only, slots=slots)
+        cls = dataclass(cls, init=False, eq=False, repr=False, kw_only=kw_only, slots=slots)
+        _compile_init_on_first_use(cls)
         cls.__repr__ = _format_fields
         if eq:
             _compare_by_fields(cls)
         return cls
 
     return decorate if cls is None else decorate(cls)
+
+
+def _compile_init_on_first_use(cls: Any) -> None:
+    def first_init(self: object, /, *arguments: object, **keywords: object) -> None:
+        # `dataclass` cannot be applied to a class twice, so the method comes from one with the same fields.
+        same_fields = [(each.name, each.type, copy(each)) for each in fields(cls)]
+        twin: Any = make_dataclass(
+            cls.__name__, same_fields, namespace={"__doc__": cls.__doc__}, eq=False, repr=False
+        )
+        cls.__init__ = twin.__init__
+        cls.__init__(self, *arguments, **keywords)
+
+    cls.__init__ = first_init
 
 
 def _compare_by_fields(cls: Any) -> None:

@@ -41,3 +41,22 @@ def test_a_class_may_have_no_fields_or_be_compared_by_identity():
     assert len({Store(name="a"), Store(name="a")}) == 2
     with pytest.raises(TypeError):
         Store("a")
+
+
+def test_a_subclass_that_is_used_first_leaves_its_base_as_it_was():
+    @frozen
+    class Note:
+        title: str
+
+    @frozen(kw_only=True)
+    class Reminder(Note):
+        days: list[int] = field(default_factory=list)
+
+    class Loud(Reminder):
+        pass
+
+    assert asdict(Loud("a", days=[1])) == {"title": "a", "days": [1]}
+    assert asdict(Note("b")) == {"title": "b"}
+    assert Reminder("c").days == []
+    with pytest.raises(TypeError, match=r"Note.__init__\(\) got an unexpected keyword argument 'days'"):
+        Note("d", days=[])
