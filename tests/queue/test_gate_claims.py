@@ -92,7 +92,7 @@ def test_a_shallow_clone_says_that_it_could_not_check(store, tmp_path_factory):
     assert not blockers and "could not be checked, because this clone is shallow" in warnings
 
 
-def test_git_is_asked_about_the_whole_queue_and_not_row_by_row(store, monkeypatch):
+def test_git_is_asked_once_about_the_whole_queue(store, monkeypatch):
     for number in range(3):
         store.note(f"scratch/n{number}", f"N{number}", "Why: speed.", sources=f"[commit:abc123{number}]")
         store.do("propose", f"n{number}", "--to", "decision", agent="kim")
@@ -100,7 +100,7 @@ def test_git_is_asked_about_the_whole_queue_and_not_row_by_row(store, monkeypatc
     run = GitCommand.run
     monkeypatch.setattr(GitCommand, "run", lambda *given, **more: calls.append(given) or run(*given, **more))
     assert store.run("queue").out.count("has no commit") == 3
-    assert sum("--batch-check" in call for call in calls) == 2  # for the order, and for the checklists
+    assert sum("--batch-check" in call for call in calls) == 1
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH, LOCAL, STATE, STATE_FOLDER, STATE_PARTS
-from memtui.model.ports import Files, History, Unreadable, Unshared
+from memtui.model.ports import Files, History, Presence, Unreadable, Unshared
 from memtui.model.profile import Profile
 from memtui.model.proposal import Approved, Proposal
 from memtui.model.sessions import Sessions
@@ -71,6 +71,8 @@ class StoreContext:
     """What agents did with the notes on this machine. It is private, and empty until someone asks for it."""
     unshared_answers: dict[str, Unshared | None] | None = field(default=None, compare=False)
     """What git has said of each path so far. Only plans keep this, since a .gitignore is not watched."""
+    commit_answers: dict[str, Presence] = field(default_factory=dict, compare=False)
+    """What git has said of each cited commit. A fetch can bring one, so the next reading asks again."""
 
     @property
     def working_folder(self) -> str:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from weakref import WeakKeyDictionary
 
 from memtui.model.memory import enforcement_path
 from memtui.model.ports import Presence
@@ -17,9 +16,6 @@ _BARE_HASH = Regex(r"(?=.*\d)(?=.*[a-f])(?:[0-9a-f]{7,12}|[0-9a-f]{40})")
 _CITED_FILE = Regex(
     r"(?:file: ?(?P<named>[^/~].*?)|(?P<bare>\.?[\w-]*(?<=.)/[\w./-]+\.[a-z]{1,5}))(?::\d+(?:-\d+)?|#.*)?"
 )
-
-# A fetch can bring a commit, so an answer is kept only for one reading of the store.
-_COMMITS: WeakKeyDictionary[Snapshot, dict[str, Presence]] = WeakKeyDictionary()
 
 
 def why_unchecked(snapshot: Snapshot, sources: Sequence[str]) -> str:
@@ -55,7 +51,7 @@ def _commits_in(sources: Sequence[str]) -> list[str]:
 
 def _look_up(snapshot: Snapshot, commits: Sequence[str]) -> dict[str, Presence]:
     """Ask git about these commits, and in the same call about all those that the queue cites."""
-    known = _COMMITS.setdefault(snapshot, {})
+    known = snapshot.context.commit_answers
     if any(commit not in known for commit in commits):
         wanted = set(commits)
         for proposal in snapshot.proposals:
