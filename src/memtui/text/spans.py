@@ -6,7 +6,7 @@ listed in the span, so one hash finds the lines in both places, and each place g
 
 import hashlib
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -83,6 +83,23 @@ def span_of(lines: Sequence[str], place: Place) -> Span:
     )
 
 
+class LineNumbers:
+    """The lines on which each key stands. A file can have a million, so only a repeated key gets a list."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, int] = {}
+        self._later: dict[str, list[int]] = {}
+
+    def add(self, key: str, number: int) -> None:
+        if self._first.setdefault(key, number) != number:
+            self._later.setdefault(key, []).append(number)
+
+    def of(self, key: str) -> Iterator[int]:
+        if key in self._first:
+            yield self._first[key]
+            yield from self._later.get(key, ())
+
+
 class Haystack:
     """Lines in which spans are looked for."""
 
@@ -94,10 +111,10 @@ class Haystack:
         return [shape_of(line) for line in self._lines]
 
     @cached_property
-    def _positions(self) -> dict[str, list[int]]:
-        positions: dict[str, list[int]] = {}
+    def _positions(self) -> LineNumbers:
+        positions = LineNumbers()
         for position, shape in enumerate(self._shapes):
-            positions.setdefault(checksum_of(shape), []).append(position)
+            positions.add(checksum_of(shape), position)
         return positions
 
     @cached_property
@@ -108,7 +125,7 @@ class Haystack:
 
     def find(self, span: Span) -> list[str] | None:
         """Return the span's lines, without their ends, or None if they are not here."""
-        candidates = self._positions.get(span.anchor_checksum, ())
+        candidates = self._positions.of(span.anchor_checksum)
         for position in islice(candidates, 1 + _MOST_LINES_HASHED // span.count):
             start = position - span.anchor
             if start < 0:

@@ -1,12 +1,15 @@
 """Take out of a diff the lines that are kept elsewhere, and put spans in their place."""
 
-from collections.abc import Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from memtui.text.content import split_end
 from memtui.text.diff import FileDiff, with_short_hunks
-from memtui.text.spans import Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
+from memtui.text.spans import LineNumbers, Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
 from memtui.text.twins import has_text, heading_level
 
 # A line that is in more places than this says little about where a run comes from.
@@ -19,24 +22,33 @@ _SHORTEST_RUN = 20
 class _Source(NamedTuple):
     place: Place
     shapes: list[str]
+    first_number: int
+    """The lines of all the sources are numbered right through."""
 
 
 class Sources:
     """Texts that a diff need not repeat, each with the place of its first line."""
 
     def __init__(self, texts: Iterable[tuple[Place, Sequence[str]]]) -> None:
-        self._starts: dict[str, list[tuple[_Source, int]]] = {}
+        self._sources: list[_Source] = []
+        self._numbers = LineNumbers()
+        line_count = 0
         for place, lines in texts:
-            source = _Source(place, [shape_of(line) for line in lines])
-            for position, shape in enumerate(source.shapes):
+            source = _Source(place, [shape_of(line) for line in lines], line_count)
+            self._sources.append(source)
+            for number, shape in enumerate(source.shapes, line_count):
                 if has_text(shape):
-                    starts = self._starts.setdefault(shape, [])
-                    if len(starts) <= _MOST_CANDIDATES:
-                        starts.append((source, position))
+                    self._numbers.add(shape, number)
+            line_count += len(lines)
 
-    def starts_of(self, shape: str) -> Sequence[tuple[_Source, int]]:
-        starts = self._starts.get(shape, ())
-        return starts if len(starts) <= _MOST_CANDIDATES else ()
+    def starts_of(self, shape: str) -> Iterator[tuple[_Source, int]]:
+        """Yield each source that has a line of this shape, with that line's position in it."""
+        numbers = list(islice(self._numbers.of(shape), _MOST_CANDIDATES + 1))
+        if len(numbers) > _MOST_CANDIDATES:
+            return
+        for number in numbers:
+            source = self._sources[bisect_right(self._sources, number, key=attrgetter("first_number")) - 1]
+            yield source, number - source.first_number
 
 
 class _Run(NamedTuple):
