@@ -1,7 +1,9 @@
 """Take back some of what others have changed, and leave the rest as it is."""
 
+from collections.abc import Sequence
 from dataclasses import field
 
+from memtui.actions.changes.retire_again import RetireAgain
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.batch import title_or_count
@@ -15,7 +17,7 @@ from memtui.model.approvals import TextKind, kind_of
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
-from memtui.queries.changes.rows import ChangeRow, Happening, LostRule
+from memtui.queries.changes.rows import ChangeRow, Changes, Happening, LostRule
 from memtui.queries.changes.seeing import REVERT, lines_of
 from memtui.queries.changes.texts import text_of, texts_in
 from memtui.queries.lifecycle.availability import why_not_archivable
@@ -66,6 +68,18 @@ class RevertChanges(Intent):
         if len(archivable) == len(self.rows) == 1:
             summary += ": it is new, so it is archived"
         return Outcome(summary, self.reason)
+
+
+def reverting(changes: Changes, rows: Sequence[ChangeRow], reason: str = "") -> list[Intent]:
+    """Return the intents that take these rows back: one for retired text, then one for the other changes."""
+    returned = tuple(row.returned.id for row in rows if row.returned)
+    others = tuple(row for row in rows if not row.returned)
+    intents: list[Intent] = []
+    if returned:
+        intents.append(RetireAgain(returned, reason))
+    if others:
+        intents.append(RevertChanges(others, changes.before, reason, changes.earlier.is_last_look))
+    return intents
 
 
 def _require_unchanged(staging: Staging, memory: Memory) -> None:

@@ -153,6 +153,18 @@ class Changes:
             keys.update(row.key for row in matching)
         return [row for row in self.rows if row.key in keys or not names]
 
+    def rules_lost_by(self, row: ChangeRow) -> int:
+        """Count the lost rules that are a part of a change, or follow from it."""
+        count = len(row.lost)
+        for other in self.rows:
+            if not (other.lost or other.returned):
+                break  # the rows with lost rules come first
+            if other.happening is Happening.LOST and row.was:
+                is_in_it = other.was is not None and other.was.ref == row.was.ref
+                if is_in_it or (other.path != row.path and row.path in other.paths):
+                    count += len(other.lost)
+        return count
+
     @property
     def lost_rule_count(self) -> int:
         return sum(len(row.lost) for row in self.rows)

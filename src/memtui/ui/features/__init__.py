@@ -1,1 +1,1 @@
-"""The app's views and actions, by feature. An action's row, check and function are in one file."""
+"""The app's views and actions, by feature. Each feature's `actions.py` has its rows of the action table."""

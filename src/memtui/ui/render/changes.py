@@ -57,11 +57,11 @@ def change_page(
     else:
         yield Text.assemble(block(describe_event(row), style), " ", block(describe_author(row), "muted"))
         yield block(row.path, "muted")
-        yield from _about_rules(changes, row)
+        yield from _loss_lines(changes, row)
         if row.memory and row.memory.layout and changes.after.context.sessions.all:
             yield from fact_lines(changes.after.context.sessions.facts(row.memory))
         yield Divider()
-        yield from _text_of(row, side_by_side, unfolded)
+        yield from _text_lines(row, side_by_side, unfolded)
 
 
 def _lost_rule_page(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
@@ -83,16 +83,9 @@ def _rule_lines(passages: list[Passage]) -> Iterator[RenderableType]:
         yield marked("⋯", "faint", f"and {len(passages) - _MOST_RULES_SHOWN:,} more")
 
 
-def _about_rules(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
-    """Say how many lost rules are a part of this change, or follow from it."""
-    count = len(row.lost)
-    for other in changes.rows:
-        if not (other.lost or other.returned):
-            break
-        if other.happening is Happening.LOST and row.was:
-            is_in_it = other.was is not None and other.was.ref == row.was.ref
-            if is_in_it or (other.path != row.path and row.path in other.paths):
-                count += len(other.lost)
+def _loss_lines(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
+    """Yield the rules and the notes that agents no longer get because of this change."""
+    count = changes.rules_lost_by(row)
     if count:
         yield marked("✗", "error", describe_losses(count))
         for rule in row.lost[:_MOST_RULES_SHOWN]:
@@ -102,7 +95,7 @@ def _about_rules(changes: Changes, row: ChangeRow) -> Iterator[RenderableType]:
         yield marked("⚠", "warning", unreached)
 
 
-def _text_of(row: ChangeRow, side_by_side: bool, unfolded: bool) -> Iterator[RenderableType]:
+def _text_lines(row: ChangeRow, side_by_side: bool, unfolded: bool) -> Iterator[RenderableType]:
     if row.lacks_earlier_text:
         yield Text("Only the file's time shows that it was written. Its earlier text is not known.", "muted")
         yield from source_lines(row.after)

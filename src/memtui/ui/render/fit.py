@@ -41,14 +41,13 @@ def fit_row(branch: Branch, moves: Moves, is_unfolded: bool) -> tuple[Text, Text
         box = "[-] "
     title = shorten(branch.title, 200)
     folder = ""
+    style = "" if ticked else "muted"
     if branch.file:
+        style = "strong"
         if branch.file.role is LoadedAs.FILE:
             folder, _, title = title.rpartition("/")
     elif branch.children:
         title = f"{'-' if is_unfolded else '+'} {title} ({len(branch.steps)})"
-    style = "" if ticked else "muted"
-    if branch.file:
-        style = "strong"
     left = Text.assemble(" " * branch.depth, (box, "key" if ticked else "faint"), line(title, style))
     if folder:
         left.append_text(Text.assemble(" ", line(folder, "faint")))
@@ -69,21 +68,21 @@ def fit_page(plan: FitPlan, branch: Branch, moves: Moves) -> Iterator[Renderable
         yield from _step_page(branch.step, moves.get(branch.step.ref))
         return
     if not branch.steps:
-        is_vendors = branch.file is not None and branch.file.is_vendors
-        why = (
-            "It is a vendor's own prompt, so it is a fixed cost." if is_vendors else "Nothing in it can move."
-        )
-        yield marked("·", "faint", why)
+        if branch.file and branch.file.is_vendors:
+            yield marked("·", "faint", "It is a vendor's own prompt, so it is a fixed cost.")
+        else:
+            yield marked("·", "faint", "Nothing in it can move.")
         return
     ticked = {step.ref: moves[step.ref] for step in branch.steps if step.ref in moves}
     saved = sum(plan.saved_by_file(ticked).values())
     yield marked(
         "→", "key", f"{len(ticked)} of {len(branch.steps)} move, which saves {max(0, saved):,} tokens."
     )
-    for steps in () if branch.file else plan.shared_groups(ticked):
-        pointer = shared_pointer(plan.snapshot, steps)
-        yield Divider("One pointer stays")
-        yield line(f"{pointer.title} — {pointer.when}" if pointer.when else pointer.title)
+    if not branch.file:
+        for steps in plan.shared_groups(ticked):
+            pointer = shared_pointer(plan.snapshot, steps)
+            yield Divider("One pointer stays")
+            yield line(f"{pointer.title} — {pointer.when}" if pointer.when else pointer.title)
     yield Divider("In it")
     for child in branch.children:
         yield marked("·", "faint", line(f"{child.tokens:,}  {shorten(child.title, 200)}"))

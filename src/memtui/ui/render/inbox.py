@@ -26,7 +26,7 @@ from memtui.ui.render.task_row import MAX_NAME_LENGTH, PRIORITY_MARKS, PRIORITY_
 from memtui.ui.render.trend import trend_lines
 from memtui.ui.styles import joined, line
 
-_MAX_REPEATS_SHOWN = 200
+_MAX_MESSAGES_SHOWN = 200
 
 
 def _format_time(moment: datetime | None, now: datetime, time_format: str = "%Y-%m-%d %H:%M") -> str:
@@ -88,7 +88,7 @@ def thread_page(snapshot: Snapshot, thread: Thread) -> Iterator[RenderableType]:
     repeats = [message for message in reversed(thread.repeats) if message is not thread.head.message]
     if repeats:
         yield Divider(counted(len(repeats), "repeat"))
-    for repeat in repeats[:_MAX_REPEATS_SHOWN]:
+    for repeat in repeats[:_MAX_MESSAGES_SHOWN]:
         yield labelled(_format_time(repeat.time, now, "%m-%d %H:%M"), repeat.title)
 
 
@@ -200,7 +200,7 @@ def _section_lines(incident: Incident) -> Iterator[RenderableType]:
 def _linked_message_lines(snapshot: Snapshot, messages: Sequence[Message]) -> Iterator[RenderableType]:
     if messages:
         yield Divider(counted(len(messages), "message"))
-    for message in messages[-_MAX_REPEATS_SHOWN:]:
+    for message in messages[-_MAX_MESSAGES_SHOWN:]:
         time = _format_time(message.time, snapshot.context.now, "%m-%d %H:%M")
         yield labelled(time, f"{message.author or 'unsigned'}: {message.title}")
 

@@ -10,9 +10,7 @@ from memtui.model.reach import Reach
 from memtui.queries.evidence.dates import Dates, Source
 from memtui.queries.search.facts import marked_status
 from memtui.text.display import shorten
-from memtui.ui.render.parts import (
-    age,
-)
+from memtui.ui.render.parts import age
 from memtui.ui.styles import line
 
 LOAD_GLYPHS = {Load.ALWAYS: "●", Load.ON_DEMAND: "○", Load.ARCHIVE: "▫", Load.NEVER: "×"}
@@ -43,7 +41,7 @@ def memory_title(memory: Memory) -> Text:
 
 
 def place_tag(place: str, list_width: int) -> Text:
-    """Return what tells a memory from others with its title. Of a long place, the end says most."""
+    """Return the tag that tells apart memories with the same title. A long one is cut at its start."""
     room = max(10, list_width // 4)
     return line(place if len(place) <= room else f"…{place[1 - room :]}", "faint")
 

@@ -44,7 +44,7 @@ def _row_facts(row: OutlineRow, dates: Dates) -> Text:
     memory = row.memory
     today = row.snapshot.context.today
     facts = Text()
-    if memory.is_block and memory.ref in row.snapshot.by_ref:  # it has marks of its own
+    if memory.is_block and memory.ref in row.snapshot.by_ref:  # it may have its own dates or pin
         tag = row_tag(memory, today, dates)
     else:
         tag = age_of_change(dates, today)

@@ -30,7 +30,7 @@ def plan_page(
 ) -> Iterator[RenderableType]:
     """Yield a plan's effect, checks and diffs. If `is_brief`, a warning about the store gets one row."""
     change = plan.change
-    effect, checks = effect_lines(plan), _check_lines(plan, is_brief)
+    effect, checks = _effect_lines(plan), _check_lines(plan, is_brief)
     yield from chain(checks, effect) if leads_with_checks else chain(effect, checks)
     if len(change.edits) > _MAX_FILES_WITHOUT_SUMMARY:
         counts = Counter(edit.diff.verb for edit in change.edits)
@@ -43,8 +43,10 @@ def plan_page(
         yield Text("No memory file changes. This is only recorded in the audit log.", "muted")
 
 
-def effect_lines(plan: Plan) -> Iterator[RenderableType]:
-    for tone, text in describe_effect(plan.effects) if plan.effects is not None else ():
+def _effect_lines(plan: Plan) -> Iterator[RenderableType]:
+    if plan.effects is None:
+        return
+    for tone, text in describe_effect(plan.effects):
         mark = "≈" if tone is Tone.HEADLINE else " "
         yield marked(mark, "muted", block(text, TONE_STYLES[tone]))
 

@@ -39,7 +39,7 @@ def profile_page(
     yield Divider("loads at start-up, in this order")
     for file in profile.files:
         description = joined([line(file.path), line(file.note, "muted")])
-        yield Hanging(weight_mark(file.layer, file.tokens), description)
+        yield Hanging(_weight_mark(file.layer, file.tokens), description)
     if profile.cut:
         yield Divider("not loaded, because of a cap")
     for cut in profile.cut:
@@ -55,7 +55,7 @@ def _caveat(profile: Profile) -> Iterator[RenderableType]:
         yield marked("?", "warning", f"This profile is {profile.caveat}.")
 
 
-def weight_mark(layer: Layer, tokens: int) -> Text:
+def _weight_mark(layer: Layer, tokens: int) -> Text:
     """Return a layer's shade and a count of tokens, at a fixed width."""
     return Text.assemble((LAYER_SHADES[layer], layer.value), f"{format_token_count(tokens):>6} ")
 

@@ -1,4 +1,4 @@
-"""Render a task as a row. The Layers tab has such rows too, and needs nothing else of the inbox to start."""
+"""Render a task as a row. This is not in `inbox.py`, so that the Layers tab starts without that module."""
 
 from rich.text import Text
 

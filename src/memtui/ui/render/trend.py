@@ -24,7 +24,7 @@ def _sparkline(values: Sequence[float]) -> Text:
 
 
 def trend_remark(trend: Trend, width: int) -> Text:
-    """Return the trend in one line. Where room is short, how often it came gives way to the rest."""
+    """Return the trend in one line. If it is too wide, the frequency is left out."""
     parts = [Text(trend.how_often, "muted")]
     if trend.pace:
         parts.append(Text(trend.pace, "error" if trend.pace is Pace.SPEEDING_UP else "muted"))

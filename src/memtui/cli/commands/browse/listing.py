@@ -83,7 +83,7 @@ def filter_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def facts_of(snapshot: Snapshot, with_dates: bool) -> Facts:
-    """Gather what the filters and the sorts need. Dates take git some time, so they are asked for."""
+    """Gather what the filters and the sorts need. Dates are slow to get from git, so they are optional."""
     dates = dates_of(snapshot, snapshot.memories) if with_dates else {}
     return Facts(snapshot, dates, sessions_of(snapshot))
 

@@ -4,6 +4,7 @@ from memtui.cli.commands.browse.shapes import brief_shape
 from memtui.cli.open_store import open_store
 from memtui.cli.options import json_option
 from memtui.cli.output import TITLE_WIDTH, print_findings, print_json, print_table, warn
+from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.queries.similarity.similar_pairs import MIN_PAIR_PERCENT, Pair, similar_pairs
 from memtui.text.display import shorten
@@ -35,7 +36,7 @@ def similar_verb(least: int, limit: int, as_json: bool) -> None:
         warn(f"{len(pairs) - limit:,} more; raise --limit to see them.")
 
 
-def _pair_shape(pair: Pair) -> dict[str, object]:
+def _pair_shape(pair: Pair) -> Shape:
     return {"percent": pair.percent, "first": brief_shape(pair.first), "second": brief_shape(pair.second)}
 
 

@@ -33,9 +33,8 @@ def status_verb(shows_all: bool, as_json: bool) -> None:
         say(all_clear(snapshot, findings))
     else:
         for todo in shown:
-            say(
-                " → ".join(filter(None, [todo.text, todo.gain])), "red" if todo.rank.is_alarming else "yellow"
-            )
+            headline = f"{todo.text} → {todo.gain}" if todo.gain else todo.text
+            say(headline, "red" if todo.rank.is_alarming else "yellow")
             say(f"  {visible_line(todo.advice)}")
             say(f"  $ {visible_line(todo.command)}", "cyan")
     if len(shown) < len(todos):

@@ -42,11 +42,10 @@ def budget_verb(profile_name: str, all_entries: bool, growth: bool, started_in: 
     snapshot = open_store().snapshot
     print_findings(snapshot.serious_findings)
     folder = start_folder(snapshot, started_in)
-    profiles = (
-        [requested_profile(snapshot, profile_name, folder)]
-        if profile_name
-        else profiles_from(snapshot, folder)
-    )
+    if profile_name:
+        profiles = [requested_profile(snapshot, profile_name, folder)]
+    else:
+        profiles = list(profiles_from(snapshot, folder))
     in_folders = [] if folder else heavy_folders(snapshot, profiles)
     if as_json:
         print_json([_profile_shape(snapshot, profile, in_folders, growth) for profile in profiles])

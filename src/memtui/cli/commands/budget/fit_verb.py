@@ -65,8 +65,9 @@ def fit_verb(
     profiles = profiles_from(snapshot, folder)
     if not profiles:
         raise NotFound("nothing in this store loads at start-up yet")
-    name = "" if is_for_all else profile_name or profiles[0].name
-    plan = plan_by_age(snapshot, name, limit, folder)
+    if not is_for_all and not profile_name:
+        profile_name = profiles[0].name
+    plan = plan_by_age(snapshot, profile_name, limit, folder)
     moves = plan.propose([find_memory(snapshot, name) for name in keep], to, include_policy)
 
     shapes = []

@@ -104,21 +104,15 @@ def _keep(
 def _revert(
     curator: Curator, changes: Changes, rows: Sequence[ChangeRow], reason: str, flags: WriteFlags
 ) -> None:
-    from memtui.actions.changes.retire_again import RetireAgain
-    from memtui.actions.changes.revert import RevertChanges  # late: a list needs no planner
+    from memtui.actions.changes.revert import reverting  # late: a list needs no planner
     from memtui.cli.perform import perform
 
-    returned = tuple(row.returned.id for row in rows if row.returned)
-    if not rows:
+    intents = reverting(changes, rows, reason)
+    if not intents:
         raise UsageError("none of those changes matches the filters")
-    if not returned:
-        perform(
-            curator, RevertChanges(tuple(rows), changes.before, reason, changes.earlier.is_last_look), flags
-        )
-    elif len(returned) == len(rows):
-        perform(curator, RetireAgain(returned, reason), flags)
-    else:
+    if len(intents) > 1:
         raise UsageError("retired text that is back and other changes are reverted separately; name one kind")
+    perform(curator, intents[0], flags)
 
 
 def _print_list(changes: Changes) -> None:

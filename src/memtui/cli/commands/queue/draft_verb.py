@@ -82,7 +82,7 @@ def _choose(choice: str, flags: WriteFlags) -> None:
 
 
 def _print_dry_run(curator: Curator, request: DraftRequest, flags: WriteFlags) -> None:
-    """It works before a client is chosen too, so that the person can look first."""
+    """Print what would be sent. It works before a client is chosen, so that the person can look first."""
     try:
         job = DraftJob(curator, drafters.chosen_drafter(), request)
         program, notes, text = job.drafter.command_line, job.notes, job.text
@@ -115,8 +115,9 @@ def _ask(curator: Curator, job: DraftJob, flags: WriteFlags) -> Drafted:
 
 @contextmanager
 def _cancelled_by_signals(job: DraftJob) -> Iterator[None]:
-    """The program has a session of its own, so a signal that ends memtui would leave it running.
+    """Cancel the job if memtui gets a signal that would end it.
 
+    The drafting program has a session of its own, so it would otherwise go on running.
     Ctrl+C cancels too, because a KeyboardInterrupt inside `Popen.wait` can leave that locked for good.
     """
     numbers = [member for member in signal.Signals if member.name in ("SIGINT", "SIGTERM", "SIGHUP")]

@@ -7,7 +7,6 @@ from memtui.cli.open_store import open_store
 from memtui.cli.options import WriteFlags, reason_option, write_options
 from memtui.cli.perform import perform
 from memtui.cli.verbs import HelpGroup, verb
-from memtui.curator.curator import Curator
 
 
 @verb(HelpGroup.SETUP, "memtui import notes.csv --key name --content text")
@@ -38,5 +37,5 @@ def import_verb(
     Each row needs a key and a Markdown text, and becomes one memory file.
     """
     curator = open_store()
-    table = Curator.read_table(file, table_name, key, content)
+    table = curator.read_table(file, table_name, key, content)
     perform(curator, Import(table, workstream, reason), flags)

@@ -104,9 +104,8 @@ class FitView(SubView[Branch]):
     def tick(self, steps: Sequence[Step]) -> None:
         """Tick them all, or untick them if all are ticked."""
         if all(step.ref in self.moves for step in steps):
-            self.moves = {
-                ref: way for ref, way in self.moves.items() if ref not in {step.ref for step in steps}
-            }
+            refs = {step.ref for step in steps}
+            self.moves = {ref: way for ref, way in self.moves.items() if ref not in refs}
         else:
             self.moves = {step.ref: step.default for step in steps} | self.moves
         self.redraw()
@@ -121,7 +120,8 @@ class FitView(SubView[Branch]):
             result = f"{room:,} to spare" if room >= 0 else f"{-room:,} over"
             rules = sum(self.plan.by_ref[ref].rules_leaving for ref in self.moves)
             moving = f"{counted(rules, 'rule')} moving" if rules else "all rules stay"
-            self.rows.set_title(f"{'' if self.plan.profile_name else 'All · '}{result} · {moving}")
+            title = f"{result} · {moving}"
+            self.rows.set_title(title if self.plan.profile_name else f"All · {title}")
         super().show_detail()
 
     def detail_title(self, item: Branch) -> str:
@@ -161,7 +161,7 @@ async def open_fit(screen: AppScreen) -> None:
 async def set_target(screen: AppScreen) -> None:
     plan = _plan_of(screen)
     name = plan.profile_name
-    answer = await screen.ask(Prompt(f"Fit {name or 'each profile'} to how many tokens?", ""))
+    answer = await screen.ask(Prompt(f"Fit {name or 'each profile'} to how many tokens?"))
     if answer is None:
         return
     limit = parse_amount(answer)
@@ -181,10 +181,11 @@ def toggle_tick(screen: AppScreen) -> None:
     view = screen.get_view(FitView)
     branch = view.rows.current
     assert branch
-    # Text goes out of reach only by a tick on its own row.
-    view.tick(branch.steps if branch.step else [step for step in branch.steps if not step.loses_text])
     if branch.step:
+        view.tick(branch.steps)
         view.rows.step(1)
+    else:  # a step that puts text out of reach must be ticked on its own row
+        view.tick([step for step in branch.steps if not step.loses_text])
 
 
 def _policy_steps(screen: AppScreen) -> list[Step]:

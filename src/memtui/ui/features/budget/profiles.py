@@ -31,10 +31,6 @@ _NARROWEST_GAUGE = 6
 _WIDTH_BESIDE_GAUGE = 27
 
 
-def named_profile(snapshot: Snapshot, name: str) -> Profile | None:
-    return next((profile for profile in snapshot.profiles if profile.name == name), None)
-
-
 def _limit_cell(profile: Profile) -> Text:
     return Text(format_token_count(profile.limit), "muted")
 

@@ -30,7 +30,7 @@ from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import Column
 
 
-def _memory_of(row: Weight | Cut) -> Memory | None:
+def _memory_of(row: Weight | Cut | None) -> Memory | None:
     return row.memory if isinstance(row, Weight) else None
 
 
@@ -56,7 +56,7 @@ class WeightsView(SubView[Weight | Cut]):
 
     @property
     def memory(self) -> Memory | None:
-        return self.rows.current.memory if isinstance(self.rows.current, Weight) else None
+        return _memory_of(self.rows.current)
 
     @property
     def memories(self) -> list[Memory]:

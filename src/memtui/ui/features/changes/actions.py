@@ -23,7 +23,7 @@ ACTIONS = [
            run=deciding.revert, why_not=needs_row, writes_at_once=always),
     Action(name="retire-returned", keys="x", description="Retire the text again", footer="retire again",
            group=Topic.STEPS, order=25, views=(RETURNED,), target=Target.SELECTION,
-           run=deciding.retire_again, why_not=deciding.needs_returned_text, writes_at_once=always),
+           run=deciding.revert, why_not=deciding.needs_returned_text, writes_at_once=always),
     Action(name="brief", keys="", description="Show all that is new since your last look",
            group=Topic.REVIEW, order=10, views=TABS, run=marks.open_changes),
     Action(name="review", keys="", description="Show what is new in one workstream",

@@ -1,11 +1,12 @@
 """Keep or revert the rows of the Changes tab."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from memtui.actions.changes.keep import kept_together, shared_marks
 from memtui.actions.changes.retire_again import RetireAgain
-from memtui.actions.changes.revert import RevertChanges
+from memtui.actions.changes.revert import reverting
 from memtui.actions.governance.undo import Undo
+from memtui.curator.curator import Curator
 from memtui.errors import Stale
 from memtui.queries.changes.rows import ChangeRow, Changes
 from memtui.text.display import counted, quoted
@@ -29,16 +30,18 @@ async def keep(screen: AppScreen) -> None:
     view = screen.get_view(ChangesView)
     changes, chosen = await _chosen(view)
     rows = kept_together(chosen, are_named=all(row.returned for row in chosen))
-    entries, is_left_to_owner = [], False
+    entries = []
+    is_left_to_owner = False
     for intent in shared_marks(changes.after, rows):
-        plan = await screen.backend.run(lambda curator, intent=intent: curator.plan(intent))  # type: ignore[misc]
+        plan = await screen.backend.run(partial(Curator.plan, intent=intent))
         if plan.blockers and not any(row.returned for row in rows):
             is_left_to_owner = True
             continue
         applied = await screen.perform("keep", intent)
         if not applied:
             return
-        entries += [applied.entry.id] if applied.entry else []
+        if applied.entry:
+            entries.append(applied.entry.id)
 
     keys = frozenset(row.key for row in rows)
     step = await screen.backend.run(lambda curator: curator.keep_changes(changes, keys))
@@ -76,25 +79,10 @@ async def take_back_keep(screen: AppScreen) -> bool:
 async def revert(screen: AppScreen) -> None:
     view = screen.get_view(ChangesView)
     changes, rows = await _chosen(view)
-    others = tuple(row for row in rows if not row.returned)
-    if len(others) < len(rows) and not await _retire(screen, rows):
-        return
-    if others:
-        intent = RevertChanges(others, changes.before, is_back_to_last_look=changes.earlier.is_last_look)
-        if await screen.perform("revert", intent):
-            await view.current_changes()
-
-
-async def retire_again(screen: AppScreen) -> None:
-    _, rows = await _chosen(screen.get_view(ChangesView))
-    await _retire(screen, rows)
-
-
-async def _retire(screen: AppScreen, rows: Sequence[ChangeRow]) -> bool:
-    names = tuple(row.returned.id for row in rows if row.returned)
-    applied = await screen.perform("retire again", RetireAgain(names))
-    await screen.get_view(ChangesView).current_changes()
-    return applied is not None
+    for intent in reverting(changes, rows):
+        if not await screen.perform("retire again" if isinstance(intent, RetireAgain) else "revert", intent):
+            return
+        await view.current_changes()
 
 
 def needs_returned_text(screen: AppScreen) -> str:

@@ -28,13 +28,14 @@ def needs_workstream(screen: AppScreen) -> str:
 
 
 async def choose_workstream(screen: AppScreen, question: str) -> str:
-    """Ask for a workstream: the one under the cursor first, then by their latest change. "" is none."""
+    """Ask for a workstream: the one under the cursor first, then by latest change. Esc gives ""."""
     memory, news = screen.view.memory, screen.get_view(ChangesView).news
     changed = [row.workstream for row in news.rows] if news else []
-    known = set(screen.snapshot.workstreams)
     names = dict.fromkeys([memory.workstream if memory else "", *changed, *screen.snapshot.workstreams])
     options = []
-    for name in filter(known.__contains__, names):
+    for name in names:
+        if name not in screen.snapshot.workstreams:
+            continue
         mark = last_mark(screen.snapshot, name)
         notes = [f"reviewed {mark.time:%Y-%m-%d}" if mark else "never reviewed"]
         if name in changed:

@@ -37,6 +37,7 @@ class Kept:
     """One press of the key that keeps rows, so that it can be taken back."""
 
     step: str
+    """The name by which `LastLook.take_back` knows it."""
     keys: frozenset[str]
     last_entry: str
     """The newest audit entry afterwards."""
@@ -63,7 +64,7 @@ class ChangesView(DiffListing[ChangeRow]):
         self._in_period: Changes | None = None
         self._period_error = ""
         self._hidden: set[str] = set()
-        """The rows that were kept here. A search that began earlier, or one of a period, still finds them."""
+        """The keys of kept rows that a list may still have: an older one, or the list of a period."""
         self._finder = Coalescer(self, self._find)
         self._author_finder = Coalescer(self, self._find_authors)
 
@@ -175,13 +176,13 @@ class ChangesView(DiffListing[ChangeRow]):
         last_look = await self.backend.run(lambda curator: curator.last_look)
         news = await in_background(lambda: last_look.changes(snapshot, pause=self._give_way))
         if not self.filter.period:
-            self._hidden -= hidden  # the baseline had them when this search began
-        self.news = self._taking_over(self.news, news)
+            self._hidden -= hidden  # they were kept before this list was made, so it lacks them
+        self.news = self._replacing(self.news, news)
         if period:
             try:
                 found = await in_background(lambda: last_look.changes(snapshot, period))
                 if period == self.filter.period:
-                    self._in_period = self._taking_over(self._in_period, found)
+                    self._in_period = self._replacing(self._in_period, found)
             except MemtuiError as error:
                 self._period_error = str(error) if period == self.filter.period else ""
         self._show_found()
@@ -192,8 +193,8 @@ class ChangesView(DiffListing[ChangeRow]):
         if not self.display:
             self.backend.chores.give_way()
 
-    def _taking_over(self, old: Changes | None, new: Changes) -> Changes | None:
-        """Let a new list keep the authors and the order of the old one, so that no row jumps."""
+    def _replacing(self, old: Changes | None, new: Changes) -> Changes | None:
+        """Return the new list with the authors and the order of the old one, so that no row jumps."""
         return self._without_hidden(new.continuing(old) if old else new)
 
     def _without_hidden(self, changes: Changes | None) -> Changes | None:

@@ -77,7 +77,7 @@ def _consent_page(job: DraftJob, asks_again: bool) -> Iterator[RenderableType]:
 
 
 async def run_job(job: DraftJob) -> Drafted:
-    """Wait for the answer. To cancel this stops the program, and the app's exit waits for that."""
+    """Wait for the answer. If the wait is cancelled, the drafting program is stopped too."""
     try:
         return await asyncio.to_thread(job.run)
     finally:

@@ -51,7 +51,7 @@ class Drafting:
 
 
 class DraftForm(ReviewDialog):
-    """Its values have DRAFTED_BY too, which names the program once a draft has arrived."""
+    """A form whose fields a model can fill. Its values include DRAFTED_BY, which then names the program."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+g", "draft", priority=True),
@@ -77,7 +77,7 @@ class DraftForm(ReviewDialog):
         try:
             await super().prepare()
         except MemtuiError:
-            # A text that is still the original has no plan, and that is no reason not to open.
+            # The unchanged original cannot be planned, but the form must open to wait for the draft.
             if self.is_mounted or not self.drafting.asks_at_once:
                 raise
 
@@ -87,7 +87,7 @@ class DraftForm(ReviewDialog):
 
     @property
     def typed_values(self) -> Values:
-        """The person's own work. A draft that they have not touched is none."""
+        """The values as the person wrote them, without a model's draft that they have not edited."""
         if self._before_draft and self._shows_untouched_draft:
             return self._before_draft
         return self.values

@@ -54,7 +54,7 @@ async def _check_and_file(screen: AppScreen, profile: str, drafted: Drafted) -> 
 
 
 async def _file(screen: AppScreen, plan: Plan) -> None:
-    """The person may be busy, so the proposals arrive as an agent's do, and the selection stays."""
+    """Write the proposals. The person may be busy, so their selection stays, as when an agent writes."""
     if await screen.backend.run(lambda curator: curator.applying_may_prompt(plan)):
         await screen.apply(plan)
         return
@@ -65,7 +65,7 @@ async def _file(screen: AppScreen, plan: Plan) -> None:
 
 
 def _report(screen: AppScreen, message: str) -> None:
-    """The person may have looked away, so this stays longer than other messages."""
+    """Show a message for longer than usual, since the person may have looked away."""
     screen.app.notify(visible(message), markup=False, timeout=20)
 
 

@@ -9,7 +9,7 @@ WORKER_GROUP = "draft"
 
 
 def start_waiting(owner: DOMNode, work: Coroutine[Any, Any, None]) -> None:
-    """The work is cancelled if its owner closes."""
+    """Run the work in the background. It is cancelled if its owner closes."""
     owner.run_worker(work, group=WORKER_GROUP)
 
 

@@ -27,7 +27,6 @@ from memtui.queries.health.rules import (
 from memtui.text.display import counted
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.background import in_background
-from memtui.ui.features.budget.profiles import named_profile
 from memtui.ui.filtering import FilterOption, field_options, filter_option
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.finding import (
@@ -160,7 +159,9 @@ class HealthView(Listing[FindingRow]):
 
     @property
     def profile(self) -> Profile | None:
-        return named_profile(self.snapshot, self.rows.current.worst.other) if self.rows.current else None
+        """The profile that the row is about, as a finding on the budget is."""
+        name = self.rows.current.worst.other if self.rows.current else ""
+        return next((profile for profile in self.snapshot.profiles if profile.name == name), None)
 
     @property
     def _is_up_to_date(self) -> bool:

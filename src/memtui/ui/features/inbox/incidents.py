@@ -145,8 +145,9 @@ async def make_rule(screen: AppScreen) -> None:
 
 
 def needs_no_rule(screen: AppScreen) -> str:
-    if needs_row(screen):
-        return needs_row(screen)
+    reason = needs_row(screen)
+    if reason:
+        return reason
     status = rule_of(screen.snapshot, _current_incident(screen)).status
     return "" if status is RuleStatus.NOWHERE else f"its rule is already in the store ({status})"
 

@@ -75,12 +75,11 @@ async def make_incident(screen: AppScreen) -> None:
     view = screen.get_view(InboxView)
     thread = view.messages.current
     assert thread
+    source = thread.head.message.source
     incident = open_incident_about(screen.snapshot, thread.repeats)
     if incident is None:
-        reveal_work_item(
-            screen, await screen.perform("open", OpenIncident(origin=thread.head.message.source))
-        )
-    elif thread.unread or thread.head.message.source not in incident.sources:
+        reveal_work_item(screen, await screen.perform("open", OpenIncident(origin=source)))
+    elif thread.unread or source not in incident.sources:
         reveal_work_item(screen, await screen.perform("add", AddToIncident(incident.path, view.row_id)))
     else:
         view.reveal(incident)

@@ -68,7 +68,7 @@ class Pane(RowList[Item]):
         raise NotImplementedError
 
     def clear_filter(self) -> None:
-        """Show the rows that the pane shows at first."""
+        """Go back to the pane's default list."""
 
 
 class MessagesPane(Pane[Thread]):
@@ -116,7 +116,7 @@ class MessagesPane(Pane[Thread]):
         return counts
 
     def _with_trends(self, listed: Sequence[Thread]) -> list[Thread | Group]:
-        """Return the threads, with a line on its trend below each that repeats and is not dealt with."""
+        """Return the threads, with a line on the trend below each one that repeats and still waits."""
         now = self.loaded.snapshot.context.now
         rows: list[Thread | Group] = []
         for thread in listed:

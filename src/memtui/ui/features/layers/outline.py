@@ -37,7 +37,9 @@ class OutlineView(SubView[OutlineRow]):
         """What the person has folded or unfolded, by each row's id."""
         self._opens_folded = False
         self._top: OutlineRow | None = None
+        """The row of the memory itself. None while that memory is gone."""
         self._last_top: OutlineRow | None = None
+        """That row as it last was, from which the memory is found again."""
         self._reach_loader = Coalescer(self, self._load_reach)
         self._dated_top: OutlineRow | None = None
         """The outline to which `_dated_lines` belongs."""
@@ -94,9 +96,10 @@ class OutlineView(SubView[OutlineRow]):
         last = self._last_top
         if last and last.snapshot is not self.snapshot:
             holder = present_version(last.memory, last.snapshot, self.snapshot)
-            is_gone = holder is None or holder.is_archived != last.memory.is_archived
-            self._top = None if holder is None or is_gone else outline_of(self.snapshot, holder)
-            self._last_top = self._top or last
+            if holder and holder.is_archived == last.memory.is_archived:
+                self._top = self._last_top = outline_of(self.snapshot, holder)
+            else:
+                self._top = None
 
     async def _load_reach(self) -> None:
         reach = reach_of(self.snapshot)

@@ -190,7 +190,7 @@ class LayersView(View):
         if self.is_searching:
             with_archives = in_reading_order(self.filter.select(self.facts, self.snapshot.memories))
             self._searcher = ranking.Searcher(self.snapshot, with_archives)
-            # To find a column empty takes a pass over every row, so that is not done for each key.
+            # Finding the empty columns takes a pass over every row, so it is not done for each key.
             self._results.columns = [column for column in self._columns if column.has_data(with_archives)]
             self._fill_results(keep_cursor=True)
         memories = in_reading_order(listed(self.filter, self.facts, self.snapshot.memories))
@@ -265,7 +265,7 @@ class LayersView(View):
         self.post_message(self.Changed())
 
     def _size_start(self) -> None:
-        """On a short terminal, Start here is only its title while the cursor is elsewhere."""
+        """Set the height of Start here. On a short terminal it is one row while the cursor is elsewhere."""
         is_whole = self._open_pane is self.start or self.size.height >= _TALL
         self.start.set_height(self.start.wanted_rows + 2 if is_whole else 1)
 
@@ -317,7 +317,7 @@ class LayersView(View):
         return [column for column in self._columns if column.title in titles]
 
     def set_sort(self, sort: Sort | None) -> None:
-        """The layers share one order. A search has its own, which starts with the best match."""
+        """Sort all the layers alike, or only the matches of a search."""
         for pane in [self._results] if self.is_searching else self._panes.values():
             pane.set_sort(sort)
         if self.rows is self.start:

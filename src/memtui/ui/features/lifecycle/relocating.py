@@ -69,7 +69,7 @@ class _MoveForm:
 
     def build(self, values: Values) -> Relocate:
         """Make the intent. The dialog gives "" for each field that the chosen place does not use."""
-        options = move_options({**values, "line": "", "load": values["load"] or "default"})
+        options = move_options(values)
         destination = Destination(
             to=Layer(values["to"]) if values["to"] else None,
             into=values["into"] if values["place"] == LAYER else values["place"],

@@ -99,13 +99,13 @@ async def _choose_successor(
 ) -> Option[Memory | str] | None:
     options: list[Option[Memory | str]]
     if len(replaced) > 1:
-        question, options = "What replaces them?", [_MERGE_OPTION]
+        options = [_MERGE_OPTION]
     elif counterpart:
-        question, options = "What replaces it?", [_MERGE_PAIR_OPTION]
+        options = [_MERGE_PAIR_OPTION]
     elif has_hook:
-        question, options = "What replaces it?", [_HOOK_OPTION, _REWRITE_OPTIONS[0]]
+        options = [_HOOK_OPTION, _REWRITE_OPTIONS[0]]
     else:
-        question, options = "What replaces it?", [*_REWRITE_OPTIONS]
+        options = [*_REWRITE_OPTIONS]
     if editor_command() and _HOOK_OPTION not in options:
         options.append(_MODEL_OPTION)
     if not any(memory.is_essential for memory in replaced):
@@ -114,6 +114,7 @@ async def _choose_successor(
         similar = await similarity_options(screen, replaced[0], active)
         for option in sorted(similar, key=lambda option: option.value != counterpart):
             options.append(Option(option.label, option.value, option.note))
+    question = "What replaces them?" if len(replaced) > 1 else "What replaces it?"
     return await screen.ask(Picker(question, options))
 
 

@@ -1,9 +1,8 @@
 """Go from the row under the cursor to what it is about."""
 
-from memtui.model.inbox import Incident, Task, WorkItem
+from memtui.model.inbox import WorkItem
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
-from memtui.model.proposal import Proposal
 from memtui.queries.inbox.messages import Thread
 from memtui.queries.start.saving import Fitting
 from memtui.queries.start.todo import Place, Todo
@@ -19,7 +18,7 @@ from memtui.ui.features.layers.view import LayersView
 from memtui.ui.features.lifecycle.history import HistoryView
 from memtui.ui.features.lifecycle.tidy import open_tidy
 from memtui.ui.features.queue.view import QueueView
-from memtui.ui.view_names import BUDGET, INBOX, LAYERS, QUEUE
+from memtui.ui.view_names import LAYERS
 
 
 def open_row(screen: AppScreen) -> None:
@@ -33,35 +32,19 @@ def open_row(screen: AppScreen) -> None:
     elif isinstance(view, OutlineView | FitView | HealthView) and view.can_fold:
         view.toggle_fold()
     elif isinstance(view, HistoryView | HealthView | PairsView) and view.memory:
-        _show_in_its_tab(screen, view.memory)
+        _show_memory(screen, view.memory)
     elif isinstance(view, LayersView | WeightsView | ChangesView) and view.memory and not view.is_typing:
         open_outline(screen)
     else:
         view.screen.set_focus(view.rows if view.is_typing else view.detail)
 
 
-def _show_in_its_tab(screen: AppScreen, target: object) -> None:
-    match target:
-        case Memory() if target.is_block:
-            open_outline(screen)
-        case Memory():
-            screen.open_tab(LAYERS)
-            screen.get_view(LayersView).reveal(target)
-        case Thread() | Incident() | Task():
-            screen.open_tab(INBOX)
-            screen.get_view(InboxView).reveal(target)
-        case Profile():
-            _select_row(screen, BUDGET, target.name)
-        case Proposal():
-            _select_row(screen, QUEUE, target.id)
-        case _:
-            screen.view.screen.set_focus(screen.view.detail)
-
-
-def _select_row(screen: AppScreen, tab: str, row_key: str) -> None:
-    screen.open_tab(tab)
-    screen.view.clear_filters()
-    screen.view.rows.select(row_key)
+def _show_memory(screen: AppScreen, memory: Memory) -> None:
+    if memory.is_block:
+        open_outline(screen)
+    else:
+        screen.open_tab(LAYERS)
+        screen.get_view(LayersView).reveal(memory)
 
 
 def _go_to(screen: AppScreen, todo: Todo) -> None:

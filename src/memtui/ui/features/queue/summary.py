@@ -30,12 +30,12 @@ _FEWEST_ROWS = 3
 class _Line:
     content: Hanging
     name: str = ""
-    """What stands for it if there is no room."""
+    """The few words that name it if there is no room to show it."""
     may_wrap: bool = True
 
 
 class Summary(LineView, can_focus=False):
-    """It does not scroll with the text, so a failure stays in view. Its title is the checklist."""
+    """The pane below a proposal's text. It does not scroll, so that a blocker stays in view."""
 
     def __init__(self) -> None:
         super().__init__(id="queue-summary")
@@ -46,7 +46,7 @@ class Summary(LineView, can_focus=False):
         """False if something about this proposal had to be cut or left out."""
 
     def show(self, item: QueueItem, preview: Plan | str | None, notice: str) -> None:
-        """`preview` is the plan to approve the item, or why there is none, or None until that is known."""
+        """Sum up an item. `preview` is the plan to approve it, or an error, or None until it is known."""
         checks = preview.checks if isinstance(preview, Plan) else item.checks
         self._is_waiting = preview is None
         self._lines = list(_summary_lines(item, preview, notice))
@@ -99,10 +99,10 @@ class Summary(LineView, can_focus=False):
 def _checklist(checks: Sequence[Check]) -> str:
     """Return the checklist in one line. It has only the checks' own names, so it is safe as markup."""
     parts = []
-    for verdict, colour in ((Verdict.BLOCKED, "$error"), (Verdict.WARNING, "$warning")):
+    kinds = [(Verdict.BLOCKED, "blocker", "$error"), (Verdict.WARNING, "warning", "$warning")]
+    for verdict, noun, colour in kinds:
         count = sum(check.verdict is verdict for check in worst_first(checks))
         if count:
-            noun = "blocker" if verdict is Verdict.BLOCKED else "warning"
             parts.append(f"[{colour}]{verdict.glyph} {counted(count, noun)}[/]")
     passed = dict.fromkeys(check.name for check in checks if check.verdict is Verdict.MET)
     parts += [f"[$success]{Verdict.MET.glyph}[/] {name}" for name in passed]
@@ -117,9 +117,9 @@ def _summary_lines(item: QueueItem, preview: Plan | str | None, notice: str) -> 
         yield _Line(marked("✗", "blocked", preview))
         return
     checks = worst_first(preview.checks if preview else item.checks)
-    yield from (
-        _Line(problem_line(check), check.name) for check in checks if check.verdict is Verdict.BLOCKED
-    )
+    for check in checks:
+        if check.verdict is Verdict.BLOCKED:
+            yield _Line(problem_line(check), check.name)
     if preview:
         yield from _loss_lines(preview)
     for check in checks:

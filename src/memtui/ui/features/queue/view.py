@@ -28,7 +28,7 @@ from memtui.ui.widgets.row_list import Group
 from memtui.ui.widgets.table import Column
 
 _SIDE_BY_SIDE_WIDTH = 120
-"""In less, the list goes above the text, so that both have room for their words."""
+"""In a narrower window the list goes above the text, so that both have room for their words."""
 
 
 def _size_cell(item: QueueItem) -> Text:
@@ -117,9 +117,8 @@ class QueueView(Listing[QueueItem]):
     @property
     def shown_plan(self) -> Plan | None:
         """The plan that is on screen, if it is for the proposal under the cursor."""
-        if self._is_preview_current and isinstance(self._preview, Plan):
-            return self._preview
-        return None
+        preview = self._current_preview
+        return preview if isinstance(preview, Plan) else None
 
     @property
     def subject(self) -> object:
@@ -193,6 +192,7 @@ class QueueView(Listing[QueueItem]):
         self.show_detail()
 
     def toggle_source(self) -> None:
+        """Switch between source and rendered text. From the diff, go to the source."""
         self._shows_source = self._shows_diff or not self._shows_source
         self._shows_diff = False
         self.show_detail()
