@@ -17,7 +17,7 @@ from memtui.text.parts import text_start
 from memtui.text.read_pointers import pointer_sentence, titled_pointer
 from memtui.text.replacing import joined_texts
 
-POINTER_TITLE_LENGTH = 70
+_POINTER_TITLE_LENGTH = 70
 
 
 @frozen
@@ -38,10 +38,14 @@ class ReadPointer:
 
     path: str
     title: str = ""
-    """Set if it stands for several memories, or should not have the one's own title."""
+    """Empty if the pointer takes the title of the memory that moves."""
     when: str = ""
+    """The kind of work for which an agent should read the file."""
     stays: str = ""
-    """Text that stays at start with it."""
+    """Text that is kept beside the pointer, and so still loads at start."""
+
+    def title_for(self, memory: Memory) -> str:
+        return shorten(one_line(self.title or memory.title), _POINTER_TITLE_LENGTH)
 
 
 class Archiver(ABC):
@@ -87,7 +91,7 @@ class Archiver(ABC):
 
     def pointer(self, memory: Memory, pointer: ReadPointer) -> str:
         """Return the text to leave in place of an entry or a block, with LF line ends."""
-        title = shorten(one_line(pointer.title or memory.title), POINTER_TITLE_LENGTH)
+        title = pointer.title_for(memory)
         outline = Outline(memory.text)
         heading = outline.title_heading()
         if heading:

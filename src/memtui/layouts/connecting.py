@@ -7,6 +7,7 @@ from typing import Any
 from memtui.layouts.connection import PROGRAM, Connection, Hooks, Instructions, ServerList, calls_hook
 from memtui.layouts.connections import CONNECTIONS
 from memtui.layouts.json_settings import add_json, parse_json
+from memtui.layouts.setting_values import value_at
 from memtui.layouts.toml_settings import add_toml, parse_toml
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer
@@ -36,15 +37,10 @@ def _add_setting(workspace: Workspace, path: str, keys: tuple[str, ...], value: 
         add_json(workspace, path, keys, value)
 
 
-def _value_at(workspace: Workspace, path: str, *keys: str) -> Any:
+def _setting_in(workspace: Workspace, path: str, *keys: str) -> Any:
     """Return the value under nested keys in a settings file, or None."""
     parse = parse_toml if path.endswith(".toml") else parse_json
-    value = parse(workspace, path)
-    for key in keys:
-        if not isinstance(value, dict) or key not in value:
-            return None
-        value = value[key]
-    return value
+    return value_at(parse(workspace, path), *keys)
 
 
 # The server
@@ -57,7 +53,7 @@ def _add_server(workspace: Workspace, servers: ServerList, agent: str) -> None:
     command: dict[str, object] = {"command": PROGRAM, "args": arguments}
     if not servers.has_args_key:
         command = {"command": [PROGRAM, *arguments]}
-    if _value_at(workspace, servers.path, servers.key, PROGRAM) is not None:
+    if _setting_in(workspace, servers.path, servers.key, PROGRAM) is not None:
         command = {}  # the person may start it in a way of their own
 
     keys = (servers.key, PROGRAM)
@@ -72,7 +68,7 @@ def connected_agent(workspace: Workspace, connection: Connection) -> str:
     """Return the agent's name if the client is connected already, or else ""."""
     servers = connection.servers[0]
     key = "args" if servers.has_args_key else "command"
-    arguments = _value_at(workspace, servers.path, servers.key, PROGRAM, key)
+    arguments = _setting_in(workspace, servers.path, servers.key, PROGRAM, key)
     if not servers.is_shared and isinstance(arguments, list) and "--agent" in arguments[:-1]:
         return str(arguments[arguments.index("--agent") + 1])
     return connection.agent_in_hook(workspace.content)
@@ -103,7 +99,7 @@ def _hook_entry(hooks: Hooks, command: str) -> Mapping[str, object]:
 
 def _existing_command(workspace: Workspace, hooks: Hooks, event: str, name: str) -> str:
     for path in hooks.paths:
-        for command in _commands_in(_value_at(workspace, path, "hooks", event)):
+        for command in _commands_in(_setting_in(workspace, path, "hooks", event)):
             if calls_hook(command, name):
                 return command
     return ""

@@ -1,14 +1,13 @@
 """A file that is one memory or work item: its header, title and dates."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
 from enum import StrEnum
 from typing import TypeVar
 
-from memtui.layouts.protocol import fence_findings
 from memtui.layouts.skills import SKILL_FILE
 from memtui.model.finding import Finding
-from memtui.text.dates import parse_date, parse_time
+from memtui.text.dates import date_problem, parse_date, parse_time
 from memtui.text.display import one_line, shorten
 from memtui.text.frontmatter import read_header
 from memtui.text.header_repair import repair_header
@@ -64,6 +63,17 @@ class Document:
         """Add a finding on the line of a header key."""
         self.findings.append(Finding(rule, self.path, self.header.lines.get(key, 1), f"{key}: {message}"))
 
+    def check_date_in_name(self, today: date, related_dates: Iterable[date | None]) -> bool:
+        """Tell whether the date in the file's name can be right, and add a finding if not.
+
+        It cannot if it is impossible, in the future, or one of `related_dates` with the wrong year.
+        """
+        problem = date_problem(self.stem, today, related_dates)
+        if problem:
+            message = f"the date in its name {problem}; rename it"
+            self.findings.append(Finding("bad-date", self.path, 1, message))
+        return not problem
+
     def date(self, key: str) -> date | None:
         written = self.header.text(key)
         try:
@@ -95,3 +105,13 @@ class Document:
 
     def keys_other_than(self, known: Collection[str]) -> dict[str, str]:
         return {key: self.header.text(key) for key in self.header.values if key not in known}
+
+
+def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Finding]:
+    """Report each code fence that is never closed."""
+    findings = []
+    for fence in outline.unclosed_fences:
+        closing = fence.missing_fence.strip()
+        message = f"this code fence is never closed; add a line of {closing} where the code ends"
+        findings.append(Finding("unreadable", path, lines_above + fence.start + 1, message))
+    return findings

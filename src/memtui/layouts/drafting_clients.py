@@ -8,6 +8,7 @@ from dataclasses import field
 from typing import Any, NamedTuple
 
 from memtui.frozen import frozen
+from memtui.layouts.setting_values import value_at
 from memtui.model.machine import Environment, MachineFiles
 
 
@@ -45,8 +46,7 @@ def _objects_in(output: str) -> Iterator[dict[str, Any]]:
 
 
 def _text_at(value: object, *keys: str) -> str | None:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+    value = value_at(value, *keys)
     return value if isinstance(value, str) else None
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from memtui.layouts.protocol import Layout
 from memtui.layouts.tool_definitions import tool_definitions
 from memtui.model.caps import Cap
-from memtui.model.profile import Cut, LoadedFile, Profile
+from memtui.model.layer import Layer
+from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
 
 
 def build_profile(
@@ -28,3 +29,8 @@ def build_profile(
     # A limit that is set for this very profile is meant as written. A general one leaves out the fixed cost.
     own_limit = layout.context.config.budgets.profiles.get(name)
     return replace(profile, limit=own_limit or profile.limit + profile.fixed_tokens)
+
+
+def summary(path: str, text: str, note: str = "its description only") -> LoadedFile:
+    """Return what a client says at start about a file, in place of the file."""
+    return LoadedFile.of(path, Layer.INDEX, text, note=note, role=LoadedAs.SUMMARY)

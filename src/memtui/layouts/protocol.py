@@ -25,7 +25,6 @@ from memtui.model.proposal import Justification, Placement, Proposal
 from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text import plain_yaml
 from memtui.text.content import Text
-from memtui.text.outline import Outline
 
 
 @frozen
@@ -275,31 +274,10 @@ class Layout(FileReader):
         raise Refused(f"{memory.path} has no line in an index")
 
 
-def fence_findings(path: str, outline: Outline, lines_above: int = 0) -> list[Finding]:
-    """Report each code fence that is never closed."""
-    message = "this code fence is never closed; add a line of {} where the code ends"
-    return [
-        Finding(
-            "unreadable", path, lines_above + fence.start + 1, message.format(fence.missing_fence.strip())
-        )
-        for fence in outline.unclosed_fences
-    ]
-
-
 def paths_header(globs: Sequence[str]) -> str:
     """Return the header of a rule that loads only for these files. With no globs, a rule needs none."""
     items = "".join(f"  - {plain_yaml.serialize(glob)}\n" for glob in globs)
     return f"---\npaths:\n{items}---\n\n" if globs else ""
-
-
-def folder_scope(path: str) -> str:
-    """Return the scope of a file that loads when an agent works in its folder."""
-    return f"in {path.rpartition('/')[0]}/"
-
-
-def skill_scope(path: str) -> str:
-    """Return the scope of a SKILL.md, which is named after its folder."""
-    return f"with the skill {path.split('/')[-2]}"
 
 
 def without_unchanged(before: Sequence[Memory], after: Sequence[Memory]) -> tuple[list[Memory], list[Memory]]:

@@ -28,6 +28,11 @@ class Skill(NamedTuple):
     def name(self) -> str:
         return self.header.text("name") or self.folder_name
 
+    @property
+    def is_for_model(self) -> bool:
+        """Whether the model may choose to use it. If not, only a person can call it."""
+        return self.header.text("disable_model_invocation").lower() != "true"
+
 
 def skills_in(
     folders: Iterable[str], files: Files, read: Callable[[str], str | None], depth: int = 1
@@ -42,3 +47,15 @@ def skills_in(
                 if content is not None:
                     skills.append(Skill(path, content))
     return skills
+
+
+def first_of_each_name(skills: Iterable[Skill]) -> list[Skill]:
+    by_name: dict[str, Skill] = {}
+    for skill in skills:
+        by_name.setdefault(skill.name, skill)
+    return list(by_name.values())
+
+
+def skill_scope(path: str) -> str:
+    """Say when a SKILL.md loads. The skill is named after its folder."""
+    return f"with the skill {path.split('/')[-2]}"

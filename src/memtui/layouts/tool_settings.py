@@ -5,11 +5,12 @@ Only that part is approved, compared and put back. The rest may change freely, a
 
 import json
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from memtui.errors import Refused
 from memtui.frozen import frozen
+from memtui.layouts.setting_values import value_at
 from memtui.text import jsonc, toml_editing
 from memtui.text.content import line_end
 from memtui.text.regex import Regex
@@ -64,7 +65,8 @@ class ToolSettings:
                     continue
                 value = new.get(keys)
                 if keys[0] == HOOKS:
-                    value = _hooks_in(_value_at(present, keys), are_own=False) + (value or []) or None
+                    hooks = _hooks_in(value_at(present, *keys), are_own=False) + (value or [])
+                    value = hooks or None
                 content = self._with_value(content, keys, value)
             is_done = self.governing_text(content) == text
         except ValueError:
@@ -101,7 +103,7 @@ class ToolSettings:
         values = {}
         for name in self.keys:
             top = tuple(name.split("."))
-            for keys, value in _leaves(_value_at(settings, top), top):
+            for keys, value in _leaves(value_at(settings, *top), top):
                 if name == HOOKS:
                     value = _hooks_in(value, are_own=True)
                 is_hidden = keys != top and _may_be_secret(keys)
@@ -117,7 +119,7 @@ class ToolSettings:
             return jsonc.with_value(content, keys, value, line_end(content))
         remove = toml_editing.without if self._is_toml else jsonc.without
         content = remove(content, keys)
-        if len(keys) > 1 and _value_at(self._parse(content), keys[:-1]) == {}:
+        if len(keys) > 1 and value_at(self._parse(content), *keys[:-1]) == {}:
             return self._with_value(content, keys[:-1], None)
         return content
 
@@ -127,14 +129,6 @@ def changed_keys(old_text: str | None, new_text: str) -> list[str]:
     old, new = (dict(_leaves(json.loads(text or "{}"))) for text in (old_text, new_text))
     changed = [keys for keys in old | new if old.get(keys) != new.get(keys)]
     return sorted({HOOKS if keys[0] == HOOKS else ".".join(keys[:2]) for keys in changed})
-
-
-def _value_at(values: Any, keys: Sequence[str]) -> Any:
-    for key in keys:
-        if not isinstance(values, dict):
-            return None
-        values = values.get(key)
-    return values
 
 
 def _leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
@@ -152,8 +146,10 @@ def _may_be_secret(keys: Keys) -> bool:
 
 def _hooks_in(entries: Any, are_own: bool) -> list[Any]:
     """Return memtui's own hooks of one event, or all the others. An entry may be a group of hooks."""
+    if not isinstance(entries, list):
+        return []
     chosen = []
-    for entry in entries if isinstance(entries, list) else ():
+    for entry in entries:
         if isinstance(entry, dict) and HOOKS in entry:
             hooks = _hooks_in(entry[HOOKS], are_own)
             if hooks:

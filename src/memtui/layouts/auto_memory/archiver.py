@@ -2,13 +2,13 @@
 
 import posixpath
 
-from memtui.layouts.archiver import POINTER_TITLE_LENGTH, ReadPointer
+from memtui.layouts.archiver import ReadPointer
 from memtui.layouts.auto_memory.folder import INDEX
 from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.model.hubs import FOLDED, is_hub_note
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
-from memtui.text.display import one_line, shorten
+from memtui.text.display import one_line
 from memtui.text.frontmatter import render_header
 from memtui.text.links import relative_link
 from memtui.text.outline import Outline
@@ -32,7 +32,7 @@ class AutoMemoryArchiver(PlainArchiver):
         """In an index, the pointer is an entry like any other."""
         if memory.layer is not Layer.INDEX:
             return super().pointer(memory, pointer)
-        title = shorten(one_line(pointer.title or memory.title), POINTER_TITLE_LENGTH)
+        title = pointer.title_for(memory)
         label = title.replace("[", "(").replace("]", ")")
         entry = f"[{label}]({relative_link(pointer.path, memory.path)})"
         if pointer.when:

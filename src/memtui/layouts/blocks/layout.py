@@ -41,19 +41,14 @@ class BlockArchiver(Archiver):
             workspace.content(memory.path), workspace.span_of(memory), memory.is_part
         )
         keys = {"title": memory.title, "layer": memory.layer.value, "workstream": memory.workstream}
-        header = render_header({key: value for key, value in (keys | whereabouts.keys()).items() if value})
+        header = render_header(keys | whereabouts.keys())
         path = self._archive_folder.free_path(
             f"{memory.path}.blocks/{slug(memory.title, 40)}.md", memory.path, workspace
         )
         source = workspace.read(memory.path)
         assert source
-        workspace.put(
-            path,
-            Text(
-                with_line_end(header, line_end(source.content)) + without_regions(memory).text,
-                source.encoding,
-            ),
-        )
+        content = with_line_end(header, line_end(source.content)) + without_regions(memory).text
+        workspace.put(path, Text(content, source.encoding))
         return Place(path)
 
     def restore(self, memory: Memory, workspace: Workspace) -> Place:

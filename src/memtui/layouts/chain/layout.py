@@ -17,21 +17,19 @@ from memtui.layouts.on_demand_files import FROM_KEY, PROJECT_FOLDER, subproject_
 from memtui.layouts.plain.archiver import original_file
 from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout
-from memtui.layouts.plain.role import RULES_FILE, Role
-from memtui.layouts.profiles import build_profile
-from memtui.layouts.protocol import Draft, RulePlaces, skill_scope
-from memtui.layouts.skills import Skill, skills_in
+from memtui.layouts.plain.role import RULES_FILE, USER_WORKSTREAM, Role
+from memtui.layouts.profiles import build_profile, summary
+from memtui.layouts.protocol import Draft, RulePlaces
+from memtui.layouts.skills import Skill, first_of_each_name, skill_scope, skills_in
 from memtui.layouts.workspace import Workspace
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.paths import ON_DEMAND
-from memtui.model.profile import LoadedAs, LoadedFile, Profile
+from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import StoreContext
 from memtui.text import jsonc
-
-USER_WORKSTREAM = "user"
 
 
 class ChainLayout(PlainLayout):
@@ -255,10 +253,7 @@ class ChainLayout(PlainLayout):
         return bool(skill.header.text("name") and skill.header.text("description"))
 
     def skills(self) -> list[Skill]:
-        by_name: dict[str, Skill] = {}
-        for skill in self.skills_in(self.skill_folders()):
-            by_name.setdefault(skill.name, skill)
-        return list(by_name.values())
+        return first_of_each_name(self.skills_in(self.skill_folders()))
 
     def listed_skills(self) -> Iterator[LoadedFile]:
         for skill in self.skills():
@@ -356,11 +351,6 @@ class ChainLayout(PlainLayout):
     def place(self, draft: Draft, workspace: Workspace) -> Place:
         is_beside_section = self._has_entries(draft.beside)
         return write_section(workspace, draft.beside if is_beside_section else self.policy_file, draft)
-
-
-def summary(path: str, text: str, note: str = "its description only") -> LoadedFile:
-    """Return what a client says at start about a file, in place of the file."""
-    return LoadedFile.of(path, Layer.INDEX, text, note=note, role=LoadedAs.SUMMARY)
 
 
 def starts_with_header(skill: Skill) -> bool:

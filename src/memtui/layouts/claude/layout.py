@@ -28,7 +28,7 @@ from memtui.layouts.claude.settings import MEMORY_FOLDER_SETTING, TOOL_SETTINGS,
 from memtui.layouts.connections import CLAUDE_START_HOOK
 from memtui.layouts.document import Document
 from memtui.layouts.plain.formatting import write_file, write_section
-from memtui.layouts.plain.role import RULES_FILE, Role
+from memtui.layouts.plain.role import RULES_FILE, USER_WORKSTREAM, Role
 from memtui.layouts.protocol import Draft, RulePlaces, paths_header
 from memtui.layouts.workspace import Workspace
 from memtui.model.finding import Finding, outside_folder
@@ -40,7 +40,6 @@ from memtui.model.snapshot import ParsedFile, StoreContext
 
 # The names of the destinations.
 RULE_FILE, SECTION, TOPIC = "claude-rule", "claude-md", "claude-memory"
-_USER_WORKSTREAM = "user"
 
 
 class ClaudeLayout(AutoMemoryLayout):
@@ -168,9 +167,9 @@ class ClaudeLayout(AutoMemoryLayout):
         if role := self.role_in_notes(path):
             return role
         if self._reads_home and path == self._user_file:
-            return replace(RULES_FILE, workstream=_USER_WORKSTREAM)
+            return replace(RULES_FILE, workstream=USER_WORKSTREAM)
         if self._reads_home and path.startswith(self._user_rules + "/"):
-            return Role(Layer.POLICY, Load.ALWAYS, workstream=_USER_WORKSTREAM)
+            return Role(Layer.POLICY, Load.ALWAYS, workstream=USER_WORKSTREAM)
         if is_outside(path):
             return None
         load = Load.ON_DEMAND if places.folder_served_by(path) else Load.ALWAYS

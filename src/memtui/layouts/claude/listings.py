@@ -6,9 +6,9 @@ from functools import lru_cache
 from memtui.layouts.claude.definitions import SKILLS, Definition
 from memtui.layouts.claude.header import is_set, scope_globs
 from memtui.layouts.claude.settings import Settings
+from memtui.layouts.profiles import summary
 from memtui.model.caps import Cap
-from memtui.model.layer import Layer
-from memtui.model.profile import LoadedAs, LoadedFile
+from memtui.model.profile import LoadedFile
 from memtui.text.regex import Regex
 
 _LONGEST_FIRST_LINE = 100
@@ -89,4 +89,4 @@ def _tools_of(agent: Definition) -> str:
 
 @lru_cache(maxsize=512)
 def _summary(definition: Definition, text: str, note: str) -> LoadedFile:
-    return LoadedFile.of(definition.path, Layer.INDEX, text, note=note, role=LoadedAs.SUMMARY)
+    return summary(definition.path, text, note)

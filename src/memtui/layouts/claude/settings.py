@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from memtui.layouts.claude import places
 from memtui.layouts.claude.places import LOCAL_SETTINGS, SHARED_SETTINGS
 from memtui.layouts.json_settings import read_json
+from memtui.layouts.setting_values import last_setting, value_at
 from memtui.layouts.tool_settings import ToolSettings
 from memtui.model.machine import is_outside, is_within
 from memtui.model.snapshot import StoreContext
@@ -77,11 +78,7 @@ class Settings:
 
     def value(self, *keys: str) -> object:
         """Return the value under these nested keys in the last file that has one, or None."""
-        for values in reversed(self._files.values()):
-            found = _value_at(values, *keys)
-            if found is not None:
-                return found
-        return None
+        return last_setting(list(self._files.values()), *keys)
 
     def _variable(self, name: str) -> str:
         value = self.value("env", name)
@@ -111,7 +108,7 @@ class Settings:
         if self.value("enabledPlugins", _AGENTS_PLUGIN) is False:
             return ONLY_CLAUDE_MD
         user_values = self._files[self._user_file]
-        return _value_at(user_values, "pluginConfigs", _AGENTS_PLUGIN, "options", "instructionFiles")
+        return value_at(user_values, "pluginConfigs", _AGENTS_PLUGIN, "options", "instructionFiles")
 
     @cached_property
     def allows_outside_files(self) -> bool:
@@ -120,7 +117,7 @@ class Settings:
         folder = machine.environment.folder("CLAUDE_CONFIG_DIR", "")
         state = self._read(places.path_in(machine, folder, ".claude.json"))
         project = places.project_folder(self._context)
-        return _value_at(state, "projects", project, "hasClaudeMdExternalIncludesApproved") is True
+        return value_at(state, "projects", project, "hasClaudeMdExternalIncludesApproved") is True
 
     # Auto memory
 
@@ -152,11 +149,3 @@ class Settings:
 
     def may_use(self, setting: FolderSetting) -> bool:
         return not setting.needs_consent or self._context.machine.folder_answers.get(setting.folder, False)
-
-
-def _value_at(values: object, *keys: str) -> object:
-    for key in keys:
-        if not isinstance(values, dict):
-            return None
-        values = values.get(key)
-    return values

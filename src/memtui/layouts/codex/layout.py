@@ -9,13 +9,13 @@ from functools import cached_property
 
 from memtui.layouts.archiver import Place
 from memtui.layouts.chain.client import LONGEST_SKILL_NAME, Client
-from memtui.layouts.chain.layout import ChainLayout, summary
+from memtui.layouts.chain.layout import ChainLayout
 from memtui.layouts.claude.places import user_path
 from memtui.layouts.codex.settings import GOVERNING_KEYS, Settings, read_settings
 from memtui.layouts.plain.formatting import write_file
 from memtui.layouts.plain.layout import cut_lines
 from memtui.layouts.plain.role import RULES_FILE, Entries, Role
-from memtui.layouts.profiles import build_profile
+from memtui.layouts.profiles import build_profile, summary
 from memtui.layouts.protocol import Draft, RulePlaces
 from memtui.layouts.skills import Skill
 from memtui.layouts.tool_settings import ToolSettings

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from memtui.frozen import frozen
-from memtui.layouts.chain.settings import last_setting, setting, strings_in
+from memtui.layouts.setting_values import last_setting, strings_in, value_at
 
 GOVERNING_KEYS = (
     "project_doc_max_bytes",
@@ -36,7 +36,7 @@ def read_settings(user_config: str, project_configs: Sequence[str], trust_paths:
     The first of `trust_paths` that the user's config lists says whether it is.
     """
     user = _parsed(user_config)
-    levels = [setting(user, "projects", path, "trust_level") for path in trust_paths]
+    levels = [value_at(user, "projects", path, "trust_level") for path in trust_paths]
     trust = next(filter(None, levels), "")
     layers = [user]
     if trust == "trusted":
@@ -54,10 +54,10 @@ def read_settings(user_config: str, project_configs: Sequence[str], trust_paths:
 
 
 def _disabled_skills(config: Mapping[str, Any]) -> frozenset[str]:
-    entries = setting(config, "skills", "config")
+    entries = value_at(config, "skills", "config")
     if not isinstance(entries, list):
         return frozenset()
-    disabled = [entry for entry in entries if setting(entry, "enabled") is False]
+    disabled = [entry for entry in entries if value_at(entry, "enabled") is False]
     return frozenset(strings_in([entry.get("path") or entry.get("name") for entry in disabled]))
 
 

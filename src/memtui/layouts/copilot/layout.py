@@ -8,13 +8,14 @@ from functools import cached_property
 from memtui.layouts.archiver import Place
 from memtui.layouts.chain.client import LONGEST_SKILL_NAME, Client
 from memtui.layouts.chain.folders import folders_between, is_nested
-from memtui.layouts.chain.layout import USER_WORKSTREAM, ChainLayout, starts_with_header, summary
+from memtui.layouts.chain.layout import ChainLayout, starts_with_header
 from memtui.layouts.copilot.reading import Rule, description_of, imports_in, read_rule
 from memtui.layouts.document import Document
 from memtui.layouts.imports import Imports
 from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file
-from memtui.layouts.plain.role import Role
+from memtui.layouts.plain.role import USER_WORKSTREAM, Role
+from memtui.layouts.profiles import summary
 from memtui.layouts.protocol import Draft, RulePlaces
 from memtui.layouts.skills import SKILL_FILE, Skill
 from memtui.layouts.tool_settings import ToolSettings
@@ -249,7 +250,7 @@ class CopilotLayout(ChainLayout):
     def offers(self, agent: Skill) -> bool:
         header = agent.header
         is_valid = starts_with_header(agent) and not header.errors and bool(header.text("description"))
-        return is_valid and _is_for_the_model(agent) and header.text("infer").lower() != "false"
+        return is_valid and agent.is_for_model and header.text("infer").lower() != "false"
 
     def listed_skills(self) -> Iterator[LoadedFile]:
         """When the list is full, the rest are only named."""
@@ -278,7 +279,7 @@ class CopilotLayout(ChainLayout):
                 name = path.removeprefix(f"{folder}/").removesuffix(".md")
                 if "/" not in name:
                     offered.setdefault(name, Skill(path, self.content(path) or ""))
-        return {name: skill for name, skill in offered.items() if _is_for_the_model(skill)}
+        return {name: skill for name, skill in offered.items() if skill.is_for_model}
 
     # Writing
 
@@ -313,10 +314,6 @@ class CopilotLayout(ChainLayout):
 def _has_imports(path: str) -> bool:
     is_rule = path.endswith(_RULE_SUFFIX) or f"{_CLAUDE_RULES}/" in path
     return not is_rule and posixpath.basename(path).lower() != "gemini.md"
-
-
-def _is_for_the_model(skill: Skill) -> bool:
-    return skill.header.text("disable_model_invocation").lower() != "true"
 
 
 def _rules_folder_of(path: str) -> str:

@@ -8,13 +8,13 @@ from typing import Any
 from memtui.layouts.archiver import Place
 from memtui.layouts.auto_memory.folder import MemoryFolder
 from memtui.layouts.auto_memory.layout import AutoMemoryLayout
-from memtui.layouts.chain.client import Client
+from memtui.layouts.chain.client import Client, is_in_project
 from memtui.layouts.chain.layout import ChainLayout
-from memtui.layouts.chain.settings import last_setting, setting, strings_in
 from memtui.layouts.gemini.locator import GeminiLocator
 from memtui.layouts.gemini.reading import imports_in, is_untrusted, project_slug
 from memtui.layouts.plain.role import Role
 from memtui.layouts.protocol import Draft
+from memtui.layouts.setting_values import last_setting, strings_in, value_at
 from memtui.layouts.skills import Skill
 from memtui.layouts.tool_settings import ToolSettings
 from memtui.layouts.workspace import Workspace
@@ -158,9 +158,11 @@ class GeminiLayout(ChainLayout, AutoMemoryLayout):
         if last_setting(self._settings, "skills", "enabled") is False:
             return []
         if self._is_untrusted:
-            return self.places(self.client.skill_folders[2:])
+            return self.places(path for path in self.client.skill_folders if not is_in_project(path))
         return self.places(self.client.skill_folders, [self.context.working_folder])
 
     def accepts(self, skill: Skill) -> bool:
-        disabled = [name for one in self._settings for name in strings_in(setting(one, "skills", "disabled"))]
+        disabled = []
+        for settings in self._settings:
+            disabled += strings_in(value_at(settings, "skills", "disabled"))
         return super().accepts(skill) and skill.name.lower() not in map(str.lower, disabled)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from memtui.layouts.imports import ImportName
+from memtui.model.machine import is_within
 from memtui.text.regex import Regex
 
 # The name runs to the next space, so a full stop after it is part of it.
@@ -44,6 +45,6 @@ def is_untrusted(folder: str, levels: Mapping[str, Any]) -> bool:
     """Tell whether the longest rule of `trustedFolders.json` that covers the folder refuses it."""
     for path in sorted(levels, key=len, reverse=True):
         covered = posixpath.dirname(path) if levels[path] == "TRUST_PARENT" else path
-        if f"{folder}/".startswith(covered.rstrip("/") + "/"):
+        if is_within(folder, covered):
             return bool(levels[path] == "DO_NOT_TRUST")
     return False

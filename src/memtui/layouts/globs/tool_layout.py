@@ -18,14 +18,14 @@ from memtui.layouts.plain.archiver import PlainArchiver
 from memtui.layouts.plain.formatting import write_file, write_section
 from memtui.layouts.plain.layout import PlainLayout
 from memtui.layouts.plain.role import RULES_FILE, Role
-from memtui.layouts.profiles import build_profile
-from memtui.layouts.protocol import Draft, folder_scope, skill_scope
-from memtui.layouts.skills import Skill, skills_in
+from memtui.layouts.profiles import build_profile, summary
+from memtui.layouts.protocol import Draft
+from memtui.layouts.skills import Skill, first_of_each_name, skill_scope, skills_in
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
-from memtui.model.profile import LoadedAs, LoadedFile, Profile
+from memtui.model.profile import LoadedFile, Profile
 from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import with_lf
 from memtui.text.display import one_line
@@ -236,10 +236,7 @@ class ToolLayout(PlainLayout):
 
     @cached_property
     def _skills(self) -> list[Skill]:
-        by_name: dict[str, Skill] = {}
-        for skill in skills_in(self.skill_folders, self.context.files, self.content):
-            by_name.setdefault(skill.name, skill)
-        return list(by_name.values())
+        return first_of_each_name(skills_in(self.skill_folders, self.context.files, self.content))
 
     def _open_projects(self) -> list[str]:
         """List the folders whose rules load when the tool is started in `start_folder`, the root first."""
@@ -279,7 +276,7 @@ class ToolLayout(PlainLayout):
         if self.reads_subfolders:
             for name in self.also_reads:
                 for path in self.context.files.project().find(name):
-                    scopes[self.context.files.real(path)] = folder_scope(path)
+                    scopes[self.context.files.real(path)] = f"in {posixpath.dirname(path)}/"
         return {path: scope for path, scope in scopes.items() if scope}
 
     def _scope(self, file: _ToolFile) -> str:
@@ -375,9 +372,9 @@ class _RuleArchiver(PlainArchiver):
 
 def _mention(path: str, name: str, description: str) -> LoadedFile:
     """Return the line that tells an agent of a file which it can ask for."""
-    line = f"- {name}: {description}\n" if description else f"- {name}\n"
-    note = "its description only" if description else "its name only"
-    return LoadedFile.of(path, Layer.INDEX, line, note=note, role=LoadedAs.SUMMARY)
+    if description:
+        return summary(path, f"- {name}: {description}\n")
+    return summary(path, f"- {name}\n", note="its name only")
 
 
 def _topics(file: _ToolFile, trigger: Trigger) -> tuple[str, ...]:

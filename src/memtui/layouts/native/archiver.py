@@ -82,7 +82,7 @@ class NativeArchiver(Archiver):
     def on_demand_header(self, memory: Memory, path: str, title: str, when: str, is_titled: bool) -> str:
         keys = {"title": "" if is_titled else title, "description": when, "load": Load.ON_DEMAND.value}
         keys |= {"author": memory.author, "enforced_by": memory.enforced_by, FROM_KEY: memory.path}
-        return render_header({key: value for key, value in keys.items() if value}) + "\n"
+        return render_header(keys) + "\n"
 
     def cite(self, memory: Memory) -> str:
         return memory.id if memory.layout == NAME else memory.citation

@@ -12,7 +12,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from memtui.frozen import frozen
-from memtui.layouts.native.memories import base_of
+from memtui.layouts.native.memories import INDEX, base_of
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
 from memtui.model.paths import STATE
@@ -268,7 +268,7 @@ def _follow_moves(text: str, folder: str, moves: Mapping[str, str | None]) -> st
 
 
 def _index_path(folder: str) -> str:
-    return f"{folder}/index.md"
+    return f"{folder}/{INDEX}"
 
 
 def generated_lines(content: str) -> range:

@@ -3,7 +3,6 @@
 import re
 from datetime import date, timedelta
 
-from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import Document
 from memtui.model.change import NEVER
 from memtui.model.finding import Finding, Severity
@@ -112,9 +111,8 @@ def _created(document: Document, modified: date | None, today: date) -> date | N
     """
     in_header = document.date("created")
     if ISO_DATE.search(document.stem):
-        bad_date = bad_date_in_name(document, today, [in_header, find_date(document.title), modified])
-        if bad_date:
-            document.findings.append(bad_date)
+        related_dates = [in_header, find_date(document.title), modified]
+        if not document.check_date_in_name(today, related_dates):
             return None
     created = in_header if "created" in document.header.values else find_date(document.stem)
     if not created:
@@ -143,10 +141,13 @@ def _status(document: Document, is_archived: bool, expires: date | None, today: 
     return Status.ACTIVE
 
 
+def default_load(layer: Layer) -> Load:
+    return Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND
+
+
 def _load(document: Document, layer: Layer, status: Status) -> tuple[Load, bool]:
     """Return how it loads, and whether it asks for `load: always`, to which a person must agree first."""
-    default = Load.ALWAYS if layer is Layer.POLICY else Load.ON_DEMAND
-    load = document.choice("load", default)
+    load = document.choice("load", default_load(layer))
     if status.is_retired:
         return Load.ARCHIVE, False
     if status is Status.EXPIRED:

@@ -4,7 +4,7 @@ from itertools import count
 
 from memtui.layouts.archiver import Place
 from memtui.layouts.native.archiver import Keys
-from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of
+from memtui.layouts.native.memories import ARCHIVE, LAYER_FOLDERS, NAME, base_of, default_load
 from memtui.layouts.protocol import Draft, carried_keys
 from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer, Load, Status
@@ -105,8 +105,7 @@ def _layer_keys(context: StoreContext, draft: Draft) -> Keys:
     if draft.justification.enforced_by:
         keys["enforced_by"] = draft.justification.enforced_by
     if draft.load:
-        default = Load.ALWAYS if draft.layer is Layer.POLICY else Load.ON_DEMAND
-        keys["load"] = None if draft.load is default else draft.load.value
+        keys["load"] = None if draft.load is default_load(draft.layer) else draft.load.value
     if draft.layer is Layer.SCRATCH and draft.origin:  # or an old memory would expire on arrival
         keys["expires"] = str(days_after(context.today, context.config.lifecycle.scratch_days))
     return keys

@@ -17,8 +17,8 @@ from memtui.layouts.plain.formatting import write_section
 from memtui.layouts.plain.layout import PlainLayout, cut_lines
 from memtui.layouts.plain.role import RULES_FILE, Entries, Role
 from memtui.layouts.profiles import build_profile
-from memtui.layouts.protocol import Draft, skill_scope
-from memtui.layouts.skills import Skill
+from memtui.layouts.protocol import Draft
+from memtui.layouts.skills import Skill, skill_scope
 from memtui.layouts.tiered.layout import TieredLayout
 from memtui.layouts.workspace import Workspace
 from memtui.model.caps import Cap, Unit

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from memtui.layouts.setting_values import value_at
 from memtui.model.machine import Machine
 from memtui.text import jsonc
 
@@ -87,8 +88,7 @@ class Settings:
 
 
 def _object_at(value: Any, *keys: str) -> dict[str, Any]:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+    value = value_at(value, *keys)
     return value if isinstance(value, dict) else {}
 
 

@@ -4,9 +4,9 @@ import posixpath
 from collections.abc import Callable
 
 from memtui.layouts.openclaw.settings import Settings, state_folder
-from memtui.layouts.skills import SKILL_FILE, Skill, skills_in
-from memtui.model.layer import Layer
-from memtui.model.profile import LoadedAs, LoadedFile
+from memtui.layouts.profiles import summary
+from memtui.layouts.skills import SKILL_FILE, Skill, first_of_each_name, skills_in
+from memtui.model.profile import LoadedFile
 from memtui.model.snapshot import StoreContext
 from memtui.text.display import one_line
 
@@ -20,21 +20,16 @@ def listed_skills(
     """List the skills by name. Of two with one name, the one nearer to the workspace counts."""
     skills = skills_in(_folders(context), context.files, read, _DEPTH)
     paths = {skill.path for skill in skills}
-    by_name: dict[str, Skill] = {}
-    for skill in skills:
-        if skill.header.text("description") and not _is_inside_another(skill, paths):
-            by_name.setdefault(skill.name, skill)
-    return [
-        skill
-        for name, skill in sorted(by_name.items())
-        if settings.allows_skill(name) and skill.header.text("disable_model_invocation").lower() != "true"
-    ]
+    described = [skill for skill in skills if skill.header.text("description")]
+    outermost = [skill for skill in described if not _is_inside_another(skill, paths)]
+    by_name = sorted(first_of_each_name(outermost), key=lambda skill: skill.name)
+    return [skill for skill in by_name if settings.allows_skill(skill.name) and skill.is_for_model]
 
 
 def skill_entry(skill: Skill) -> LoadedFile:
     """Return what the agent is told of a skill at start."""
     line = f"- {skill.name}: {one_line(skill.header.text('description'))} ({skill.path})\n"
-    return LoadedFile.of(skill.path, Layer.INDEX, line, note="its description only", role=LoadedAs.SUMMARY)
+    return summary(skill.path, line)
 
 
 def _folders(context: StoreContext) -> list[str]:

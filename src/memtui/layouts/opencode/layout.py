@@ -7,10 +7,10 @@ from functools import cached_property
 from memtui.layouts.chain.client import IN_HOME, Client, is_in_project
 from memtui.layouts.chain.folders import folders_between
 from memtui.layouts.chain.layout import ChainLayout
-from memtui.layouts.chain.settings import strings_in
+from memtui.layouts.setting_values import strings_in
 from memtui.layouts.skills import Skill
 from memtui.layouts.tool_settings import ToolSettings
-from memtui.model.machine import is_outside
+from memtui.model.machine import is_outside, is_within
 from memtui.model.snapshot import StoreContext
 from memtui.text.globs import matches_whole
 from memtui.text.regex import Regex
@@ -119,13 +119,14 @@ class OpencodeLayout(ChainLayout):
     @cached_property
     def _listed_files(self) -> list[str]:
         """The files that `instructions` names, in any config. A URL is not fetched."""
+        folders = self.chain if self.context.machine.is_in_git else self.chain[:1]
         paths = []
         for config in self.places(_CONFIGS):
             for pattern in strings_in(self.json_settings(config).get("instructions")):
                 if is_outside(pattern):
                     paths += self._matching(self.context.machine.locate(pattern))
                 elif "://" not in pattern:
-                    for folder in self.chain if self.context.machine.is_in_git else self.chain[:1]:
+                    for folder in folders:
                         paths += self._matching(posixpath.join(folder, pattern))
         return self.existing(paths)
 
@@ -137,10 +138,8 @@ class OpencodeLayout(ChainLayout):
         files = self.context.files
         folder = pattern[: pattern.rfind("/", 0, wildcard.start()) + 1]
         machine = self.context.machine
-        below = machine.locate(folder).rstrip("/") + "/"
-        if is_outside(pattern) and (
-            f"{machine.root}/".startswith(below) or f"{machine.home}/".startswith(below)
-        ):
+        top = machine.locate(folder)
+        if is_outside(pattern) and (is_within(machine.root, top) or is_within(machine.home, top)):
             return []  # a walk through the whole home folder or repository would take too long
         # git's list spares a walk through node_modules, but lacks the folders that git ignores.
         in_git = [path for path in files.project().paths if path.startswith(folder)]

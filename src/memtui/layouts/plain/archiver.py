@@ -98,7 +98,7 @@ class PlainArchiver(Archiver):
         keys = {"title": "" if is_titled else title, FROM_KEY: origin}
         if memory.layer is not Layer.POLICY:
             keys |= {"layer": memory.layer.value, "workstream": memory.workstream}
-        return render_header({key: value for key, value in keys.items() if value}) + "\n"
+        return render_header(keys) + "\n"
 
     def pointer(self, memory: Memory, pointer: ReadPointer) -> str:
         subproject = subproject_keeping(pointer.path)

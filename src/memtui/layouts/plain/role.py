@@ -8,7 +8,6 @@ from enum import StrEnum
 from functools import partial
 
 from memtui.frozen import frozen
-from memtui.layouts.dated_name import bad_date_in_name
 from memtui.layouts.document import FIRST_LINE_TITLE_LENGTH, Document
 from memtui.layouts.leaving_text import without_regions
 from memtui.model.layer import Layer, Load, Status
@@ -21,6 +20,8 @@ from memtui.text.display import one_line, shorten
 from memtui.text.outline import Outline
 from memtui.text.splice import slug
 
+USER_WORKSTREAM = "user"
+"""The workstream of a person's own instructions, which are for all projects."""
 _KNOWN_KEYS = ("title", "name", "description", "author", "created", "date")
 
 
@@ -86,11 +87,8 @@ def _file_memory(
 ) -> Memory:
     header = document.header
     created = find_date(f"{header.text('created')} {header.text('date')} {document.stem}")
-    if role.kind == "log":
-        bad_date = bad_date_in_name(document, today, [find_date(document.title), modified])
-        if bad_date:
-            document.findings.append(bad_date)
-            created = None
+    if role.kind == "log" and not document.check_date_in_name(today, [find_date(document.title), modified]):
+        created = None
     return make_memory(
         author=one_line(header.text("author")),
         description=one_line(header.text("description")),

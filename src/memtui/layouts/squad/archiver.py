@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from memtui.errors import Refused
 from memtui.layouts.archive_folder import ArchiveFolder, path_before_archive
-from memtui.layouts.archiver import POINTER_TITLE_LENGTH, Archiver, Place, ReadPointer
+from memtui.layouts.archiver import Archiver, Place, ReadPointer
 from memtui.layouts.on_demand_files import FROM_KEY
 from memtui.layouts.plain.archiver import move_back
 from memtui.layouts.squad import supersession
@@ -17,7 +17,6 @@ from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.snapshot import StoreContext
 from memtui.text.content import line_end, split_end, split_lines, with_lf, with_line_end
-from memtui.text.display import one_line, shorten
 from memtui.text.frontmatter import render_header
 from memtui.text.read_pointers import pointer_sentence, titled_pointer
 from memtui.text.splice import slug
@@ -125,7 +124,7 @@ class SquadArchiver(Archiver):
             return super().pointer(memory, pointer)
         if pointer.stays and not pointer.title:  # the heading may be a rule itself, so it stays as it is
             return super().pointer(memory, pointer)
-        title = shorten(one_line(pointer.title or memory.title), POINTER_TITLE_LENGTH)
+        title = pointer.title_for(memory)
         marks = "##" if memory.text.startswith("## ") else "###"
         heading = f"{marks} {memory.created or self._context.today}: {title}"
         if not pointer.stays:

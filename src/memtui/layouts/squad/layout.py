@@ -12,7 +12,8 @@ from memtui.layouts.archiver import Place
 from memtui.layouts.file_reader import is_readme
 from memtui.layouts.overlay import ExternalFiles
 from memtui.layouts.profiles import build_profile
-from memtui.layouts.protocol import Draft, Layout, RulePlaces, skill_scope
+from memtui.layouts.protocol import Draft, Layout, RulePlaces
+from memtui.layouts.skills import skill_scope
 from memtui.layouts.squad import ROOTS
 from memtui.layouts.squad.archiver import SquadArchiver, append_entry
 from memtui.layouts.squad.formatting import format_entry

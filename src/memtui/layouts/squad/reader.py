@@ -4,10 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from memtui.layouts.dated_name import bad_date_in_name
-from memtui.layouts.document import Document
+from memtui.layouts.document import Document, fence_findings
 from memtui.layouts.plain.role import entry_text, with_ids
-from memtui.layouts.protocol import fence_findings
 from memtui.layouts.squad.boundary_doubts import boundary_doubts
 from memtui.layouts.squad.entries import Entry, added_rules, end_of_own_rules
 from memtui.layouts.squad.grammar import LEADING_DATE, author_in, clean_title, is_directive
@@ -79,11 +77,8 @@ def _template(path: str, text: Text, role: SquadRole, agent: str = "") -> Memory
 def _read_whole_file(template: Memory, text: Text, today: date) -> ParsedFile:
     document = Document(template.path, text.content)
     memory = _file_memory(template, document)
-    if memory.kind == "log":
-        bad_date = bad_date_in_name(document, today, [memory.created, text.modified])
-        if bad_date:
-            document.findings.append(bad_date)
-            memory = replace(memory, created=None)
+    if memory.kind == "log" and not document.check_date_in_name(today, [memory.created, text.modified]):
+        memory = replace(memory, created=None)
     return ParsedFile(text, (memory,), findings=tuple(document.findings))
 
 

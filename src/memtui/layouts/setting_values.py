@@ -1,12 +1,11 @@
-"""Read values from a client's settings, where any of them may be missing or of the wrong type."""
+"""Read values from a tool's parsed JSON or TOML, where any of them may be missing or of the wrong type."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 
-def setting(settings: Mapping[str, Any], *keys: str) -> Any:
+def value_at(value: Any, *keys: str) -> Any:
     """Return the value under these nested keys, or None."""
-    value: Any = settings
     for key in keys:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -20,5 +19,5 @@ def strings_in(value: object) -> list[str]:
 
 def last_setting(layers: Sequence[Mapping[str, Any]], *keys: str) -> Any:
     """Return the value from the last of these files that sets it, or None."""
-    values = [setting(layer, *keys) for layer in reversed(layers)]
+    values = [value_at(layer, *keys) for layer in reversed(layers)]
     return next((value for value in values if value is not None), None)
