@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from memtui.errors import UsageError
-from memtui.layouts.clients import Client, running_client, session_id
+from memtui.layouts.clients import RunningClient, running_client, session_id
 from memtui.model.change import Actor
 from memtui.text.content import text_sha256
 from memtui.text.display import one_line
@@ -52,7 +52,7 @@ def session_run() -> str:
     return f"r-{text_sha256(session)[:8]}" if session else ""
 
 
-def possible_agent() -> Client | None:
+def possible_agent() -> RunningClient | None:
     """Return the client whose variable is set on a terminal. The caller may be a person, or its agent."""
     if agent():
         return None

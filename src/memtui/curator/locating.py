@@ -9,7 +9,7 @@ from pathlib import Path
 from memtui.curator.environment import display_path, now
 from memtui.errors import NoStore, NothingLoads, UsageError
 from memtui.layouts.locator import Locator
-from memtui.layouts.registry import all_markers, cap_error, detect_layouts, possible_layouts, registrations
+from memtui.layouts.registry import all_looked_for, cap_error, detect_layouts, possible_layouts, registrations
 from memtui.model.audit import AuditLog
 from memtui.model.config import Config
 from memtui.model.finding import STRANDED_MEMORY
@@ -181,7 +181,7 @@ def _nothing_found(searched: Sequence[Path], below: Sequence[Path]) -> str:
     where = display_path(searched[0])
     if len(searched) > 1:
         where += f", or above it as far as {display_path(searched[-1])}"
-    lines = [f"No memory found in {where}. memtui looked for {', '.join(all_markers())}."]
+    lines = [f"No memory found in {where}. memtui looked for {', '.join(all_looked_for())}."]
     if below:
         lines.append("These folders are stores of their own. To open one, run:")
         lines += [f"  memtui {shlex.quote(os.path.relpath(folder))}" for folder in below]

@@ -77,7 +77,7 @@ class ArchiveFolder:
             folder = path.rpartition("/")[0]
             self._questions_by_folder[folder] += 1
             paths = {path}
-            # Asking git is slow, and a tidy may archive a whole folder. So soon ask about all of it at once.
+            # Git is slow, and a tidy may archive a whole folder. After a few files, ask about all of them.
             if folder and self._questions_by_folder[folder] > _MOST_ASKED_ONE_BY_ONE:
                 paths.update(self._context.files.walk(folder))
             private = self._context.private_files(paths)

@@ -21,13 +21,13 @@ UNKNOWN_AGENT = "agent"
 _OFF = ("", "0", "false")
 
 
-class Client(NamedTuple):
+class RunningClient(NamedTuple):
     name: str
     variable: str
-    """The variable that shows it."""
+    """The environment variable by which it was recognised."""
 
 
-def running_client(environment: Mapping[str, str]) -> Client | None:
+def running_client(environment: Mapping[str, str]) -> RunningClient | None:
     """Return the agent's client that this environment belongs to, if any."""
 
     def value(variable: str) -> str:
@@ -36,13 +36,13 @@ def running_client(environment: Mapping[str, str]) -> Client | None:
     for name, variables in _VARIABLES_BY_CLIENT.items():
         for variable in variables:
             if value(variable) not in _OFF:
-                return Client(name, variable)
+                return RunningClient(name, variable)
     if value("OPENCLAW_SHELL") == "exec":  # a person's shell in its app has tui-local
-        return Client("openclaw", "OPENCLAW_SHELL")
+        return RunningClient("openclaw", "OPENCLAW_SHELL")
     if value("AI_AGENT") not in _OFF:  # such as claude-code_2-1-358_agent
-        return Client(client_named_in(value("AI_AGENT")) or UNKNOWN_AGENT, "AI_AGENT")
+        return RunningClient(client_named_in(value("AI_AGENT")) or UNKNOWN_AGENT, "AI_AGENT")
     if value("AGENT") == "1":  # with other values, it often names a build machine
-        return Client("opencode", "AGENT")
+        return RunningClient("opencode", "AGENT")
     return None
 
 
@@ -62,8 +62,5 @@ def without_session(environment: Mapping[str, str]) -> dict[str, str]:
     marks = {variable for variables in _VARIABLES_BY_CLIENT.values() for variable in variables}
     marks |= {"AI_AGENT", "AGENT", "CLAUDE_PROJECT_DIR", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT"}
     # Through these, Gemini CLI would ask an editor for its open files.
-    return {
-        name: value
-        for name, value in environment.items()
-        if name not in marks and not name.startswith("GEMINI_CLI_IDE_")
-    }
+    marks |= {name for name in environment if name.startswith("GEMINI_CLI_IDE_")}
+    return {name: value for name, value in environment.items() if name not in marks}

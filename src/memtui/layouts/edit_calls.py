@@ -36,18 +36,18 @@ def read_edit_call(call: Any) -> EditCall:
     if isinstance(arguments, str):
         arguments = {"input": arguments}
     path = _first_of(arguments, "file_path", "notebook_path")
-    is_copilots = not path and _first_of(call, "tool_name", "toolName") in _COPILOT_EDITING_TOOLS
-    if is_copilots:
+    is_from_copilot = not path and _first_of(call, "tool_name", "toolName") in _COPILOT_EDITING_TOOLS
+    if is_from_copilot:
         path = _first_of(arguments, "path")
     paths = [path] if path else []
-    if is_copilots and not path:
+    if is_from_copilot and not path:
         paths = _FILE_IN_PATCH.findall(arguments.get("input", ""))
     return EditCall(
         paths=tuple(paths),
         folder=call.get("cwd") or "",
         new_text=_first_of(arguments, "content", "new_string", "file_text", "new_str") or "",
         old_text=_first_of(arguments, "old_string", "old_str"),
-        wants_json=is_copilots,
+        wants_json=is_from_copilot,
     )
 
 

@@ -13,7 +13,7 @@ class FileReader(ABC):
     """An instance lives for one reading of one store, and does no I/O except through `context`."""
 
     gives_way_to_links: ClassVar[bool] = False
-    """If an earlier reader's file is a link to one of its own, the file keeps the link's name and ids."""
+    """If an earlier reader has a link to one of this reader's files, the file is known by the link's name."""
 
     def __init__(self, context: StoreContext) -> None:
         self.context = context

@@ -1,4 +1,4 @@
-"""Which files release 5b53baa watched for changes. This is a record, so a new layout adds nothing to it."""
+"""Which files release 5b53baa watched for changes. It describes the past, so add no new layout here."""
 
 from collections.abc import Collection
 

@@ -235,8 +235,8 @@ class Layout(FileReader):
         """Say why memtui must not write to `path`, or return ""."""
         return ""
 
-    def size_warnings(self, path: str, before: str, after: Text) -> Iterable[str]:
-        """Warn of what the tool may do to a file that has grown."""
+    def write_warnings(self, path: str, before: str, after: Text) -> Iterable[str]:
+        """Warn about a file that a change adds to. For example, the tool may shorten it at its new size."""
         return ()
 
     # Only for a layout with proposals

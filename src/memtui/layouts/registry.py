@@ -95,7 +95,7 @@ def transcript_formats(machine: Machine) -> list[TranscriptFormat]:
     return formats
 
 
-def all_markers() -> list[str]:
+def all_looked_for() -> list[str]:
     """List what makes a folder a store, for a message that says what was looked for."""
     return [name for registration in registrations().values() for name in registration.looked_for]
 

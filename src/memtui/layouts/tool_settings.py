@@ -18,7 +18,7 @@ from memtui.text.regex import Regex
 Keys = tuple[str, ...]
 """The way to one value, such as ("context", "fileName")."""
 
-HOOKS = "hooks"
+_HOOKS = "hooks"
 """The key below which a tool lists its hooks. Of those, only memtui's own count."""
 _OWN_HOOK = Regex(r"memtui.* hook ")
 # The values below these keys are often tokens.
@@ -64,7 +64,7 @@ class ToolSettings:
                 if old.get(keys) == new.get(keys):
                     continue
                 value = new.get(keys)
-                if keys[0] == HOOKS:
+                if keys[0] == _HOOKS:
                     hooks = _hooks_in(value_at(present, *keys), are_own=False) + (value or [])
                     value = hooks or None
                 content = self._with_value(content, keys, value)
@@ -104,7 +104,7 @@ class ToolSettings:
         for name in self.keys:
             top = tuple(name.split("."))
             for keys, value in _leaves(value_at(settings, *top), top):
-                if name == HOOKS:
+                if name == _HOOKS:
                     value = _hooks_in(value, are_own=True)
                 is_hidden = keys != top and _may_be_secret(keys)
                 if value not in (None, []) and not is_hidden:
@@ -128,7 +128,7 @@ def changed_keys(old_text: str | None, new_text: str) -> list[str]:
     """Name the keys that differ between two results of `governing_text`, or "hooks" for any hook."""
     old, new = (dict(_leaves(json.loads(text or "{}"))) for text in (old_text, new_text))
     changed = [keys for keys in old | new if old.get(keys) != new.get(keys)]
-    return sorted({HOOKS if keys[0] == HOOKS else ".".join(keys[:2]) for keys in changed})
+    return sorted({_HOOKS if keys[0] == _HOOKS else ".".join(keys[:2]) for keys in changed})
 
 
 def _leaves(value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any]]:
@@ -150,10 +150,10 @@ def _hooks_in(entries: Any, are_own: bool) -> list[Any]:
         return []
     chosen = []
     for entry in entries:
-        if isinstance(entry, dict) and HOOKS in entry:
-            hooks = _hooks_in(entry[HOOKS], are_own)
+        if isinstance(entry, dict) and _HOOKS in entry:
+            hooks = _hooks_in(entry[_HOOKS], are_own)
             if hooks:
-                chosen.append({**entry, HOOKS: hooks})
+                chosen.append({**entry, _HOOKS: hooks})
         elif bool(_OWN_HOOK.search(str(entry))) == are_own:
             chosen.append(entry)
     return chosen

@@ -82,7 +82,7 @@ def _about_file_sizes(staging: Staging) -> Iterator[Check]:
         if not edit.after or len(edit.after.content) <= len(old_content):
             continue
         for layout in staging.layouts:
-            for message in layout.size_warnings(edit.path, old_content, edit.after):
+            for message in layout.write_warnings(edit.path, old_content, edit.after):
                 # One that names a file is about that file, whatever is added to it.
                 is_about_file = edit.path in message
                 yield warning("size", message, cause=edit.path if is_about_file else "")

@@ -41,6 +41,7 @@ class Conventions:
         """Return a name such as "DR-0042" if the folder cites a successor so, or "" if it uses links."""
         retired = [record for record in self._records if record.successors]
         cited = [_CITED_BY_NUMBER.match(record.status) for record in retired]
-        if not cited or not cited[-1] or any("](" in record.status for record in retired):
+        newest = cited[-1] if cited else None
+        if not newest or any("](" in record.status for record in retired):
             return ""
-        return f"{cited[-1]['prefix']}{number:0{len(cited[-1]['number'])}}"
+        return newest["prefix"] + str(number).zfill(len(newest["number"]))

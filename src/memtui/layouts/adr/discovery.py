@@ -53,7 +53,8 @@ def standard_folders(context: StoreContext) -> list[RecordFolder]:
     """List the folders that the tools' settings name, and those at a usual path that hold a record."""
     files = context.files
     common = [path for path in _COMMON_FOLDERS if files.exists(path)]
-    paths = [*_configured(context), *(path for path in common if any(map(is_record_name, files.walk(path))))]
+    paths = _configured(context)
+    paths += [path for path in common if any(map(is_record_name, files.walk(path)))]
     return [RecordFolder(path) for path in dict.fromkeys(paths) if _is_allowed(context, path)]
 
 

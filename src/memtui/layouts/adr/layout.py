@@ -120,8 +120,9 @@ class AdrLayout(Layout):
 
     def _folder_for(self, draft: Draft) -> RecordFolder:
         """Choose the folder that was named, or the predecessor's, or the one nearest to the origin."""
+        into = draft.placement.into
         for folder in self._folders:
-            if folder.path == draft.placement.into != NAME:
+            if into != NAME and folder.path == into:
                 return folder
         origin = draft.origin.path if draft.origin else ""
         nearest = max(self._folders, key=lambda folder: _shared_depth(folder.path, origin))
@@ -140,7 +141,7 @@ class AdrLayout(Layout):
         workspace.write(path, text)
         return Place(path)
 
-    def size_warnings(self, path: str, before: str, after: Text) -> Iterator[str]:
+    def write_warnings(self, path: str, before: str, after: Text) -> Iterator[str]:
         """Say that a new record is missing from a table of contents that people keep by hand."""
         folder = self._folder_of(path)
         if before or not folder or not is_record_name(path):
@@ -172,8 +173,8 @@ def _as_memory(record: AdrFile, document: Document, folder: RecordFolder) -> Mem
     path = document.path
     number = _number_in(path)
     title = document.title
-    if NUMBERED_TITLE.match(title):
-        title = NUMBERED_TITLE.sub("", title, count=1)
+    if numbering := NUMBERED_TITLE.match(title):
+        title = title[numbering.end() :]
     status = _status(record)
     background = record.text_of(record.section("context", "context and problem statement"))
     why = one_line(background.partition("\n\n")[0])

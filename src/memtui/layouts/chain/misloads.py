@@ -26,7 +26,7 @@ def import_misloads(
             continue
         if not client.import_hops:
             yield from _imports_never_followed(context, path, file.tool.name)
-        elif file.tool.minds_bom_before_import and text.encoding != "utf-8" and text.content.startswith("@"):
+        elif file.tool.skips_import_after_bom and text.encoding != "utf-8" and text.content.startswith("@"):
             problem = (
                 f"{file.tool.name} skips the import on the first line, for the byte order mark before it"
             )

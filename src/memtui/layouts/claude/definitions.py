@@ -130,7 +130,7 @@ class Definitions:
             yield Definition(SKILLS, skill.folder_name, skill.path, skill.content)
 
     def _commands_in(self, folder: str) -> Iterator[Definition]:
-        """Yield the commands. One in `git/push.md` is `git:push`, and a folder with a SKILL.md is one."""
+        """Yield the commands. `git/push.md` is `git:push`. A folder with a SKILL.md is a single command."""
         contents = self._markdown_in(folder)
         for path, content in contents.items():
             parent = path.rpartition("/")[0]

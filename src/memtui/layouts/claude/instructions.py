@@ -21,7 +21,7 @@ class _Entry(NamedTuple):
 
     path: str
     is_rule: bool = False
-    is_users: bool = False
+    is_user_level: bool = False
     """It is no part of a project, so it may import from anywhere."""
 
 
@@ -106,13 +106,13 @@ class Instructions:
     def _entries_at_start(self) -> list[_Entry]:
         if self._settings.loads_nothing:
             return []
-        entries = [_Entry(path, is_users=True) for path in places.MANAGED_FILES]
+        entries = [_Entry(path, is_user_level=True) for path in places.MANAGED_FILES]
         if self._settings.instruction_mode == ONLY_MANAGED:
             return entries
         machine = self._context.machine
-        entries.append(_Entry(places.user_path(machine, "CLAUDE.md"), is_users=True))
+        entries.append(_Entry(places.user_path(machine, "CLAUDE.md"), is_user_level=True))
         user_rules = self._rules_in(places.user_path(machine, "rules"))
-        entries += [_Entry(path, is_rule=True, is_users=True) for path in user_rules]
+        entries += [_Entry(path, is_rule=True, is_user_level=True) for path in user_rules]
         for folder in places.folders_down_to_start(self._context):
             entries += self._entries_in(folder)
         return [entry for entry in entries if self._read(entry.path) is not None]
@@ -177,7 +177,7 @@ class Instructions:
             return Skip.EXCLUDED
         if not is_text_file(path):
             return Skip.NOT_TEXT
-        if not entry.is_users and not self._may_reach(path):
+        if not entry.is_user_level and not self._may_reach(path):
             return Skip.OUTSIDE
         return None
 

@@ -80,7 +80,7 @@ class ClaudeLayout(AutoMemoryLayout):
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
         layout = cls(context)
-        # A finding asks about a folder that may hold all the memory.
+        # All the memory may be in an outside folder, which a finding asks the person to allow.
         if not layout.is_fallback or layout.findings() or presence.is_reader(context):
             return layout
         return None
@@ -143,7 +143,7 @@ class ClaudeLayout(AutoMemoryLayout):
         loaded = self.instructions.at_start if self._is_project else ()
         inside = [path for path in loaded if path.endswith(".md") and not is_outside(path)]
         config = self.context.config
-        if config.names_folder:  # a native policy stays one, or no other reader would get it
+        if config.names_folder:  # the native layout keeps its policies, so that other readers get them
             inside = [path for path in inside if not path.startswith(f"{config.folder}/policies/")]
         return [path for path in inside if not self._role_by_place(path)]
 

@@ -39,12 +39,12 @@ def loaded_text(content: str) -> str:
 
 
 @cached_by_text(maxsize=16)
-def capped_index(content: str, path: str, caps: tuple[Cap, ...], is_subagents: bool = False) -> CappedIndex:
+def capped_index(content: str, path: str, caps: tuple[Cap, ...], for_subagent: bool = False) -> CappedIndex:
     """Cut a MEMORY.md after the last whole line that is within all the caps.
 
     A subagent also gets the header and the comments of its own index.
     """
-    lines = list(enumerate(split_lines(content), 1)) if is_subagents else loaded_lines(content)
+    lines = list(enumerate(split_lines(content), 1)) if for_subagent else loaded_lines(content)
     counted = _counted_lines(lines)
     if not counted:
         return CappedIndex("", [], 0)

@@ -12,7 +12,7 @@ from memtui.model.snapshot import StoreContext
 from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
-AUTO_WORKSTREAM = "auto-memory"
+_AUTO_WORKSTREAM = "auto-memory"
 
 _SUBAGENT_PARENTS = (places.SUBAGENT_MEMORY, places.LOCAL_SUBAGENT_MEMORY)
 _LONGEST_PROJECT_NAME = 200
@@ -43,7 +43,7 @@ class MemoryFolders:
         """Return the auto memory of a session that starts in the context's working folder."""
         if not context.config.home_files:
             return None
-        folder = MemoryFolder(_auto_path(context, settings), AUTO_WORKSTREAM)
+        folder = MemoryFolder(_auto_path(context, settings), _AUTO_WORKSTREAM)
         real_index = context.files.real(folder.index)
         if real_index == folder.index:
             return folder
@@ -70,10 +70,7 @@ class MemoryFolders:
         if not self.is_project:
             return self.at_top
         known = {folder.path for folder in self.at_top}
-        return [
-            *self.at_top,
-            *(folder for folder in _nested_folders(self._context) if folder.path not in known),
-        ]
+        return self.at_top + [folder for folder in _nested_folders(self._context) if folder.path not in known]
 
     def holding(self, path: str) -> MemoryFolder | None:
         for folder in self.at_top:
@@ -105,11 +102,11 @@ def _opened_folders(context: StoreContext) -> list[MemoryFolder]:
     machine, files = context.machine, context.files
     home = places.home_folder(machine)
     if machine.root.rpartition("/")[0] == f"{home}/projects":
-        return [MemoryFolder("memory", AUTO_WORKSTREAM)]
+        return [MemoryFolder("memory", _AUTO_WORKSTREAM)]
     if machine.root == f"{home}/agent-memory":
         return _subagent_folders(files, "")
     if files.exists(INDEX) and not any(map(files.exists, _SIGNS_OF_A_PROJECT)):
-        return [MemoryFolder("", AUTO_WORKSTREAM)]
+        return [MemoryFolder("", _AUTO_WORKSTREAM)]
     return []
 
 

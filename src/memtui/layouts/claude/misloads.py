@@ -18,7 +18,7 @@ from memtui.model.snapshot import StoreContext
 
 
 def claude_misloads(context: StoreContext, is_used: bool) -> Iterator[Finding]:
-    """Without `is_used`, look only for the memory that would have shown that the project uses Claude."""
+    """Yield the findings. If the project shows no sign of Claude Code, look only for stranded memory."""
     settings = Settings(context)
     folders = MemoryFolders(context, settings)
     if not folders.is_project:

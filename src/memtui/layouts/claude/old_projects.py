@@ -13,7 +13,7 @@ _TRANSCRIPTS_READ = 10
 _TRANSCRIPT_LINES = 20
 
 
-class Session(NamedTuple):
+class PastSession(NamedTuple):
     """What the first lines of a transcript say."""
 
     folder: str
@@ -27,7 +27,7 @@ class OldProject(NamedTuple):
     """The absolute path of its folder under `projects/`."""
     folder: str
     """Where the project was."""
-    sessions: list[Session]
+    sessions: list[PastSession]
 
     @property
     def memory(self) -> str:
@@ -65,7 +65,7 @@ def listed_projects(machine: Machine, files: MachineFiles) -> dict[str, str]:
     for folder in (machine.home, home_folder(machine)):
         with suppress(ValueError, LookupError, TypeError):
             paths += map(str, json.loads(files.content(f"{folder}/.claude.json"))["projects"])
-    # Two paths can have one name. One that still exists comes last, and so has it.
+    # Two paths can have one name. One that still exists is sorted last, so that it wins.
     return {project_name(path): path for path in sorted(paths, key=files.is_folder)}
 
 
@@ -76,7 +76,7 @@ def working_folder(records: str, files: MachineFiles) -> str:
     return next((folder for folder in folders if project_name(folder) == name), "")
 
 
-def sessions_in(records: str, files: MachineFiles) -> Iterator[Session]:
+def sessions_in(records: str, files: MachineFiles) -> Iterator[PastSession]:
     for transcript in files.glob(records, "*.jsonl")[:_TRANSCRIPTS_READ]:
         for line in files.first_lines(transcript, _TRANSCRIPT_LINES):
             session = _session_of(line)
@@ -85,11 +85,11 @@ def sessions_in(records: str, files: MachineFiles) -> Iterator[Session]:
                 break
 
 
-def _session_of(line: str) -> Session | None:
+def _session_of(line: str) -> PastSession | None:
     try:
         record = json.loads(line)
     except ValueError:
         return None
     if not isinstance(record, dict) or not isinstance(record.get("cwd"), str):
         return None
-    return Session(record["cwd"], str(record.get("gitBranch") or ""), str(record.get("timestamp") or ""))
+    return PastSession(record["cwd"], str(record.get("gitBranch") or ""), str(record.get("timestamp") or ""))

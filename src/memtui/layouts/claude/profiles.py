@@ -36,11 +36,8 @@ def all_profiles(layout: PlainLayout, folders: MemoryFolders) -> Iterator[Profil
     for folder in folders.everywhere:
         if folder.subagent and not folder.start_folder:
             continue
-        if (
-            layout.context.files.exists(folder.index)
-            and folder != folders.auto
-            and not main.loads(folder.index)
-        ):
+        has_index = layout.context.files.exists(folder.index)
+        if has_index and folder != folders.auto and not main.loads(folder.index):
             yield Session(layout, folders, folder.start_folder).folder_profile(folder)
 
 
@@ -123,8 +120,10 @@ class Session:
     # Instructions and skills
 
     def _add_instructions(self, parts: _Parts) -> None:
+        if not self._folders.is_project:
+            return
         cap = self._layout.cap(loading.FILE_SIZE)
-        for path in self._instructions.at_start if self._folders.is_project else ():
+        for path in self._instructions.at_start:
             content = self._content(path) or ""
             if cap.unit.measure(content) > cap.amount:
                 reason = f"the whole file is skipped: it is over {cap.amount:,} {cap.unit}"
@@ -188,7 +187,7 @@ class Session:
         if content is None or any(file.path == folder.index for file in parts.files):
             return
         caps = index_caps(self._layout)
-        index = loading.capped_index(content, folder.index, caps, is_subagents=bool(folder.subagent))
+        index = loading.capped_index(content, folder.index, caps, for_subagent=bool(folder.subagent))
         parts.files.append(self._layout.loaded(folder.index, Layer.INDEX, index.text, note))
         if index.cut:
             warning = loading.warning_about(index)

@@ -51,18 +51,14 @@ class ThisProject:
         signs = self._signs_in_git(old, notes)
         if len(found_files) >= _FEWEST_FILES:
             signs.append(f"this project has {counted(len(found_files), 'file')} that its notes name")
-        place = self._sign_in_place(old)
+        place = self._sign_in_path(old)
         if signs and place:
             return Evidence([place, *signs], is_strong=True)
-        if len(signs) > 1 or self._has_enough(found_files, named_files):
+        if len(signs) > 1 or _files_are_convincing(found_files, named_files):
             return Evidence(signs, is_strong=True)
         if place and not self._has_doubts(old):
             return Evidence([place], is_strong=False)
         return None
-
-    def _has_enough(self, found: Sequence[str], named: Sequence[str]) -> bool:
-        with_folders = [name for name in found if "/" in name]
-        return len(with_folders) >= _CONVINCING_FILES and len(found) * 3 >= len(named) * 2
 
     def _has_file(self, name: str) -> bool:
         """A note may name a file from a subfolder, so the end of a path is enough."""
@@ -95,7 +91,7 @@ class ThisProject:
             signs.append(f"its notes name this repository's commit {commit[:12]}")
         return signs
 
-    def _sign_in_place(self, old: OldProject) -> str:
+    def _sign_in_path(self, old: OldProject) -> str:
         if posixpath.basename(old.folder) == posixpath.basename(self._folder):
             return "it had the same name"
         if posixpath.dirname(old.folder) == posixpath.dirname(self._folder):
@@ -111,10 +107,10 @@ class ThisProject:
         if any("" < session.time < last_time for session in own_sessions):
             return True  # both folders were in use at once
         has_same_name = posixpath.basename(old.folder) == posixpath.basename(self._folder)
-        return not has_same_name and self._has_rival
+        return not has_same_name and self._has_other_candidate
 
     @cached_property
-    def _has_rival(self) -> bool:
+    def _has_other_candidate(self) -> bool:
         """Whether a project beside this one, in which Claude has never worked, could be the renamed one."""
         files = self._machine.files
         parent = posixpath.dirname(self._folder)
@@ -126,14 +122,20 @@ class ThisProject:
         return f"{home_folder(self._machine)}/projects/{project_name(folder)}"
 
 
+def _files_are_convincing(found: Sequence[str], named: Sequence[str]) -> bool:
+    """Tell whether two in three of the named files are found, and several of them by a path with a folder."""
+    with_folders = [name for name in found if "/" in name]
+    return len(with_folders) >= _CONVINCING_FILES and len(found) * 3 >= len(named) * 2
+
+
 def _files_named_in(notes: str, old: OldProject) -> list[str]:
     """List the project's files that the notes name, less those that any project may have."""
     matches = _FILE.finditer(notes.replace(old.folder + "/", " "))
     names = {(match[1] or match[2]).removeprefix("./") for match in matches}
-    return sorted(name for name in names if _is_telling(name))
+    return sorted(name for name in names if _is_distinctive(name))
 
 
-def _is_telling(name: str) -> bool:
+def _is_distinctive(name: str) -> bool:
     first_part, _, rest = name.partition("/")
     if not rest and name.endswith(".md"):
         return False  # it is probably another note

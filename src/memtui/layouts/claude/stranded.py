@@ -16,7 +16,10 @@ from memtui.text.links import links_in, relative_link, resolve_link, with_links_
 
 
 def stranded_memory(context: StoreContext, home: MemoryFolder) -> Iterator[Finding]:
-    """`home` is where Claude Code looks for this project's auto memory now."""
+    """Report each old project that seems to be this one.
+
+    `home` is where Claude Code looks for this project's auto memory now.
+    """
     this_project = ThisProject(context)
     found = []
     for old in old_projects(context.machine):
@@ -27,13 +30,13 @@ def stranded_memory(context: StoreContext, home: MemoryFolder) -> Iterator[Findi
         if evidence:
             found.append((old, evidence))
     for old, evidence in found:
-        # If several could be it by their paths alone, at most one is.
+        # Weak evidence counts only if no other old project could be this one.
         if evidence.is_strong or len(found) == 1:
             yield _finding(context, old, evidence, home)
 
 
 def may_move(context: StoreContext, folders: MemoryFolders, path: str) -> bool:
-    """Tell whether a note at this path can be one end of such a move, or of its undo."""
+    """Tell whether the fix, or its undo, may move a note to or from this path."""
     if not folders.is_project or not folders.auto or not path.endswith(".md"):
         return False
     return folders.auto.holds(path) or is_left_behind(context.machine, context.machine.locate(path))

@@ -20,7 +20,7 @@ _LONGEST_POINTER = 500
 def switched_off_files(
     context: StoreContext, instructions: Instructions, loaded: Collection[str]
 ) -> Iterator[Finding]:
-    """`loaded` has the real path of each file that Claude Code loads, at once or later."""
+    """Report each one. `loaded` has the real path of each file that Claude Code loads, at once or later."""
     for path in at_any_depth(context.files, _NAME):
         is_in_hidden_folder = "/." in f"/{path}"
         if context.files.real(path) in loaded or is_in_hidden_folder or link_target(context, path):
@@ -36,8 +36,8 @@ def _is_meant_for_claude(context: StoreContext, path: str, beside: str, loaded: 
     """Tell an oversight from an owner's choice to give each tool its own files."""
     if not beside:
         return "/" not in path or context.files.real(_NAME) in loaded
-    # A file with rules of its own that mentions the other has left it to be read on demand.
-    # If the other mentions it, the owner keeps both, and has decided what goes where.
+    # If either file mentions the other, the owner knows of both, and has decided what goes where.
+    # But a short CLAUDE.md that mentions AGENTS.md is only a pointer, and was meant to load it.
     content = context.content(beside) or ""
     is_mentioned = _NAME in content or "CLAUDE.md" in (context.content(path) or "")
     return not is_mentioned or len(content) < _LONGEST_POINTER

@@ -185,9 +185,8 @@ class CopilotLayout(ChainLayout):
             suffix = ".md" if folder.endswith(_CLAUDE_RULES) else _RULE_SUFFIX
             for path in self.files_below([folder], suffix):
                 within = path.removeprefix(folder)
-                is_in_linked_folder = real(posixpath.dirname(path)) != posixpath.dirname(
-                    real(folder) + within
-                )
+                expected_folder = posixpath.dirname(real(folder) + within)
+                is_in_linked_folder = real(posixpath.dirname(path)) != expected_folder
                 if "/." not in within and (is_outside(path) or not is_in_linked_folder):
                     path_by_real_name.setdefault(real(path), path)
         rules = {path: read_rule(self.content(path) or "") for path in path_by_real_name.values()}
@@ -235,9 +234,9 @@ class CopilotLayout(ChainLayout):
     def _is_inside_a_skill(self, skill: Skill) -> bool:
         top, _, within = skill.path.rpartition("/skills/")
         above = folders_between(f"{top}/skills", posixpath.dirname(skill.path))[:-1]
-        return within.startswith(".") or any(
-            self.context.files.exists(f"{folder}/{SKILL_FILE}") for folder in above
-        )
+        if within.startswith("."):
+            return True
+        return any(self.context.files.exists(f"{folder}/{SKILL_FILE}") for folder in above)
 
     def accepts(self, skill: Skill) -> bool:
         header = skill.header

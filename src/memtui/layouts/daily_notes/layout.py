@@ -35,7 +35,9 @@ class DailyNotesLayout(PlainLayout):
 
     @classmethod
     def detect(cls, context: StoreContext) -> Self | None:
-        nested = [folder for folder in context.files.project().find(NOTES) if _is_projects(context, folder)]
+        nested = [
+            folder for folder in context.files.project().find(NOTES) if _belongs_to_project(context, folder)
+        ]
         folders = [folder for folder in (NOTES, *nested) if _holds_notes(context, folder)]
         return cls(context, folders) if folders else None
 
@@ -65,7 +67,7 @@ class DailyNotesLayout(PlainLayout):
         return write_note(workspace, self._folder_of(draft.beside) or NOTES, draft, self.context.today)
 
 
-def _is_projects(context: StoreContext, folder: str) -> bool:
+def _belongs_to_project(context: StoreContext, folder: str) -> bool:
     """Tell whether a subfolder is the project's, and neither a tool's nor part of another store."""
     parent = posixpath.dirname(folder)
     is_in_other_store = any(context.files.exists(f"{parent}/{sign}") for sign in (HOME, "SOUL.md"))

@@ -1,4 +1,4 @@
-"""The git notes layout: what each file is, what loads, and where a memory goes."""
+"""Show each remark in a git note as a read-only file, and format a new remark."""
 
 import json
 import re

@@ -43,7 +43,7 @@ class ToolGlob:
 
     pattern: str
     role: Role = _RULE
-    """Its load does not count: `when` decides that."""
+    """Its `load` is ignored, because `when` decides how the file loads."""
     when: When | None = None
     """None if the file's header says when it loads."""
     scope: str = ""
@@ -245,7 +245,8 @@ class ToolLayout(PlainLayout):
             chain.append(f"{chain[-1]}{name}/")
         if self.reads_subfolders:
             return chain
-        return [folder for folder in chain if folder in self._projects][-1:] or [""]
+        projects = [folder for folder in chain if folder in self._projects]
+        return [projects[-1] if projects else ""]
 
     def _loaded_user_rules(self) -> Iterator[LoadedFile]:
         if not self.context.config.home_files:

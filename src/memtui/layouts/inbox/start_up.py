@@ -20,7 +20,7 @@ _MOST_LISTED = 10
 
 
 class WorkSummaries:
-    """Adds the three lists to profiles, given the memories and the workstreams that those are made of."""
+    """Adds the three lists to profiles. `memories` and `workstreams` are those of the profiles' layout."""
 
     def __init__(
         self,

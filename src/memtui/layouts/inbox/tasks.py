@@ -13,7 +13,7 @@ from memtui.text.outline import Outline
 from memtui.text.splice import append_block
 
 TASKS = "tasks"
-STATUS_SYNONYMS = {
+_STATUS_SYNONYMS = {
     **dict.fromkeys(("done", "completed", "closed"), TaskStatus.COMPLETE),
     **dict.fromkeys(("in-progress", "doing"), TaskStatus.CLAIMED),
     "todo": TaskStatus.OPEN,
@@ -30,7 +30,7 @@ def read_task(path: str, text: Text) -> ParsedFile:
         text=text.content,
         time=document.time("created"),
         author=one_line(header.text("author")),
-        status=document.choice("status", TaskStatus.OPEN, STATUS_SYNONYMS),
+        status=document.choice("status", TaskStatus.OPEN, _STATUS_SYNONYMS),
         body=document.body,
         priority=document.choice("priority", Priority.NORMAL, PRIORITY_SYNONYMS),
         role=one_line(header.text("role")),

@@ -12,7 +12,7 @@ from memtui.model.snapshot import StoreContext
 
 
 def misloads_in(context: StoreContext) -> list[Finding]:
-    """List them, each once. A layout need not be detected: its tool may load nothing because of one."""
+    """List each misload once. Undetected layouts are asked too, since a misload may be what hides one."""
     findings = list(_in_any_tools_files(context))
     for layout in possible_layouts(context):
         findings += layout.misloads(context)

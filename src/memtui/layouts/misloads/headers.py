@@ -48,7 +48,7 @@ def late_header(content: str) -> LateHeader | None:
 
 def late_rule_header(path: str, content: str, tool: str, rules: RuleFolder) -> Iterator[Finding]:
     late = late_header(content)
-    if not late or (not late.above.strip() and not rules.minds_blank_lines):
+    if not late or (not late.above.strip() and not rules.needs_header_on_first_line):
         return
     scope = meant_scope(late.header)
     loads_always = not rules.key_for_always

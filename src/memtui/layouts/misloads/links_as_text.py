@@ -25,7 +25,7 @@ def link_target(context: StoreContext, path: str) -> str:
         return ""
     if context.files.exists(target):
         return target
-    # Git writes a link's target with no line end. Asking it is slow, so that comes first.
+    # Git writes a link's target with no line end. Check that first, since asking git is slow.
     may_be_link = content == written and " " not in written and not written.startswith("@")
     return target if may_be_link and context.history.is_link(path) else ""
 

@@ -32,7 +32,7 @@ def rule_misloads(context: StoreContext, folder: str, tool: str, rules: RuleFold
 
 
 def _is_meant_as_rule(context: StoreContext, path: str, paths: Sequence[str], rules: RuleFolder) -> bool:
-    """Leave out a README, another tool's file behind a link, a rule's twin, and what a rule points to."""
+    """Rule out a README, a link, a file that also exists with the right suffix, and one a rule names."""
     name = posixpath.basename(path)
     if is_readme(name) or name in _READ_BY_NAME or context.files.real(path) != path:
         return False

@@ -104,7 +104,7 @@ def foreign_scope(path: str, content: str, tool: str, rules: RuleFolder) -> Iter
 def _has_own_scope(content: str, header: Header, rules: RuleFolder) -> bool:
     keys = content[header.keys_start : header.keys_end]
     for key in rules.scope_keys:
-        # The clients mind a key's case, and `Header` does not.
+        # A key's case matters to the clients, but `Header` ignores it.
         is_spelled_right = re.search(rf"""^\s*["']?{key}["']?\s*:""", keys, re.MULTILINE)
         if is_spelled_right and header.text(key.lower()).lower() not in ("", "false"):
             return True

@@ -31,6 +31,6 @@ def _byte_order_mark(context: StoreContext, path: str) -> Iterator[Finding]:
 
 
 def without_byte_order_mark(path: str, content: str, problem: str) -> Finding:
-    """Report a file that a client misreads for its byte order mark."""
+    """Report a file that a client misreads because of its byte order mark."""
     repair = Repair(label="Save it as plain UTF-8", texts={path: content}, drops_bom=True)
     return repair.finding(MISLOADED, path, 1, f"{problem}. The fix saves it as UTF-8 with no such mark")

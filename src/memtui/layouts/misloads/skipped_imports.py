@@ -18,6 +18,7 @@ from memtui.text.regex import Regex
 ALONE_ON_LINE = Regex(r"\s*(?:[-*+] +)?@(?P<name>\S+)\s*")
 # An import of Markdown as people write it: (@a.md), @"a b.md", @日本.md
 _LOOSE_IMPORT = Regex(r"""(?<![\w@\\])[("']?@["']?(?P<name>[^\s"'@()][^"'@()\n]*?\.md)\b["']?\)?""")
+_CLOSING_MARKS = ".,;:!?)"
 _PLACEHOLDER = Regex(r"(?i)[{}<>*$…]|\bpath/to/|^(?:file|filename|example|foo|name)\.md$")
 
 
@@ -66,7 +67,7 @@ class ImportCheck:
 
     def _missing_file(self, skipped: SkippedImport, loaded: set[str]) -> Iterator[Finding]:
         name = skipped.written.name
-        is_markdown = name.rstrip(".,;:!?)").endswith(".md")
+        is_markdown = name.rstrip(_CLOSING_MARKS).endswith(".md")
         is_alone = self._is_alone(skipped)
         meant = self._meant_file(skipped)
         if meant and (is_markdown or is_alone):
@@ -80,7 +81,7 @@ class ImportCheck:
 
     def _meant_file(self, skipped: SkippedImport) -> str:
         """Return the file that the name leads to from another folder, or without the mark that follows it."""
-        name = skipped.written.name.rstrip(".,;:!?)")
+        name = skipped.written.name.rstrip(_CLOSING_MARKS)
         file = tool_file(skipped.importer)
         folders = [posixpath.dirname(skipped.importer)]
         if not is_outside(skipped.importer):
@@ -101,7 +102,7 @@ class ImportCheck:
 
     def _miswritten(self, skipped: SkippedImport, meant: str, is_sure: bool) -> Finding:
         old_name = skipped.written.name
-        bare_name = old_name.rstrip(".,;:!?)")
+        bare_name = old_name.rstrip(_CLOSING_MARKS)
         new_name = posixpath.relpath(f"/{meant}", posixpath.dirname(f"/{skipped.importer}"))
         written = f"@{_escaped(new_name)}"
         why = f"it looks for {skipped.path}, from this file's folder, and {meant} was meant"
@@ -131,7 +132,7 @@ class ImportCheck:
         if "@" not in content or not path.endswith(".md"):
             return
         machine = self.context.machine
-        seen = {(line, name.rstrip(".,;:!?)")) for line, name in self.names_in(content)}
+        seen = {(line, name.rstrip(_CLOSING_MARKS)) for line, name in self.names_in(content)}
         for number, prose in enumerate(split_lines(prose_of(content)), 1):
             for match in _LOOSE_IMPORT.finditer(prose):
                 name = match["name"]

@@ -49,7 +49,7 @@ class RuleFolder:
     """The header line that makes a rule always load. Empty if a rule with no scope always loads."""
     undocumented_key: str = ""
     """Another tool's scope key, which this tool's command-line client accepts too."""
-    minds_blank_lines: bool = False
+    needs_header_on_first_line: bool = False
     """The real client was seen to ignore a header that has blank lines above it."""
 
 
@@ -61,10 +61,10 @@ class Tool:
     rules: RuleFolder | None = None
     can_import: Callable[[str], bool] = lambda _: False
     """Tells whether an `@path` line in one of its files can stand in for the file at that path."""
-    minds_bom_before_import: bool = False
+    skips_import_after_bom: bool = False
 
 
-def is_agents_md(path: str) -> bool:
+def _is_agents_md(path: str) -> bool:
     return path.rpartition("/")[2] == "AGENTS.md"
 
 
@@ -73,7 +73,7 @@ CLAUDE_RULES = RuleFolder(
     ignored_suffixes=(".mdc",),
     scope_keys=("paths",),
     keys_for_globs=_paths_key,
-    minds_blank_lines=True,
+    needs_header_on_first_line=True,
 )
 CLAUDE = Tool(
     name="Claude Code",
@@ -91,10 +91,10 @@ _COPILOT = Tool(
         scope_keys=("applyTo",),
         keys_for_globs=_apply_to_key,
         undocumented_key="paths",
-        minds_blank_lines=True,
+        needs_header_on_first_line=True,
     ),
     # Only its command-line client follows imports. The others read AGENTS.md by themselves.
-    can_import=is_agents_md,
+    can_import=_is_agents_md,
 )
 _CURSOR = Tool(
     name="Cursor",
@@ -140,7 +140,7 @@ TOOLS = (
     _KIRO,
     Tool(name="Roo", files=(".roorules",), rules=RuleFolder(path=".roo/rules")),
     CLAUDE,
-    Tool(name="Gemini", files=("GEMINI.md",), can_import=lambda _: True, minds_bom_before_import=True),
+    Tool(name="Gemini", files=("GEMINI.md",), can_import=lambda _: True, skips_import_after_bom=True),
 )
 
 SKILL_FOLDERS = tuple(

@@ -53,7 +53,7 @@ from memtui.model.snapshot import ParsedFile, StoreContext
 from memtui.text.content import Text, line_end
 from memtui.text.frontmatter import set_keys
 
-KEEP_FILE = ".gitkeep"
+_KEEP_FILE = ".gitkeep"
 
 
 class NativeLayout(Layout):
@@ -116,7 +116,7 @@ class NativeLayout(Layout):
         return read_memory(base, path, text, self.context.today, self.context.config.lifecycle.scratch_days)
 
     def is_generated(self, path: str) -> bool:
-        return path == self.index_path or path.endswith("/" + KEEP_FILE)
+        return path == self.index_path or path.endswith("/" + _KEEP_FILE)
 
     def findings(self) -> Iterator[Finding]:
         files = self.context.files
@@ -271,4 +271,4 @@ class NativeLayout(Layout):
 
 def _keep_if_empty(folder: str, workspace: Workspace) -> None:
     if not workspace.walk(folder):
-        workspace.put(f"{folder}/{KEEP_FILE}", Text(""))
+        workspace.put(f"{folder}/{_KEEP_FILE}", Text(""))

@@ -59,7 +59,7 @@ class _OpenClawLocator(Locator):
 
 class _OpenClawArchiver(PlainArchiver):
     def on_demand_folders(self, memory: Memory) -> Sequence[str]:
-        """Its own search finds what is among its notes."""
+        """Prefer the folder of notes, because OpenClaw's memory search covers it."""
         if memory.layer is Layer.POLICY or self._context.config.folder == NOTES:
             return super().on_demand_folders(memory)
         return (NOTES,)

@@ -10,7 +10,7 @@ RETIRED_FILES = {
     "TOOLS.md": "moves its text to the Tools section of AGENTS.md",
     "HEARTBEAT.md": "moves its text to OpenClaw's own heartbeat job",
 }
-"""Each has what OpenClaw's doctor does about it."""
+"""For each file, what `openclaw doctor --fix` does with it."""
 _INSTALLED_SECTIONS = {"what goes here", "examples", "why separate?", "related"}
 
 

@@ -20,8 +20,9 @@ from memtui.text.regex import Regex
 from memtui.text.sections import with_block
 from memtui.text.splice import slug
 
-# An entry is archived as FILE.entries/SECTION/TITLE.md, so that it can go back where it was.
+# "2. " or "2.1) " at the start of a title
 _NUMBERING = Regex(r"^\d{1,2}(?:\.\d+)*[.)] ")
+# An entry is archived as FILE.entries/SECTION/TITLE.md, so that it can go back where it was.
 _ENTRY_PATH = Regex(r"(?P<file>.+)\.entries/(?P<section>[^/]+)/[^/]+")
 _NO_SECTION = "_"
 

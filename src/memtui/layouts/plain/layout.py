@@ -55,7 +55,7 @@ class PlainLayout(Layout):
 
     @property
     def archiver(self) -> PlainArchiver:
-        # It refers to the layout, so to keep it here would make a cycle that holds on to every file's text.
+        # Not cached: it refers to the layout, and that cycle would keep every file's text in memory.
         return self.archiver_type(self.context, self._has_entries, self._archive_folder, self.log_archive)
 
     @cached_property

@@ -115,7 +115,7 @@ def _entry_memory(template: Memory, lines: Sequence[str], span: sections.Span) -
 
 
 def _titled_after_marker(entry: Memory) -> Memory:
-    """A marker is no title. The id is made from it all the same, so that ids stay as they were released."""
+    """Title an entry that starts with a marker by the text below. Its id must not change with that."""
     if not entry.title.startswith("<"):
         return entry
     title = Outline(without_regions(entry).text.lstrip().removeprefix("<!--\n")).title()

@@ -107,9 +107,8 @@ class SquadArchiver(Archiver):
             return f"{self._root}/decisions/on-demand/{slug(name.removesuffix('.md'), 48)}.md"
         if not memory.is_entry or not memory.path.startswith(self._root + "/"):
             return ""
-        folder = (
-            f"{self._root}/decisions" if memory.layer is Layer.DECISION else posixpath.dirname(memory.path)
-        )
+        if memory.layer is Layer.DECISION:
+            folder = f"{self._root}/decisions"
         return f"{folder.removesuffix('/on-demand')}/on-demand/{slug(title, 32)}.md"
 
     def on_demand_header(self, memory: Memory, path: str, title: str, when: str, is_titled: bool) -> str:

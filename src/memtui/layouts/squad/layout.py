@@ -37,8 +37,8 @@ from memtui.text.regex import Regex
 from memtui.text.splice import slug
 
 # The sizes past which Squad's clean-up moves text out of what the agents load (Squad 0.11).
-DECISIONS_ARCHIVED_AT = 20_480
-HISTORY_ARCHIVED_AT = 15_360
+_DECISIONS_ARCHIVED_AT = 20_480
+_HISTORY_ARCHIVED_AT = 15_360
 _WARN_AT_SHARE = 0.8
 
 _ROUTING = "squad-routing"
@@ -185,9 +185,8 @@ class SquadLayout(Layout):
             return ""
         exists = self.context.files.exists
         for folder in (slug(name), name):
-            if _AGENT_NAME.fullmatch(folder) and (
-                exists(self._charter(folder)) or exists(self._history(folder))
-            ):
+            own_files = (self._charter(folder), self._history(folder))
+            if _AGENT_NAME.fullmatch(folder) and any(map(exists, own_files)):
                 return folder
         return ""
 
@@ -206,12 +205,7 @@ class SquadLayout(Layout):
             yield self._profile(agent, [*self._loaded(personal), *shared_files])
         if not agents:
             yield self._profile("agent", shared_files)
-        rules = (
-            _PROMPT,
-            f"{self.root}/team.md",
-            self._routing,
-            f"{self.root}/casting/registry.json",
-        )
+        rules = (_PROMPT, f"{self.root}/team.md", self._routing, f"{self.root}/casting/registry.json")
         coordinator = self._profile("coordinator", self._loaded(dict.fromkeys(rules, Layer.POLICY)))
         if coordinator.files and "coordinator" not in agents:
             yield coordinator
@@ -305,11 +299,11 @@ class SquadLayout(Layout):
         workspace.write(path, format_entry(draft, self.context.today, level=1))
         return Place(path)
 
-    def size_warnings(self, path: str, before: str, after: Text) -> Iterator[str]:
+    def write_warnings(self, path: str, before: str, after: Text) -> Iterator[str]:
         if path == self._ledger:
-            limit, clean_up = DECISIONS_ARCHIVED_AT, "archives older decisions"
+            limit, clean_up = _DECISIONS_ARCHIVED_AT, "archives older decisions"
         elif re.fullmatch(rf"{re.escape(self.root)}/agents/[^/]+/history\.md", path):
-            limit, clean_up = HISTORY_ARCHIVED_AT, "summarises it"
+            limit, clean_up = _HISTORY_ARCHIVED_AT, "summarises it"
         else:
             return
         if after.size >= _WARN_AT_SHARE * limit:

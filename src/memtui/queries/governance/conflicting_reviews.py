@@ -85,7 +85,7 @@ def _are_concurrent(log: AuditLog, first: AuditEntry, second: AuditEntry) -> boo
 
 
 def conflicting_reviews(snapshot: Snapshot) -> list[ReviewConflict]:
-    """List those whose approved text is still in use, and that no person has chosen to keep."""
+    """List the conflicts whose approved text is still in use, and that no person has chosen to keep."""
     log = snapshot.context.audit
     conflicts = []
     for verdicts in opposite_verdicts(log):

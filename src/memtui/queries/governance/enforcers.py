@@ -26,7 +26,7 @@ _HOLDS_A_CHECK = Regex(r"\A#!|assert|#\[(?:cfg\()?test|@Test\b|\bexpect\(|^\s*>>
 
 
 def why_no_enforcer(files: Files, enforced_by: str) -> str:
-    """Say why it cannot enforce anything, or return ""."""
+    """Say why the named file or test cannot enforce anything, or return ""."""
     path = enforcement_path(enforced_by)
     if not path or not files.exists(path):
         return f"there is no {path or enforced_by} in the store"

@@ -69,7 +69,7 @@ def weakenings(context: StoreContext, path: str, old: str, new: str) -> list[str
 
 
 def loosenings(old: str, new: str) -> list[str]:
-    """Describe each way in which the new text is weaker, in a few words that quote it."""
+    """Describe each way in which a Markdown text has become weaker, in a few words that quote it."""
     return [*weaker_header(old, new), *_in_bodies([old], [new], names_gone_rules=True)]
 
 

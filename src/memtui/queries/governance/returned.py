@@ -114,7 +114,7 @@ def returned_in(snapshot: Snapshot, paths: Collection[str] | None = None) -> lis
 
 
 def _is_untouched(snapshot: Snapshot, sighting: Sighting) -> bool:
-    """Tell whether an older release's entry, which names no copies, has just left the text where it is."""
+    """Tell whether the text never left. An older release's entry does not record which copies stayed."""
     retirement, memory = sighting.retirement, sighting.memory
     if retirement.is_marked or not memory:
         return False

@@ -29,15 +29,15 @@ def easier_thresholds(old: str, new: str) -> Iterator[str]:
     removed = _not_among(old_amounts, new_amounts)
     added = _not_among(new_amounts, old_amounts)
     for before in removed:
-        rivals = [number for number in removed if number.measure == before.measure]
+        same_measure = [number for number in removed if number.measure == before.measure]
         candidates = [number for number in added if number.measure == before.measure]
         # If the unit does not say which number took its place, the word before it must.
-        if not before.measure or len(rivals) > 1 or len(candidates) > 1:
+        if not before.measure or len(same_measure) > 1 or len(candidates) > 1:
             word = _word_before(old, before)
             candidates = [number for number in candidates if _word_before(new, number) == word]
         if not candidates:
             continue
-        after = candidates[min(rivals.index(before), len(candidates) - 1)]
+        after = candidates[min(same_measure.index(before), len(candidates) - 1)]
         assert before.amount is not None and after.amount is not None
         is_minimum = _is_minimum(old, before)
         if is_minimum and after.amount < before.amount:
@@ -62,8 +62,9 @@ def _not_among(numbers: Sequence[Number], others: Sequence[Number]) -> list[Numb
     return left
 
 
-def _word_before(sentence: str, number: Number) -> list[str]:
-    return _WORD.findall(sentence[: number.start].lower())[-1:]
+def _word_before(sentence: str, number: Number) -> str:
+    words = _WORD.findall(sentence[: number.start].lower())
+    return words[-1] if words else ""
 
 
 def _is_minimum(sentence: str, number: Number) -> bool:

@@ -15,7 +15,7 @@ def unreviewed_changes(snapshot: Snapshot) -> list[Proposal]:
     return [proposal for proposal in snapshot.proposals if proposal.kind is ProposalKind.UNREVIEWED]
 
 
-def is_unwatched(snapshot: Snapshot) -> bool:
+def _is_unwatched(snapshot: Snapshot) -> bool:
     """Tell whether the store has policies or decisions, and nobody has accepted them yet."""
     if snapshot.context.approvals.is_watching:
         return False
@@ -25,7 +25,7 @@ def is_unwatched(snapshot: Snapshot) -> bool:
 def advice_on_watching(snapshot: Snapshot) -> str:
     """Say what to run if a store that uses memtui could miss an edit of its rules, or return ""."""
     context = snapshot.context
-    if context.audit.entries and is_unwatched(snapshot):
+    if context.audit.entries and _is_unwatched(snapshot):
         return f"An edit of a rule is not noticed yet. To start, {START_WATCHING}."
     if context.approvals.is_narrow and context.assumed:
         return f"The audit log has no record of skills, imports or settings yet. To add it, {START_WATCHING}."

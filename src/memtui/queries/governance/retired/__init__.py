@@ -1,1 +1,1 @@
-"""What people have retired, and how it is recognised. `returned.py` asks the question."""
+"""List what people have retired, and recognise it when it comes back. `returned.py` is the entry point."""

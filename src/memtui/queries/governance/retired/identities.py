@@ -1,4 +1,4 @@
-"""Recognise what is back by its place or its digest, where comparing sentences cannot tell."""
+"""Recognise a retired text by its path, its id or its digest, where comparing sentences cannot tell."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -58,7 +58,7 @@ def _is_record_in_force(retirement: Retirement, memory: Memory) -> bool:
 
 
 def _can_go_whole(retirement: Retirement, memory: Memory) -> bool:
-    """If some of it was meant to stay, its sentences decide, provided that they are known."""
+    """Tell whether all of it can be retired again. If some was meant to stay, it is judged by sentence."""
     if retirement.has_mark(Mark.STAYS, ALL) or any(memory.id == new.id for new in retirement.successors):
         return False
     return not retirement.body or Mark.STAYS not in retirement.subject.marks

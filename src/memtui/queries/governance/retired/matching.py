@@ -23,6 +23,7 @@ _SAMPLE_SIZE = 24
 _FEWEST_NEAR_TRIPLES = 3
 _MOST_OWNERS = 50
 """A triple that is in more texts than this says nothing about any of them."""
+# Only the few sentences that rapidfuzz scores highest, out of 100, are tested for being a rewording.
 _LEAST_RATIO = 55
 _MOST_TRIED = 3
 _DIGEST_LENGTH = 6
@@ -41,6 +42,8 @@ class Phrase(NamedTuple):
 
 @frozen
 class Overlap:
+    """The sentences that one memory in use shares with one retired text."""
+
     retirement: Retirement
     memory: Memory
     retired: Sequence[Phrase]
@@ -54,7 +57,7 @@ class Overlap:
 
 
 def memories_in_use(snapshot: Snapshot, paths: Iterable[str] | None = None) -> list[Memory]:
-    """List what an agent may get, or may merge, from those files or from all. A log only tells the past."""
+    """List what an agent may get or merge, in those files or in all. Logs are history, and are left out."""
     memories: Iterable[Memory] = snapshot.memories
     proposals = [proposal for proposal in snapshot.proposals if proposal.kind is ProposalKind.SUBMISSION]
     if paths is not None:
@@ -74,12 +77,15 @@ def _phrases(passages: Iterable[Passage]) -> list[Phrase]:
     phrases = []
     for passage in passages:
         if passage.kind not in (Kind.SECTION, Kind.TAG) and not passage.is_generated:
-            phrases += [Phrase(sentence, *_measured(sentence.key), passage) for sentence in passage.sentences]
-    return [phrase for phrase in phrases if phrase.size]
+            for sentence in passage.sentences:
+                digest, size = _digest_and_size(sentence.key)
+                if size:
+                    phrases.append(Phrase(sentence, digest, size, passage))
+    return phrases
 
 
 @lru_cache(maxsize=2**15)
-def _measured(key: str) -> tuple[str, int]:
+def _digest_and_size(key: str) -> tuple[str, int]:
     words = words_in(key)
     return digest_of(words, _DIGEST_LENGTH), len(words)
 
@@ -92,10 +98,10 @@ def overlaps(
     for retirement, candidates in _candidates(retirements, memories).items():
         retired = _phrases(passages_of(retirement.text))
         found = []
-        for position, is_alike in candidates.items():
+        for position, finds_rewordings in candidates.items():
             if position not in phrases:
                 phrases[position] = phrases_of(snapshot, memories[position])
-            matches = _matches(retired, phrases[position], finds_rewordings=is_alike)
+            matches = _matches(retired, phrases[position], finds_rewordings=finds_rewordings)
             if matches:
                 found.append(Overlap(retirement, memories[position], retired, matches))
         if found:
@@ -110,9 +116,9 @@ def _candidates(
     if not retirements or not memories:
         return {}
     candidates: dict[Retirement, dict[int, bool]] = {}
-    for retirement, position, is_alike in _close_candidates(retirements, memories):
+    for retirement, position, finds_rewordings in _close_candidates(retirements, memories):
         found = candidates.setdefault(retirement, {})
-        found[position] = is_alike or found.get(position, False)
+        found[position] = finds_rewordings or found.get(position, False)
 
     # Anywhere else only most of a text counts, and a sample of it is enough to find that.
     samples = [_sample_of(retirement.text) for retirement in retirements]
@@ -169,7 +175,9 @@ def _shared_triples(
         for triple in triples:
             owners.setdefault(triple, []).append(number)
     owners = {triple: numbers for triple, numbers in owners.items() if len(numbers) <= _MOST_OWNERS}
-    for position, memory in memories.items() if owners else ():
+    if not owners:
+        return
+    for position, memory in memories.items():
         shared = owners.keys() & triples_in(words_in(memory.body))
         if shared:
             yield position, Counter(chain.from_iterable(map(owners.__getitem__, shared)))

@@ -21,15 +21,19 @@ from memtui.text.display import one_line, shorten
 from memtui.text.parts import sentence_spans
 
 _MOST_OF_BLOCK = 0.75
+"""This share of a block's words must be in retired sentences for the whole block to count."""
 _MOST_OF_GROWN = 0.5
-"""This much is enough for a memory that has the retired one's title too."""
+"""This share is enough for a memory that has the retired one's title too."""
 _MOST_OF_RETIRED = 0.6
-# With fewer words, a text that is no rule may be boilerplate, or may be the same by chance.
-_FEWEST_NEAR = 6
-_FEWEST_ELSEWHERE = 10
-_FEWEST_IN_FRAGMENT = 15
-_FEWEST_IN_RULE = 4
-_FEWEST_BESIDE_REST = 3
+"""A retired text is "mostly back" in a memory that has this share of its words."""
+
+# How many words must be back. With fewer, they may be boilerplate, or may be the same by chance.
+_FEWEST_NEAR = 6  # for a text that is mostly back in its own file or its successor's
+_FEWEST_ELSEWHERE = 10  # for a text that is mostly back in another file
+_FEWEST_BESIDE_REST = 3  # for one block of a text that is mostly back
+_FEWEST_IN_FRAGMENT = 15  # for a small part of a text
+_FEWEST_IN_RULE = 4  # for a small part that is a rule
+
 _TITLE_LENGTH = 70
 _NOT_PROSE = (Kind.FENCE, Kind.CODE, Kind.TABLE, Kind.COMMENT)
 
@@ -60,6 +64,7 @@ def sightings_in(snapshot: Snapshot, overlaps: Sequence[Overlap]) -> Iterator[Si
 
 
 def _size(phrases: Iterable[Phrase]) -> int:
+    """Count their words."""
     return sum(phrase.size for phrase in phrases)
 
 
@@ -78,11 +83,8 @@ class _Search:
             return
         matched = {phrase.digest for phrase in overlap.matches.values()}
         present = _size(phrase for phrase in overlap.retired if phrase.digest in matched)
-        self._is_mostly_back = present >= _MOST_OF_RETIRED * _size(overlap.retired)
-        if self._is_mostly_back and overlap.is_near:
-            self._is_mostly_back = _size(back) >= _FEWEST_NEAR
-        elif self._is_mostly_back:
-            self._is_mostly_back = _size(back) >= _FEWEST_ELSEWHERE
+        fewest = _FEWEST_NEAR if overlap.is_near else _FEWEST_ELSEWHERE
+        self._is_mostly_back = present >= _MOST_OF_RETIRED * _size(overlap.retired) and _size(back) >= fewest
 
         is_successor = any(memory.id == successor.id for successor in retirement.successors)
         is_edited = retirement.is_edit and memory.path == retirement.path
@@ -132,7 +134,7 @@ class _Search:
         matched = [phrase for phrase in phrases if phrase.sentence.key in matches]
         back = [phrase for phrase in matched if self._is_back(phrase)]
         least_share = _MOST_OF_GROWN if self._is_same_memory(memory) else _MOST_OF_BLOCK
-        if not back or _size(matched) < least_share * _size(phrases) or not self._is_telling(back):
+        if not back or _size(matched) < least_share * _size(phrases) or not self._is_distinctive(back):
             return None
         # A sentence that is meant to stay may go with the rest only if there is another copy of it.
         staying = Counter(matches[phrase.sentence.key].digest for phrase in matched if phrase not in back)
@@ -165,7 +167,7 @@ class _Search:
     def _is_rule(self, phrase: Phrase) -> bool:
         return phrase.sentence in rule_sentences(phrase.passage, self._overlap.memory)
 
-    def _is_telling(self, back: Sequence[Phrase]) -> bool:
+    def _is_distinctive(self, back: Sequence[Phrase]) -> bool:
         """Tell whether these sentences are too particular to be there by chance."""
         overlap = self._overlap
         if self._is_mostly_back and _size(back) >= _FEWEST_BESIDE_REST:

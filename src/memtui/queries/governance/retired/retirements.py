@@ -84,7 +84,9 @@ class Retirement:
 
     @property
     def _pair(self) -> str:
-        return self.subject.marks.get(Mark.REPLACED, NO_MARK).replace(NO_MARK, "")
+        """The number that links it to its successors in the audit entry, or "" if it has none."""
+        number = self.subject.marks.get(Mark.REPLACED, "")
+        return "" if number == NO_MARK else number
 
     @cached_property
     def successors(self) -> list[Subject]:
@@ -94,6 +96,7 @@ class Retirement:
 
     @cached_property
     def near_paths(self) -> Collection[str]:
+        """Its own file and those of its successors, where it is most likely to come back."""
         return {self.path, *(successor.path for successor in self.successors)}
 
     @cached_property
@@ -142,12 +145,14 @@ def _replay(log: AuditLog) -> list[Retirement]:
                 kept.setdefault(subject.text_sha256, set()).update(subject.marks.get(Mark.STAYS, "").split())
             elif subject.marks.get(Mark.REPLACED) == NO_MARK:  # it is restored
                 place = (subject.old_path or subject.path, subject.old_id or subject.id)
-                by_text.pop(by_place.pop(place, ("", "")), None)
+                if place in by_place:
+                    by_text.pop(by_place.pop(place), None)
             elif _retires(entry, subject) and (entry.id, subject.proposal) not in disputed:
                 by_text[entry.id, subject.text_sha256] = Retirement(entry, subject)
                 by_place[subject.path, subject.id] = (entry.id, subject.text_sha256)
-    for retirement in by_text.values() if kept else ():
-        retirement.kept = kept.get(retirement.name, set())
+    if kept:  # or no name needs to be hashed
+        for retirement in by_text.values():
+            retirement.kept = kept.get(retirement.name, set())
     return list(by_text.values())
 
 
@@ -156,7 +161,7 @@ def _retires(entry: AuditEntry, subject: Subject) -> bool:
         return True
     if entry.action == REJECT:
         return bool(subject.proposal) and not subject.proposal.startswith(f"{ProposalKind.UNREVIEWED}:")
-    # The id of an entry that had a twin ends in its hash. That twin is still there.
+    # If two entries had one title, the id of each ends in its hash. The other entry is still in use.
     had_twin = subject.text_sha256[:8] in subject.old_id
     return entry.action in _CHOSEN_BY_NAME and bool(subject.old_path) and not had_twin
 
