@@ -99,6 +99,12 @@ def test_tiered_folders(empty):
     assert [item["title"] for item in empty.ask("queue")] == ["tone"]
 
 
+def test_an_editors_backup_of_todays_log_does_not_load(empty):
+    empty.write("memory/daily/2030-06-15.md", "# Today\n\nThe boat is red.\n")
+    empty.write("memory/daily/2030-06-15.md~", "# Today\n\nThe boat is blue.\n")
+    assert empty.loaded("tiered:main") == ["memory/daily/2030-06-15.md"]
+
+
 def test_codex_has_one_cap_for_every_file_from_the_repositorys_root_down(empty):
     empty.write("AGENTS.md", "x" * 32_759 + "\n")
     empty.write("app/AGENTS.md", "Unread.\n")

@@ -73,14 +73,16 @@ class TieredLayout(PlainLayout):
             return Role(Layer.WORKSTREAM, Load.ALWAYS, workstream=FEEDBACK, kind="lesson")
         return None
 
+    def _files_in(self, tier: str) -> list[str]:
+        return [path for path in self.context.files.walk(self._tier_path(tier)) if path.endswith(".md")]
+
     def profiles(self, memories: Sequence[Memory]) -> Iterable[Profile]:
-        walk, today = self.context.files.walk, self.context.today
+        today = self.context.today
         days = (str(today - timedelta(days=1)), str(today))
-        notes = [path for path in walk(self._tier_path(DAILY)) if path.rpartition("/")[2].startswith(days)]
-        lessons = [path for path in walk(self._tier_path(FEEDBACK)) if path.endswith(".md")]
+        notes = [path for path in self._files_in(DAILY) if path.rpartition("/")[2].startswith(days)]
         shared = [
             *self.whole_files(notes, Layer.SCRATCH),
-            *self.whole_files(lessons, Layer.WORKSTREAM),
+            *self.whole_files(self._files_in(FEEDBACK), Layer.WORKSTREAM),
             *self.whole_files([self._file_path(_SOUL)], Layer.POLICY),
         ]
         decisions = self.whole_files([self._file_path(_MEMORY)], Layer.DECISION)
