@@ -23,6 +23,7 @@ def rule(*keys):
             'paths:\n  - "**/*.{go,mod}"\n  - "cmd/**"',
         ),
         ("api/.claude/rules/go.md", "globs: cmd/**", 'paths:\n  - "cmd/**"'),
+        (".claude/rules/go.md", 'applyTo: "{cmd,pkg/{a,b}}/**"', 'paths:\n  - "{cmd,pkg/{a,b}}/**"'),
         (".clinerules/go.md", "fileMatchPattern: cmd/**", 'paths:\n  - "cmd/**"'),
         (".github/instructions/go.instructions.md", "globs: [a/**, b/**]", 'applyTo: "a/**,b/**"'),
         (".cursor/rules/go.mdc", "paths:\n  - cmd/**", "globs: cmd/**"),

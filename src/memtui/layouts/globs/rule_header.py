@@ -10,10 +10,20 @@ from memtui.text import plain_yaml
 from memtui.text.content import line_end
 from memtui.text.display import one_line
 from memtui.text.frontmatter import Header, read_header
-from memtui.text.regex import Regex
 
-# One glob of "*.md, src/*.{js,ts}". A comma inside braces is part of the glob.
-_GLOB_IN_LINE = Regex(r"(?:\{[^}]*\}|[^,])+")
+
+def split_globs(line: str) -> tuple[str, ...]:
+    """Split a line such as `*.md, src/*.{js,ts}`. A comma inside braces is part of its glob."""
+    pieces: list[str] = []
+    open_braces = 0
+    for piece in line.split(","):
+        if open_braces > 0:
+            pieces[-1] += f",{piece}"
+        else:
+            pieces.append(piece)
+        open_braces += piece.count("{") - piece.count("}")
+    globs = (piece.strip(" \t'\"") for piece in pieces)
+    return tuple(filter(None, globs))
 
 
 class When(Enum):
@@ -67,8 +77,7 @@ class RuleHeader:
         key = self.globs_key.lower()
         if not isinstance(header.values.get(key), str):
             return header.items(key)
-        globs = (glob.strip(" \t'\"") for glob in _GLOB_IN_LINE.findall(header.text(key)))
-        return tuple(filter(None, globs))
+        return split_globs(header.text(key))
 
     def format(self, globs: Sequence[str], description: str, name: str, is_always: bool) -> str:
         """Return the header of a new rule."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memtui.layouts.globs.rule_header import split_globs
 from memtui.layouts.misloads.tools import RuleFolder
 from memtui.model.finding import MISLOADED, Finding, Repair, Severity
 from memtui.text.content import line_end, with_line_end
 from memtui.text.display import join_names
 from memtui.text.frontmatter import Header, header_items, read_header
-from memtui.text.regex import Regex
 
 # Keys are spelled here as `Header` has them.
 _GLOB_KEYS = ("paths", "applyto", "globs", "filematchpattern")
@@ -22,8 +22,6 @@ _ON_REQUEST = (
     ("inclusion", "manual"),
 )
 _ALL_FILES = {"*", "**", "**/*", "**/**", "**/*.*"}
-# One glob in "*.{ts,tsx}, docs/**"
-_GLOB = Regex(r"(?:\{[^{}]*\}|[^,])+")
 
 
 class Scope(NamedTuple):
@@ -45,7 +43,7 @@ def meant_scope(header: Header) -> Scope | None:
         if header.text(key).lower() == value:
             return Scope(key, is_always=True)
     for key in (*_GLOB_KEYS, *_MISSPELLED_GLOB_KEYS):
-        globs = _globs_of(header, key)
+        globs = split_globs(header.text(key))
         if not globs or (key in _MISSPELLED_GLOB_KEYS and "*" not in header.text(key)):
             continue
         if _ALL_FILES.intersection(globs):
@@ -55,11 +53,6 @@ def meant_scope(header: Header) -> Scope | None:
         if header.text(key).lower() == value:
             return Scope(key)
     return None
-
-
-def _globs_of(header: Header, key: str) -> tuple[str, ...]:
-    globs = (glob.strip(" \"'") for glob in _GLOB.findall(header.text(key)))
-    return tuple(glob for glob in globs if glob)
 
 
 def foreign_scope(path: str, content: str, tool: str, rules: RuleFolder) -> Iterator[Finding]:
