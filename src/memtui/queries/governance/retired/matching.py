@@ -101,7 +101,7 @@ def overlaps(
         for position, finds_rewordings in candidates.items():
             if position not in phrases:
                 phrases[position] = phrases_of(snapshot, memories[position])
-            matches = _matches(retired, phrases[position], finds_rewordings=finds_rewordings)
+            matches = _matches(retired, phrases[position], finds_rewordings)
             if matches:
                 found.append(Overlap(retirement, memories[position], retired, matches))
         if found:

@@ -150,7 +150,7 @@ def _replay(log: AuditLog) -> list[Retirement]:
             elif _retires(entry, subject) and (entry.id, subject.proposal) not in disputed:
                 by_text[entry.id, subject.text_sha256] = Retirement(entry, subject)
                 by_place[subject.path, subject.id] = (entry.id, subject.text_sha256)
-    if kept:  # or no name needs to be hashed
+    if kept:  # a name is a hash, so it is worked out only if it is needed
         for retirement in by_text.values():
             retirement.kept = kept.get(retirement.name, set())
     return list(by_text.values())
