@@ -302,6 +302,12 @@ def test_init_ci_is_safe_to_run_twice(owned):
     assert owned.do("init", "--ci")["id"] is None
 
 
+def test_init_ci_leaves_a_path_with_the_owner_that_it_has(owned):
+    owned.write("CODEOWNERS", "/memory/policies/\t@shop/leads\n\n")
+    owned.do("init", "--ci")
+    assert owned.read("CODEOWNERS").count("/memory/policies/") == 1
+
+
 def make_key(path):
     path.parent.mkdir(exist_ok=True)
     subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", path], check=True)

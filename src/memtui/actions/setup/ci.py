@@ -71,7 +71,7 @@ def _add_code_owners(staging: Staging) -> None:
     path = next((path for path in CODEOWNERS if workspace.exists(path)), CODEOWNERS[0])
     owners = " ".join(staging.base.context.authority.owners.policy or [staging.actor.email])
     staging.check(gates.required(owners, "owner", "set git's user.email, or owners.policy in the config"))
-    listed = {line.partition(" ")[0] for line in workspace.content(path).splitlines()}
+    listed = {line.split()[0] for line in workspace.content(path).splitlines() if line.strip()}
     lines = []
     for guarded in (path, WORKFLOW, CONFIG_PATH, *_policy_paths(staging.base)):
         pattern = "/" + re.sub(r"[\s#*?]", "?", guarded)
