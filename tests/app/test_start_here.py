@@ -4,6 +4,7 @@ import shlex
 import threading
 
 from memtui.queries.health import rules as health_rules
+from memtui.ui.features.layers.start import StartPane
 
 RULES = "# Rules\n\n- Always wedge the clay.\n- Never open a hot kiln.\n"
 
@@ -22,6 +23,12 @@ def test_harm_comes_first_and_each_command_works(demo):
     for todo in todos:
         if todo["kind"] in ("critical", "unanswered", "no-rule", "broken-link"):
             assert len(demo.run(*shlex.split(todo["command"])[1:], "--json").json) >= todo["count"]
+
+
+def test_the_pane_lists_what_status_does(demo, launch):
+    expected = [todo["text"] for todo in demo.ask("status", "--all")]
+    app = launch(demo, stays=True).wait_for(f"Start here · 4 of {len(expected)} ")
+    assert [todo.text for todo in app.app.screen.query_one(StartPane).items] == expected
 
 
 def test_a_healthy_store_says_so_and_a_lost_rule_comes_first(empty, launch):

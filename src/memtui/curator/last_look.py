@@ -19,7 +19,7 @@ from memtui.model.earlier import Basis, Earlier
 from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
 from memtui.queries.changes import seeing
-from memtui.queries.changes.finding import changed_texts, find_changes
+from memtui.queries.changes.comparing import changed_texts, find_changes
 from memtui.queries.changes.period import differs, earlier_at, with_known_texts
 from memtui.queries.changes.rows import Changes
 from memtui.queries.changes.texts import is_unreadable, text_of, watched_files
@@ -82,7 +82,7 @@ class LastLook:
 
     def _stand_in(self, snapshot: Snapshot, period: timedelta) -> Earlier:
         """Go back to the person's last mark, which may be from another clone, or else by `period`."""
-        marks = [entry.time for entry in self._own_entries(snapshot) if entry.action == seeing.READ]
+        marks = [entry.time for entry in self._own_entries(snapshot) if entry.action == seeing.MARK_READ]
         time = marks[-1] if marks else snapshot.context.now - period
         earlier = earlier_at(snapshot, time, self._git.last_before(time))
         return replace(earlier, is_last_look=True, is_assumed=not marks)
@@ -90,7 +90,7 @@ class LastLook:
     def _first_period(self, snapshot: Snapshot) -> Earlier:
         """Go back a week. If that was a quiet one, show the last week in which memory was committed."""
         earlier = self._stand_in(snapshot, FIRST_PERIOD)
-        has_marked = any(entry.action == seeing.READ for entry in self._own_entries(snapshot))
+        has_marked = any(entry.action == seeing.MARK_READ for entry in self._own_entries(snapshot))
         if earlier.texts or earlier.touched or has_marked:
             return earlier
         histories = self._git.file_histories(watched_files(snapshot)).values()

@@ -164,7 +164,8 @@ CONNECTIONS = {
     "gemini": _GEMINI,
     "opencode": _OPENCODE,
 }
-
+HOOK_CLIENTS = tuple(name for name, connection in CONNECTIONS.items() if connection.hooks)
+"""The clients that have hooks. A hook that names no client is for the first."""
 
 SYNTAX_BY_FILE = {
     ".mcp.json": Syntax(comments=False, trailing_commas=False, utf_16=False),

@@ -168,7 +168,7 @@ class MainScreen(Screen[None]):
             self._gatherer.request()
 
     def on_changes_view_found(self, event: ChangesView.Found) -> None:
-        self._layers.start.show_news(event.news)
+        self._layers.start.show_changes(event.news)
 
     # Views
 

@@ -40,8 +40,8 @@ class Aside:
     """`text` starts with the title, so the file's header need not give it."""
 
 
-def stage_asides(staging: Staging, asides: Sequence[Aside]) -> list[str]:
-    """Write the files, put each pointer in place of its first memory, and return the files' paths."""
+def stage_asides(staging: Staging, asides: Sequence[Aside]) -> None:
+    """Write the files, and put each pointer in place of its first memory."""
     paths = [write_aside(staging, aside) for aside in asides]
     leaving: list[Memory] = []
     pointer_places = []
@@ -52,7 +52,6 @@ def stage_asides(staging: Staging, asides: Sequence[Aside]) -> list[str]:
     # Read back only when all are written: a large file is slow to parse.
     for aside, path, pointer_place in zip(asides, paths, pointer_places, strict=True):
         _record(staging, aside, path, pointer_place)
-    return paths
 
 
 def write_aside(staging: Staging, aside: Aside) -> str:
@@ -76,18 +75,17 @@ def write_aside(staging: Staging, aside: Aside) -> str:
 
 
 def _leaving_text(memory: Memory) -> str:
+    leaving = without_regions(memory)
     if not isinstance(memory, MemoryBlock) or memory.shape is Kind.SECTION:
-        return with_lf(without_regions(memory).text)
-    text = without_regions(memory).portable_text or with_lf(without_regions(memory).text)
+        return with_lf(leaving.text)
+    text = leaving.portable_text or with_lf(leaving.text)
     return f"- {text}\n" if memory.shape is Kind.ENTRY else text.rstrip("\n") + "\n"
 
 
 def _has_heading(memory: Memory) -> bool:
-    return (
-        memory.shape is Kind.SECTION
-        if isinstance(memory, MemoryBlock)
-        else memory.text.lstrip().startswith("#")
-    )
+    if isinstance(memory, MemoryBlock):
+        return memory.shape is Kind.SECTION
+    return memory.text.lstrip().startswith("#")
 
 
 def write_pointer(staging: Staging, aside: Aside, path: str) -> Place:

@@ -45,10 +45,9 @@ class Fit(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         plan = FitPlan(staging.base, self.profile, self.limit, self.folder)
-        if any(
-            ref not in plan.by_ref or way not in plan.by_ref[ref].savings for ref, way in self.moves.items()
-        ):
-            raise Stale("the store has changed since this fit was planned; plan it again")
+        for ref, way in self.moves.items():
+            if ref not in plan.by_ref or way not in plan.by_ref[ref].savings:
+                raise Stale("the store has changed since this fit was planned; plan it again")
         steps = [plan.by_ref[ref] for ref in self.moves]
         staging.expect_unchanged(*(step.memory.hash for step in steps))
         staging.require_confirmation()
@@ -90,7 +89,7 @@ class _Steps(Intent):
             summary = f"archive {len(going[Way.ARCHIVE])}, {summary}"
         if going[Way.SCOPED]:
             summary += f", scope {counted(len(going[Way.SCOPED]), 'section')}"
-        # Neither is ever ticked for the person: a move that takes rules along, and archiving text in use.
+        # memtui never suggests moving a rule or archiving text in use, so a person has chosen these.
         chosen = [step.memory for step in self.steps if step.rules_leaving]
         chosen += [
             step.memory for step in going[Way.ARCHIVE] if step.default is not Way.ARCHIVE or step.loses_text
@@ -111,17 +110,16 @@ class _Steps(Intent):
             else:
                 asides.append(_shared_aside(staging, group))
         stage_asides(staging, asides)
-        for index in {
-            step.path: step.memory.holder for step in steps if step.memory.layer is Layer.INDEX
-        }.values():
+        indexes = {step.path: step.memory.holder for step in steps if step.memory.layer is Layer.INDEX}
+        for index in indexes.values():
             record_rewritten(staging, index)
 
 
 def _causes(step: Step, loss: Loss) -> bool:
     """Tell whether the step moves the text that is lost, or the line that led to its file."""
-    return is_in(loss.shift, step.memory) or (
-        loss.shift.path != step.path and loss.shift.path.rpartition("/")[2] in step.memory.text
-    )
+    path = loss.shift.path
+    names_its_file = path != step.path and path.rpartition("/")[2] in step.memory.text
+    return names_its_file or is_in(loss.shift, step.memory)
 
 
 def _stage_fold(staging: Staging, steps: Sequence[Step]) -> None:

@@ -1,6 +1,7 @@
 """Change how a memory loads, and where its line is in an index."""
 
 from memtui.actions.budget.aside import Aside, stage_asides, stage_bring_back
+from memtui.actions.budget.fold import record_rewritten
 from memtui.actions.budget.unfold import stage_unfold
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -11,7 +12,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import record_move
 from memtui.errors import UsageError
 from memtui.frozen import frozen
-from memtui.layouts.archiver import Archiver, Place
+from memtui.layouts.archiver import Archiver
 from memtui.model.hubs import is_hub_note
 from memtui.model.layer import Layer, Load, Status
 from memtui.model.memory import Memory
@@ -51,14 +52,13 @@ def stage_load(staging: Staging, memory: Memory, load: Load, about: str = "") ->
         amended = staging.memory_at(staging.rewrite(memory, text))
         staging.entry.record(amended, memory, agree_always=load is Load.ALWAYS)
         update_proposals(staging, memory, amended)
-        return
-    if load is Load.ALWAYS and is_hub_note(memory) and _comes_from_an_index(staging, memory):
+    elif load is not Load.ALWAYS:
+        stage_asides(staging, [Aside(memories=[memory])])
+    elif is_hub_note(memory) and _comes_from_an_index(staging, memory):
         stage_unfold(staging, memory)
-    elif load is Load.ALWAYS:
+    else:
         moved = record_move(staging, memory, stage_bring_back(staging, memory))
         update_proposals(staging, memory, moved)
-    else:
-        stage_asides(staging, [Aside(memories=[memory])])
 
 
 def _comes_from_an_index(staging: Staging, note: Memory) -> bool:
@@ -68,17 +68,18 @@ def _comes_from_an_index(staging: Staging, note: Memory) -> bool:
 
 def _why_load_is_fixed(archiver: Archiver, memory: Memory, load: Load) -> str:
     """Say why the memory cannot be given that load, or return ""."""
-    if memory.status is not Status.ACTIVE or why_not_in_use(memory):
-        return why_not_in_use(memory) or f"it is {memory.status}"
+    if why_not_in_use(memory):
+        return why_not_in_use(memory)
+    if memory.status is not Status.ACTIVE:
+        return f"it is {memory.status}"
     if memory.load is load and load is Load.ALWAYS:
         return "it loads at every start already"
     if memory.load is load and not memory.loads_at_start:
         return "it loads on demand already"
-    other_file = (
-        archiver.start_up_file_of(memory)
-        if load is Load.ALWAYS
-        else archiver.on_demand_path(memory, memory.title)
-    )
+    if load is Load.ALWAYS:
+        other_file = archiver.start_up_file_of(memory)
+    else:
+        other_file = archiver.on_demand_path(memory, memory.title)
     can_move = other_file and not memory.is_fixed_in_place
     if can_move or (not memory.is_block and archiver.with_load(memory, load) is not None):
         return ""
@@ -99,9 +100,7 @@ class RaiseLine(Intent):
         staging.expect_unchanged(memory.hash)
         staging.check(gates.change_gates(staging, memory))
         staging.layout(memory.layout).raise_line(memory, line, staging.workspace)
-        raised = staging.memory_at(Place(memory.path))
-        staging.entry.record(raised, memory)
-        update_proposals(staging, memory, raised)
+        record_rewritten(staging, memory)
         what = f"line {line} of {memory.path}" if line else f"the index line of {quoted(memory.title)}"
         return Outcome(f"Move {what} up", self.reason)
 

@@ -74,7 +74,7 @@ class MovingText:
         return split_title(self.text)[1]
 
 
-def tools_of(staging: Staging, source: Memory) -> list[RulePlaces]:
+def _tools_of(staging: Staging, source: Memory) -> list[RulePlaces]:
     """List the places of each tool, starting with the tool that the text belongs to."""
     layouts = sorted(staging.layouts, key=lambda layout: layout.name != source.layout)
     return [layout.rule_places for layout in layouts]
@@ -139,10 +139,10 @@ def _origin(moving: MovingText, destination: Destination) -> Memory | None:
 
 def write_skill(staging: Staging, moving: MovingText, destination: Destination) -> Place:
     """Write a new skill, or add to the one that has this name."""
-    folder = next(tool.skills_folder for tool in tools_of(staging, moving.source) if tool.skills_folder)
+    folder = next(tool.skills_folder for tool in _tools_of(staging, moving.source) if tool.skills_folder)
     name = _skill_name(moving.title)
     path = f"{folder}/{name}/SKILL.md"
-    require_other_file(staging, moving, path, "title")
+    _require_other_file(staging, moving, path, "title")
     if staging.workspace.exists(path):
         staging.warn(
             "skill", f"the skill {name} exists, so the text is added to it and its description stays"
@@ -164,20 +164,19 @@ def _skill_name(title: str) -> str:
     in_ascii = unicodedata.normalize("NFKD", title).encode("ascii", errors="ignore").decode()
     if not re.search(r"[A-Za-z0-9]", in_ascii):
         raise NeedsInput("title", "a skill's name is made from its title; give a title in Latin letters")
-    return slug(
-        re.sub(r"^\d+[.)] ", "", in_ascii), _SKILL_NAME_LENGTH
-    )  # a section's number means nothing here
+    without_number = re.sub(r"^\d+[.)] ", "", in_ascii)
+    return slug(without_number, _SKILL_NAME_LENGTH)
 
 
 def write_user_rule(staging: Staging, moving: MovingText, destination: Destination) -> Place:
-    folder = next(tool.user_rules for tool in tools_of(staging, moving.source) if tool.user_rules)
+    folder = next(tool.user_rules for tool in _tools_of(staging, moving.source) if tool.user_rules)
     path = staging.workspace.free_path(f"{folder}/{slug(moving.title)}.md")
     return add_to_file(staging, moving, path, header=paths_header(destination.paths))
 
 
 def write_user_file(staging: Staging, moving: MovingText, destination: Destination) -> Place:
-    path = next(tool.user_file for tool in tools_of(staging, moving.source) if tool.user_file)
-    require_other_file(staging, moving, path, "into")
+    path = next(tool.user_file for tool in _tools_of(staging, moving.source) if tool.user_file)
+    _require_other_file(staging, moving, path, "into")
     return add_to_file(staging, moving, path, destination.section)
 
 
@@ -197,7 +196,7 @@ def write_in_folder(staging: Staging, moving: MovingText, destination: Destinati
 
 def _nested_name(staging: Staging, source: Memory, folder: str) -> str:
     """Choose the name of the file that the text leaves, or else one that the folder has already."""
-    names = [tool.nested_file for tool in tools_of(staging, source) if tool.nested_file]
+    names = [tool.nested_file for tool in _tools_of(staging, source) if tool.nested_file]
     own_name = posixpath.basename(source.path)
     if own_name in names:
         return own_name
@@ -213,7 +212,7 @@ def named_file(staging: Staging, moving: MovingText, typed: str) -> str:
     problem = _why_unusable(staging, path)
     if problem:
         raise NeedsInput("file", f"{one_line(typed)} {problem}")
-    require_other_file(staging, moving, path, "file")
+    _require_other_file(staging, moving, path, "file")
     return path
 
 
@@ -239,7 +238,7 @@ def _why_unusable(staging: Staging, path: str) -> str:
     return ""
 
 
-def require_other_file(staging: Staging, moving: MovingText, path: str, field: str) -> None:
+def _require_other_file(staging: Staging, moving: MovingText, path: str, field: str) -> None:
     real = staging.workspace.real
     if any(real(memory.path) == real(path) for memory in moving.memories):
         raise NeedsInput(field, f"the text is in {path} already; choose another file, or only a section")

@@ -124,7 +124,7 @@ class _Relocation:
         to = destination.to
         changes_layer = to is not None and any(memory.layer is not to for memory in self._memories)
         changes_workstream = to is Layer.WORKSTREAM and bool(self._options.justification.workstream)
-        if to and (changes_layer or changes_workstream) and self._is_for_layout():
+        if to and (changes_layer or changes_workstream) and self._lets_layout_choose():
             return self._to_layer(to)
         into = chosen_place(self._staging, destination, self._places, self._source)
         if into not in places.INPUTS:
@@ -153,9 +153,9 @@ class _Relocation:
             if not glob.strip() or not glob.isprintable() or is_outside(glob) or ".." in glob.split("/"):
                 raise NeedsInput("paths", "give each glob from the project's root, such as src/**/*.ts")
 
-    def _is_for_layout(self) -> bool:
-        destination = self._destination
-        return destination.into not in places.INPUTS and not destination.file
+    def _lets_layout_choose(self) -> bool:
+        """Tell whether the destination leaves it to a layout to choose the file."""
+        return self._destination.into not in places.INPUTS and not self._destination.file
 
     def _require_free_to_leave(self) -> None:
         for memory in self._memories:
@@ -194,10 +194,10 @@ class _Relocation:
         if layer is source.layer:
             self._require_free_to_leave()
         if "paths" in self._places[into] and not self._destination.paths:
-            self._suggest_globs()
+            self._warn_of_no_paths()
         return self._to_layout(layer)
 
-    def _suggest_globs(self) -> None:
+    def _warn_of_no_paths(self) -> None:
         globs = named_globs(self._staging.base, self._moving.text)
         advice = f"; the text names {', '.join(globs)}" if globs else ""
         self._staging.check(
@@ -228,7 +228,7 @@ class _Relocation:
                 raise NeedsInput("section", f"{quoted(title)} is part of what moves; choose another section")
         staging.remove(self._memories, kept_section=title)
         place = new_places.add_to_file(staging, self._moving, path, title)
-        self._audit.record(place)
+        self._recorder.record(place)
         return path
 
     def _to_on_demand(self) -> str:
@@ -267,9 +267,9 @@ class _Relocation:
         arrival = next(iter(self._staging.parse(path).memories), None)
         for memory in self._memories:
             if arrival is None:
-                self._audit.record_document(memory, path)
+                self._recorder.record_document(memory, path)
             elif memory.path != self._source.path:
-                self._audit.record_memory(memory, arrival)
+                self._recorder.record_memory(memory, arrival)
         if arrival is None:
             self._relink_document(path)
         return path
@@ -288,11 +288,11 @@ class _Relocation:
             self._leave_pointers(self._asides(place.path))
         else:
             staging.remove([memory for memory in self._leaving if memory.path not in workspace.moves])
-        self._audit.record(place)
+        self._recorder.record(place)
         return place.path
 
     @property
-    def _audit(self) -> RelocationRecord:
+    def _recorder(self) -> RelocationRecord:
         return RelocationRecord(self._staging, self._moving, self._destination.to, self._options)
 
     @property
@@ -313,10 +313,8 @@ class _Relocation:
         staging = self._staging
         sources = {memory.path for memory in self._leaving} - staging.workspace.moves.keys()
         new_memories = staging.parse(path).memories
-        is_other_layer = (
-            self._destination.to and new_memories and new_memories[0].layer is not self._source.layer
-        )
-        if is_outside(path) or is_other_layer:  # the person means to change who gets it
+        is_other_layer = bool(new_memories) and new_memories[0].layer is not self._source.layer
+        if is_outside(path) or (self._destination.to and is_other_layer):  # who gets it is meant to change
             return []
         before, after = reach_of(staging.base), reach_of(staging.snapshot())
         real_path = staging.workspace.real(path)

@@ -52,7 +52,7 @@ class ShortenHook(Intent):
 
         if self.drafted_by:
             staging.note_foreign_text(self.drafted_by)
-        if staging.staged.has_foreign_text:
+        if staging.staged.has_foreign_text:  # also when an agent's proposal is approved
             check_rewrite(staging, [entry], [new_entry])
 
         staging.rewrite(entry, new_entry)

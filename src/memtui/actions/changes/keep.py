@@ -12,7 +12,7 @@ from memtui.queries.governance.unreviewed_changes import unreviewed_changes
 
 
 def kept_together(rows: Sequence[ChangeRow], are_named: bool) -> list[ChangeRow]:
-    """Leave retired text out of a sweep over many changes, since to keep it overturns a person's review."""
+    """Return the rows to keep. Returned text must be named, since to keep it overturns a person's review."""
     return [row for row in rows if are_named or not row.returned]
 
 

@@ -7,18 +7,18 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
 from memtui.frozen import frozen
 from memtui.model.snapshot import Snapshot
-from memtui.queries.changes.seeing import READ
+from memtui.queries.changes.seeing import MARK_READ
 
 
 @frozen
 class MarkRead(Intent):
-    """It writes no file. The curator then moves the person's baseline, and other clones go by its time."""
+    """It only adds an audit entry, which other clones read. The curator then moves the person's baseline."""
 
     shown: Snapshot = field(repr=False)
     """The store as it was shown. What has arrived since then stays new."""
     reason: str = ""
 
-    audit = AuditAction(READ)
+    audit = AuditAction(MARK_READ)
 
     def stage(self, staging: Staging) -> Outcome:
-        return Outcome("Mark the brief read", self.reason)
+        return Outcome("Mark all as seen", self.reason)

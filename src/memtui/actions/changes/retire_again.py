@@ -141,15 +141,14 @@ def _supersede_record(staging: Staging, item: ReturnedText, memory: Memory) -> b
     if memory.is_block or not staging.archiver(memory).keeps_records:
         return False
     files = [staging.base.by_path.get(successor.path, ()) for successor in item.retirement.successors]
-    successors = [
-        new for memories in files for new in memories[:1] if not new.is_entry and not new.is_archived
-    ]
+    first_in_files = [memories[0] for memories in files if memories]
+    successors = [new for new in first_in_files if not new.is_entry and not new.is_archived]
     link_successors(staging, [memory], successors)
     return bool(successors)
 
 
 def _note_departure(staging: Staging, item: ReturnedText, memory: Memory) -> None:
-    """Let the links and the proposals that came back with it go as they did the first time."""
+    """Close its proposals, and point links at its archived copy, as when it was first retired."""
     close_proposals(staging, memory)
     copy = item.retirement.copy
     if copy and not memory.is_entry and memory.path == item.retirement.path:

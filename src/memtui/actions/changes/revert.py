@@ -36,6 +36,7 @@ class RevertChanges(Intent):
     """The store at the start of the period."""
     reason: str = ""
     is_back_to_last_look: bool = True
+    """The period starts at the person's last look, so they have seen the text that comes back."""
 
     audit = AuditAction(REVERT)
 
@@ -44,9 +45,9 @@ class RevertChanges(Intent):
         others = [row for row in self.rows if row.happening is not Happening.LOST]
         if others:
             staging.require_confirmation()
-        for row in self.rows:
-            staging.expect_unchanged(row.key)
-            if row.memory and row.happening is not Happening.LOST:
+        staging.expect_unchanged(*(row.key for row in self.rows))
+        for row in others:
+            if row.memory:
                 _require_unchanged(staging, row.memory)
         added = [row.memory for row in others if row.memory and row.happening is Happening.ADDED]
         archivable = [memory for memory in added if memory.layout and not why_not_archivable(memory)]
@@ -83,11 +84,8 @@ def reverting(changes: Changes, rows: Sequence[ChangeRow], reason: str = "") -> 
 
 
 def _require_unchanged(staging: Staging, memory: Memory) -> None:
-    present = texts_in(staging.base, [memory.path])
-    if (
-        all(text.hash != memory.hash for text in present)
-        and staging.workspace.content(memory.path) != memory.text
-    ):
+    hashes = [text.hash for text in texts_in(staging.base, [memory.path])]
+    if memory.hash not in hashes and staging.workspace.content(memory.path) != memory.text:
         raise Stale(f"{quoted(memory.title)} has changed again since it was shown; look at it again")
 
 
@@ -147,8 +145,8 @@ def _restore_rule(staging: Staging, before: Snapshot, rule: LostRule, is_alone: 
     staging.check(gates.secret_gate(shift.passage.text, f"the earlier text of {path}, line ", shift.line))
     if shift.memory:
         staging.check(gates.change_gates(staging, shift.memory))
-    is_whole_note = shift.memory is not None and not shift.memory.is_entry
-    if not workspace.exists(path) and (is_whole_note or not shift.memory):
+    is_in_entry = shift.memory is not None and shift.memory.is_entry
+    if not workspace.exists(path) and not is_in_entry:
         workspace.put(path, text_of(before, path))
     elif not _has(workspace.content(path), shift.passage):
         source = before.context.content(path) or ""

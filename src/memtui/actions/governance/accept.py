@@ -176,8 +176,10 @@ def _about_effect(staging: Staging, change: Proposal) -> Iterator[Check]:
     except Refused:
         return
     effects = effect_between(without_change.snapshot(), staging.base, without_change.workspace.touched)
+    if not effects:
+        return
     messages: list[list[str]] = []
-    for line in describe_effect(effects, most=_MOST_NAMED) if effects else ():
+    for line in describe_effect(effects, most=_MOST_NAMED):
         if line.tone is Tone.HEADLINE:
             messages.append([])
         messages[-1].append(line.text.strip().replace("  ", ", "))
@@ -188,8 +190,10 @@ def _about_effect(staging: Staging, change: Proposal) -> Iterator[Check]:
 def _diff_says_all(snapshot: Snapshot, change: Proposal) -> bool:
     """Tell whether only a memory's words change. A header or a new file can also change what else loads."""
     kind = kind_of(change.latest)
-    if kind or change.to is not Layer.POLICY:
-        return kind in (None, TextKind.OWN_SETTINGS)
+    if kind:
+        return kind is TextKind.OWN_SETTINGS
+    if change.to is not Layer.POLICY:
+        return True
     if change.subject and change.approved:
         return read_header(change.text).values == read_header(change.approved.text or "").values
     is_new_file = len(snapshot.by_path.get(change.path, ())) == 1

@@ -83,11 +83,7 @@ class Redact(Intent):
 
 
 def _contents(snapshot: Snapshot) -> dict[str, str]:
-    contents = {
-        path: parsed_file.source.content
-        for path, parsed_file in snapshot.parsed_files.items()
-        if parsed_file.source
-    }
+    contents = {path: file.source.content for path, file in snapshot.parsed_files.items() if file.source}
     for path in snapshot.context.files.walk(REJECTED):
         contents[path] = snapshot.context.content(path) or ""
     return contents

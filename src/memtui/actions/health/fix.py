@@ -36,7 +36,7 @@ class Fix(Intent):
         named = find_findings(staging.base, self.names, self.rules)
         findings = [finding for finding in named if finding.is_fixable]
         if not self.names and not self.rules:
-            findings = _fixed_unasked(staging, findings)
+            findings = _without_optional_fixes(staging, findings)
         is_one_named = bool(self.names) and len(findings) == 1
         if self.anyway and not self.names:
             raise UsageError("--anyway needs the findings by name; `memtui check` lists them")
@@ -50,7 +50,7 @@ class Fix(Intent):
         return replace(_FixAll(findings).stage(staging), reason=self.reason, is_automatic=not self.anyway)
 
 
-def _fixed_unasked(staging: Staging, findings: Sequence[Finding]) -> list[Finding]:
+def _without_optional_fixes(staging: Staging, findings: Sequence[Finding]) -> list[Finding]:
     """Leave out the fixes that a person must ask for, and say how to."""
     for finding in findings:
         if not finding.is_fixed_unasked:

@@ -126,7 +126,7 @@ def _make_tasks(batch: FixBatch, finding: Finding) -> None:
     for index in range(finding.line - memory.line, len(lines)):
         line, end = split_end(lines[index])
         item = OPEN_ITEM.match(line)
-        if not item or waiting[:1] != [line]:
+        if not item or not waiting or line != waiting[0]:
             continue
         del waiting[0]
         title = item[1].strip()

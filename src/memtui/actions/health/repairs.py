@@ -1,4 +1,4 @@
-"""The one fixer for every finding that brings its own edit."""
+"""Stage a `Repair`: the edit that a finding brings with it."""
 
 from collections.abc import Sequence
 

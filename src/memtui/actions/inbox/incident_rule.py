@@ -26,10 +26,10 @@ from memtui.model.proposal import Justification
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import (
     LONGEST_RULE_TITLE,
-    UNREAD,
+    NOT_LOADED,
     RuleStatus,
     incident_as_memory,
-    is_unread,
+    is_unloaded,
     rule_of,
     rule_title,
     why_rule_cannot_rise,
@@ -107,8 +107,8 @@ class AdoptRule(_WriteRule):
         memory = staging.memory_at(arrival.place)
         staging.entry.record(memory, agree_always=self.options.load is Load.ALWAYS, marks=arrival.marks)
         staging.show_first(memory.path)
-        if is_unread(staging.base, memory):
-            staging.warn("unread", UNREAD)
+        if is_unloaded(staging.base, memory):
+            staging.warn("unread", NOT_LOADED)
         return Outcome(
             f"Adopt {quoted(draft.title)} as {draft.layer}", self.options.reason, created=memory.id
         )

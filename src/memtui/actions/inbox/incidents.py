@@ -91,11 +91,7 @@ class OpenIncident(Intent):
         trend = trend_of(alarm.repeats, now)
         if trend:
             story += f"\n\nIt came {trend.describe()}."
-        sections = {
-            Section.WHAT: story,
-            **quoted_sections,
-            **_filled_in(self.sections),
-        }
+        sections = {Section.WHAT: story, **quoted_sections, **_filled_in(self.sections)}
         keys: dict[str, str | list[str]] = {
             "status": IncidentStatus.OPEN.value,
             "author": staging.actor.name,

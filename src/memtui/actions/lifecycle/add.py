@@ -40,7 +40,7 @@ class Add(Intent):
         """Return the same note as a git note. Refuse if that would drop something that was given."""
         given = {
             "workstream": self.workstream,
-            "kind": self.kind.removeprefix("note"),
+            "kind": self.kind not in ("", "note"),
             "source": self.sources,
             "from": self.origin,
             "held": self.held,

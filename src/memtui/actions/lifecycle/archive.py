@@ -56,7 +56,7 @@ def stage_archive(staging: Staging, memories: Sequence[Memory]) -> None:
     for memory in memories:
         objection = why_not_archivable(memory)
         staging.check(gates.change_gates(staging, memory, objection), label(memory, memories))
-        if memory.layer is Layer.POLICY and not memory.is_block:  # of a block, the effect says enough
+        if memory.layer is Layer.POLICY and not memory.is_block:  # for a block, the effect is warning enough
             staging.require_confirmation()
         if not objection:
             movable.append(memory)
@@ -70,9 +70,8 @@ def move_to_archive(
 ) -> list[Place]:
     """Move the memories' text to the archive. The caller checks the gates and calls `record_move`."""
     places = [copy_to_archive(staging, memory, successors) for memory in memories]
-    staging.remove(
-        [memory for memory, place in zip(memories, places, strict=True) if _is_left(staging, memory, place)]
-    )
+    pairs = zip(memories, places, strict=True)
+    staging.remove([memory for memory, place in pairs if _is_still_in_place(staging, memory, place)])
     for memory in memories:
         close_proposals(staging, memory)
     return places
@@ -98,7 +97,7 @@ def record_move(staging: Staging, memory: Memory, place: Place, marks: Mapping[M
     return moved
 
 
-def _is_left(staging: Staging, memory: Memory, new_place: Place) -> bool:
+def _is_still_in_place(staging: Staging, memory: Memory, new_place: Place) -> bool:
     """Tell whether a memory is still in its old place, because its layout copied it and did not move it."""
     return memory.is_entry or (new_place.path != memory.path and staging.workspace.exists(memory.path))
 
@@ -122,7 +121,7 @@ def stage_restore(staging: Staging, memory: Memory, about: str = "") -> None:
 
     archiver = staging.archiver(memory)
     place = archiver.restore(memory, staging.workspace)
-    if _is_left(staging, memory, place):
+    if _is_still_in_place(staging, memory, place):
         staging.remove([memory])
     marks = {Mark.REPLACED: NO_MARK}
     today = staging.context.today

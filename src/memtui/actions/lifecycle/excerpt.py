@@ -25,7 +25,7 @@ from memtui.text.outline import Outline
 _TITLE_LENGTH = 70
 
 
-def passage_of(memory: Memory, first: int, last: int) -> tuple[str, str]:
+def _title_and_body(memory: Memory, first: int, last: int) -> tuple[str, str]:
     """Return a title and a body for these lines of a memory. Lines are counted as in its file."""
     lines = split_lines(memory.text)
     end = memory.line + len(lines) - 1
@@ -56,7 +56,7 @@ class Excerpt(Intent):
     def stage(self, staging: Staging) -> Outcome:
         [source] = find_memories(staging, [self.name], self.expect)
         staging.check(layer_gates.direction_gate(source, self.to, self.direction))
-        suggested, body = passage_of(source, self.first, self.last)
+        suggested, body = _title_and_body(source, self.first, self.last)
         title = one_line(self.title) or suggested
         cited = Justification()
         if not is_outside(source.path):

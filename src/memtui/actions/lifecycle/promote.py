@@ -39,15 +39,13 @@ class Move(Intent):
         if olds and len(memories) > 1:
             raise UsageError("only one memory at a time can move and supersede; see `memtui split`")
         for memory in memories:
-            staging.check(
-                layer_gates.direction_gate(memory, self.to, self.direction), label(memory, memories)
-            )
+            about = label(memory, memories)
+            staging.check(layer_gates.direction_gate(memory, self.to, self.direction), about)
         if self.to is Layer.POLICY:
             staging.require_confirmation()
         for memory in memories:
-            stage_move_and_supersede(
-                staging, memory, self.to, self.options, olds, about=label(memory, memories)
-            )
+            about = label(memory, memories)
+            stage_move_and_supersede(staging, memory, self.to, self.options, olds, about=about)
         what = describe_memories(memories)
         if all(memory.layer.rank > self.to.rank for memory in memories):
             return Outcome(f"Demote {what} to {self.to}", self.options.reason, audit_name="demote")

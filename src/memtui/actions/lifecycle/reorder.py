@@ -38,18 +38,16 @@ class Reorder(Intent):
         refs = [neighbour.ref for neighbour in neighbours]
         if any(memory.ref not in refs for memory in memories):
             raise Refused("only the blocks of one list or section can move together")
-        order = _new_order(
-            len(refs), {refs.index(memory.ref) for memory in memories}, self.direction, self.steps
-        )
+        positions = [refs.index(memory.ref) for memory in memories]
+        order = _new_order(len(refs), set(positions), self.direction, self.steps)
         if order == sorted(order):
             edge = "first" if self.direction is Direction.UP else "last"
             raise Refused(f"it is the {edge} of its kind in its list or section already")
         _rearrange(staging, neighbours, order)
-        for memory in memories:
-            line = neighbours[order.index(refs.index(memory.ref))].line
-            staging.entry.record(
-                staging.memory_at(Place(memory.path, line, memory.text, memory.is_block)), memory
-            )
+        for memory, position in zip(memories, positions, strict=True):
+            line = neighbours[order.index(position)].line
+            moved = staging.memory_at(Place(memory.path, line, memory.text, memory.is_block))
+            staging.entry.record(moved, memory)
         return Outcome(f"Move {describe_memories(memories)} {self.direction}", self.reason)
 
 

@@ -9,7 +9,7 @@ from memtui.errors import Refused, UsageError
 from memtui.frozen import frozen
 from memtui.layouts import connecting
 from memtui.layouts.connection import PROGRAM, Connection, Instructions
-from memtui.layouts.connections import CONNECTIONS
+from memtui.layouts.connections import CONNECTIONS, HOOK_CLIENTS
 from memtui.layouts.review_skill import review_skill_text
 from memtui.queries.health.connections import rejected_settings
 from memtui.snapshot.profiles import profile_from
@@ -17,8 +17,6 @@ from memtui.text.content import with_lf
 
 TOOL_NAMES = tuple(CONNECTIONS)
 """What `Connect.host` may be."""
-GUARDED_TOOL_NAMES = tuple(name for name, connection in CONNECTIONS.items() if connection.hooks)
-"""The tools for which `Connect.guard` works."""
 
 
 @frozen
@@ -37,7 +35,7 @@ class Connect(Intent):
         connection = CONNECTIONS[self.host]
         workspace = staging.workspace
         if self.guard and not connection.hooks:
-            raise UsageError(f"--guard works only for {', '.join(GUARDED_TOOL_NAMES)}; leave it out")
+            raise UsageError(f"--guard works only for {', '.join(HOOK_CLIENTS)}; leave it out")
         rejected = [f"{finding}, and connect again" for finding in rejected_settings(workspace, connection)]
         if rejected:
             raise Refused("\n".join(rejected))
@@ -101,7 +99,7 @@ def _set_review_skill(staging: Staging, path: str, is_wanted: bool) -> None:
 def connect_choices() -> dict[str, Connect]:
     """Return each way to connect a tool, by the label to show for it."""
     choices = {f"Connect {connection.title}": Connect(name) for name, connection in CONNECTIONS.items()}
-    for name in GUARDED_TOOL_NAMES:
+    for name in HOOK_CLIENTS:
         label = f"Connect {CONNECTIONS[name].title}, and block its edits of policy"
         choices[label] = Connect(name, guard=True)
     return choices

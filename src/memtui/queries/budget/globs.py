@@ -89,7 +89,9 @@ def _limits_in(files: Files, sentence: str) -> Iterator[str]:
         before, after = _bare_words(before), _bare_words(after)
         is_subject = _OPENS_WITH_SUBJECT.fullmatch(before) and _RULE_FOLLOWS.match(after)
         if is_subject or _OPENS_WITH_LIMIT.fullmatch(before):
-            yield from filter(None, [_glob_for(files, name)])
+            glob = _glob_for(files, name)
+            if glob:
+                yield glob
 
 
 def _bare_words(text: str) -> str:
@@ -97,13 +99,14 @@ def _bare_words(text: str) -> str:
 
 
 def _names_in(text: str) -> list[str]:
-    in_code = [word for word in _WORD_IN_CODE.findall(text) if "/" in word or word.startswith("*.")]
-    return list(dict.fromkeys([*in_code, *paths_in(_WORD_IN_CODE.sub(_unless_path, text))]))
+    in_code = [word for word in _WORD_IN_CODE.findall(text) if _is_path_or_glob(word)]
+    # Those are taken whole, since `paths_in` would cut a glob at its commas.
+    rest = _WORD_IN_CODE.sub(lambda code: "" if _is_path_or_glob(code[1]) else code[0], text)
+    return list(dict.fromkeys([*in_code, *paths_in(rest)]))
 
 
-def _unless_path(code: re.Match[str]) -> str:
-    """Drop a code span that `_names_in` has taken whole, since a glob's commas would cut it in two."""
-    return "" if "/" in code[1] or code[1].startswith("*.") else code[0]
+def _is_path_or_glob(word: str) -> bool:
+    return "/" in word or word.startswith("*.")
 
 
 def _glob_for(files: Files, name: str) -> str:

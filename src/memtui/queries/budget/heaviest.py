@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from memtui.model.profile import LoadedAs, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import requested_profile
-from memtui.queries.budget.weights import memories_in
+from memtui.queries.budget.weights import memories_in, memories_of_file
 from memtui.queries.reach.outline import OutlineRow, outline_of
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import counted, one_line
 
 
-def heaviest_blocks(snapshot: Snapshot, profile: Profile) -> list[OutlineRow]:
+def _heaviest_blocks(snapshot: Snapshot, profile: Profile) -> list[OutlineRow]:
     """Return the innermost sections, and the entries and notes that have none. No two overlap."""
     rows: list[OutlineRow] = []
     for file in profile.files:
         memories = memories_in(snapshot, profile, file)
         if not memories and file.role is LoadedAs.FILE:  # an index, whose entries are its blocks
-            for index in snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ()):
+            for index in memories_of_file(snapshot, file):
                 rows += _entries(outline_of(snapshot, index))
         for memory in memories:
             rows += _innermost_sections(outline_of(snapshot, memory))
@@ -49,7 +49,7 @@ def describe_heaviest(snapshot: Snapshot, name: str, agent: str, most: int) -> s
     else:
         profile = next((each for each in snapshot.profiles if each.name == agent), snapshot.profiles[0])
     lines = [f"{profile.name} loads about {profile.tokens:,} tokens; its limit is {profile.limit:,}."]
-    for row in heaviest_blocks(snapshot, profile)[:most]:
+    for row in _heaviest_blocks(snapshot, profile)[:most]:
         size = f"{counted(row.memory.tokens, 'token')}, {counted(row.rule_count, 'rule')}"
         lines.append(one_line(f"{row.place} [{size}] {row.memory.title}"))
     return "\n".join(lines)

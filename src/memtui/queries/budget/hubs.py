@@ -49,7 +49,7 @@ def hub_hook(entries: Sequence[Memory], open_titles: Sequence[str] = ()) -> str:
 
 
 def own_hook_in(index_text: str, hub: Memory) -> tuple[str, list[str]]:
-    """Return the hook of a hub's line and the titles in it, if `hub_hook` has worded it. If not, ""."""
+    """Return the hook of a hub's line, and the titles in it. Both are empty if a person has worded it."""
     link_end = re.escape(f"{posixpath.basename(hub.path)}) — ")
     with_titles = re.search(rf"{link_end}(\d+ \w+{re.escape(_OPEN)}([^\r\n]+))", index_text)
     if with_titles:

@@ -38,9 +38,11 @@ def _parts_of(
         return
     rest = file.tokens
     for memory in memories_in(snapshot, profile, file):
-        if file.layer is not Layer.POLICY and why_it_stays(memory):
-            yield why_it_stays(memory), memory.title, min(memory.tokens, rest)
-            rest -= min(memory.tokens, rest)
+        group = why_it_stays(memory)
+        if group and file.layer is not Layer.POLICY:
+            tokens = min(memory.tokens, rest)
+            rest -= tokens
+            yield group, memory.title, tokens
     for step in steps_in(snapshot, profile, file):
         saving = min(step.savings[step.default], rest)
         rest -= saving

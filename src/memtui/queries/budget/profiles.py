@@ -11,7 +11,7 @@ from memtui.queries.budget.weights import name_of_cut
 from memtui.snapshot.profiles import profile_from
 
 
-def find_profile(snapshot: Snapshot, name: str) -> Profile:
+def _find_profile(snapshot: Snapshot, name: str) -> Profile:
     for profile in snapshot.profiles:
         if name in (profile.name, profile.name.partition(":")[2]):
             return profile
@@ -30,7 +30,7 @@ def requested_profile(snapshot: Snapshot, name: str, folder: str = "") -> Profil
     if ":" in name and (of_agent := profile_from(snapshot, name, folder)):
         return of_agent
     if name not in unused_clients(snapshot):
-        name = find_profile(snapshot, name).name
+        name = _find_profile(snapshot, name).name
     profile = profile_from(snapshot, name, folder)
     if not profile:
         raise NotFound(f"{name} cannot be started in {folder or 'this store'}")

@@ -2,15 +2,14 @@
 
 from dataclasses import replace
 
-from memtui.layouts.connections import CONNECTIONS
+from memtui.layouts.connections import CONNECTIONS, HOOK_CLIENTS
 from memtui.model.agent_instructions import INSTRUCTIONS
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.start_up_text import reader_profile, start_up_text_of
 from memtui.snapshot.profiles import NATIVE, profile_from
 from memtui.snapshot.start_hook import start_cap, start_hook, without_start_hook
 
-HOOK_CLIENTS = tuple(name for name, connection in CONNECTIONS.items() if connection.hooks)
-"""The clients that have hooks. A hook that names no client is for the first."""
+__all__ = ["HOOK_CLIENTS", "start_hook_answer"]  # a front may not import the layouts
 
 
 def start_hook_answer(snapshot: Snapshot, client: str, agent: str, folder: str) -> str:

@@ -1,6 +1,7 @@
 """Break a profile's tokens down by file, and by the memories in each file."""
 
 import re
+from collections.abc import Sequence
 
 from memtui.frozen import frozen
 from memtui.model.layer import Layer
@@ -44,11 +45,16 @@ def title_of(file: LoadedFile) -> str:
     return f"{name}: {file.note}"
 
 
+def memories_of_file(snapshot: Snapshot, file: LoadedFile) -> Sequence[Memory]:
+    """Return all the memories of a loaded file, even if it is loaded through a link."""
+    return snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
+
+
 def memories_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> list[Memory]:
     """Return the memories in a loaded file whose first line is not cut off."""
     if file.role is not LoadedAs.FILE or file.layer is Layer.INDEX:
         return []
-    memories = snapshot.by_path.get(file.real) or snapshot.by_path.get(file.path, ())
+    memories = memories_of_file(snapshot, file)
     cut_lines = profile.lost_lines.get(file.path, ())
     return [memory for memory in memories if not memory.is_archived and memory.line not in cut_lines]
 

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 
 from memtui.model.approvals import kind_of
-from memtui.model.memory import Memory
 from memtui.model.ports import Commit
 from memtui.queries.changes.rows import Authorship, ChangeRow, Changes, Happening, in_order
 from memtui.queries.changes.seeing import is_own_work
 from memtui.queries.changes.texts import text_of
 from memtui.queries.evidence.dates import Source, dates_of
-from memtui.queries.lifecycle.differences import Attribution, Difference, Event
+from memtui.queries.lifecycle.differences import Attribution
 from memtui.text.content import Text
 from memtui.text.passages import words_of
 
@@ -29,13 +27,13 @@ class _Authors:
         self._changes = changes
         self._snapshot = changes.after
         self._history = changes.after.context.history
-        self._audit = Attribution(changes.after, changes.earlier.time)
+        self._attribution = Attribution(changes.after, changes.earlier.time)
         commit = changes.earlier.commit
         self._commits = self._history.commits_after(commit) if commit and changes.rows else {}
 
     def of(self, row: ChangeRow) -> Authorship:
         written = row.archived or (None if row.lost else row.memory)
-        entry = self._audit.audit_entry_of(Difference(Event.CHANGED, None, written))
+        entry = self._attribution.audit_entry_of(written)
         if entry and not row.returned:
             return Authorship(entry.actor_name, entry.action, entry.time.date())
         found = self._from_git(row) or self._from_file(row)
@@ -69,14 +67,13 @@ class _Authors:
         entries = [memory for memory in memories if memory.is_entry and not kind_of(memory)]
         entries = [entry for entry in entries if len(self._commits.get(entry.path, ())) > 1]
         found = {}
-        for ref, dates in dates_of(self._snapshot, entries).items():
-            stamp = dates.changed
-            commits = self._commits[next(entry.path for entry in entries if entry.ref == ref)]
+        dates = dates_of(self._snapshot, entries)
+        for entry in entries:
+            stamp = dates[entry.ref].changed
             # An entry that only lost lines still has the commits from before the period.
-            if stamp and stamp.source is Source.GIT and _is_among(stamp.commit, commits):
-                found[ref] = Authorship(
-                    next(iter(stamp.authors), ""), f"commit {stamp.commit[:7]}", stamp.day
-                )
+            if stamp and stamp.source is Source.GIT and _is_among(stamp.commit, self._commits[entry.path]):
+                author = stamp.authors[0] if stamp.authors else ""
+                found[entry.ref] = Authorship(author, f"commit {stamp.commit[:7]}", stamp.day)
         return found
 
     @cached_property
@@ -106,13 +103,9 @@ class _Authors:
         text = text_of(self._snapshot, self._cause_of(row))
         day = min(text.modified, self._snapshot.context.today) if text and text.modified else None
         if row.happening is Happening.ADDED and row.memory:
-            return self._from_session(row.memory, day)
-        return Authorship(day=day)
-
-    def _from_session(self, memory: Memory, day: date | None) -> Authorship:
-        writer = self._snapshot.context.sessions.writer_of(memory)
-        if writer and writer.client:
-            return Authorship(writer.client, f"session {writer.session}", writer.day or day)
+            writer = self._snapshot.context.sessions.writer_of(row.memory)
+            if writer and writer.client:
+                return Authorship(writer.client, f"session {writer.session}", writer.day or day)
         return Authorship(day=day)
 
 

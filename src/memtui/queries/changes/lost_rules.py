@@ -22,7 +22,7 @@ def lost_rules(before: Snapshot, after: Snapshot, effects: Sequence[Effect]) -> 
     found: dict[tuple[str, int, str], LostRule] = {}
     for effect in effects:
         for shift in _rules_gone(effect):
-            # A reader that has gone took nothing away from the others, unless its file went with it.
+            # If a whole profile is gone, its rules are lost only if their file is gone too.
             if effect.profile not in readers_now and after.context.files.exists(shift.path):
                 continue
             if shift.path in vendors or (shift.memory and shift.memory.title in superseded):
@@ -43,10 +43,12 @@ def unreached_notes(
     notes: dict[str, set[str]] = {}
     readers_now = {profile.name for profile in after.profiles}
     for effect in effects:
+        if effect.profile not in readers_now:
+            continue
         shifts = {
             shift.path: shift for shift in effect.lost if shift.memory and shift.path not in changed_paths
         }
-        for path, shift in shifts.items() if effect.profile in readers_now else ():
+        for path, shift in shifts.items():
             changed = [step for step in _route(before, effect.profile, shift) if step in changed_paths]
             if changed:
                 notes.setdefault(changed[-1], set()).add(path)
@@ -55,13 +57,13 @@ def unreached_notes(
 
 def _rules_gone(effect: Effect) -> list[Shift]:
     """Return the rules that are out of reach now, and those that loaded at start and are only linked."""
-    rules = [shift for shift in effect.lost if _counts(shift)]
+    rules = [shift for shift in effect.lost if _was_relied_on(shift)]
     _, gone = split_reworded(replace(effect, lost=rules))
-    lowered = [shift for shift in effect.deferred if shift.before is Reach.START and _counts(shift)]
+    lowered = [shift for shift in effect.deferred if shift.before is Reach.START and _was_relied_on(shift)]
     return gone + [shift for shift in lowered if shift.after is Reach.LINKED]
 
 
-def _counts(shift: Shift) -> bool:
+def _was_relied_on(shift: Shift) -> bool:
     """Tell whether a reader relied on it. In an ordinary on-demand note, a "never" is only a remark."""
     if not shift.is_rule or shift.is_derived:
         return False

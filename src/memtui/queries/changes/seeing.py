@@ -19,9 +19,9 @@ from memtui.text.merge import take_back
 from memtui.text.put_back import with_entry, without_lines
 
 REVERT = "revert"
-READ = "brief"
-_APPROVALS = ("accept", "approve")
-_UNREAD = (REVERT, "fix", "fit", "tidy", "redact")
+MARK_READ = "brief"
+_APPROVING = ("accept", "approve")
+_UNSEEN_EDITS = (REVERT, "fix", "fit", "tidy", "redact")
 """The audit actions that may name a memory whose text the person has not looked at."""
 
 
@@ -31,7 +31,7 @@ class Seen:
 
     texts: dict[str, Text | None] = field(default_factory=dict)
     kept: frozenset[str] = frozenset()
-    """The keys of changes that the texts cannot take in yet."""
+    """The keys of kept changes that are not in `texts`, since their files have other changes too."""
     is_all: bool = False
     """Nothing new is left."""
 
@@ -44,16 +44,16 @@ def seen_after_keeping(changes: Changes, keys: Collection[str]) -> Seen:
     if not left:
         paths = {*earlier.texts, *earlier.touched}
         return Seen({path: text_of(changes.after, path) for path in paths}, is_all=True)
-    busy = {path for row in left for path in row.paths}
+    still_new = {path for row in left for path in row.paths}
     # A lost rule is only known while the earlier text has it.
-    frozen = {path for row in left if row.lost for path in row.paths}
+    with_lost_rules = {path for row in left if row.lost for path in row.paths}
     texts: dict[str, Text | None] = {}
     kept = set()
     for row in chosen:
         paths = row.paths & {*earlier.texts, *earlier.touched}
-        if not paths & busy:
+        if not paths & still_new:
             texts.update({path: text_of(changes.after, path) for path in paths})
-        elif paths & frozen or not _is_about_entries(row):
+        elif paths & with_lost_rules or not _is_about_entries(row):
             kept.add(row.key)
         else:
             for path in paths:
@@ -106,9 +106,9 @@ def rows_settled_by(entries: Iterable[AuditEntry], rows: Sequence[ChangeRow]) ->
     hashes: set[str] = set()
     removed: set[str] = set()
     for entry in entries:
-        if entry.action in _UNREAD:
+        if entry.action in _UNSEEN_EDITS:
             continue
-        subjects = entry.subjects + entry.attestations if entry.action in _APPROVALS else entry.subjects
+        subjects = entry.subjects + entry.attestations if entry.action in _APPROVING else entry.subjects
         for subject in subjects:
             hashes.add(subject.text_sha256)
             if not subject.text_sha256:
@@ -125,9 +125,9 @@ def rows_settled_by(entries: Iterable[AuditEntry], rows: Sequence[ChangeRow]) ->
 
 def rows_replaced_by(entry: AuditEntry, rows: Sequence[ChangeRow]) -> set[str]:
     """Return the keys of the rows whose memory a person has just edited, moved or archived."""
-    places = {(subject.old_path or subject.path, subject.old_id or subject.id) for subject in entry.subjects}
-    if entry.action in _UNREAD:
+    if entry.action in _UNSEEN_EDITS:
         return set()
+    places = {(subject.old_path or subject.path, subject.old_id or subject.id) for subject in entry.subjects}
     return {row.key for row in rows if row.memory and (row.memory.path, row.memory.id) in places}
 
 

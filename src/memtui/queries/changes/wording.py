@@ -1,7 +1,5 @@
 """Put a list of changes into words."""
 
-from datetime import datetime
-
 from memtui.model.reach import Reach
 from memtui.queries.changes.rows import ChangeRow, Changes, Happening, LostRule
 from memtui.text.display import counted, join_names
@@ -13,11 +11,8 @@ _MOST_READERS = 3
 
 def describe_start(changes: Changes) -> str:
     """Say when the period starts, such as "Tuesday"."""
-    return describe_time(changes.earlier.time, changes.after.context.now)
-
-
-def describe_time(time: datetime, now: datetime) -> str:
-    time = time.astimezone(now.tzinfo)
+    now = changes.after.context.now
+    time = changes.earlier.time.astimezone(now.tzinfo)
     days = (now.date() - time.date()).days
     if days == 0:
         return f"{time:%H:%M} today"

@@ -12,6 +12,7 @@ from memtui.model.curation import Claim
 from memtui.model.memory import Memory
 from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
+from memtui.queries.budget.weights import memories_of_file
 from memtui.queries.drafting.answers import without_controls
 from memtui.queries.drafting.requests import reviewed_files
 from memtui.snapshot.blocks import BlockNode, block_tree, is_inside
@@ -61,9 +62,10 @@ class Passages:
     def __init__(self, snapshot: Snapshot, profile: Profile) -> None:
         self._memories: list[tuple[Memory, str]] = []
         self._private_files = snapshot.context.private_files
-        self._has_private_text = bool(self._private_files(set(reviewed_files(profile))))
-        for path, file in reviewed_files(profile).items():
-            for memory in snapshot.by_path.get(path) or snapshot.by_path.get(file.path, ()):
+        files = reviewed_files(profile)
+        self._has_private_text = bool(self._private_files(set(files)))
+        for file in files.values():
+            for memory in memories_of_file(snapshot, file):
                 if not memory.is_archived:
                     self._memories.append((memory, _words(memory.body)))
 

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 
 from memtui.frozen import frozen
-from memtui.model.inbox import Incident, Priority
+from memtui.model.inbox import Incident, IncidentStatus, Priority
 from memtui.model.layer import Layer, Status
 from memtui.model.lifecycle import days_after
 from memtui.model.memory import Memory
@@ -122,7 +122,7 @@ class Brief:
 
     def _incident_line(self, incident: Incident) -> Line:
         status = str(incident.status)
-        if status == "resolved":
+        if incident.status is IncidentStatus.RESOLVED:
             status = f"marked resolved, but lacks: {', '.join(incident.lacks_to_resolve)}"
         age = elapsed(incident.time, self.snapshot.context.now)
         notes = [status, age, f"rule: {rule_of(self.snapshot, incident).status}"]
@@ -156,12 +156,9 @@ class Brief:
 
     def _budget_lines(self) -> Iterator[Line]:
         for profile in self.over_budget or self.snapshot.profiles[:1]:
-            text = (
-                f"{profile.name}: {format_token_count(profile.tokens)} of {format_token_count(profile.limit)}"
-            )
-            if profile.tokens > profile.limit:
-                text += ", over"
-            yield Line(text)
+            size = f"{format_token_count(profile.tokens)} of {format_token_count(profile.limit)}"
+            ending = ", over" if self.over_budget else ""
+            yield Line(f"{profile.name}: {size}{ending}")
 
 
 def _urgency(row: InboxRow) -> int:

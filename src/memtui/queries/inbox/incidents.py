@@ -20,7 +20,7 @@ from memtui.text.frontmatter import read_header
 from memtui.text.outline import plain
 
 LONGEST_RULE_TITLE = 90
-UNREAD = "no agent reads it until you run `memtui init`"
+NOT_LOADED = "no agent reads it until you run `memtui init`"
 _MIN_SIMILARITY = 40
 
 
@@ -39,12 +39,11 @@ class IncidentRule:
     status: RuleStatus
     memory: Memory | None = None
     proposal: Proposal | None = None
-    is_unread: bool = False
-    """It is in the folder that no agent reads until `init`."""
+    is_unloaded: bool = False
 
     @property
     def is_in_force(self) -> bool:
-        return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED) and not self.is_unread
+        return self.status not in (RuleStatus.NOWHERE, RuleStatus.PROPOSED) and not self.is_unloaded
 
 
 _RULES: WeakKeyDictionary[Snapshot, dict[tuple[str, str], IncidentRule]] = WeakKeyDictionary()
@@ -75,17 +74,17 @@ def _find_rule(snapshot: Snapshot, incident: Incident) -> IncidentRule:
     for memory in snapshot.memories:
         if memory.layer in layers and memory.status is Status.ACTIVE and has_rule(memory):
             rules.append(
-                IncidentRule(_status_of(snapshot, memory), memory, is_unread=is_unread(snapshot, memory))
+                IncidentRule(_status_of(snapshot, memory), memory, is_unloaded=is_unloaded(snapshot, memory))
             )
     for proposal in snapshot.proposals:
-        if proposal.subject and (
-            has_rule(proposal.subject) or incident.source in proposal.justification.sources
-        ):
+        cites_incident = incident.source in proposal.justification.sources
+        if proposal.subject and (cites_incident or has_rule(proposal.subject)):
             rules.append(IncidentRule(RuleStatus.PROPOSED, proposal.subject, proposal))
     return max(rules, key=lambda rule: (rule.is_in_force, list(RuleStatus).index(rule.status)))
 
 
-def is_unread(snapshot: Snapshot, memory: Memory) -> bool:
+def is_unloaded(snapshot: Snapshot, memory: Memory) -> bool:
+    """Tell whether it is in memtui's own folder, which no agent reads until `init`."""
     return memory.layout == NATIVE and not snapshot.context.config.names_folder
 
 
@@ -169,8 +168,8 @@ def why_rule_cannot_rise(snapshot: Snapshot, incident: Incident) -> str:
     rule = rule_of(snapshot, incident)
     if rule.status not in (RuleStatus.ADVISORY, RuleStatus.ENFORCED):
         return ""
-    if rule.is_unread:
-        return f"its rule is written, but {UNREAD}"
+    if rule.is_unloaded:
+        return f"its rule is written, but {NOT_LOADED}"
     return f"its rule is in force already, as an {rule.status}"
 
 

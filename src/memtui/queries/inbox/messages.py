@@ -159,9 +159,8 @@ def _ack_of(row: InboxRow, acks: Acks) -> AuditEntry | None:
     """Return the entry that acknowledged this text of the message, and its tampering if it has any."""
     mark = tampering_mark(row)
     for entry, subject in acks.get(row.message.id, ()):
-        if subject.text_sha256 == row.message.hash and (
-            not mark or subject.marks.get(Mark.TAMPERING) == mark
-        ):
+        covers_tampering = not mark or subject.marks.get(Mark.TAMPERING) == mark
+        if covers_tampering and subject.text_sha256 == row.message.hash:
             return entry
     return None
 
@@ -180,7 +179,7 @@ class Thread:
     copies: tuple[InboxRow, ...]
     replies: tuple[InboxRow, ...] = ()
     repeats: tuple[Message, ...] = ()
-    """Every time that it came, oldest first: the copies, and those that are filtered out or read apart."""
+    """Every time that it came, oldest first: the copies, and those that a filter or another thread has."""
 
     @property
     def head(self) -> InboxRow:

@@ -160,7 +160,7 @@ class Attribution:
         """Return who made the change, and how that is known."""
         if difference.event is Event.UNCHANGED:
             return "", ""
-        entry = self.audit_entry_of(difference)
+        entry = self.audit_entry_of(difference.memory)
         if entry:
             return entry.actor_name, entry.action
         author = difference.memory.author if difference.memory else ""
@@ -194,9 +194,8 @@ class Attribution:
             return with_lf(difference.after) in content
         return with_lf(difference.before or "") not in content
 
-    def audit_entry_of(self, difference: Difference) -> AuditEntry | None:
+    def audit_entry_of(self, memory: Memory | None) -> AuditEntry | None:
         """Return the last recent entry that touched the memory's file, if it wrote the current text."""
-        memory = difference.memory
         if not memory:
             return None
         record = self._snapshot.record_of(memory)

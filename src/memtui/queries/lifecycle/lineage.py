@@ -69,8 +69,10 @@ def _is_full_name(name: str, memory: Memory) -> bool:
 
 def _meant_by_number(name: str, matches: Sequence[Memory], source: Memory) -> list[Memory]:
     """Keep the records that `source` can mean. Each folder has its own ADR-0001, and the nearest counts."""
-    in_series = [m for m in matches if name not in m.aliases or m.numbered_in == source.numbered_in]
-    beside = [m for m in in_series if posixpath.dirname(m.path) == posixpath.dirname(source.path)]
+    series = source.numbered_in
+    in_series = [each for each in matches if name not in each.aliases or each.numbered_in == series]
+    folder = posixpath.dirname(source.path)
+    beside = [each for each in in_series if posixpath.dirname(each.path) == folder]
     return beside or in_series
 
 
@@ -181,7 +183,8 @@ class Lineage:
     def _with_stamp(self, stamp: str, source: Memory) -> list[Memory]:
         """Return the entries of the same file whose heading has this date, or this date and time."""
         entries = [memory for memory in self._memories if memory.path == source.path and memory.is_entry]
-        return [m for m in entries if m.ref != source.ref and m.text.lstrip("# ").startswith(stamp)]
+        others = [entry for entry in entries if entry.ref != source.ref]
+        return [entry for entry in others if entry.text.lstrip("# ").startswith(stamp)]
 
     def after(self, memory: Memory) -> Sequence[Succession]:
         """Return the steps in which the memory is replaced."""

@@ -54,11 +54,8 @@ def joined_where_adjacent(snapshot: Snapshot, memories: Sequence[Memory]) -> Seq
     start = refs.index(blocks[0].ref) if blocks[0].ref in refs else 0
     is_one_run = refs[start : start + len(blocks)] == [block.ref for block in blocks]
     lines = _lines_of_file(snapshot, blocks[0])
-    if (
-        not is_one_run
-        or blocks[0].is_part != blocks[-1].is_part
-        or any(_has_text_between(*pair, lines) for pair in pairwise(blocks))
-    ):
+    has_gap = any(_has_text_between(first, second, lines) for first, second in pairwise(blocks))
+    if not is_one_run or has_gap or blocks[0].is_part != blocks[-1].is_part:
         return outermost
     return [joined_blocks(blocks[0], blocks[-1])]
 
@@ -80,12 +77,14 @@ def shape_of(memory: Memory) -> Kind:
     return blocks[0].kind if blocks else Kind.PARAGRAPH
 
 
-def _kind_of_place(memory: Memory) -> object:
-    """Sections of one depth can change places, and so can the parts of a line, and all other blocks."""
+def _kind_of_place(memory: Memory) -> int | Kind | None:
+    """Return what must be equal for two blocks to change places: a heading's level, or a part's shape."""
     heading = Outline(memory.text).title_heading()
     if heading:
         return heading.level
-    return isinstance(memory, MemoryBlock) and memory.is_part and memory.shape
+    if isinstance(memory, MemoryBlock) and memory.is_part:
+        return memory.shape
+    return None
 
 
 def _has_text_between(first: Memory, second: Memory, lines: Sequence[str]) -> bool:

@@ -29,7 +29,7 @@ _NEGATION = Regex(
 _TITLE_PREFIX = Regex(r"^(?:\d{4}-\d\d-\d\d\S*|\d+(?:\.\d+)*[.):]?) ")
 _LINK_TARGET = Regex(r"(?<=\])\([^()\s]*\)|\[\[[^\[\]]*\]\]")
 _CODE = (Kind.FENCE, Kind.CODE)
-_UNREAD = (Kind.COMMENT, Kind.TAG, Kind.LONE_MARKER)
+_NOT_FOR_READERS = (Kind.COMMENT, Kind.TAG, Kind.LONE_MARKER)
 
 
 class Lacking(StrEnum):
@@ -63,8 +63,8 @@ def omissions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission
     old_facts = [fact for passage in old_passages for fact in _facts(passage, commands)]
     # A colon may go on a command's name, but it ends a path: "main.js:draw" has "main.js".
     new_paths = new_text.replace(":", " ")
-    paths = [path for fact in old_facts for path in paths_in(fact) if not _mentions(new_text, path)]
-    paths = [path for path in paths if not _mentions(new_paths, path)]
+    old_paths = [path for fact in old_facts for path in paths_in(fact)]
+    paths = [path for path in old_paths if not _mentions(new_text, path) and not _mentions(new_paths, path)]
     found = [
         *_lacking_rules(olds, Rewording(_sentences(old_passages), _sentences(new_passages))),
         *(Omission(Lacking.COMMAND, command) for command in commands),
@@ -78,13 +78,13 @@ def omissions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission
 def inventions(olds: Sequence[Memory], new_texts: Sequence[str]) -> list[Omission]:
     """List what the new texts have and the old memories lack. A rule in other words is no invention."""
     highest = max(olds, key=lambda old: old.layer.rank)
-    news = [replace(highest, text=text, body=text[read_header(text).body_start :]) for text in new_texts]
-    found = omissions(news, [old.text for old in olds])
+    rewrites = [replace(highest, text=text, body=text[read_header(text).body_start :]) for text in new_texts]
+    found = omissions(rewrites, [old.text for old in olds])
     return [omission for omission in found if omission.kind is not Lacking.REWORDED]
 
 
 def _passages(text: str) -> list[Passage]:
-    return [passage for passage in passages_of(text) if passage.kind not in _UNREAD]
+    return [passage for passage in passages_of(text) if passage.kind not in _NOT_FOR_READERS]
 
 
 def _sentences(passages: Sequence[Passage]) -> list[str]:
@@ -129,7 +129,7 @@ def _is_negated(sentence: str) -> bool:
 
 
 def _facts(passage: Passage, listed_commands: Sequence[str]) -> Iterator[str]:
-    """Yield its sentences, less links and those commands. Skip bylines and the dates of titles."""
+    """Yield its sentences, without links or those commands. Skip bylines and the dates of titles."""
     if _is_script(passage):
         return
     for sentence in passage.sentences:

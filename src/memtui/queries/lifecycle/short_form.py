@@ -105,15 +105,15 @@ def _suggest(original: Memory, rule_tokens: int, why_tokens: int) -> ShortForm:
     rules = [found for found in everything if found.sentence in rule_sentences(found.passage, original)]
     prose = [found for found in everything if _is_usable(found)]
     title_words = words_of(original.title)
-    news = [found for found in prose if words_of(found.text) != title_words]
+    content = [found for found in prose if words_of(found.text) != title_words]
 
-    rule = _choose_rule(news, rules, rule_tokens)
-    why = _choose_why([found for found in news if found not in rule], rule, why_tokens)
+    rule = _choose_rule(content, rules, rule_tokens)
+    why = _choose_why([found for found in content if found not in rule], rule, why_tokens)
     if not rule:  # all that it says is its title and a why
-        later_rules = [found for found in news if found in rules and found not in why]
-        rule = _opening(_with_subjects(later_rules, news), rule_tokens)
+        later_rules = [found for found in content if found in rules and found not in why]
+        rule = _opening(_with_subjects(later_rules, content), rule_tokens)
         why = [found for found in why if found not in rule]
-        rule = rule or [found for found in prose if found not in news][:1]
+        rule = rule or [found for found in prose if found not in content][:1]
     if not rule:
         rule, why = why, []
     if not original.loads_at_start:
@@ -304,8 +304,9 @@ def _format(sentences: Sentences, verbatim: Sentences = ()) -> str:
             words = passage.text
         elif passage.kind is Kind.ITEM and len(sentences) > len(own):
             words = f"- {words}"
-        if own[-1] not in verbatim and not _is_followed(own[-1], sentences):
-            words = _with_full_stop(words) if _is_lead_in(own[-1]) else words
+        last = own[-1]
+        if _is_lead_in(last) and last not in verbatim and not _is_followed(last, sentences):
+            words = _with_full_stop(words)
         is_next_line = passage.kind is Kind.ROW or (passage.kind is Kind.ITEM and previous_kind is Kind.ITEM)
         text += ("\n" if is_next_line else "\n\n") + words
         previous_kind = passage.kind

@@ -76,14 +76,13 @@ def _find_tidy_items(snapshot: Snapshot) -> Iterator[TidyItem]:
             continue
         # Only a person may move a policy, a file that its tool needs, or what waits in the queue.
         must_stay = memory.ref in proposed or memory.is_essential or memory.layer is Layer.POLICY
-        if day_of_log(memory):
-            if is_old_log(snapshot, memory):
-                if reach_of(snapshot).is_pointed_to(memory.path):
-                    yield TidyItem(memory, TidyReason.LINKED_LOG, TidyAction.LEAVE)
-                else:
-                    yield TidyItem(
-                        memory, TidyReason.OLD_LOG, TidyAction.LEAVE if must_stay else TidyAction.ROLL
-                    )
+        if is_old_log(snapshot, memory):
+            if reach_of(snapshot).is_pointed_to(memory.path):
+                yield TidyItem(memory, TidyReason.LINKED_LOG, TidyAction.LEAVE)
+            else:
+                yield TidyItem(memory, TidyReason.OLD_LOG, TidyAction.LEAVE if must_stay else TidyAction.ROLL)
+        elif day_of_log(memory):
+            continue
         elif memory.status is not Status.ACTIVE:
             reason = TidyReason.EXPIRED if memory.status is Status.EXPIRED else TidyReason.SUPERSEDED
             yield TidyItem(memory, reason, TidyAction.LEAVE if must_stay else TidyAction.ARCHIVE)

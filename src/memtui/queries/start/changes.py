@@ -12,32 +12,32 @@ from memtui.text.display import counted
 _RECENT = timedelta(days=30)
 
 
-def change_todos(news: Changes) -> Iterator[Todo]:
-    returned = [row for row in news.rows if row.returned]
-    lost = [row for row in news.rows if row.lost]
-    others = [row for row in news.rows if not row.returned and not row.lost]
+def change_todos(changes: Changes) -> Iterator[Todo]:
+    returned = [row for row in changes.rows if row.returned]
+    lost = [row for row in changes.rows if row.lost]
+    others = [row for row in changes.rows if not row.returned and not row.lost]
     # On a first look, the list may go back to a week long ago, which the team has lived with since.
-    is_history = news.earlier.is_assumed and news.after.context.now - news.earlier.time > _RECENT
+    is_history = changes.earlier.is_assumed and changes.after.context.now - changes.earlier.time > _RECENT
     if returned:
         advice = "Agents read it again, though a person had retired it. Retire it again, or keep it."
         text = describe_returns(len(returned))
         yield _todo("returned", Rank.RETURNED, text, "your reviews hold", advice, returned)
     if lost:
         advice = (
-            f"Since {describe_start(news)}, agents get less. Restore each rule, or accept that it is gone."
+            f"Since {describe_start(changes)}, agents get less. Restore each rule, or accept that it is gone."
         )
-        text = describe_losses(news.lost_rule_count)
+        text = describe_losses(changes.lost_rule_count)
         rank = Rank.OLD_LOSSES if is_history else Rank.LOST_RULES
         yield _todo("lost-rules", rank, text, "agents follow your rules", advice, lost)
     if others:
-        text = f"{counted(len(others), 'change')} since {describe_start(news)}"
+        text = f"{counted(len(others), 'change')} since {describe_start(changes)}"
         in_policy = sum(row.layer is Layer.POLICY for row in others)
         advice = "Go through them, and keep or revert each."
         if in_policy:
             advice = f"{advice} {counted(in_policy, 'of them is', 'of them are')} in a policy."
         if is_history:
             rank = Rank.OLD_CHANGES
-        elif in_policy and not news.earlier.is_assumed:
+        elif in_policy and not changes.earlier.is_assumed:
             rank = Rank.POLICY_CHANGES
         else:
             rank = Rank.CHANGES

@@ -12,6 +12,7 @@ from memtui.text.display import counted
 _FEWEST_MINOR = 3
 """Fewer minor findings of one rule than this are left to the Health tab."""
 _TOLD_ELSEWHERE = frozenset({"retired-returned", "unreviewed-change", "review-due", "expired", "doubted"})
+"""Another source of Start here lists these."""
 _ONLY_COSTS_ROOM = frozenset({"duplicate", "index-content", "over-budget", "typed-checklist", "derivable"})
 """These mislead nobody, so they rank lower than the other warnings."""
 

@@ -13,9 +13,10 @@ from memtui.queries.start.todo import Todo
 from memtui.queries.start.waiting import waiting_todos
 
 
-def all_todos(news: Changes, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
-    snapshot = news.after
+def all_todos(changes: Changes, inbox: Sequence[InboxRow], findings: Sequence[Finding]) -> list[Todo]:
+    """Ask every source at once. The app's pane asks them in turn, to show the quick answers first."""
+    snapshot = changes.after
     waiting = waiting_todos(snapshot, inbox)
     return ranked(
-        [*change_todos(news), *waiting, *saving_todos(snapshot), *finding_todos(snapshot, findings)]
+        [*change_todos(changes), *waiting, *saving_todos(snapshot), *finding_todos(snapshot, findings)]
     )

@@ -134,11 +134,10 @@ def _tidy_todos(snapshot: Snapshot) -> Iterator[Todo]:
         advice = "Confirm or archive each."
         yield _tidy_todo("tidy", Rank.TIDY, text, gain, advice, out_of_date)
     if len(old_logs) >= _FEWEST_OLD_LOGS:
+        text = f"{len(old_logs):,} old logs can be put away"
         gain = "fewer files to look through"
         advice = "A tidy rolls them into one archive file for each month. A search still finds them."
-        yield _tidy_todo(
-            "old-logs", Rank.OLD_LOGS, f"{len(old_logs):,} old logs can be put away", gain, advice, old_logs
-        )
+        yield _tidy_todo("old-logs", Rank.OLD_LOGS, text, gain, advice, old_logs)
 
 
 def _tidy_todo(kind: str, rank: Rank, text: str, gain: str, advice: str, found: Sequence[TidyItem]) -> Todo:

@@ -9,7 +9,7 @@ from rich.text import Text
 from memtui.model.inbox import Incident, IncidentStatus, Message, Section, Task
 from memtui.model.snapshot import Snapshot
 from memtui.queries.inbox.incidents import (
-    UNREAD,
+    NOT_LOADED,
     IncidentRule,
     RuleStatus,
     linked_messages,
@@ -169,8 +169,8 @@ def _rule_line(snapshot: Snapshot, incident: Incident) -> RenderableType:
         return marked("✗", "error", Text("No rule is in force.", "error"))
     if rule.is_in_force:
         return marked("✓", "met", line(f"In force ({rule.status}): {rule.memory.title}"))
-    if rule.is_unread:
-        return marked("⚠", "warning", line(f"Written ({rule.status}), but {UNREAD}: {rule.memory.title}"))
+    if rule.is_unloaded:
+        return marked("⚠", "warning", line(f"Written ({rule.status}), but {NOT_LOADED}: {rule.memory.title}"))
     return marked("⚠", "warning", line(f"Proposed, and not in force yet: {rule.memory.title}"))
 
 

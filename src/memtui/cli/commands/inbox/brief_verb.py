@@ -60,14 +60,14 @@ def brief_verb(since: str, short: bool, mark_read: bool, reason: str, output_for
 
 def _find_changes(curator: Curator, since: str) -> Changes:
     from memtui.queries.changes.authors import with_authors  # late: a shell prompt does not wait for these
-    from memtui.queries.changes.finding import find_changes
+    from memtui.queries.changes.comparing import find_changes
 
     earlier = curator.last_look.earlier(curator.snapshot, since, unless_taken=timedelta(hours=24))
     return with_authors(find_changes(curator.snapshot, earlier))
 
 
 def _mark_read(curator: Curator, shown: Snapshot, reason: str) -> str | None:
-    """Mark the brief as read, and return the id of the audit entry."""
+    """Mark all as seen, and return the id of the audit entry."""
     from memtui.actions.changes.mark_read import MarkRead  # late: without --mark-read it only reads
 
     plan = curator.plan(MarkRead(shown, reason))

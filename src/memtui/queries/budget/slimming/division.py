@@ -81,6 +81,7 @@ class _Divider:
         self._passages = passages[1:] if heading else passages
         self._rules = [rule_sentences(passage, memory) for passage in self._passages]
         self._kept: dict[int, str] = {}
+        """The short form of each passage that stays, by its position. It is "" for one that stays whole."""
         self._with_all_rules: set[int] = set()
         """The passages of which every rule stays."""
 
@@ -122,20 +123,25 @@ class _Divider:
                     self._kept[number] = cut_to(passage, ())
 
     def keep_short_runs(self) -> None:
+        """Keep each short stretch of text between the passages that stay."""
         if not self._kept:
             return
-        above = {above for number in self._kept for above in context_of(self._passages, number)}
-        for stays, run in groupby(range(len(self._passages)), {*self._kept, *above}.__contains__):
+        staying = {*self._kept, *self._above_kept()}
+        for stays, run in groupby(range(len(self._passages)), lambda number: number in staying):
             numbers = list(run)
             tokens = sum(estimate_tokens(self._passages[number].text) for number in numbers)
             if not stays and tokens <= _SHORT_REFERENCE_TOKENS:
                 self._kept |= dict.fromkeys(numbers, "")
 
+    def _above_kept(self) -> set[int]:
+        """Return the headings and lead-ins of the passages that stay."""
+        return {above for number in self._kept for above in context_of(self._passages, number)}
+
     def result(self) -> Division:
         passages = self._passages
         leaving = [number for number in range(len(passages)) if self._kept.get(number) != ""]
         # A heading or a lead-in goes only with something that stands below it.
-        above = {above for number in self._kept for above in context_of(passages, number)}
+        above = self._above_kept()
         leaving = [number for number in leaving if number not in above or number in self._kept]
         goes = excerpt(self._lines, passages, dict.fromkeys(leaving, ""))
         return Division(
@@ -178,8 +184,7 @@ def _overlaps(sentence: str, lines: Sequence[str]) -> bool:
         if sentence.lstrip("* ") in line or line in sentence:
             return True
         for count in range(1, len(words)):
-            if line.endswith(" " + " ".join(words[:count])) or line.startswith(
-                " ".join(words[-count:]) + " "
-            ):
+            first_words, last_words = " ".join(words[:count]), " ".join(words[-count:])
+            if line.endswith(f" {first_words}") or line.startswith(f"{last_words} "):
                 return True
     return False

@@ -43,13 +43,13 @@ _LONG_INTRODUCTION_TOKENS = 600
 
 
 def note_steps(snapshot: Snapshot, path: str, memories: Sequence[Memory]) -> Iterator[Step]:
-    finder = _Finder(snapshot, path, memories)
+    finder = _StepFinder(snapshot, path, memories)
     for memory in memories:
         if not why_it_stays(memory):
             yield from finder.steps_in(memory)
 
 
-def age_and_use(snapshot: Snapshot, memory: Memory) -> str:
+def _age_and_use(snapshot: Snapshot, memory: Memory) -> str:
     day = memory.verified or memory.created
     age = f"{_days_since(day, snapshot.context.today)} old" if day else _UNDATED
     if memory.doubted:
@@ -79,7 +79,7 @@ def with_git_day(step: Step, day: date | None, today: date) -> Step:
     return replace(step, git_day=day, why=step.why.replace(_UNDATED, age))
 
 
-class _Finder:
+class _StepFinder:
     def __init__(self, snapshot: Snapshot, path: str, memories: Sequence[Memory]) -> None:
         self._snapshot = snapshot
         self._path = path
@@ -136,7 +136,9 @@ class _Finder:
     def _step(self, memory: Memory, newest: date) -> Step | None:
         destination = self._archiver.on_demand_path(memory, memory.title)
         is_small = memory.tokens < _OWN_FILE_TOKENS
-        if memory.is_fixed_in_place or (is_small and (has_pointer(memory.text) or self._is_frame(memory))):
+        if memory.is_fixed_in_place or (
+            is_small and (has_pointer(memory.text) or self._is_needed_heading(memory))
+        ):
             return None
         division = divide_note(self._snapshot, memory)
         reason, why = self._reason(memory, newest)
@@ -151,7 +153,8 @@ class _Finder:
         elif destination:
             pointer = ReadPointer(destination, stays=division.stays)
             savings[Way.ON_DEMAND] = saving_with_pointer(self._archiver, memory, pointer)
-        if savings.get(Way.ON_DEMAND, 0) < (_LEAST_SAVING if division.stays or not is_shared else 1):
+        least_saving = 1 if is_shared and not division.stays else _LEAST_SAVING
+        if savings.get(Way.ON_DEMAND, 0) < least_saving:
             savings = {}
         if not division.has_rules:
             savings[Way.ARCHIVE] = max(0, memory.tokens - MARGIN)
@@ -169,7 +172,7 @@ class _Finder:
             titles=(memory.title,) if keeps_title else (),
         )
 
-    def _is_frame(self, memory: Memory) -> bool:
+    def _is_needed_heading(self, memory: Memory) -> bool:
         """Tell whether it is a heading that the file needs: one that is empty, or has entries below it."""
         passages = passages_of_memory(self._snapshot, memory)
         if all(passage.kind in (Kind.SECTION, Kind.COMMENT) for passage in passages):
@@ -191,7 +194,7 @@ class _Finder:
 
     def _reason(self, memory: Memory, newest: date) -> tuple[Reason, str]:
         title = memory.title
-        facts = age_and_use(self._snapshot, memory)
+        facts = _age_and_use(self._snapshot, memory)
         if memory.ref in self._originals:
             original, score = self._originals[memory.ref]
             place = f"{original.path}:{original.line}"
@@ -211,13 +214,13 @@ class _Finder:
 
 
 def _has_own_date(memory: Memory) -> bool:
-    return find_date(memory.text.partition("\n")[0]) is not None or (
-        not memory.is_block and bool(memory.author)
-    )
+    """Tell whether it is an entry of a history: its first line has a date, or it is signed."""
+    is_signed = not memory.is_block and bool(memory.author)
+    return is_signed or find_date(memory.text.partition("\n")[0]) is not None
 
 
 def _shares_pointer(memory: Memory, division: Division) -> bool:
-    """A rule needs its own heading above it, so a small entry with both keeps its own pointer."""
+    """Tell whether it goes to a shared file. A section that is large, or leaves text behind, does not."""
     if not memory.text.lstrip().startswith("#"):
         return True
     return memory.tokens < _OWN_FILE_TOKENS and not division.stays and not division.has_rules

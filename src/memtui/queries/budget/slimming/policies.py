@@ -54,9 +54,9 @@ def _is_below(block: Memory, memory: Memory) -> bool:
 
 
 def _globs_of(snapshot: Snapshot, memory: Memory) -> tuple[str, ...]:
-    return (
-        suggested_globs(snapshot, text_to_move([memory])) if "/" in memory.text or "*." in memory.text else ()
-    )
+    if "/" not in memory.text and "*." not in memory.text:
+        return ()
+    return suggested_globs(snapshot, text_to_move([memory]))
 
 
 def _scoped_step(snapshot: Snapshot, path: str, memory: Memory) -> Step | None:
@@ -68,9 +68,10 @@ def _scoped_step(snapshot: Snapshot, path: str, memory: Memory) -> Step | None:
     readers = {profile.layout for profile in snapshot.profiles if profile.loads(memory.path)}
     saving = memory.tokens - MARGIN
     if not all(map(place.startswith, readers)):
-        like_its_path = file_archiver(snapshot, memory).on_demand_path(memory, memory.title)
-        pointer = ReadPointer(like_its_path, when=f"you work on {', '.join(globs)}")
-        saving = saving_with_pointer(file_archiver(snapshot, memory), memory, pointer) - MARGIN
+        archiver = file_archiver(snapshot, memory)
+        similar_path = archiver.on_demand_path(memory, memory.title)  # the rule's own path is not known yet
+        pointer = ReadPointer(similar_path, when=f"you work on {', '.join(globs)}")
+        saving = saving_with_pointer(archiver, memory, pointer) - MARGIN
     if saving < _LEAST_SAVING // 2:
         return None
     passages = passages_of_memory(snapshot, memory)

@@ -40,7 +40,7 @@ class StartPane(RowList[Todo]):
         super().__init__(lambda todo: todo.kind, self._draw_todo, id="start")
         self._backend = backend
         self._loaded = loaded
-        self._news: Changes | None = None
+        self._changes: Changes | None = None
         self._checked: Loaded | None = None
         """The reading of the store for which every check has ended."""
         self._fitted: Snapshot | None = None
@@ -59,7 +59,7 @@ class StartPane(RowList[Todo]):
 
     @property
     def is_checking(self) -> bool:
-        return self._needs_check or not self._news or self._news.after is not self._loaded.snapshot
+        return self._needs_check or not self._changes or self._changes.after is not self._loaded.snapshot
 
     @property
     def _is_paused(self) -> bool:
@@ -75,9 +75,9 @@ class StartPane(RowList[Todo]):
         self._loaded = loaded
         self._fill()
 
-    def show_news(self, news: "Changes | None") -> None:
-        self._news = news
-        self._found["changes"] = list(changes.change_todos(news)) if news else []
+    def show_changes(self, found: "Changes | None") -> None:
+        self._changes = found
+        self._found["changes"] = list(changes.change_todos(found)) if found else []
         self._fill()
 
     def begin_checking(self) -> None:

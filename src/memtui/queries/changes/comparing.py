@@ -89,9 +89,8 @@ def _is_regenerated(snapshot: Snapshot, row: ChangeRow) -> bool:
 def _with_renames(rows: list[ChangeRow]) -> list[ChangeRow]:
     """Join a removed file and an added one that is much like it."""
     removed = [row for row in rows if row.happening is Happening.REMOVED and not row.archived]
-    removed = [row for row in removed if row.was and not row.was.is_entry and not kind_of(row.was)]
-    added = [row for row in rows if row.happening is Happening.ADDED and row.memory]
-    added = [row for row in added if row.memory and not row.memory.is_entry and not kind_of(row.memory)]
+    removed = [row for row in removed if _is_whole_note(row.was)]
+    added = [row for row in rows if row.happening is Happening.ADDED and _is_whole_note(row.memory)]
     if len(removed) * len(added) > _MOST_COMPARED:
         return rows
     joined: dict[str, ChangeRow | None] = {}
@@ -104,6 +103,10 @@ def _with_renames(rows: list[ChangeRow]) -> list[ChangeRow]:
             joined[row.key] = None
             joined[new.key] = replace(new, happening=Happening.CHANGED, was=row.was)
     return list(filter(None, (joined.get(row.key, row) for row in rows)))
+
+
+def _is_whole_note(memory: Memory | None) -> bool:
+    return memory is not None and not memory.is_entry and not kind_of(memory)
 
 
 def _touched_rows(snapshot: Snapshot, paths: frozenset[str]) -> Iterator[ChangeRow]:
@@ -120,9 +123,10 @@ def _touched_rows(snapshot: Snapshot, paths: frozenset[str]) -> Iterator[ChangeR
 
 
 def _with_lost_rules(changes: Changes, rules: Sequence[LostRule]) -> list[ChangeRow]:
-    """Give each lost rule a row. A note or a decision that went as a whole has one row for all of its."""
+    """Give each lost rule a row. The rules of a note or a decision that went as a whole share one row."""
     by_old_ref = {row.was.ref: row for row in changes.rows if row.was}
-    groups: dict[object, list[LostRule]] = {}
+    # A group of rules is under its memory's ref, and a single rule under its place.
+    groups: dict[str | tuple[str, int, str], list[LostRule]] = {}
     for rule in rules:
         holder = rule.shift.memory
         own_row = by_old_ref.get(holder.ref) if holder else None
@@ -165,7 +169,8 @@ def _with_returned_text(snapshot: Snapshot, rows: Sequence[ChangeRow]) -> list[C
         for item in returned_text(snapshot)
     ]
     refs = {row.memory.ref for row in returned if row.memory}
-    is_listed = {
-        row.key for row in rows if row.happening is Happening.ADDED and row.memory and row.memory.ref in refs
-    }
-    return returned + [row for row in rows if row.key not in is_listed]
+
+    def is_listed(row: ChangeRow) -> bool:
+        return row.happening is Happening.ADDED and row.memory is not None and row.memory.ref in refs
+
+    return returned + [row for row in rows if not is_listed(row)]
