@@ -24,13 +24,15 @@ from memtui.text.regex import Regex
 from memtui.text.rules import is_byline
 
 # A sentence takes about 2 KB once it is indexed, and no agent reads this much of one memory.
-MAX_CHARACTERS_READ = 2**20
+_MAX_CHARACTERS_READ = 2**20
 MAX_SENTENCE_LENGTH = 400
 _MAX_MATCHES = 20
 _MOST_VALUES_OF_A_SETTING = 3
 _FEWEST_STEMS_TO_STAND_ALONE = 3
 _SHOWS_A_CASE = Regex(r"\W*(?:before|after|bad|good|wrong|right|old|new|(?:in)?correct)\W*:", re.IGNORECASE)
 _POINTER = Regex(r"[-*+] \[[^\]]*\]\(")
+# One that has its line to itself and another item below it, so that no other text depends on it
+_POINTER_IN_LIST = Regex(r"\n[-*+] \[[^\]\n]*\]\(.*+(?=\n[-*+] )")
 _STEP = Regex(r"\s*(?:\d+[.)] |[-*+] \[[ xX]\]|\W*Step \d)")
 _NUMBERED_HEADING = Regex(r"\W*\d+(?:[a-z]?[.)]|(?:\.\d+)+)\W* ")  # a chapter: it states nothing
 _PROSE = (Kind.PARAGRAPH, Kind.ITEM)
@@ -46,9 +48,14 @@ class LocatedStatement(NamedTuple):
 
 def prose_of(body: str) -> Iterator[tuple[Passage, str]]:
     """Yield each sentence with its passage. Code, headings, tables and bylines are left out."""
-    for passage in passages_of(body[:MAX_CHARACTERS_READ]):
+    for passage in passages_of(body[:_MAX_CHARACTERS_READ]):
         if passage.kind in _PROSE:
             yield from ((passage, each.text) for each in passage.sentences if not is_byline(each.text))
+
+
+def text_with_statements(body: str) -> str:
+    """Return as much of a text as is read, with its lists of pointers blanked. They state nothing."""
+    return _POINTER_IN_LIST.sub("\n", body[:_MAX_CHARACTERS_READ])
 
 
 def first_sentence_of(memory: Memory) -> str:
@@ -65,8 +72,9 @@ def statements_in(memory: Memory) -> Iterator[LocatedStatement]:
 
 @lru_cache(maxsize=2**15)
 def _statements_of(body: str) -> list[tuple[int, Statement, Passage, Setting]]:
-    sentences = list(prose_of(body))
-    for first in passages_of(body[:MAX_CHARACTERS_READ])[:1]:
+    readable = text_with_statements(body)
+    sentences = list(prose_of(readable))
+    for first in passages_of(readable)[:1]:
         if first.kind is Kind.SECTION and not _NUMBERED_HEADING.match(first.text):
             sentences += [(first, title.text) for title in first.sentences]
     statements = []

@@ -1,15 +1,15 @@
 """Take a quick look at the sentences of many notes, so that only a few notes need to be parsed."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, is_feedback
 from memtui.queries.similarity.agreement import ALTERNATIVE_STEMS, contradiction
 from memtui.queries.similarity.cjk import read_cjk
-from memtui.queries.similarity.located import MAX_CHARACTERS_READ, MAX_SENTENCE_LENGTH
+from memtui.queries.similarity.located import MAX_SENTENCE_LENGTH, text_with_statements
 from memtui.queries.similarity.statements import main_clause_of, parse_statement
 from memtui.text.regex import Regex
 from memtui.text.terms import stem_of
@@ -23,36 +23,41 @@ _MAY_DIFFER = ALTERNATIVE_STEMS | {stem_of(word) for word in (*UNITS, *NUMBER_WO
 _MOST_SENTENCES_COMPARED = 20
 
 
-def rough_sentences(body: str) -> Iterator[str]:
-    """Yield the sentences of a text, with no regard to code, tables or the headings above them."""
-    for block in filter(None, _BLOCK_START.split(body[:MAX_CHARACTERS_READ])):
-        for sentence in _SENTENCE_END.split(block):
-            if 0 < len(sentence) <= MAX_SENTENCE_LENGTH:
-                yield sentence.replace("\n", " ").strip()
+def rough_sentences(body: str) -> list[str]:
+    """Return the sentences of a text, with no regard to code, tables or the headings above them."""
+    sentences = []
+    for block in filter(None, _BLOCK_START.split(text_with_statements(body))):
+        sentences += [
+            sentence.rstrip(".! ").strip()
+            for sentence in _SENTENCE_END.split(block.replace("\n", " "))
+            if 0 < len(sentence) <= MAX_SENTENCE_LENGTH
+        ]
+    return sentences
 
 
 def worth_comparing(memories: Sequence[Memory]) -> list[Memory]:
     """Return the memories that agents obey, and each other one with a sentence that may contradict one."""
-    # By the hash of their subject, since a store may have a million sentences.
-    by_subject: dict[int, dict[str, list[int]]] = defaultdict(dict)
+    positions: dict[str, list[int]] = defaultdict(list)
     for position, memory in enumerate(memories):
         for sentence in rough_sentences(memory.body):
-            by_subject[_subject_hash(sentence)].setdefault(sentence, []).append(position)
-    suspects: set[int] = set()
-    for positions in by_subject.values():
-        for first, second in combinations(islice(positions, _MOST_SENTENCES_COMPARED), 2):
+            positions[sentence].append(position)
+    # By the hash of their subject, since a store may have a million sentences.
+    by_subject: dict[int, list[str]] = defaultdict(list)
+    for sentence in positions:
+        by_subject[hash(subject_stems(sentence))].append(sentence)
+
+    chosen = {position for position, memory in enumerate(memories) if _is_obeyed(memory)}
+    for sentences in by_subject.values():
+        for first, second in combinations(sentences[:_MOST_SENTENCES_COMPARED], 2):
+            if chosen.issuperset(positions[first]) and chosen.issuperset(positions[second]):
+                continue
             if contradiction(parse_statement(first), parse_statement(second)):
-                suspects.update(positions[first], positions[second])
-    return [memory for position, memory in enumerate(memories) if position in suspects or _is_obeyed(memory)]
+                chosen.update(positions[first], positions[second])
+    return [memories[position] for position in sorted(chosen)]
 
 
 def _is_obeyed(memory: Memory) -> bool:
     return memory.loads_at_start or memory.layer is Layer.POLICY or memory.is_directive or is_feedback(memory)
-
-
-@lru_cache(maxsize=2**14)
-def _subject_hash(sentence: str) -> int:
-    return hash(subject_stems(sentence))
 
 
 def subject_stems(sentence: str) -> frozenset[str]:
