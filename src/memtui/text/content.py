@@ -2,7 +2,7 @@
 
 import codecs
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import field
 from datetime import date
 from typing import Self
@@ -88,6 +88,14 @@ def _lines_of(content: str) -> list[str]:
     if last:
         lines.append(last)
     return lines
+
+
+def positions_of(part: str, content: str) -> Iterator[int]:
+    """Yield where each copy of `part` starts. This is much quicker than a search with a pattern."""
+    position = content.find(part)
+    while position >= 0:
+        yield position
+        position = content.find(part, position + len(part))
 
 
 def bare_lines(content: str) -> list[str]:

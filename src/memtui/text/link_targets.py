@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from urllib.parse import unquote
 
+from memtui.text.content import positions_of
 from memtui.text.links import Pointer, resolve_link, wiki_name
 from memtui.text.regex import Regex
 
@@ -60,10 +61,7 @@ class LinkTargets:
     def _positions_in(self, content: str) -> list[int]:
         positions = []
         for word in self._search_words:
-            position = content.find(word)
-            while position >= 0:
-                positions.append(position)
-                position = content.find(word, position + 1)
+            positions += positions_of(word, content)
         for match in _WIKI_TARGET.finditer(content) if "[" in content else ():
             if wiki_name(match[1].rpartition("/")[2]) in self._path_by_name:
                 positions.append(match.start())

@@ -4,10 +4,11 @@ This runs on all that memtui prints. Keep each pattern linear, and skip it if a 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from memtui.text.content import positions_of
 from memtui.text.regex import Regex
 from memtui.text.secrets.values import (
     is_default_password,
@@ -43,10 +44,11 @@ def slots_in(text: str) -> Iterator[Slot]:
         yield from _private_keys(text)
     if "@" in text:
         yield from _url_passwords(text)
-    yield from _prefixed_tokens(text)
+    yield from _prefixed_tokens(text, lowered)
     yield from _command_arguments(text, lowered)
-    if KEYWORD.search(lowered):
-        yield from _labelled_values(text, lowered)
+    keyword_starts = [start for word in _KEYWORDS for start in positions_of(word, lowered)]
+    if keyword_starts:
+        yield from _labelled_values(text, _label_ends(lowered, sorted(keyword_starts)))
         yield from _table_columns(text)
 
 
@@ -143,11 +145,13 @@ _ANY_PREFIXED = Regex(
 )
 # A name that only looks like a token: "sk-learn-pipeline-for-the-nightly-build2"
 _ONLY_WORDS = r"(?:[A-Za-z]{0,14}+\d{0,4}+[_.-])++[A-Za-z]{0,14}\d{0,4}"
-_LONG_RUN = Regex(r"[\w.~+/=:-]{20,}", re.ASCII)
+# With an "x" for each character that a token may have, a plain search finds the runs that are long enough.
+_TOKEN_CHARACTERS_TO_X = str.maketrans(dict.fromkeys("abcdefghijklmnopqrstuvwxyz0123456789_.~+/=:-", "x"))
+_LONG_RUN = Regex("x" * 20 + "x*")
 
 
-def _prefixed_tokens(text: str) -> Iterator[Slot]:
-    for run in _LONG_RUN.finditer(text):
+def _prefixed_tokens(text: str, lowered: str) -> Iterator[Slot]:
+    for run in _LONG_RUN.finditer(lowered.translate(_TOKEN_CHARACTERS_TO_X)):
         for found in _ANY_PREFIXED.finditer(text, run.start(), run.end()):
             assert found.lastindex
             kind = list(_PREFIXED)[found.lastindex - 1]
@@ -157,9 +161,10 @@ def _prefixed_tokens(text: str) -> Iterator[Slot]:
 
 # Values after a label, a flag or a header
 
-KEYWORD = Regex(r"pass|pwd|secret|token|key|credential|auth")
+_KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
+KEYWORD = Regex("|".join(_KEYWORDS))
 # "password: ", "token_prod=" or "key for the api is "
-_LABEL_END = (
+_LABEL_END = Regex(
     r"(?P<keyword>pass(?:word|wd|phrase)?|pwd|secret|token|key|credential|auth)"
     r"(?P<suffix>(?:_[a-z0-9]{1,12}){1,2}| \([^()\n]{1,30}\)"
     r"| for(?: (?!is\b|was\b)[\w.-]{1,15}(?=[ :*=])){1,3}|s?)"
@@ -179,6 +184,8 @@ _VALUE = (
     r"|[\"'`]?(?![A-Za-z_*-]{1,40}[=:](?!=))"  # not another label
     r"(?P<bare>(?:(?!&\w{1,30}=)[^\s\"'`|<>,;\\\u2000-\uffff]){3,2000}+))"
 )
+_AFTER_LABEL = Regex(_GAP + _VALUE, re.MULTILINE)
+_ENDS_IN_FLAG = Regex(r"--[\w-]*$")
 _NOT_SECRET_BEFORE = frozenset({
     "cache", "cached", "public", "pub", "publishable", "primary", "foreign", "partition", "sort", "row",
     "object", "s3", "idempotency", "dedup", "dedupe", "lookup", "storage", "translation", "page", "next",
@@ -205,28 +212,38 @@ class _Label(Enum):
     """Such as a plain "key", which may as well name a hash or an id."""
 
 
-def _labelled_values(text: str, lowered: str) -> Iterator[Slot]:
+def _label_ends(lowered: str, keyword_starts: Iterable[int]) -> Iterator[re.Match[str]]:
+    end = 0
+    for start in keyword_starts:
+        found = _LABEL_END.match(lowered, start)
+        if found and start >= end:
+            end = found.end()
+            yield found
+
+
+def _labelled_values(text: str, label_ends: Iterable[re.Match[str]]) -> Iterator[Slot]:
     position = 0
-    for found in re.finditer(_LABEL_END, lowered):
+    for found in label_ends:
         if found.start() < position:
             continue
-        after = re.compile(_GAP + _VALUE, re.MULTILINE).match(text, found.end())
+        after = _AFTER_LABEL.match(text, found.end())
         if not after:
             continue
         group = "quoted" if after["quoted"] else "bare"
         value = after["quoted"] or _less_punctuation(after["bare"])
-        before = text[max(0, found.start() - 30) : found.start()]
-        label = _label_of(before, found["keyword"], found["suffix"])
-        if not label or not value or not _is_closed(found["separator"], text, after.end()):
+        if not value or not _is_closed(found["separator"], text, after.end()):
             continue
-        is_flag = bool(re.search(r"--[\w-]*$", before))
-        is_assigned = found["separator"].strip("*` ") not in ("", "-", "?") or is_flag
-        if not is_assigned and not after["quoted"]:
-            # In "the password manager" nothing stands as a secret, so only an odd value counts.
-            if is_ordinary(value):
-                continue
-            if not re.search(r"\b(?:login|user|username) \S+ $", before):
-                label = _Label.VAGUE
+        before = text[max(0, found.start() - 30) : found.start()]
+        is_assigned = found["separator"].strip("*` ") not in ("", "-", "?") or _ENDS_IN_FLAG.search(before)
+        is_in_sentence = not is_assigned and not after["quoted"]
+        # In "the password manager" nothing stands as a secret, so only an odd value counts.
+        if is_in_sentence and is_ordinary(value):
+            continue
+        label = _label_of(before, found["keyword"], found["suffix"])
+        if not label:
+            continue
+        if is_in_sentence and not re.search(r"\b(?:login|user|username) \S+ $", before):
+            label = _Label.VAGUE
         is_variable = found["separator"] == "=" and text[found.start() : found.end()].isupper()
         is_secret = _is_secret(value, label, may_be_word=is_variable or found["separator"] == '":')
         if is_secret or len(value) > 100:

@@ -8,6 +8,7 @@ from functools import cached_property
 from urllib.parse import quote, unquote
 
 from memtui.frozen import frozen
+from memtui.text.content import positions_of
 from memtui.text.display import escape
 from memtui.text.secrets.forms import slots_in
 from memtui.text.secrets.values import is_ordinary
@@ -123,10 +124,7 @@ def replaced(text: str, spans: Iterable[Span], replacement: str) -> str:
 
 
 def _copies(text: str, value: str) -> Iterator[Span]:
-    start = text.find(value)
-    while start >= 0:
-        yield start, start + len(value)
-        start = text.find(value, start + len(value))
+    return ((start, start + len(value)) for start in positions_of(value, text))
 
 
 def _whole_words(text: str, value: str) -> Iterator[Span]:
