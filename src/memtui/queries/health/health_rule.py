@@ -21,6 +21,8 @@ class HealthRule:
     """Why a finding of this kind matters, in one sentence."""
     finder: Finder | None = None
     """Several rules may share one. None if the findings come from elsewhere, as in `file_rules.py`."""
+    extra_finder: Finder | None = None
+    """It finds only what the default check leaves out, so it runs only when the rule is asked for."""
     fix_label: str = ""
     """What its automatic fix does, if it has one in `actions/health/fixers.py`."""
     is_default: bool = True

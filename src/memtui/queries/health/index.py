@@ -8,6 +8,7 @@ from memtui.layouts.native.index import generated_lines
 from memtui.model.finding import Finding, Severity
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext, finding_about
+from memtui.queries.health.claims.mentions import is_skill
 from memtui.queries.health.entries import IndexEntry
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.index_lines import Disagreement, disagreement
@@ -141,48 +142,61 @@ def _in_words(found: Disagreement, note_says: str) -> str:
     return f"now says {note_says}{place}; edit the one that is behind"
 
 
-def vague_descriptions(check: CheckContext) -> Iterator[Finding]:
-    """Yield a finding for each topic or skill whose description does not help an agent to choose it."""
+def missing_descriptions(check: CheckContext) -> Iterator[Finding]:
     for memory in check.in_use:
-        is_skill = memory.path.endswith("/SKILL.md")
-        if memory.loads_at_start or not (is_skill or check.layouts[memory.layout].index_of(memory)):
+        if not memory.description and _is_chosen_by_description(check, memory):
+            finding = _description_finding(check, memory, "it has no description", cause="no description")
+            yield replace(finding, is_default=not is_skill(memory) and _has_name_in_header(memory))
+
+
+def vague_descriptions(check: CheckContext) -> Iterator[Finding]:
+    for memory in check.in_use:
+        if not memory.description or not _is_chosen_by_description(check, memory):
             continue
-        file_name = memory.path.rpartition("/")[2].removesuffix(".md")
-        name_stems = _stems_of(" ".join([file_name, memory.own_title, *memory.aliases]))
-        if _stems_of(memory.description) - name_stems - _GENERIC_STEMS:
-            continue
-        problem = "it has no description"
-        if memory.description:
+        if not _own_stems(memory.description, memory):
             problem = f"its description, {quoted(memory.description)}, only repeats its name"
-        hook = plain(check.hooks.get(memory.path, ""))
-        is_fixable = _describes_topic(hook, name_stems) and not _DESCRIPTION_WITH_COMMENT.search(memory.text)
-        yield finding_about(
-            memory,
-            "vague-description",
-            f"{problem}; say when an agent would need it",
-            severity=Severity.NOTE,
-            is_fixable=is_fixable,
-            replacement=hook if is_fixable else "",
-            cause="descriptions that only repeat the name" if memory.description else "no description",
-            is_default=not is_skill and _has_lost_its_description(memory),
-        )
+            yield _description_finding(check, memory, problem, cause="descriptions that only repeat the name")
 
 
-def _has_lost_its_description(memory: Memory) -> bool:
-    """Tell whether its header has a `name` and no `description`. Tools that write one write both."""
-    keys = read_header(memory.text).values
-    return bool(keys.get("name")) and not memory.description
+def _is_chosen_by_description(check: CheckContext, memory: Memory) -> bool:
+    """Tell whether it is a topic or a skill, which an agent opens only if it seems to be of use."""
+    if memory.loads_at_start:
+        return False
+    return is_skill(memory) or bool(check.layouts[memory.layout].index_of(memory))
 
 
-def _describes_topic(hook: str, name_stems: frozenset[str]) -> bool:
+def _description_finding(check: CheckContext, memory: Memory, problem: str, cause: str) -> Finding:
+    hook = plain(check.hooks.get(memory.path, ""))
+    is_fixable = _describes_topic(hook, memory) and not _DESCRIPTION_WITH_COMMENT.search(memory.text)
+    return finding_about(
+        memory,
+        "vague-description",
+        f"{problem}; say when an agent would need it",
+        severity=Severity.NOTE,
+        is_fixable=is_fixable,
+        replacement=hook if is_fixable else "",
+        cause=cause,
+        is_default=False,
+    )
+
+
+def _has_name_in_header(memory: Memory) -> bool:
+    """The tools that write a `name` also write a `description`, so this one has been lost."""
+    return bool(read_header(memory.text).values.get("name"))
+
+
+def _describes_topic(hook: str, topic: Memory) -> bool:
     """Tell whether the hook that someone wrote for a topic can be its description."""
     if any(links_in(hook)) or _STATUS_REPORT.search(hook):
         return False
-    return len(_stems_of(hook) - name_stems - _GENERIC_STEMS) >= _MIN_DESCRIPTION_STEMS
+    return len(_own_stems(hook, topic)) >= _MIN_DESCRIPTION_STEMS
 
 
-def _stems_of(text: str) -> frozenset[str]:
-    return stems_of(text.replace("_", " "))
+def _own_stems(description: str, memory: Memory) -> frozenset[str]:
+    """Return the stems by which a description says more than the memory's names do."""
+    file_name = memory.path.rpartition("/")[2].removesuffix(".md")
+    names = " ".join([file_name, memory.own_title, *memory.aliases])
+    return stems_of(description.replace("_", " ")) - stems_of(names.replace("_", " ")) - _GENERIC_STEMS
 
 
 RULES = [
@@ -204,7 +218,8 @@ RULES = [
         name="vague-description",
         order=320,
         why="The agent chooses what to open by the description alone.",
-        finder=vague_descriptions,
+        finder=missing_descriptions,
+        extra_finder=vague_descriptions,
         fix_label="Use what the index says about it",
     ),
 ]

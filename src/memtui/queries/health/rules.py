@@ -96,9 +96,9 @@ def cacheable_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
     known = known_findings(snapshot).copy()  # another thread may be adding to it
     cacheable = {}
     for rule in RULES.values():
-        name = rule.finder.__name__ if rule.finder else ""
-        if name in known and (rule.is_cacheable or (rule.is_cacheable_if_clean and not known[name])):
-            cacheable[name] = known[name]
+        for name in (finder.__name__ for finder in (rule.finder, rule.extra_finder) if finder):
+            if name in known and (rule.is_cacheable or (rule.is_cacheable_if_clean and not known[name])):
+                cacheable[name] = known[name]
     return cacheable
 
 
@@ -118,7 +118,7 @@ def findings_of(
     lock = _FINDER_LOCKS.setdefault(snapshot, RLock())
     check = CheckContext(snapshot)
     findings: list[Finding] = []
-    for finder in _finders_for(rules or DEFAULT_RULES):
+    for finder in _finders_for(rules):
         pause()
         with lock:  # two threads that ask at once share the work
             if finder.__name__ not in results:
@@ -158,14 +158,12 @@ def _require_known_rules(names: Iterable[str]) -> None:
             raise UsageError(f"there is no rule called {name}; did you mean {closest}?")
 
 
-def _finders_for(rule_names: Iterable[str]) -> list[Finder]:
-    """Return each finder that the rules need, once. Reading a file may give a finding of any rule."""
-    finders: list[Finder] = [file_rules.found_while_reading]
-    for name in rule_names:
-        finder = RULES[name].finder
-        if finder and finder not in finders:
-            finders.append(finder)
-    return finders
+def _finders_for(rule_names: Collection[str]) -> list[Finder]:
+    """Return each finder that these rules need, or else the default check, once."""
+    finders = [RULES[name].finder for name in rule_names or DEFAULT_RULES]
+    finders += [RULES[name].extra_finder for name in rule_names]
+    # Reading a file may give a finding of any rule.
+    return [file_rules.found_while_reading, *dict.fromkeys(filter(None, finders))]
 
 
 def sort_worst_first(findings: Iterable[Finding]) -> list[Finding]:
