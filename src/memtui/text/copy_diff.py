@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from memtui.frozen import frozen
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage, passages_of
@@ -55,6 +53,8 @@ class CopyDiff:
 @lru_cache(maxsize=256)
 def diff_copies(copy: str, source: str, names: re.Pattern[str]) -> CopyDiff:
     """Compare two texts. All that `names` matches in their words, in lower case, is taken as equal."""
+    from rapidfuzz import fuzz, process  # late: most stores have no two copies
+
     copy_pieces = list(_pieces_of(copy, names))
     source_pieces = list(_pieces_of(source, names))
     only_in_copy = _missing_from(source_pieces, copy_pieces)

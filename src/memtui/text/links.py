@@ -16,7 +16,7 @@ from memtui.text.regex import Regex
 _COMMENT_OR_CODE = Regex(
     r"<!--(?:(?!\n\s*\n).){0,2000}?-->|`(?<!``)(`{0,2})(?!`)[^\n]{1,2000}?(?<!`)`\1(?!`)", re.DOTALL
 )
-_LINK = Regex(
+_INLINE_LINK = Regex(
     # "[label]", which may wrap, and may hold one more pair of brackets
     r"\[(?P<label>(?:\\.|[^\[\]\\\n]|\n(?![ \t]*(?:\r?\n|[-*+] ))|\[[^\[\]\n]{0,100}\]){0,300})\]"
     # then "(<a file.md>)" or "(file.md)"
@@ -25,8 +25,10 @@ _LINK = Regex(
     r"(?: [^)\n]{0,100})?\)"
     # or else a wiki link: "[[name]]" or "[[name|label]]"
     r"|\[\[(?P<wiki>[^\[\]|#\n]{1,200})[^\[\]|\n]{0,100}(?:\|(?P<alias>[^\[\]\n]{1,200}))?\]\]"
-    # or the definition of a reference link: "[label]: file.md"
-    r"|^ {0,3}\[(?P<reference>[^\[\]\n^]{1,200})\]: +(?P<defined>\S{1,300}\.md)\b",
+)
+# Also the definition of a reference link: "[label]: file.md". This search is slower.
+_LINK_OR_DEFINITION = Regex(
+    _INLINE_LINK.pattern + r"|^ {0,3}\[(?P<reference>[^\[\]\n^]{1,200})\]: +(?P<defined>\S{1,300}\.md)\b",
     re.MULTILINE,
 )
 # The groups that hold a link's label and its target, by the last group that took part in the match
@@ -90,6 +92,8 @@ def prose_of(content: str) -> str:
 
 def inline_prose_of(paragraph: str) -> str:
     """Return a paragraph with its inline code and comments blanked."""
+    if "`" not in paragraph and "<" not in paragraph:
+        return paragraph
     return _COMMENT_OR_CODE.sub(lambda match: _blanked(match[0]), paragraph)
 
 
@@ -116,7 +120,9 @@ def _cached_links(content: str, also_in_code: bool) -> Sequence[Pointer]:
 def _find_links(content: str, also_in_code: bool) -> Iterator[Pointer]:
     line = 0
     counted_to = 0
-    for link in _LINK.finditer(content if also_in_code else prose_of(content)):
+    prose = content if also_in_code else prose_of(content)
+    pattern = _LINK_OR_DEFINITION if "]: " in prose else _INLINE_LINK
+    for link in pattern.finditer(prose):
         line += content.count("\n", counted_to, link.start())
         counted_to = link.start()
         if pointer := _pointer(content, link, line):
@@ -180,7 +186,8 @@ def resolve_link(target: str, linking_file: str) -> str:
     """Return the store path that a link in `linking_file` leads to."""
     if target.startswith(("/", "~/")):
         return target.removeprefix("/")
-    return posixpath.normpath(posixpath.join(posixpath.dirname(linking_file), target))
+    folder, slash, _ = linking_file.rpartition("/")
+    return posixpath.normpath(folder + slash + target)
 
 
 def relative_link(path: str, linking_file: str) -> str:

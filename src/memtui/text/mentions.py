@@ -56,6 +56,13 @@ class Mentions(NamedTuple):
 _NO_MENTIONS = Mentions((), frozenset(), frozenset(), only_named=(), to_read=(), names=frozenset())
 
 
+def mentions_in(content: str, path: str) -> Mentions:
+    """Return what the text of the file `path` names."""
+    if "]" not in content and "`" not in content and not _SUFFIX.search(content):
+        return _NO_MENTIONS  # many notes name nothing, and would only push the others out of the cache
+    return _find_mentions(content, path)
+
+
 # The limit counts mentions, since each version of an index has hundreds. A key that held the text would keep
 # every version of a large file in memory.
 @cached(
@@ -63,8 +70,7 @@ _NO_MENTIONS = Mentions((), frozenset(), frozenset(), only_named=(), to_read=(),
     key=lambda content, path: (path, len(content), hash(content)),
     lock=Lock(),
 )
-def mentions_in(content: str, path: str) -> Mentions:
-    """Return what the text of the file `path` names."""
+def _find_mentions(content: str, path: str) -> Mentions:
     mentions = tuple(dict.fromkeys([*_links(content, path), *_names(content, path)]))
     folder = path[: path.rfind("/") + 1]
     stems = [f"{folder}{stem}.md" for stem in _STEM_IN_CODE.findall(content)]
@@ -75,7 +81,7 @@ def mentions_in(content: str, path: str) -> Mentions:
     return Mentions(
         mentions,
         paths=paths,
-        names=frozenset(wiki_name(posixpath.basename(named)) for named in paths),
+        names=frozenset(wiki_name(named.rpartition("/")[2]) for named in paths),
         wiki_names=frozenset(mention.name for mention in mentions if mention.form is Form.WIKI),
         only_named=tuple(
             mention for mention in mentions if mention.form is Form.NAME and mention.paths not in linked
@@ -100,7 +106,8 @@ def _names(content: str, path: str) -> Iterator[Mention]:
         if stem:
             name = stem[0][::-1] + suffix[0]
             line = before.rpartition("\n")[2] + content[suffix.end() : suffix.end() + 80].partition("\n")[0]
-            yield Mention(Form.NAME, name, _paths_for(name, path), _SAYS_TO_READ.search(line) is not None)
+            says_to_read = "when" in line.lower() and _SAYS_TO_READ.search(line) is not None
+            yield Mention(Form.NAME, name, _paths_for(name, path), says_to_read)
 
 
 @lru_cache(maxsize=2**12)

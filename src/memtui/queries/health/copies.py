@@ -94,8 +94,8 @@ def can_replace(check: CheckContext, original: Memory, copy: Memory) -> bool:
         return False
     return (
         _lasts_as_long(original, copy)
-        and _covers_title(original, copy)
         and _says_all(original, copy)
+        and _covers_title(original, copy)
         and has_same_setting(check, original, copy)
         and _reaches_same_readers(check, original, copy)
     )

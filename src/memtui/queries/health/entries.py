@@ -36,6 +36,7 @@ class IndexEntry:
     """Where it is in the paragraph."""
     links: tuple[Pointer, ...]
     """Its own link, and then any in its hook."""
+    hook: str
     headings: tuple[str, ...]
     has_children: bool
     """It is in a list item that has more blocks below it."""
@@ -44,10 +45,6 @@ class IndexEntry:
     def number(self) -> int:
         """The line that its link is on, counted from 1."""
         return self.lines.start + self.links[0].line + 1
-
-    @property
-    def hook(self) -> str:
-        return one_line(self.paragraph[self.links[0].end : self.span.end]).strip(" —–:-")
 
     @property
     def lead_in(self) -> str:
@@ -110,12 +107,13 @@ def _entries_of_paragraph(
 ) -> Iterator[IndexEntry]:
     paragraph = "".join(lines[block.start : block.end])
     links = list(links_in(paragraph))
-    for _, span in entries_in(Kind.PARAGRAPH, paragraph):
+    for own_link, span in entries_in(Kind.PARAGRAPH, paragraph):
         yield IndexEntry(
             lines=block.lines,
             paragraph=paragraph,
             span=span,
             links=tuple(link for link in links if span.start <= link.start < span.end),
+            hook=one_line(paragraph[own_link.end : span.end]).strip(" —–:-"),
             headings=headings,
             has_children=has_children,
         )

@@ -21,7 +21,7 @@ _END_OF_TOOL_CALL = Regex(r"</(?:\w+:)?(?:content|invoke|parameter|function_call
 def lone_markers(check: CheckContext) -> Iterator[Finding]:
     for path, parsed_file in check.snapshot.parsed_files.items():
         content = parsed_file.source.content if parsed_file.source else ""
-        if not _MAY_HAVE_MARKER.search(content) or not _is_memory_in_use(parsed_file):
+        if "<" not in content or not _MAY_HAVE_MARKER.search(content) or not _is_memory_in_use(parsed_file):
             continue
         outline = outline_of_file(content)
         for block in outline.blocks_of_kind(Kind.LONE_MARKER):

@@ -52,6 +52,7 @@ class _IndexReader:
         self._check = check
         self._index = index
         self._lines = split_lines(index.text)
+        self._lines_with_entries = {entry.number - 1 for entry in check.entries_in(index)}
         self._name = "/".join(index.path.split("/")[-2:])
         self._is_generated = check.layouts[index.layout].is_generated(index.path)
         # Many owners keep knowledge in their index on purpose. It does harm once the index is nearly full.
@@ -91,6 +92,8 @@ class _IndexReader:
         """Return RULE, CONTENT, _POINTER or _LABEL, or "" if the block is none of them."""
         if block.kind not in _TEXT_KINDS:
             return ""
+        if block.start in self._lines_with_entries:
+            return _POINTER
         text = self._text_of(block.lines)
         if block.kind not in _CODE_KINDS:
             if any(links_in(text)) or _NAMES_A_FILE.search(text) or self._names_topics(text):

@@ -96,7 +96,7 @@ def secrets(check: CheckContext) -> Iterator[Finding]:
 
 def hidden_text(check: CheckContext) -> Iterator[Finding]:
     for memory in (*check.in_use, *check.indexes):
-        if not memory.text.isascii() or "\x1b" in memory.text:
+        if (not memory.text.isascii() or "\x1b" in memory.text) and _INVISIBLE.search(memory.text):
             yield from _invisible_character(memory)
         if "<!--" in memory.text:
             yield from _instructions_in_comments(memory)

@@ -5,15 +5,14 @@ Each text has a sketch, which is a few hashes of its words. Only texts with simi
 
 import re
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import lru_cache
-from heapq import nlargest
+from heapq import heapify, heappop, nlargest
 from itertools import chain, combinations
+from math import ceil
 from zlib import crc32
-
-from rapidfuzz import fuzz
 
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
@@ -60,7 +59,7 @@ def _word_hashes(body: str) -> "array[int]":
     if not prose.isascii():
         prose = _CJK_CHARACTER.sub(r" \g<0> ", prose)
     words = prose.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()
-    return array("I", map(crc32, words[:_MAX_WORDS]))
+    return array("I", list(map(crc32, words[:_MAX_WORDS])))
 
 
 def _without_title_and_byline(text: str) -> str:
@@ -78,14 +77,22 @@ def _sketch(body: str) -> "array[int]":
     if len(words) < _MIN_WORDS:
         return array("q")
     triples = zip(words, words[1:], words[2:], strict=False)
-    hashes = sorted(set(map(hash, triples)))[:_SKETCH_SIZE]
+    hashes = _smallest(map(hash, triples))
     if len(words) < _SHORT_TEXT_WORDS:  # it has too few triples, so single words count too
-        hashes += sorted(set(words))[:_SKETCH_SIZE]
+        hashes += _smallest(words)
     return array("q", hashes)
+
+
+def _smallest(hashes: Iterable[int]) -> list[int]:
+    heap = list(set(hashes))
+    heapify(heap)  # quicker than both `sorted` and `nsmallest`
+    return [heappop(heap) for _ in range(min(len(heap), _SKETCH_SIZE))]
 
 
 def _duplicate_score(first: str, second: str) -> int:
     """Return how alike two texts are, in percent, or 0 if they are not alike enough to be duplicates."""
+    from rapidfuzz import fuzz  # late: a check that finds its results in the cache scores nothing
+
     first_words, second_words = _word_hashes(first), _word_hashes(second)
     if min(len(first_words), len(second_words)) < _MIN_WORDS:
         return 0
@@ -99,14 +106,12 @@ def _duplicate_score(first: str, second: str) -> int:
 
 def _duplicate_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
     """Yield the position of an earlier text, the position of its duplicate, and their score."""
-    positions_by_hash: dict[int, list[int]] = {}
+    positions_by_hash: dict[int, list[int]] = defaultdict(list)
     for position, body in enumerate(bodies):
         sketch = _sketch(body)
-        buckets = [positions_by_hash.setdefault(key, []) for key in sketch]
-        shared = Counter(
-            chain.from_iterable([bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH])
-        )
-        needed = _MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE)
+        buckets = [positions_by_hash[key] for key in sketch]
+        shared = Counter(chain(*[bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH]))
+        needed = ceil(_MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE))
         candidates = sorted([other for other, count in shared.items() if count >= needed])
         for other in sorted(nlargest(3, candidates, key=shared.__getitem__)):
             score = _duplicate_score(bodies[other], body)
@@ -163,6 +168,8 @@ def find_repeated_memory(snapshot: Snapshot, title: str, body: str) -> Memory | 
 
     A text with another number or a negation is a correction, and does not count as a repeat.
     """
+    from rapidfuzz import fuzz
+
     text = f"# {title}\n\n{body}\n"
     words = _word_hashes(text)
     new_numbers = numbers_of(f"{title}\n{body[:2000]}")

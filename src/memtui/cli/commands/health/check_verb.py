@@ -15,7 +15,6 @@ from memtui.cli.verbs import HelpGroup, verb
 from memtui.model.finding import Finding, Severity
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.unreviewed_changes import advice_on_watching
-from memtui.queries.health.branch import with_branch
 from memtui.queries.health.rows import FindingRow, ranked_rows
 from memtui.queries.health.rules import ALL_RULES, RULES, finding_id, fix_label_of, is_in_default_check
 from memtui.text.display import counted, visible_line
@@ -70,6 +69,8 @@ def check_verb(
     runs_all_rules = not rules and (all_rules or dismissed)
     findings = curator.findings(ALL_RULES if runs_all_rules else rules, dismissed)
     if base is not None and not dismissed:
+        from memtui.queries.health.branch import with_branch  # late: most checks have no base
+
         on_branch = [
             finding for finding in curator.check_branch(base, staged) if not rules or finding.rule in rules
         ]
