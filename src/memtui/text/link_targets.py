@@ -59,7 +59,7 @@ class LinkTargets:
         return lines
 
     def _positions_in(self, content: str) -> list[int]:
-        positions = []
+        positions: list[int] = []
         for word in self._search_words:
             positions += positions_of(word, content)
         for match in _WIKI_TARGET.finditer(content) if "[" in content else ():
