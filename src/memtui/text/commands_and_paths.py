@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import CODE_KINDS, Kind
 from memtui.text.display import one_line
 from memtui.text.passages import Passage
 from memtui.text.regex import Regex
@@ -32,7 +32,7 @@ _PATH = Regex(
 
 def commands_in(passage: Passage) -> Iterator[str]:
     """Yield the commands in its code spans, or its lines of shell if it is a code block."""
-    if passage.kind not in (Kind.FENCE, Kind.CODE):
+    if passage.kind not in CODE_KINDS:
         spans = (one_line(span).removeprefix("$ ") for span in _CODE_SPAN.findall(passage.text))
         yield from filter(_is_command, spans)
         return

@@ -26,8 +26,8 @@ _KEY = Regex(r"""["']?(\w[\w .-]*?)["']?[ \t]*:(?=\s|$)""")
 _KEY_WITHOUT_SPACE = Regex(r"(\w[\w-]*):")
 # A key's line, then the indented or listed lines that continue its value: "tags:\n- a\n- b\n"
 _ITEM = Regex(r"^(\S[^\n]*\n)((?:(?:[ \t]*\r?\n)*(?:[ \t]+\S|- )[^\n]*\n)*)", re.MULTILINE)
-# The value in "  - a"
 _QUOTED = Regex(r"\"[^\"\\]*\"|'[^']*'")
+# The value in "  - a"
 _LIST_VALUE = Regex(r"^\s*- +(.*\S)", re.MULTILINE)
 # Several keys with no blank line between them: "title: A\ntags:\n- a\n"
 _RUN_OF_KEYS = Regex(r"(?:\w[\w-]*:[^\n]*\n(?:(?:[ \t]+\S|- )[^\n]*\n)*)+")

@@ -19,7 +19,7 @@ from memtui.text.regex import Regex
 _HORIZONTAL_RULE = Regex(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*$")
 # "**By:** Ada" or "- **By**: Ada"
 _FIELD = Regex(r"(?:[-*>] +)?\*\*([^*:\n]{1,40})(?::\*\*|\*\*:)[ \t]*(.*)")
-_COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
+COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
 
 
 @frozen
@@ -87,7 +87,7 @@ class Outline:
 
     def text_beside_comments(self, comment: Block) -> str:
         """Return what the lines of a comment hold besides it, as in `<!-- note --> text`."""
-        return _COMMENT.sub("", "\n".join(self.lines[comment.start : comment.end]))
+        return COMMENT.sub("", "\n".join(self.lines[comment.start : comment.end]))
 
     def is_filler(self, index: int) -> bool:
         """Say whether a line is blank or is a horizontal rule."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from memtui.text.blocks.tree import Kind
 from memtui.text.labelled_sentences import Part, labelled_sentences, part_named, split_heading
-from memtui.text.outline import Outline
+from memtui.text.outline import COMMENT, Outline
 from memtui.text.parts import text_start
 from memtui.text.passages import without_bold
 from memtui.text.regex import Regex
@@ -30,7 +30,6 @@ _PLACEHOLDER = Regex(
     r"|todo\b.*|<[^<>]*>|\{[^{}]*\}+|\[[^\[\]]*\]",
     re.IGNORECASE,
 )
-_COMMENT = Regex(r"<!--.*?-->", re.DOTALL)
 _GIVES_REASON = Regex(
     r"(?:\b(?:because|so that|due to|or else|caused by|in order to|to (?:avoid|prevent))|[,;—] (?:so|since)"
     r"|\botherwise,?) \W*\w|なぜなら|ため[、。に]|ので、|因为|由于",
@@ -80,7 +79,7 @@ def _sentence_with_reason(body: str) -> str:
 @lru_cache(maxsize=16)
 def _named_texts(body: str) -> Mapping[Part, str]:
     """Return the first paragraph of each part that a label or a heading names, unless that part is empty."""
-    outline = Outline(_COMMENT.sub("", body))
+    outline = Outline(COMMENT.sub("", body))
     named: dict[Part, str] = {}
     for part, text in (*_fields(outline), *_sections(outline)):
         if says_something(text):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import CODE_KINDS, Kind
 from memtui.text.imperatives import is_plain_command
 from memtui.text.parts import sentence_spans
 from memtui.text.passages import Passage, Sentence, words_of
@@ -51,7 +51,6 @@ _RULE_COLUMN = Regex(r"(?:^|\| )(?:rules?|do|don't|do not|never|always|avoid|(?:
 _DESCRIBES_A_FILE = Regex(r"[\s*`-]*[\w./-]+(?:\.[a-z]{1,4}|/)[*`]*(?: [-–—] |: )")
 _LONGEST_CODE_RULE = 8
 
-_CODE = (Kind.FENCE, Kind.CODE)
 _TABLE = (Kind.TABLE, Kind.ROW)
 _MARKERS = (Kind.TAG, Kind.LONE_MARKER)
 
@@ -101,7 +100,7 @@ def _holds_start_of(line: str, sentence: Sentence) -> bool:
 
 
 def _is_rule_by_wording(words: str, kind: Kind, is_policy: bool) -> bool:
-    if kind in _CODE:
+    if kind in CODE_KINDS:
         return False
     if kind in _TABLE:
         return has_ban(words) or (is_policy and instructs(words, is_policy=False))
@@ -132,7 +131,7 @@ def _stands_among_rules(passage: Passage, is_policy: bool, is_directive: bool) -
 
 def _is_reference(passage: Passage) -> bool:
     """Say whether it is a long example or a line of a file map, which a section of rules may have too."""
-    if passage.kind in _CODE:
+    if passage.kind in CODE_KINDS:
         return len(passage.sentences) > _LONGEST_CODE_RULE
     # Below "Never edit:" the file is the rule.
     return bool(_DESCRIBES_A_FILE.match(passage.text)) and not has_ban(plain_words(passage.lead_in))

@@ -58,8 +58,8 @@ def is_rewording(old: str, new: str) -> bool:
     longest = max(len(set(old_stems)), len(set(new_stems)))
     if len(shared - {_NEGATION}) < 2 or len(shared) < _LEAST_SHARED * longest:
         return False
-    is_replaced = len(set(old_stems)) > len(shared) < len(set(new_stems))
-    if is_replaced:
+    has_replaced_word = shared != set(old_stems) and shared != set(new_stems)
+    if has_replaced_word:
         names = {term.stem for term in old_terms + new_terms if term.kind is TermKind.NAME and term.stem}
         if len(shared) < _FEWEST_AROUND_NEW_WORD or names - shared:
             return False

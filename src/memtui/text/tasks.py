@@ -38,7 +38,8 @@ def task_named_by(title: str) -> str:
     named = _NAMES_TASK.fullmatch(title)
     if named:
         words = named["verb"] or named["doing"]
-        return f"you {'' if named['verb'] else 'are '}{words[0].lower()}{words[1:]}"
+        start = "you" if named["verb"] else "you are"
+        return f"{start} {words[0].lower()}{words[1:]}"
     subject = re.sub(r"\([^()]*\)", "", title)  # a remark in brackets is not what the section is about
     matches = (task for words, task in _TASKS.items() if re.search(rf"\b(?:{words})", subject, re.IGNORECASE))
     return next(matches, "")

@@ -70,7 +70,7 @@ def _fields(outline: Outline, body: range) -> list[tuple[int, str]]:
     fields = []
     for index in body:
         field = outline.field_at(index) if outline.lines[index].startswith("**") else None
-        if field and index not in outline.fenced:
+        if field:
             fields.append((index, field[0]))
     return fields
 

@@ -69,8 +69,9 @@ def whereabouts_of(content: str, span: Span, is_part: bool) -> Whereabouts:
     if is_part:
         return _whereabouts_of_part(content, span, Whereabouts(first + 1, tuple(below)))
 
-    above = outline.content_end(sections[-1].body_start if sections else 0, first)
-    is_first = above == (sections[-1].body_start if sections else 0)
+    section_start = sections[-1].body_start if sections else 0
+    above = outline.content_end(section_start, first)
+    is_first = above == section_start
     following = outline.first_content(last + 1)
     return Whereabouts(
         first + 1,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memtui.model.finding import Finding
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import CheckContext
+from memtui.queries.health.check_context import CheckContext, location_of
 from memtui.queries.health.claims.mentions import Mention, is_instruction, mentions_in
 from memtui.queries.reach.together import loads_whenever
 from memtui.queries.similarity.located import LocatedStatement, statements_in
@@ -63,7 +63,7 @@ def _breaks(check: CheckContext, mention: Mention, ban: LocatedStatement) -> boo
 
 
 def _finding(memory: Memory, mention: Mention, ban: LocatedStatement) -> Finding:
-    place = f"{ban.memory.path}:{ban.line}"
+    place = location_of(ban.memory, ban.line)
     command = mention.match["command"]
     message = (
         f"it runs `{command}`, but {place} says {quoted(ban.statement.text)}; "

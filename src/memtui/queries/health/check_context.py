@@ -168,6 +168,10 @@ class CheckContext:
         return removed
 
 
+def location_of(memory: Memory, line: int = 0) -> str:
+    return f"{memory.path}:{line or memory.line}"
+
+
 def finding_about(memory: Memory, rule: str, message: str, offset: int = 0, **fields: Any) -> Finding:
     """Make a finding about a memory, `offset` lines below its first line."""
     return Finding(rule, memory.path, memory.line + offset, message, subject=memory.ref, **fields)

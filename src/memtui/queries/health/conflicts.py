@@ -6,7 +6,7 @@ from dataclasses import replace
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer
 from memtui.queries.health.banned_commands import banned_commands
-from memtui.queries.health.check_context import CheckContext, finding_about
+from memtui.queries.health.check_context import CheckContext, finding_about, location_of
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.mirror_pairs import are_mirrors
 from memtui.queries.health.sample_files import is_dump
@@ -93,7 +93,7 @@ def _conflict_finding(higher: LocatedStatement, lower: LocatedStatement, differe
     else:
         advice = f"the {higher.memory.layer} wins, so edit this line, or change the {higher.memory.layer}"
     said, other = quoted_apart(lower.statement.text, higher.statement.text, _QUOTE_LENGTH)
-    place = f"{higher.memory.path}:{higher.line}"
+    place = location_of(higher.memory, higher.line)
     return finding_about(
         lower.memory,
         "conflict",

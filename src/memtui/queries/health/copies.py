@@ -11,7 +11,7 @@ from memtui.queries.health.mirror_pairs import are_for_two_tools
 from memtui.queries.reach.together import have_separate_readers
 from memtui.queries.similarity.located import is_step
 from memtui.queries.similarity.settings import settings_apart
-from memtui.text.blocks.tree import Kind, blocks_around, walk
+from memtui.text.blocks.tree import CODE_KINDS, Kind, blocks_around, walk
 from memtui.text.links import links_in, resolve_link
 from memtui.text.outline import Outline, outline_of_file
 from memtui.text.passages import Passage, passages_of, words_of
@@ -64,7 +64,7 @@ def can_drop_blocks(
 
 
 def _exact_text(passage: Passage) -> str:
-    if passage.kind in (Kind.FENCE, Kind.CODE):
+    if passage.kind in CODE_KINDS:
         return passage.text
     return " ".join(sentence.text for sentence in passage.sentences).replace("**", "")
 
@@ -123,7 +123,7 @@ def _covers_title(original: Memory, copy: Memory) -> bool:
 
 def _says_all(original: Memory, copy: Memory) -> bool:
     """Tell whether each sentence of the copy is in the original, in the same order and setting."""
-    unread = iter(_sentences_of(original))
+    unread = iter(_sentences_of(original))  # `in` uses it up, so the order has to match
     has_sentences = all(sentence in unread for sentence in _sentences_of(copy))
     return has_sentences and _linked_paths(copy) <= _linked_paths(original)
 

@@ -170,7 +170,7 @@ def _has_new_value(clause: Clause, claim: Clause, note: Memory) -> bool:
 
     A hook is shorter than its note, so the clause may have more words.
     """
-    if len(claim.numbers) != 1 or len(clause.numbers) != 1 or not claim.is_setting:
+    if len(claim.numbers) != 1 or len(clause.numbers) != 1 or not claim.sets_value:
         return False
     old, new = claim.numbers[0], clause.numbers[0]
     if not claim.stems or not claim.stems <= clause.stems or old.unit != new.unit:

@@ -9,9 +9,8 @@ from memtui.layouts.native.memories import NAME as NATIVE
 from memtui.model.finding import Finding, Severity
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import CheckContext, finding_about
+from memtui.queries.health.check_context import CheckContext, finding_about, location_of
 from memtui.queries.health.health_rule import HealthRule
-from memtui.queries.health.repeats import location_of
 from memtui.queries.lifecycle.lineage import Lineage, Succession, lineage_of
 from memtui.queries.lifecycle.tidy import TidyAction, tidy_items
 from memtui.text.display import counted, quoted

@@ -9,7 +9,7 @@ from memtui.layouts.misloads.tools import OWN_NAMES, import_line
 from memtui.model.finding import MIRROR_DRIFT, Finding, Repair
 from memtui.model.machine import is_outside
 from memtui.model.snapshot import Snapshot
-from memtui.queries.health.check_context import CheckContext, finding_about
+from memtui.queries.health.check_context import CheckContext, finding_about, location_of
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.mirror_pairs import (
     Mirror,
@@ -112,7 +112,7 @@ def _drifted_sections(check: CheckContext) -> Iterator[Finding]:
             continue
         diff = diff_copies(copy.body, source.body, OWN_NAMES)
         if not diff.is_equal and not are_mirrors(snapshot, copy.path, source.path):
-            place = f"{source.path}:{source.line}"
+            place = location_of(source)
             message = f"it has drifted from its copy at {place}. {_summary(diff, source.path)}"
             cause = f"sections of {copy.path} that differ from {source.path}"
             message += " Make them alike by hand"

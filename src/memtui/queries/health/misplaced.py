@@ -11,7 +11,7 @@ from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext
 from memtui.queries.health.health_rule import HealthRule
-from memtui.text.blocks.tree import Block, Kind, walk
+from memtui.text.blocks.tree import CODE_KINDS, Block, Kind, walk
 from memtui.text.content import split_lines
 from memtui.text.display import counted, quoted
 from memtui.text.links import links_in
@@ -32,7 +32,6 @@ _ABOUT_THE_INDEX = Regex(
 )
 _NAMES_A_FILE = Regex(r"^\W*(?:see )?`?[\w./~-]+(?:\.\w{1,5}|/)`?(?:\W|$)|https?://", re.IGNORECASE)
 _TEXT_KINDS = (Kind.ITEM, Kind.PARAGRAPH, Kind.QUOTE, Kind.TABLE, Kind.FENCE, Kind.CODE)
-_CODE_KINDS = (Kind.FENCE, Kind.CODE)
 _MAX_LABEL_WORDS = 4
 _MAX_POINTER_CHARACTERS = 400
 _LARGE_INDEX_CHARACTERS = 10_000
@@ -95,7 +94,7 @@ class _IndexReader:
         if block.start in self._lines_with_entries:
             return _POINTER
         text = self._text_of(block.lines)
-        if block.kind not in _CODE_KINDS:
+        if block.kind not in CODE_KINDS:
             if any(links_in(text)) or _NAMES_A_FILE.search(text) or self._names_topics(text):
                 return _POINTER
             if _ABOUT_THE_INDEX.search(text):

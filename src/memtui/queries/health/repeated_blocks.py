@@ -16,7 +16,7 @@ from memtui.queries.similarity.agreement import meaning_of_rule
 from memtui.queries.similarity.located import is_step
 from memtui.queries.similarity.settings import setting_of, settings_apart
 from memtui.queries.similarity.statements import parse_statement
-from memtui.text.blocks.tree import PROSE_KINDS, Kind
+from memtui.text.blocks.tree import CODE_KINDS, PROSE_KINDS, Kind
 from memtui.text.display import counted, quoted
 from memtui.text.passages import Passage, words_of
 from memtui.text.rules import is_byline
@@ -27,7 +27,6 @@ _FEWEST_WORDS_IN_POLICY = 12
 _FEWEST_WORDS = 25
 _SHORTEST_LINE = 20
 _MOST_ORIGINALS_TRIED = 20
-_CODE = (Kind.FENCE, Kind.CODE)
 
 
 class _Place(NamedTuple):
@@ -50,7 +49,7 @@ def repeated_blocks(check: CheckContext, skipped_refs: Collection[str]) -> Itera
     """Yield a finding for each run of blocks that is also in an earlier place, or in a more important one."""
     memories = [memory for memory in check.in_use if memory.ref not in skipped_refs and not is_dump(memory)]
     memories.sort(key=lambda memory: (not memory.loads_at_start, -memory.layer.rank))
-    memories = _that_may_repeat(memories)
+    memories = _memories_that_may_repeat(memories)
     places_by_key: dict[Hashable, list[_Place]] = defaultdict(list)
     for memory in memories:
         passages = passages_of_memory(check.snapshot, memory)
@@ -68,7 +67,7 @@ def repeated_blocks(check: CheckContext, skipped_refs: Collection[str]) -> Itera
                 position += 1
 
 
-def _that_may_repeat(memories: Sequence[Memory]) -> list[Memory]:
+def _memories_that_may_repeat(memories: Sequence[Memory]) -> list[Memory]:
     """Leave out each note with no line that is in it twice, or in text that loads. Parsing is slow."""
     loaded = {memory.ref for memory in memories if memory.loads_at_start or memory.layer is Layer.POLICY}
     loaded_lines = {line for memory in memories if memory.ref in loaded for line in _long_lines(memory)}
@@ -98,7 +97,9 @@ def _first_repeat(check: CheckContext, earlier: Sequence[_Place], copy: _Place) 
     """Return the place that the copy repeats, and for how many passages."""
     for original in earlier:
         length = _shared_length(original, copy)
-        if _is_worth_telling(original, copy, length) and _are_read_twice(check, original.memory, copy.memory):
+        if _is_worth_reporting(original, copy, length) and _are_read_twice(
+            check, original.memory, copy.memory
+        ):
             return original, length
     return None
 
@@ -126,12 +127,12 @@ def _introduces(passage: Passage) -> bool:
     return passage.kind in (Kind.SECTION, Kind.TABLE) or passage.text.rstrip("*_ \r").endswith((":", "："))
 
 
-def _is_worth_telling(original: _Place, copy: _Place, length: int) -> bool:
+def _is_worth_reporting(original: _Place, copy: _Place, length: int) -> bool:
     run = copy.passages[copy.position : copy.position + length]
     prose = [passage for passage in run if passage.kind in PROSE_KINDS and not passage.is_generated]
     sentences = [sentence.text for passage in prose for sentence in passage.sentences]
     words = sum(len(text.split()) for text in sentences if not is_byline(text))
-    if copy.passage.kind in (Kind.ROW, *_CODE):  # it belongs to what stands above it
+    if copy.passage.kind in (Kind.ROW, *CODE_KINDS):  # it belongs to what stands above it
         return False
     if len(sentences) == 1 and sentences[0].startswith("See "):  # each place may need the pointer
         return False
@@ -167,7 +168,7 @@ def _are_for_two_cases(original: _Place, copy: _Place) -> bool:
 def _is_in_procedure(place: _Place) -> bool:
     """Tell whether it is a step, a part of one, or a remark on the command above it."""
     passage = place.passage
-    is_remark = passage.kind is Kind.PARAGRAPH and place.kind_at(-1) in _CODE
+    is_remark = passage.kind is Kind.PARAGRAPH and place.kind_at(-1) in CODE_KINDS
     return is_remark or is_step(passage.text) or is_step(passage.lead_in)
 
 
@@ -204,7 +205,7 @@ def _finding(check: CheckContext, original: _Place, copy: _Place, length: int) -
     advice = "keep it in one place"
     # Without this copy, the code next to it would have lost its explanation.
     is_beside_code = repeated[0].kind is not Kind.SECTION and (
-        copy.kind_at(-1) in _CODE or copy.kind_at(length) in _CODE
+        copy.kind_at(-1) in CODE_KINDS or copy.kind_at(length) in CODE_KINDS
     )
     leaves_a_gap = is_beside_code or _empties_its_list(copy, length)
     if not leaves_a_gap and can_drop_blocks(check, original.memory, kept, copy.memory, repeated):
@@ -224,11 +225,11 @@ def _finding(check: CheckContext, original: _Place, copy: _Place, length: int) -
         is_fixable=bool(repair),
         repair=repair,
         cause=f"said twice in {path}" if path == copy.memory.path else f"copied from {path}",
-        is_default=not _may_be_meant(original, copy) and _is_long_or_an_order(repeated),
+        is_default=not _may_be_meant(original, copy) and _is_long_or_a_rule(repeated),
     )
 
 
-def _is_long_or_an_order(passages: Sequence[Passage]) -> bool:
+def _is_long_or_a_rule(passages: Sequence[Passage]) -> bool:
     """A short description is often repeated on purpose, as a motto or a summary."""
     sentences = [sentence.text for passage in passages for sentence in passage.sentences]
     if sum(len(text.split()) for text in sentences) >= 2 * _FEWEST_WORDS:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
-from memtui.queries.health.check_context import CheckContext, finding_about
+from memtui.queries.health.check_context import CheckContext, finding_about, location_of
 from memtui.queries.health.claims.mentions import is_skill
 from memtui.queries.health.copies import are_in_separate_documents, can_replace, is_repeated_on_purpose
 from memtui.queries.health.health_rule import HealthRule
@@ -15,11 +15,7 @@ from memtui.queries.health.repeated_blocks import repeated_blocks
 from memtui.queries.health.sample_files import is_dump
 from memtui.queries.reach.together import are_read_together
 from memtui.queries.similarity.duplicates import find_duplicates
-from memtui.queries.similarity.located import (
-    LocatedStatement,
-    first_sentence_of,
-    prose_of,
-)
+from memtui.queries.similarity.located import LocatedStatement, first_sentence_of, prose_of
 from memtui.queries.similarity.rules_in_force import rules_in_force
 from memtui.queries.similarity.settings import setting_of
 from memtui.text.display import counted, quoted
@@ -31,10 +27,6 @@ _SHORT_NOTE_SENTENCES = 3
 _SHORT_NOTE_CHARACTERS = 600
 _PLACEHOLDER = Regex(r"\s*#.*\n\s*(?:[-*] )?[*_]?(?:\[.*\]|<.*>|\(.*\)|TBD\b.*|TODO\b.*)[*_]?\s*")
 _SHORT_FIELD = Regex(r"[^:]{1,30}:\S* (?:\S+ +){0,2}\S*\d\S*\s*")
-
-
-def location_of(memory: Memory, line: int = 0) -> str:
-    return f"{memory.path}:{line or memory.line}"
 
 
 def duplicates(check: CheckContext) -> Iterator[Finding]:

@@ -41,12 +41,12 @@ def _large_profiles(check: CheckContext) -> Iterator[Finding]:
                 continue  # _long_facts reports each one
             if usage.is_over or (usage.is_near and usage.name == "index_lines"):
                 groups.setdefault((profile.layout, usage.name, usage.about), []).append((profile, usage))
-    largest = [(*max(group, key=lambda pair: pair[1].amount), len(group)) for group in groups.values()]
+    largest = [max(group, key=lambda pair: pair[1].amount) for group in groups.values()]
+    largest.sort(key=lambda pair: (pair[1].name != "tokens", -pair[1].amount))
     reported = set()
-    for profile, usage, count in sorted(
-        largest, key=lambda each: (each[1].name != "tokens", -each[1].amount)
-    ):
-        finding = _profile_finding(profile, usage, other_profiles=count - 1)
+    for profile, usage in largest:
+        group = groups[profile.layout, usage.name, usage.about]
+        finding = _profile_finding(profile, usage, other_profiles=len(group) - 1)
         if finding.is_default and usage.name in ("tokens", "rule_bytes"):
             # One large file takes every tool that reads it over a ceiling or two. Say that once.
             is_own_ceiling = usage.limit != getattr(DEFAULT_CEILINGS, usage.name)

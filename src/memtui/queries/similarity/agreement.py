@@ -107,7 +107,7 @@ def _difference(first: Clause, second: Clause) -> Difference | None:
         is_denied = has_same_numbers and (_denies(ban, order) or _bans_choice(ban, order))
         return Difference.NEGATION if is_denied else None
     # Any number of things may be forbidden.
-    if first.is_negated or not first.is_setting or not second.is_setting:
+    if first.is_negated or not first.sets_value or not second.sets_value:
         return None
     if first.stems == second.stems:
         return Difference.NUMBER if _sets_another_number(first, second) else None

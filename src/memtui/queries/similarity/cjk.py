@@ -10,7 +10,7 @@ _KANA = Regex(r"[\u3040-\u30ff]")
 _FEWEST_CHARACTERS = 4
 # A question, a report of the past, or an exception
 _NO_CLAIM = Regex(r"(?:[?？たかだ吗呢]|済み?)$|了|以外|除|ただし|例外")
-_SETTING = Regex(
+_SETS_VALUE = Regex(
     r"最[大多小少]|[上下]限|以[内下上]|タイムアウト|ポート|バージョン|インデント|デフォルト|使[用うい]"
     r"|超时|端口|版本|缩进|默认"
 )
@@ -32,7 +32,7 @@ class CjkSentence(NamedTuple):
     terms: list[Term]
     """Empty if it claims nothing."""
     is_negated: bool
-    is_setting: bool
+    sets_value: bool
 
 
 def read_cjk(text: str) -> CjkSentence | None:
@@ -44,9 +44,9 @@ def read_cjk(text: str) -> CjkSentence | None:
         return None
     text = text.rstrip("。！")
     if _NO_CLAIM.search(text):
-        return CjkSentence([], is_negated=False, is_setting=False)
+        return CjkSentence([], is_negated=False, sets_value=False)
     core, is_negated = _japanese_core(text) if _KANA.search(text) else _chinese_core(text)
-    return CjkSentence(_terms_in(core), is_negated, is_setting=bool(_SETTING.search(text)))
+    return CjkSentence(_terms_in(core), is_negated, sets_value=bool(_SETS_VALUE.search(text)))
 
 
 def _japanese_core(text: str) -> tuple[str, bool]:

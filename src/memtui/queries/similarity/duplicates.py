@@ -21,6 +21,7 @@ from memtui.queries.similarity.located import prose_of
 from memtui.queries.similarity.statements import is_negated
 from memtui.text.display import folded
 from memtui.text.regex import Regex
+from memtui.text.same_words import ONLY_WORDS
 from memtui.text.terms import numbers_of, stems_of
 
 _SKETCH_SIZE = 16
@@ -45,7 +46,6 @@ _TITLE_OR_BYLINE = Regex(
     r"\A\s*#.*|^(?:[-*] )?\*\*(?:by|author|date|status|supersede[sd]|proposed|requested by|sources)\b.*",
     re.MULTILINE,
 )
-_PUNCTUATION_TO_SPACE = bytes(byte if chr(byte).isalnum() or byte > 127 else ord(" ") for byte in range(256))
 _CJK_CHARACTER = Regex("[\u2e80-\u9fff]")
 
 
@@ -58,7 +58,7 @@ def _word_hashes(body: str) -> "array[int]":
         prose = text
     if not prose.isascii():
         prose = _CJK_CHARACTER.sub(r" \g<0> ", prose)
-    words = prose.encode(errors="replace").translate(_PUNCTUATION_TO_SPACE).split()
+    words = prose.encode(errors="replace").translate(ONLY_WORDS).split()
     return array("I", list(map(crc32, words[:_MAX_WORDS])))
 
 

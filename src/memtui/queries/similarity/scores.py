@@ -46,17 +46,13 @@ def most_alike(body: str, others: Sequence[str], least: int = 80) -> tuple[int, 
     return (position, int(score)) if score >= least else None
 
 
-def _shared_percent(shared: float, total_of_both: float) -> int:
-    return round(100 * 2 * shared / total_of_both) if total_of_both else 0
-
-
 def overlap(first: str, second: str) -> int:
     """Return the percentage of keywords that two short texts share. One shared word counts as none."""
     first_words, second_words = _keywords(first), _keywords(second)
     shared = len(first_words & second_words)
     if shared < 2:
         return 0
-    return _shared_percent(shared, len(first_words) + len(second_words))
+    return round(100 * 2 * shared / (len(first_words) + len(second_words)))
 
 
 @lru_cache(maxsize=4096)

@@ -57,7 +57,7 @@ _NO_CLAIM = Regex(
     r"|\d (?:\w+ )?tests? pass|^keep (?:it |them )?max \d"
     r"|\?\W*$|(?:\b(?:not|no|never)|n't)(?: an?| the| in)?$|\([^)]*$"
 )
-_SETTING = Regex(
+_SETS_VALUE = Regex(
     r"\b(?:ports?|versions?|limits?|max|maximum|min|minimum|timeouts?|times out|defaults?|allows?|requires?|"
     r"expires?|retr(?:y|ies|ied)|ttl|threshold|pinned|targets?|uses?|listens?|runs? on|every|"
     r"(?:kept|cached|retained|valid|lives?) for|size|length|width|interval|quota|budget|"
@@ -105,7 +105,7 @@ class Clause:
     """The stems of all its terms but the numbers."""
     is_negated: bool
     is_rule: bool
-    is_setting: bool
+    sets_value: bool
     """It gives something that was chosen, as a limit or a tool is, and not counted or measured."""
 
     @property
@@ -190,7 +190,7 @@ def _clauses_of_cjk(sentence: CjkSentence) -> tuple[Clause, ...]:
         stems=_stems_in(terms),
         is_negated=sentence.is_negated,
         is_rule=True,
-        is_setting=sentence.is_setting,
+        sets_value=sentence.sets_value,
     )
     return (clause,)
 
@@ -218,7 +218,7 @@ def _clauses_in(text: str) -> Iterator[Clause]:
 
 def _is_label(clause: Clause, part: str, sentence: str) -> bool:
     """Tell whether the words before a dash only name a thing, as in "Long lines - wrap them"."""
-    if not _DASH.match(sentence, len(part)) or clause.is_rule or clause.is_negated or clause.is_setting:
+    if not _DASH.match(sentence, len(part)) or clause.is_rule or clause.is_negated or clause.sets_value:
         return False
     return not _STATES.search(part)
 
@@ -247,10 +247,10 @@ def _clause_of(text: str) -> Clause | None:
         starts_with_verb = " " in label and is_plain_command(label)
     is_rule = starts_with_verb or bool(permissions or _SHORT_BAN.match(plain))
     is_rule = is_rule or instructs(plain, is_policy=False)
-    is_setting = is_rule or bool(_SETTING.search(label))
+    sets_value = is_rule or bool(_SETS_VALUE.search(label))
     is_one_way_of_several = permissions or " or " in plain
     if is_one_way_of_several or _MEASUREMENT.search(plain) or (starts_with_verb and _ADDS.match(plain)):
-        is_setting = False
+        sets_value = False
     with_roles = tuple(_with_roles(terms, Role.ACTION if starts_with_verb else Role.SUBJECT))
     if not with_roles:
         return None
@@ -262,7 +262,7 @@ def _clause_of(text: str) -> Clause | None:
         stems=_stems_in(with_roles),
         is_negated=negations % 2 == 1,
         is_rule=is_rule,
-        is_setting=is_setting,
+        sets_value=sets_value,
     )
 
 

@@ -28,6 +28,7 @@ class Kind(StrEnum):
 
 
 PROSE_KINDS = (Kind.PARAGRAPH, Kind.ITEM, Kind.ROW)
+CODE_KINDS = (Kind.FENCE, Kind.CODE)
 WORDLESS_KINDS = (Kind.DIVIDER, Kind.LONE_MARKER, Kind.TAG)
 
 

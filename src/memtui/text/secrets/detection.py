@@ -7,7 +7,7 @@ from itertools import islice
 from memtui.text.content import split_end
 from memtui.text.regex import Regex
 from memtui.text.secrets.forms import KEYWORD, Slot, slots_in
-from memtui.text.secrets.redaction import REDACTED as REDACTED, Redaction, Span, replaced
+from memtui.text.secrets.redaction import Redaction, Span, replaced
 from memtui.text.secrets.values import is_ordinary, looks_like_key
 
 MASK = "•••secret•••"

@@ -50,8 +50,8 @@ class Runner:
     call: Regex
     definitions: Definitions
     names_today: Regex
-    """It finds each defined name, or several that share a line. It had better find too many than too few."""
-    open_end: Regex | None = None
+    """It finds each defined name, or several that share a line. To find too many is the safer error."""
+    may_define_more: Regex | None = None
     """It matches a file that may define names which it does not spell out."""
     generators: tuple[str, ...] = ()
     """The files from which some tool writes more such definitions."""
@@ -79,7 +79,7 @@ _RUNNERS = [
             pattern=r"(\w[\w-]*)[\w -]*:(?!:?=)",
         ),
         names_today=_BEFORE_COLON,
-        open_end=Regex(r"^(?:-?include\b|[^\s#=:]*\$[^=\n]*:(?!=))", re.MULTILINE),
+        may_define_more=Regex(r"^(?:-?include\b|[^\s#=:]*\$[^=\n]*:(?!=))", re.MULTILINE),
         generators=("CMakeLists.txt", "Makefile.am", "Makefile.in", "Makefile.PL", "configure"),
     ),
     Runner(
@@ -92,7 +92,7 @@ _RUNNERS = [
             pattern=r"@?(\w[\w-]*)[^:\n]*:(?!=)",
         ),
         names_today=_BEFORE_COLON,
-        open_end=Regex(r"^(?:import|mod|set fallback)\b", re.MULTILINE),
+        may_define_more=Regex(r"^(?:import|mod|set fallback)\b", re.MULTILINE),
     ),
 ]
 
@@ -118,8 +118,8 @@ class _DefinedNames:
         """Whether the files are there, and spell out every name."""
         if any(name in self._tree.present.by_name for name in (".gitmodules", *self._runner.generators)):
             return False
-        open_end = self._runner.open_end
-        if open_end and any(map(open_end.search, self.texts)):
+        may_define_more = self._runner.may_define_more
+        if may_define_more and any(map(may_define_more.search, self.texts)):
             return False
         return bool(self.texts) and all(self.texts)
 

@@ -15,7 +15,6 @@ from memtui.queries.health.claims.mentions import (
     mentions_in,
 )
 from memtui.queries.health.claims.stale import findings_from
-from memtui.queries.health.file_tree import FileTree
 from memtui.queries.health.health_rule import HealthRule
 from memtui.text.regex import Regex
 
@@ -36,9 +35,10 @@ _TEST_FILE = Regex(r"(?:^|[/._])(?:tests?|spec)[/._]")
 
 def stale_identifiers(check: CheckContext) -> Iterator[Finding]:
     memories = memories_to_check(check)
-    if not memories or not check.codebase:
+    if not memories or not check.file_tree:
         return
-    removed = check.codebase.removed_names(_CODE)
+    tree = check.file_tree
+    removed = tree.codebase.removed_names(_CODE)
     mentions: list[Mention] = []
     for memory in memories:
         found = mentions_in(memory, _IDENTIFIER, lambda match: match[0] in removed)
@@ -46,7 +46,7 @@ def stale_identifiers(check: CheckContext) -> Iterator[Finding]:
     if not mentions:
         return
     in_code: set[str] = set()
-    for text in FileTree(check.codebase).texts_of(_CODE.globs):
+    for text in tree.texts_of(_CODE.globs):
         in_code.update(re.findall(r"\w+", text))
     claims = []
     for mention in mentions:

@@ -11,7 +11,7 @@ from memtui.model.layer import Layer
 from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext
-from memtui.text.blocks.tree import Kind
+from memtui.text.blocks.tree import CODE_KINDS, Kind
 from memtui.text.dates import STARTS_WITH_DATE, find_date
 from memtui.text.display import quoted
 from memtui.text.parts import sentence_spans
@@ -112,7 +112,7 @@ class Mention:
 
     @property
     def is_in_code_block(self) -> bool:
-        return self.passage.kind in (Kind.FENCE, Kind.CODE)
+        return self.passage.kind in CODE_KINDS
 
     @property
     def is_in_code(self) -> bool:
@@ -130,7 +130,7 @@ class Mention:
         return text[:start], text[end:]
 
     @property
-    def is_told_gone(self) -> bool:
+    def is_said_to_be_gone(self) -> bool:
         """Whether the text near it, or the text that introduces it, speaks of a removal or a move."""
         passage = self.passage
         before, after = self.sentence_around()
@@ -207,7 +207,7 @@ class Mention:
                 return False
         if _EXAMPLE.search(_NAMES.sub(" ", passage.lead_in)) or _EXAMPLE.search(before):
             return False
-        return not self.is_in_diary and not self.is_told_gone
+        return not self.is_in_diary and not self.is_said_to_be_gone
 
 
 @frozen(kw_only=True)

@@ -13,7 +13,7 @@ from memtui.queries.health.file_tree import Fate, FileTree, name_of
 from memtui.queries.health.renames import can_follow_rename
 from memtui.text.regex import Regex
 
-_LARGEST_TENDED_LOG = 60_000
+_LARGEST_LOG_WORTH_CORRECTING = 60_000
 """In characters."""
 _GIVES_A_RULE = Regex(r"\b(?:must|should)\b", re.IGNORECASE)
 
@@ -61,7 +61,7 @@ def _is_in_overgrown_log(check: CheckContext, gone: GonePath) -> bool:
     memory = gone.mention.memory
     if not memory.is_entry or memory.layer is Layer.POLICY:
         return False
-    is_overgrown = len(check.context.content(memory.path) or "") > _LARGEST_TENDED_LOG
+    is_overgrown = len(check.context.content(memory.path) or "") > _LARGEST_LOG_WORTH_CORRECTING
     return is_overgrown and not _GIVES_A_RULE.search(" ".join(gone.mention.sentence_around()))
 
 

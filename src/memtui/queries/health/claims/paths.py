@@ -162,7 +162,7 @@ def _gone_paths_in(tree: FileTree, memory: Memory, find_place: _FindPlace) -> It
     if "cd " not in memory.text and not any(map(is_gone, PATH.finditer(" ".join(words)))):
         return
     mentions = list(filter(_is_path, mentions_in(memory, PATH, is_gone)))
-    told = _told_gone(memory, mentions)
+    reported = _paths_said_to_be_gone(memory, mentions)
     # `broken-link` reports the links to Markdown files.
     links = [link for link in links_in(memory.body) if link.target.endswith(".md")]
     linked = {name.strip("`").removeprefix("./") for link in links for name in (link.target, link.label)}
@@ -170,8 +170,8 @@ def _gone_paths_in(tree: FileTree, memory: Memory, find_place: _FindPlace) -> It
     for mention in first_current(mentions, lambda mention: written_path(mention.match)):
         written = written_path(mention.match)
         place = find_place(written, bases)
-        is_told = told.intersection([written.rstrip("/"), *folders_above(written)])
-        if not place or place.path in seen or written in linked or is_told:
+        is_reported = reported.intersection([written.rstrip("/"), *folders_above(written)])
+        if not place or place.path in seen or written in linked or is_reported:
             continue
         # After "cd", or in a drawing of a tree, it may be written from another folder.
         has_other_base = "cd " in mention.passage.text or is_on_inner_branch(mention)
@@ -186,7 +186,7 @@ def is_on_inner_branch(mention: Mention) -> bool:
     return mention.is_in_code_block and bool(_INNER_BRANCH.fullmatch(before))
 
 
-def _told_gone(memory: Memory, mentions: Iterable[Mention]) -> set[str]:
+def _paths_said_to_be_gone(memory: Memory, mentions: Iterable[Mention]) -> set[str]:
     """Return the paths whose removal a note reports. Its other mentions of them are a part of that story."""
     if memory.layer is not Layer.WORKSTREAM:
         return set()
