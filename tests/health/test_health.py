@@ -358,3 +358,9 @@ def test_planted_duplicates_are_found(real, tmp_path):
     planted = {frozenset(line.split()) for line in store.read("twins.tsv").splitlines()}
     pairs = {frozenset((finding["path"], finding["other"])) for finding in findings_for(store, "duplicate")}
     assert len(planted & pairs) >= 0.95 * len(planted)
+
+
+def test_a_reference_link_to_nothing_is_found_in_an_index_with_no_other_broken_link(empty):
+    empty.write(INDEX, "- [Kiln](kiln.md)\n- [Glaze][glaze]\n\n[glaze]: glaze.md\n")
+    topic(empty, "kiln", STORY)
+    assert places(empty, "broken-link") == [f"{INDEX}:4"]

@@ -100,7 +100,7 @@ class CheckContext:
 
     def may_have_broken_links(self, index: Memory) -> bool:
         """Return False if a quick look shows that every link is to a memory file next to the index."""
-        if "[[" in index.text:
+        if "[[" in index.text or "]: " in index.text:
             return True
         folder = index.path[: index.path.rfind("/") + 1]
         targets = re.findall(r"\]\(([^)\n]*)", index.text)
