@@ -245,3 +245,15 @@ def test_a_pointer_or_a_lead_in_may_stand_twice(empty):
     assert (
         found(empty, "duplicate", {".claude/rules/a.md": see, ".claude/rules/b.md": f"{see}\n{lists}"}) == []
     )
+
+
+def test_a_paragraph_that_two_notes_share_does_not_conflict_with_its_copy(empty):
+    paragraph = "Never glaze the foot of a pot. Always glaze the foot of a pot.\n"
+    files = {"CLAUDE.md": f"{paragraph}\nSweep up.\n", ".claude/rules/a.md": f"Be kind.\n\n{paragraph}"}
+    assert found(empty, "conflict", files) == []
+
+
+def test_a_conflict_below_a_list_of_pointers_has_its_own_line(empty):
+    pointers = "".join(f"- [Note {number}](note-{number}.md)\n" for number in range(5))
+    [finding] = found(empty, "conflict", {"CLAUDE.md": f"{NEVER}{pointers}{ALWAYS}"})
+    assert finding["line"] == 7

@@ -194,7 +194,7 @@ def _is_picked(term: Term, role: Role) -> bool:
     return role is Role.CHOICE or (role is Role.ACTION and term.word not in VERBS)
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def match_keys(statement: Statement) -> Sequence[frozenset[str]]:
     """Return the keys to file a statement under. Two that contradict each other share one."""
     keys = []

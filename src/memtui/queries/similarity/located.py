@@ -3,9 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import product
+from threading import Lock
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -26,6 +28,7 @@ from memtui.text.rules import is_byline
 # A sentence takes about 2 KB once it is indexed, and no agent reads this much of one memory.
 _MAX_CHARACTERS_READ = 2**20
 MAX_SENTENCE_LENGTH = 400
+_STATEMENTS_CACHED = 8000
 _MAX_MATCHES = 20
 _MOST_VALUES_OF_A_SETTING = 3
 _FEWEST_STEMS_TO_STAND_ALONE = 3
@@ -70,7 +73,7 @@ def statements_in(memory: Memory) -> Iterator[LocatedStatement]:
         yield LocatedStatement(memory, first_line + offset, statement, passage, setting)
 
 
-@lru_cache(maxsize=2**15)
+@cached(LRUCache(_STATEMENTS_CACHED, getsizeof=lambda statements: 1 + len(statements)), lock=Lock())
 def _statements_of(body: str) -> list[tuple[int, Statement, Passage, Setting]]:
     readable = text_with_statements(body)
     sentences = list(prose_of(readable))
@@ -143,7 +146,8 @@ def clash(first: LocatedStatement, second: LocatedStatement) -> Difference | Non
         return difference
     if _leans_on_passage(first) or _leans_on_passage(second):
         return None
-    is_one_list = first.memory is second.memory and first.setting is second.setting
+    first_place, second_place = ((each.passage.headings, each.passage.lead_in) for each in (first, second))
+    is_one_list = first.memory is second.memory and first_place == second_place
     has_remark = " — " in first.statement.text or " — " in second.statement.text
     if is_one_list and has_remark and difference is not Difference.NUMBER:  # it offers several ways
         return None
@@ -182,7 +186,7 @@ def _binds_every_case(rule: LocatedStatement, note: LocatedStatement) -> bool:
 
 
 def _are_about_one_case(first: LocatedStatement, second: LocatedStatement) -> bool:
-    if first.passage is second.passage or has_exception(f"{first.passage.text} {second.passage.text}"):
+    if first.passage == second.passage or has_exception(f"{first.passage.text} {second.passage.text}"):
         return False
     said = first.statement.stems | second.statement.stems
     first_setting, second_setting = settings_apart(first.passage, second.passage)

@@ -34,7 +34,7 @@ class Setting(NamedTuple):
     is_in_force: bool
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**12)
 def setting_of(headings: tuple[str, ...], lead_in: str) -> Setting:
     texts = [text for text in (*headings, lead_in) if text]
     titles = [plain_words(text) for text in texts]

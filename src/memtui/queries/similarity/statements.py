@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import field, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -116,10 +116,10 @@ class Clause:
         return self.stems & {term.stem for term, role in self.terms if role in roles}
 
 
-@frozen(slots=True, kw_only=True, eq=False)
+@frozen(slots=True, kw_only=True)
 class Statement:
     text: str
-    clauses: tuple[Clause, ...]
+    clauses: tuple[Clause, ...] = field(hash=False)
     """Empty if it claims nothing that another sentence could contradict."""
     is_absolute: bool
     """It says "never", "always" or "must"."""
@@ -133,7 +133,7 @@ def first_line_of_body(memory: Memory) -> int:
     return memory.line + memory.text.count("\n") - memory.body.count("\n")
 
 
-@lru_cache(maxsize=2**16)
+@lru_cache(maxsize=2**13)
 def parse_statement(sentence: str, is_forbidden: bool = False) -> Statement:
     """Read a sentence. `is_forbidden` says that it stands in a list of things not to do."""
     text = _LABEL.sub("", sentence.replace("**", "").replace("’", "'")).rstrip(".! ")
