@@ -18,9 +18,9 @@ _COMMENT_OR_CODE = Regex(
 )
 _INLINE_LINK = Regex(
     # "[label]", which may wrap, and may hold one more pair of brackets
-    r"\[(?P<label>(?:\\.|[^\[\]\\\n]|\n(?![ \t]*(?:\r?\n|[-*+] ))|\[[^\[\]\n]{0,100}\]){0,300})\]"
+    r"\[(?P<label>(?:[^\[\]\\\n]|\\.|\n(?![ \t]*(?:\r?\n|[-*+] ))|\[[^\[\]\n]{0,100}\]){0,300}+)\]"
     # then "(<a file.md>)" or "(file.md)"
-    r"\(\s?(?:<(?P<bracketed>[^<>\n]{1,300})>|(?P<target>(?:[^()\s]|\([^()\s]{0,50}\)){1,300}))"
+    r"\(\s?(?:<(?P<bracketed>[^<>\n]{1,300})>|(?P<target>(?:[^()\s]|\([^()\s]{0,50}\)){1,300}+))"
     # perhaps with a title: '(file.md "Title")'
     r"(?: [^)\n]{0,100})?\)"
     # or else a wiki link: "[[name]]" or "[[name|label]]"

@@ -94,7 +94,7 @@ class Outline:
         line = self.lines[index]
         if not line.strip():
             return True
-        return index not in self.fenced and _HORIZONTAL_RULE.match(line) is not None
+        return _HORIZONTAL_RULE.match(line) is not None and index not in self.fenced
 
     def field_at(self, index: int) -> tuple[str, str] | None:
         """Return the lower-cased label and the value of a line such as `**By:** Ada`."""

@@ -144,14 +144,16 @@ def _may_be_contradicted(part: str, note: Memory) -> bool:
     stems = [stem for stem in subject_stems(part) if stem in lower_part]
 
     def has_subject(text: str) -> bool:
-        lower = text.lower()
-        return text != part and all(map(lower.__contains__, stems))
+        return all(map(text.lower().__contains__, stems))
 
     sentences = list(_parts_of(note.description))
     if has_subject(note.body):
         sentences += rough_sentences(note.body)
-    statements = map(parse_statement, filter(has_subject, sentences))
-    return any(_contradicts(statement, parse_statement(part), note) for statement in statements)
+    others = [text for text in sentences if text.rstrip(".") != part.rstrip(".") and has_subject(text)]
+    if not others:
+        return False
+    claim = parse_statement(part)
+    return bool(claim.clauses) and any(_contradicts(parse_statement(text), claim, note) for text in others)
 
 
 def _contradicts(statement: Statement, claim: Statement, note: Memory) -> bool:

@@ -11,7 +11,6 @@ from datetime import date
 from functools import lru_cache
 from heapq import heapify, heappop, nlargest
 from itertools import chain, combinations
-from math import ceil
 from zlib import crc32
 
 from memtui.model.layer import Layer, Status
@@ -111,14 +110,21 @@ def _duplicate_pairs(bodies: Sequence[str]) -> Iterator[tuple[int, int, int]]:
         sketch = _sketch(body)
         buckets = [positions_by_hash[key] for key in sketch]
         shared = Counter(chain(*[bucket for bucket in buckets if len(bucket) < _MAX_TEXTS_PER_HASH]))
-        needed = ceil(_MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE))
-        candidates = sorted([other for other, count in shared.items() if count >= needed])
-        for other in sorted(nlargest(3, candidates, key=shared.__getitem__)):
+        needed = _MIN_SHARED_SKETCH * min(len(sketch), _SKETCH_SIZE)
+        for other in _best_candidates(shared, needed):
             score = _duplicate_score(bodies[other], body)
             if score:
                 yield other, position, score
         for bucket in buckets:
             bucket.append(position)
+
+
+def _best_candidates(shared_hashes: Counter[int], needed: float) -> list[int]:
+    """Return the positions of the few texts that share the most hashes, if they share enough."""
+    if max(shared_hashes.values(), default=0) < needed:
+        return []
+    candidates = sorted(other for other, count in shared_hashes.items() if count >= needed)
+    return sorted(nlargest(3, candidates, key=shared_hashes.__getitem__))
 
 
 def find_duplicates(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, int]]:

@@ -186,7 +186,11 @@ def _binds_every_case(rule: LocatedStatement, note: LocatedStatement) -> bool:
 
 
 def _are_about_one_case(first: LocatedStatement, second: LocatedStatement) -> bool:
-    if first.passage == second.passage or has_exception(f"{first.passage.text} {second.passage.text}"):
+    if (
+        first.passage == second.passage
+        or has_exception(first.passage.text)
+        or has_exception(second.passage.text)
+    ):
         return False
     said = first.statement.stems | second.statement.stems
     first_setting, second_setting = settings_apart(first.passage, second.passage)
