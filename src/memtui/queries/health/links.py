@@ -32,8 +32,8 @@ _IMAGE_OR_PLACEHOLDER = Regex(
 _LINE_OR_SITE_ENDING = Regex(r"(?::\d+(?:[-:]\d+)?|\.html|/)$")
 # A file's name with no link, as a list item of its own or after "see" or an arrow
 _BARE_POINTER = Regex(r"(?:^\s*[-*+] |\b[Ss]ee:? |→ |-> )`?([a-z][\w-]*\.md)`?(?:\s*$|[.,;:)]\s| [-—–(])")
-# The part of that which is quick to look for
-_BARE_NAME = Regex(r"[ `][a-z][\w-]*+\.md")
+# The name in that, written backwards. A pattern with a fixed start is much quicker to look for.
+_REVERSED_BARE_NAME = Regex(r"dm\.[\w-]++[ `]")
 _IMPORT = Regex(r"^@(\S+\.md)\s*$", re.MULTILINE)
 _FEW_LINKS = 5
 
@@ -91,8 +91,10 @@ def _broken_links_in_index(check: CheckContext, index: Memory) -> Iterator[Findi
 
 def _bare_names_of_nothing(check: CheckContext, index: Memory) -> Iterator[Finding]:
     """Yield the pointers such as "See kiln.md" whose file is nowhere in the store or the repository."""
+    if not _has_bare_name(index.text):
+        return
     for number, line in loaded_lines(index.text):
-        pointer = _BARE_NAME.search(line) and _BARE_POINTER.search(line)
+        pointer = _has_bare_name(line) and _BARE_POINTER.search(line)
         if not pointer or number - 1 in outline_of_file(index.text).fenced:
             continue
         name = pointer[1]
@@ -101,6 +103,10 @@ def _bare_names_of_nothing(check: CheckContext, index: Memory) -> Iterator[Findi
             continue
         message = f"{name} is not there; correct or remove the name"
         yield Finding(BROKEN_LINK, index.path, number, message, other=name, cause=f"links to {name}")
+
+
+def _has_bare_name(text: str) -> bool:
+    return _REVERSED_BARE_NAME.search(text[::-1]) is not None
 
 
 def _is_known_to_git(check: CheckContext, file_name: str) -> bool:
