@@ -83,23 +83,6 @@ def span_of(lines: Sequence[str], place: Place) -> Span:
     )
 
 
-class LineNumbers:
-    """The lines on which each key stands. A file can have a million, so only a repeated key gets a list."""
-
-    def __init__(self) -> None:
-        self._first: dict[str, int] = {}
-        self._later: dict[str, list[int]] = {}
-
-    def add(self, key: str, number: int) -> None:
-        if self._first.setdefault(key, number) != number:
-            self._later.setdefault(key, []).append(number)
-
-    def of(self, key: str) -> Iterator[int]:
-        if key in self._first:
-            yield self._first[key]
-            yield from self._later.get(key, ())
-
-
 class Haystack:
     """Lines in which spans are looked for."""
 
@@ -107,15 +90,16 @@ class Haystack:
         self._lines = lines
 
     @cached_property
-    def _shapes(self) -> list[str]:
-        return [shape_of(line) for line in self._lines]
+    def _checksums(self) -> str:
+        """Those of the lines' shapes, each on a line. For a huge file, a dict would be too large."""
+        return "".join(checksum_of(shape_of(line)) + "\n" for line in self._lines)
 
-    @cached_property
-    def _positions(self) -> LineNumbers:
-        positions = LineNumbers()
-        for position, shape in enumerate(self._shapes):
-            positions.add(checksum_of(shape), position)
-        return positions
+    def _positions_of(self, checksum: str) -> Iterator[int]:
+        wanted = checksum + "\n"
+        found_at = self._checksums.find(wanted)
+        while found_at >= 0:
+            yield found_at // len(wanted)
+            found_at = self._checksums.find(wanted, found_at + 1)
 
     @cached_property
     def by_checksum(self) -> dict[str, str]:
@@ -123,28 +107,30 @@ class Haystack:
         texts = (split_end(line)[0] for line in self._lines)
         return {checksum_of(text): text for text in texts}
 
-    def find(self, span: Span) -> list[str] | None:
-        """Return the span's lines, without their ends, or None if they are not here."""
-        candidates = self._positions.of(span.anchor_checksum)
+    def find(self, span: Span, end: str) -> list[str] | None:
+        """Return the span's lines, each with that end, or None if they are not here."""
+        candidates = self._positions_of(span.anchor_checksum)
         for position in islice(candidates, 1 + _MOST_LINES_HASHED // span.count):
             start = position - span.anchor
             if start < 0:
                 continue
-            shapes = self._shapes[start : start + span.count]
-            if _digest_of(shapes) == span.digest:
-                return _with_parts(shapes, span.parts)
+            own_lines = self._lines[start : start + span.count]
+            shapes = [shape_of(line) for line in own_lines]
+            if _digest_of(shapes) != span.digest:
+                continue
+            if sum(shape.count(_GAP) for shape in shapes) != len(span.parts):
+                return None
+            lines = (text + end for text in _with_parts(shapes, span.parts))
+            # Equal lines are shared, so that a huge text is in memory only once.
+            return [own if own == line else line for own, line in zip(own_lines, lines, strict=True)]
         return None
 
 
-def _with_parts(shapes: Sequence[str], parts: Sequence[str]) -> list[str] | None:
-    if sum(shape.count(_GAP) for shape in shapes) != len(parts):
-        return None
+def _with_parts(shapes: Sequence[str], parts: Sequence[str]) -> Iterator[str]:
     waiting = iter(parts)
-    lines = []
     for shape in shapes:
         first, *others = shape.split(_GAP)
-        lines.append(first + "".join(next(waiting) + piece for piece in others))
-    return lines
+        yield first + "".join(next(waiting) + piece for piece in others)
 
 
 @frozen

@@ -21,7 +21,7 @@ def filled(diff: FileDiff, search: Search, file: Haystack) -> FileDiff:
     """
     if not diff.short:
         return diff
-    found = {span: _find(span, search) for hunk in diff.short for span in hunk.spans}
+    found = {span: _find(span, search, diff.line_end) for hunk in diff.short for span in hunk.spans}
     hunks = []
     for hunk in diff.short:
         removed = _lines(hunk.removed, found, diff.line_end, "to")
@@ -44,9 +44,9 @@ def filled(diff: FileDiff, search: Search, file: Haystack) -> FileDiff:
     return replace(diff, hunks=tuple(hunks), missing_in=missing.place.path if was_removed else diff.path)
 
 
-def _find(span: Span, search: Search) -> list[str] | None:
+def _find(span: Span, search: Search, end: str) -> list[str] | None:
     for haystack in search(span):
-        lines = haystack.find(span)
+        lines = haystack.find(span, end)
         if lines:
             return lines
     return None
@@ -60,7 +60,7 @@ def _lines(
         if isinstance(item, str):
             lines.append(item)
         else:
-            lines += [line + end for line in found[item] or [_describe(item, direction)]]
+            lines += found[item] or [_describe(item, direction) + end]
             if not item.has_last_end:
                 lines[-1] = lines[-1].removesuffix(end)
     return tuple(lines)

@@ -1,15 +1,15 @@
 """Take out of a diff the lines that are kept elsewhere, and put spans in their place."""
 
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from memtui.text.content import split_end
 from memtui.text.diff import FileDiff, with_short_hunks
-from memtui.text.spans import LineNumbers, Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
+from memtui.text.spans import Neighbour, Place, ShortHunk, Span, checksum_of, shape_of, span_of
 from memtui.text.twins import has_text, heading_level
 
 # A line that is in more places than this says little about where a run comes from.
@@ -17,11 +17,13 @@ _MOST_CANDIDATES = 16
 # A shorter text takes less room than the span that would name it.
 _SHORTEST_LINE = 60
 _SHORTEST_RUN = 20
+_NO_SHAPE = -1
+"""Python gives no object this hash."""
 
 
 class _Source(NamedTuple):
     place: Place
-    shapes: list[str]
+    shapes: Sequence[int]
     first_number: int
     """The lines of all the sources are numbered right through."""
 
@@ -31,24 +33,30 @@ class Sources:
 
     def __init__(self, texts: Iterable[tuple[Place, Sequence[str]]]) -> None:
         self._sources: list[_Source] = []
-        self._numbers = LineNumbers()
+        # A file can have a million lines, so a shape is kept as its hash, and only a repeat gets a list.
+        self._first_numbers: dict[int, int] = {}
+        self._later_numbers: dict[int, list[int]] = {}
         line_count = 0
         for place, lines in texts:
-            source = _Source(place, [shape_of(line) for line in lines], line_count)
+            source = _Source(place, array("q", map(_shape_hash, lines)), line_count)
             self._sources.append(source)
-            for number, shape in enumerate(source.shapes, line_count):
-                if has_text(shape):
-                    self._numbers.add(shape, number)
+            for number, (line, shape) in enumerate(zip(lines, source.shapes, strict=True), line_count):
+                if has_text(line) and self._first_numbers.setdefault(shape, number) != number:
+                    self._later_numbers.setdefault(shape, []).append(number)
             line_count += len(lines)
 
-    def starts_of(self, shape: str) -> Iterator[tuple[_Source, int]]:
+    def starts_of(self, shape: int) -> Iterator[tuple[_Source, int]]:
         """Yield each source that has a line of this shape, with that line's position in it."""
-        numbers = list(islice(self._numbers.of(shape), _MOST_CANDIDATES + 1))
-        if len(numbers) > _MOST_CANDIDATES:
+        later_numbers = self._later_numbers.get(shape, ())
+        if shape not in self._first_numbers or len(later_numbers) >= _MOST_CANDIDATES:
             return
-        for number in numbers:
+        for number in (self._first_numbers[shape], *later_numbers):
             source = self._sources[bisect_right(self._sources, number, key=attrgetter("first_number")) - 1]
             yield source, number - source.first_number
+
+
+def _shape_hash(line: str) -> int:
+    return hash(shape_of(line))
 
 
 class _Run(NamedTuple):
@@ -84,7 +92,9 @@ def _neighbour(line: str) -> Neighbour:
 
 def _with_spans(lines: Sequence[str], end: str, all_sources: Sequence[Sources]) -> tuple[str | Span, ...]:
     # A span's lines all get the file's usual end, so a line with another end is stored.
-    shapes = [shape_of(line) if split_end(line)[1] in (end, "") else None for line in lines]
+    shapes = array(
+        "q", (_shape_hash(line) if split_end(line)[1] in (end, "") else _NO_SHAPE for line in lines)
+    )
     items: list[str | Span] = []
     done = position = 0
     while position < len(lines):
@@ -99,12 +109,12 @@ def _with_spans(lines: Sequence[str], end: str, all_sources: Sequence[Sources]) 
 
 
 def _longest_run(
-    shapes: Sequence[str | None], position: int, first: int, all_sources: Sequence[Sources]
+    shapes: Sequence[int], position: int, first: int, all_sources: Sequence[Sources]
 ) -> _Run | None:
     """Find the longest run around `position` that a source has. It starts no earlier than `first`."""
     best = None
     for sources in all_sources:
-        for source, found_at in sources.starts_of(shapes[position] or ""):
+        for source, found_at in sources.starts_of(shapes[position]):
             shift = found_at - position
             start, end = position, position + 1
             while start > max(first, -shift) and shapes[start - 1] == source.shapes[start - 1 + shift]:
