@@ -15,7 +15,7 @@ _LINES = st.builds(
 
 
 @settings(derandomize=True, max_examples=1500, deadline=None, database=None)
-@given(st.lists(_LINES, max_size=3).map("".join))
+@given(st.lists(_LINES | _VALUES.map("#{}\n".format), max_size=3).map("".join))
 def test_simple_lines_are_read_as_yaml_reads_them(source):
     def outcome(parse):
         lines = {}

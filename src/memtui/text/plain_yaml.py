@@ -18,6 +18,7 @@ _SIMPLE_LINE = Regex(
     r"([A-Za-z_][A-Za-z0-9_-]{0,60}): "
     rf"""(?:"([ !#-\[\]-~]*)"|([A-Za-z0-9][ -"$-9;-~]*)(?<! )|\[({_ITEM}(?:, {_ITEM})*+)\])\n"""
 )
+_OPENING_COMMENTS = Regex(r"(?:#[ -~]*\n)+")
 # "some words", "commit:4be21c0" or "2030-01-31"
 _SAFE_UNQUOTED = Regex(r"[^\W\d][\w ./@+-]*(?::[\w./@+-]+)*(?<! )|\d{4}-\d\d-\d\d")
 _BOOLEANS_AND_NULL = {"true", "false", "yes", "no", "on", "off", "null", "y", "n"}
@@ -34,15 +35,18 @@ def parse(source: str, lines: KeyLines | None = None) -> Value:
     """Parse YAML, and fill `lines` with the line of each key. Simple lines need no YAML library."""
     if not source:
         return ""
-    simple_lines = _SIMPLE_LINE.findall(source)
     values: dict[str, Value] = {}
+    opening = _OPENING_COMMENTS.match(source)
+    comments = opening[0] if opening else ""
+    rest = source.removeprefix(comments)
+    simple_lines = _SIMPLE_LINE.findall(rest)
     for key, quoted, unquoted, items in simple_lines:
         values[key] = items.split(", ") if items else quoted or unquoted
     has_repeated_key = len(values) != len(simple_lines)
-    if not values or has_repeated_key or _SIMPLE_LINE.sub("", source):
+    if not values or has_repeated_key or _SIMPLE_LINE.sub("", rest):
         return parse_in_full(source, lines)
     if lines is not None:
-        lines.update({(key,): number for number, key in enumerate(values, 1)})
+        lines.update({(key,): number for number, key in enumerate(values, comments.count("\n") + 1)})
     return values
 
 

@@ -23,6 +23,8 @@ _TITLE_LIKE = Regex(r"(?!.*\*\*)[^:|]{0,60}[^:|.,;!。]")
 _DIVIDER = Regex(r"(?:-[ \t]*){3,}$|(?:\*[ \t]*){3,}$|(?:_[ \t]*){3,}$")
 # "- " or "12. "
 ITEM_MARKER = Regex(r"(?P<marker>[-*+]|(?P<number>[0-9]{1,9})[.)])(?P<gap>[ \t]+|$)")
+# "- [Title](note.md)" or "- Words"
+_DASH_AND_TEXT = Regex(r"- [\[A-Za-z]")
 # "| --- | :-: |"
 _TABLE_RULE = Regex(r"\|? *:?-+:? *(?:\| *:?-+:? *)*\|?")
 _CELL_DIVIDER = Regex(r"(?<!\\)\|")
@@ -58,10 +60,21 @@ class _Scanner:
         """The column at which the text of the innermost open item starts."""
         index = 0
         while index < len(lines):
-            if lines[index].strip():
+            if self._is_one_line_item(index):
+                self.blocks.append(
+                    Block(Kind.ITEM, index, index + 1, [Block(Kind.PARAGRAPH, index, index + 1)])
+                )
+                index += 1
+            elif lines[index].strip():
                 index = self._read_block(index)
             else:
                 index += 1
+
+    def _is_one_line_item(self, index: int) -> bool:
+        """Tell whether this is a line of text with a dash, above another item. An index has thousands."""
+        if not _DASH_AND_TEXT.match(self._lines[index]) or index + 1 == len(self._lines):
+            return False
+        return self._lines[index + 1].startswith("- ")
 
     def _read_block(self, index: int) -> int:
         """Read the block that starts on this line, in the items that hold it. Return the line after it."""
