@@ -4,7 +4,7 @@ Blocks are matched by the words of their sentences, so a move or a new wrapping 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import field
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -147,18 +147,10 @@ class _Difference:
         self.lowered = self._not_covered(old, self.new_ways)
         self.raised = self._not_covered(new, self.old_ways)
         self.words = {key: words_to_look_for(_without_targets(text)) for key, text in self.lowered.items()}
-        self._word_bits = set(map(word_bits, self.words.values()))
+        self.word_bits = set(map(word_bits, self.words.values()))
         self.copies: dict[Source, frozenset[str]] = {}
         """For a source that does not change, which of the lowered sentences it has too."""
         self.results: dict[frozenset[Source], _Shifts] = {}
-
-    def may_have_copy(self, text: str) -> bool:
-        """Return False if a quick look shows that the text has none of the lowered sentences."""
-        bits = word_bits_of_file(text)
-        for needed in self._word_bits:  # noqa: SIM110 (this runs for every note, and `any` is slower)
-            if bits & needed == needed:
-                return True
-        return False
 
     @staticmethod
     def _not_covered(passages: Mapping[Source, Sequence[Passage]], other_side: _Ways) -> dict[str, str]:
@@ -183,6 +175,7 @@ class _Comparison:
         paths = map(after.snapshot.own_name, changed_paths)
         self._changed_paths = [path for path in paths if not self._has_only_new_links(path)]
         self._differences: dict[tuple[tuple[Source, ...], tuple[Source, ...]], _Difference] = {}
+        self._word_bits: dict[str, int] = {}
 
     def _has_only_new_links(self, path: str) -> bool:
         old, new = self.before.graph.content(path), self.after.graph.content(path)
@@ -225,8 +218,7 @@ class _Comparison:
         """Yield the unchanged sources in which the reader keeps a copy of something that is lowered."""
         if not difference.lowered:
             return
-        content = self.after.graph.content
-        linked = [path for path in routes.linked if difference.may_have_copy(content(path))]
+        linked = self._with_all_words(routes.linked.keys(), difference.word_bits)
         for path in {*routes.at_start_by_path, *routes.scoped, *linked} - skipped:
             for source in self.after.sources_of(routes, path):
                 if source not in difference.copies:
@@ -234,6 +226,13 @@ class _Comparison:
                     difference.copies[source] = self._copies_in(source, difference.words)
                 if difference.copies[source]:
                     yield source
+
+    def _with_all_words(self, paths: Set[str], sentences_bits: Collection[int]) -> set[str]:
+        """Leave out the files in which a quick look finds none of these sentences."""
+        bits = self._word_bits
+        for path in paths - bits.keys():
+            bits[path] = word_bits_of_file(self.after.graph.content(path))
+        return {path for needed in sentences_bits for path in paths if bits[path] & needed == needed}
 
     def _copies_in(self, source: Source, words_by_key: Mapping[str, frozenset[bytes]]) -> frozenset[str]:
         words = words_in_file(source.text)

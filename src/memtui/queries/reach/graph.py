@@ -65,8 +65,9 @@ class LinkGraph:
     or a line says to read it. One that a note merely cites is not the agent's memory.
     """
 
-    def __init__(self, snapshot: Snapshot, earlier: KnownLinks) -> None:
+    def __init__(self, snapshot: Snapshot, earlier: KnownLinks, generated_indexes: Collection[str]) -> None:
         self._snapshot = snapshot
+        self._generated_indexes = generated_indexes
         in_use = (memory for memory in reversed(snapshot.memories) if not memory.is_archived)
         self._first_memories = {memory.path: memory for memory in in_use}
         self.known = earlier.still_true_of(self._first_memories)
@@ -117,6 +118,11 @@ class LinkGraph:
         return any(path not in self._snapshot.by_path and self._exists(path) for path in mention.paths)
 
     def _targets_of(self, path: str, text: str, is_document: bool) -> Sequence[str]:
+        if path in self._generated_indexes and "\n" in text:
+            # Each profile has its own text of such an index, but they share most of their lines.
+            return [
+                target for line in text.split("\n") for target in self._targets_of(path, line, is_document)
+            ]
         is_whole_memory = self.is_memory(path) and text is self.content(path)
         if is_whole_memory and path in self.known.notes:
             return self.known.notes[path].targets

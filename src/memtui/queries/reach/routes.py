@@ -71,7 +71,7 @@ class StoreReach:
 
     @cached_property
     def graph(self) -> LinkGraph:
-        graph = LinkGraph(self.snapshot, earlier=StoreReach._last_links)
+        graph = LinkGraph(self.snapshot, StoreReach._last_links, self._generated)
         StoreReach._last_links = graph.known
         return graph
 
