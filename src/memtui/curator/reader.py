@@ -212,7 +212,7 @@ def _paths_to_watch(snapshot: Snapshot) -> WatchedPaths:
         files.update(layout.single_files)
         if layout.rule_places.skills_folder:
             folders.add(layout.rule_places.skills_folder)
-    if snapshot.context.approvals.is_watching:
+    if snapshot.context.watch.is_watching:
         files.update(snapshot.instructions(), (settings.path for settings in all_tool_settings()))
     prefixes = tuple(folder + "/" for folder in folders)
     files.update(path for path in snapshot.parsed_files if not path.startswith(prefixes))

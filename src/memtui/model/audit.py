@@ -242,7 +242,11 @@ def _after_parents(entries: list[AuditEntry]) -> Iterator[AuditEntry]:
     entries.sort(key=lambda entry: (entry.time, entry.is_shared, entry.id))
     to_come = {entry.hash for entry in entries}
     waiting: dict[str, list[int]] = {}
-    for position in range(len(entries)):
+    for position, entry in enumerate(entries):
+        if not waiting and to_come.isdisjoint(entry.parents):  # as for nearly every entry
+            to_come.discard(entry.hash)
+            yield entry
+            continue
         ready = [position]
         while ready:
             first = heapq.heappop(ready)

@@ -137,17 +137,22 @@ class StoreContext:
         return current if current is not None and text_sha256(current) == sha256 else None
 
     @cached_property
-    def approvals(self) -> Approvals:
-        approvals = Approvals(self.trust, assumed=self.assumed)
+    def watch(self) -> Approvals:
+        """What is approved, without the texts themselves. Finding those may take git."""
+        nothing = Approvals(self.trust, assumed=self.assumed)
         if not self.audit.entries:
-            return approvals
+            return nothing
         settings = tuple(map(self.content, (CONFIG_PATH, *CODEOWNERS)))
-        approvals = self.audit.replay(
+        return self.audit.replay(
             ("approvals", self.assumed, settings),
-            approvals,
+            nothing,
             lambda earlier, entries: earlier.after(entries, self.approved_text),
         )
-        return approvals.with_texts(self.approved_text)
+
+    @cached_property
+    def approvals(self) -> Approvals:
+        """The same with each approved text."""
+        return self.watch.with_texts(self.approved_text)
 
     @cached_property
     def written_authority(self) -> Authority:
@@ -159,7 +164,7 @@ class StoreContext:
     @cached_property
     def authority(self) -> Authority:
         """The owners and signers in force."""
-        return self.approvals.authority.over(self.written_authority)
+        return self.watch.authority.over(self.written_authority)
 
 
 class _ByPath(Mapping[str, Sequence[Memory]]):

@@ -30,7 +30,7 @@ class NarrowWatch:
 
     def with_assumed(self, context: StoreContext) -> StoreContext:
         """Return the context with the texts that count as approved though the log does not have them."""
-        if not context.approvals.is_narrow:
+        if not context.watch.is_narrow:
             return context
         entries = list(takewhile(lambda entry: not is_wide(entry), context.audit.entries))
         approvals = Approvals(context.trust).replay(entries, context.approved_text)

@@ -18,6 +18,7 @@ from memtui.model.proposal import Proposal
 from memtui.model.snapshot import CacheKey, ParsedFile, Snapshot, StoreContext
 from memtui.snapshot.blocks import marked_blocks
 from memtui.snapshot.derived_state import with_derived_state
+from memtui.snapshot.governed import governed
 from memtui.snapshot.instructions import are_only_notes, find_instructions
 from memtui.snapshot.parsing import Progress, parse_all, parse_changed, unreadable
 from memtui.snapshot.profiles import NATIVE, heaviest_first, profiles_of
@@ -194,7 +195,7 @@ def _with_derived_proposals(snapshot: Snapshot) -> tuple[Proposal, ...]:
     """Return the snapshot's proposals, with the suggestions and the unreviewed changes."""
     # Late: what an agent runs has no use for them.
     from memtui.snapshot.suggestions import opened_lessons, suggestions
-    from memtui.snapshot.unreviewed import unreviewed
+    from memtui.snapshot.unreviewed import changes_between, unreviewed
 
     context = snapshot.context
     memories = snapshot.memories + snapshot.marked_blocks
@@ -203,10 +204,13 @@ def _with_derived_proposals(snapshot: Snapshot) -> tuple[Proposal, ...]:
     proposals += suggestions(memories, already_proposed, context)
     proposals += list(opened_lessons(memories, proposals, context))
 
-    if not context.approvals.is_watching:
+    if not context.watch.is_watching:
         return tuple(proposals)
     whole = replace(snapshot, find_proposals=lambda: tuple(proposals))
-    return (*unreviewed(whole, context.approvals), *proposals)
+    current = governed(whole)
+    if not changes_between(context.watch.texts.values(), current):  # so the approved texts are not needed
+        return tuple(proposals)
+    return (*unreviewed(whole, context.approvals, current), *proposals)
 
 
 def read_profiles(context: StoreContext, layout_name: str) -> list[Profile]:

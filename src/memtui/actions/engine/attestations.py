@@ -62,7 +62,7 @@ def stage_attestations(staging: Staging, before: Snapshot, after: Snapshot, acti
         if entry.attestations:
             first = entry.attestations[0]
             entry.attestations[0] = replace(first, marks={**first.marks, WATCH: WIDE})
-    if staging.base.context.approvals.is_watching:
+    if staging.base.context.watch.is_watching:
         attested_hashes = {attestation.text_sha256 for attestation in entry.attestations}
         for memory in new_texts:
             if memory.hash in attested_hashes:
@@ -85,7 +85,7 @@ def _newly_loaded(staging: Staging, before: Snapshot, after: Snapshot, edited: S
     if any(change.path in edited for change in unreviewed_changes(staging.base)):
         return []
     known = {*edited, *before.parsed_files, *before.instructions()}
-    known.update(text.path for text in staging.base.context.approvals.texts.values())
+    known.update(text.path for text in staging.base.context.watch.texts.values())
     return sorted({*after.parsed_files, *after.instructions()} - known)
 
 
@@ -139,11 +139,13 @@ def _check_owners(staging: Staging, places: set[_OwnedPlace]) -> None:
 
 def _attest_regrouping(staging: Staging, paths: Sequence[str]) -> None:
     """Carry an approval over to the entries that a file has today, so that this Change can build on it."""
-    approvals = staging.base.context.approvals
-    for path in paths if approvals.is_watching else ():
+    context = staging.base.context
+    for path in paths if context.watch.is_watching else ():
         current = governed(staging.base, [path])
-        changes = changes_between([text for text in approvals.texts.values() if text.path == path], current)
-        if not changes or not regrouped_files(staging.base, approvals, [path]):
+        changes = changes_between(
+            [text for text in context.approvals.texts.values() if text.path == path], current
+        )
+        if not changes or not regrouped_files(staging.base, context.approvals, [path]):
             continue
         records = {text.key: text for text in as_approved(current)}
         for old, memory in changes:
@@ -158,7 +160,7 @@ def _attest_changes(
     staging: Staging, changes: Changes, new_texts: Sequence[Memory], action: AuditAction
 ) -> None:
     """Attest each text that changes, but never a change that nobody has reviewed."""
-    approvals = staging.base.context.approvals
+    approvals = staging.base.context.watch
     carryover = carry_over(staging, changes, action)
     new_by_key = {text.key: text for text in as_approved(new_texts)}
     for old, memory in changes:
@@ -187,7 +189,7 @@ def _stands_alone(staging: Staging, old: Approved, new: Memory) -> bool:
     """Tell whether `new` is approved even if `old` was not."""
     has_passed_gates = old.layer != new.layer
     # Before the watch starts, only `check --base` can tell whether the old text had been changed.
-    is_watching = staging.base.context.approvals.is_watching
+    is_watching = staging.base.context.watch.is_watching
     return has_passed_gates or (is_watching and new.hash in staging.staged.attested_hashes)
 
 

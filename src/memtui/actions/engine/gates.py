@@ -139,7 +139,7 @@ def _why_read_only(staging: Staging, edits: Sequence[Edit]) -> str:
 
 def _only_restores_policy(staging: Staging, edits: Sequence[Edit]) -> bool:
     """Tell whether every edit puts back an approved text. That is how a broken config is fixed."""
-    approved = staging.base.context.approvals.texts
+    approved = staging.base.context.watch.texts
     keys = [(edit.path, Layer.POLICY.value, edit.diff.after_sha256) for edit in edits]
     return bool(keys) and all(key in approved for key in keys)
 

@@ -49,7 +49,7 @@ class Carryover:
 def carry_over(staging: Staging, changes: Changes, action: AuditAction) -> Carryover:
     """Work out what may be approved of each new text, and tell the person what stays in the queue."""
     carryover = Carryover()
-    if not staging.base.context.approvals.is_watching:
+    if not staging.base.context.watch.is_watching:
         return carryover
     accepted = {(text.path, text.layer, text.text_sha256) for text in staging.entry.attestations}
     touched = {old.key for old, _ in changes if old} | {key_of(old.holder) for old, _ in staging.staged.moves}
@@ -197,7 +197,7 @@ def _waiting_in_archive(staging: Staging, memory: Memory) -> _Waiting | None:
 
 
 def _warn_of_unreviewed(staging: Staging, changes: Changes, carryover: Carryover) -> None:
-    approved = staging.base.context.approvals.texts
+    approved = staging.base.context.watch.texts
     for _, new in changes:
         if not new or key_of(new) in approved:
             continue

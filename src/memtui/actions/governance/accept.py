@@ -46,10 +46,10 @@ class Accept(Intent):
 
     def stage(self, staging: Staging) -> Outcome:
         staging.require_confirmation()
-        if not self.names and not staging.base.context.approvals.is_watching:
+        if not self.names and not staging.base.context.watch.is_watching:
             return self._start_watching(staging)
         changes = [find_change(staging.base, name) for name in self.names] or unreviewed_changes(staging.base)
-        if not self.names and staging.base.context.approvals.is_narrow:
+        if not self.names and staging.base.context.watch.is_narrow:
             _widen_watch(staging)
             if not changes:
                 return Outcome("Watch skills, imports and settings too", self.reason)

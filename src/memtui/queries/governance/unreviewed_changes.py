@@ -17,7 +17,7 @@ def unreviewed_changes(snapshot: Snapshot) -> list[Proposal]:
 
 def _is_unwatched(snapshot: Snapshot) -> bool:
     """Tell whether the store has policies or decisions, and nobody has accepted them yet."""
-    if snapshot.context.approvals.is_watching:
+    if snapshot.context.watch.is_watching:
         return False
     return any(is_governed(memory) for memory in snapshot.memories)
 
@@ -27,13 +27,13 @@ def advice_on_watching(snapshot: Snapshot) -> str:
     context = snapshot.context
     if context.audit.entries and _is_unwatched(snapshot):
         return f"An edit of a rule is not noticed yet. To start, {START_WATCHING}."
-    if context.approvals.is_narrow and context.assumed:
+    if context.watch.is_narrow and context.assumed:
         return f"The audit log has no record of skills, imports or settings yet. To add it, {START_WATCHING}."
     return ""
 
 
 def find_change(snapshot: Snapshot, name: str) -> Proposal:
-    if not snapshot.context.approvals.is_watching:
+    if not snapshot.context.watch.is_watching:
         raise NotFound(f"nothing has been accepted here yet, so {name} is no change; {START_WATCHING}")
     changes = tuple(unreviewed_changes(snapshot))
     only_changes = replace(snapshot, find_proposals=lambda: changes)

@@ -64,7 +64,7 @@ def branch_findings(
             continue
         severity = Severity.ERROR if change.to is Layer.POLICY else Severity.NOTE
         advice = "accept or restore it"
-        if not context.approvals.is_watching:
+        if not context.watch.is_watching:
             advice = f"take it back with git, or {START_WATCHING}"
         findings.append(unreviewed_finding(change, severity, f"since {ref}", advice))
     for finding in _unstaged_approvals(snapshot, fork, new_entries):
@@ -91,7 +91,7 @@ def _removed_enforcers(snapshot: Snapshot, base: Snapshot) -> Iterator[Finding]:
 
 def _paths_put_back(snapshot: Snapshot, owner_entries: Sequence[AuditEntry]) -> set[str]:
     """Return the files in which an owner took back a change that the base has, and that are as approved."""
-    if not snapshot.context.approvals.is_watching:
+    if not snapshot.context.watch.is_watching:
         return set()
     paths: set[str] = set()
     for entry in owner_entries:
