@@ -6,12 +6,15 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
+import pytest
 from textual.screen import Screen
 
 from memtui import ui
 from memtui.queries.health import rules
 from memtui.store.cache import files as cache_files
+from memtui.ui import background
 from memtui.ui.background import Chores
 from memtui.ui.view import View
 from support.driver import Driver
@@ -114,7 +117,7 @@ def test_moving_the_cursor_does_not_lay_out_the_screen(empty, launch, monkeypatc
 
 
 def test_a_chore_waits_for_the_curator_and_for_the_chore_before_it():
-    curator_is_busy, first_may_end = threading.Event(), threading.Event()
+    first_may_end = threading.Event()
     begun = []
 
     def first():
@@ -122,12 +125,11 @@ def test_a_chore_waits_for_the_curator_and_for_the_chore_before_it():
         first_may_end.wait(30)
 
     async def scenario():
-        chores = Chores(curator_is_busy.is_set)
-        curator_is_busy.set()
-        both = asyncio.gather(chores.run(first), chores.run(lambda: begun.append("second")))
-        await asyncio.sleep(0.05)
-        assert begun == []
-        curator_is_busy.clear()
+        chores = Chores()
+        with chores.curator_job():
+            both = asyncio.gather(chores.run(first), chores.run(lambda: begun.append("second")))
+            await asyncio.sleep(0.05)
+            assert begun == []
         while not begun:
             await asyncio.sleep(0.01)
         assert begun == ["first"]
@@ -136,3 +138,24 @@ def test_a_chore_waits_for_the_curator_and_for_the_chore_before_it():
 
     asyncio.run(scenario())
     assert begun == ["first", "second"]
+
+
+@pytest.mark.parametrize("follows_key", [True, False])
+def test_no_chore_gets_in_between_the_jobs_that_a_key_starts(monkeypatch, follows_key):
+    clock = SimpleNamespace(now=100.0)
+    monkeypatch.setattr(background, "QUIET_SECONDS", 1)
+    monkeypatch.setattr(background, "time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    async def scenario():
+        chores = Chores()
+        if follows_key:
+            chores.note_key()
+        with chores.curator_job():
+            clock.now += 5
+        quiet = asyncio.create_task(chores.until_quiet())
+        await asyncio.sleep(0)
+        assert quiet.done() != follows_key
+        clock.now += 1
+        await quiet
+
+    asyncio.run(scenario())

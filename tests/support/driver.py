@@ -59,7 +59,7 @@ def _is_busy(app):
     # The app takes keys while it waits for a model. Use `wait_for` to see the answer.
     idle_groups = (WORKER_GROUP, "flow") if waits_for_person else (WORKER_GROUP,)
     working = [worker for worker in app.workers if not worker.is_finished and worker.group not in idle_groups]
-    return bool(working or (main and main.backend.pending) or not _has_been_seen(app))
+    return bool(working or (main and main.backend.chores.job_count) or not _has_been_seen(app))
 
 
 def _has_been_seen(app):

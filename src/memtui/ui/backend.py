@@ -61,21 +61,16 @@ class Backend:
 
     def __init__(self, curator: Curator) -> None:
         self.curator = curator
-        self.pending = 0
-        """The number of jobs that are running or waiting."""
         self.evidence = Evidence()
         """What has been gathered so far. Just after a change, it is still that of the store before."""
-        self.chores = Chores(lambda: self.pending > 0)
+        self.chores = Chores()
         self._executor = ThreadPoolExecutor(max_workers=1, thread_name_prefix="curator")
         self._stop = Event()
         self._watcher: Thread | None = None
 
     async def run(self, job: Callable[[Curator], Result]) -> Result:
-        self.pending += 1
-        try:
+        with self.chores.curator_job():
             return await asyncio.wrap_future(self._executor.submit(job, self.curator))
-        finally:
-            self.pending -= 1
 
     def run_blocking(self, job: Callable[[Curator], Result]) -> Result:
         """Run a job and block until it ends. Use it only while the app is suspended."""

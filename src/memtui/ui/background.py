@@ -6,30 +6,44 @@ time, and stop between their steps while the person is typing or waiting for the
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from threading import Thread
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
 QUIET_SECONDS = 0.25
-"""How long after a key the chores go on."""
+"""How long after a key, and after the work that it starts, the chores go on."""
 _POLL_SECONDS = 0.02
 
 
 class Chores:
-    def __init__(self, is_curator_busy: Callable[[], bool]) -> None:
-        self._is_curator_busy = is_curator_busy
+    def __init__(self) -> None:
+        self.job_count = 0
+        """The number of the curator's jobs that are running or waiting."""
         self._turn = asyncio.Lock()
         self._quiet_from = 0.0
 
     def note_key(self) -> None:
         self._quiet_from = time.monotonic() + QUIET_SECONDS
 
+    @contextmanager
+    def curator_job(self) -> Iterator[None]:
+        """Hold the chores back. One key may start several jobs in a row, and no chore may get in between."""
+        follows_key = time.monotonic() < self._quiet_from
+        self.job_count += 1
+        try:
+            yield
+        finally:
+            self.job_count -= 1
+            if follows_key:
+                self.note_key()
+
     @property
     def _must_wait(self) -> bool:
-        return self._is_curator_busy() or time.monotonic() < self._quiet_from
+        return self.job_count > 0 or time.monotonic() < self._quiet_from
 
     async def until_quiet(self) -> None:
         while self._must_wait:

@@ -26,6 +26,7 @@ class Gatherer:
         self._runs.request()
 
     async def _gather(self) -> None:
+        await self._backend.chores.until_quiet()
         with self._screen.working("") as work:
             tell = in_words(partial(setattr, work, "label"))
 

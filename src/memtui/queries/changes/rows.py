@@ -165,11 +165,11 @@ class Changes:
                     count += len(other.lost)
         return count
 
-    @property
+    @cached_property
     def lost_rule_count(self) -> int:
         return sum(len(row.lost) for row in self.rows)
 
-    @property
+    @cached_property
     def returned_count(self) -> int:
         return sum(row.happening is Happening.RETURNED for row in self.rows)
 
