@@ -26,7 +26,6 @@ class MemtuiApp(GuardedApp):
     TITLE = "memtui"
     CSS_PATH = "memtui.tcss"
     ENABLE_COMMAND_PALETTE = False  # the action table has its own
-    VERTICAL_BREAKPOINTS = [(0, "short"), (34, "tall")]  # noqa: RUF012
 
     def __init__(self, start: Path | None, is_person_confirmed: bool = False) -> None:
         """Open the store at `start`, or let the person pick one if it is None.
