@@ -1,6 +1,7 @@
 """Read and write a store's files in the user's cache folder."""
 
 import hashlib
+import mmap
 import os
 import sys
 import zlib
@@ -26,8 +27,10 @@ def path_of(root: Path, name: str) -> Path:
 
 def load(root: Path, name: str) -> memoryview | None:
     """Return what was saved, or None if it is not there, is damaged, or was written by other code."""
-    with suppress(OSError):
-        content = memoryview(path_of(root, name).read_bytes())
+    with suppress(OSError), path_of(root, name).open("rb") as file:
+        # Once glibc has freed a block this large, it keeps twice as much free memory for each thread.
+        content = memoryview(mmap.mmap(-1, max(1, os.fstat(file.fileno()).st_size)))
+        file.readinto(content)
         checksum, data = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]
         if checksum == _checksum(data):
             return data
