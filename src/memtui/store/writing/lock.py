@@ -8,7 +8,7 @@ from pathlib import Path
 from memtui.errors import WriteFailed
 from memtui.store import atomic
 from memtui.store.local_files import has_local_folder, stand_in_folder, store_path
-from memtui.store.writing import journal, late_lines, recovery
+from memtui.store.writing import journal, late_lines
 from memtui.store.writing.targets import prepare_local_folder
 
 _TIMEOUT_SECONDS = 15
@@ -20,7 +20,10 @@ def locked(root: Path, is_private: bool = False) -> Iterator[None]:
 
     For a private change, `.memtui/local/` is not made.
     """
-    from filelock import FileLock, Timeout  # late: it is slow to import, and an agent's append needs no lock
+    # Late: they are slow to import, and an agent's append needs no lock.
+    from filelock import FileLock, Timeout
+
+    from memtui.store.writing import recovery
 
     with explain_os_errors(root), ExitStack() as locks:
         for folder in _folders_to_lock(root, is_private):

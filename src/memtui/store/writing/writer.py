@@ -1,4 +1,7 @@
-"""The one write path: check, journal, write, audit. The order of the steps is what makes it safe."""
+"""The one write path: check, journal, write, audit. The order of the steps is what makes it safe.
+
+What only an audited Change needs is imported where it is used, so that an agent's note does not wait for it.
+"""
 
 import os
 import time
@@ -15,14 +18,11 @@ from memtui.model.change import Actor, Change, Edit
 from memtui.model.paths import AUDIT_ATTRIBUTES, LOCAL
 from memtui.model.ports import History
 from memtui.store import atomic
-from memtui.store.audit.compacting import compacted
 from memtui.store.audit.files import ATTRIBUTES, new_entry_name, private_path
-from memtui.store.audit.format import render_entry
 from memtui.store.mounts import path_on_disk
-from memtui.store.writing import journal, late_lines, recovery
+from memtui.store.writing import journal, late_lines
 from memtui.store.writing.journal import FileWrite
 from memtui.store.writing.lock import explain_os_errors
-from memtui.store.writing.purge import purge_local
 from memtui.store.writing.targets import prepare_local_folder, writable_path
 
 
@@ -56,6 +56,10 @@ class Writer:
         sign: Callable[[str], str] | None = None,
     ) -> AuditEntry:
         """Write a person's Change and its audit entry, whole or not at all. The caller holds the lock."""
+        from memtui.store.audit.compacting import compacted
+        from memtui.store.writing import recovery
+        from memtui.store.writing.purge import purge_local
+
         steps = [self._step_for(edit) for edit in change.edits]
         if not all(self._is_as_planned(step) for step in steps):
             raise ConcurrentWrite
@@ -142,6 +146,8 @@ class Writer:
 
     def _write_all(self, steps: Sequence[FileWrite], new_folders: Sequence[str]) -> None:
         """Take all the steps, or none. The journal lets the next start do the same after a crash."""
+        from memtui.store.writing import recovery
+
         journal.begin(self._root, steps, new_folders)
         begun: list[FileWrite] = []
         try:
@@ -264,6 +270,8 @@ def _new_entry(
 
 def _audit_steps(entry: AuditEntry, sign: Callable[[str], str] | None) -> list[FileWrite]:
     """Return the steps that write an audit entry: its private part, if it has one, and then the entry."""
+    from memtui.store.audit.format import render_entry
+
     shared, private = render_entry(entry, sign)
     steps = []
     if private:
