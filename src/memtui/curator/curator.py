@@ -220,10 +220,13 @@ class Curator:
         """Work out what `intent` would do. Nothing is written."""
         return self._load_planning().plan(intent)
 
-    def apply(self, shown: "Plan") -> Applied:
-        """Plan again from the disk, and write if what was reviewed is still what is there."""
+    def apply(self, shown: "Plan", is_fresh: bool = False) -> Applied:
+        """Plan again from the disk, and write if what was reviewed is still what is there.
+
+        A plan `is_fresh` if it was made this instant. A plain addition is then written as it is.
+        """
         before = None if shown.intent.is_unaudited(self.actor_for(shown.intent)) else self.snapshot
-        plan, entry = self._load_planning().apply(shown)
+        plan, entry = self._load_planning().apply(shown, is_fresh)
         if before and entry:
             self.last_look.note_own_change(before, plan, entry)
         if entry and entry.is_shared and self.snapshot.context.config.commit and self._git.is_repository:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from memtui.actions.engine.plan import Intent, Plan, make_plan
+from memtui.actions.engine.plan import Basis, Intent, Plan, make_plan
 from memtui.curator.caller import Caller
 from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
@@ -42,7 +42,7 @@ class Planning:
             return make_plan(intent, self._reader.read_partial(intent.items_to_read), actor)
         return make_plan(intent, self._reader.current(), actor)
 
-    def apply(self, shown: Plan) -> tuple[Plan, AuditEntry | None]:
+    def apply(self, shown: Plan, is_fresh: bool) -> tuple[Plan, AuditEntry | None]:
         """Write a plan that was shown. Return it as it was written, with its audit entry if it has one."""
         shown.require_clear()
         actor = self._caller.actor_for(shown.intent.open_to_agents)
@@ -51,10 +51,11 @@ class Planning:
         for _ in range(_ATTEMPTS):
             try:
                 if shown.intent.is_unaudited(actor):
-                    return self._apply_unaudited(shown), None
+                    return self._apply_unaudited(shown, is_fresh), None
                 return self._apply_audited(shown)
             except ConcurrentWrite:
                 self._reader.forget_files()
+                is_fresh = False
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
 
     def _plan_again(self, shown: Plan) -> Plan:
@@ -68,7 +69,7 @@ class Planning:
         plan.require_clear()
         return plan
 
-    def _apply_unaudited(self, shown: Plan) -> Plan:
+    def _apply_unaudited(self, shown: Plan, is_fresh: bool) -> Plan:
         """Write what is its own record, such as an agent's note. A plain addition needs no lock."""
         if shown.intent.needs_lock:
             with locked(self._root):
@@ -79,7 +80,7 @@ class Planning:
                 else:
                     self.writer.amend(plan.change)
         else:
-            plan = self._plan_again(shown)
+            plan = shown if is_fresh else self._plan_again(shown)
             self.writer.append(plan.change)
         self._reader.is_stale = True
         return plan
@@ -90,8 +91,7 @@ class Planning:
         with locked(self._root, shown.change.is_private):
             if state_branch and not (self._root / STATE).exists():
                 self._git.check_out_state(state_branch, actor)
-            self._read_before(shown.change)
-            plan = self._plan_again(shown)
+            plan = self._current_plan(shown)
             if plan.is_empty and state_branch:
                 return plan, None  # checking out the branch was all there was to do
             log = self._reader.current().context.audit
@@ -101,13 +101,26 @@ class Planning:
         # The entry as it was read back has its hash and its signature too.
         return plan, self._reader.current().context.audit.by_id.get(entry.id, entry)
 
-    def _read_before(self, change: Change) -> None:
-        """Read the disk again. While a watcher reports the rest, only this change's files are checked."""
-        paths = {*_paths_behind(change), *private_logs(self._root)}
-        if self._reader.is_watched and not change.worktree and self._reader.knows(paths):
-            self._reader.read(changed=())
-        else:
+    def _current_plan(self, shown: Plan) -> Plan:
+        """Look at the disk again. While a watcher reports the rest, only this change's files are checked."""
+        paths = {*_paths_behind(shown.change), *private_logs(self._root)}
+        if not self._reader.is_watched or shown.change.worktree or not self._reader.knows(paths):
             self._reader.read()
+        elif shown.intent.keeps_plan and self._still_holds(shown.basis):
+            return shown
+        else:
+            self._reader.read(changed=())
+        return self._plan_again(shown)
+
+    def _still_holds(self, basis: Basis) -> bool:
+        """Tell whether a new plan would be made from the same store, on the same day, for the same person."""
+        snapshot = self._reader.current()
+        if basis.snapshot is not snapshot or basis.actor != self._caller.actor:
+            return False
+        if snapshot.context.today != self._clock().date() or not self._reader.files.finds_the_same_paths():
+            return False
+        unshared = {path: answer for path, answer in basis.unshared_answers.items() if answer}
+        return self._git.unshared(list(basis.unshared_answers)) == unshared
 
     def _read_after(self, change: Change, entry: AuditEntry) -> None:
         if change.purges or change.worktree:  # these change more files than their edits name

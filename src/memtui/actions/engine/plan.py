@@ -20,7 +20,7 @@ from memtui.errors import Blocked, Refused, Stale
 from memtui.frozen import frozen
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
-from memtui.model.ports import Unreadable
+from memtui.model.ports import Unreadable, Unshared
 from memtui.model.snapshot import Snapshot
 from memtui.text.frontmatter import UnsafeEdit
 from memtui.text.secrets.redaction import Redaction
@@ -71,6 +71,8 @@ class Intent(ABC):
     """Even for a person, it needs no audit entry, no lock and no reading of the whole store."""
     needs_lock: ClassVar[bool] = False
     """It rewrites a file that others may be rewriting, so even an agent needs the lock for it."""
+    keeps_plan: ClassVar[bool] = False
+    """It writes no time of day, so it need not be planned again while its plan's `Basis` still holds."""
 
     def is_unaudited(self, actor: Actor) -> bool:
         return actor.is_agent or self.skips_audit
@@ -86,8 +88,19 @@ class Intent(ABC):
 
 
 @frozen
+class Basis:
+    """What a plan was made from."""
+
+    snapshot: Snapshot
+    actor: Actor
+    unshared_answers: Mapping[str, Unshared | None]
+    """For each file that git was asked about, why it is private, if it is."""
+
+
+@frozen
 class Plan:
     intent: Intent
+    basis: Basis = field(compare=False, repr=False)
     change: Change
     checks: tuple[Check, ...]
     effects: tuple["Effect", ...] | None
@@ -192,6 +205,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     real_paths = {edit.path: snapshot.context.machine.real_path(edit.path) for edit in edits}
     return Plan(
         intent=intent,
+        basis=Basis(snapshot, actor, staging.context.unshared_answers or {}),
         change=change,
         checks=tuple(staged.checks),
         effects=effects,
