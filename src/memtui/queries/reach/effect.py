@@ -6,7 +6,7 @@ Blocks are matched by the words of their sentences, so a move or a new wrapping 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import field
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from memtui.frozen import frozen
@@ -52,9 +52,7 @@ class Shift:
     path: str
     passage: Passage
     memory: Memory | None
-    sentence: str
-    """The first of its sentences that is affected, or the first rule among those."""
-    is_rule: bool
+    affected: tuple[Sentence, ...]
     before: Reach
     after: Reach
     scope: str = ""
@@ -66,6 +64,20 @@ class Shift:
     @property
     def line(self) -> int:
         return self.passage.start + 1
+
+    @property
+    def sentence(self) -> str:
+        """The first rule among the affected sentences, or else the first of them."""
+        return (self._first_rule or self.affected[0]).text
+
+    @property
+    def is_rule(self) -> bool:
+        return self._first_rule is not None
+
+    @cached_property
+    def _first_rule(self) -> Sentence | None:
+        """It waits to be asked, since one new link can bring thousands of blocks within reach."""
+        return None if self.is_derived else _first_rule(self.affected, self.passage, self.memory)
 
 
 @frozen
@@ -254,6 +266,8 @@ class _Comparison:
         old_ways = {key: difference.old_ways.get(key, ()) for key in raised}
 
         lowered = list(_shifts_in(self.before.snapshot, difference.old, new_ways, is_lowered=True))
+        for shift in lowered:
+            _ = shift.is_rule  # every preview asks, and must not do so between two keys
         return _Shifts(
             lost=[shift for shift in lowered if shift.after is Reach.NONE],
             deferred=[shift for shift in lowered if shift.after is not Reach.NONE],
@@ -325,25 +339,31 @@ def _shifts_of_passage(
 ) -> Iterator[Shift]:
     """Yield one Shift, or two if some sentences are lost and others only deferred."""
     memory = memory_on(snapshot, source.path, passage.start + 1)
-    rules = () if source.is_derived else rule_sentences(passage, memory)
-    groups: dict[bool, list[tuple[Sentence, _Way]]] = {}
+    groups: dict[bool, dict[Sentence, _Way]] = {}
     for sentence, way in affected:
         is_lost = is_lowered and way[0] is Reach.NONE
-        groups.setdefault(is_lost, []).append((sentence, way))
-    for group in groups.values():
-        sentence, (other_reach, other_scope) = next((pair for pair in group if pair[0] in rules), group[0])
+        groups.setdefault(is_lost, {})[sentence] = way
+    for ways in groups.values():
+        sentences = tuple(ways)
+        do_ways_differ = len(set(ways.values())) > 1
+        rule = _first_rule(sentences, passage, memory) if do_ways_differ and not source.is_derived else None
+        other_reach, other_scope = ways[rule or sentences[0]]
         yield Shift(
             source.path,
             passage,
             memory=memory,
-            sentence=sentence.text,
-            is_rule=sentence in rules,
+            affected=sentences,
             before=source.reach if is_lowered else other_reach,
             after=other_reach if is_lowered else source.reach,
             scope=other_scope if is_lowered else source.scope,
             is_derived=source.is_derived,
             list_of=source.list_of,
         )
+
+
+def _first_rule(sentences: Sequence[Sentence], passage: Passage, memory: Memory | None) -> Sentence | None:
+    rules = rule_sentences(passage, memory)
+    return next((sentence for sentence in sentences if sentence in rules), None)
 
 
 def _best(ways: Collection[_Way]) -> _Way:

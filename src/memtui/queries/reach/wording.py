@@ -241,7 +241,7 @@ def _by_new_reach(shifts: Sequence[Shift], noun: str = "") -> Iterator[str]:
 
 
 def _describe_gains(effect: Effect) -> str:
-    rules = [shift for shift in effect.gained if shift.is_rule and shift.after is not Reach.LINKED]
+    rules = [shift for shift in effect.gained if shift.after is not Reach.LINKED and shift.is_rule]
     rules = [shift for shift in rules if not has_pointer(shift.sentence)]
     reworded, _ = split_reworded(effect)
     if len(rules) <= sum(shift.is_rule for shift in reworded):
