@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
+from functools import cache, partial
 from threading import Event, Thread
 from typing import TYPE_CHECKING, TypeVar
 
@@ -37,23 +38,30 @@ class Loaded:
     actor: Actor
     branch: str
     rows: list[InboxRow]
+    find_queue: Callable[[], list["QueueItem"]]
 
-    @cached_property
+    @property
     def queue(self) -> list["QueueItem"]:
-        from memtui.actions.queue.checklist import build_queue  # late: the first screen has no queue
+        return self.find_queue()
 
-        return build_queue(self.snapshot, self.actor)
+
+def _build_queue(
+    snapshot: Snapshot, actor: Actor, pause: Callable[[], None] = lambda: None
+) -> list["QueueItem"]:
+    from memtui.actions.queue.checklist import build_queue  # late: the first screen has no queue
+
+    return build_queue(snapshot, actor, pause)
 
 
 def _load_quickly(curator: Curator, snapshot: Snapshot, asks_git: bool) -> Loaded:
     rows = mark_needs_answer(snapshot, read_inbox(snapshot, asks_git), curator.actor)
-    return Loaded(snapshot, curator.actor, curator.branch(), rows)
+    find_queue = cache(partial(_build_queue, snapshot, curator.actor))
+    return Loaded(snapshot, curator.actor, curator.branch(), rows, find_queue)
 
 
-def _load(curator: Curator, snapshot: Snapshot) -> Loaded:
-    loaded = _load_quickly(curator, snapshot, asks_git=True)
-    _ = loaded.queue  # build it here, and not on the thread that takes keys
-    return loaded
+def _load(curator: Curator, snapshot: Snapshot, pause: Callable[[], None] = lambda: None) -> Loaded:
+    queue = _build_queue(snapshot, curator.actor, pause)  # here, and not on the thread that takes keys
+    return replace(_load_quickly(curator, snapshot, asks_git=True), find_queue=lambda: queue)
 
 
 class Backend:
@@ -93,8 +101,11 @@ class Backend:
         def job(curator: Curator) -> Loaded | None:
             if changed is not None and curator.knows(changed):
                 return None
-            snapshot = curator.refresh(None, changed) if refresh else curator.snapshot
-            return _load(curator, snapshot)
+            before = curator.snapshot
+            after = curator.refresh(None, changed) if refresh else before
+            if refresh and after.parsed_files == before.parsed_files:  # the screen is not out of date
+                return _load(curator, after, self.chores.give_way_to_keys)
+            return _load(curator, after)
 
         return await self.run(job)
 
@@ -104,7 +115,7 @@ class Backend:
         def job(curator: Curator) -> Loaded | None:
             before = curator.snapshot
             after = curator.learn_sessions(sessions)
-            return None if after is before else _load(curator, after)
+            return None if after is before else _load(curator, after, self.chores.give_way_to_keys)
 
         return await self.run(job)
 

@@ -54,6 +54,11 @@ class Chores:
         while self._must_wait:
             time.sleep(_POLL_SECONDS)
 
+    def give_way_to_keys(self) -> None:
+        """The same for a job of the curator's that nobody has asked for. It goes on if another job waits."""
+        while self.job_count == 1 and time.monotonic() < self._quiet_from:
+            time.sleep(_POLL_SECONDS)
+
     async def run(self, job: Callable[[], Result]) -> Result:
         """Run a job that only reads, after the chores that came before it."""
         async with self._turn:

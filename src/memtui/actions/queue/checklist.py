@@ -1,6 +1,6 @@
 """The queue: every proposal with its checklist, riskiest first."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -47,11 +47,17 @@ class QueueItem:
         return any(check.verdict is Verdict.BLOCKED for check in self.checks)
 
 
-def build_queue(snapshot: Snapshot, actor: Actor) -> list[QueueItem]:
-    """List the proposals, each with the checks that its approval would meet. An agent may ask too."""
+def build_queue(
+    snapshot: Snapshot, actor: Actor, pause: Callable[[], None] = lambda: None
+) -> list[QueueItem]:
+    """List the proposals, each with the checks that its approval would meet. An agent may ask too.
+
+    `pause` is called before each, and may block to let other work go first.
+    """
     reviewer = replace(actor, is_agent=False)
     items = []
     for proposal in snapshot.proposals:
+        pause()
         approval = Approve((proposal.id,), is_shown=True)
         checks = quick_checks(approval, snapshot, reviewer)
         replaces = tuple(superseded_by(snapshot, proposal))
