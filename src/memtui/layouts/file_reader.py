@@ -77,3 +77,8 @@ def is_readme(name: str) -> bool:
 def is_hidden_or_backup(name: str) -> bool:
     """Tell whether a file of this name is hidden, or was left by an editor or a merge."""
     return name.startswith(".") or name.endswith(("~", ".swp", ".orig"))
+
+
+def is_generated_file(readers: Iterable[FileReader], path: str) -> bool:
+    """Tell whether any of these readers has memtui write this file from other files."""
+    return any(reader.is_generated(path) for reader in readers)

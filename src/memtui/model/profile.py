@@ -111,6 +111,10 @@ class Profile:
         return sum(file.tokens for file in self.files)
 
     @property
+    def is_over_limit(self) -> bool:
+        return self.tokens > self.limit
+
+    @property
     def fixed_tokens(self) -> int:
         """The part of `tokens` that is in the vendor's own files, which a person cannot slim."""
         return sum(file.tokens for file in self.files if file.is_vendors)

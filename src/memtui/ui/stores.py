@@ -25,7 +25,7 @@ def _draw(store: KnownStore) -> tuple[Text, Text]:
     if profile:
         tokens = f" ≈{format_token_count(profile.tokens)} / {format_token_count(profile.limit)}"
         summary.append(gauge(profile, 12))
-        summary.append(tokens.rjust(15), "error" if profile.tokens > profile.limit else "")
+        summary.append(tokens.rjust(15), "error" if profile.is_over_limit else "")
     return line(store.name), summary
 
 

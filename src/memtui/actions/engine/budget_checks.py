@@ -92,7 +92,7 @@ def _goal_gate(after: Snapshot, goals: Sequence[TokenGoal]) -> Check:
     """Report on the profile that is furthest over its limit, or nearest to it."""
     results = [(goal, _after_change(after, goal.profile)) for goal in goals]
     goal, profile = max(results, key=lambda result: result[1].tokens - result[1].limit)
-    missed = [other for _, other in results if other.tokens > other.limit]
+    missed = [other for _, other in results if other.is_over_limit]
     if not missed:
         return met("limit", f"{profile.label} comes to {profile.tokens:,} of {profile.limit:,} tokens")
     message = f"{profile.label} would still be at {profile.tokens:,} tokens, over {profile.limit:,}"

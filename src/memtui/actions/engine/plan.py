@@ -18,6 +18,7 @@ from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
 from memtui.errors import Blocked, Refused, Stale
 from memtui.frozen import frozen
+from memtui.layouts.file_reader import is_generated_file
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
 from memtui.model.ports import Unreadable, Unshared
@@ -292,7 +293,7 @@ def _update_indexes(staging: Staging) -> tuple[Snapshot, Snapshot]:
     written = [
         path for path in staging.workspace.touched if staging.workspace.read(path) is not texts.get(path)
     ]
-    if not all(any(layout.is_generated(path) for layout in staging.layouts) for path in written):
+    if not all(is_generated_file(staging.layouts, path) for path in written):
         return staging.before_and_after()
     return before, after
 

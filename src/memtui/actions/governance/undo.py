@@ -11,6 +11,7 @@ from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.errors import Conflict, Refused
 from memtui.frozen import frozen
+from memtui.layouts.file_reader import is_generated_file
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REDACT, REDO, UNDO
 from memtui.model.change import Subject
@@ -136,7 +137,7 @@ def _diffs_to_invert(staging: Staging, target: AuditEntry, original: AuditEntry)
     for original_diff in _whole_diffs(log, original):
         whole = original_diff.inverted() if target.is_undo else original_diff
         written = diffs.get(whole.path)
-        if written and (_is_generated(staging, whole.path) or _have_same_effect(written, whole)):
+        if written and (is_generated_file(staging.layouts, whole.path) or _have_same_effect(written, whole)):
             continue
         if written and written.verb == "changed" and whole.verb != "changed":
             continue  # the change created this file, which others have added to since
@@ -167,15 +168,11 @@ def _net_lines(diff: FileDiff) -> Counter[str]:
     return lines
 
 
-def _is_generated(staging: Staging, path: str) -> bool:
-    return any(layout.is_generated(path) for layout in staging.layouts)
-
-
 def _invert_files(staging: Staging, target: AuditEntry) -> None:
     for diff in reversed(target.files):
         current = staging.workspace.read(diff.path)
         current_hash = text_sha256(current.content) if current else None
-        is_generated = _is_generated(staging, diff.path)
+        is_generated = is_generated_file(staging.layouts, diff.path)
         if is_generated and current_hash != diff.after_sha256:
             staging.regenerate(Regenerate.AFFECTED)
         inverse = diff.inverted()

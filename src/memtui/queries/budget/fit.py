@@ -137,7 +137,7 @@ class FitPlan:
         return self._pointer_costs[refs]
 
     def is_met(self, moves: Moves) -> bool:
-        return all(profile.tokens <= profile.limit for profile in self.projected(moves))
+        return not any(profile.is_over_limit for profile in self.projected(moves))
 
     def propose(
         self, kept: Collection[Memory] = (), way: Way | None = None, with_policy: bool = False
@@ -160,7 +160,7 @@ class FitPlan:
 
     def _next_moves(self, moves: Moves, possible: Moves) -> dict[str, Way]:
         """Return the next steps that would meet the limits, if their pointers cost nothing."""
-        over = [profile for profile in self.projected(moves) if profile.tokens > profile.limit]
+        over = [profile for profile in self.projected(moves) if profile.is_over_limit]
         excess = [profile.tokens - profile.limit for profile in over]
         needed = {}
         for ref, way in possible.items():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from memtui.layouts.file_reader import is_generated_file
 from memtui.layouts.registry import layouts_of
 from memtui.model.approvals import kind_of
 from memtui.model.earlier import Earlier
@@ -79,7 +80,7 @@ def _is_regenerated(snapshot: Snapshot, row: ChangeRow) -> bool:
     index = row.memory
     if not index or index.layer is not Layer.INDEX:
         return False
-    if not any(layout.is_generated(index.path) for layout in layouts_of(snapshot)):
+    if not is_generated_file(layouts_of(snapshot), index.path):
         return False
     entries = snapshot.context.audit.entries_with_text(index.hash)
     diffs = (diff for entry in entries for diff in entry.files)

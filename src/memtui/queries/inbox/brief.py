@@ -74,7 +74,7 @@ class Brief:
 
     @property
     def over_budget(self) -> list[Profile]:
-        return [profile for profile in self.snapshot.profiles if profile.tokens > profile.limit]
+        return [profile for profile in self.snapshot.profiles if profile.is_over_limit]
 
     @property
     def headline(self) -> str:

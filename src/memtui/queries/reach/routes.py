@@ -8,6 +8,7 @@ from typing import ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
 from memtui.frozen import frozen
+from memtui.layouts.file_reader import is_generated_file
 from memtui.layouts.protocol import Layout
 from memtui.layouts.registry import layout_named, layouts_of
 from memtui.model.layer import Layer
@@ -123,7 +124,7 @@ class StoreReach:
         """The indexes that memtui makes from the memories."""
         files = (file for profile in self.snapshot.profiles for file in profile.files)
         indexes = {file.path for file in files if file.layer is Layer.INDEX}
-        return {path for path in indexes if any(layout.is_generated(path) for layout in self._layouts)}
+        return {path for path in indexes if is_generated_file(self._layouts, path)}
 
     def _routes_of(self, layout: Layout, profiles: Sequence[Profile]) -> Iterator[tuple[str, Routes]]:
         """Yield the routes of one tool's profiles. What most of them share is followed only once."""

@@ -22,7 +22,7 @@ def finding_todos(snapshot: Snapshot, findings: Sequence[Finding]) -> Iterator[T
     rows_by_rule: dict[str, list[FindingRow]] = {}
     for row in ranked_rows(snapshot, findings):
         rows_by_rule.setdefault(row.worst.rule, []).append(row)
-    is_over_budget = any(profile.tokens > profile.limit for profile in snapshot.profiles)
+    is_over_budget = any(profile.is_over_limit for profile in snapshot.profiles)
     for rule, rows in rows_by_rule.items():
         if rule in _TOLD_ELSEWHERE or (rule == "over-budget" and is_over_budget):
             continue

@@ -33,7 +33,7 @@ class Fitting:
 
 
 def saving_todos(snapshot: Snapshot) -> Iterator[Todo]:
-    over = [profile for profile in snapshot.profiles if profile.tokens > profile.limit]
+    over = [profile for profile in snapshot.profiles if profile.is_over_limit]
     if over:
         yield _over_budget(snapshot, over)
     elif snapshot.profiles and snapshot.profiles[0].tokens > _LEAST_TOKENS:
@@ -51,7 +51,7 @@ def opening_fit(snapshot: Snapshot, profile_name: str, limit: int, folder: str) 
         return default
     profile = plan.profiles[0]
     most_tokens = default.tokens_after - 1
-    if profile.tokens <= profile.limit:
+    if not profile.is_over_limit:
         most_tokens = min(most_tokens, _after_large_saving(profile))
     elif plan.is_met(default.moves):
         return default

@@ -31,7 +31,7 @@ def gauge(profile: Profile, width: int, full: int = 0) -> Text:
             cells += [(shade, layer.value)] * count
     cells = cells[:bar_width]
     cells += [("·", "faint")] * (bar_width - len(cells))
-    limit_style = "error" if profile.tokens > profile.limit else "muted"
+    limit_style = "error" if profile.is_over_limit else "muted"
     cells.insert(round(profile.limit * cells_per_token), ("┃", limit_style))
     return Text.assemble(*cells)
 
@@ -91,5 +91,5 @@ def _index_usage(profile: Profile, budgets: Budgets) -> Text:
 def profile_row(profile: Profile, is_metered: bool) -> tuple[Text, Text]:
     """Draw a profile's row. `is_metered` says that it is the one in the budget meter."""
     glyph = "◆ " if is_metered else "◇ "
-    tag = Text("over", "error") if profile.tokens > profile.limit else Text()
+    tag = Text("over", "error") if profile.is_over_limit else Text()
     return Text.assemble((glyph, "index"), line(profile.name)), tag

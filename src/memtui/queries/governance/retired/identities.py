@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from memtui.layouts.file_reader import is_generated_file
 from memtui.layouts.registry import layouts_of
 from memtui.model.change import Mark
 from memtui.model.layer import Layer
@@ -96,7 +97,7 @@ def index_lines(
     gone = {each.path: each for each in reversed(retirements) if each.path not in snapshot.parsed_files}
     indexes = [memory for memory in memories if memory.layer is Layer.INDEX] if gone else []
     for index in indexes:
-        if any(layout.is_generated(index.path) for layout in layouts_of(snapshot)):
+        if is_generated_file(layouts_of(snapshot), index.path):
             continue
         if not any(resolve_link(link.target, index.path) in gone for link in links_in(index.text)):
             continue

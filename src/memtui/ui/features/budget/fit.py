@@ -130,7 +130,7 @@ class FitView(SubView[Branch]):
     def detail_page(self, item: Branch) -> Iterator[RenderableType]:
         assert self.plan
         profile = self.profile
-        if item.file and profile and profile.tokens > profile.limit:
+        if item.file and profile and profile.is_over_limit:
             loaded = next(old for old in self.plan.profiles if old.name == profile.name)
             reasons = obstacles(self.snapshot, loaded, offer="policy text that can be ticked")
             yield marked("✗", "blocked", f"{profile.label} is over {profile.limit:,}. {reasons}")

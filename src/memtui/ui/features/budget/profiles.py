@@ -39,7 +39,7 @@ def _tokens_cell(profile: Profile) -> Text:
     tokens = format_token_count(profile.tokens)
     if profile.cut:
         return Text(f"{tokens}✂", "error")
-    if profile.tokens > profile.limit:
+    if profile.is_over_limit:
         return Text(f"{tokens}!", "error")
     return Text(f"{tokens} ", "muted")
 
@@ -90,7 +90,7 @@ class BudgetView(Listing[Profile]):
     def build_rows(self) -> Sequence[Profile | Group]:
         profiles = self.snapshot.profiles
         title = counted(len(profiles), "profile")
-        over_count = sum(profile.tokens > profile.limit for profile in profiles)
+        over_count = sum(profile.is_over_limit for profile in profiles)
         if over_count:
             title += f" · {over_count} over"
         self.rows.set_title(title)
