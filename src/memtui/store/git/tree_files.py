@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from memtui.model.listing import paths_below
+from memtui.model.machine import is_outside
 from memtui.model.project_files import Listing, ProjectFiles
 from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
 from memtui.text.content import Text
@@ -98,19 +99,24 @@ class TreeFiles:
         return real in self._hashes or bool(self._below(real))
 
     def real(self, path: str) -> str:
-        real = path
-        for _ in range(_MOST_LINKS if self._links else 0):
-            names = accumulate(real.split("/"), posixpath.join)
+        real = self._follow_links(path)
+        return path if real.startswith(("/", "../")) else real
+
+    def is_link_to_outside(self, path: str) -> bool:
+        return not is_outside(path) and self._follow_links(path).startswith(("/", "../"))
+
+    def _follow_links(self, path: str) -> str:
+        if not self._links:
+            return path
+        for _ in range(_MOST_LINKS):
+            names = accumulate(path.split("/"), posixpath.join)
             link = next((name for name in names if name in self._links), None)
             target = self._text(link) if link else None
             if not link or not target:
                 break
             folder = posixpath.join(posixpath.dirname(link), target.content)
-            real = posixpath.normpath(folder + real.removeprefix(link))
-        return path if real.startswith(("/", "../")) else real
-
-    def is_link_to_outside(self, path: str) -> bool:
-        return path in self._links and self.real(path).startswith(("../", "/"))
+            path = posixpath.normpath(folder + path.removeprefix(link))
+        return path
 
     def other_names(self, path: str) -> int:
         return 0
