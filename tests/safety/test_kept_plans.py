@@ -1,5 +1,6 @@
 """A plan is written without being made again only while nothing that it was made from has changed."""
 
+import json
 from datetime import datetime, timedelta
 from threading import Event
 
@@ -10,7 +11,7 @@ from memtui.actions.queue.approve import Approve
 from memtui.curator.curator import Curator
 from memtui.errors import Blocked, Stale
 from support.calls import counting_calls
-from support.store import NOW
+from support.store import NOW, Store
 
 NOTE = "memory/scratch/kiln.md"
 
@@ -67,9 +68,43 @@ def test_a_file_that_git_has_begun_to_ignore_stays_out_of_the_shared_log(review)
     assert all(diff.private for diff in entry.files if diff.path.startswith("memory/"))
 
 
+def test_a_personal_file_that_git_has_stopped_tracking_stays_out_of_the_shared_log(empty):
+    empty.write("CLAUDE.local.md", "# Mine\n\n## Kiln\n\nLet it cool.\n\n## Glaze\n\nStir it.\n")
+    empty.commit_all()
+    empty.do("propose", "CLAUDE.local.md:3", "--text", "## Kiln\n\nLet it cool overnight.", agent="kim")
+    review = Review(empty)
+    empty.git("rm", "--cached", "CLAUDE.local.md")
+    [diff] = [diff for diff in review.apply().entry.files if diff.path == "CLAUDE.local.md"]
+    assert diff.private
+
+
+def test_a_git_note_that_was_removed_since_stops_it(native):
+    native.commit_all()
+    note = native.do("add", "Kiln", "--body", "Why: pots crack.", "--commit", "HEAD", agent="kim")
+    native.do("propose", note["id"], "--to", "decision", agent="kim")
+    review = Review(native)
+    native.git("notes", "--ref=memtui", "remove")
+    with pytest.raises(Stale):
+        review.apply()
+
+
+def test_a_folder_that_the_person_has_refused_since_is_not_written(native, tmp_path):
+    notes = Store(tmp_path / "notes")
+    notes.write("MEMORY.md", "- [Kiln](kiln.md)\n")
+    notes.write("kiln.md", "# Kiln\n\nLet it cool.\n")
+    native.write(".claude/settings.json", json.dumps({"autoMemoryDirectory": str(notes.root)}))
+    native.do("allow")
+    native.do("propose", "kiln", "--text", "# Kiln\n\nOpen it at once.", agent="kim")
+    review = Review(native)
+    Curator(native.root).allow_folder(notes.root, is_allowed=False)
+    with pytest.raises(Stale):
+        review.apply()
+    assert "Let it cool" in notes.read("kiln.md")
+
+
 def test_after_midnight_it_is_planned_for_the_new_day(review):
     review.now += timedelta(days=1)
-    assert review.apply().plan.basis.snapshot.context.today == review.now.date()
+    assert review.apply().plan.inputs.snapshot.context.today == review.now.date()
 
 
 def test_an_agents_note_is_planned_once(native):

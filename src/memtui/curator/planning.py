@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from memtui.actions.engine.plan import Basis, Intent, Plan, make_plan
+from memtui.actions.engine.plan import Intent, Plan, PlanInputs, make_plan
 from memtui.curator.caller import Caller
 from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
@@ -102,25 +102,25 @@ class Planning:
         return plan, self._reader.current().context.audit.by_id.get(entry.id, entry)
 
     def _current_plan(self, shown: Plan) -> Plan:
-        """Look at the disk again. While a watcher reports the rest, only this change's files are checked."""
+        """Return the plan for the store as it is now.
+
+        While a watcher reports what others write, only this change's own files are checked on disk.
+        """
         paths = {*_paths_behind(shown.change), *private_logs(self._root)}
         if not self._reader.is_watched or shown.change.worktree or not self._reader.knows(paths):
             self._reader.read()
-        elif shown.intent.keeps_plan and self._still_holds(shown.basis):
+        elif shown.intent.keeps_plan and self._are_unchanged(shown.inputs):
             return shown
         else:
             self._reader.read(changed=())
         return self._plan_again(shown)
 
-    def _still_holds(self, basis: Basis) -> bool:
-        """Tell whether a new plan would be made from the same store, on the same day, for the same person."""
-        snapshot = self._reader.current()
-        if basis.snapshot is not snapshot or basis.actor != self._caller.actor:
+    def _are_unchanged(self, inputs: PlanInputs) -> bool:
+        """Tell whether a new plan would have the same store, the same person and the same private files."""
+        if inputs.actor != self._caller.actor or not self._reader.is_up_to_date(inputs.snapshot):
             return False
-        if snapshot.context.today != self._clock().date() or not self._reader.files.finds_the_same_paths():
-            return False
-        unshared = {path: answer for path, answer in basis.unshared_answers.items() if answer}
-        return self._git.unshared(list(basis.unshared_answers)) == unshared
+        private = {path: answer for path, answer in inputs.unshared_answers.items() if answer}
+        return inputs.snapshot.context.private_files(inputs.unshared_answers) == private
 
     def _read_after(self, change: Change, entry: AuditEntry) -> None:
         if change.purges or change.worktree:  # these change more files than their edits name

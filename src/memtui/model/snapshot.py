@@ -70,7 +70,7 @@ class StoreContext:
     sessions: Sessions = field(default_factory=Sessions)
     """What agents did with the notes on this machine. It is private, and empty until someone asks for it."""
     unshared_answers: dict[str, Unshared | None] | None = field(default=None, compare=False)
-    """What git has said of each path so far. Only plans keep this, since a .gitignore is not watched."""
+    """What `private_files` has found so far. Only plans keep this, since a .gitignore is not watched."""
     commit_answers: dict[str, Presence] = field(default_factory=dict, compare=False)
     """What git has said of each cited commit. A fetch can bring one, so the next reading asks again."""
 
@@ -81,23 +81,21 @@ class StoreContext:
 
     def private_files(self, paths: Collection[str]) -> dict[str, Unshared]:
         """Return those of `paths` whose text the repository does not share, each with the reason."""
-        reasons = self._unshared(paths)
-        for path in paths:
-            if path.startswith(LOCAL + "/"):
-                reasons[path] = Unshared(f"{path} is kept for this clone alone")
-            elif path in self.external_files:
-                reasons[path] = Unshared(f"{path} is read from a folder outside the project")
-            elif path not in reasons and self._is_personal(path):
-                reasons[path] = Unshared(f"{path} is personal, and git does not track it")
-        return reasons
-
-    def _unshared(self, paths: Collection[str]) -> dict[str, Unshared]:
         answers = {} if self.unshared_answers is None else self.unshared_answers
         new_paths = [path for path in paths if path not in answers]
-        if new_paths:
-            found = self.history.unshared(new_paths)
-            answers.update({path: found.get(path) for path in new_paths})
+        unshared = self.history.unshared(new_paths) if new_paths else {}
+        for path in new_paths:
+            answers[path] = self._why_private(path, unshared.get(path))
         return {path: answer for path in paths if (answer := answers[path])}
+
+    def _why_private(self, path: str, from_git: Unshared | None) -> Unshared | None:
+        if path.startswith(LOCAL + "/"):
+            return Unshared(f"{path} is kept for this clone alone")
+        if path in self.external_files:
+            return Unshared(f"{path} is read from a folder outside the project")
+        if not from_git and self._is_personal(path):
+            return Unshared(f"{path} is personal, and git does not track it")
+        return from_git
 
     def surely_private_files(self, paths: Collection[str]) -> set[str]:
         """Return those of `paths` to which private text can be written."""

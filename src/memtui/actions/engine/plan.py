@@ -73,7 +73,7 @@ class Intent(ABC):
     needs_lock: ClassVar[bool] = False
     """It rewrites a file that others may be rewriting, so even an agent needs the lock for it."""
     keeps_plan: ClassVar[bool] = False
-    """It writes no time of day, so it need not be planned again while its plan's `Basis` still holds."""
+    """It writes no time of day, so it need not be planned again while its `PlanInputs` are the same."""
 
     def is_unaudited(self, actor: Actor) -> bool:
         return actor.is_agent or self.skips_audit
@@ -89,19 +89,19 @@ class Intent(ABC):
 
 
 @frozen
-class Basis:
+class PlanInputs:
     """What a plan was made from."""
 
     snapshot: Snapshot
     actor: Actor
     unshared_answers: Mapping[str, Unshared | None]
-    """For each file that git was asked about, why it is private, if it is."""
+    """For each file that the plan asked about, why it is private, if it is."""
 
 
 @frozen
 class Plan:
     intent: Intent
-    basis: Basis = field(compare=False, repr=False)
+    inputs: PlanInputs = field(compare=False, repr=False)
     change: Change
     checks: tuple[Check, ...]
     effects: tuple["Effect", ...] | None
@@ -206,7 +206,7 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     real_paths = {edit.path: snapshot.context.machine.real_path(edit.path) for edit in edits}
     return Plan(
         intent=intent,
-        basis=Basis(snapshot, actor, staging.context.unshared_answers or {}),
+        inputs=PlanInputs(snapshot, actor, staging.context.unshared_answers or {}),
         change=change,
         checks=tuple(staged.checks),
         effects=effects,
