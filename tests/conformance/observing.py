@@ -80,7 +80,7 @@ def predicted_load(client: Client, site: Site) -> Load:
 
 def _scoped_files(client: Client, site: Site) -> list[str]:
     with environment_of(site), Curator.open(site.checkout) as curator:
-        _, routes = reach_of(curator.snapshot).reader(profile_of(client, site))
+        routes = reach_of(curator.snapshot).routes_named(profile_of(client, site))
     scoped = {site.locate(path) for path in routes.scoped}
     marked = {path for path, _ in places_in(site.tree).values()}
     rule_files = [path for path in marked if not set(path.split("/")).intersection(_USED_BY_NAME)]

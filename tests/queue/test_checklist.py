@@ -11,6 +11,7 @@ from memtui.errors import MemtuiError
 from memtui.layouts.squad.layout import SquadLayout
 from memtui.model.change import Verdict
 from memtui.model.proposal import ProposalKind
+from support.calls import counting_calls
 from support.store import PROPOSAL, Store
 
 SEEDS = range(300 if os.environ.get("THOROUGH") else 20)
@@ -203,3 +204,21 @@ def test_a_batch_reads_the_ledger_back_as_often_for_many_proposals_as_for_few(sq
         counts.append(reads.count(".squad/decisions.md"))
     assert counts[0] == counts[1]
     assert len({subject.id for subject in plan.change.subjects}) == len(names)
+
+
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 5])
+def test_a_full_checklist_is_that_of_its_plan(tmp_path, seed):
+    with Curator(build_store(tmp_path / "store", seed).root) as curator:
+        proposals = curator.snapshot.proposals
+        for proposal, checks in zip(proposals, curator.checklists(proposals), strict=True):
+            try:
+                assert checks == curator.plan(Approve((proposal.id,))).checks
+            except MemtuiError as error:
+                assert [check.message for check in checks] == [str(error)]
+
+
+def test_a_full_checklist_works_out_no_effect(squad):
+    with Curator(squad.root) as curator, counting_calls() as calls:
+        curator.checklists(curator.snapshot.proposals)
+    assert calls["budget_checks"]
+    assert not calls["effect_between"]

@@ -321,7 +321,7 @@ class _Relocation:
         left_out = []
         for name, routes in before.routes.items():
             gets_it = any(any(before.sources_of(routes, source)) for source in sources)
-            if gets_it and not any(after.sources_of(after.reader(name)[1], real_path)):
+            if gets_it and not any(after.sources_of(after.routes_named(name), real_path)):
                 left_out.append(name)
         return left_out
 

@@ -13,7 +13,7 @@ from memtui.model.profile import Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.obstacles import obstacles
 from memtui.queries.budget.profiles import newly_cut
-from memtui.queries.reach.effect import Effect
+from memtui.queries.reach.profile_pairs import pair_profiles
 from memtui.snapshot.profiles import profile_from
 from memtui.text.display import counted, join_names, shorten
 
@@ -29,15 +29,12 @@ class TokenGoal:
     may_fall_short: bool
 
 
-def budget_checks(
-    staging: Staging, after: Snapshot, effects: Sequence[Effect], goals: Sequence[TokenGoal]
-) -> Iterator[Check]:
-    over_budget = [
-        effect for effect in effects if effect.tokens_after > max(effect.limit, effect.tokens_before)
-    ]
+def budget_checks(staging: Staging, after: Snapshot, goals: Sequence[TokenGoal]) -> Iterator[Check]:
+    pairs = pair_profiles(staging.base, after, [goal.profile for goal in goals])
+    over_budget = [pair for pair in pairs if pair.tokens_after > max(pair.limit, pair.tokens_before)]
     if over_budget:
-        already_over = [effect.profile for effect in over_budget if effect.tokens_before > effect.limit]
-        names = _first_and_others([effect.profile for effect in over_budget])
+        already_over = [pair.name for pair in over_budget if pair.tokens_before > pair.limit]
+        names = _first_and_others([pair.name for pair in over_budget])
         message = f"{names} would grow, and be over the token limit"
         yield warning(OVER_BUDGET, message, cause=already_over[0] if already_over else "")
     yield from _about_truncation(staging.base, after)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, ClassVar
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
 from memtui.actions.engine.hard_links import HARD_LINK, about_hard_links
-from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, Privacy, check_privacy
+from memtui.actions.engine.privacy import PUBLISHES, UNSHARES, Privacy, check_privacy, mark_private
 from memtui.actions.engine.regions import GENERATED, region_checks
 from memtui.actions.engine.staging import Regenerate, Staging
 from memtui.actions.engine.workstream_typos import NEW_WORKSTREAM, typo_warnings
@@ -28,6 +28,7 @@ from memtui.text.secrets.redaction import Redaction
 
 if TYPE_CHECKING:
     from memtui.actions.engine.budget_checks import TokenGoal
+    from memtui.actions.engine.losses import Loss
     from memtui.queries.reach.effect import Effect
     from memtui.queries.reach.wording import BudgetShift
 
@@ -188,16 +189,15 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     """Work out all that an intent would do. Nothing is written."""
     staging = Staging(snapshot, actor)
     outcome, after = stage_through_gates(intent, staging)
-    edits = staging.workspace.edits()
     effects = None
     is_loss_expected = False
     if after:
-        with _as_refusals(snapshot):
-            effects, is_loss_expected = _check_effects(intent, staging, outcome, after, edits)
-    staging.check(typo_warnings(staging))
-    staging.check(about_hard_links(staging, edits))
-    privacy = check_privacy(staging, edits, is_audited=not intent.is_unaudited(actor))
-    change = _build_change(intent, staging, outcome, privacy)
+        effects = effects_of(staging, outcome, after)
+        _check_store(intent, staging, outcome, after, effects)
+        is_loss_expected = outcome.was_chosen_before and not losses_of(staging, outcome, after, effects)
+    edits = staging.workspace.edits()
+    privacy = _check_edits(intent, staging, edits)
+    change = _build_change(intent, staging, outcome, edits, privacy)
 
     staged = staging.staged
     asks_for = staged.offered_options | {check.needs for check in staged.checks}
@@ -222,29 +222,56 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     )
 
 
-def _check_effects(
-    intent: Intent, staging: Staging, outcome: Outcome, after: Snapshot, edits: Sequence[Edit]
-) -> tuple[tuple["Effect", ...], bool]:
-    """Check what the Change does to each reader. Return the effects, and `Plan.is_loss_expected`."""
-    from memtui.actions.engine.budget_checks import budget_checks
-    from memtui.actions.engine.losses import find_losses, loss_gate
-    from memtui.actions.engine.retiring import stage_retirements
-    from memtui.actions.engine.warnings import about_unread_policies
+def checklist_of(intent: Intent, snapshot: Snapshot, actor: Actor) -> tuple[Check, ...]:
+    """Return the checks that `make_plan` would, without working out what only its preview needs."""
+    staging = Staging(snapshot, actor)
+    outcome, after = stage_through_gates(intent, staging)
+    if after:
+        effects = effects_of(staging, outcome, after) if outcome.is_automatic else ()
+        _check_store(intent, staging, outcome, after, effects)
+    _check_edits(intent, staging, staging.workspace.edits())
+    return tuple(staging.staged.checks)
+
+
+def effects_of(staging: Staging, outcome: Outcome, after: Snapshot) -> tuple["Effect", ...]:
     from memtui.queries.reach.effect import effect_between
 
-    snapshot = staging.base
-    is_loss_expected = False
-    paths = [edit.path for edit in edits]
-    stage_retirements(staging, after, outcome.audit_name or intent.audit.name, paths)
-    effects = tuple(effect_between(snapshot, after, paths, [goal.profile for goal in outcome.goals]))
-    staging.check(budget_checks(staging, after, effects, outcome.goals))
-    staging.check(about_unread_policies(staging, after))
-    if outcome.is_automatic or outcome.was_chosen_before:
-        losses = find_losses(effects, snapshot, after, outcome.chosen, outcome.chosen_files)
-        is_loss_expected = outcome.was_chosen_before and not losses
+    paths = [edit.path for edit in staging.workspace.edits()]
+    with _as_refusals(staging.base):
+        return tuple(effect_between(staging.base, after, paths, [goal.profile for goal in outcome.goals]))
+
+
+def losses_of(
+    staging: Staging, outcome: Outcome, after: Snapshot, effects: Sequence["Effect"]
+) -> list["Loss"]:
+    """List what the Change loses, apart from what a person has chosen."""
+    from memtui.actions.engine.losses import find_losses
+
+    return find_losses(effects, staging.base, after, outcome.chosen, outcome.chosen_files)
+
+
+def _check_store(
+    intent: Intent, staging: Staging, outcome: Outcome, after: Snapshot, effects: Sequence["Effect"]
+) -> None:
+    """Check the store as it would be. Only an automatic Change needs the `effects`."""
+    from memtui.actions.engine.budget_checks import budget_checks
+    from memtui.actions.engine.losses import loss_gate
+    from memtui.actions.engine.retiring import stage_retirements
+    from memtui.actions.engine.warnings import about_unread_policies
+
+    paths = [edit.path for edit in staging.workspace.edits()]
+    with _as_refusals(staging.base):
+        stage_retirements(staging, after, outcome.audit_name or intent.audit.name, paths)
+        staging.check(budget_checks(staging, after, outcome.goals))
+        staging.check(about_unread_policies(staging, after))
         if outcome.is_automatic:
-            staging.check(loss_gate(losses))
-    return effects, is_loss_expected
+            staging.check(loss_gate(losses_of(staging, outcome, after, effects)))
+
+
+def _check_edits(intent: Intent, staging: Staging, edits: Sequence[Edit]) -> Privacy | None:
+    staging.check(typo_warnings(staging))
+    staging.check(about_hard_links(staging, edits))
+    return check_privacy(staging, edits, is_audited=not intent.is_unaudited(staging.actor))
 
 
 def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snapshot | None]:
@@ -310,7 +337,9 @@ def _as_refusals(snapshot: Snapshot) -> Iterator[None]:
         raise Refused("\n".join([str(error), *broken_headers])) from None
 
 
-def _build_change(intent: Intent, staging: Staging, outcome: Outcome, privacy: Privacy) -> Change:
+def _build_change(
+    intent: Intent, staging: Staging, outcome: Outcome, edits: Sequence[Edit], privacy: Privacy | None
+) -> Change:
     action = outcome.audit_name or intent.audit.name
     assert action in intent.audit.names
     entry = staging.entry
@@ -318,19 +347,23 @@ def _build_change(intent: Intent, staging: Staging, outcome: Outcome, privacy: P
     summary = outcome.summary
     if staging.staged.drafted_by:
         summary += f" (model-drafted by {', '.join(staging.staged.drafted_by)})"
+    kept = []
+    if privacy:
+        edits = mark_private(staging, edits, privacy)
+        kept = mark_private(staging, entry.kept.values(), privacy)
     return Change(
         action=action,
         summary=summary,
-        edits=tuple(privacy.edits),
+        edits=tuple(edits),
         subjects=tuple(entry.subjects),
         reason=outcome.reason.strip(),
         overrides=tuple(dict.fromkeys(overrides)),
         undoes=entry.undoes.id if entry.undoes else "",
         prune=entry.undoes.folders if entry.undoes else (),
         scope=outcome.scope,
-        private_paths=privacy.paths,
-        is_private=privacy.is_whole and not outcome.voids,
-        kept=tuple(privacy.kept),
+        private_paths=privacy.paths if privacy else frozenset(),
+        is_private=privacy is not None and privacy.is_whole and not outcome.voids,
+        kept=tuple(kept),
         attestations=tuple(entry.attestations),
         signers=entry.signers,
         voids=outcome.voids,

@@ -1,6 +1,6 @@
 """Keep private text out of the shared audit log, and warn before a change puts it into the repository."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from memtui.actions.engine.gates import blocked, warning
@@ -27,24 +27,24 @@ _Reasons = Mapping[str, str]
 
 @frozen
 class Privacy:
-    """The edits and the kept texts of a Change, each marked as private or not."""
+    """Which files of an audited Change must stay out of the shared log."""
 
-    edits: Sequence[Edit]
-    kept: Sequence[Edit] = ()
-    paths: frozenset[str] = frozenset()
-    """Files whose names must also stay out of the shared log."""
-    is_whole: bool = False
+    paths: frozenset[str]
+    """The private files. Not even their names are shared."""
+    quoting_paths: frozenset[str]
+    """The shared files that get private text. It can be deleted from them later, but never from the log."""
+    is_whole: bool
     """Every file that the Change is about is private, so its whole entry is."""
 
 
-def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> Privacy:
-    """Check a change for private text, and mark the diffs that must stay on this machine.
+def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> Privacy | None:
+    """Check a change for private text. If it has an audit entry, return what that must not share.
 
     Every plan passes through here, so no verb has a check of its own.
     """
     staged = staging.staged
     if not is_audited and not staged.quoted_paths:
-        return Privacy(edits)  # there is no entry, and it takes no text from a file
+        return None  # there is no entry, and it takes no text from a file
     paths = _paths_in_entry(staging, edits)
     unshared = staging.context.private_files({*paths, *staged.quoted_paths, _ANY_AUDIT_ENTRY})
     private = {path: unshared[path].reason for path in unshared}
@@ -57,18 +57,14 @@ def check_privacy(staging: Staging, edits: Sequence[Edit], is_audited: bool) -> 
     quotes = _find_quotes(staging, edits, shared_edits, private.keys() - moved_out)
     staging.check(_publishing_checks(staging, shared_edits, private, moved_out | quotes.keys()))
     if not is_audited:
-        return Privacy(edits)
+        return None
     staging.check(_unsharing_warnings(staging, shared_edits, surely_private))
 
     no_longer_private = _public_names(staging, moved_out & surely_private.keys())
-    private_paths = frozenset(paths.intersection(private) - no_longer_private)
-    # A quote can be deleted from its new file, but it could never be deleted from the log.
-    quoting_paths = {path for targets in quotes.values() for path in targets}
     undone = staging.entry.undoes
     return Privacy(
-        edits=_mark_private(staging, edits, private_paths, quoting_paths),
-        kept=_mark_private(staging, list(staging.entry.kept.values()), private_paths, quoting_paths),
-        paths=private_paths,
+        paths=frozenset(paths.intersection(private) - no_longer_private),
+        quoting_paths=frozenset(path for targets in quotes.values() for path in targets),
         is_whole=bool(paths) and paths <= surely_private.keys() and not (undone and undone.is_shared),
     )
 
@@ -94,19 +90,17 @@ def _public_names(staging: Staging, moved_out: Collection[str]) -> set[str]:
     return paths
 
 
-def _mark_private(
-    staging: Staging, edits: Sequence[Edit], private_paths: Collection[str], quoting_paths: Collection[str]
-) -> list[Edit]:
+def mark_private(staging: Staging, edits: Iterable[Edit], privacy: Privacy) -> list[Edit]:
     """Mark the edits whose diffs must not be shared. An undo keeps each file's mode and privacy."""
     undone = staging.entry.undoes
     undone_files = {file.path: file for file in undone.files} if undone else {}
-    outside_paths = [path for path in private_paths if is_outside(path)]
+    outside_paths = [path for path in privacy.paths if is_outside(path)]
     marked = []
     for edit in edits:
         earlier = undone_files.get(edit.path)
         is_private = (
-            edit.path in private_paths
-            or edit.path in quoting_paths
+            edit.path in privacy.paths
+            or edit.path in privacy.quoting_paths
             or bool(earlier and earlier.private)
             or _mentions_any(edit, outside_paths)
             or shows_secret(edit)

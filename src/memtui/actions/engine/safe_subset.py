@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from memtui.actions.engine.losses import Loss, find_losses
-from memtui.actions.engine.plan import Intent, stage_through_gates
+from memtui.actions.engine.losses import Loss
+from memtui.actions.engine.plan import Intent, effects_of, losses_of, stage_through_gates
 from memtui.actions.engine.staging import Staging
-from memtui.queries.reach.effect import effect_between
 
 Step = TypeVar("Step")
 
@@ -32,7 +31,7 @@ def split_by_safety(
     trials = 0
     while waiting:
         group = waiting.pop()
-        losses = _losses_of(intent_for([*safe, *group]), staging)
+        losses = _try_out(intent_for([*safe, *group]), staging)
         trials += 1
         blamed = {id(step): (step, loss) for loss in reversed(losses) for step in group if causes(step, loss)}
         if not losses:
@@ -48,10 +47,8 @@ def split_by_safety(
     return safe, unsafe
 
 
-def _losses_of(intent: Intent, staging: Staging) -> list[Loss]:
+def _try_out(intent: Intent, staging: Staging) -> list[Loss]:
     trial = Staging(staging.base, staging.actor)
     outcome, after = stage_through_gates(intent, trial)
     assert after
-    paths = [edit.path for edit in trial.workspace.edits()]
-    effects = effect_between(trial.base, after, paths, [goal.profile for goal in outcome.goals])
-    return find_losses(effects, trial.base, after, outcome.chosen, outcome.chosen_files)
+    return losses_of(trial, outcome, after, effects_of(trial, outcome, after))

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from memtui.actions.engine.omissions import INVENTS, lacks_rule
-from memtui.actions.engine.plan import make_plan
+from memtui.actions.engine.plan import checklist_of
 from memtui.actions.engine.quick_checks import quick_checks
 from memtui.actions.queue.approve import Approve, superseded_by, with_real_destination
 from memtui.errors import MemtuiError
@@ -75,7 +75,7 @@ def full_checklists(snapshot: Snapshot, actor: Actor, proposals: Sequence[Propos
     checklists: list[Sequence[Check]] = []
     for proposal in proposals:
         try:
-            checklists.append(make_plan(Approve((proposal.id,)), snapshot, reviewer).checks)
+            checklists.append(checklist_of(Approve((proposal.id,)), snapshot, reviewer))
         except MemtuiError as error:
             checklists.append([Check("unreadable", Verdict.BLOCKED, str(error))])
     return checklists

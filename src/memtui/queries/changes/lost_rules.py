@@ -76,5 +76,5 @@ def _was_relied_on(shift: Shift) -> bool:
 def _route(before: Snapshot, profile: str, shift: Shift) -> tuple[str, ...]:
     if shift.before is not Reach.LINKED:
         return (shift.path,)
-    _, routes = reach_of(before).reader(profile)
+    routes = reach_of(before).routes_named(profile)
     return tuple(routes.chain_to(shift.path))

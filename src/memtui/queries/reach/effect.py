@@ -25,6 +25,7 @@ from memtui.queries.reach.contents import (
     words_in_file,
     words_to_look_for,
 )
+from memtui.queries.reach.profile_pairs import pair_profiles
 from memtui.queries.reach.routes import Routes, Source, StoreReach, reach_of
 from memtui.text.caching import cached_by_text
 from memtui.text.mentions import mentions_in
@@ -109,37 +110,30 @@ def effect_between(
 ) -> list[Effect]:
     """Return the effect on each profile that changes, the heaviest first.
 
-    `also_for` may add readers that the store does not list, such as a client started in a subfolder.
+    For `also_for`, see `pair_profiles`.
     `pause` is called between the steps, and may block to let other work go first.
     """
     if not changed_paths and before.profiles == after.profiles:
         return []
     comparison = _Comparison(reach_of(before), reach_of(after), changed_paths, pause)
-    profiles = {profile.name: profile for profile in (*before.profiles, *after.profiles)}
-    unlisted = {profile.label: profile for profile in also_for if profile.label not in profiles}
     effects = []
-    for name, profile in (profiles | unlisted).items():
-        if name in unlisted:
-            tokens_before, old_routes = comparison.before.reader_in(profile.name, profile.start_folder)
-            tokens_after, new_routes = comparison.after.reader_in(profile.name, profile.start_folder)
-        else:
-            tokens_before, old_routes = comparison.before.reader(name)
-            tokens_after, new_routes = comparison.after.reader(name)
-        shifts = comparison.shifts(old_routes, new_routes)
-        if any(shifts) or tokens_before != tokens_after:
+    for pair in pair_profiles(before, after, also_for):
+        old_routes = comparison.before.routes_for(pair.before)
+        shifts = comparison.shifts(old_routes, comparison.after.routes_for(pair.after))
+        if any(shifts) or pair.tokens_before != pair.tokens_after:
             effects.append(
                 Effect(
-                    name,
-                    tokens_before=tokens_before,
-                    tokens_after=tokens_after,
-                    limit=profile.limit,
+                    pair.name,
+                    tokens_before=pair.tokens_before,
+                    tokens_after=pair.tokens_after,
+                    limit=pair.limit,
                     lost=shifts.lost,
                     deferred=shifts.deferred,
                     gained=shifts.gained,
                     count_rules_before=partial(count_rules, comparison.before, old_routes.at_start),
                 )
             )
-    return sorted(effects, key=lambda effect: -effect.tokens_after)
+    return effects
 
 
 class _Shifts(NamedTuple):

@@ -17,7 +17,7 @@ from memtui.model.profile import LoadedAs, LoadedFile, Profile
 from memtui.model.reach import Reach
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.graph import KnownLinks, LinkGraph
-from memtui.snapshot.profiles import absent_profile, profile_from
+from memtui.snapshot.profiles import absent_profile
 
 
 class Source(NamedTuple):
@@ -91,29 +91,32 @@ class StoreReach:
                 routes.update(self._routes_of(layout, profiles))
         return routes
 
-    def reader(self, name: str) -> tuple[int, Routes]:
-        """Return the tokens and the routes of a profile that this Snapshot need not have."""
-        if name in self.routes:
-            return self._tokens[name], self.routes[name]
+    def profile_named(self, name: str) -> Profile | None:
+        """Return what a reader gets, also if it has no memory of its own and so is not listed."""
+        if name in self._profiles:
+            return self._profiles[name]
         for layout in self._layouts:
-            profile = (
-                absent_profile(self.snapshot, layout, name) if name.startswith(f"{layout.name}:") else None
-            )
-            if profile:
-                return profile.tokens, dict(self._routes_of(layout, [profile]))[profile.name]
-        return 0, Routes((), {}, {})
+            if name.startswith(f"{layout.name}:"):
+                return absent_profile(self.snapshot, layout, name)
+        return None
 
-    def reader_in(self, name: str, folder: str) -> tuple[int, Routes]:
-        """The same for a client that is started in that folder. The store need not use the client."""
-        profile = profile_from(self.snapshot, name, folder)
-        layout = layout_named(self.snapshot.context, profile.layout) if profile else None
-        if not profile or not layout:
-            return 0, Routes((), {}, {})
-        return profile.tokens, dict(self._routes_of(layout, [profile]))[profile.name]
+    def routes_named(self, name: str) -> Routes:
+        return self.routes_for(self.profile_named(name))
+
+    def routes_for(self, profile: Profile | None) -> Routes:
+        """Return the routes of any profile, such as that of a client started in a subfolder."""
+        if profile is None:
+            return Routes((), {}, {})
+        if profile is self._profiles.get(profile.name):
+            return self.routes[profile.name]
+        layout = next((layout for layout in self._layouts if layout.name == profile.layout), None)
+        layout = layout or layout_named(self.snapshot.context, profile.layout)
+        assert layout
+        return dict(self._routes_of(layout, [profile]))[profile.name]
 
     @cached_property
-    def _tokens(self) -> Mapping[str, int]:
-        return {profile.name: profile.tokens for profile in self.snapshot.profiles}
+    def _profiles(self) -> Mapping[str, Profile]:
+        return {profile.name: profile for profile in self.snapshot.profiles}
 
     @cached_property
     def _layouts(self) -> Sequence[Layout]:
