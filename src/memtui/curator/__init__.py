@@ -1,1 +1,1 @@
-"""The one door for the fronts: open a store, ask it questions, plan a change and apply it."""
+"""What the app, the command line and the MCP server call: open, query and change a store."""

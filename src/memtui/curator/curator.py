@@ -223,7 +223,7 @@ class Curator:
     def apply(self, shown: "Plan", is_fresh: bool = False) -> Applied:
         """Plan again from the disk, and write if what was reviewed is still what is there.
 
-        A plan `is_fresh` if it was made this instant. A plain addition is then written as it is.
+        Pass `is_fresh` if nobody has waited since the plan was made. An addition is then not planned again.
         """
         before = None if shown.intent.is_unaudited(self.actor_for(shown.intent)) else self.snapshot
         plan, entry = self._load_planning().apply(shown, is_fresh)

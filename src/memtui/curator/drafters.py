@@ -1,4 +1,4 @@
-"""Which program drafts. Only the person's variables and own settings say so, and never a store's files."""
+"""Choose the program that drafts, from the person's own variables and settings. A store has no say."""
 
 import os
 import shlex

@@ -15,7 +15,7 @@ from memtui.text.content import Text, with_lf
 
 _PRIVATE_FILE_MODE = 0o600
 _PRIVATE_FOLDER_MODE = 0o700
-_TAKE_A_LINE = frozenset({"emacs", "emacsclient", "kak", "micro", "nano", "nvim", "vi", "vim"})
+_EDITORS_WITH_LINE_ARGUMENT = frozenset({"emacs", "emacsclient", "kak", "micro", "nano", "nvim", "vi", "vim"})
 """These editors open a file at the line that follows a plus sign."""
 
 
@@ -42,7 +42,7 @@ class DraftFile:
         self.line = 1
         """The line at which an editor opens it."""
         self.drafted_by = ""
-        """The program whose draft the person has gone on from, if any."""
+        """The program that wrote the text which the person is editing, if any."""
         folder = state_folder() / "drafts"
         words = re.findall(r"[a-z0-9]+", title.lower())
         name = "-".join(words)[:24].strip("-") or "draft"
@@ -76,7 +76,7 @@ class DraftFile:
 
     def edit(self, command: list[str]) -> None:
         """Run an editor on it. What the editor saved is kept even if it then fails."""
-        if self.line > 1 and Path(command[0]).name in _TAKE_A_LINE:
+        if self.line > 1 and Path(command[0]).name in _EDITORS_WITH_LINE_ARGUMENT:
             command = [*command, f"+{self.line}"]
         try:
             status = run_foreground([*command, str(self.path)])

@@ -12,7 +12,7 @@ from memtui.store.disk import DiskFiles
 
 
 class SavedFindings:
-    """Hands `findings_of` what the cache has for a Snapshot that was read from `files`."""
+    """Loads the cached findings of a Snapshot that was read from `files`, so that `findings_of` uses them."""
 
     def __init__(self, root: Path, snapshot: Snapshot, files: DiskFiles) -> None:
         self._root = root

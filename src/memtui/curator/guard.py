@@ -12,7 +12,7 @@ from memtui.layouts.edit_calls import read_edit_call
 class Refusal:
     reason: str
     answer: str
-    """The same for a client that reads it from standard output, or ""."""
+    """The reason in the form that the client reads from standard output. Empty if it reads none."""
 
 
 def refusal_of(curator: Curator, call_json: bytes, start: Path) -> Refusal | None:

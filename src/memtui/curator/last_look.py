@@ -1,4 +1,4 @@
-"""The one idea of "since": a person's last look, or a period that they type.
+"""Work out what is new since a person's last look, or since a time that they type.
 
 It may be used on any thread. The first look starts a week back, so that it has something to show.
 """
@@ -59,7 +59,7 @@ class LastLook:
         if since.strip():
             return self._period(snapshot, since)
         if self._actor.is_agent or (unless_taken and not self._path.exists()):
-            return self._stand_in(snapshot, unless_taken or FIRST_PERIOD)
+            return self._without_baseline(snapshot, unless_taken or FIRST_PERIOD)
         try:
             with self._open(snapshot) as seen:
                 return self._compare(seen, snapshot)
@@ -70,7 +70,7 @@ class LastLook:
             gap = _DAMAGED
         except WriteFailed as error:
             gap = f"memtui {error}."
-        return replace(self._stand_in(snapshot, FIRST_PERIOD), gap=gap)
+        return replace(self._without_baseline(snapshot, FIRST_PERIOD), gap=gap)
 
     def _period(self, snapshot: Snapshot, since: str) -> Earlier:
         period = earlier_at(snapshot, *start_of(snapshot, since))
@@ -80,7 +80,7 @@ class LastLook:
         private = snapshot.context.private_files(last_look.texts) if period.commit else last_look.texts
         return with_known_texts(period, last_look, private)
 
-    def _stand_in(self, snapshot: Snapshot, period: timedelta) -> Earlier:
+    def _without_baseline(self, snapshot: Snapshot, period: timedelta) -> Earlier:
         """Go back to the person's last mark, which may be from another clone, or else by `period`."""
         marks = [entry.time for entry in self._own_entries(snapshot) if entry.action == seeing.MARK_READ]
         time = marks[-1] if marks else snapshot.context.now - period
@@ -89,15 +89,14 @@ class LastLook:
 
     def _first_period(self, snapshot: Snapshot) -> Earlier:
         """Go back a week. If that was a quiet one, show the last week in which memory was committed."""
-        earlier = self._stand_in(snapshot, FIRST_PERIOD)
-        has_marked = any(entry.action == seeing.MARK_READ for entry in self._own_entries(snapshot))
-        if earlier.texts or earlier.touched or has_marked:
+        earlier = self._without_baseline(snapshot, FIRST_PERIOD)
+        if earlier.texts or earlier.touched or not earlier.is_assumed:
             return earlier
         histories = self._git.file_histories(watched_files(snapshot)).values()
         times = [each.last.time for each in histories if not each.last.is_cut_off]
         if not times:
             return earlier
-        last_busy = self._stand_in(snapshot, snapshot.context.now - max(times) + FIRST_PERIOD)
+        last_busy = self._without_baseline(snapshot, snapshot.context.now - max(times) + FIRST_PERIOD)
         return last_busy if last_busy.texts else earlier
 
     def _own_entries(self, snapshot: Snapshot) -> list[AuditEntry]:
@@ -135,11 +134,11 @@ class LastLook:
             yield seen
 
     def _first_look(self, baseline: Baseline, branch: str, snapshot: Snapshot) -> BranchLook:
-        """Take the store as it was a while ago for what was seen, apart from the person's own work."""
+        """Start the baseline. The store of a while ago counts as seen, and so does the person's own work."""
         earlier = self._first_period(snapshot)
         own = [entry for entry in self._own_entries(snapshot) if entry.time >= earlier.time]
         texts = {
-            path: _cleared(text, text_of(snapshot, path))
+            path: _without_redacted(text, text_of(snapshot, path))
             for path, text in earlier.texts.items()
             if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
         }
@@ -232,8 +231,8 @@ class LastLook:
         return seeing.seen_after_keeping(changes, keys) if keys else seeing.Seen()
 
 
-def _cleared(old: Text | None, now: Text | None) -> Text | None:
-    """Git still has a secret that was redacted. It must not come back into the baseline from there."""
+def _without_redacted(old: Text | None, now: Text | None) -> Text | None:
+    """Mask a secret that has been redacted since. Git still has it, but the baseline must not."""
     if old and now and REDACTED in now.content and differs(old, now):
         return replace(old, content=without_secrets(old.content))
     return old

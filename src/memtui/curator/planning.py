@@ -11,7 +11,13 @@ from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
-from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
+from memtui.model.paths import (
+    AUDIT,
+    AUDIT_ATTRIBUTES,
+    OWN_SETTINGS,
+    PROPOSALS,
+    STATE,
+)
 from memtui.store.audit.files import private_logs, private_path
 from memtui.store.repositories import Repositories
 from memtui.store.writing.lock import locked
@@ -137,7 +143,7 @@ class Planning:
 
 def _paths_behind(change: Change) -> set[str]:
     """Return the files and folders that a change is about, and those that say who may make it."""
-    paths = {CONFIG_PATH, *CODEOWNERS, AUDIT, PROPOSALS}
+    paths = {*OWN_SETTINGS, AUDIT, PROPOSALS}
     for edit in (*change.edits, *change.kept):
         paths.add(edit.path)
     for subject in (*change.subjects, *change.attestations):

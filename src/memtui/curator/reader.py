@@ -113,9 +113,7 @@ class StoreReader:
         """Start a look at every file. Texts from the last read, or from the cache, are used if unchanged."""
         if self._files:
             return DiskFiles(self._root, self._files.seen)
-        if cache:
-            return DiskFiles(self._root, cache.seen)
-        return DiskFiles(self._root)
+        return DiskFiles(self._root, cache.seen if cache else {})
 
     def save_cache(self) -> None:
         cache = self._unsaved_cache
@@ -128,7 +126,7 @@ class StoreReader:
         self._files = None
 
     def read_for_start_up(self) -> Snapshot:
-        """Read all that an agent's start-up text depends on, which the derived proposals are not part of."""
+        """Read all that an agent's start-up text depends on. That leaves out the derived proposals."""
         findings = (*self.recover(), *leftover_findings(self._root))
         cache = self._load_cache()
         files = DiskFiles(self._root, cache.seen)

@@ -36,7 +36,7 @@ def known_stores(start: Path = Path()) -> list[KnownStore]:
     project = checkout_of(start.resolve())
     roots += stores_below(project) if project else []
     stores = [_describe(root) for root in dict.fromkeys(roots)]
-    return sorted(stores, key=_tokens, reverse=True)
+    return sorted(stores, key=lambda store: store.heaviest.tokens if store.heaviest else 0, reverse=True)
 
 
 def _describe(root: Path) -> KnownStore:
@@ -48,7 +48,3 @@ def _describe(root: Path) -> KnownStore:
         proposals=len(snapshot.proposals),
         heaviest=next(iter(snapshot.profiles), None),
     )
-
-
-def _tokens(store: KnownStore) -> int:
-    return store.heaviest.tokens if store.heaviest else 0

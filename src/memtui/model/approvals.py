@@ -4,6 +4,10 @@ An entry has one attestation for each such text that it changes. An attestation 
 `text_sha256` is the new text, if there is one, and whose mark `was` is the old text. With the mark `carried`,
 the new text is approved only if the old one was. With `made_from`, it is approved only if the texts with
 those hashes were.
+
+Once a person has accepted a store, memtui watches it: a governed text that differs from its approved version
+is put in the queue. Release 5b53baa watched fewer files, so a watch that it started is called narrow, and a
+later one wide.
 """
 
 import posixpath
@@ -18,7 +22,7 @@ from memtui.model.authority import Authority, Trust
 from memtui.model.change import Subject
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
-from memtui.model.paths import CODEOWNERS, CONFIG_PATH
+from memtui.model.paths import CONFIG_PATH, OWN_SETTINGS
 from memtui.model.proposal import Approved
 
 WAS, CARRIED, FOLLOWS, MADE_FROM = "was", "carried", "follows", "made_from"
@@ -30,7 +34,6 @@ WATCH, WIDE = "watch", "wide"
 """A mark on an entry's first attestation. Release 5b53baa, which watched fewer files, did not write it."""
 WIDENING = "**"
 """The id of the attestation that adds those files to a watch which that release started."""
-_OWN_SETTINGS = frozenset((CONFIG_PATH, *CODEOWNERS))
 Key = tuple[str, str, str]
 """A path, a layer and a text's hash."""
 TextLookup = Callable[[str, str], str | None]
@@ -38,7 +41,7 @@ TextLookup = Callable[[str, str], str | None]
 
 
 class TextKind(StrEnum):
-    """What needs approval though it is no memory. The value ends its id, except for memtui's own settings."""
+    """A text that needs approval but is not a memory. Except for OWN_SETTINGS, its id ends in the value."""
 
     OWN_SETTINGS = "#own"
     """memtui's config, or a CODEOWNERS file."""
@@ -82,12 +85,13 @@ def _title(kind: TextKind, path: str, text: str) -> str:
 
 def kind_of(text: Memory | Approved) -> TextKind | None:
     """Return what kind of text this is, or None for a memory."""
-    if text.id == text.path and text.path in (CONFIG_PATH, *CODEOWNERS):
+    if text.id == text.path and text.path in OWN_SETTINGS:
         return TextKind.OWN_SETTINGS
     return next((kind for kind in TextKind if text.id == text.path + kind), None)
 
 
 def is_wide(entry: AuditEntry) -> bool:
+    """Tell whether the entry was written by a release that watches every governed file."""
     return any(WATCH in attestation.marks for attestation in entry.attestations)
 
 
@@ -177,16 +181,16 @@ class Approvals:
                 else:
                     self._apply(entry, attestation, has_approved_sources)
             changes_owners = any(
-                step.path in _OWN_SETTINGS or step.old_path in _OWN_SETTINGS for step in entry.attestations
+                each.path in OWN_SETTINGS or each.old_path in OWN_SETTINGS for each in entry.attestations
             )
             if changes_owners and self.is_watching and not self._has_fixed_authority:
                 self._update_authority(entry, text_of)
 
-    def _has_approved_sources(self, entry: AuditEntry, step: Subject) -> bool:
-        """Tell whether nothing that the step's text comes from is known to be unapproved."""
+    def _has_approved_sources(self, entry: AuditEntry, attestation: Subject) -> bool:
+        """Tell whether nothing that the attested text comes from is known to be unapproved."""
         if entry.meaning.brings_back_text:
-            return (step.path, step.layer, step.text_sha256) not in self._left_unapproved
-        sources = set(step.marks.get(MADE_FROM, "").split())
+            return (attestation.path, attestation.layer, attestation.text_sha256) not in self._left_unapproved
+        sources = set(attestation.marks.get(MADE_FROM, "").split())
         return not sources or sources <= {text.hash for text in self.texts.values()}
 
     def _switch_watch(self, entry: AuditEntry, attestation: Subject) -> None:
@@ -244,9 +248,9 @@ class Approvals:
         texts = {
             approved.path: approved.text or text_of(approved.path, approved.hash)
             for approved in self.texts.values()
-            if approved.path in (CONFIG_PATH, *CODEOWNERS)
+            if approved.path in OWN_SETTINGS
         }
-        config_text, *codeowners_texts = (texts.get(path, "") for path in (CONFIG_PATH, *CODEOWNERS))
+        config_text, *codeowners_texts = (texts.get(path, "") for path in OWN_SETTINGS)
         if config_text is None or None in codeowners_texts:  # this clone does not have the approved text
             return
         config = self._trust.config_of(config_text)

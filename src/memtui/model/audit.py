@@ -156,10 +156,10 @@ class AuditLog:
 
     def chain(self, entry: AuditEntry) -> list[AuditEntry]:
         """List an entry, the one that it undoes or redoes, and so on back to the first change."""
-        return [self.by_id[earlier.id] for earlier in self._texts.chain(entry)]
+        return self._texts.chain(entry)
 
     def diffs(self, entry: AuditEntry, asks_git: bool = False) -> tuple[FileDiff, ...]:
-        """Return the entry's diffs with the text that it only names. One that lacks some stays `short`."""
+        """Return the entry's diffs with moved text filled in. One whose text is not found stays `short`."""
         return self._texts.diffs(entry, asks_git)
 
     def text_of(self, text_sha256: str) -> str | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import field
 from functools import cached_property, partial
-from typing import Protocol
 
 from memtui.errors import Conflict
 from memtui.frozen import frozen
+from memtui.model.audit_entry import AuditEntry
 from memtui.model.ports import Files, History, Unreadable
 from memtui.text.content import Text, split_lines, text_sha256
 from memtui.text.diff import FileDiff
@@ -18,22 +18,9 @@ from memtui.text.spans import Haystack, Span
 _COMMITS_SEARCHED = 10
 
 
-class Entry(Protocol):
-    """What is needed here of an `AuditEntry`."""
-
-    @property
-    def id(self) -> str: ...
-    @property
-    def undoes(self) -> str: ...
-    @property
-    def files(self) -> tuple[FileDiff, ...]: ...
-    @property
-    def kept(self) -> tuple[FileDiff, ...]: ...
-
-
 @frozen
 class TextSources:
-    """Where to look. Without them, only what the entries hold is found."""
+    """Where to look for a text that an entry names. Without them, only the entries are searched."""
 
     files: Files | None = None
     history: History | None = None
@@ -48,7 +35,7 @@ def stored_lines(diffs: Sequence[FileDiff]) -> list[str]:
 
 
 class LoggedTexts:
-    def __init__(self, by_id: Mapping[str, Entry], sources: TextSources) -> None:
+    def __init__(self, by_id: Mapping[str, AuditEntry], sources: TextSources) -> None:
         """`by_id` has the entries in their order."""
         self._by_id = by_id
         self._sources = sources
@@ -62,7 +49,7 @@ class LoggedTexts:
         self._walk: Iterator[tuple[str, tuple[FileDiff, ...]]] | None = None
         self._walked: dict[str, tuple[FileDiff, ...]] = {}
 
-    def chain(self, entry: Entry) -> list[Entry]:
+    def chain(self, entry: AuditEntry) -> list[AuditEntry]:
         """List an entry, the one that it undoes or redoes, and so on back to the first change."""
         chain = {entry.id: entry}
         while entry.undoes in self._by_id and entry.undoes not in chain:
@@ -70,7 +57,7 @@ class LoggedTexts:
             chain[entry.id] = entry
         return list(chain.values())
 
-    def diffs(self, entry: Entry, asks_git: bool) -> tuple[FileDiff, ...]:
+    def diffs(self, entry: AuditEntry, asks_git: bool) -> tuple[FileDiff, ...]:
         if _are_whole(entry.files):
             return entry.files
         if entry.id not in self._filled:
@@ -83,7 +70,7 @@ class LoggedTexts:
             return self._fill(entry, diffs, {}, asks_git=True)
         return diffs
 
-    def whole_text(self, entry: Entry, diff: FileDiff) -> str | None:
+    def whole_text(self, entry: AuditEntry, diff: FileDiff) -> str | None:
         """Return a text that the entry created, removed or kept, if it can be found."""
         if not diff.short:
             return diff.whole_text
@@ -103,7 +90,7 @@ class LoggedTexts:
 
     def _fill(
         self,
-        entry: Entry,
+        entry: AuditEntry,
         diffs: Sequence[FileDiff],
         earlier: Mapping[str, Haystack],
         asks_git: bool = False,
@@ -118,7 +105,7 @@ class LoggedTexts:
         return tuple(result)
 
     def _search(
-        self, entry: Entry, own_path: str, earlier: Mapping[str, Haystack], asks_git: bool, span: Span
+        self, entry: AuditEntry, own_path: str, earlier: Mapping[str, Haystack], asks_git: bool, span: Span
     ) -> Iterator[Haystack]:
         paths = [own_path]
         if span.place.path:
@@ -143,12 +130,12 @@ class LoggedTexts:
             self._current[path] = _haystack(self._read(path))
         return self._current[path]
 
-    def _stored_in(self, entry: Entry) -> Haystack:
+    def _stored_in(self, entry: AuditEntry) -> Haystack:
         if entry.id not in self._stored:
             self._stored[entry.id] = Haystack(stored_lines(entry.files))
         return self._stored[entry.id]
 
-    def _blob(self, entry: Entry, blob: str) -> Haystack:
+    def _blob(self, entry: AuditEntry, blob: str) -> Haystack:
         """Return a git blob's lines. One call to git gets all the entry's blobs."""
         if blob not in self._blobs:
             spans = [span for diff in entry.kept for hunk in diff.short for span in hunk.spans]
@@ -166,7 +153,7 @@ class LoggedTexts:
 
     # Text that memtui has changed or moved again since
 
-    def _as_walked(self, entry: Entry) -> tuple[FileDiff, ...] | None:
+    def _as_walked(self, entry: AuditEntry) -> tuple[FileDiff, ...] | None:
         with self._walk_lock:
             if entry.id not in self._walked:
                 # It is started late because it refers to this object, which is then not freed at once.

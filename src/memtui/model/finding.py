@@ -39,7 +39,7 @@ class Repair:
     needs_person: bool = False
     """It narrows a rule's reach or rests on a guess, so it is applied only when it is asked for."""
     is_loss_meant: bool = False
-    """What the finding's file then gives no more was never meant to load, so it is no loss."""
+    """The text that stops loading was never meant to load, so it does not count as lost."""
 
     @property
     def paths(self) -> list[str]:
@@ -86,7 +86,7 @@ class Finding:
 
     @property
     def is_fixed_unasked(self) -> bool:
-        """Whether a `fix` that names no finding and no rule takes it on."""
+        """Whether `fix` fixes it when no finding or rule is named."""
         return self.is_fixable and not self.needs_person and not (self.repair and self.repair.needs_person)
 
     def __str__(self) -> str:

@@ -122,7 +122,7 @@ class Memory(_WithCachedProperties):
 
     @property
     def holder(self) -> "Memory":
-        """The memory that it is, or that it is a block of."""
+        """The memory that holds it if it is a block, or else itself."""
         return self
 
     @property

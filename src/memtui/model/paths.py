@@ -38,6 +38,8 @@ STATE_PARTS = ("scratch", "workstreams", "inbox", "tasks")
 NOTES = f"{HOME}/notes"
 """Git notes are shown as files here. None is on disk."""
 CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+OWN_SETTINGS = (CONFIG_PATH, *CODEOWNERS)
+"""The files that say who may approve what."""
 
 
 def is_kept_after_redaction(local_path: str) -> bool:

@@ -121,7 +121,7 @@ class History(Protocol):
         """Return the commit that added the file, or None if it is not committed."""
 
     def staged_since(self, commit: Commit) -> frozenset[str]:
-        """List the files that the next commit would have otherwise than this one."""
+        """List the files that differ between this commit and git's index."""
 
     def is_unborn(self) -> bool:
         """Tell whether this is a repository whose branch has no commit yet."""
@@ -160,7 +160,7 @@ class History(Protocol):
         """Return these files as a commit has them, or None. One that a partial clone lacks is left out."""
 
     def commits_after(self, sha: str) -> Mapping[str, Sequence[Commit]]:
-        """List for each file the commits that changed it and that this one lacks, newest first."""
+        """List, for each file, the commits since this one that changed it, newest first."""
 
     def rewrites(self, folder: str) -> Sequence[CommittedEdit]:
         """List each time that a committed file below `folder` was changed or removed, even if uncommitted."""

@@ -74,7 +74,7 @@ def _listing_of(paths: frozenset[str]) -> Listing:
 
 
 def _is_project_path(path: str) -> bool:
-    """Leave out memtui's own files, but for the sign of a nested store, and names that lead outside."""
+    """Reject a path outside the store, and memtui's own files apart from a nested store's config."""
     if is_outside(path + "/"):
         return False
     return f"/{HOME}/" not in f"/{path}/" or path.endswith("/" + CONFIG_PATH)

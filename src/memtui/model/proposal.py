@@ -123,7 +123,7 @@ class Proposal:
     """The program that memtui asked for its text, if any."""
 
     def about(self, subject: Memory) -> "Proposal":
-        """Return it with the memory that it names. The answer is kept, since every plan asks again."""
+        """Return the proposal with this memory as its subject. It is cached, since every plan asks again."""
         for linked in self._last_linked:
             if linked.subject is subject:
                 return linked

@@ -28,7 +28,7 @@ Visits = Mapping[AgentSession, datetime]
 
 @frozen(kw_only=True)
 class NoteUse:
-    """One note's count."""
+    """How often sessions opened one note."""
 
     opened: Visits
     sessions: int
@@ -194,7 +194,7 @@ class Sessions:
 
 
 def _has_count(memory: Memory) -> bool:
-    """What loads at start has none, since no agent needs to open it."""
+    """Tell whether its use is counted. An agent need not open what loads at start, so that is not."""
     holder = memory.holder
     return not holder.loads_at_start and not holder.is_archived and may_be_note(holder.path)
 

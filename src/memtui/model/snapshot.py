@@ -17,7 +17,7 @@ from memtui.model.inbox import Incident, Message, Task, WorkItem
 from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
-from memtui.model.paths import CODEOWNERS, CONFIG_PATH, LOCAL, STATE, STATE_FOLDER, STATE_PARTS
+from memtui.model.paths import CODEOWNERS, LOCAL, OWN_SETTINGS, STATE, STATE_FOLDER, STATE_PARTS
 from memtui.model.ports import Files, History, Presence, Unreadable, Unshared
 from memtui.model.profile import Profile
 from memtui.model.proposal import Approved, Proposal
@@ -129,27 +129,27 @@ class StoreContext:
         logged = self.audit.text_of(sha256)
         if logged is not None:
             return logged
-        if path not in (CONFIG_PATH, *CODEOWNERS):
+        if path not in OWN_SETTINGS:
             return next((text.text for text in self.assumed if text.hash == sha256), None)
         current = self.content(path)
         return current if current is not None and text_sha256(current) == sha256 else None
 
     @cached_property
     def watch(self) -> Approvals:
-        """What is approved, without the texts themselves. Finding those may take git."""
-        nothing = Approvals(self.trust, assumed=self.assumed)
+        """The state of the watch for unreviewed changes. It knows the approved texts only by hash."""
+        at_start = Approvals(self.trust, assumed=self.assumed)
         if not self.audit.entries:
-            return nothing
-        settings = tuple(map(self.content, (CONFIG_PATH, *CODEOWNERS)))
+            return at_start
+        settings = tuple(map(self.content, OWN_SETTINGS))
         return self.audit.replay(
             ("approvals", self.assumed, settings),
-            nothing,
+            at_start,
             lambda earlier, entries: earlier.after(entries, self.approved_text),
         )
 
     @cached_property
     def approvals(self) -> Approvals:
-        """The same with each approved text."""
+        """Like `watch`, with the approved texts themselves. Finding those may run git."""
         return self.watch.with_texts(self.approved_text)
 
     @cached_property

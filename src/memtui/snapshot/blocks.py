@@ -114,10 +114,9 @@ def joined_blocks(first: MemoryBlock, last: MemoryBlock) -> MemoryBlock:
     end = last.line + (last.line_count or 0)
     text = _whole_lines(split_lines(holder.text)[first.line - holder.line : end - holder.line])
     if first.is_part:
-        last_text = split_end(last.text)[0]
-        text = text[
-            text.index(split_end(first.text)[0]) : text.rindex(last_text) + len(last_text)
-        ] + line_end(text)
+        first_text, last_text = split_end(first.text)[0], split_end(last.text)[0]
+        start, stop = text.index(first_text), text.rindex(last_text) + len(last_text)
+        text = text[start:stop] + line_end(text)
     return replace(
         first,
         id=first.id + _TO + last.id.rpartition(BLOCK_MARK)[2],
@@ -188,7 +187,7 @@ def _holds(outer: Memory, inner: Memory) -> bool:
 
 
 class _TreeBuilder:
-    """It parses the memory's own text, since the headings in a ledger's entry say nothing of the next."""
+    """Parses the memory's text and not its whole file, so that one entry's headings cannot affect another."""
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
@@ -202,14 +201,13 @@ class _TreeBuilder:
         if not blocks:
             return []
         first, *others = blocks
-        is_title = first.kind is Kind.SECTION and (self._memory.is_entry or first.level == 1)
-        is_title = is_title and (self._memory.is_entry or all(other.level != 1 for other in others))
-        is_all_of_it = self._memory.is_entry and not others
-        if is_title or is_all_of_it:  # that block is the memory itself
-            return [
-                *self._children(first, ""),
-                *self._nodes(others, ""),
-            ]
+        if self._memory.is_entry:
+            is_the_memory = first.kind is Kind.SECTION or not others
+        else:
+            is_only_title = first.level == 1 and all(other.level != 1 for other in others)
+            is_the_memory = first.kind is Kind.SECTION and is_only_title
+        if is_the_memory:  # so it is not a block of its own
+            return [*self._children(first, ""), *self._nodes(others, "")]
         return self._nodes(blocks, "")
 
     def _nodes(self, blocks: Sequence[Block], section: str) -> list[BlockNode]:
@@ -241,8 +239,10 @@ class _TreeBuilder:
         if len(spans) < 2:
             shape = Kind.SENTENCE
             spans = sentence_spans(text) if len(text) > _LONG_PARAGRAPH else ()
+        if len(spans) < 2:
+            return []
         nodes = []
-        for number, (start, end) in enumerate(spans if len(spans) > 1 else (), 1):
+        for number, (start, end) in enumerate(spans, 1):
             first, last = (paragraph.start + text.count("\n", 0, position) for position in (start, end))
             part = self._make(shape, range(first, last + 1), text[start:end] + line_end(text), "", section)
             place = f"{part.path}:{self._memory.line + paragraph.start}#{number}"
@@ -284,7 +284,7 @@ class _TreeBuilder:
 
 
 def _whole_lines(lines: Sequence[str]) -> str:
-    """The text always gets a last line end, or its hash would change when more is added."""
+    """Join lines, and end the last one. Otherwise the hash would change when text is added below it."""
     text = "".join(lines)
     return text if text.endswith("\n") else text + "\n"
 

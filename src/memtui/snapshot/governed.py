@@ -9,19 +9,18 @@ from memtui.model.approvals import TextKind, text_to_approve
 from memtui.model.change import NO_MARK
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
-from memtui.model.paths import CODEOWNERS, CONFIG_PATH
+from memtui.model.paths import OWN_SETTINGS
 from memtui.model.proposal import Approved
 from memtui.model.snapshot import Snapshot
 from memtui.snapshot.regrouping import has_words
 from memtui.text.content import split_lines
 
-OWN_SETTINGS = (CONFIG_PATH, *CODEOWNERS)
 GOVERNED_LAYERS = (Layer.POLICY, Layer.DECISION)
 
 
 def is_governed(memory: Memory) -> bool:
     """Say whether a change to this memory needs a person's approval."""
-    # A policy that one tool skips may still be read by another, so only a decision is let off.
+    # A policy that one tool skips may still be read by another, so only a decision is exempt.
     is_unread = memory.layer is Layer.DECISION and memory.is_entry and memory.load is Load.NEVER
     return memory.layer in GOVERNED_LAYERS and not memory.is_archived and not is_unread
 
@@ -54,12 +53,12 @@ def governed(snapshot: Snapshot, paths: Iterable[str] | None = None) -> list[Mem
 
 
 def is_note(path: str, memories: Sequence[Memory]) -> bool:
-    """Tell whether a file that a reader gets is still the agents' own to write, as an imported index is."""
+    """Tell whether agents may write this file even if a reader loads it, as with an imported index."""
     return bool(memories) and memories[0].layer is not Layer.POLICY and not path.endswith(f"/{SKILL_FILE}")
 
 
 def is_only_memory(snapshot: Snapshot, path: str) -> bool:
-    """Tell whether a file's memories decide if it needs approval, whichever readers get it."""
+    """Tell whether a file's memories alone decide if it needs approval, even if a reader imports it."""
     memories = snapshot.by_path.get(path, ())
     return is_note(path, memories) or any(map(is_governed, memories))
 

@@ -1,6 +1,6 @@
 """Find what governs a reader besides the memories: imports, skills, agent definitions, links and settings.
 
-Nothing is listed here. It all follows from what the layouts load, and from the settings that they declare.
+No file is named here. They all follow from what the layouts load, and from the settings that they declare.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,9 +32,9 @@ from memtui.snapshot.parsing import read_path
 
 
 def readers_files(context: StoreContext, known: Mapping[str, ParsedFile]) -> dict[str, ParsedFile | None]:
-    """Return each file that a reader gets, at start or for some work, by the name under which it opens it.
+    """Return each file that a reader loads, at start or for some work, by the path that the reader uses.
 
-    A file that its layout reads as policy comes with what it holds. `known` saves parsing one again.
+    The value is the parsed file if it holds policy, or else None. Files in `known` are not parsed again.
     """
     rule_files: dict[str, ParsedFile] = {}
     others: set[str] = set()

@@ -30,6 +30,5 @@ def _may_earn(memory: Memory) -> bool:
     # In another tool's files, a note with no kind may be any document.
     is_lesson = memory.kind in ("lesson", "rule") or not (memory.kind or memory.own_provenance)
     is_sound = memory.status is Status.ACTIVE and not memory.doubted
-    return (
-        is_lesson and is_sound and not memory.is_entry and memory.layer in (Layer.SCRATCH, Layer.WORKSTREAM)
-    )
+    is_below_decisions = memory.layer in (Layer.SCRATCH, Layer.WORKSTREAM)
+    return is_lesson and is_sound and is_below_decisions and not memory.is_entry

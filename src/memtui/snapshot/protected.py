@@ -6,9 +6,9 @@ from dataclasses import replace
 from memtui.layouts.protocol import Layout
 from memtui.layouts.registry import detect_layouts
 from memtui.layouts.workspace import Workspace
-from memtui.model.paths import AUDIT
+from memtui.model.paths import AUDIT, OWN_SETTINGS
 from memtui.model.snapshot import StoreContext
-from memtui.snapshot.governed import GOVERNED_LAYERS, OWN_SETTINGS, is_note
+from memtui.snapshot.governed import GOVERNED_LAYERS, is_note
 from memtui.snapshot.instructions import readers_files, tool_settings_at
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text

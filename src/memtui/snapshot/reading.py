@@ -73,11 +73,12 @@ class Reading:
     """The files that hold more than memories."""
 
     def completed(self) -> Snapshot:
+        """Add the profiles, the findings and all the proposals."""
         snapshot = self.as_written()
         return replace(snapshot, find_proposals=cache(partial(_with_derived_proposals, snapshot)))
 
     def as_written(self) -> Snapshot:
-        """Complete it with only the proposals that are files: no suggestion, and no unreviewed change."""
+        """Like `completed`, with only the proposals that are files: no suggestions or unreviewed changes."""
         return _completed(self.snapshot, self.layouts, self.files_with_more)
 
 
@@ -151,7 +152,7 @@ def _cache_key(context: StoreContext, layouts: Sequence[Layout]) -> CacheKey:
 def _unaffected_files(
     previous: Snapshot, cache_key: CacheKey, readers: Sequence[FileReader]
 ) -> dict[str, ParsedFile]:
-    """Return the parsed files that still hold under a new key, because their own layout reads as it did."""
+    """Return the parsed files that are still valid under a new key, since their layout's key is the same."""
     *old_settings, old_layouts = previous.cache_key
     *settings, layouts = cache_key
     if settings != old_settings:

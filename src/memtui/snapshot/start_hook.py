@@ -62,7 +62,7 @@ def start_hook(
     if sum(file.tokens for file in files) <= native.limit and whole.fits(cap):
         return whole
 
-    left_out = _without_room(opening, _most_important_first(snapshot, files), cap, native.limit)
+    left_out = _files_to_leave_out(opening, _most_important_first(snapshot, files), cap, native.limit)
     if not left_out:
         return whole
     left_out_set = set(left_out)
@@ -88,7 +88,7 @@ def _most_important_first(snapshot: Snapshot, files: Sequence[LoadedFile]) -> li
     return sorted(policies, key=rank, reverse=True) + sorted(others, key=rank, reverse=True)
 
 
-def _without_room(
+def _files_to_leave_out(
     opening: LoadedFile, files: Sequence[LoadedFile], cap: Cap | None, token_limit: int
 ) -> list[LoadedFile]:
     """Take each file in turn if it still fits, and list the others. A file is never printed in part."""

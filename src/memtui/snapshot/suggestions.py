@@ -1,7 +1,7 @@
 """Suggest the proposals that nobody wrote. They are derived each time the store is read, and never stored."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from memtui.model.audit import AuditEntry
@@ -37,13 +37,21 @@ def suggestions(
             continue
         if memory.ref in proposed:
             continue
-        if earned := _earned_by_use(memory, context):
+        earned = _earned_by_use(memory, context)
+        if earned:
             yield earned
-        elif rule := _stated_rule(memory):
-            # A rejected rule is suggested again only once its text has changed.
-            action, reviewed_hash = reviews.get(rule.id, (REJECT, ""))
-            if action == REJECT and reviewed_hash != memory.hash:
-                yield rule
+            continue
+        rule = _stated_rule(memory)
+        if rule and _needs_review(rule.id, memory, reviews):
+            yield rule
+
+
+def _needs_review(proposal_id: str, memory: Memory, reviews: _Reviews) -> bool:
+    """Tell whether a suggestion was never reviewed, or was rejected and its text has changed since."""
+    if proposal_id not in reviews:
+        return True
+    action, reviewed_hash = reviews[proposal_id]
+    return action == REJECT and reviewed_hash != memory.hash
 
 
 def _last_reviews(context: StoreContext) -> _Reviews:
@@ -111,7 +119,7 @@ def _stated_rule(memory: Memory) -> Proposal | None:
 def _repeated_facts(
     candidates: Sequence[Memory],
     memories: Sequence[Memory],
-    reviews: Mapping[str, tuple[str, str]],
+    reviews: _Reviews,
     context: StoreContext,
 ) -> Iterator[Proposal]:
     """Suggest a decision for each fact that is in several daily logs, and in no decision or policy."""
@@ -224,6 +232,5 @@ def opened_lessons(
             continue
         proposal = _suggest(ProposalKind.EARNED, memory, Layer.DECISION, evidence=evidence)
         # The audit log holds no count, so only a new text brings a rejected lesson back.
-        action, reviewed_hash = reviews.get(proposal.id, (REJECT, ""))
-        if action == REJECT and reviewed_hash != memory.hash:
+        if _needs_review(proposal.id, memory, reviews):
             yield proposal

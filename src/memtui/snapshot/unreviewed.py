@@ -111,7 +111,7 @@ def _is_part_of_file(text: Approved | Memory) -> bool:
 
 
 def _without_moves(changes: Iterable[Pair], whole_files: set[str]) -> Iterator[Pair]:
-    """Take a move for a removal and an addition, unless it is a memory that can be moved back."""
+    """Split a move into a removal and an addition, unless it is of a memory that can be moved back."""
     for old, new in changes:
         if not old or not new or old.path == new.path:
             yield old, new
@@ -215,9 +215,8 @@ def _as_one_row(snapshot: Snapshot, parts: Sequence[Proposal]) -> Proposal:
         approved = replace(approved, text=None)
     subject = None
     if any(part.subject for part in parts):
-        subject = whole = text_to_approve(
-            TextKind.FILE, first.path, snapshot.context.content(first.path) or ""
-        )
+        content = snapshot.context.content(first.path) or ""
+        subject = whole = text_to_approve(TextKind.FILE, first.path, content)
     return replace(
         first,
         id=f"{ProposalKind.UNREVIEWED}:{whole.id}",

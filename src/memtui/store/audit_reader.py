@@ -1,6 +1,6 @@
 """Read the audit log, and parse only the entries that are new or have changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,7 +41,7 @@ class AuditReader:
     def read(self, files: DiskFiles, history: History) -> AuditLog:
         paths = list(entry_paths(files, self._folders))
         uses_cache = self._log is None and len(paths) > _MOST_UNSAVED
-        earlier = dict(self._recall()) if uses_cache else self._known
+        earlier = self._recall() if uses_cache else self._known
         known = {}
         unreadable = []
         parsed_count = 0
@@ -73,18 +73,19 @@ class AuditReader:
         self._log = log
         return log
 
-    def _recall(self) -> Iterator[tuple[str, tuple["Signatures", AuditEntry]]]:
+    def _recall(self) -> dict[str, tuple["Signatures", AuditEntry]]:
         from memtui.store.cache.audit_log import recall_entries  # late: a short log has no cache
 
-        return ((pair[1].path, pair) for pair in recall_entries(self._root))
+        return {entry.path: (signatures, entry) for signatures, entry in recall_entries(self._root)}
 
     def _save(self, files: DiskFiles) -> None:
         from memtui.store.cache.audit_log import save_entries
 
-        pairs = self._known.values()
-        save_entries(
-            self._root, [pair for pair in pairs if all(map(files.is_settled, filter(None, pair[0])))]
-        )
+        settled = []
+        for signatures, entry in self._known.values():
+            if all(files.is_settled(signature) for signature in signatures if signature):
+                settled.append((signatures, entry))
+        save_entries(self._root, settled)
 
 
 def _read_entry(files: Files, path: str, private_part: str) -> AuditEntry | Finding:

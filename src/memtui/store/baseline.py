@@ -13,6 +13,7 @@ import msgspec
 
 from memtui.errors import WriteFailed
 from memtui.store.git.checkouts import checkout_of, project_of
+from memtui.store.state_folder import state_folder
 from memtui.text.content import Text
 from memtui.text.secrets.redaction import Redaction
 
@@ -152,10 +153,8 @@ def _transaction(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _folder(root: Path) -> Path:
     """Return the folder of a store's baselines. The worktrees of a clone share it."""
-    from platformdirs import user_state_path  # late: an agent's append keeps no baseline
-
     store = project_of(root) / root.relative_to(checkout_of(root) or root)
-    return user_state_path("memtui", appauthor=False) / "seen" / _digest(str(store))
+    return state_folder() / "seen" / _digest(str(store))
 
 
 def _digest(name: str) -> str:

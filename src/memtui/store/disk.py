@@ -98,9 +98,9 @@ class DiskFiles:
             return earlier
         if not stat.S_ISREG(status.st_mode):
             raise Unreadable(f"{path} is not an ordinary file; move it out of the store")
-        limit = (
-            _MAX_RECORD_SIZE if status.st_size > MAX_FILE_SIZE and self._is_record(path) else MAX_FILE_SIZE
-        )
+        limit = MAX_FILE_SIZE
+        if status.st_size > limit and self._is_record(path):
+            limit = _MAX_RECORD_SIZE
         if status.st_size > limit:
             raise Unreadable(f"{path} is over {limit // 2**20} MB; split it")
         with open(self._full(path), "rb", buffering=0) as file:
@@ -303,9 +303,8 @@ class DiskFiles:
 
     def settled(self) -> dict[str, SeenFile]:
         """Return the files that are safe to cache: their next edit is sure to change their signature."""
-        now_ns = self._started_ns
         all_seen = self.seen.copy()  # another thread may be reading more files
-        return {path: seen for path, seen in all_seen.items() if is_settled(seen.signature, now_ns)}
+        return {path: seen for path, seen in all_seen.items() if self.is_settled(seen.signature)}
 
 
 def _is_listed_under(folder: str, path: str) -> bool:

@@ -101,9 +101,8 @@ class _Watcher:
             return False
         path = Path(name)
         if path.is_relative_to(self._root / LOCAL):
-            return any(
-                path.is_relative_to(self._root / folder) for folder in (*PRIVATE_MEMORY, PRIVATE_AUDIT)
-            )
+            watched = (*PRIVATE_MEMORY, PRIVATE_AUDIT)
+            return any(path.is_relative_to(self._root / folder) for folder in watched)
         return True
 
 

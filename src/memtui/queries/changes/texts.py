@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from memtui.layouts.workspace import Workspace
 from memtui.model.memory import Memory
+from memtui.model.paths import OWN_SETTINGS
 from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Snapshot
-from memtui.snapshot.governed import OWN_SETTINGS, governed, remainder_of
+from memtui.snapshot.governed import governed, remainder_of
 from memtui.snapshot.reading import read_store
 from memtui.text.content import Text
 

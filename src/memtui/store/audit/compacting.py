@@ -1,4 +1,4 @@
-"""Leave out of a new audit entry the text that is not lost without it.
+"""Shorten a new audit entry, by naming the text that a file, an earlier entry or git still has.
 
 Private diffs stay whole: no commit shows them, and git has no copy of their files.
 """
@@ -9,7 +9,7 @@ from dataclasses import replace
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_texts import stored_lines
 from memtui.model.change import Edit
-from memtui.model.paths import CODEOWNERS, CONFIG_PATH
+from memtui.model.paths import OWN_SETTINGS
 from memtui.model.ports import History
 from memtui.text.content import split_lines
 from memtui.text.diff import FileDiff
@@ -53,9 +53,7 @@ def _kept_texts(entry: AuditEntry, in_log: Sources, history: History) -> Iterato
     approved = {
         (diff.path, diff.after_sha256)
         for diff in entry.kept
-        if diff.after_sha256 in approved_hashes
-        and not diff.private
-        and diff.path not in (CONFIG_PATH, *CODEOWNERS)
+        if diff.after_sha256 in approved_hashes and not diff.private and diff.path not in OWN_SETTINGS
     }
     if not approved:
         yield from entry.kept

@@ -1,1 +1,1 @@
-"""Keep parsed files between runs."""
+"""Keep parsed files, audit entries, findings and git's answers between runs."""

@@ -28,7 +28,8 @@ def path_of(root: Path, name: str) -> Path:
 def load(root: Path, name: str) -> memoryview | None:
     """Return what was saved, or None if it is not there, is damaged, or was written by other code."""
     with suppress(OSError), path_of(root, name).open("rb") as file:
-        # Once glibc has freed a block this large, it keeps twice as much free memory for each thread.
+        # An anonymous map goes back to the system when it is freed. A `bytes` this large would make glibc
+        # hold on to more free memory in every thread from then on.
         content = memoryview(mmap.mmap(-1, max(1, os.fstat(file.fileno()).st_size)))
         file.readinto(content)
         checksum, data = content[:_CHECKSUM_SIZE], content[_CHECKSUM_SIZE:]

@@ -29,6 +29,6 @@ def save_transcripts(project: Path, transcripts: Transcripts) -> None:
 
 
 def _path(project: Path) -> Path:
-    """It has a folder of its own, so that clearing a store's caches leaves it."""
+    """Return the file's path. It is in a folder of its own, so that clearing a store's caches leaves it."""
     path = cache_files.path_of(project, "v1")
     return path.parent / "transcripts" / path.name

@@ -1,4 +1,4 @@
-"""To which program this person lets memtui send a project's memory. It is kept in their own settings."""
+"""Record, in a person's own settings, the program to which memtui may send a project's memory."""
 
 import json
 from pathlib import Path

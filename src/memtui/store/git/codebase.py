@@ -48,16 +48,13 @@ class GitCodebase:
         )
 
     def _cached(self, name: str, answer_type: type[Answer], read: Callable[[], Answer]) -> Answer:
-        if name not in self._answers:
-            self._answers[name] = self._load_or_read(name, answer_type, read)
-        answer: Answer = self._answers[name]
-        return answer
-
-    def _load_or_read(self, name: str, answer_type: type[Answer], read: Callable[[], Answer]) -> Answer:
-        answer = recall_value(self._root, name, self._version, answer_type)
+        answer: Answer | None = self._answers.get(name)
+        if answer is None:
+            answer = recall_value(self._root, name, self._version, answer_type)
         if answer is None:
             answer = read()
             save_value(self._root, name, self._version, answer)
+        self._answers[name] = answer
         return answer
 
     def new_files(self) -> Collection[str]:

@@ -6,7 +6,7 @@ index, a branch or a worktree. Any other is a plain subprocess.
 
 import os
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple
@@ -111,3 +111,11 @@ def join_with_nul(items: Iterable[str]) -> str:
 def split_at_nul(output: str) -> list[str]:
     """Read a list that git printed with `-z`."""
     return [item for item in output.split("\0") if item]
+
+
+def parse_tree(listing: str) -> Iterator[tuple[str, str, str, str]]:
+    """Yield the path, mode, type and hash of each row that `git ls-tree -z` printed."""
+    for row in split_at_nul(listing):
+        details, _, path = row.partition("\t")
+        mode, kind, sha = details.split()
+        yield path, mode, kind, sha

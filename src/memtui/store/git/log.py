@@ -23,7 +23,8 @@ def list_commits(git: GitCommand, *arguments: str, env: Mapping[str, str] = {}) 
 def committed_edits(git: GitCommand, folder: str) -> list[CommittedEdit]:
     """List each time that a commit changed or deleted a file below `folder`, newest first."""
     edits = []
-    for commit, line_counts in _commits_with_files(git, *_COUNT_EDITED_LINES, "--", folder):
+    output = git.ask(*_LOG, f"--format=%x01{_FORMAT}", *_COUNT_EDITED_LINES, "--", folder)
+    for commit, line_counts in _split_commits(output):
         parent = replace(commit, sha=f"{commit.sha}^")
         edits += _parse_edits(line_counts, parent, by=f"{commit.author} in {commit.sha}")
     return edits
@@ -54,11 +55,6 @@ def commits_with_changes(
     """
     result = git.run(*_GLOB_LOG, f"--format=%x01{_FORMAT}", *arguments, stdin=stdin, env=OFFLINE)
     return list(_split_commits(result.output)), result.status == 0
-
-
-def _commits_with_files(git: GitCommand, *arguments: str) -> Iterator[tuple[Commit, str]]:
-    """Yield each commit, with what git prints about its files."""
-    return _split_commits(git.ask(*_LOG, f"--format=%x01{_FORMAT}", *arguments))
 
 
 def _split_commits(output: str) -> Iterator[tuple[Commit, str]]:

@@ -26,12 +26,10 @@ from memtui.model.ports import (
 )
 from memtui.store.git import log
 from memtui.store.git.checkouts import checkout_of, may_have_notes
-from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
+from memtui.store.git.command import OFFLINE, GitCommand, parse_tree, split_at_nul
 from memtui.store.git.sharing import find_unshared
-from memtui.store.git.tree_files import Blobs, TreeFiles
+from memtui.store.git.tree_files import LINK_MODE, Blobs, TreeFiles
 from memtui.text.content import Text
-
-_LINK_MODE = "120000"
 
 
 class Git:
@@ -96,7 +94,7 @@ class Git:
         if not self.is_repository or is_outside(path):
             return False
         rows = split_at_nul(self._git.ask("--literal-pathspecs", "ls-files", "--stage", "-z", "--", path))
-        return any(row.startswith(_LINK_MODE) and row.endswith(f"\t{path}") for row in rows)
+        return any(row.startswith(LINK_MODE) and row.endswith(f"\t{path}") for row in rows)
 
     def is_untracked(self, path: str) -> bool:
         """Tell whether git says that it tracks nothing there. It is false if git cannot answer."""
@@ -212,7 +210,7 @@ class Git:
 
     # Files as a commit has them
 
-    def files_at(self, commit: Commit) -> Files:
+    def files_at(self, commit: Commit) -> TreeFiles:
         return TreeFiles(self._git.ask("ls-tree", "-r", "-z", commit.sha), self._blobs)
 
     def branch_files(self, branch: str) -> Files | None:
@@ -232,20 +230,14 @@ class Git:
         if not self.is_repository:
             return {}
         tops = sorted({path.partition("/")[0] for path in paths if not is_outside(path)})
-        blobs = {}
-        for row in split_at_nul(
-            self._git.ask("--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--", *tops)
-        ):
-            details, _, path = row.partition("\t")
-            if path in paths:
-                blobs[path] = details.split()[-1]
-        return blobs
+        listing = self._git.ask("--literal-pathspecs", "ls-tree", "-r", "-z", "HEAD", "--", *tops)
+        return {path: sha for path, _, _, sha in parse_tree(listing) if path in paths}
 
     def blob_texts(self, blobs: Collection[str]) -> dict[str, Text]:
         return self._blobs.texts(blobs) if self.is_repository else {}
 
     def texts_at(self, commit: Commit, paths: Collection[str]) -> dict[str, Text | None]:
-        return TreeFiles(self._git.ask("ls-tree", "-r", "-z", commit.sha), self._blobs).read_many(paths)
+        return self.files_at(commit).read_many(paths)
 
     def commits_after(self, sha: str) -> dict[str, list[Commit]]:
         return log.commits_by_file(self._git, f"{sha}..HEAD") if self.resolve(sha) else {}

@@ -10,10 +10,10 @@ from itertools import accumulate
 from memtui.model.listing import paths_below
 from memtui.model.machine import is_outside
 from memtui.model.project_files import Listing, ProjectFiles
-from memtui.store.git.command import OFFLINE, GitCommand, split_at_nul
+from memtui.store.git.command import OFFLINE, GitCommand, parse_tree
 from memtui.text.content import Text
 
-_LINK_MODE = "120000"
+LINK_MODE = "120000"
 _MOST_LINKS = 8
 
 
@@ -56,12 +56,10 @@ class TreeFiles:
         self._blobs = blobs
         self._hashes: dict[str, str] = {}
         self._links: set[str] = set()
-        for row in split_at_nul(listing):
-            details, _, path = row.partition("\t")
-            mode, kind, sha = details.split()
+        for path, mode, kind, sha in parse_tree(listing):
             if kind == "blob":
                 self._hashes[path] = sha
-            if mode == _LINK_MODE:
+            if mode == LINK_MODE:
                 self._links.add(path)
         self._paths = sorted(self._hashes)
 

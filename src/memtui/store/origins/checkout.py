@@ -11,12 +11,13 @@ from pathlib import Path
 
 from memtui.model.origins import Origin
 from memtui.store.git.checkouts import checkout_of
-from memtui.store.git.command import OFFLINE, GitCommand, GitResult, split_at_nul
+from memtui.store.git.command import OFFLINE, GitCommand, GitResult, parse_tree, split_at_nul
 from memtui.store.mounts import path_on_disk
 from memtui.text.regex import Regex
 
 LOG = ("log", "-z", "--no-show-signature", "--no-textconv", "--no-ext-diff", "--encoding=UTF-8")
 
+_MOST_PATHSPECS = 40
 _IGNORED_COMMITS_FILE = ".git-blame-ignore-revs"
 _FULL_HASH = Regex(r"^[ \t]*([0-9a-f]{64}|[0-9a-f]{40})\b", re.MULTILINE)
 _CO_AUTHOR = Regex(r"^\s*Co-authored-by: *([^<\n]*[^<\s])", re.MULTILINE | re.IGNORECASE)
@@ -45,10 +46,8 @@ class Checkout:
         """Return the hash of each of these files that is committed."""
         if not self.head:
             return {}
-        blobs = {}
-        for row in split_at_nul(self.run("ls-tree", "-r", "-z", self.head, "--", *covering(paths)).output):
-            details, _, path = row.partition("\t")
-            blobs[path] = details.split()[2]
+        listing = self.run("ls-tree", "-r", "-z", self.head, "--", *covering(paths)).output
+        blobs = {path: sha for path, _, _, sha in parse_tree(listing)}
         return {path: blobs[path] for path in paths if path in blobs}
 
     def has_in_history(self, sha: str) -> bool:
@@ -110,10 +109,10 @@ def _authors(author: str, message: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(os.fsencode(name).decode(errors="replace") for name in names))
 
 
-def covering(paths: Iterable[str], most: int = 40) -> list[str]:
+def covering(paths: Iterable[str]) -> list[str]:
     """Return a few files and folders that hold all these files. Git is slow with a long list."""
     names = set(paths)
-    while len(names) > most:
+    while len(names) > _MOST_PATHSPECS:
         depth = max(name.count("/") for name in names)
         if depth == 0:
             return ["."]
