@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from memtui import Curator
+from memtui.actions.engine.moving import MoveOptions
+from memtui.actions.queue.approve_condensed import ApproveCondensed
 from memtui.text.same_words import is_rewording
 from support.store import LEDGER, PROPOSAL
 
@@ -304,6 +307,19 @@ def test_opposite_verdicts_are_settled_either_way(squad, tmp_path):
     squad.do("undo")
     squad.do("fix", finding["id"])
     assert found(squad) == []
+    assert squad.read(DECISIONS) == LEDGER
+
+
+@pytest.mark.parametrize("drafted_by", ["", "a-model"])
+def test_settling_opposite_verdicts_takes_out_the_short_form(squad, tmp_path, drafted_by):
+    other = type(squad).copy_of(squad.root, tmp_path / "other")
+    other.do("reject", "wren-compress", "--reason", "Disks are cheap")
+    with Curator(squad.root) as curator:
+        curator.apply(curator.plan(ApproveCondensed(("wren-compress",), MoveOptions(drafted_by=drafted_by))))
+    shutil.copytree(other.root / ".memtui/audit", squad.root / ".memtui/audit", dirs_exist_ok=True)
+
+    [finding] = found(squad)
+    squad.do("fix", finding["id"])
     assert squad.read(DECISIONS) == LEDGER
 
 

@@ -83,6 +83,8 @@ class Mark(StrEnum):
     """The same for those that are still in another file."""
     ALIKE = "alike"
     """The same for those that are still in use in other words."""
+    SHORT_FORM = "short_form"
+    """It is the short form in which a proposal was approved."""
 
 
 NO_MARK = "none"

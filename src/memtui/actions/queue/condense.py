@@ -20,6 +20,7 @@ from memtui.layouts.archiver import ReadPointer
 from memtui.layouts.leaving_text import regions_in
 from memtui.layouts.protocol import Draft
 from memtui.model.audit_names import CONDENSE
+from memtui.model.change import Mark
 from memtui.model.inbox import Incident
 from memtui.model.layer import Layer, Load
 from memtui.model.memory import Memory
@@ -120,6 +121,8 @@ def stage_short_form(
         short = write_with_links(
             staging, replace(draft, beside=replacing[0].path if replacing else ""), paths
         )
+    if any(original.proposal for original in originals):
+        staging.entry.add_marks(short, {Mark.SHORT_FORM.value: "true"})
     staging.remove([memory for memory in memories if must_leave_its_file(memory) and memory is not host])
     for memory in memories:
         staging.note_copy(memory, short)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memtui.frozen import frozen
 from memtui.model.audit import AuditEntry, AuditLog
 from memtui.model.audit_names import REJECT
-from memtui.model.change import Subject
+from memtui.model.change import Mark, Subject
 from memtui.model.memory import Memory
 from memtui.model.proposal import ProposalKind
 from memtui.model.snapshot import Snapshot
@@ -106,11 +106,13 @@ def _approved_memories(snapshot: Snapshot, verdicts: OppositeVerdicts) -> tuple[
     memory = _memory_now(snapshot, approval, subject)
     if not memory:
         return ()
-    if not approval.summary.endswith("condensed"):
-        return (memory,)
-    others = (_memory_now(snapshot, approval, other) for other in approval.subjects if not other.proposal)
-    file_name = posixpath.basename(memory.path)
-    return (memory, *(other for other in others if other and file_name in other.text))
+    short_forms = [
+        _memory_now(snapshot, approval, other)
+        for other in approval.subjects
+        if Mark.SHORT_FORM in other.marks
+    ]
+    file_name = posixpath.basename(memory.path)  # in a batch, its own short form is the one that links to it
+    return (memory, *(short for short in short_forms if short and file_name in short.text))
 
 
 def _memory_now(snapshot: Snapshot, entry: AuditEntry, subject: Subject) -> Memory | None:
