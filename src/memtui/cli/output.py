@@ -54,7 +54,7 @@ def _mask_json(value: object) -> object:
 
 
 def _find_strings(value: object, key: str) -> Iterator[tuple[str, str]]:
-    """Yield each string of a JSON value, after the key that it is under."""
+    """Yield a (key, string) pair for each string of a JSON value."""
     if isinstance(value, dict):
         for inner_key, item in value.items():
             yield from _find_strings(item, str(inner_key))

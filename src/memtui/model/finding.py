@@ -83,6 +83,8 @@ class Finding:
     """False if it is a weak kind of its rule's findings, which is listed only when the rule is asked for."""
     needs_person: bool = False
     """Its fix rests on a guess, so it is applied only when it is asked for."""
+    imported_name: str = ""
+    """If it is about an import, the name that follows the @."""
 
     @property
     def is_fixed_unasked(self) -> bool:

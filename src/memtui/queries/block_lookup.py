@@ -95,10 +95,13 @@ def _innermost(holder: Memory, line: int) -> Memory:
     nodes: Sequence[BlockNode] = block_tree(holder)
     while True:
         around = [node for node in nodes if line in _lines_of(node.block)]
-        # Among the parts of a paragraph, a line names only an index entry that has it to itself.
-        if len(around) != 1 or (around[0].block.is_part and not _is_whole_lines(around[0].block, Kind.ENTRY)):
+        if len(around) != 1:
             break
-        found, nodes = around[0].block, around[0].children
+        block = around[0].block
+        # Among the parts of a paragraph, a line names only an index entry that has it to itself.
+        if block.is_part and not (block.shape is Kind.ENTRY and _is_whole_lines(block)):
+            break
+        found, nodes = block, around[0].children
     _refuse_marker(found, line)
     return found
 
@@ -112,10 +115,10 @@ def _refuse_marker(found: Memory, line: int) -> None:
         raise NotFound(f"{found.path}:{line} is a marker or a divider, which stays; name the text beside it")
 
 
-def _is_whole_lines(part: MemoryBlock, shape: Kind) -> bool:
+def _is_whole_lines(part: MemoryBlock) -> bool:
     holder = part.holder
     lines = split_lines(holder.text)[part.line - holder.line :][: part.line_count]
-    return part.shape is shape and "".join(lines).strip() == part.text.strip()
+    return "".join(lines).strip() == part.text.strip()
 
 
 def _in_range(holder: Memory, lines: range) -> list[Memory]:
@@ -162,7 +165,7 @@ def _inner_blocks(node: BlockNode, lines: range) -> list[MemoryBlock]:
     touched = [child for child in node.children if _overlap(_lines_of(child.block), lines)]
     parts = [child.block for child in touched if child.block.is_part]
     if parts:
-        is_clean_cut = len(parts) == len(touched) and all(_is_whole_lines(part, part.shape) for part in parts)
+        is_clean_cut = len(parts) == len(touched) and all(map(_is_whole_lines, parts))
         return parts if is_clean_cut else []
     if own_lines.start in lines and node.block.shape is not Kind.TABLE:  # its heading or bullet is taken
         return []
@@ -170,7 +173,7 @@ def _inner_blocks(node: BlockNode, lines: range) -> list[MemoryBlock]:
 
 
 def _are_neighbours(first: MemoryBlock, second: MemoryBlock) -> bool:
-    """Blocks with a marker between them are not, since the marker must stay."""
+    """Tell whether two blocks may be joined. A marker between them forbids it, since it must stay."""
     holder = first.holder
     between = split_lines(holder.text)[_lines_of(first).stop - holder.line : second.line - holder.line]
     return "<" not in "".join(between)

@@ -82,6 +82,12 @@ def shorten(content: str, length: int) -> str:
     return content[: length - 1].rstrip() + "…"
 
 
+def shorten_path(path: str, most_parts: int) -> str:
+    """Of a path with more parts than that, keep only the file and its folder."""
+    parts = path.split("/")
+    return "/".join(["…", *parts[-2:]]) if len(parts) > most_parts else path
+
+
 def shorten_at_word(content: str, length: int) -> str:
     """Shorten text that is written into a file. A word is cut only if it is very long."""
     whole_words = content[:length].rpartition(" ")[0].rstrip(" ,;:—–-")

@@ -140,11 +140,12 @@ def _check_owners(staging: Staging, places: set[_OwnedPlace]) -> None:
 def _attest_regrouping(staging: Staging, paths: Sequence[str]) -> None:
     """Carry an approval over to the entries that a file has today, so that this Change can build on it."""
     context = staging.base.context
-    for path in paths if context.watch.is_watching else ():
+    if not context.watch.is_watching:
+        return
+    for path in paths:
+        approved = [text for text in context.approvals.texts.values() if text.path == path]
         current = governed(staging.base, [path])
-        changes = changes_between(
-            [text for text in context.approvals.texts.values() if text.path == path], current
-        )
+        changes = changes_between(approved, current)
         if not changes or not regrouped_files(staging.base, context.approvals, [path]):
             continue
         records = {text.key: text for text in as_approved(current)}

@@ -15,7 +15,7 @@ from memtui.queries.budget.obstacles import obstacles
 from memtui.queries.budget.profiles import newly_cut
 from memtui.queries.reach.profile_pairs import pair_profiles
 from memtui.snapshot.profiles import profile_from
-from memtui.text.display import counted, join_names, shorten
+from memtui.text.display import counted, join_names, quoted
 
 OVER_BUDGET = "over-budget"
 
@@ -57,7 +57,7 @@ def _about_truncation(before: Snapshot, after: Snapshot) -> Iterator[Check]:
     for profile in after.profiles:
         cut_off = newly_cut(after, old_profiles.get(profile.name, profile), profile)
         if cut_off:
-            names = join_names([f'"{shorten(name, 60)}"' for name in cut_off])
+            names = join_names([quoted(name, 60) for name in cut_off])
             yield warning("truncated", f"{names} would be past the point where {profile.name} stops reading")
             return
 

@@ -1,4 +1,4 @@
-"""Keep a plan that memtui has chosen from losing anything. A person may, having been told."""
+"""Block a plan that memtui has chosen if it loses anything. Only a person may choose a loss."""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memtui.actions.engine.gates import blocked
 from memtui.model.change import Check
 from memtui.model.layer import Status
-from memtui.model.memory import Memory
+from memtui.model.memory import Memory, memory_with_line
 from memtui.model.reach import Reach
 from memtui.model.snapshot import Snapshot
 from memtui.queries.lifecycle.lineage import lineage_of
@@ -29,9 +29,9 @@ class Loss(NamedTuple):
 
     def __str__(self) -> str:
         shift = self.shift
-        what = (
-            f"{'the rule ' if shift.is_rule else ''}{quoted(shift.sentence, 70)} ({shift.path}:{shift.line})"
-        )
+        what = f"{quoted(shift.sentence, 70)} ({shift.path}:{shift.line})"
+        if shift.is_rule:
+            what = f"the rule {what}"
         if shift.after is Reach.NONE:
             return f"{self.profile} would lose {what}"
         how = f"only {shift.scope}" if shift.scope else "only by a link"
@@ -53,7 +53,7 @@ def find_losses(
             continue
         checked.add(id(effect.lost))
         for shift in (*effect.lost, *effect.deferred):
-            # What loads for other files from now on is lost to those for which it loaded.
+            # If the reach stays the same, the scope has changed, and the old scope loses the text.
             is_harmful = shift.is_rule or shift.after in (Reach.NONE, shift.before)
             if (
                 is_harmful
@@ -66,12 +66,11 @@ def find_losses(
 
 
 def is_in(shift: Shift, memory: Memory) -> bool:
-    if memory.path != shift.path:
-        return False
-    return memory.line_count is None or memory.line <= shift.line < memory.line + memory.line_count
+    return memory.path == shift.path and memory_with_line([memory], shift.line) is not None
 
 
 def _may_go(shift: Shift, before: Snapshot, after: Snapshot) -> bool:
+    """Tell whether it is no real loss: generated text, a mere title, a retired memory or a dead link."""
     is_title = shift.passage.kind in (Kind.SECTION, Kind.TABLE) or shift.passage.is_label
     is_only_a_title = is_title and not shift.is_rule
     if shift.is_derived or is_only_a_title:

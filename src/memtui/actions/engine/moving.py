@@ -37,8 +37,8 @@ class MoveOptions:
     def justification_over(self, proposed: Justification, body: str = "") -> Justification:
         """Add the reviewer's justification to the proposed one.
 
-        If neither says why, and nor does the memory's `body`, the reviewer's reason does.
-        The reason for an override never does.
+        If neither of them nor the memory's `body` gives a why, the reviewer's reason is used as the why,
+        unless it is the reason for an override.
         """
         justification = self.justification.over(proposed)
         if self.override or justification.why or reason_in(body):
@@ -132,11 +132,10 @@ def begin_move(
         # It was turned down as a decision. It is filed to be looked up, not to be read at every start.
         load = Load.ON_DEMAND
     proposer = proposal.author if proposal else ""
+    rule_text = memory.rule_text if to is Layer.POLICY else ""
     draft = Draft(
         title=memory.title,
-        body=memory.rule_text
-        if memory.rule_text and to is Layer.POLICY
-        else body_without_title(without_regions(memory)),
+        body=rule_text or body_without_title(without_regions(memory)),
         layer=to,
         author=memory.author or proposer or staging.actor.name,
         justification=_missing_justification(memory, to, justification),

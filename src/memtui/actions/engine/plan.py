@@ -29,8 +29,8 @@ from memtui.text.secrets.redaction import Redaction
 if TYPE_CHECKING:
     from memtui.actions.engine.budget_checks import TokenGoal
     from memtui.actions.engine.losses import Loss
+    from memtui.queries.reach.budget_shifts import BudgetShift
     from memtui.queries.reach.effect import Effect
-    from memtui.queries.reach.wording import BudgetShift
 
 
 @frozen
@@ -143,7 +143,7 @@ class Plan:
     def shifts(self) -> list["BudgetShift"]:
         if not self.effects:
             return []
-        from memtui.queries.reach.wording import budget_shifts
+        from memtui.queries.reach.budget_shifts import budget_shifts
 
         return budget_shifts(self.effects)
 

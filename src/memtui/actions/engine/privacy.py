@@ -142,9 +142,9 @@ def _find_quotes(
         already_shared = {line for edit in shared_edits for line in _removed_lines(edit)}
         added_texts = {edit.path: "\n".join(_added_lines(edit)) for edit in shared_edits}
         for path, lines in private_lines.items():
-            telling = [line for line in set(lines) - already_shared if len(line) >= _SHORTEST_QUOTE]
+            long_lines = [line for line in set(lines) - already_shared if len(line) >= _SHORTEST_QUOTE]
             targets = [
-                target for target, text in added_texts.items() if any(line in text for line in telling)
+                target for target, text in added_texts.items() if any(line in text for line in long_lines)
             ]
             quotes.setdefault(path, targets)
     return {path: targets for path, targets in quotes.items() if targets}

@@ -124,7 +124,7 @@ class _Relinker:
                 self._record(old, new)
 
     def _is_live(self, memory: Memory) -> bool:
-        """Tell whether it is in use. A log and a decision record say how things were on their day."""
+        """Tell whether it is in use. A log and a decision record are history, and keep their old links."""
         if memory.is_archived or memory.status.is_retired:
             return False
         if memory.path in self._arrivals:
@@ -257,13 +257,13 @@ class _Relinker:
             if any(check.verdict is Verdict.BLOCKED for check in checks):
                 return _Left.NOT_OWNED
         # A proposed text was written against the memory as it is now.
-        edited = {p.subject.ref for p in staging.base.proposals if p.subject and p.new_text}
+        edited = {each.subject.ref for each in staging.base.proposals if each.subject and each.new_text}
         if is_submission or any(memory.ref in edited for memory in changed):
             return _Left.UNDER_REVIEW
         return None
 
     def _record(self, old: Memory, new: Memory) -> None:
-        """Let all that knows a memory by its hash know it with its new links."""
+        """Update the attestations, moves, proposals and subjects that have the memory's old hash."""
         staging = self._staging
         staged = staging.staged
         if old.hash in staged.attested_hashes:

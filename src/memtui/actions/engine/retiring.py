@@ -17,9 +17,9 @@ from memtui.text.display import quoted
 from memtui.text.same_words import digest_of, words_in
 
 WAS_RETIRED = "was-retired"
-# These say yes to the whole of each memory that they name.
+# With these actions, a person agrees to the whole text of each memory that the entry names.
 _ENDORSING = ("accept", "confirm", "pin", APPROVE, CONDENSE, MOVE_UP, PROMOTE)
-# It puts text away to save tokens, and passes no judgement on it.
+# `fit` archives text only to save tokens, so that text does not count as retired.
 _FIT = "fit"
 
 
@@ -40,7 +40,8 @@ def record_kept(staging: Staging, item: ReturnedText) -> None:
 
 def _keep_what_is_chosen(staging: Staging, after: Snapshot, action: str, edited_paths: Sequence[str]) -> None:
     """Retired text that a person writes or approves has not come back. It is kept on purpose."""
-    endorsed = {(subject.path, subject.id) for subject in staging.entry.subjects if action in _ENDORSING}
+    subjects = staging.entry.subjects if action in _ENDORSING else []
+    endorsed = {(subject.path, subject.id) for subject in subjects}
     paths = {*map(after.own_name, edited_paths), *(path for path, _ in endorsed)}
     # What this Change retires has no marks yet, so it cannot be judged.
     known = staging.base.context.audit.by_id
@@ -58,7 +59,7 @@ def _keep_what_is_chosen(staging: Staging, after: Snapshot, action: str, edited_
 
 
 def _sentences_in(items: Iterable[ReturnedText]) -> Iterator[tuple[str, str]]:
-    """Yield each retired sentence in these places, after the name of its retirement."""
+    """Yield each retired sentence in these places, as the name of its retirement and its digest."""
     for item in items:
         for sighting in item.sightings:
             yield from ((sighting.retirement.name, sentence) for sentence in sighting.sentences)
@@ -80,20 +81,22 @@ def _mark_what_is_retired(staging: Staging, after: Snapshot, action: str) -> Non
     twins = {(each.path, digest_of(words_in(each.body))) for each in in_use if each.path in own_paths}
     for position, retirement in retirements.items():
         digest = digest_of(words_in(retirement.body))
-        marks = {Mark.RETIRED.value: digest, **_copy_marks(after, found.get(retirement, ()))}
-        if (retirement.path, digest) in twins:
-            marks = {Mark.RETIRED.value: digest, Mark.STAYS.value: ALL}
+        marks = {Mark.RETIRED.value: digest}
+        if (retirement.path, digest) in twins:  # its file has the same text a second time
+            marks[Mark.STAYS.value] = ALL
+        else:
+            marks |= _marks_for_copies(after, found.get(retirement, ()))
         subjects[position] = replace(subjects[position], marks={**subjects[position].marks, **marks})
 
 
 def _retired_bodies(staging: Staging, action: str) -> Iterator[tuple[int, str]]:
-    """Yield each text that is archived or rejected, after the position of its subject."""
+    """Yield the position of each subject that is archived or rejected, with its text."""
     archived = {
         (new.path, new.id): old
         for old, new in staging.staged.moves
         if new.is_archived and not old.is_archived and old.kind != "log"
     }
-    rejected = {proposal.id: proposal for proposal in staging.base.proposals if action == REJECT}
+    rejected = {proposal.id: proposal for proposal in staging.base.proposals} if action == REJECT else {}
     for position, subject in enumerate(staging.entry.subjects):
         proposal = rejected.get(subject.proposal)
         if (subject.path, subject.id) in archived:
@@ -108,7 +111,8 @@ def _retired_bodies(staging: Staging, action: str) -> Iterator[tuple[int, str]]:
             yield position, proposal.subject.body
 
 
-def _copy_marks(after: Snapshot, found: Sequence[Overlap]) -> dict[str, str]:
+def _marks_for_copies(after: Snapshot, found: Sequence[Overlap]) -> dict[str, str]:
+    """Return the marks that say which sentences of a retired text are still in use, and where."""
     digests: dict[Mark, set[str]] = {}
     for overlap in found:
         for phrase in phrases_of(after, overlap.memory):

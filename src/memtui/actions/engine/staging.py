@@ -256,10 +256,8 @@ class Staging:
         """Tell whether a heading stays when it is left empty: its tool needs it, or another entry has it."""
         if kept_section and slug(section.title) == slug(kept_section):
             return True
-        if (
-            has_pointer(section.title)
-            or section.title.lower() in self.layout(leaving[0].layout).fixed_headings
-        ):
+        fixed_headings = self.layout(leaving[0].layout).fixed_headings
+        if has_pointer(section.title) or section.title.lower() in fixed_headings:
             return True
         owner = memory_with_line(self.parse(leaving[0].path).memories, section.start + 1)
         if owner is None or not owner.is_entry:

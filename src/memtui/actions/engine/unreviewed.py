@@ -60,9 +60,8 @@ def carry_over(staging: Staging, changes: Changes, action: AuditAction) -> Carry
         elif key_of(memory) in touched and key_of(memory) not in accepted:
             carryover.approved[key_of(memory)] = proposal.approved
             approved_text = proposal.approved.text if proposal.approved else None
-            _find_approvable(
-                staging, _Waiting(memory, memory.text, approved_text), changes, action, carryover
-            )
+            change = _Waiting(memory, memory.text, approved_text)
+            _find_approvable(staging, change, changes, action, carryover)
             _mark_if_archived(staging, memory, proposal.approved)
     for old, new in staging.staged.moves:
         waiting = _waiting_in_archive(staging, old)

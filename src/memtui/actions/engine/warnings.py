@@ -19,7 +19,7 @@ from memtui.queries.similarity.rules_in_force import rules_in_force
 from memtui.queries.similarity.scores import most_alike
 from memtui.snapshot.profiles import NATIVE
 from memtui.text.content import first_undecodable
-from memtui.text.display import counted, quoted, shorten
+from memtui.text.display import counted, quoted
 from memtui.text.frontmatter import read_header
 
 
@@ -80,9 +80,7 @@ def _about_duplicate(
     match = nearest_duplicate(memory, [other for other in active if other.layer.rank > Layer.SCRATCH.rank])
     if match:
         other, percent = match
-        yield warning(
-            "duplicate", f'{percent}% like "{shorten(other.title, 60)}" ({other.path}:{other.line})'
-        )
+        yield warning("duplicate", f"{percent}% like {quoted(other.title, 60)} ({other.path}:{other.line})")
         return
     for rule in rules_in_force(snapshot).repeat_of(first_sentence_of(memory)):
         if rule.memory.ref not in ignored_refs:
@@ -101,9 +99,9 @@ def _about_superseded(
     successors = lineage_of(snapshot).latest(other)
     if any(successor.ref in ignored_refs for successor in successors):
         return
-    message = f'{percent}% like "{shorten(other.title, 60)}", which was superseded'
+    message = f"{percent}% like {quoted(other.title, 60)}, which was superseded"
     if successors:
-        message += f' by "{shorten(successors[0].title, 60)}"'
+        message += f" by {quoted(successors[0].title, 60)}"
     yield warning("superseded", message)
 
 

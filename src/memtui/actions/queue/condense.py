@@ -216,16 +216,18 @@ def _pointers(paths: Sequence[str]) -> str:
 
 
 def _write_in_place(staging: Staging, host: Memory, form: ShortForm, paths: Sequence[str]) -> Memory:
-    *others, last = _nameable(staging, paths, host.path) or [""]
-    if not last:
+    linked = _nameable(staging, paths, host.path)
+    if not linked:
         raise Refused(f"git ignores {paths[0]}, so {host.path} cannot link to it; change .gitignore first")
+    *others, last = linked
     stays = f"{form.body}\n\n{_pointers(others)}".strip()
     bullet = host.text[: text_start(host.text)]
     if bullet.strip():  # it is an item, and its list must stay one
         stays = bullet + indent(stays, " " * len(bullet)).lstrip()
     title = "" if form.title == host.title else form.title
     text = staging.layout(host.layout).archiver.pointer(host, ReadPointer(last, title=title, stays=stays))
-    if regions := regions_in(host):
+    regions = regions_in(host)
+    if regions:
         text += "\n" + regions
     short = staging.memory_at(staging.rewrite(host, with_line_end(text, line_end(host.text))))
     staging.entry.record(short)

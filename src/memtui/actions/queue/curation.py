@@ -63,9 +63,8 @@ def overlap_gate(snapshot: Snapshot, proposals: Sequence[Proposal]) -> Iterator[
     for first, second in combinations(proposals, 2):
         if not first.curation and not second.curation:
             continue
-        if _touches(changed[first.id], [*changed[second.id], *_kept_by(second)]) or _touches(
-            changed[second.id], _kept_by(first)
-        ):
+        needed_by_second = [*changed[second.id], *_kept_by(second)]
+        if share_text(changed[first.id], needed_by_second) or share_text(changed[second.id], _kept_by(first)):
             message = f"{quoted(first.title)} ({first.id}) is about the same text as {second.id}"
             yield gates.blocked("overlap", f"{message}; decide one of them first")
 
@@ -74,7 +73,7 @@ def _changed_by(snapshot: Snapshot, proposal: Proposal) -> list[Memory]:
     curation = proposal.curation
     if not curation:
         return [proposal.subject] if proposal.subject else []
-    # An old hook goes to its note.
+    # When a hook is shortened, its old words are added to its note.
     hooks = [hook_of(snapshot, memory) for memory in curation.subjects if curation.action.needs_text]
     return [*curation.subjects, *(hook.note for hook in hooks if hook)]
 
@@ -83,5 +82,5 @@ def _kept_by(proposal: Proposal) -> list[Memory]:
     return [proposal.curation.kept] if proposal.curation and proposal.curation.kept else []
 
 
-def _touches(some: Sequence[Memory], others: Sequence[Memory]) -> bool:
+def share_text(some: Sequence[Memory], others: Sequence[Memory]) -> bool:
     return any(is_inside(one, other) or is_inside(other, one) for one in some for other in others)

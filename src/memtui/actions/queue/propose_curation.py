@@ -9,7 +9,7 @@ from memtui.actions.engine.batch import find_memories, title_or_count
 from memtui.actions.engine.moving import MoveOptions
 from memtui.actions.engine.plan import Intent, Outcome
 from memtui.actions.engine.staging import Staging
-from memtui.actions.queue.curation import stage_curation
+from memtui.actions.queue.curation import share_text, stage_curation
 from memtui.actions.queue.propose import new_proposal_id, write_proposal
 from memtui.errors import Refused, UsageError
 from memtui.frozen import frozen
@@ -21,7 +21,6 @@ from memtui.model.memory import Memory
 from memtui.model.proposal import Justification, Proposal
 from memtui.queries.governance.content_checks import find_secret
 from memtui.queries.lookup import find_memory
-from memtui.snapshot.blocks import is_inside
 from memtui.text.content import text_sha256, with_lf
 
 _FOR_THE_REVIEWER = ("owner", "signature", "self-approval")
@@ -87,14 +86,15 @@ class ProposeCuration(Intent):
 
     def _run(self, staging: Staging) -> str:
         actor = staging.actor
-        if self.run or actor.run or not actor.is_agent:
-            return self.run or actor.run
+        run = self.run or actor.run
+        if run or not actor.is_agent:
+            return run
         return f"r-{text_sha256(f'{actor.name} {staging.context.today}')[:8]}"
 
 
 def _summary(curation: Curation) -> str:
     """Return a title that outlasts the texts, so that the author can be told what was decided."""
-    # A title is cut short, and part of a secret could not be found in it.
+    # The title may hold part of a secret, which the secret gate would not recognise.
     return "" if find_secret(curation.subjects[0].text) else curation.title
 
 
@@ -120,8 +120,7 @@ def _require_sense(request: CurationRequest, curation: Curation) -> None:
         raise UsageError(f"to {action} takes no place; only a move does")
     if request.justification.supersedes:
         raise UsageError(f"to {action} replaces no other memory; merge them, or leave the action out")
-    kept = curation.kept
-    if kept and any(is_inside(kept, each) or is_inside(each, kept) for each in curation.subjects):
+    if curation.kept and share_text([curation.kept], curation.subjects):
         raise UsageError("the passage that stays is part of the one that goes")
 
 

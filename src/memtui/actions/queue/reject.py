@@ -94,7 +94,7 @@ def _keep_if_long(staging: Staging, path: str) -> None:
 
 
 def _record(staging: Staging, proposal: Proposal) -> None:
-    """Log the text, so that a similar proposal gets a warning, and the uses, so that they count no more."""
+    """Log the text, so that a similar proposal gets a warning. Its uses so far must not suggest it again."""
     memory = proposal.subject
     if not memory or proposal.new_text or proposal.kind in (ProposalKind.SUBMISSION, ProposalKind.LOAD):
         staging.entry.record_proposal(proposal)

@@ -31,9 +31,8 @@ def stage_sentence(
     """Write the proposal's sentence to a layer, where it supersedes `olds`, if there are any."""
     note = proposal.subject
     assert note
-    if not succession.check_successor(staging, olds, note, to) or not succession.check_archivable(
-        staging, olds
-    ):
+    may_supersede = succession.check_successor(staging, olds, note, to)
+    if not may_supersede or not succession.check_archivable(staging, olds):
         return
     justification = options.justification_over(proposal.justification, note.body)
     form = ShortForm(note.title, proposal.sentence, justification.why or _why_of(note, proposal.sentence))

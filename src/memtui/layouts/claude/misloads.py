@@ -44,7 +44,7 @@ def _in_instructions(context: StoreContext, settings: Settings) -> Iterator[Find
     yield from broken_imports
     if settings.loads_nothing or settings.instruction_mode in (ONLY_CLAUDE_MD, ONLY_MANAGED):
         return
-    tries_to_import = {finding.path for finding in broken_imports if "AGENTS.md" in finding.message}
+    tries_to_import = {finding.path for finding in broken_imports if "AGENTS.md" in finding.imported_name}
     for finding in switched_off_files(context, instructions, set(loaded)):
         if finding.path not in tries_to_import:
             yield finding

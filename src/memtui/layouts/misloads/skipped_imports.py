@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from memtui.frozen import frozen
 from memtui.layouts.imports import ImportName, Skip, SkippedImport
@@ -44,7 +45,8 @@ class ImportCheck:
         for each in skipped:
             importer = self.context.files.real(each.importer)
             if (importer, each.written.line) not in explained and importer.endswith(".md"):
-                yield from self._skipped_import(each._replace(importer=importer), real_paths)
+                for finding in self._skipped_import(each._replace(importer=importer), real_paths):
+                    yield replace(finding, imported_name=each.written.name)
 
     # Imports that the client sees, and skips
 
@@ -140,7 +142,7 @@ class ImportCheck:
                 if (number, name) in seen or is_outside(meant) or self.context.content(meant) is None:
                     continue
                 if self.context.files.real(meant) not in loaded:
-                    yield self._missed(path, number, match)
+                    yield replace(self._missed(path, number, match), imported_name=name)
 
     def _missed(self, path: str, number: int, match: re.Match[str]) -> Finding:
         name = match["name"]

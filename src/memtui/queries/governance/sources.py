@@ -8,11 +8,11 @@ from memtui.model.ports import Presence
 from memtui.model.snapshot import Snapshot
 from memtui.text.regex import Regex
 
-# "commit:4be21c0" or "commit:v1.2". A link or "owner/name@4be21c0" is to another repository, and no match.
+# "commit:4be21c0" or "commit:v1.2". A link or "owner/name@4be21c0" names another repository, and is skipped.
 _CITED_COMMIT = Regex(r"commit(?:: ?(?P<name>\w[\w.-]*)| (?P<hash>[0-9a-f]{7,40}))", re.IGNORECASE)
-# Without a letter it may be a ticket, without a digit a word, and at other lengths a checksum.
+# A bare hash needs a letter, a digit and a usual length. Otherwise it may be a ticket, a word or a checksum.
 _BARE_HASH = Regex(r"(?=.*\d)(?=.*[a-f])(?:[0-9a-f]{7,12}|[0-9a-f]{40})")
-# "file:a.md:3-9", or a path with a folder and a suffix. A first folder with a dot inside is a host.
+# "file:a.md:3-9", or a path with a folder and a suffix. "example.com/a.md" is a web address, and is skipped.
 _CITED_FILE = Regex(
     r"(?:file: ?(?P<named>[^/~].*?)|(?P<bare>\.?[\w-]*(?<=.)/[\w./-]+\.[a-z]{1,5}))(?::\d+(?:-\d+)?|#.*)?"
 )

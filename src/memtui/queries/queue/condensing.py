@@ -32,7 +32,7 @@ def why_not_lower(proposal: Proposal) -> str:
     """Say why a proposal cannot be approved into a lower layer, or return ""."""
     if proposal.curation:
         return "it asks for no promotion"
-    if not proposal.to or proposal.to.rank <= 0 or proposal.kind is ProposalKind.UNREVIEWED:
+    if not proposal.to or proposal.to.rank <= Layer.SCRATCH.rank or proposal.kind is ProposalKind.UNREVIEWED:
         return "there is no layer below the one that it asks for"
     return ""
 

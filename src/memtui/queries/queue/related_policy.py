@@ -41,11 +41,8 @@ def _with_same_words(snapshot: Snapshot, sentence: str) -> RelatedLine | None:
                 other_stems = stems_of(other.text)
                 shared = len(stems & other_stems)
                 share = shared / max(len(stems), len(other_stems))
-                if (
-                    shared >= _FEWEST_STEMS_WITHOUT_NAME
-                    and share >= _SHARE_WITHOUT_NAME
-                    and share > best_share
-                ):
+                is_enough = shared >= _FEWEST_STEMS_WITHOUT_NAME and share >= _SHARE_WITHOUT_NAME
+                if is_enough and share > best_share:
                     best_share = share
                     best = RelatedLine(f"{policy.path}:{policy.line + passage.start}", "", other.text)
     return best

@@ -76,7 +76,7 @@ def word_bits(words: Iterable[bytes]) -> int:
 
 @cached_by_text(maxsize=2**17)
 def word_bits_of_file(content: str) -> int:
-    """It is small enough to keep for every note of a large store, which the words themselves are not."""
+    """Return `word_bits` for a whole file. Unlike its words, this is small enough to keep for every note."""
     return word_bits(set(_split_words(content)))
 
 
@@ -102,7 +102,9 @@ def count_rules(reach: StoreReach, sources: Sequence[Source]) -> int:
     """Count the passages in these sources that have a rule."""
     count = 0
     for source in sources:
-        for passage in () if source.is_derived else passages_in(reach, source):
+        if source.is_derived:
+            continue
+        for passage in passages_in(reach, source):
             if rule_sentences(passage, memory_on(reach.snapshot, source.path, passage.start + 1)):
                 count += 1
     return count

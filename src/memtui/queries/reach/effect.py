@@ -69,15 +69,15 @@ class Shift:
     @property
     def sentence(self) -> str:
         """The first rule among the affected sentences, or else the first of them."""
-        return (self._first_rule or self.affected[0]).text
+        return (self._rule or self.affected[0]).text
 
     @property
     def is_rule(self) -> bool:
-        return self._first_rule is not None
+        return self._rule is not None
 
     @cached_property
-    def _first_rule(self) -> Sentence | None:
-        """It waits to be asked, since one new link can bring thousands of blocks within reach."""
+    def _rule(self) -> Sentence | None:
+        """It is found on first use, since one new link can bring thousands of blocks within reach."""
         return None if self.is_derived else _first_rule(self.affected, self.passage, self.memory)
 
 
@@ -94,7 +94,7 @@ class Effect:
     """The blocks that are still within reach, but less so."""
     gained: Sequence[Shift]
     count_rules_before: Callable[[], int] = field(compare=False, repr=False)
-    """Counts the rules that loaded at start. It reads all that the profile loads, so it waits to be asked."""
+    """Counts the rules that loaded at start. It is a function, because counting them is slow."""
 
     @property
     def loses_rule(self) -> bool:
@@ -171,7 +171,7 @@ class _Difference:
 
 
 class _Comparison:
-    """It reads only the sources that differ, and reads them once for all the profiles that share them."""
+    """Compares two states. It reads only the sources that differ, once for all profiles that share them."""
 
     def __init__(
         self, before: StoreReach, after: StoreReach, changed_paths: Collection[str], pause: Callable[[], None]
@@ -184,6 +184,7 @@ class _Comparison:
         self._word_bits: dict[str, int] = {}
 
     def _has_only_new_links(self, path: str) -> bool:
+        """Tell whether only the file's markup has changed, as when a link follows a note that moves."""
         old, new = self.before.graph.content(path), self.after.graph.content(path)
         if not old or old.count("\n") != new.count("\n"):
             return False
@@ -261,7 +262,7 @@ class _Comparison:
 
         lowered = list(_shifts_in(self.before.snapshot, difference.old, new_ways, is_lowered=True))
         for shift in lowered:
-            _ = shift.is_rule  # every preview asks, and must not do so between two keys
+            _ = shift.is_rule  # find it now, or the app would do so on the thread that takes keys
         return _Shifts(
             lost=[shift for shift in lowered if shift.after is Reach.NONE],
             deferred=[shift for shift in lowered if shift.after is not Reach.NONE],
@@ -339,8 +340,10 @@ def _shifts_of_passage(
         groups.setdefault(is_lost, {})[sentence] = way
     for ways in groups.values():
         sentences = tuple(ways)
-        do_ways_differ = len(set(ways.values())) > 1
-        rule = _first_rule(sentences, passage, memory) if do_ways_differ and not source.is_derived else None
+        # If the sentences go different ways, the Shift reports that of the first rule.
+        rule = None
+        if len(set(ways.values())) > 1 and not source.is_derived:
+            rule = _first_rule(sentences, passage, memory)
         other_reach, other_scope = ways[rule or sentences[0]]
         yield Shift(
             source.path,

@@ -113,7 +113,7 @@ class LinkGraph:
         """Tell whether a mention names a memory in use, or any file that is not in an archive."""
         if mention.form is Form.WIKI and mention.name in self._by_wiki_name:
             return True
-        if any(map(self.is_memory, mention.paths)) or self._only_path_ending_so(mention):
+        if any(map(self.is_memory, mention.paths)) or self._found_by_ending(mention):
             return True
         return any(path not in self._snapshot.by_path and self._exists(path) for path in mention.paths)
 
@@ -146,10 +146,8 @@ class LinkGraph:
 
     def _gives_directions(self, path: str) -> bool:
         """Tell whether a file is rules, an index, a skill or a document, and no mere note."""
-        return path not in self._first_memories or self._first_memories[path].layer in (
-            Layer.POLICY,
-            Layer.INDEX,
-        )
+        memory = self._first_memories.get(path)
+        return memory is None or memory.layer in (Layer.POLICY, Layer.INDEX)
 
     def _memories_named(self, mentions: Mentions) -> list[str]:
         paths = self._first_memories.keys() & mentions.paths
@@ -157,10 +155,11 @@ class LinkGraph:
             paths |= {self._by_wiki_name[name] for name in mentions.wiki_names if name in self._by_wiki_name}
         for mention in mentions.only_named:
             if paths.isdisjoint(mention.paths):
-                paths |= self._only_path_ending_so(mention)
+                paths |= self._found_by_ending(mention)
         return sorted(paths)
 
-    def _only_path_ending_so(self, mention: Mention) -> frozenset[str]:
+    def _found_by_ending(self, mention: Mention) -> frozenset[str]:
+        """Return the one memory whose path ends with the name, if the name itself leads to no file."""
         ending = "/" + mention.name.removeprefix("./")
         if ending == "/SKILL.md":  # every skill has that name, even if the store has only one
             return frozenset()

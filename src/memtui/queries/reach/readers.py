@@ -113,10 +113,8 @@ def _way_for(
     if source.reach is Reach.SCOPED:
         return Reach.SCOPED, f"only {source.scope}"
     if source.reach is Reach.LINKED:
-        return (
-            Reach.LINKED,
-            f"linked, through {' → '.join(map(posixpath.basename, routes.chain_to(memory.path)))}",
-        )
+        chain = " → ".join(map(posixpath.basename, routes.chain_to(memory.path)))
+        return Reach.LINKED, f"linked, through {chain}"
     first_cut = min(profile.lost_lines.get(memory.path, ()), default=None)
     is_cut = first_cut is not None and any(passage.end >= first_cut for passage in missing)
     if is_all_missing:

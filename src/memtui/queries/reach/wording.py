@@ -6,7 +6,6 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from memtui.frozen import frozen
 from memtui.model.layer import Layer
 from memtui.model.reach import Reach
 from memtui.queries.reach.effect import Effect, Shift
@@ -44,9 +43,8 @@ def describe_effect(effects: Sequence[Effect], most: int = MOST_NAMED) -> list[E
     groups: dict[tuple[int, int, int, int], list[Effect]] = {}
     for effect in [effect for effect in effects if _is_worth_a_line(effect)] or effects:
         growth = effect.tokens_after - effect.tokens_before
-        groups.setdefault((growth, len(effect.lost), len(effect.deferred), len(effect.gained)), []).append(
-            effect
-        )
+        counts = (growth, len(effect.lost), len(effect.deferred), len(effect.gained))
+        groups.setdefault(counts, []).append(effect)
     ordered = sorted(groups.values(), key=lambda group: _harm_of(group[0]), reverse=True)
     lines = [line for group in ordered[:most] for line in _describe_group(group, most)]
     others = [effect for group in ordered[most:] for effect in group]
@@ -63,12 +61,17 @@ def describe_growth(effects: Sequence[Effect]) -> str:
     changes = {profile: change for profile, change in changes.items() if change}
     if not changes:
         return "No agent loads more or less at start."
-    who = max(changes, key=lambda profile: abs(changes[profile]))
-    largest = changes.pop(who)
-    if changes:
-        who += f" and {next(iter(changes)) if len(changes) == 1 else counted(len(changes), 'other')}"
+    first = max(changes, key=lambda profile: abs(changes[profile]))
+    largest = changes.pop(first)
+    text = f"{largest:+,} tokens at start for {_who(first, list(changes))}"
     is_alike = all(abs(change - largest) <= _ROUNDING for change in changes.values())
-    return f"{'' if is_alike else 'up to '}{largest:+,} tokens at start for {who}"
+    return text if is_alike else f"up to {text}"
+
+
+def _who(first: str, others: Sequence[str]) -> str:
+    if len(others) > 1:
+        return f"{first} and {counted(len(others), 'other')}"
+    return " and ".join([first, *others])
 
 
 def describe_losses(effects: Sequence[Effect]) -> list[EffectLine]:
@@ -101,9 +104,7 @@ def describe_loss(effects: Sequence[Effect], changed_paths: Sequence[str]) -> st
 
 def _describe_group(group: Sequence[Effect], most: int) -> Iterator[EffectLine]:
     effect, *others = group
-    who = effect.profile
-    if others:
-        who += f" and {others[0].profile if len(others) == 1 else counted(len(others), 'other')}"
+    who = _who(effect.profile, [other.profile for other in others])
     tokens = f"{effect.tokens_before:,} → {effect.tokens_after:,} tokens"
     if effect.tokens_before == effect.tokens_after:
         tokens = f"stays at {effect.tokens_after:,} tokens"
@@ -157,7 +158,7 @@ def _describe_losses(effect: Effect, most: int) -> Iterator[EffectLine]:
 
 
 def _list_of(shift: Shift) -> str:
-    """Name the list that a line leaves, if it only points to something. What it points to is told apart."""
+    """Name the list that a line leaves, if the line is only a pointer. Its target has its own Shift."""
     if shift.list_of:
         return f"the list of {shift.list_of}"
     is_in_index = shift.memory is not None and shift.memory.layer is Layer.INDEX
@@ -186,7 +187,7 @@ def split_reworded(effect: Effect) -> tuple[list[Shift], list[Shift]]:
 
 @lru_cache(maxsize=32)  # most profiles lose and gain the same sentences
 def _find_reworded(lost: tuple[tuple[str, str], ...], new: tuple[tuple[str, str], ...]) -> frozenset[int]:
-    """Return the positions of the lost sentences that a new one resembles. Each comes after its `list_of`."""
+    """Return the positions of the lost sentences that a new one resembles. Each pair is (list_of, text)."""
     from rapidfuzz import fuzz, process  # imported late, so that an agent's append starts faster
 
     # A line in a list of work items can only be reworded within that list.
@@ -210,12 +211,10 @@ def _describe_rules(effect: Effect) -> str:
     if not rule_count:
         return ""
     moved = {(shift.path, id(shift.passage)) for shift in lowered if shift.is_rule}
+    if not moved and rule_count == 1:
+        return "its 1 rule at start still loads"
     if not moved:
-        return (
-            "its 1 rule at start still loads"
-            if rule_count == 1
-            else f"all {rule_count:,} rules at start still load"
-        )
+        return f"all {rule_count:,} rules at start still load"
     deferred = [shift for shift in effect.deferred if shift.is_rule and shift.before is Reach.START]
     parts = [counted(rule_count - len(moved), "still loads", "still load"), *_by_new_reach(deferred)]
     return f"{counted(rule_count, 'rule')}: {', '.join(parts)}"
@@ -230,9 +229,8 @@ def _describe_deferred(effect: Effect) -> str:
 
 
 def _by_new_reach(shifts: Sequence[Shift], noun: str = "") -> Iterator[str]:
-    for (reach, scope), count in Counter((shift.after, shift.scope) for shift in shifts).most_common(
-        MOST_NAMED
-    ):
+    counts = Counter((shift.after, shift.scope) for shift in shifts)
+    for (reach, scope), count in counts.most_common(MOST_NAMED):
         what = counted(count, noun) if noun else f"{count:,}"
         if reach is Reach.SCOPED:
             yield f"{what} now {'loads' if count == 1 else 'load'} only {scope}"
@@ -272,34 +270,3 @@ def _quote(shift: Shift) -> str:
 def _file_name(path: str) -> str:
     folder, _, name = path.rpartition("/")
     return f"{folder.rpartition('/')[2]}/{name}" if name == "SKILL.md" else name
-
-
-@frozen
-class BudgetShift:
-    """What a change does to the text that one profile loads at start."""
-
-    profile: str
-    before: int
-    after: int
-    limit: int
-    lost: tuple[str, ...]
-    """What it would no longer load: a memory by its title, and an index entry by its words."""
-
-
-def budget_shifts(effects: Sequence[Effect]) -> list[BudgetShift]:
-    shifts = []
-    for effect in effects:
-        _, gone = split_reworded(effect)
-        lowered = [shift for shift in (*gone, *effect.deferred) if shift.before is Reach.START]
-        names = tuple(dict.fromkeys(_name_of(shift) for shift in lowered if not shift.is_derived))
-        if names or effect.tokens_before != effect.tokens_after:
-            shifts.append(
-                BudgetShift(effect.profile, effect.tokens_before, effect.tokens_after, effect.limit, names)
-            )
-    return shifts
-
-
-def _name_of(shift: Shift) -> str:
-    if shift.memory and shift.memory.layer is not Layer.INDEX:
-        return shift.memory.title
-    return shift.sentence

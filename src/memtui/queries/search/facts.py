@@ -14,7 +14,7 @@ from memtui.queries.search.sorting import Sort, sorted_by
 from memtui.text.work_status import stated_status
 
 NUMERIC_COLUMNS = ("tokens", "changed", "opened")
-"""These sort from the largest or the latest, unless the person turns them round."""
+"""These sort from the largest or the latest, unless the person reverses the order."""
 COLUMNS = ("title", "type", "author", "status", *NUMERIC_COLUMNS)
 """Each is the name of a method of `Facts`."""
 

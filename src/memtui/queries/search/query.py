@@ -49,7 +49,7 @@ def parse_query(text: str) -> Query:
     if not terms:
         terms = words
     elif not is_sentence and text.endswith(words[-1]):
-        terms.append(words[-1])  # "do" may be on its way to "docker"
+        terms.append(words[-1])  # even a stop word: "do" may be the start of "docker"
     one_for_each_stem = {search_stem(term) or term: term for term in terms}
     return Query(
         typed=tuple(_QUOTED.sub(" ", text).split()),

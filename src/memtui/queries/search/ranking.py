@@ -130,7 +130,7 @@ class Searcher:
         return bool(phrase.search(memory.folded_text) or phrase.search(folded(memory.title)))
 
     def _with_typed_word(self, word: str, numbers: Collection[int]) -> set[int]:
-        """Keep the memories whose text has a word that starts so, or whose title has it, or nearly."""
+        """Keep the memories in which a word starts with this one, or whose title has it or a typo of it."""
         pattern = re.compile(word_pattern(word))
         typos = similar_words(word, list(self._index.by_title_word))
         kept = set()

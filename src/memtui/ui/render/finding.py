@@ -11,7 +11,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.health.mirrors import drift_of
 from memtui.queries.health.rules import RULES, fix_label_of, memory_of_finding
 from memtui.text.content import split_end, split_lines
-from memtui.text.display import counted, shorten
+from memtui.text.display import counted, shorten, shorten_path
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.comparison import comparison_page
 from memtui.ui.render.drift import drift_page
@@ -41,9 +41,7 @@ def finding_title(snapshot: Snapshot, finding: Finding) -> str:
 
 def place_line(finding: Finding) -> RenderableType:
     """Return the finding's file and line. A path in the home folder is long, and only its end matters."""
-    path = finding.path
-    if path.startswith(("~/", "/")) and path.count("/") > 3:
-        path = "…/" + "/".join(path.split("/")[-2:])
+    path = shorten_path(finding.path, 4) if finding.path.startswith(("~/", "/")) else finding.path
     return line(f"{path}:{finding.line}", "muted")
 
 

@@ -11,6 +11,7 @@ from textual.message import Message
 from memtui.model.snapshot import Snapshot
 from memtui.queries.start.ranking import MOST_SHOWN, all_clear, ranked
 from memtui.queries.start.todo import Todo
+from memtui.text.display import shorten_path
 from memtui.ui.backend import Backend, Coalescer, Loaded
 from memtui.ui.background import in_background
 from memtui.ui.key_hints import key_for
@@ -182,6 +183,5 @@ class StartPane(RowList[Todo]):
 
 
 def _short(name: str) -> str:
-    """Of a long path, only the end matters."""
-    is_path = " " not in name and name.count("/") > 2
-    return "…/" + "/".join(name.split("/")[-2:]) if is_path else name
+    """Shorten a name if it is a path."""
+    return name if " " in name else shorten_path(name, 3)
