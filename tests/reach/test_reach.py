@@ -236,3 +236,11 @@ def test_a_line_that_leaves_a_list_of_work_items_is_not_called_a_lost_block(demo
     assert '1 line leaves the list of rules from incidents: "Derive each idempotency key' in preview
     assert "block is lost" not in preview
     assert "reworded" not in preview
+
+
+def test_profiles_that_lose_different_rules_of_one_length_each_get_a_line(empty):
+    empty.write("CLAUDE.md", "# Rules\n\n- Never push to main.\n- Use tabs.\n")
+    empty.write("AGENTS.md", "# Rules\n\n- Never skip the test.\n- Use tabs.\n")
+    preview = empty.run("archive", "CLAUDE.md:3", "AGENTS.md:3", "--dry-run").out
+    assert '1 rule is lost: "Never push to main."' in preview
+    assert '1 rule is lost: "Never skip the test."' in preview

@@ -40,11 +40,12 @@ def describe_effect(effects: Sequence[Effect], most: int = MOST_NAMED) -> list[E
     """Describe the effect, losses first. Profiles that change alike share their lines."""
     if not effects:
         return [EffectLine(Tone.HEADLINE, "No agent gets more or less than before.")]
-    groups: dict[tuple[int, int, int, int], list[Effect]] = {}
+    groups: dict[object, list[Effect]] = {}
     for effect in [effect for effect in effects if _is_worth_a_line(effect)] or effects:
         growth = effect.tokens_after - effect.tokens_before
         counts = (growth, len(effect.lost), len(effect.deferred), len(effect.gained))
-        groups.setdefault(counts, []).append(effect)
+        lost = frozenset(shift.sentence for shift in effect.lost if not shift.is_derived)
+        groups.setdefault((counts, lost), []).append(effect)
     ordered = sorted(groups.values(), key=lambda group: _harm_of(group[0]), reverse=True)
     lines = [line for group in ordered[:most] for line in _describe_group(group, most)]
     others = [effect for group in ordered[most:] for effect in group]
