@@ -102,6 +102,20 @@ def test_a_folder_that_the_person_has_refused_since_is_not_written(native, tmp_p
     assert "Let it cool" in notes.read("kiln.md")
 
 
+def test_a_folder_that_needs_consent_since_its_setting_is_tracked_is_not_written(native, tmp_path):
+    notes = Store(tmp_path / "notes")
+    notes.write("MEMORY.md", "- [Kiln](kiln.md)\n")
+    notes.write("kiln.md", "# Kiln\n\nLet it cool.\n")
+    native.commit_all()
+    native.write(".claude/settings.local.json", json.dumps({"autoMemoryDirectory": str(notes.root)}))
+    native.do("propose", "kiln", "--text", "# Kiln\n\nOpen it at once.", agent="kim")
+    review = Review(native)
+    native.git("add", "--force", ".claude/settings.local.json")
+    with pytest.raises(Stale):
+        review.apply()
+    assert "Let it cool" in notes.read("kiln.md")
+
+
 def test_after_midnight_it_is_planned_for_the_new_day(review):
     review.now += timedelta(days=1)
     assert review.apply().plan.inputs.snapshot.context.today == review.now.date()

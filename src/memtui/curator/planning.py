@@ -11,6 +11,7 @@ from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
+from memtui.model.machine import is_outside
 from memtui.model.paths import (
     AUDIT,
     AUDIT_ATTRIBUTES,
@@ -115,7 +116,7 @@ class Planning:
         paths = {*_paths_behind(shown.change), *private_logs(self._root)}
         if not self._reader.is_watched or shown.change.worktree or not self._reader.knows(paths):
             self._reader.read()
-        elif shown.intent.keeps_plan and self._are_unchanged(shown.inputs):
+        elif _may_be_kept(shown) and self._are_unchanged(shown.inputs):
             return shown
         else:
             self._reader.read(changed=())
@@ -139,6 +140,11 @@ class Planning:
         from memtui.store.audit.signing import sign  # late: most stores have no signers
 
         return sign(digest, keys, self._git.signing_key())
+
+
+def _may_be_kept(plan: Plan) -> bool:
+    # Whether a folder outside the store needs consent depends on what git tracks, which nothing watches.
+    return plan.intent.keeps_plan and not any(is_outside(edit.path) for edit in plan.change.edits)
 
 
 def _paths_behind(change: Change) -> set[str]:

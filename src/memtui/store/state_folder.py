@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from platformdirs import user_state_path
+
 
 def state_folder() -> Path:
-    from platformdirs import user_state_path  # late: an agent's append does not need it
-
     return user_state_path("memtui", appauthor=False)
