@@ -117,6 +117,14 @@ class Memory(_WithCachedProperties):
         return self.line_count is not None
 
     @property
+    def entry_lines(self) -> range:
+        """The numbers of an entry's lines in its file. For a whole file it is empty."""
+        return range(self.line, self.line + (self.line_count or 0))
+
+    def has_line(self, line: int) -> bool:
+        return not self.is_entry or line in self.entry_lines
+
+    @property
     def is_block(self) -> bool:
         return self.holder is not self
 
@@ -229,7 +237,7 @@ def is_feedback(memory: Memory) -> bool:
 def memory_with_line(memories: Iterable[Memory], line: int) -> Memory | None:
     """Return the one of a file's memories that has this line."""
     for memory in memories:
-        if memory.line_count is None or memory.line <= line < memory.line + memory.line_count:
+        if memory.has_line(line):
             return memory
     return None
 

@@ -299,8 +299,7 @@ class Snapshot:
         return [finding for finding in self.findings if finding.rule == OUTSIDE_FOLDER]
 
     def findings_on(self, memory: Memory) -> list[Finding]:
-        last = memory.line + memory.line_count if memory.line_count else float("inf")
-        return [f for f in self.findings if f.path == memory.path and memory.line <= f.line < last]
+        return [f for f in self.findings if f.path == memory.path and memory.has_line(f.line)]
 
 
 def group_uses(uses: Iterable[Use]) -> dict[str, list[Use]]:

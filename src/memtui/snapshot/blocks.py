@@ -111,7 +111,7 @@ def _has_marks(snapshot: Snapshot, block: Memory) -> bool:
 def joined_blocks(first: MemoryBlock, last: MemoryBlock) -> MemoryBlock:
     """Return one block with the lines of these neighbours, and of all between them."""
     holder = first.holder
-    end = last.line + (last.line_count or 0)
+    end = last.entry_lines.stop
     text = _whole_lines(split_lines(holder.text)[first.line - holder.line : end - holder.line])
     if first.is_part:
         first_text, last_text = split_end(first.text)[0], split_end(last.text)[0]
@@ -177,7 +177,7 @@ def is_inside(inner: Memory, outer: Memory) -> bool:
         return False
     if outer.line_count is None:
         return True
-    return outer.line <= inner.line < outer.line + outer.line_count and inner.text.strip() in outer.text
+    return inner.line in outer.entry_lines and inner.text.strip() in outer.text
 
 
 def _holds(outer: Memory, inner: Memory) -> bool:

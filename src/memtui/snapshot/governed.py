@@ -77,7 +77,7 @@ def remainder_lines(content: str, memories: Sequence[Memory]) -> dict[int, str]:
     """Return the lines with words that are in none of a file's entries, by their numbers."""
     lines = dict(enumerate(split_lines(content), 1))
     for memory in memories:
-        for number in range(memory.line, memory.line + (memory.line_count or 0)):
+        for number in memory.entry_lines:
             lines.pop(number, None)
     return {number: line.rstrip() for number, line in lines.items() if has_words(line)}
 

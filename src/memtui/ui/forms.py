@@ -1,6 +1,5 @@
 """The form fields that several features share."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -8,6 +7,7 @@ from memtui.actions.engine.moving import MoveOptions
 from memtui.model.layer import Layer, Load
 from memtui.model.proposal import Justification, Placement
 from memtui.model.snapshot import Snapshot
+from memtui.text.regex import Regex
 from memtui.ui.dialogs.review import Field, Values
 from memtui.ui.styles import line
 
@@ -20,7 +20,7 @@ DRAFTED_BY = "drafted_by"
 
 _LOADS = {"default": None, "on demand": Load.ON_DEMAND, "at every start": Load.ALWAYS}
 _WORKSTREAMS_IN_HINT = 4
-_GLOB = re.compile(r"(?:\{[^}]*\}|[^,\s])+")  # commas separate globs, except inside braces
+_GLOB = Regex(r"(?:\{[^}]*\}|[^,\s])+")  # commas separate globs, except inside braces
 
 
 def workstream_field(snapshot: Snapshot, value: str = "", placeholder: str = "") -> Field:

@@ -80,7 +80,7 @@ def action_table() -> tuple[dict[str, Action], list[str]]:
             table[action.name] = action
             locations[action.name] = location
     errors += _reset_clashes(table, locations)
-    _give_way(table, locations)
+    _free_chosen_keys(table, locations)
     return table, errors
 
 
@@ -104,7 +104,7 @@ def _is_essential(action: Action) -> bool:
     return action.group is Topic.MOVE or action.name == "palette"
 
 
-def _give_way(table: dict[str, Action], chosen_names: Collection[str]) -> None:
+def _free_chosen_keys(table: dict[str, Action], chosen_names: Collection[str]) -> None:
     """Take each key that the person has chosen from the actions that have it by default."""
     chosen = {name: table[name] for name in chosen_names}
     for name, action in table.items():

@@ -332,7 +332,7 @@ class MainScreen(Screen[None]):
         if first_word.isalpha():  # a path or an id keeps its case
             message = message[0].upper() + message[1:]
         if "\n" in message or len(message) > _LONGEST_TOAST:
-            await self.ask(dialogs.TextDialog("Nothing was changed", lambda: source_lines(message)))
+            await self.ask(dialogs.TextDialog("Not done", lambda: source_lines(message)))
         else:
             self.tell(message, severity="warning")
 

@@ -262,8 +262,7 @@ class Staging:
         owner = memory_with_line(self.parse(leaving[0].path).memories, section.start + 1)
         if owner is None or not owner.is_entry:
             return False
-        lines = range(owner.line, owner.line + (owner.line_count or 0))
-        return not any(self.workspace.line_of(entry) in lines for entry in leaving)
+        return not any(self.workspace.line_of(entry) in owner.entry_lines for entry in leaving)
 
     def write_work_item(self, path: str, content: str) -> WorkItem:
         """Write an incident or a task, and name it in the audit entry."""

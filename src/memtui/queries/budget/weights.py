@@ -81,6 +81,6 @@ def weights_of(snapshot: Snapshot, profile: Profile) -> list[Weight]:
 def name_of_cut(snapshot: Snapshot, cut: Cut) -> str:
     """Return the title of the entry that a cut line is part of, or else the line itself."""
     for memory in snapshot.by_path.get(cut.path, ()):
-        if memory.line_count and memory.line <= cut.line < memory.line + memory.line_count:
+        if cut.line in memory.entry_lines:
             return memory.title
     return shorten(one_line(cut.text).lstrip("-*# "), 100)

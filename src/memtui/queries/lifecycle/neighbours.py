@@ -65,7 +65,7 @@ def one_by_one(memory: Memory) -> list[Memory]:
     blocks = all_blocks(memory.holder) if memory.is_block else []
     if not blocks or any(block.id == memory.id for block in blocks):
         return [memory]
-    lines = range(memory.line, memory.line + (memory.line_count or 0))
+    lines = memory.entry_lines
     return without_nested([block for block in blocks if block.line in lines])
 
 

@@ -50,7 +50,7 @@ def _is_one_unit(snapshot: Snapshot, memory: Memory) -> bool:
 
 
 def _is_below(block: Memory, memory: Memory) -> bool:
-    return memory.line < block.line < memory.line + (memory.line_count or 0)
+    return block.line in memory.entry_lines[1:]
 
 
 def _globs_of(snapshot: Snapshot, memory: Memory) -> tuple[str, ...]:
