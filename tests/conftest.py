@@ -43,6 +43,12 @@ def _can_hold_tests(folder):
     return can_run_programs and shutil.disk_usage(folder).free > _ROOM_NEEDED
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """A test often waits for git or for a frame, so one more worker keeps every core busy."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_collection_finish():
     gc.freeze()  # the modules stay to the end, so the garbage collector need not look at them again
 
