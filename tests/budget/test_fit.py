@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from support.effort import only_if_thorough
+from support.effort import THOROUGH, only_if_thorough
 from support.random_markdown import RandomMarkdown
 
 LEDGER = ".squad/decisions.md"
@@ -358,9 +358,7 @@ def test_in_the_app_one_key_ticks_all_that_the_policy_offers(policy, launch):
     assert "part7" not in policy.read("CLAUDE.md")
 
 
-@pytest.mark.parametrize(
-    "name", [*map(only_if_thorough, ["blazor", "apiops", "legacy", "helix"]), "upstream"]
-)
+@pytest.mark.parametrize("name", [*map(only_if_thorough, ["apiops", "legacy", "helix"]), "upstream"])
 def test_each_real_stores_heaviest_agent_fits(real, name):
     store = real(f"squad-{name}")
     before, profile = store.files(), store.ask("budget")[0]["profile"]
@@ -368,6 +366,19 @@ def test_each_real_stores_heaviest_agent_fits(real, name):
     store.do("fit", "--profile", profile, "--tokens", "10000")
     assert tokens(store, profile) <= 10_000
     assert store.ask("context", "--profile", profile)["text"].count("User directive") == directives
+    assert lines_of(before) <= lines_of(store.files())
+    store.do("undo")
+    assert store.files() == before
+
+
+@pytest.mark.skipif(not THOROUGH, reason="the store is large")
+def test_a_real_store_whose_rules_alone_are_over_the_limit_keeps_them(real):
+    store = real("squad-blazor")
+    fit = ("fit", "--profile", "squad:colossus", "--tokens", "10000")
+    before = store.files()
+    assert "In the way: rules" in store.refusal(*fit)
+    assert not harm(store.do(*fit, "--partial"))
+    assert tokens(store, "squad:colossus") < 12_500
     assert lines_of(before) <= lines_of(store.files())
     store.do("undo")
     assert store.files() == before
