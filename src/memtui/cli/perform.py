@@ -114,7 +114,7 @@ def _ask_and_apply(
     if must_ask:
         confirm(curator, "A rule is lost. Apply?" if plan.loses_rule else "Apply?")
 
-    applied = curator.apply(plan, is_fresh=not must_ask)
+    applied = curator.apply(plan)
     author = curator.actor_for(plan.intent)
     if author != curator.actor:
         warn(f"This is written as the agent {author.name}, because {author.client_variable} is set.")

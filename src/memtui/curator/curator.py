@@ -220,13 +220,10 @@ class Curator:
         """Work out what `intent` would do. Nothing is written."""
         return self._load_planning().plan(intent)
 
-    def apply(self, shown: "Plan", is_fresh: bool = False) -> Applied:
-        """Plan again from the disk, and write if what was reviewed is still what is there.
-
-        Pass `is_fresh` if nobody has waited since the plan was made. An addition is then not planned again.
-        """
+    def apply(self, shown: "Plan") -> Applied:
+        """Plan again from the disk, and write if what was reviewed is still what is there."""
         before = None if shown.intent.is_unaudited(self.actor_for(shown.intent)) else self.snapshot
-        plan, entry = self._load_planning().apply(shown, is_fresh)
+        plan, entry = self._load_planning().apply(shown)
         if before and entry:
             self.last_look.note_own_change(before, plan, entry)
         if entry and entry.is_shared and self.snapshot.context.config.commit and self._git.is_repository:

@@ -5,20 +5,13 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from memtui.actions.engine.plan import Intent, Plan, PlanInputs, make_plan
+from memtui.actions.engine.plan import Intent, Plan, make_plan
 from memtui.curator.caller import Caller
 from memtui.curator.reader import StoreReader
 from memtui.errors import NotFound, Stale, WriteFailed
 from memtui.model.audit import AuditEntry
 from memtui.model.change import Change
-from memtui.model.machine import is_outside
-from memtui.model.paths import (
-    AUDIT,
-    AUDIT_ATTRIBUTES,
-    OWN_SETTINGS,
-    PROPOSALS,
-    STATE,
-)
+from memtui.model.paths import AUDIT, AUDIT_ATTRIBUTES, CODEOWNERS, CONFIG_PATH, PROPOSALS, STATE
 from memtui.store.audit.files import private_logs, private_path
 from memtui.store.repositories import Repositories
 from memtui.store.writing.lock import locked
@@ -49,7 +42,7 @@ class Planning:
             return make_plan(intent, self._reader.read_partial(intent.items_to_read), actor)
         return make_plan(intent, self._reader.current(), actor)
 
-    def apply(self, shown: Plan, is_fresh: bool) -> tuple[Plan, AuditEntry | None]:
+    def apply(self, shown: Plan) -> tuple[Plan, AuditEntry | None]:
         """Write a plan that was shown. Return it as it was written, with its audit entry if it has one."""
         shown.require_clear()
         actor = self._caller.actor_for(shown.intent.open_to_agents)
@@ -58,11 +51,10 @@ class Planning:
         for _ in range(_ATTEMPTS):
             try:
                 if shown.intent.is_unaudited(actor):
-                    return self._apply_unaudited(shown, is_fresh), None
+                    return self._apply_unaudited(shown), None
                 return self._apply_audited(shown)
             except ConcurrentWrite:
                 self._reader.forget_files()
-                is_fresh = False
         raise WriteFailed("another program keeps rewriting these files; nothing was written. Try again")
 
     def _plan_again(self, shown: Plan) -> Plan:
@@ -76,7 +68,7 @@ class Planning:
         plan.require_clear()
         return plan
 
-    def _apply_unaudited(self, shown: Plan, is_fresh: bool) -> Plan:
+    def _apply_unaudited(self, shown: Plan) -> Plan:
         """Write what is its own record, such as an agent's note. A plain addition needs no lock."""
         if shown.intent.needs_lock:
             with locked(self._root):
@@ -87,7 +79,7 @@ class Planning:
                 else:
                     self.writer.amend(plan.change)
         else:
-            plan = shown if is_fresh else self._plan_again(shown)
+            plan = self._plan_again(shown)
             self.writer.append(plan.change)
         self._reader.is_stale = True
         return plan
@@ -98,7 +90,8 @@ class Planning:
         with locked(self._root, shown.change.is_private):
             if state_branch and not (self._root / STATE).exists():
                 self._git.check_out_state(state_branch, actor)
-            plan = self._current_plan(shown)
+            self._read_before(shown.change)
+            plan = self._plan_again(shown)
             if plan.is_empty and state_branch:
                 return plan, None  # checking out the branch was all there was to do
             log = self._reader.current().context.audit
@@ -108,26 +101,13 @@ class Planning:
         # The entry as it was read back has its hash and its signature too.
         return plan, self._reader.current().context.audit.by_id.get(entry.id, entry)
 
-    def _current_plan(self, shown: Plan) -> Plan:
-        """Return the plan for the store as it is now.
-
-        While a watcher reports what others write, only this change's own files are checked on disk.
-        """
-        paths = {*_paths_behind(shown.change), *private_logs(self._root)}
-        if not self._reader.is_watched or shown.change.worktree or not self._reader.knows(paths):
-            self._reader.read()
-        elif _may_be_kept(shown) and self._are_unchanged(shown.inputs):
-            return shown
-        else:
+    def _read_before(self, change: Change) -> None:
+        """Read the disk again. While a watcher reports the rest, only this change's files are checked."""
+        paths = {*_paths_behind(change), *private_logs(self._root)}
+        if self._reader.is_watched and not change.worktree and self._reader.knows(paths):
             self._reader.read(changed=())
-        return self._plan_again(shown)
-
-    def _are_unchanged(self, inputs: PlanInputs) -> bool:
-        """Tell whether a new plan would have the same store, the same person and the same private files."""
-        if inputs.actor != self._caller.actor or not self._reader.is_up_to_date(inputs.snapshot):
-            return False
-        private = {path: answer for path, answer in inputs.unshared_answers.items() if answer}
-        return inputs.snapshot.context.private_files(inputs.unshared_answers) == private
+        else:
+            self._reader.read()
 
     def _read_after(self, change: Change, entry: AuditEntry) -> None:
         if change.purges or change.worktree:  # these change more files than their edits name
@@ -142,14 +122,9 @@ class Planning:
         return sign(digest, keys, self._git.signing_key())
 
 
-def _may_be_kept(plan: Plan) -> bool:
-    # Whether a folder outside the store needs consent depends on what git tracks, which nothing watches.
-    return plan.intent.keeps_plan and not any(is_outside(edit.path) for edit in plan.change.edits)
-
-
 def _paths_behind(change: Change) -> set[str]:
     """Return the files and folders that a change is about, and those that say who may make it."""
-    paths = {*OWN_SETTINGS, AUDIT, PROPOSALS}
+    paths = {CONFIG_PATH, *CODEOWNERS, AUDIT, PROPOSALS}
     for edit in (*change.edits, *change.kept):
         paths.add(edit.path)
     for subject in (*change.subjects, *change.attestations):

@@ -187,16 +187,6 @@ class StoreReader:
         """Tell whether the Snapshot has these files and folders as they are on disk."""
         return self._files is not None and not self.is_stale and self._files.is_current(paths)
 
-    def is_up_to_date(self, snapshot: Snapshot) -> bool:
-        """Tell whether `read(changed=())` would give this Snapshot again, apart from the time of day."""
-        context = snapshot.context
-        if snapshot is not self._snapshot or context.today != self._clock().date():
-            return False
-        # Memory outside the work tree, such as git notes, can change without the watcher seeing it.
-        if with_external_files(context).files is not self.files:
-            return False
-        return context.machine == describe_machine(self._root) and self.files.finds_the_same_paths()
-
     def paths_to_watch(self) -> WatchedPaths:
         """Return the paths that hold the current Snapshot's memory. Any thread may call it."""
         snapshot = self._snapshot

@@ -33,6 +33,6 @@ def _apply(curator: Curator, intent: Intent) -> str:
     if plan.existing:
         advice = "Nothing was written. Record a use of it, or propose an edit; or add again with anyway."
         return f"exists: {plan.existing.id}\n{advice}\n\n{plan.existing.text}"
-    plan = curator.apply(plan, is_fresh=True).plan
+    plan = curator.apply(plan).plan
     warnings = [str(warning) for warning in plan.warnings]
     return "\n".join([f"id: {plan.created}", plan.change.summary, *warnings])

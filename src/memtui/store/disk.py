@@ -279,11 +279,6 @@ class DiskFiles:
         except Unreadable:
             return False
 
-    def finds_the_same_paths(self) -> bool:
-        """Tell whether each path that was looked for is still there, or still missing."""
-        answers = dict.fromkeys(self._missing.copy(), False) | self._existence.copy()
-        return all(os.path.exists(self._full(path)) == was_there for path, was_there in answers.items())
-
     def _is_same_in(self, now: "DiskFiles", path: str) -> bool:
         listed = self._listed_below(path)
         if listed or os.path.isdir(self._full(path)):

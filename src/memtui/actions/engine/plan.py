@@ -21,7 +21,7 @@ from memtui.frozen import frozen
 from memtui.layouts.file_reader import is_generated_file
 from memtui.model.change import Actor, Change, Check, Edit, Verdict
 from memtui.model.memory import Memory
-from memtui.model.ports import Unreadable, Unshared
+from memtui.model.ports import Unreadable
 from memtui.model.snapshot import Snapshot
 from memtui.text.frontmatter import UnsafeEdit
 from memtui.text.secrets.redaction import Redaction
@@ -73,8 +73,6 @@ class Intent(ABC):
     """Even for a person, it needs no audit entry, no lock and no reading of the whole store."""
     needs_lock: ClassVar[bool] = False
     """It rewrites a file that others may be rewriting, so even an agent needs the lock for it."""
-    keeps_plan: ClassVar[bool] = False
-    """It writes no time of day, so it need not be planned again while its `PlanInputs` are the same."""
 
     def is_unaudited(self, actor: Actor) -> bool:
         return actor.is_agent or self.skips_audit
@@ -90,19 +88,8 @@ class Intent(ABC):
 
 
 @frozen
-class PlanInputs:
-    """What a plan was made from."""
-
-    snapshot: Snapshot
-    actor: Actor
-    unshared_answers: Mapping[str, Unshared | None]
-    """For each file that the plan asked about, why it is private, if it is."""
-
-
-@frozen
 class Plan:
     intent: Intent
-    inputs: PlanInputs = field(compare=False, repr=False)
     change: Change
     checks: tuple[Check, ...]
     effects: tuple["Effect", ...] | None
@@ -206,7 +193,6 @@ def make_plan(intent: Intent, snapshot: Snapshot, actor: Actor) -> Plan:
     real_paths = {edit.path: snapshot.context.machine.real_path(edit.path) for edit in edits}
     return Plan(
         intent=intent,
-        inputs=PlanInputs(snapshot, actor, staging.context.unshared_answers or {}),
         change=change,
         checks=tuple(staged.checks),
         effects=effects,

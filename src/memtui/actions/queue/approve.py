@@ -52,7 +52,6 @@ class Approve(Intent):
     """Of the two passages of a claim, keep the one that it would archive."""
 
     audit = AuditAction(APPROVE)
-    keeps_plan = True
 
     def stage(self, staging: Staging) -> Outcome:
         proposals = self._find_and_check(staging)

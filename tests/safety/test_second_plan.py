@@ -1,17 +1,14 @@
-"""A plan is written without being made again only while nothing that it was made from has changed."""
+"""A change is planned again before it is written, and that plan sees what no watcher has reported."""
 
 import json
-from datetime import datetime, timedelta
 from threading import Event
 
 import pytest
 
-from memtui.actions.lifecycle.state_and_log import AppendLog
 from memtui.actions.queue.approve import Approve
 from memtui.curator.curator import Curator
 from memtui.errors import Blocked, Stale
-from support.calls import counting_calls
-from support.store import NOW, Store
+from support.store import Store
 
 NOTE = "memory/scratch/kiln.md"
 
@@ -21,8 +18,7 @@ class Review:
 
     def __init__(self, store):
         self.store = store
-        self.now = datetime.fromisoformat(NOW)
-        self.curator = Curator(store.root, clock=lambda: self.now)
+        self.curator = Curator(store.root)
         self.curator.watch(Event())
         [proposal] = self.curator.snapshot.proposals
         self.plan = self.curator.plan(Approve((proposal.id,)))
@@ -39,14 +35,6 @@ def review(native):
     native.do("propose", "kiln", *flags, agent="kim")
     native.git("init")
     return Review(native)
-
-
-def test_an_approval_in_an_unchanged_store_is_planned_once(review):
-    with counting_calls() as calls:
-        review.apply()
-    assert calls["make_plan"] == 0
-    assert review.store.has("memory/policies/kiln.md") and not review.store.has(NOTE)
-    assert review.store.run("log", "--verify").code == 0
 
 
 def test_an_edit_that_the_watcher_has_not_reported_stops_it(review):
@@ -114,22 +102,3 @@ def test_a_folder_that_needs_consent_since_its_setting_is_tracked_is_not_written
     with pytest.raises(Stale):
         review.apply()
     assert "Let it cool" in notes.read("kiln.md")
-
-
-def test_after_midnight_it_is_planned_for_the_new_day(review):
-    review.now += timedelta(days=1)
-    assert review.apply().plan.inputs.snapshot.context.today == review.now.date()
-
-
-def test_an_agents_note_is_planned_once(native):
-    with counting_calls() as calls:
-        native.do("jot", "Fired the kiln", agent="kim")
-    assert calls["make_plan"] == 1
-
-
-def test_a_fresh_addition_is_planned_again_if_another_was_quicker(native):
-    curator = Curator(native.root)
-    plan = curator.plan(AppendLog("Fired the kiln"))
-    native.do("jot", "Glazed the pots", agent="kim")
-    [edit] = curator.apply(plan, is_fresh=True).plan.change.edits
-    assert "Glazed the pots" in native.read(edit.path) and "Fired the kiln" in native.read(edit.path)
