@@ -63,6 +63,7 @@ def _best_line(
 ) -> MatchingLine | None:
     best = None
     best_score = 0.0
+    highest_possible = sum(term.rarity for term in terms if term.words)
     for number, line in lines:
         words = words_of(line)
         found = [(term.rarity, term.words.intersection(words)) for term in terms]
@@ -71,6 +72,8 @@ def _best_line(
             all_matched = frozenset(word for _, matched in found for word in matched)
             best = MatchingLine(number, _LEADING_MARKS.sub("", one_line(line)), all_matched)
             best_score = score
+            if score >= highest_possible:
+                break
     return best
 
 

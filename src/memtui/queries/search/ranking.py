@@ -47,6 +47,7 @@ class Searcher:
             among = in_reading_order(snapshot.memories)
         self._index = index_of(snapshot)
         self._memories = {self._index.number_of[memory.ref]: memory for memory in among}
+        self._retired = [number for number, memory in self._memories.items() if memory.status in RETIRED]
         # While a person types, only the last word is new.
         self._score_term = lru_cache(maxsize=16)(partial(score_term, self._index))
 
@@ -57,7 +58,7 @@ class Searcher:
         full = self._full_matches(query)
         if full and not query.is_sentence:
             return self._ranked(query, scores, full, partial=set())
-        titled = {number for number in full if self._is_title(query, number)}
+        titled = full & self._titled(query)
         candidates = full if titled else full | self._partial_matches(query)
         kept = self._without_weak(candidates, scores, full) | titled
         return self._ranked(query, scores, kept & full, kept - full)
@@ -141,16 +142,16 @@ class Searcher:
                 kept.add(number)
         return kept
 
-    def _is_title(self, query: Query, number: int) -> bool:
-        return bool(query.words) and self._index.title_words[number] == query.words
+    def _titled(self, query: Query) -> set[int]:
+        """Return the memories whose title is the query, word for word."""
+        candidates = self._index.by_title_word.get(query.words[0], ()) if query.words else ()
+        return {number for number in candidates if self._index.title_words[number] == query.words}
 
     def _ranked(self, query: Query, scores: dict[int, float], full: set[int], partial: set[int]) -> Results:
-        def rank(number: int) -> tuple[bool, float]:
-            weight = _RETIRED_WEIGHT if self._memories[number].status in RETIRED else 1
-            return self._is_title(query, number), scores[number] * weight
-
         numbers = [number for number in self._memories if number in full or number in partial]
-        numbers.sort(key=rank, reverse=True)
+        weighted = scores | {number: scores[number] * _RETIRED_WEIGHT for number in self._retired}
+        numbers.sort(key=weighted.__getitem__, reverse=True)
+        numbers.sort(key=self._titled(query).__contains__, reverse=True)
         return Results(
             memories=[self._memories[number] for number in numbers],
             partial=frozenset(self._memories[number].ref for number in partial),
