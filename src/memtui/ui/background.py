@@ -55,8 +55,11 @@ class Chores:
             time.sleep(_POLL_SECONDS)
 
     def give_way_to_keys(self) -> None:
-        """The same for a job of the curator's that nobody has asked for. It goes on if another job waits."""
-        while self.job_count == 1 and time.monotonic() < self._quiet_from:
+        """Block only while keys come, for work that others may have to wait for.
+
+        That is a job of the curator's, or one that holds a lock. It goes on at once if jobs queue up.
+        """
+        while self.job_count <= 1 and time.monotonic() < self._quiet_from:
             time.sleep(_POLL_SECONDS)
 
     async def run(self, job: Callable[[], Result]) -> Result:

@@ -124,7 +124,7 @@ class MainScreen(Screen[None]):
         self._redraw_bars()
         self._layers.start.begin_checking()
         self._gatherer = Gatherer(self, self, partial(self._show, by_others=True))
-        await chores.run(self._layers.prepare_search)
+        await chores.run(partial(self._layers.prepare_search, chores.give_way_to_keys))
 
     # Reading the store
 

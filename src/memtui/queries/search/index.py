@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
 from sys import intern
@@ -42,7 +42,12 @@ class _Document(NamedTuple):
 class WordIndex:
     """It knows each memory by a number. Once it is built, any thread may read it."""
 
-    def __init__(self, memories: Sequence[Memory], previous: "WordIndex | None" = None) -> None:
+    def __init__(
+        self,
+        memories: Sequence[Memory],
+        previous: "WordIndex | None" = None,
+        pause: Callable[[], None] = lambda: None,
+    ) -> None:
         """Index the memories. Those that `previous` has unchanged are not read again."""
         documents = [_Document.of(memory) for memory in memories]
         self._numbers: dict[_Document, int] = {}
@@ -53,7 +58,7 @@ class WordIndex:
         self.title_words: dict[int, list[str]] = {}
         if previous:
             self._take_over(previous, set(documents))
-        self._add([document for document in dict.fromkeys(documents) if document not in self._numbers])
+        self._add([document for document in dict.fromkeys(documents) if document not in self._numbers], pause)
         self.number_of = {document.ref: self._numbers[document] for document in documents}
         """Each memory's number, by its `ref`."""
         self._spreads: dict[str, int] = {}
@@ -81,9 +86,10 @@ class WordIndex:
             if rest:
                 self._postings[word] = rest
 
-    def _add(self, documents: Sequence[_Document]) -> None:
+    def _add(self, documents: Sequence[_Document], pause: Callable[[], None]) -> None:
         added: dict[str, array[int]] = defaultdict(lambda: array("I"))
         for number, document in enumerate(documents, self._next_number):
+            pause()
             words = document.words()
             self._numbers[document] = number
             self.lengths[number] = len(words)
@@ -149,10 +155,10 @@ class _Indexes:
         self._latest: WordIndex | None = None
         self._lock = Lock()
 
-    def get(self, snapshot: Snapshot) -> WordIndex:
+    def get(self, snapshot: Snapshot, pause: Callable[[], None]) -> WordIndex:
         with self._lock:
             if snapshot not in self._by_snapshot:
-                self._latest = WordIndex(snapshot.memories, self._latest)
+                self._latest = WordIndex(snapshot.memories, self._latest, pause)
                 self._by_snapshot[snapshot] = self._latest
             return self._by_snapshot[snapshot]
 
@@ -160,5 +166,6 @@ class _Indexes:
 _INDEXES = _Indexes()
 
 
-def index_of(snapshot: Snapshot) -> WordIndex:
-    return _INDEXES.get(snapshot)
+def index_of(snapshot: Snapshot, pause: Callable[[], None] = lambda: None) -> WordIndex:
+    """`pause` is called between the memories. It must end by itself, since other threads may wait."""
+    return _INDEXES.get(snapshot, pause)

@@ -1,7 +1,7 @@
 """Find the memories that are about the same things, by the cosine of their TF-IDF vectors."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import nlargest
 from math import hypot, log, sqrt
 
@@ -56,13 +56,13 @@ def can_be_related(memory: Memory) -> bool:
     return memory.layer is not Layer.INDEX and not memory.status.is_retired
 
 
-def related_to(snapshot: Snapshot, memory: Memory) -> list[Related]:
-    """Return the few memories in use that are most like this one."""
+def related_to(snapshot: Snapshot, memory: Memory, pause: Callable[[], None] = lambda: None) -> list[Related]:
+    """Return the few memories in use that are most like this one. For `pause`, see `index_of`."""
     if memory.layer is Layer.INDEX:
         return []
     own_ref = memory.holder.ref
     others = [other for other in snapshot.memories if can_be_related(other) and other.ref != own_ref]
-    best = _compare_shortlist(index_of(snapshot), memory, others)[:_MOST_RELATED]
+    best = _compare_shortlist(index_of(snapshot, pause), memory, others, pause)[:_MOST_RELATED]
     return [related for related in best if related.percent >= MIN_RELATED_PERCENT]
 
 
@@ -73,7 +73,9 @@ def rank_by_similarity(snapshot: Snapshot, memory: Memory, others: Sequence[Memo
     return best + [Related(other, 0) for other in others if other.ref not in compared]
 
 
-def _compare_shortlist(index: WordIndex, memory: Memory, others: Sequence[Memory]) -> list[Related]:
+def _compare_shortlist(
+    index: WordIndex, memory: Memory, others: Sequence[Memory], pause: Callable[[], None] = lambda: None
+) -> list[Related]:
     vector = vector_of(index, memory)
     shared: dict[int, float] = defaultdict(float)
     for stem in key_stems(index, vector, _KEY_STEMS):
@@ -86,5 +88,8 @@ def _compare_shortlist(index: WordIndex, memory: Memory, others: Sequence[Memory
         return shared[number] / sqrt(index.lengths[number] + 1)
 
     shortlist = nlargest(_SHORTLIST_SIZE, others, key=estimate)
-    compared = [Related(other, percent_alike(vector, vector_of(index, other))) for other in shortlist]
+    compared = []
+    for other in shortlist:
+        pause()
+        compared.append(Related(other, percent_alike(vector, vector_of(index, other))))
     return sorted(compared, key=lambda related: -related.percent)

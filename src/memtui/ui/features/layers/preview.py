@@ -82,7 +82,8 @@ class MemoryPreview:
         if memory is None or memory.ref in self._related_by_ref:
             return
         snapshot = view.snapshot
-        related = await in_background(lambda: relatives.related_to(snapshot, memory))
+        pause = view.backend.chores.give_way_to_keys
+        related = await in_background(lambda: relatives.related_to(snapshot, memory, pause))
         if snapshot is view.snapshot:
             self._related_by_ref[memory.ref] = related
             if related and view.memory is memory:

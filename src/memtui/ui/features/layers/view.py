@@ -1,6 +1,6 @@
 """The Layers tab: where to start, then one pane for each layer, with search, filters and sorting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
@@ -324,9 +324,9 @@ class LayersView(View):
             self._open_longest_pane()
         self._arrange()
 
-    def prepare_search(self) -> None:
+    def prepare_search(self, pause: Callable[[], None] = lambda: None) -> None:
         """Build the search index. In a large store that takes a second, so call it on a thread."""
-        search_index.index_of(self.snapshot).prepare()
+        search_index.index_of(self.snapshot, pause).prepare()
 
     def start_search(self) -> None:
         self.remove_class("zoomed")
