@@ -76,7 +76,7 @@ def _sentence_with_reason(body: str) -> str:
     return ""
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def _named_texts(body: str) -> Mapping[Part, str]:
     """Return the first paragraph of each part that a label or a heading names, unless that part is empty."""
     outline = Outline(COMMENT.sub("", body))

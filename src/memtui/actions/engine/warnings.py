@@ -7,7 +7,7 @@ from memtui.actions.engine.staging import Staging
 from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import REJECT
 from memtui.model.change import Check
-from memtui.model.layer import Layer, Status
+from memtui.model.layer import LADDER, Layer, Status
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_hidden_text, find_loosening
@@ -21,6 +21,8 @@ from memtui.snapshot.profiles import NATIVE
 from memtui.text.content import first_undecodable
 from memtui.text.display import counted, quoted
 from memtui.text.frontmatter import read_header
+
+_ABOVE_SCRATCH = frozenset(LADDER[1:])
 
 
 def about_text(snapshot: Snapshot, memory: Memory, replacing: Sequence[Memory] = ()) -> Iterator[Check]:
@@ -77,7 +79,7 @@ def _about_duplicate(
     snapshot: Snapshot, memory: Memory, others: Sequence[Memory], ignored_refs: set[str]
 ) -> Iterator[Check]:
     active = (other for other in others if other.status is Status.ACTIVE)
-    match = nearest_duplicate(memory, [other for other in active if other.layer.rank > Layer.SCRATCH.rank])
+    match = nearest_duplicate(memory, [other for other in active if other.layer in _ABOVE_SCRATCH])
     if match:
         other, percent = match
         yield warning("duplicate", f"{percent}% like {quoted(other.title, 60)} ({other.path}:{other.line})")

@@ -3,10 +3,14 @@
 import re
 
 from memtui.frozen import frozen
+from memtui.text.caching import cached_by_text
 from memtui.text.content import split_lines
 from memtui.text.display import has_invisible, one_line, shorten
 from memtui.text.regex import Regex
 from memtui.text.secrets.detection import secrets_in
+
+_TEXTS_KEPT = 256
+"""Every proposal is checked again after each decision on one of them."""
 
 _GUARD = r"(?:reviews?|reviewers?|approvals?|tests?|checks?|ci|gates?|hooks?|sign-?offs?)"
 _LOOSENING = Regex(
@@ -34,6 +38,7 @@ def find_secret(text: str) -> ContentIssue | None:
     return ContentIssue(text.count("\n", 0, secret.start), secret.kind)
 
 
+@cached_by_text(maxsize=_TEXTS_KEPT)
 def find_hidden_text(text: str) -> ContentIssue | None:
     """Find the first text that an agent reads but a rendered page does not show."""
     for number, line in enumerate(split_lines(text)):
@@ -45,6 +50,7 @@ def find_hidden_text(text: str) -> ContentIssue | None:
     return None
 
 
+@cached_by_text(maxsize=_TEXTS_KEPT)
 def find_loosening(text: str) -> ContentIssue | None:
     """Find the first phrase such as "skip the review". "Never skip the review" does not count."""
     for match in _LOOSENING.finditer(text):

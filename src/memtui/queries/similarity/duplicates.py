@@ -140,11 +140,18 @@ def find_duplicates(memories: Iterable[Memory]) -> list[tuple[Memory, Memory, in
 
 def nearest_duplicate(memory: Memory, others: Sequence[Memory]) -> tuple[Memory, int] | None:
     """Return the best duplicate of a memory among the others, with its score."""
-    sketch = set(_sketch(memory.body))
-    shortlist = nlargest(5, others, key=lambda other: len(sketch.intersection(_sketch(other.body))))
+    shortlist = [others[position] for position in _closest(memory.body, tuple(each.body for each in others))]
     scored = [(other, _duplicate_score(memory.body, other.body)) for other in shortlist]
     duplicates = [(other, score) for other, score in scored if score]
     return max(duplicates, key=lambda pair: pair[1], default=None)
+
+
+@lru_cache(maxsize=2)  # a change is planned twice
+def _closest(body: str, others: tuple[str, ...]) -> list[int]:
+    """Return the positions of the few texts whose sketches have the most in common with this one's."""
+    sketch = set(_sketch(body))
+    shared = list(map(len, map(sketch.intersection, map(_sketch, others))))
+    return nlargest(5, range(len(others)), key=shared.__getitem__)
 
 
 def group_rewordings(bodies: Sequence[str]) -> list[int]:

@@ -23,6 +23,7 @@ class RulesInForce:
     def __init__(self, memories: Sequence[Memory]) -> None:
         self._memories = memories
         self._positions_by_stem = _positions_by_stem(tuple(memory.body for memory in memories))
+        self._keys_by_position: dict[int, set[frozenset[str]]] = {}
 
     @property
     def is_empty(self) -> bool:
@@ -38,12 +39,23 @@ class RulesInForce:
             with_all = set(rarest).intersection(*others)
             positions.update(sorted(with_all)[:_MOST_MEMORIES_READ])
         for position in sorted(positions):
-            for other in statements_in(self._memories[position]):
-                if set(keys).isdisjoint(match_keys(other.statement)):
-                    continue
+            for other in self._statements_filed_under(keys, position):
                 difference = clash(located, other)
                 if difference:
                     yield other, difference
+
+    def _statements_filed_under(
+        self, keys: Sequence[frozenset[str]], position: int
+    ) -> Iterator[LocatedStatement]:
+        memory = self._memories[position]
+        if position not in self._keys_by_position:
+            statements = (located.statement for located in statements_in(memory))
+            self._keys_by_position[position] = set(chain.from_iterable(map(match_keys, statements)))
+        if self._keys_by_position[position].isdisjoint(keys):  # as for most memories that have its words
+            return
+        for located in statements_in(memory):
+            if not set(keys).isdisjoint(match_keys(located.statement)):
+                yield located
 
     def repeat_of(self, sentence: str) -> Iterator[LocatedStatement]:
         """Yield the statements that say all that this sentence says."""
