@@ -36,9 +36,18 @@ def run_app(start: Path | None) -> NoReturn:
 
     environment.now()  # report a bad MEMTUI_NOW before the app takes over the screen
     is_confirmed = _ask_if_person()
-    gc.set_threshold(200_000)  # unlike a verb, the app lives long enough for its garbage to add up
     sys.setswitchinterval(0.001)  # so that a key does not wait long for a busy thread
-    click.get_current_context().exit(run_until_stopped(MemtuiApp(start, is_confirmed)))
+    app = MemtuiApp(start, is_confirmed, when_loaded=_collect_in_small_steps)
+    click.get_current_context().exit(run_until_stopped(app))
+
+
+def _collect_in_small_steps() -> None:
+    """Keep the garbage collector's pauses short, since no key is taken during one.
+
+    Unlike a verb, the app lives long enough for its garbage to add up.
+    """
+    gc.freeze()  # what is loaded by now would make the longest pause, and has almost no garbage
+    gc.set_threshold(40_000, 50)
 
 
 def _ask_if_person() -> bool:

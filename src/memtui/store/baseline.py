@@ -87,7 +87,7 @@ class Baseline:
         return Text.decode(row[0])
 
     def add_texts(self, texts: Mapping[str, Text]) -> None:
-        rows = [(version, text.encode()) for version, text in texts.items()]
+        rows = ((version, text.encode()) for version, text in texts.items())
         self._database.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", rows)
 
     def save(self) -> None:

@@ -1,6 +1,7 @@
 """The app: it finds the store and opens the right screen."""
 
 import asyncio
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,14 +28,21 @@ class MemtuiApp(GuardedApp):
     CSS_PATH = "memtui.tcss"
     ENABLE_COMMAND_PALETTE = False  # the action table has its own
 
-    def __init__(self, start: Path | None, is_person_confirmed: bool = False) -> None:
+    def __init__(
+        self,
+        start: Path | None,
+        is_person_confirmed: bool = False,
+        when_loaded: Callable[[], None] = lambda: None,
+    ) -> None:
         """Open the store at `start`, or let the person pick one if it is None.
 
         For `is_person_confirmed`, see `Curator.confirm_person`.
+        `when_loaded` is called once the store is on the screen.
         """
         super().__init__()
         self._is_person_confirmed = is_person_confirmed
         self._start = start
+        self._when_loaded = when_loaded
         self._opening = Opening()
         self._backend: Backend | None = None
         self._main: MainScreen | None = None
@@ -103,6 +111,7 @@ class MemtuiApp(GuardedApp):
         self._main = MainScreen(self._backend, loaded, self._theme_error)
         await self.push_screen(self._main)
         await self._main.wait_for_refresh()
+        self._when_loaded()
         await self._main.ask_opening_questions()
         self._replay_typed_keys()
         await self._backend.run(lambda opened: opened.save_cache())

@@ -39,8 +39,8 @@ class Remark(Group):
     """A note on the row above. It is drawn only when it is on screen."""
 
     title: str = ""
-    draw: Callable[[int], Text]
-    """Returns its text, given the width that there is for it."""
+    draw: Callable[[Any, int], Text]
+    """Returns its text, given the item above it and the width. So one remark can serve many items."""
 
 
 class RowList(LineView, Generic[Item]):
@@ -271,20 +271,18 @@ class RowList(LineView, Generic[Item]):
         if position >= len(self.rows):
             return self.to_strip(Text())
         row = self.rows[position]
+        if isinstance(row, Remark):
+            item = self.rows[self._nearest_item(position, -1)]
+            remark = Text.assemble("   ", row.draw(item, width - 4))
+            return self.to_strip(spread(remark, Text(), width - 1))
         if isinstance(row, Group):
-            return self._render_group(row, width)
+            return self.to_strip(Text.assemble(" ", line(row.title, "strong"), " ", ("╌" * width, "faint")))
         return self._render_item(row, width, has_cursor=self.shows_cursor and position == self.cursor)
 
     def _render_empty_text(self, y: int, width: int) -> Strip:
         wrapped = line(self.empty_text).wrap(self.console, max(1, width - 2))
         text = wrapped[y] if y < len(wrapped) else Text()
         return self.to_strip(Text.assemble(" ", text), "muted")
-
-    def _render_group(self, group: Group, width: int) -> Strip:
-        if isinstance(group, Remark):
-            remark = Text.assemble("   ", group.draw(width - 4))
-            return self.to_strip(spread(remark, Text(), width - 1))
-        return self.to_strip(Text.assemble(" ", line(group.title, "strong"), " ", ("╌" * width, "faint")))
 
     def _render_item(self, item: Item, width: int, has_cursor: bool) -> Strip:
         if self._key(item) in self.marked:

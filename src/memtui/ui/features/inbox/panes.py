@@ -11,7 +11,7 @@ from memtui.model.inbox import Incident, Task, WorkItem
 from memtui.queries.inbox.incidents import IncidentRule, rule_of, sort_incidents
 from memtui.queries.inbox.messages import InboxFilter, Thread, threads
 from memtui.queries.inbox.tasks import list_tasks
-from memtui.queries.inbox.trend import trend_of
+from memtui.queries.inbox.trend import Trend, trend_of
 from memtui.ui.backend import Loaded
 from memtui.ui.key_hints import key_for
 from memtui.ui.render.inbox import incident_page, incident_row, task_page, thread_page, thread_row
@@ -24,6 +24,10 @@ from memtui.ui.widgets.table import BY_TIME, Column
 Item = TypeVar("Item")
 
 _BY_PRIORITY = ("most urgent first", "least urgent first")
+
+
+def _trend_text(trend: Trend, _thread: Thread, width: int) -> Text:
+    return trend_remark(trend, width)
 
 
 def _describe_open(open_count: int, total: int) -> str:
@@ -123,7 +127,7 @@ class MessagesPane(Pane[Thread]):
             rows.append(thread)
             trend = trend_of(thread.repeats, now) if thread.unread or thread.needs_answer else None
             if trend:
-                rows.append(Remark(draw=partial(trend_remark, trend)))
+                rows.append(Remark(draw=partial(_trend_text, trend)))
         return rows
 
     def detail_page(self, item: Thread) -> Iterable[RenderableType]:

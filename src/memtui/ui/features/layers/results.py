@@ -1,6 +1,6 @@
 """The rows of a search: each match, its matching line, and what superseded it."""
 
-from functools import cache, partial
+from functools import partial
 
 from rich.text import Text
 
@@ -18,19 +18,20 @@ from memtui.ui.widgets.row_list import Group, Remark
 
 def search_rows(snapshot: Snapshot, results: Results) -> list[Row | Group]:
     """Return the matches, best first. Below each is its matching line, and what superseded it."""
+    drawn: dict[tuple[str, int, bool], Text] = {}
 
-    @cache
-    def draw_match(position: int, width: int, _is_revealed: bool) -> Text:
-        return _match_text(results.memories[position], results, width)
+    def draw_match(memory: Memory, width: int) -> Text:
+        key = (memory.ref, width, secret_mask.is_revealed)
+        if key not in drawn:
+            drawn[key] = _match_text(memory, results, width)
+        return drawn[key]
 
-    def draw(position: int, width: int) -> Text:
-        return draw_match(position, width, secret_mask.is_revealed)
-
+    match = Remark(draw=draw_match)
     rows: list[Row | Group] = []
-    for position, memory in enumerate(results.memories):
+    for memory in results.memories:
         rows.append(memory)
         if results.terms:
-            rows.append(Remark(draw=partial(draw, position)))
+            rows.append(match)
         if memory.status is Status.SUPERSEDED:
             rows += [
                 Remark(draw=partial(_successor_text, name)) for name in _successor_names(snapshot, memory)
@@ -49,7 +50,7 @@ def _match_text(memory: Memory, results: Results, width: int) -> Text:
     return text
 
 
-def _successor_text(name: str, _width: int) -> Text:
+def _successor_text(name: str, _memory: Memory, _width: int) -> Text:
     return line(f"→ {name}", "met")
 
 
