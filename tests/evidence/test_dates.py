@@ -5,6 +5,7 @@ import shutil
 from datetime import datetime
 
 from memtui.curator.curator import Curator
+from memtui.curator.gathering import Evidence, gather
 from memtui.queries.budget.fit import plan_by_age
 from memtui.store.git.command import GitCommand
 from support.store import Store
@@ -164,6 +165,24 @@ def test_a_file_is_blamed_again_only_if_its_commits_change(empty, monkeypatch):
     empty.git("update-ref", "-d", "HEAD")
     commit(empty, "2030-03-05", "Bo")
     assert change_of(empty, "CLAUDE.md:4") == ("2030-03-05", ["Bo"], "git")
+
+
+def test_gathering_can_be_paused_between_one_files_blame_and_the_next(empty, monkeypatch):
+    empty.write("CLAUDE.md", RULES)
+    empty.write("api/CLAUDE.md", RULES.replace("tabs", "two tabs"))
+    commit(empty, "2030-01-05")
+    steps = []
+    run = GitCommand.run
+
+    def noting_run(self, *arguments, **options):
+        steps.extend(word for word in arguments if word == "blame")
+        return run(self, *arguments, **options)
+
+    monkeypatch.setattr(GitCommand, "run", noting_run)
+    snapshot = Curator(empty.root).snapshot
+    *_, evidence = gather(snapshot, Evidence(), lambda done, total: None, pause=lambda: steps.append("pause"))
+    assert "blame pause blame pause" in " ".join(steps)
+    assert {str(dates.changed.day) for dates in evidence.dates.values()} == {"2030-01-05"}
 
 
 def test_a_daily_note_far_from_its_first_commit_is_doubted_unless_it_was_imported(empty):

@@ -307,7 +307,7 @@ def test_gathering_reads_transcripts_again_for_a_new_note_but_not_for_an_edit(sh
     curator = Curator(shop.root)
 
     def gathered(evidence):
-        return list(gather(curator.refresh(), evidence, lambda done, total: None))[-1]
+        return list(gather(curator.refresh(), evidence, lambda done, total: None, lambda: None))[-1]
 
     first = gathered(Evidence())
     ClaudeSession(shop.root, "one")

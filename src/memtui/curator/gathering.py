@@ -4,7 +4,7 @@ A verb asks only the question that it needs.
 """
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import field, replace
 
 from memtui.curator.sessions import read_sessions
@@ -36,29 +36,35 @@ class Evidence:
         return self.dates.get(memory.ref, Dates())
 
 
-def gather(snapshot: Snapshot, evidence: Evidence, progress: Progress) -> Iterator[Evidence]:
+def gather(
+    snapshot: Snapshot, evidence: Evidence, progress: Progress, pause: Callable[[], None]
+) -> Iterator[Evidence]:
     """Bring `evidence` up to date, and yield it after each step. It may run on any thread.
 
-    `progress` is told how far the reading of transcripts has come.
+    `progress` is told how far the reading of transcripts has come. `pause` is called between small steps,
+    and may block to let other work go first.
     """
     undated = [memory for memory in snapshot.memories if _needs_dates(snapshot, memory, evidence)]
+    files = [memory for memory in undated if not memory.is_entry]
     entries = [memory for memory in undated if memory.is_entry]
     # The quickest step comes first. Entries need a `git blame` for each of their files.
-    evidence = _with_dates(snapshot, evidence, [memory for memory in undated if not memory.is_entry])
+    evidence = _with_dates(snapshot, evidence, files, pause)
     yield evidence
-    evidence = _with_dates(snapshot, evidence, [entry for entry in entries if not entry.is_archived])
+    evidence = _with_dates(snapshot, evidence, [entry for entry in entries if not entry.is_archived], pause)
     yield evidence
     if _needs_sessions(snapshot, evidence):
         sessions = read_sessions(snapshot, progress)
         evidence = replace(evidence, sessions=sessions, sessions_read_at=time.monotonic())
         yield evidence
-    evidence = _with_dates(snapshot, evidence, [entry for entry in entries if entry.is_archived])
+    evidence = _with_dates(snapshot, evidence, [entry for entry in entries if entry.is_archived], pause)
     yield replace(evidence, snapshot=snapshot)
 
 
-def _with_dates(snapshot: Snapshot, evidence: Evidence, memories: Sequence[Memory]) -> Evidence:
+def _with_dates(
+    snapshot: Snapshot, evidence: Evidence, memories: Sequence[Memory], pause: Callable[[], None]
+) -> Evidence:
     """Date these memories. If that tells nothing new, `dates` stays the same object."""
-    dates = dates_of(snapshot, memories)
+    dates = dates_of(snapshot, memories, pause)
     if dates.items() <= evidence.dates.items():
         return evidence
     return replace(evidence, dates={**evidence.dates, **dates})

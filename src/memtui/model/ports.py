@@ -1,6 +1,6 @@
 """The interfaces through which code that does no I/O reads files and asks git."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from enum import StrEnum
 from typing import Protocol
@@ -114,8 +114,8 @@ class History(Protocol):
     def file_histories(self, paths: Collection[str]) -> Mapping[str, FileHistory]:
         """Return the first and last commit of each committed file, in whichever repository holds it."""
 
-    def blame(self, texts: Mapping[str, str]) -> Mapping[str, Blame]:
-        """Return the origin of each line of these texts, given by path. An uncommitted file is left out."""
+    def blame(self, texts: Mapping[str, str]) -> Iterable[tuple[str, Blame]]:
+        """Yield each text's path with the origins of its lines. An uncommitted file is left out."""
 
     def added_in(self, path: str) -> Commit | None:
         """Return the commit that added the file, or None if it is not committed."""

@@ -1,7 +1,7 @@
 """A store's repository, together with the one that holds its agents' state."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -49,7 +49,7 @@ class Repositories(Git):
 
         return file_histories(self._root, paths)
 
-    def blame(self, texts: Mapping[str, str]) -> Mapping[str, Blame]:
+    def blame(self, texts: Mapping[str, str]) -> Iterable[tuple[str, Blame]]:
         from memtui.store.origins.blame import blame  # late, as above
 
         return blame(self._root, texts)

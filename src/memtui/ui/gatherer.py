@@ -35,7 +35,9 @@ class Gatherer:
                 self._backend.chores.give_way()
 
             # It is not a chore, because it mostly waits for git.
-            steps = gather(self._screen.snapshot, self._backend.evidence, progress)
+            steps = gather(
+                self._screen.snapshot, self._backend.evidence, progress, self._backend.chores.give_way
+            )
             while evidence := await in_background(lambda: next(steps, None)):
                 work.label = ""
                 await self._backend.chores.until_quiet()

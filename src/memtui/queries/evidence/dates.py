@@ -1,7 +1,7 @@
 """When a memory or a block was written and last changed, by whom, and how that is known."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from enum import StrEnum
@@ -69,21 +69,31 @@ class Dates:
         return {label: str(value) for label, value in facts.items() if value}
 
 
-def dates_of(snapshot: Snapshot, memories: Collection[Memory]) -> dict[str, Dates]:
-    """Date memories and blocks, and return the answers by `ref`. It runs git, so no key may wait for it."""
+def dates_of(
+    snapshot: Snapshot, memories: Collection[Memory], pause: Callable[[], None] = lambda: None
+) -> dict[str, Dates]:
+    """Date memories and blocks, and return the answers by `ref`. It runs git, so no key may wait for it.
+
+    `pause` is called for each file and memory, and may block to let other work go first.
+    """
     whole_files = [memory for memory in memories if not memory.is_entry]
     entries = [memory for memory in memories if memory.is_entry]
-    dates = _date_whole_files(snapshot, whole_files)
-    files = dated_lines(snapshot, {entry.path for entry in entries})
-    dates.update({entry.ref: files[entry.path].dates_of(entry) for entry in entries})
+    dates = _date_whole_files(snapshot, whole_files, pause)
+    files = dated_lines(snapshot, {entry.path for entry in entries}, pause)
+    for entry in entries:
+        pause()
+        dates[entry.ref] = files[entry.path].dates_of(entry)
     return dates
 
 
-def _date_whole_files(snapshot: Snapshot, memories: Sequence[Memory]) -> dict[str, Dates]:
+def _date_whole_files(
+    snapshot: Snapshot, memories: Sequence[Memory], pause: Callable[[], None]
+) -> dict[str, Dates]:
     histories = snapshot.context.history.file_histories([memory.path for memory in memories])
     doubts = doubtful_dates(snapshot) if any(map(day_in_name, memories)) else {}
     dates = {}
     for memory in memories:
+        pause()
         history = histories.get(memory.path)
         if not history:
             dates[memory.ref] = _without_git(snapshot, memory)
@@ -123,14 +133,19 @@ class DatedLines:
         return [self._blame.lines[number] for number in telling or numbers[:1]]
 
 
-def dated_lines(snapshot: Snapshot, paths: Collection[str]) -> dict[str, DatedLines]:
+def dated_lines(
+    snapshot: Snapshot, paths: Collection[str], pause: Callable[[], None] = lambda: None
+) -> dict[str, DatedLines]:
     """Ask git about the lines of these files."""
-    blames = blame_files(snapshot, paths)
-    return {path: DatedLines(snapshot, _content(snapshot, path), blames.get(path, Blame())) for path in paths}
+    files = dict.fromkeys(paths, DatedLines(snapshot, "", Blame()))
+    for path, blame in blame_files(snapshot, paths):
+        files[path] = DatedLines(snapshot, _content(snapshot, path), blame)
+        pause()
+    return files
 
 
-def blame_files(snapshot: Snapshot, paths: Iterable[str]) -> Mapping[str, Blame]:
-    """Return the origin of each line of these files of the store, as the Snapshot has them."""
+def blame_files(snapshot: Snapshot, paths: Iterable[str]) -> Iterable[tuple[str, Blame]]:
+    """Yield the path of each committed file with the origins of its lines, as the Snapshot has them."""
     return snapshot.context.history.blame({path: _content(snapshot, path) for path in paths})
 
 

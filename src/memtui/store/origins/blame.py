@@ -7,7 +7,7 @@ read is then matched to that, so an edit that is not committed costs no new `git
 import os
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from pathlib import Path
 
@@ -37,9 +37,8 @@ class _CommittedLines:
     """For each line, where its origin is in `origins`."""
 
 
-def blame(root: Path, texts: Mapping[str, str]) -> dict[str, Blame]:
-    """Find the origin of each line of these texts, given by path. A file that git lacks is left out."""
-    blames = {}
+def blame(root: Path, texts: Mapping[str, str]) -> Iterator[tuple[str, Blame]]:
+    """Yield each text's path with the origins of its lines. A file that git lacks is left out."""
     for checkout, names in group_by_checkout(root, texts):
         blobs = checkout.blobs(names.values())
         for path, name in names.items():
@@ -47,10 +46,9 @@ def blame(root: Path, texts: Mapping[str, str]) -> dict[str, Blame]:
                 continue
             committed = _recall_or_ask(root, checkout, name, blobs[name])
             if committed:
-                blames[path] = Blame(_match_lines(committed, texts[path]))
+                yield path, Blame(_match_lines(committed, texts[path]))
             else:
-                blames[path] = _untraced(checkout, name, blobs[name], texts[path])
-    return blames
+                yield path, _untraced(checkout, name, blobs[name], texts[path])
 
 
 def _untraced(checkout: Checkout, path: str, blob: str, text: str) -> Blame:

@@ -74,7 +74,7 @@ def gone_paths(check: CheckContext, tree: FileTree, memories: Iterable[Memory]) 
     spellings = {path + "/" if path in tree.past.folders else path for path in paths}
     ignored = {path.rstrip("/") for path in tree.codebase.ignored(spellings)}
     gone = [found for found in gone if found.place.path not in ignored]
-    blames = blame_files(check.snapshot, {found.mention.memory.path for found in gone})
+    blames = dict(blame_files(check.snapshot, {found.mention.memory.path for found in gone}))
     surely_stale = {found.mention.memory.ref for found in gone if not _is_doubtful(found)}
     for found in gone:
         if _was_written_with_removal(tree, found, blames):

@@ -81,6 +81,7 @@ class MemoryPreview:
         memory = await self._rested_on()
         if memory is None or memory.ref in self._related_by_ref:
             return
+        await view.backend.chores.until_quiet()  # with two busy threads, a key takes three times as long
         snapshot = view.snapshot
         pause = view.backend.chores.give_way_to_keys
         related = await in_background(lambda: relatives.related_to(snapshot, memory, pause))
