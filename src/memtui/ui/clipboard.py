@@ -17,7 +17,8 @@ def copy(app: App[Any], text: str) -> None:
     if app.is_headless:
         return
     for command in _COMMANDS:
+        # One may be installed and still fail, as wl-copy does under X11.
         if shutil.which(command[0]):
-            with suppress(OSError, subprocess.TimeoutExpired):
-                subprocess.run(command, input=data, stdout=DEVNULL, stderr=DEVNULL, timeout=1, check=False)
-            return
+            with suppress(OSError, subprocess.SubprocessError):
+                subprocess.run(command, input=data, stdout=DEVNULL, stderr=DEVNULL, timeout=1, check=True)
+                return
