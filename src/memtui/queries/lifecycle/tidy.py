@@ -45,6 +45,12 @@ class TidyItem:
     action: TidyAction
     """What happens unless a person chooses something else."""
 
+    @property
+    def way_to_archive(self) -> TidyAction:
+        """An old log goes into its month's file, and anything else into a file of its own."""
+        is_old_log = self.reason in (TidyReason.OLD_LOG, TidyReason.LINKED_LOG)
+        return TidyAction.ROLL if is_old_log else TidyAction.ARCHIVE
+
 
 def day_of_log(memory: Memory) -> date | None:
     """Return the day of a daily log. Return None for any other memory, or if the date is unclear."""

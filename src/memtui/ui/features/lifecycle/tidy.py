@@ -86,9 +86,7 @@ class TidyView(SubView[TidyItem]):
     def choose(self, action: TidyAction) -> None:
         """Choose an action for the selected rows. Choosing it again goes back to the suggested one."""
         for item in self.rows.chosen:
-            choice = action
-            if action is TidyAction.ARCHIVE and item.reason in (TidyReason.OLD_LOG, TidyReason.LINKED_LOG):
-                choice = TidyAction.ROLL
+            choice = item.way_to_archive if action is TidyAction.ARCHIVE else action
             if self._choices.get(_choice_key(item)) is choice:
                 choice = item.action
             self._choices[_choice_key(item)] = choice
