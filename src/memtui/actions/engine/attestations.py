@@ -143,13 +143,15 @@ def _attest_regrouping(staging: Staging, paths: Sequence[str]) -> None:
     if not context.watch.is_watching:
         return
     for path in paths:
-        approved = [text for text in context.approvals.texts.values() if text.path == path]
         current = governed(staging.base, [path])
-        changes = changes_between(approved, current)
-        if not changes or not regrouped_files(staging.base, context.approvals, [path]):
+        # The hashes tell whether anything has changed. The approved texts take longer to find.
+        if not changes_between((text for text in context.watch.texts.values() if text.path == path), current):
             continue
+        if not regrouped_files(staging.base, context.approvals, [path]):
+            continue
+        approved = [text for text in context.approvals.texts.values() if text.path == path]
         records = {text.key: text for text in as_approved(current)}
-        for old, memory in changes:
+        for old, memory in changes_between(approved, current):
             staging.entry.attestations.append(
                 make_attestation(old, records[key_of(memory)] if memory else None)
             )
