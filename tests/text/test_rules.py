@@ -25,6 +25,9 @@ def rules(text, is_policy=False, is_directive=False):
         "The pump had NEVER been drained.",
         "Smoking in the barn is forbidden.",
         "Prefer the north gate.",
+        "Dry boots are non-negotiable.",
+        "Takeaway: wrap the grafts in tape.",
+        "**Pattern:** After a frost (or hail), check the buds.",
         "If it rains, avoid the clay path.",
         "**Rule:** two people to a ladder.",
         "## Never prune in frost",
@@ -50,6 +53,8 @@ def test_a_rule_in_any_file(text):
         "The new valve should fix the leak.",
         "The flag is called `never_prune`.",
         "Use of the cart doubled.",
+        "Pattern: the low rows froze first.",
+        "The pump ran at a maximum of 3 bar.",
         "Test results are in the shed.",
         "Picked the pears and sorted them.",
         "See the map for the rows.",
@@ -75,6 +80,7 @@ def test_no_rule(text, is_policy):
         "When the bin is full, call Mo.",
         "No dogs in the packing shed.",
         "Cold water only.",
+        "**Max 12 crates** to a cart",
         "Gloves are required.",
         "Wet crates are never stacked.",
         "## Close the gate behind you",
@@ -90,7 +96,17 @@ def test_the_story_behind_a_rule_is_no_rule():
     assert rules(text, is_policy=True) == ["Drain the pump in autumn."]
 
 
-@pytest.mark.parametrize("opening", ["Never:", "## Never", "Before you call it a day:", "## Dos and don'ts"])
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Never:",
+        "## Never",
+        "Before you call it a day:",
+        "## Dos and don'ts",
+        "**Loading checks (MANDATORY whoever drives the tractor to the market that day):**",
+        "## Loading checks (mandatory)",
+    ],
+)
 def test_items_take_their_meaning_from_what_opens_them(opening):
     assert rules(f"{opening}\n\n- wet crates on the cart\n")[-1] == "wet crates on the cart"
 

@@ -12,6 +12,8 @@ _MARKUP = Regex(r"(?<=\])\([^()\s]*\)|\[[ xX]\]|[*\[\]]|(?<!\w)_+|_+(?!\w)")
 _DECORATION = Regex(r"^(?:[^\w‹]|\d+[.)] )+")
 # The end of a label or of a clause
 _CLAUSE_END = Regex(r"(: |; |[.!] | [-–] | ?— ?| ?→ ?| [-=]> | \(| ?\| ?)")
+# In "after a frost (or hail), check the buds", it must not part the condition from its main clause.
+_ASIDE_IN_CONDITION = Regex(r" \(([^()]*)\),")
 _CONDITION = Regex(
     r"(?:if|when|whenever|before|after|once|unless|until|while|where|for|in|on|to|at|during|as|with)\b"
 )
@@ -35,14 +37,15 @@ _STANDING_BAN = Regex(r"\b(?:is|are|be) (?:never|always) \w+ed\b")
 _OBLIGATION = Regex(
     r" (?:must|mustn't|shall|should|shouldn't|make sure|be sure to|be careful|may not|may only|"
     r"under no circumstances|from now on|going forward|(?:you|agents?) (?:need|have) to|"
-    r"(?:is|are|remains?) (?:strictly )?(?:forbidden|prohibited|banned|mandatory|off[- ]limits|"
-    r"not (?:allowed|permitted)))\b"
+    r"(?:is|are|remains?) (?:strictly )?(?:forbidden|prohibited|banned|mandatory|non-negotiable|"
+    r"off[- ]limits|not (?:allowed|permitted)))\b"
 )
 _POLICY_WORD = Regex(
     r"\b(?:never|always|do not|don't|you can(?:not|'t)|required?s?|forbidden|prohibited|banned|mandatory|"
     r"allowed|permitted|prefer(?:s|red)?|avoid|needs?|approves?|ha(?:ve|s) to|you may|we use|"
     r"go(?:es)? (?:in|into|through|under)|belongs? (?:in|to|under)|not acceptable)\b"
     r"|(?:^|[:;—] )no (?!longer)|(?:^|[:;] )only |(?<!-)\bonly(?:[.!]?$|[,;:]| [—–(-])"
+    r"|(?:^|[:;] )(?:max(?:imum)?\.?|min(?:imum)?\.?|at most|at least|no more than) (?:of )?\d"
 )
 _JAPANESE_OR_CHINESE = Regex(
     r"必ず|決して|絶対に|禁止|必須|厳禁|[てで]は(?:いけ|なら|なり)|なければ(?:なら|なり|いけ)|ないで(?:くだ|下)さい"
@@ -57,6 +60,11 @@ _GERMAN_FRENCH_OR_SPANISH = Regex(
 _RULE_LABEL = Regex(
     r"(?:\w+ ){0,2}(?:rule|directive|principle|policy|constraint|convention|guardrail|invariant)(?: \d+)?: \S"
     r"|(?:how to apply|do|don't|avoid|required|forbidden|lesson): \S"
+)
+# After one of these labels, a note speaks as a policy does: "Takeaway: check the oil first"
+_ADVICE_LABEL = Regex(
+    r"(?:(?:key )?(?:pattern|takeaway|lesson|learning)s?(?: learned| to remember)?|best practice|guideline|"
+    r"(?:in |for (?:the )?)?future|next time): "
 )
 _POLICY_LABEL = Regex(r"(?:important|critical|warning|caution): \S")
 
@@ -79,6 +87,9 @@ def instructs(words: str, *, is_policy: bool) -> bool:
     if _OBLIGATION.search(f" {without_story}"):
         return True
     if not is_policy:
+        label = _ADVICE_LABEL.match(words)
+        if label and instructs(words[label.end() :], is_policy=True):
+            return True
         return _forbids(without_story) or _has_advice(words)
     if _POLICY_WORD.search(without_story) or _POLICY_LABEL.match(words) or _STANDING_BAN.search(words):
         return True
@@ -120,8 +131,10 @@ def _has_advice(words: str) -> bool:
 
 def _clauses(words: str) -> list[str]:
     clauses = []
-    for part in _CLAUSE_END.split(words)[::2]:
+    for part in _CLAUSE_END.split(_ASIDE_IN_CONDITION.sub(",", words))[::2]:
         clauses.extend(_with_main_clauses(_DECORATION.sub("", part)))
+    for aside in _ASIDE_IN_CONDITION.findall(words):
+        clauses += _clauses(aside)
     return clauses
 
 

@@ -14,7 +14,7 @@ from memtui.text.passages import Passage, Sentence, words_of
 from memtui.text.regex import Regex
 from memtui.text.rule_wording import has_ban, instructs, plain_words
 
-_SHOUTED = Regex(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T)\b")
+_SHOUTED = Regex(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T|MANDATORY|FORBIDDEN|PROHIBITED)\b")
 # A line that starts with one of these words, after any bullet, number or bold label
 _STRICT_LINE = Regex(
     r"^[ \t#>*\-\d.:]*(?:\*\*\w+:?\*\*:?[ \t]*)?[*_]*(?P<words>(?:never|always|do not|don['’]t)\b.*)",
@@ -32,6 +32,7 @@ _NAMES_RULES = Regex(
     r"non-negotiables?|red lines|do'?s|don'?ts|code style|coding style|style guide|definition of done|"
     r"how to apply|reminders?|regeln|règles|reglas)"
     r"(?:$| ?[^\w\s-]| - | \d| (?:for|of|on|to|in|and|when|from|about)\b)"
+    r"|(?<!not )(?<!non-)\b(?:mandatory|non-negotiable)\b"
     r"|ルール|規則|規約|原則|禁止|规则|规范|原则"
 )
 # Titles that make sense only with the items below them: "Never", "Before you push"
