@@ -23,6 +23,7 @@ def entry(title, author, what, why):
         (entry("Lint", "Wren", "A", "B"), entry("Cache", "Otto", "C", "D"), ""),
         ("\n### 2030-06-01: Cut off\n\n### 2030-06-02: Cache\nText.\n", "", "heading has no text"),
         ("\n## Recent work (2030-06-01)\n\n## Older work (2030-05-01)\nFirst.\n", "", ""),
+        ("\n### 2030-06-01: Lint — read when needed: lint.md\n\n### 2030-06-02: Cache\nText.\n", "", ""),
         ("\n## Recent work (2030-06-01)\n## 2030-06-01: Lint\nFirst.\n", "", ""),
     ],
 )

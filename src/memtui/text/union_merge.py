@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from memtui.text.dates import ISO_DATE
 from memtui.text.outline import Heading, Outline
+from memtui.text.read_pointers import has_pointer
 from memtui.text.regex import Regex
 
 # An entry has each of these once.
@@ -32,7 +33,8 @@ def splices_in(outline: Outline) -> Iterator[Splice]:
         if ISO_DATE.search(heading.title):
             yield from _run_together(outline, body)
     for (heading, body), (following, following_body) in pairwise(sections):
-        if not _are_two_entries(heading, following):
+        # A pointer to text that loads on demand is a whole entry, though it is only a heading.
+        if not _are_two_entries(heading, following) or has_pointer(heading.title):
             continue
         has_gap = not outline.lines[following.index - 1].strip()
         is_empty = not any(outline.lines[index].strip() for index in body)
