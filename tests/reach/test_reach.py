@@ -244,3 +244,11 @@ def test_profiles_that_lose_different_rules_of_one_length_each_get_a_line(empty)
     preview = empty.run("archive", "CLAUDE.md:3", "AGENTS.md:3", "--dry-run").out
     assert '1 rule is lost: "Never push to main."' in preview
     assert '1 rule is lost: "Never skip the test."' in preview
+
+
+def test_a_path_with_backslashes_names_that_file_and_not_one_at_the_top(empty):
+    empty.write("CLAUDE.md", "# Shop\n\n## Docs\n\nSee `docs\\kiln\\README.md`.\n\n## Style\n\nUse tabs.\n")
+    empty.write("README.md", "Never read this.\n")
+    empty.write("docs/kiln/README.md", "Never open a hot kiln.\n")
+    [effect] = empty.do("archive", "CLAUDE.md:3", "--reason", "Old")["effect"]
+    assert {lost["path"] for lost in effect["lost"]} == {"CLAUDE.md", "docs/kiln/README.md"}

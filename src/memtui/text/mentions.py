@@ -17,7 +17,7 @@ MARKDOWN_SUFFIXES = (".md", ".mdc", ".mdx")
 
 _SUFFIX = Regex(r"\.md[cx]?(?![\w-])")
 # It is matched against the text read backwards from the suffix, which is much quicker than a search.
-_REVERSED_PATH = Regex(r"[\w./~+-]+")
+_REVERSED_PATH = Regex(r"[\w./\\~+-]+")
 _LONGEST_PATH = 300
 # "`old-plan`", as an index names a note
 _STEM_IN_CODE = Regex(r"`([^\W_]+(?:[-_][^\W_]+)+)`")
@@ -104,7 +104,8 @@ def _names(content: str, path: str) -> Iterator[Mention]:
         before = content[max(0, suffix.start() - _LONGEST_PATH) : suffix.start()]
         stem = _REVERSED_PATH.match(before[::-1])
         if stem:
-            name = stem[0][::-1] + suffix[0]
+            # A backslash either escapes an underscore, or separates folders as on Windows.
+            name = stem[0][::-1].replace("\\_", "_").replace("\\", "/") + suffix[0]
             line = before.rpartition("\n")[2] + content[suffix.end() : suffix.end() + 80].partition("\n")[0]
             says_to_read = "when" in line.lower() and _SAYS_TO_READ.search(line) is not None
             yield Mention(Form.NAME, name, _paths_for(name, path), says_to_read)
