@@ -303,6 +303,63 @@ def test_a_task_in_a_headings_brackets_does_not_make_its_rules_a_procedure(empty
     assert STEPS in empty.read("CLAUDE.md")
 
 
+def test_a_numbered_list_stays_whole_if_one_of_its_items_is_a_rule(empty):
+    stages = "1. The wheel turns.\n2. The glaze must be dry.\n" + "".join(
+        f"{number}. The kiln is at stage {number}, which lasts for about {number} hours.\n"
+        for number in range(3, 9)
+    )
+    empty.write(
+        "CLAUDE.md", f"# Shop\n\n## Firing\n\nA firing has eight stages:\n\n{stages}\n```\n{TREE}```\n"
+    )
+    empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    assert stages in empty.read("CLAUDE.md")
+    assert TREE not in empty.read("CLAUDE.md")
+
+
+PROBLEM_AND_FIX = "- The pump clogs after each storm.\n- Fix: flush it with clean water.\n"
+FACTS = "".join(
+    f"- The well number {number} is about {number} metres deep in a dry year.\n" for number in range(9)
+)
+
+
+def test_a_fix_that_stays_in_an_index_keeps_its_problem(empty):
+    index = ".claude/memory/MEMORY.md"
+    empty.write(index, f"# Memory\n\n## Water\n\n{FACTS}{PROBLEM_AND_FIX}")
+    empty.do("fit", "--tokens", "1", "--partial")
+    assert PROBLEM_AND_FIX in empty.read(index)
+    assert "well number" not in empty.read(index)
+
+
+def test_a_fix_that_stays_in_a_policy_keeps_its_problem(empty):
+    empty.write("CLAUDE.md", f"# Farm\n\n## Water\n\n{FACTS}{PROBLEM_AND_FIX}")
+    empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    assert PROBLEM_AND_FIX in empty.read("CLAUDE.md")
+    assert "well number" not in empty.read("CLAUDE.md")
+
+
+def test_one_short_index_line_gets_no_hub_of_its_own(empty):
+    line = "- [Pump](pump.md) — the pump by the north gate, with its model and the day of its service\n"
+    empty.write(".claude/memory/pump.md", "It is a green one.\n")
+    empty.write(".claude/memory/MEMORY.md", f"# Memory\n\n## Water\n\n{FACTS}\n## Tools\n\n{line}")
+    empty.do("fit", "--tokens", "1", "--partial")
+    assert line in empty.read(".claude/memory/MEMORY.md")
+
+
+def test_other_moves_make_up_for_one_that_would_lose_something(empty):
+    empty.write("docs/well.md", "Never drink from the old well.\n")
+    about_the_well = f"- The old well is described in `docs/well.md`, {'and it is very deep, ' * 40}too.\n"
+    empty.write(".claude/memory/MEMORY.md", f"# Memory\n\n## Water\n\n{FACTS}\n## Wells\n\n{about_the_well}")
+    limit = empty.ask("context")["tokens"] - 60
+    result = empty.do("fit", "--tokens", str(limit))
+    assert about_the_well in empty.read(".claude/memory/MEMORY.md")
+    assert result["effect"][0]["tokens_after"] <= limit
+
+
+def test_a_fit_with_policy_included_does_not_advise_including_it(policy):
+    refusal = policy.refusal("fit", "--tokens", "1", "--include-policy", "--keep", "layout")
+    assert "other policy text" in refusal and "--include-policy" not in refusal
+
+
 def test_a_skill_that_is_in_the_way_is_named(policy):
     policy.write(".claude/skills/pack/SKILL.md", "---\ndescription: Packs an order.\n---\nFold the box.\n")
     assert "pack: its description only" in policy.refusal("fit", "--tokens", "1")

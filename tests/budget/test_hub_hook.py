@@ -29,3 +29,15 @@ def test_it_stays_short():
 
 def test_entries_without_links_or_words_are_only_counted():
     assert hub_hook(entries("- 12\n", "- 13\n")) == "2 entries"
+
+
+def test_one_link_does_not_hide_the_other_entries_and_only_labels_name_subjects():
+    hook = hub_hook(
+        entries(
+            "- **Latch**: oiled in May\n",
+            "- Hinges: replaced\n",
+            "- Some of the boards still creak\n",
+            "- See [Paint](paint.md)\n",
+        )
+    )
+    assert hook == "4 entries on Paint, Latch, Hinges"

@@ -18,6 +18,7 @@ _REFERS_BACK = Regex(
     r"|(?:\S+\s+){0,3}\W*(?:it|its|this|that|these|those|they|them|there|such)\b",
     re.IGNORECASE,
 )
+_REMEDY = Regex(r"\W*(?:the )?(?:fix|solution|workaround|remedy|resolution)\W{0,2}:", re.IGNORECASE)
 _COMMENT = Regex(r"(?://|#|--) ")
 _IN_A_LIST = (Kind.ITEM, Kind.ENTRY, Kind.TABLE, Kind.ROW)
 
@@ -33,6 +34,11 @@ def _first_sentence(passage: Passage) -> Sentence:
     """Pass over an emoji that stands before a bold label."""
     with_words = (sentence for sentence in passage.sentences if any(map(str.isalnum, sentence.key)))
     return next(with_words, Sentence("", ""))
+
+
+def is_remedy(text: str) -> bool:
+    """Tell whether a block starts with a label such as "Fix:", and so needs the problem that is above it."""
+    return _REMEDY.match(text) is not None
 
 
 def cut_to(passage: Passage, sentences: Collection[Sentence]) -> str:

@@ -18,8 +18,10 @@ from memtui.actions.engine.staging import Staging
 from memtui.actions.lifecycle.archive import stage_archive
 from memtui.errors import Stale
 from memtui.frozen import frozen
+from memtui.model.change import Actor
 from memtui.model.destination import Destination
 from memtui.model.layer import Layer, Load
+from memtui.model.memory import Memory
 from memtui.queries.budget.fit import FitPlan
 from memtui.queries.budget.slimming.indexes import fold_group_of
 from memtui.queries.budget.slimming.sharing import shared_pointer
@@ -55,12 +57,29 @@ class Fit(Intent):
         for step, loss in unsafe:
             staging.warn(NEEDS_PERSON, f"{quoted(step.memory.title)} stays, because {loss}")
         outcome = _Steps(plan, self.moves, safe).stage(staging)
-        goals = [TokenGoal(profile, self.is_partial) for profile in plan.profiles]
+        moves_policy = any(step.reason.is_policy for step in steps)
+        goals = [TokenGoal(profile, self.is_partial, moves_policy) for profile in plan.profiles]
         target = f"all profiles in {self.folder}/" if self.folder else "all profiles"
         if self.profile:
             target = f"{plan.profiles[0].label} to {plan.profiles[0].limit:,} tokens"
         summary = f"Fit {target}: {outcome.summary}"
         return Outcome(summary, self.reason, goals=goals, is_automatic=True, chosen=outcome.chosen)
+
+
+def moves_for_fit(
+    plan: FitPlan, actor: Actor, kept: Sequence[Memory], way: Way | None, with_policy: bool
+) -> dict[str, Way]:
+    """Like `FitPlan.propose`, with further moves that make up for those which would lose something."""
+    moves = plan.propose(kept, way, with_policy)
+    if not moves or not plan.is_met(moves):  # then there are no further ones
+        return moves
+    steps = [plan.by_ref[ref] for ref in moves]
+    _, unsafe = split_by_safety(Staging(plan.snapshot, actor), steps, partial(_Steps, plan, moves), _causes)
+    if not unsafe:
+        return moves
+    # They stay among the moves, so that the fit says why it leaves them out.
+    left_out = {step.ref: moves[step.ref] for step, _ in unsafe}
+    return plan.propose([*kept, *(step.memory for step, _ in unsafe)], way, with_policy) | left_out
 
 
 @frozen

@@ -27,6 +27,7 @@ class TokenGoal:
     profile: Profile
     """As it is before the Change, with the limit to meet."""
     may_fall_short: bool
+    moves_policy: bool = False
 
 
 def budget_checks(staging: Staging, after: Snapshot, goals: Sequence[TokenGoal]) -> Iterator[Check]:
@@ -95,7 +96,8 @@ def _goal_gate(after: Snapshot, goals: Sequence[TokenGoal]) -> Check:
     message = f"{profile.label} would still be at {profile.tokens:,} tokens, over {profile.limit:,}"
     if len(missed) > 1:
         message += f", and {counted(len(missed) - 1, 'other')} over too"
-    message += f". {obstacles(after, profile)}"
+    offer = "other policy text" if goal.moves_policy else "policy text that --include-policy would move"
+    message += f". {obstacles(after, profile, offer)}"
     if goal.may_fall_short:
         return warning("limit", message, needs="partial")
     return blocked("limit", message, needs="partial")

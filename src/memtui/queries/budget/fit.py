@@ -21,6 +21,9 @@ from memtui.snapshot.blocks import is_inside
 from memtui.snapshot.profiles import profiles_from
 from memtui.text.tokens import estimate_tokens
 
+_LEAST_SAVING_OF_ONE_LINE = 40
+"""Below this, a hub for one entry of an index would only put the entry one step further away."""
+
 
 def steps_in(snapshot: Snapshot, profile: Profile, file: LoadedFile) -> Iterator[Step]:
     """Yield the steps that would make one loaded file smaller. A vendor's file has none."""
@@ -186,15 +189,20 @@ class FitPlan:
         return moves
 
     def worthwhile(self, moves: Moves) -> dict[str, Way]:
-        """Leave out each group that saves no more than its pointer costs."""
+        """Leave out each group that saves too little, once its pointer is paid for."""
         useless = {
             step.ref
             for steps in self.shared_groups(moves)
-            if sum(step.savings[Way.ON_DEMAND] for step in steps) <= self._cost_of_pointer(steps)
+            if not self._is_worth_a_file(steps)
             for step in steps
         }
         useful = moves.keys() - useless
         return {step.ref: moves[step.ref] for step in self.steps if step.ref in useful}
+
+    def _is_worth_a_file(self, steps: Sequence[Step]) -> bool:
+        saving = sum(step.savings[Way.ON_DEMAND] for step in steps) - self._cost_of_pointer(steps)
+        is_one_index_line = len(steps) == 1 and steps[0].memory.layer is Layer.INDEX
+        return saving > (_LEAST_SAVING_OF_ONE_LINE if is_one_index_line else 0)
 
     def first_choice(self) -> dict[str, Way]:
         """Return the moves to start from. Within its own limit, a profile sheds only what is plainly old."""

@@ -15,6 +15,8 @@ from memtui.text.tokens import estimate_tokens
 _OPEN = "; open or tried: "
 _MOST_TOKENS = 25
 _MOST_SUBJECTS = 7
+# "- **Gate hinges** are oiled" or "- Gate hinges: oiled"
+_LABEL = Regex(r"[-*+\s]*?((?<=\*\*)[^*\n]{1,60}(?=\*\*)|\w[\w /-]{0,30}(?=: ))")
 _WORD = Regex(r"[^\W\d_][^\W_]{2,}")
 # Words that name no subject. With "never" or "must", the hook would also read as a rule.
 _FILLER = frozenset(
@@ -29,14 +31,16 @@ _FILLER = frozenset(
 
 
 def hub_hook(entries: Sequence[Memory], open_titles: Sequence[str] = ()) -> str:
-    """Say how many notes these index entries lead to, and name the open ones, or else their subjects."""
+    """Count these index entries or their notes, and name the open ones, or else their subjects."""
     links = {wiki_name(link.target): link for entry in entries for link in note_links(entry.text)}
-    if links:
-        count = counted(len(links), "note")
-        names = [f"{link.label} {_file_stem(link)}" for link in links.values()]
+    names = [f"{link.label} {_file_stem(link)}" for link in links.values()]
+    without_links = [entry for entry in entries if not note_links(entry.text)]
+    # Only a label names a subject. The first words of a sentence would make a list of odd words.
+    names += [label[1] for entry in without_links if (label := _LABEL.match(entry.text))]
+    if without_links:
+        count = counted(len(links) + len(without_links), "entry", "entries")
     else:
-        count = counted(len(entries), "entry", "entries")
-        names = [entry.title for entry in entries]
+        count = counted(len(links), "note")
     if open_titles:
         return f"{count}{_OPEN}{'; '.join(open_titles)}"
     subjects = _commonest_words(names)[:_MOST_SUBJECTS]

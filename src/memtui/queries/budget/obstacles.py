@@ -11,11 +11,12 @@ from memtui.queries.budget.slimming.units import why_it_stays
 from memtui.queries.budget.weights import memories_in, title_of
 from memtui.text.display import join_names, shorten
 
-_OFFERED = "policy text that --include-policy would move"
 
+def obstacles(snapshot: Snapshot, profile: Profile, offer: str) -> str:
+    """Describe what a fit does not move by itself, the largest group first.
 
-def obstacles(snapshot: Snapshot, profile: Profile, offer: str = _OFFERED) -> str:
-    """Describe what a fit does not move by itself, the largest group first."""
+    `offer` is the name for the policy text that it could move.
+    """
     groups: dict[str, Counter[str]] = {}
     for file in profile.files:
         for group, name, tokens in _parts_of(snapshot, profile, file, offer):

@@ -1,6 +1,6 @@
 import click
 
-from memtui.actions.budget.fit import Fit
+from memtui.actions.budget.fit import Fit, moves_for_fit
 from memtui.cli.commands.budget.options import from_option, parse_token_count, start_folder
 from memtui.cli.options import OneOf, WriteFlags, reason_option, write_options
 from memtui.cli.output import TITLE_WIDTH
@@ -68,7 +68,8 @@ def fit_verb(
     if not is_for_all and not profile_name:
         profile_name = profiles[0].name
     plan = plan_by_age(snapshot, profile_name, limit, folder)
-    moves = plan.propose([find_memory(snapshot, name) for name in keep], to, include_policy)
+    kept = [find_memory(snapshot, name) for name in keep]
+    moves = moves_for_fit(plan, curator.actor, kept, to, include_policy)
 
     shapes = []
     table = []

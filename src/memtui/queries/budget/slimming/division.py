@@ -10,7 +10,7 @@ from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.contents import passages_of_memory, rule_sentences
 from memtui.queries.reach.routes import reach_of
 from memtui.text.blocks.tree import Kind
-from memtui.text.excerpts import comments_of, context_of, cut_to, excerpt, lead_of
+from memtui.text.excerpts import comments_of, context_of, cut_to, excerpt, is_remedy, lead_of
 from memtui.text.outline import outline_of_file
 from memtui.text.passages import Passage, Sentence
 from memtui.text.read_pointers import has_pointer
@@ -27,6 +27,7 @@ _LONG_EXAMPLE_TOKENS = 120
 _SHORT_REFERENCE_TOKENS = 45
 """In a policy, text up to this size stays beside the rules that it explains."""
 _VERDICT = Regex(r"^(?://|#|--) \W*(?:do|don['’]t|never|always|avoid)\b", re.IGNORECASE | re.MULTILINE)
+_NUMBERED = Regex(r"\s*\d+[.)] ")
 _LABEL = Regex(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
 # A lead-in that makes no sense without what follows it
 _POINTS_AHEAD = Regex(r"\b(?:these|this|following|below|like|such as|instead|run|use|with)\b[^.]{0,30}:\W*$")
@@ -54,6 +55,7 @@ def divide_policy(snapshot: Snapshot, memory: Memory) -> Division:
     """Keep the rules, and the short explanations among them."""
     divider = _Divider(snapshot, memory)
     divider.keep_rules(is_step=_is_labelled_with_a_task)
+    divider.keep_numbered_lists(is_step=_is_labelled_with_a_task)
     divider.keep_short_runs()
     return divider.result()
 
@@ -108,11 +110,25 @@ class _Divider:
         kept = [self._passages[number] for number, text in self._kept.items() if not text]
         lead_ins = {passage.text for passage in kept if _POINTS_AHEAD.search(passage.text)}
         yield from (number for number, passage in enumerate(self._passages) if passage.lead_in in lead_ins)
+        for number in self._kept:
+            if number and is_remedy(self._passages[number].text):
+                yield number - 1
         if self._is_title_a_rule and not self._kept:
             for number, passage in enumerate(self._passages):
                 if not all(is_byline(sentence.text) for sentence in passage.sentences):
                     yield number
                     return
+
+    def keep_numbered_lists(self, is_step: Callable[[Passage], bool]) -> None:
+        """Keep all of a numbered list if one item stays. With gaps, neither file would have it whole."""
+        lists: dict[object, list[int]] = {}
+        for number, passage in enumerate(self._passages):
+            if passage.kind is Kind.ITEM and _NUMBERED.match(passage.text) and not is_step(passage):
+                lists.setdefault((passage.headings, passage.lead_in), []).append(number)
+        staying = {*self._kept, *self._above_kept()}
+        for numbers in lists.values():
+            if not staying.isdisjoint(numbers):
+                self._kept |= {number: "" for number in numbers if number not in staying}
 
     def keep_titles(self) -> None:
         for number, passage in enumerate(self._passages):

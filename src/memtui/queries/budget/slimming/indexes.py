@@ -1,6 +1,7 @@
 """Find the steps that fold an index's entries into hub notes, one for each of its sections."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from memtui.model.hubs import is_hub_note
 from memtui.model.memory import Memory, MemoryBlock
@@ -16,7 +17,7 @@ from memtui.snapshot.blocks import BlockNode, block_tree, with_marks
 from memtui.text.blocks.tree import Kind
 from memtui.text.content import with_lf
 from memtui.text.display import shorten
-from memtui.text.excerpts import lead_of
+from memtui.text.excerpts import is_remedy, lead_of
 from memtui.text.links import links_in
 from memtui.text.parts import entry_spans, without_part
 from memtui.text.passages import passages_of
@@ -37,7 +38,10 @@ _STILL_IN_USE = 2
 
 def index_steps(snapshot: Snapshot, path: str, index: Memory) -> Iterator[Step]:
     archiver = file_archiver(snapshot, index)
-    for node in _units_in(block_tree(index), is_in_section=False):
+    nodes = list(_units_in(block_tree(index), is_in_section=False))
+    for node, below in zip_longest(nodes, nodes[1:]):
+        if below and is_remedy(below.block.text) and rules_of(snapshot, below.block):
+            continue  # the rule stays, and this is the problem that it solves
         if archiver.on_demand_path(node.block, node.block.title):
             step = _step(snapshot, path, node)
             if step:
