@@ -33,12 +33,22 @@ roll back `src/**`.
         (RULE, "Never deploy on:\n- Friday", RULE),
         (RULE, "Do not do that again.", RULE),
         ("", "Always.", ""),
+        ("", 'The shop is called Kiln & Co. Never "Kiln" or "the kiln shop".', ""),
         ("A hang", "The push hung on a prompt that never appears.", ""),
         ("", "The job had never run. The tests do not cover it.", ""),
     ],
 )
 def test_a_rule_is_told_from_a_story(description, body, rule):
     assert stated_rule(description, body) == rule
+
+
+def test_a_note_that_its_index_line_calls_superseded_is_not_suggested(empty):
+    empty.write(".claude/memory/deploys.md", NOTE)
+    line = "- [Deploy days](deploys.md) — {}\n"
+    empty.write(".claude/memory/MEMORY.md", line.format("when to deploy"))
+    assert len(empty.ask("queue")) == 1
+    empty.write(".claude/memory/MEMORY.md", line.format("SUPERSEDED by the release train"))
+    assert empty.ask("queue") == []
 
 
 def facts(*days):

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
 
 from memtui.model.audit import AuditEntry
 from memtui.model.audit_names import REJECT
@@ -13,10 +15,13 @@ from memtui.model.proposal import Justification, Proposal, ProposalKind
 from memtui.model.snapshot import StoreContext
 from memtui.snapshot.opened_lessons import opened_often
 from memtui.snapshot.repeated_facts import ID_PREFIX, Fact, is_stated_in, newest_logs, repeated_facts
+from memtui.text.caching import cached_by_text
 from memtui.text.display import counted, shorten
+from memtui.text.links import links_in
 from memtui.text.log_claims import without_asides
 from memtui.text.passages import without_bold
 from memtui.text.stated_rule import stated_rule
+from memtui.text.work_status import OBSOLETE_LABEL
 
 _LESSON_KINDS = ("", "lesson", "rule")
 
@@ -30,6 +35,7 @@ def suggestions(
     reviews = _last_reviews(context)
     candidates = [memory for memory in memories if memory.kind or memory.uses or memory.asks_always]
     yield from _repeated_facts(candidates, memories, reviews, context)
+    obsolete_lines = cache(partial(_obsolete_index_lines, memories))
     for memory in candidates:
         if memory.asks_always and memory.load is not Load.ALWAYS:
             yield _suggest(ProposalKind.LOAD, memory, memory.layer)
@@ -42,7 +48,7 @@ def suggestions(
             yield earned
             continue
         rule = _stated_rule(memory)
-        if rule and _needs_review(rule.id, memory, reviews):
+        if rule and _needs_review(rule.id, memory, reviews) and not _is_obsolete(memory, obsolete_lines()):
             yield rule
 
 
@@ -111,6 +117,24 @@ def _stated_rule(memory: Memory) -> Proposal | None:
     evidence = f'a feedback note that states a rule: "{sentence}"'
     proposal = _suggest(ProposalKind.SUGGESTED, memory, Layer.POLICY, justification, evidence)
     return replace(proposal, sentence=sentence)
+
+
+def _obsolete_index_lines(memories: Sequence[Memory]) -> list[str]:
+    indexes = [memory.body for memory in memories if memory.layer is Layer.INDEX and not memory.is_archived]
+    return [line for index in indexes for line in _lines_with_obsolete_label(index)]
+
+
+@cached_by_text(maxsize=16)
+def _lines_with_obsolete_label(index: str) -> list[str]:
+    return [line for line in index.split("\n") if OBSOLETE_LABEL.search(line)]
+
+
+def _is_obsolete(memory: Memory, obsolete_lines: Sequence[str]) -> bool:
+    """Tell whether its own description, or its line in an index, says that it no longer holds."""
+    file_name = memory.path.rpartition("/")[2]
+    targets = (link.target for line in obsolete_lines for link in islice(links_in(line), 1))
+    is_listed_so = any(target.rpartition("/")[2] == file_name for target in targets)
+    return is_listed_so or OBSOLETE_LABEL.search(memory.description) is not None
 
 
 # Facts that the daily logs repeat

@@ -21,6 +21,7 @@ _LABEL = Regex(
 _POINTS_BACK = Regex(
     r"(?:it|they|this|that|these|those|so|instead|otherwise)\b|(?:\S+ ){1,3}it\b"
     r"|(?:\S+ ){1,3}(?:this|that|them|so)(?: again)?\W*$"
+    r"|(?:never|always) [\"“']"
 )
 _ENDS_SENTENCE = Regex(r"[.!?。]\W*$")
 

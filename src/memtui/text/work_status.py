@@ -4,6 +4,10 @@ import re
 
 from memtui.text.regex import Regex
 
+# "SUPERSEDED by the new plan", at the start of a description or of an index line's hook
+OBSOLETE_LABEL = Regex(
+    r"(?:^\W*|[—–] )((?:HISTORICAL|OBSOLETE|OUTDATED|SUPERSEDED)(?: by [^;(]*[^;( ]|(?= ?(?:[-:—–;(*\]]|$))))"
+)
 _FINISHED = Regex(
     r"\b(?:merged|shipped|landed|fixed|resolved|done|completed?|closed|released|delivered|concluded|"
     r"finished|status update|progress update|wrap-up)\b|✅",

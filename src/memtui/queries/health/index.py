@@ -12,14 +12,13 @@ from memtui.queries.health.claims.mentions import is_skill
 from memtui.queries.health.entries import IndexEntry
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.health.index_lines import Disagreement, disagreement
-from memtui.queries.health.lifecycle import OBSOLETE_LABEL
 from memtui.text.display import quoted, quoted_apart
 from memtui.text.frontmatter import read_header
 from memtui.text.links import links_in
 from memtui.text.outline import plain
 from memtui.text.regex import Regex
 from memtui.text.terms import stems_of
-from memtui.text.work_status import is_finished, is_open
+from memtui.text.work_status import OBSOLETE_LABEL, is_finished, is_open
 
 _VERIFY_FIRST_PREFIX = Regex(r"^\(.{0,20}verify first\)[ —]*")
 # YAML reads what follows " #" as a comment, so such a description says more than memtui sees.

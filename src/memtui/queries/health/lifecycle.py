@@ -16,6 +16,7 @@ from memtui.queries.lifecycle.tidy import TidyAction, tidy_items
 from memtui.text.display import counted, quoted
 from memtui.text.outline import Outline
 from memtui.text.regex import Regex
+from memtui.text.work_status import OBSOLETE_LABEL
 
 RETIRE_OLD_MEMORY = "retire"
 """The `replacement` of a broken-chain finding whose fix is to archive the superseded memory."""
@@ -23,9 +24,6 @@ _STALE_DAYS = 365
 _DATED = Regex(r"\d{4}-\d\d-\d\d")
 _RECORD_NUMBER = Regex(r"\bA?DR[- ]?(\d{1,8})\b", re.IGNORECASE)
 # A label in capitals that stands alone: "OBSOLETE: …", or "… — SUPERSEDED by plan 4"
-OBSOLETE_LABEL = Regex(
-    r"(?:^\W*|[—–] )((?:HISTORICAL|OBSOLETE|OUTDATED|SUPERSEDED)(?: by [^;(]*[^;( ]|(?= ?(?:[-:—–;(*\]]|$))))"
-)
 _UNDECIDED = Regex(r"\W*(?:propos|pending|draft|open|rfc|wip|deferred|on hold|(?:in|under) )", re.IGNORECASE)
 
 
