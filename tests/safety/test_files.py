@@ -146,6 +146,11 @@ def test_an_undated_entry_is_not_swept_waits_for_a_review_and_can_be_pinned(squa
     assert squad.ask("tidy", "--list", **later) == []
 
 
+def test_the_template_sections_of_a_history_need_no_date(squad):
+    squad.write(".squad/agents/wren/history.md", "# Wren\n\n## Core Context\n\nA shop.\n\n## Kilns\n\nTwo.\n")
+    assert [item["title"] for item in squad.ask("tidy", "--list")] == ["Kilns"]
+
+
 def test_a_malformed_proposal_is_a_row_and_counts_match_rows(native, launch):
     native.note("scratch/tip", "Tip")
     native.do("propose", "tip", "--to", "decision", agent="kim")

@@ -60,6 +60,8 @@ class Archiver(ABC):
     """The files can hold sources and enforcement. If not, the audit log holds them."""
     expects_dates: ClassVar[bool] = False
     """Entries normally have a date, so one with none needs a review."""
+    standing_titles: ClassVar[tuple[str, ...]] = ()
+    """The lower-case titles of the sections that its tool's template has. They need no date."""
     keeps_records: ClassVar[bool] = False
     """A successor is always a new file, and the old file stays where it is."""
 

@@ -47,6 +47,7 @@ def append_entry(workspace: Workspace, path: str, text: str, opening: str) -> Pl
 
 class SquadArchiver(Archiver):
     expects_dates = True
+    standing_titles = ("core context", "project context", "learnings")
 
     def __init__(self, context: StoreContext, root: str) -> None:
         self._context = context

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from memtui.errors import NotFound
 from memtui.frozen import frozen
+from memtui.layouts.archiver import Archiver
 from memtui.layouts.registry import archiver_of, layouts_of
 from memtui.model.layer import Layer, Status
 from memtui.model.memory import Memory
@@ -97,17 +98,18 @@ def _find_tidy_items(snapshot: Snapshot) -> Iterator[TidyItem]:
             yield TidyItem(memory, TidyReason.DOUBTED, TidyAction.FLAG if needs_flag else TidyAction.LEAVE)
         elif memory.is_due(today):
             yield TidyItem(memory, TidyReason.DUE, TidyAction.LEAVE)
-        elif _needs_a_date(memory, archiver_of(layouts, memory).expects_dates):
+        elif _needs_a_date(memory, archiver_of(layouts, memory)):
             yield TidyItem(memory, TidyReason.UNDATED, TidyAction.LEAVE)
 
 
-def _needs_a_date(memory: Memory, layout_expects_dates: bool) -> bool:
+def _needs_a_date(memory: Memory, archiver: Archiver) -> bool:
     """Tell whether a memory should age, but has no date to age from."""
     if memory.created or memory.verified or memory.review or memory.expires or memory.pinned:
         return False
     if memory.layer is Layer.SCRATCH or memory.kind == "state":
         return True
-    return layout_expects_dates and memory.is_entry and not memory.is_fixed_in_place
+    is_standing = memory.is_fixed_in_place or memory.title.lower() in archiver.standing_titles
+    return archiver.expects_dates and memory.is_entry and not is_standing
 
 
 def find_workstream(snapshot: Snapshot, name: str) -> str:
