@@ -364,3 +364,10 @@ def test_a_reference_link_to_nothing_is_found_in_an_index_with_no_other_broken_l
     empty.write(INDEX, "- [Kiln](kiln.md)\n- [Glaze][glaze]\n\n[glaze]: glaze.md\n")
     topic(empty, "kiln", STORY)
     assert places(empty, "broken-link") == [f"{INDEX}:4"]
+
+
+def test_a_config_key_that_names_a_missing_file_is_reported_on_its_line(native):
+    native.write(
+        ".memtui/config.yaml", "format: 1\nfolder: memory\nbudgets:\n  tools: {claude: [gone.json]}\n"
+    )
+    assert "config.yaml:3" in native.run("check", "--rule", "bad-config").out

@@ -238,3 +238,8 @@ def test_the_outline_verb_gives_places_that_other_verbs_take(store):
     ]
     for row in rows:
         assert store.ask("show", row["place"])["id"] == store.ask("show", row["id"])["id"] == row["id"]
+
+
+def test_show_says_why_a_line_names_nothing(empty):
+    empty.write("CLAUDE.md", "# Shop\n\n## Style\n\nUse tabs.\n")
+    assert "outline CLAUDE.md --sentences" in empty.run("show", "CLAUDE.md:5#2").err

@@ -10,7 +10,6 @@ from memtui.model.agent_instructions import INSTRUCTIONS
 from memtui.model.config import EVERY_PROFILE
 from memtui.model.finding import Finding
 from memtui.model.layer import Layer
-from memtui.model.paths import CONFIG_PATH
 from memtui.model.profile import LoadedAs, LoadedFile
 from memtui.model.snapshot import StoreContext
 
@@ -37,7 +36,7 @@ def missing_tools(context: StoreContext) -> Iterator[Finding]:
     for path in sorted(configured):
         if context.content(path) is None:
             message = f"budgets.tools names {path}, which cannot be read and is not counted; correct the path"
-            yield Finding("bad-config", CONFIG_PATH, 1, message)
+            yield context.config_finding("budgets", message)
 
 
 def _what_is_sent(context: StoreContext, layout: str) -> ToolsSent | None:

@@ -17,13 +17,14 @@ from memtui.model.inbox import Incident, Message, Task, WorkItem
 from memtui.model.layer import Layer, Status
 from memtui.model.machine import Machine
 from memtui.model.memory import Memory, Use
-from memtui.model.paths import CODEOWNERS, LOCAL, OWN_SETTINGS, STATE, STATE_FOLDER, STATE_PARTS
+from memtui.model.paths import CODEOWNERS, CONFIG_PATH, LOCAL, OWN_SETTINGS, STATE, STATE_FOLDER, STATE_PARTS
 from memtui.model.ports import Files, History, Presence, Unreadable, Unshared
 from memtui.model.profile import Profile
 from memtui.model.proposal import Approved, Proposal
 from memtui.model.sessions import Sessions
 from memtui.text.content import Text, text_sha256
 from memtui.text.globs import matches
+from memtui.text.plain_yaml import line_of_key
 
 _SERIOUS_RULES = ("bad-config", OUTSIDE_FOLDER)
 
@@ -118,6 +119,10 @@ class StoreContext:
         except Unreadable:
             return None
         return text.content if text else None
+
+    def config_finding(self, key: str, message: str) -> Finding:
+        """Return a warning about a top-level key of the config that is valid, but names what is not there."""
+        return Finding("bad-config", CONFIG_PATH, line_of_key(self.content(CONFIG_PATH) or "", key), message)
 
     def folder_for(self, part: str) -> str:
         """Return the folder that holds that part of the native layout, such as "scratch"."""

@@ -90,6 +90,7 @@ def find_anything(snapshot: Snapshot, name: str) -> Named:
         return find_item(snapshot, name)
     except NotFound:
         name = store_name(snapshot, name)
+        find_blocks(snapshot, name)  # for a line that names nothing, this raises a more exact error
         return _find(snapshot.work_items, name, "memory, proposal, message, incident or task", "list")
 
 

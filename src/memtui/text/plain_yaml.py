@@ -1,5 +1,6 @@
 """Read and write YAML in which every scalar is text, so that `007` and `no` stay as they were typed."""
 
+from contextlib import suppress
 from typing import TypeAlias
 
 from memtui.text.regex import Regex
@@ -48,6 +49,14 @@ def parse(source: str, lines: KeyLines | None = None) -> Value:
     if lines is not None:
         lines.update({(key,): number for number, key in enumerate(values, comments.count("\n") + 1)})
     return values
+
+
+def line_of_key(source: str, key: str) -> int:
+    """Return the line of a top-level key, or 1 if it is not there or the text is not valid."""
+    lines: KeyLines = {}
+    with suppress(YamlError):
+        parse(source, lines)
+    return lines.get((key,), 1)
 
 
 def parse_in_full(source: str, lines: KeyLines | None = None) -> Value:

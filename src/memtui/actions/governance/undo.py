@@ -88,7 +88,7 @@ def _last_change(log: AuditLog, actor: str) -> AuditEntry:
             continue
         if find_audit_action(entry.action).undo not in (UndoRule.ONLY_BY_ID, UndoRule.NEVER):
             return entry
-    raise Refused("you have no change to undo; to undo someone else's, pick it in the audit log")
+    raise Refused("you have no change to undo; pick an `init`, or someone else's change, in the audit log")
 
 
 def _last_undo(log: AuditLog, actor: str) -> AuditEntry:

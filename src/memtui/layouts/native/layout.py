@@ -33,7 +33,6 @@ from memtui.model.finding import OUTSIDE_FOLDER, Finding
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.paths import (
-    CONFIG_PATH,
     FALLBACK_FOLDER,
     HOME,
     PRIVATE_NATIVE_FOLDER,
@@ -122,7 +121,7 @@ class NativeLayout(Layout):
         files = self.context.files
         if not self.is_fallback and not files.exists(self.folder):
             message = f"there is no folder called {self.folder}; correct `folder`, or run `memtui init`"
-            yield Finding("bad-config", CONFIG_PATH, 1, message)
+            yield self.context.config_finding("folder", message)
         yield from self._missing_state()
         if not self.is_fallback:
             message = f"this file is not read, because the config names {self.folder}/; run `memtui init`"
@@ -140,7 +139,7 @@ class NativeLayout(Layout):
         else:
             advice = "run `memtui init --state-branch`"
         message = f"what agents write is kept apart, and is not checked out here; {advice}"
-        yield Finding("bad-config", CONFIG_PATH, 1, message)
+        yield self.context.config_finding("state", message)
 
     def workstreams(self) -> Iterable[str]:
         name = LAYER_FOLDERS[Layer.WORKSTREAM]
