@@ -4,6 +4,8 @@ from random import Random
 
 import pytest
 
+from memtui import Curator
+from memtui.queries.budget.fit import FitPlan
 from support.effort import THOROUGH, only_if_thorough
 from support.random_markdown import RandomMarkdown
 
@@ -343,6 +345,21 @@ def test_one_short_index_line_gets_no_hub_of_its_own(empty):
     empty.write(".claude/memory/MEMORY.md", f"# Memory\n\n## Water\n\n{FACTS}\n## Tools\n\n{line}")
     empty.do("fit", "--tokens", "1", "--partial")
     assert line in empty.read(".claude/memory/MEMORY.md")
+
+
+def test_every_limit_that_can_be_reached_is_reached(empty):
+    tools = "".join(
+        f"## Tool {number}\n\n- The tool number {number} {'hangs on the wall and is oiled, ' * 6}too.\n\n"
+        for number in range(6)
+    )
+    empty.write(".claude/memory/MEMORY.md", f"# Memory\n\n## Water\n\n{FACTS}\n{tools}")
+    empty.write("CLAUDE.md", POLICY)
+    snapshot = Curator(empty.root).snapshot
+    plan = FitPlan(snapshot, snapshot.profiles[0].name, limit=1)
+    smallest = plan.projected(plan.propose(with_policy=True))[0].tokens
+    for limit in range(smallest, snapshot.profiles[0].tokens, 5):
+        limited = plan.with_limit(limit)
+        assert limited.is_met(limited.propose(with_policy=True)), limit
 
 
 def test_other_moves_make_up_for_one_that_would_lose_something(empty):

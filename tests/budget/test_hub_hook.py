@@ -41,3 +41,7 @@ def test_one_link_does_not_hide_the_other_entries_and_only_labels_name_subjects(
         )
     )
     assert hook == "4 entries on Paint, Latch, Hinges"
+
+
+def test_a_few_labels_do_not_stand_for_many_entries():
+    assert hub_hook(entries("- Latch: oiled\n", "- It creaks\n", "- It sags\n")) == "3 entries"

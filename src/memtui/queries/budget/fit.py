@@ -159,11 +159,14 @@ class FitPlan:
         moves: dict[str, Way] = {}
         while needed := self._next_moves(moves, possible):
             moves |= needed
-        return self.worthwhile(self._without_needless(moves))
+        moves = self.worthwhile(moves)
+        # What is left of a group may no longer be worth its pointer, and then the limit may be missed.
+        fewer = self.worthwhile(self._without_needless(dict(moves)))
+        return moves if self.is_met(moves) and not self.is_met(fewer) else fewer
 
     def _next_moves(self, moves: Moves, possible: Moves) -> dict[str, Way]:
         """Return the next steps that would meet the limits, if their pointers cost nothing."""
-        over = [profile for profile in self.projected(moves) if profile.is_over_limit]
+        over = [profile for profile in self.projected(self.worthwhile(moves)) if profile.is_over_limit]
         excess = [profile.tokens - profile.limit for profile in over]
         needed = {}
         for ref, way in possible.items():

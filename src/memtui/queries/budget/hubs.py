@@ -43,6 +43,8 @@ def hub_hook(entries: Sequence[Memory], open_titles: Sequence[str] = ()) -> str:
         count = counted(len(links), "note")
     if open_titles:
         return f"{count}{_OPEN}{'; '.join(open_titles)}"
+    if 2 * len(names) < len(entries):  # the subjects of so few would mislead about the rest
+        return count
     subjects = _commonest_words(names)[:_MOST_SUBJECTS]
     while subjects:
         hook = f"{count} on {', '.join(subjects)}"
