@@ -26,6 +26,9 @@ def rules(text, is_policy=False, is_directive=False):
         "Smoking in the barn is forbidden.",
         "Prefer the north gate.",
         "Dry boots are non-negotiable.",
+        "Dry boots are non\u2011negotiable.",
+        "Gloves (must be worn) are in the shed.",
+        "```js\n// Always close the valve\nvalve.close()\n```",
         "Takeaway: wrap the grafts in tape.",
         "**Pattern:** After a frost (or hail), check the buds.",
         "If it rains, avoid the clay path.",
@@ -120,6 +123,19 @@ def test_the_nearest_heading_that_says_something_decides():
     assert rules("## Rule engine\n\nIt has two parts.\n") == []
 
 
+def test_a_stressed_heading_makes_rules_only_in_a_policy():
+    text = "## Critical pump settings\n\nThree bar.\n"
+    assert rules(text, is_policy=True) == ["Three bar."]
+    assert rules(text) == []
+    assert rules("## Important files\n\nThe map.\n", is_policy=True) == []
+    assert rules("## Owner overrides\n\nFour bar.\n") == ["Four bar."]
+
+
+def test_a_bold_word_before_a_colon_does_not_start_a_sentence():
+    text = "If the soil is **wet** or **frozen**: do not dig."
+    assert rules(text) == [text]
+
+
 def test_a_directive_is_a_rule_but_its_byline_is_not():
     text = "### Crates\n**By:** Mo\n**Date:** 2030-05-01\n**What:** Small crates for plums.\n"
     assert rules(text, is_directive=True) == ["**What:** Small crates for plums."]
@@ -128,6 +144,7 @@ def test_a_directive_is_a_rule_but_its_byline_is_not():
 def test_a_label_covers_its_sentences():
     text = "**Why:** They bruise. **How to apply:** One layer. Straw between."
     assert rules(text) == ["**How to apply:** One layer.", "Straw between."]
+    assert rules("**Packing rule:** One layer. Straw between.")[-1] == "Straw between."
 
 
 def test_code_and_rows_are_rules_by_their_setting():

@@ -21,8 +21,8 @@ _END_AT_MARK_OR_BOLD = Regex(
     _END_AT_MARK.pattern +
     # A byline ends with its line.
     r"|\*\*(?:By|Authors?|Date|Status|Proposed|Sources|Owner|From):?\*\*[^\n*]{0,120}?(?P<after_byline>\s*\n\s*)"
-    # A field, such as "**Why:**", starts a sentence too.
-    r"|\S(?P<before_field>\s+)(?=\*\*[^*:\n]{1,40}(?::\*\*|\*\*:))"
+    # A field, such as "**Why:**", starts a sentence too. In "old or **new**:" the sentence goes on.
+    r"|\S(?P<before_field>\s+)(?!(?<=[a-z,] )\*\*[a-z])(?=\*\*[^*:\n]{1,40}(?::\*\*|\*\*:))"
 )
 _CODE_OR_LABEL = Regex(r"`[^`\n]*`|\[[^\[\]]{1,300}\]\(")
 # What may stand between two parts, and belongs to neither

@@ -35,7 +35,7 @@ _STORY = Regex(
 # A present state, which is no story: "secrets are never logged"
 _STANDING_BAN = Regex(r"\b(?:is|are|be) (?:never|always) \w+ed\b")
 _OBLIGATION = Regex(
-    r" (?:must|mustn't|shall|should|shouldn't|make sure|be sure to|be careful|may not|may only|"
+    r"[ (](?:must|mustn't|shall|should|shouldn't|make sure|be sure to|be careful|may not|may only|"
     r"under no circumstances|from now on|going forward|(?:you|agents?) (?:need|have) to|"
     r"(?:is|are|remains?) (?:strictly )?(?:forbidden|prohibited|banned|mandatory|non-negotiable|"
     r"off[- ]limits|not (?:allowed|permitted)))\b"
@@ -73,7 +73,7 @@ _POLICY_LABEL = Regex(r"(?:important|critical|warning|caution): \S")
 def plain_words(text: str) -> str:
     """Return a text in lower case, with no markup, and with one stand-in word for each piece of code."""
     text = _MARKUP.sub("", _CODE_OR_LINK.sub(_CODE_WORD, text))
-    return _DECORATION.sub("", " ".join(text.replace("’", "'").lower().split()))
+    return _DECORATION.sub("", " ".join(text.replace("’", "'").replace("\u2011", "-").lower().split()))
 
 
 def instructs(words: str, *, is_policy: bool) -> bool:

@@ -15,11 +15,12 @@ from memtui.text.regex import Regex
 from memtui.text.rule_wording import has_ban, instructs, plain_words
 
 _SHOUTED = Regex(r"\b(?:NEVER|ALWAYS|MUST|DO NOT|DON['’]T|MANDATORY|FORBIDDEN|PROHIBITED)\b")
-# A line that starts with one of these words, after any bullet, number or bold label
+# A line that starts with one of these words, after any bullet, number, comment mark or bold label
 _STRICT_LINE = Regex(
-    r"^[ \t#>*\-\d.:]*(?:\*\*\w+:?\*\*:?[ \t]*)?[*_]*(?P<words>(?:never|always|do not|don['’]t)\b.*)",
+    r"^[ \t#/>*\-\d.:]*(?:\*\*\w+:?\*\*:?[ \t]*)?[*_]*(?P<words>(?:never|always|do not|don['’]t)\b.*)",
     re.IGNORECASE | re.MULTILINE,
 )
+_APPLIED_LABEL = Regex(r"(?:how to apply|(?:\w+ ){0,2}rule):")
 _BYLINE = Regex(
     r"(?:by|authors?|from|date|when|created|updated|last \w+ed|status|source|requested by|decided by|"
     r"captured by|owner|reviewers?|timestamp|id|tags|related): "
@@ -30,7 +31,8 @@ _NAMES_RULES = Regex(
     r"\b(?:rules?|directives?|principles?|conventions?|constraints?|guardrails?|guidelines?|polic(?:y|ies)|"
     r"standards|invariants?|boundaries|requirements|discipline|practices|preferences|anti-?patterns|"
     r"non-negotiables?|red lines|do'?s|don'?ts|code style|coding style|style guide|definition of done|"
-    r"how to apply|reminders?|regeln|règles|reglas)"
+    r"how to apply|reminders?|mandates?|(?:owner|user)(?:'s)? (?:overrides?|corrections?)|"
+    r"regeln|règles|reglas)"
     r"(?:$| ?[^\w\s-]| - | \d| (?:for|of|on|to|in|and|when|from|about)\b)"
     r"|(?<!not )(?<!non-)\b(?:mandatory|non-negotiable)\b"
     r"|ルール|規則|規約|原則|禁止|规则|规范|原则"
@@ -42,6 +44,8 @@ _OPENS_RULES = Regex(
     r"|before (?:you|\w+ing|every|each|any|an?)\b|when (?:not )?to \w"
     r"|style$|.*\b(?:to avoid|not to do|checklist before)\b"
 )
+# In a note, such a title is more often that of a report: "Critical bug in the pump"
+_STRESSED_TITLE = Regex(r"(?:critical|important)\b(?!.*\b(?:files|paths?|director\w+|links|locations)\b)")
 _NAMES_REFERENCE = Regex(
     r"\b(?:overview|tree|structure|layout|architecture|stack|commands|scripts|references?|links|pointers|"
     r"resources|examples?|background|context|history|historical|changelog|log|status|current|glossary|"
@@ -72,7 +76,7 @@ def rules_in(passage: Passage, *, is_policy: bool, is_directive: bool) -> Sequen
         words = plain_words(sentence.text)
         # All that follows this label is the rule, and not only its first sentence.
         if sentence.text.startswith("**"):
-            is_applied = words.startswith(("how to apply:", "rule:"))
+            is_applied = _APPLIED_LABEL.match(words) is not None
         if (
             ((is_among_rules or is_applied) and not is_byline(sentence.text))
             or _SHOUTED.search(sentence.text)
@@ -120,7 +124,7 @@ def _stands_among_rules(passage: Passage, is_policy: bool, is_directive: bool) -
         return True
     if _is_reference(passage):
         return False
-    if _is_rule_section(passage.headings):
+    if _is_rule_section(passage.headings, is_policy):
         return True
     if passage.kind is Kind.ROW:
         return bool(_RULE_COLUMN.search(plain_words(passage.lead_in)))
@@ -139,7 +143,7 @@ def _is_reference(passage: Passage) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _is_rule_section(headings: tuple[str, ...]) -> bool:
+def _is_rule_section(headings: tuple[str, ...], is_policy: bool) -> bool:
     """Go by the nearest heading that says what its section holds."""
     for heading in reversed(headings):
         title = plain_words(heading)
@@ -147,6 +151,8 @@ def _is_rule_section(headings: tuple[str, ...]) -> bool:
             return True
         if _NAMES_REFERENCE.search(heading.lower()):
             return False
+        if is_policy and _STRESSED_TITLE.match(title):
+            return True
     return False
 
 
