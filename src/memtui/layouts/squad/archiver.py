@@ -124,7 +124,7 @@ class SquadArchiver(Archiver):
             return super().pointer(memory, pointer)
         if pointer.stays and not pointer.title:  # the heading may be a rule itself, so it stays as it is
             return super().pointer(memory, pointer)
-        title = pointer.title_for(memory)
+        title = pointer.title_for(memory).lstrip("# ")
         marks = "##" if memory.text.startswith("## ") else "###"
         heading = f"{marks} {memory.created or self._context.today}: {title}"
         if not pointer.stays:

@@ -24,8 +24,8 @@ from memtui.text.outline import Heading, Outline, plain
 from memtui.text.read_pointers import has_pointer
 from memtui.text.regex import Regex
 
-# "Decisions", "Team Decision Log" or "Decisions Archive (2030)"
-_LEDGER_TITLE = Regex(r"(?:\w+ )?decisions?(?: (?:archive|log))?(?: [—–(-].*)?", re.IGNORECASE)
+# "Decisions", "Team Decision Log" or "Decisions Archive (2030)". "Wren decision — Kilns" is one entry.
+_LEDGER_TITLE = Regex(r"(?:\w+ )?decision(?:(?:s|s? archive|s? log)(?: [—–(-].*)?)?", re.IGNORECASE)
 _GROUP_TITLE = Regex(r"(?:active|archived) decisions|governance|archive", re.IGNORECASE)
 
 
