@@ -318,6 +318,69 @@ def test_a_numbered_list_stays_whole_if_one_of_its_items_is_a_rule(empty):
     assert TREE not in empty.read("CLAUDE.md")
 
 
+def test_a_policys_paragraph_with_a_rule_stays_whole(empty):
+    paragraph = (
+        f"The kiln {'has a thick wall and a heavy door, ' * 9}and a vent. The flue is new. Do not block it.\n"
+    )
+    empty.write("CLAUDE.md", f"# Shop\n\n## Kiln\n\n{paragraph}\n```\n{TREE}```\n")
+    empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    assert paragraph in empty.read("CLAUDE.md")
+    assert TREE not in empty.read("CLAUDE.md")
+
+
+def test_a_short_list_stays_whole_and_a_long_one_shows_that_it_is_cut(squad):
+    short = "There are two doors:\n- The front one, which must be shut\n- The back one\n"
+    shelves = "".join(
+        f"- The shelf number {number} has {number} pots on it this week\n" for number in range(30)
+    )
+    long = f"The shelves are these:\n- The top one, which must be empty\n{shelves}"
+    squad.append(LEDGER, f"\n### 2030-01-01: The workshop\n**By:** Wren\n\n{short}\n{long}")
+    squad.do("fit", "--tokens", "1", "--partial")
+    assert short in squad.read(LEDGER)
+    assert "The shelves are these:\n- The top one, which must be empty\n- …\n" in squad.read(LEDGER)
+    assert long in squad.read(".squad/decisions/on-demand/the-workshop.md")
+
+
+def test_a_pasted_decision_is_one_entry_with_its_title(squad):
+    document = (
+        f"# Wren decision — Kilns\n\n**Date:** 2030-01-01\n**Owner:** Wren\n\n## Outcome\n\n{FACTS * 4}"
+    )
+    squad.append(LEDGER, f"\n---\n\n{document}")
+    assert "Wren decision — Kilns" in squad.titles("--layer", "decision")
+
+
+def test_shared_rules_are_not_scoped_into_a_folder_that_git_ignores(policy):
+    policy.git("init")
+    policy.write(".gitignore", ".claude/\n")
+    policy.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    assert not policy.has(".claude/rules")
+    assert TREE not in policy.read("CLAUDE.md")
+
+
+@pytest.fixture
+def over_its_cap(empty):
+    maps = [f"## Map {number}\n\n```\n{TREE * 3}```\n\n" for number in range(8)]
+    empty.write("AGENTS.md", f"# Shop\n\n{''.join(maps)}## Limits\n\nNever force the door.\n")
+    size = len(empty.read("AGENTS.md").encode())
+    empty.write(".codex/config.toml", "")
+    empty.configure(f"caps:\n  codex.total_size: {size * 3 // 4}\n")
+    return empty
+
+
+def test_a_fit_lets_the_end_of_a_policy_load_though_the_tokens_are_within_the_limit(over_its_cap):
+    assert "Never force the door" not in over_its_cap.run("context", "--profile", "codex").out
+    assert "--include-policy moves policy text" in over_its_cap.run("fit", "--profile", "codex").err
+    over_its_cap.do("fit", "--profile", "codex", "--include-policy")
+    assert "Never force the door" in over_its_cap.run("context", "--profile", "codex").out
+    assert TREE in over_its_cap.read("AGENTS.md")  # no more has moved than was needed
+
+
+def test_the_fit_screen_opens_with_the_moves_that_a_cap_needs(over_its_cap, launch):
+    launch(over_its_cap).press("F").sees("to spare").press("a", "enter")
+    assert TREE in over_its_cap.read("AGENTS.md")
+    assert "Never force the door" in over_its_cap.run("context", "--profile", "codex").out
+
+
 PROBLEM_AND_FIX = "- The pump clogs after each storm.\n- Fix: flush it with clean water.\n"
 FACTS = "".join(
     f"- The well number {number} is about {number} metres deep in a dry year.\n" for number in range(9)

@@ -114,6 +114,12 @@ class Profile:
     def is_over_limit(self) -> bool:
         return self.tokens > self.limit
 
+    @cached_property
+    def cut_policy(self) -> tuple[Cut, ...]:
+        """The lines of policy files that lie past its tool's cap."""
+        policies = {file.path for file in self.files if file.layer is Layer.POLICY}
+        return tuple(cut for cut in self.cut if cut.path in policies and not cut.is_from_hook)
+
     @property
     def fixed_tokens(self) -> int:
         """The part of `tokens` that is in the vendor's own files, which a person cannot slim."""

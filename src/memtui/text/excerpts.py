@@ -70,6 +70,13 @@ def _short_title(title: str) -> str:
     return start.rstrip(" ,;:—-") + "…"
 
 
+def omission_mark(passage: Passage) -> str:
+    """Return the item or the row that stands in for this one, and for others that are left out."""
+    if passage.kind is Kind.ROW:
+        return "| … |"
+    return passage.text[: text_start(passage.text)] + "…"
+
+
 def comments_of(code: Passage, sentences: Collection[Sentence] = ()) -> str:
     """Return fenced code with only its comment lines and these others, or "" if it would have none."""
     opening, *lines, closing = code.text.split("\n")

@@ -187,7 +187,7 @@ def _sentences(text: str, within: Span) -> tuple[Sentence, ...]:
 
 
 def _with_words(sentences: Iterable[Sentence]) -> tuple[Sentence, ...]:
-    return tuple(sentence for sentence in sentences if sentence.key.strip("-|: "))
+    return tuple(sentence for sentence in sentences if sentence.key.strip("-|: …"))
 
 
 def _by_lines(kind: Kind, span: range, lines: Sequence[str], setting: _Setting) -> Passage:

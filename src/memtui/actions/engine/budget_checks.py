@@ -45,6 +45,7 @@ def budget_checks(staging: Staging, after: Snapshot, goals: Sequence[TokenGoal])
         yield from _about_file_sizes(staging)
     if goals:
         yield _goal_gate(after, goals)
+        yield from _about_cut_policy(after, goals)
 
 
 def _first_and_others(names: Sequence[str]) -> str:
@@ -101,6 +102,20 @@ def _goal_gate(after: Snapshot, goals: Sequence[TokenGoal]) -> Check:
     if goal.may_fall_short:
         return warning("limit", message, needs="partial")
     return blocked("limit", message, needs="partial")
+
+
+def _about_cut_policy(after: Snapshot, goals: Sequence[TokenGoal]) -> Iterator[Check]:
+    for goal in goals:
+        cuts = _after_change(after, goal.profile).cut_policy
+        if cuts:
+            lines = counted(len(cuts), "line")
+            advice = (
+                "move or shorten some rules" if goal.moves_policy else "--include-policy moves policy text"
+            )
+            yield warning(
+                "truncated", f"{goal.profile.label} would still not get {lines} of {cuts[0].path}; {advice}"
+            )
+            return
 
 
 def _after_change(after: Snapshot, profile: Profile) -> Profile:

@@ -8,7 +8,7 @@ from datetime import date
 
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
-from memtui.model.profile import LoadedAs, LoadedFile, Profile
+from memtui.model.profile import Cut, LoadedAs, LoadedFile, Profile
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.profiles import requested_profile
 from memtui.queries.budget.slimming.indexes import index_steps
@@ -21,6 +21,8 @@ from memtui.snapshot.blocks import is_inside
 from memtui.snapshot.profiles import profiles_from
 from memtui.text.tokens import estimate_tokens
 
+_SAVING_PER_CUT_TOKEN = 1.2
+"""A cap counts bytes, and what moves may have fewer of them to a token than what is cut off."""
 _LEAST_SAVING_OF_ONE_LINE = 40
 """Below this, a hub for one entry of an index would only put the entry one step further away."""
 
@@ -106,15 +108,17 @@ class FitPlan:
 
     def _after(self, profile: Profile, saved: Mapping[str, int]) -> Profile:
         files = []
+        cuts = profile.cut
         for file in profile.files:
             saving = saved.get(self._files[file.path], 0)
             if saving:
                 # When a file shrinks, the lines that were cut off move up, and use up the saving.
-                cut_off = "\n".join(cut.text for cut in profile.cut if cut.path == file.path)
-                saving = max(0, saving - estimate_tokens(cut_off)) if cut_off else saving
-                file = replace(file, tokens=max(0, file.tokens - saving))
+                cut_tokens = _tokens_cut_from(profile.cut, file.path)
+                file = replace(file, tokens=max(0, file.tokens - max(0, saving - cut_tokens)))
+                if cut_tokens and saving >= _SAVING_PER_CUT_TOKEN * cut_tokens:
+                    cuts = tuple(cut for cut in cuts if cut.path != file.path)
             files.append(file)
-        return replace(profile, files=tuple(files))
+        return replace(profile, files=tuple(files), cut=cuts)
 
     def saved_by_file(self, moves: Moves) -> Counter[str]:
         saved: Counter[str] = Counter()
@@ -140,7 +144,8 @@ class FitPlan:
         return self._pointer_costs[refs]
 
     def is_met(self, moves: Moves) -> bool:
-        return not any(profile.is_over_limit for profile in self.projected(moves))
+        """Tell whether every profile would be within its limit, and get all of its policy files."""
+        return not any(profile.is_over_limit or profile.cut_policy for profile in self.projected(moves))
 
     def propose(
         self, kept: Collection[Memory] = (), way: Way | None = None, with_policy: bool = False
@@ -156,13 +161,25 @@ class FitPlan:
                 continue
             if way is Way.ARCHIVE or not step.loses_text:
                 possible[step.ref] = way if way and way in step.savings else step.default
-        moves: dict[str, Way] = {}
+        moves = self._moves_for_caps(possible)
         while needed := self._next_moves(moves, possible):
             moves |= needed
         moves = self.worthwhile(moves)
         # What is left of a group may no longer be worth its pointer, and then the limit may be missed.
         fewer = self.worthwhile(self._without_needless(dict(moves)))
-        return moves if self.is_met(moves) and not self.is_met(fewer) else fewer
+        is_needed = self.is_met(moves) or any(profile.cut_policy for profile in self.profiles)
+        return moves if is_needed and not self.is_met(fewer) else fewer
+
+    def _moves_for_caps(self, possible: Moves) -> dict[str, Way]:
+        """Return the moves that let the end of a policy file load, where a tool's cap cuts it off."""
+        moves: dict[str, Way] = {}
+        cut_files = {self._files[cut.path] for profile in self.profiles for cut in profile.cut_policy}
+        for ref, way in possible.items():
+            if self.by_ref[ref].path in cut_files:
+                moves[ref] = way
+                after = self.projected(moves)
+                cut_files = {self._files[cut.path] for profile in after for cut in profile.cut_policy}
+        return moves
 
     def _next_moves(self, moves: Moves, possible: Moves) -> dict[str, Way]:
         """Return the next steps that would meet the limits, if their pointers cost nothing."""
@@ -220,6 +237,11 @@ def plan_by_age(snapshot: Snapshot, profile_name: str, limit: int, folder: str =
     plan = FitPlan(snapshot, profile_name, limit, folder)
     plan.order_by_age(git_days_of(snapshot, plan.steps))
     return plan
+
+
+def _tokens_cut_from(cuts: Sequence[Cut], path: str) -> int:
+    text = "\n".join(cut.text for cut in cuts if cut.path == path)
+    return estimate_tokens(text) if text else 0
 
 
 def _order(step: Step) -> tuple[object, ...]:

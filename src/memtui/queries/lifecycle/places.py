@@ -6,6 +6,7 @@ from textwrap import dedent
 from memtui.layouts.leaving_text import without_regions
 from memtui.layouts.protocol import USER_FILE, USER_RULE, Draft, Layout
 from memtui.layouts.registry import layouts_of
+from memtui.layouts.workspace import Workspace
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory, MemoryBlock
 from memtui.model.proposal import Justification, Placement
@@ -70,6 +71,13 @@ def scoped_place(places: Mapping[str, set[str]], memory: Memory) -> str:
     """Return the one of the project's `places` for a path-scoped rule, or "". The memory's own tool wins."""
     scoped = [name for name, inputs in places.items() if "paths" in inputs and name not in INPUTS]
     return min(scoped, key=lambda name: not name.startswith(memory.layout), default="")
+
+
+def scoped_path(snapshot: Snapshot, place: str, title: str, globs: tuple[str, ...]) -> str:
+    """Return the file that a path-scoped rule would be written to, in a place from `scoped_place`."""
+    draft = Draft(title, "", Layer.POLICY, "", placement=Placement(into=place, paths=globs))
+    layout = next(layout for layout in layouts_of(snapshot) if place in layout.destinations(draft))
+    return layout.place(draft, Workspace(snapshot.context.files)).path
 
 
 def layout_places(layouts: Sequence[Layout], layer: Layer, workstream: str = "") -> dict[str, set[str]]:

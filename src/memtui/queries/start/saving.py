@@ -50,6 +50,9 @@ def opening_fit(snapshot: Snapshot, profile_name: str, limit: int, folder: str) 
     if limit or folder or not profile_name:
         return default
     profile = plan.profiles[0]
+    if profile.cut_policy:
+        with_rules = [step.memory for step in plan.steps if step.rules_leaving]
+        return Fitting(plan, plan.propose(kept=with_rules, with_policy=True))
     most_tokens = default.tokens_after - 1
     if not profile.is_over_limit:
         most_tokens = min(most_tokens, _after_large_saving(profile))

@@ -1,16 +1,17 @@
 """Divide an entry into what stays at start and what goes on demand."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from memtui.frozen import frozen
+from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.reach.contents import passages_of_memory, rule_sentences
 from memtui.queries.reach.routes import reach_of
 from memtui.text.blocks.tree import Kind
-from memtui.text.excerpts import comments_of, context_of, cut_to, excerpt, is_remedy, lead_of
+from memtui.text.excerpts import comments_of, context_of, cut_to, excerpt, is_remedy, lead_of, omission_mark
 from memtui.text.outline import outline_of_file
 from memtui.text.passages import Passage, Sentence
 from memtui.text.read_pointers import has_pointer
@@ -26,6 +27,8 @@ _SHORT_PASSAGE_TOKENS = 50
 _LONG_EXAMPLE_TOKENS = 120
 _SHORT_REFERENCE_TOKENS = 45
 """In a policy, text up to this size stays beside the rules that it explains."""
+_SHORT_LIST_TOKENS = 60
+_SHORT_POLICY_LIST_TOKENS = 250
 _VERDICT = Regex(r"^(?://|#|--) \W*(?:do|don['’]t|never|always|avoid)\b", re.IGNORECASE | re.MULTILINE)
 _NUMBERED = Regex(r"\s*\d+[.)] ")
 _LABEL = Regex(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
@@ -48,6 +51,7 @@ def divide_note(snapshot: Snapshot, memory: Memory) -> Division:
     divider = _Divider(snapshot, memory)
     divider.keep_rules()
     divider.keep_titles()
+    divider.complete_lists(_SHORT_LIST_TOKENS)
     return divider.result()
 
 
@@ -55,7 +59,7 @@ def divide_policy(snapshot: Snapshot, memory: Memory) -> Division:
     """Keep the rules, and the short explanations among them."""
     divider = _Divider(snapshot, memory)
     divider.keep_rules(is_step=_is_labelled_with_a_task)
-    divider.keep_numbered_lists(is_step=_is_labelled_with_a_task)
+    divider.complete_lists(_SHORT_POLICY_LIST_TOKENS, is_step=_is_labelled_with_a_task)
     divider.keep_short_runs()
     return divider.result()
 
@@ -64,6 +68,7 @@ def divide_procedure(snapshot: Snapshot, memory: Memory) -> Division:
     """Keep only what is forbidden or required. The steps are needed only by one who does the task."""
     divider = _Divider(snapshot, memory)
     divider.keep_rules(is_step=lambda _: True)
+    divider.complete_lists(most_tokens=0)
     return divider.result()
 
 
@@ -86,6 +91,9 @@ class _Divider:
         """The short form of each passage that stays, by its position. It is "" for one that stays whole."""
         self._with_all_rules: set[int] = set()
         """The passages of which every rule stays."""
+        self._of_cut_lists: set[int] = set()
+        """The items of each list that stays only in part. The text that goes has all of them."""
+        self._is_policy = memory.layer is Layer.POLICY
 
     def keep_rules(self, is_step: Callable[[Passage], bool] = lambda _: False) -> None:
         """Of a step in a procedure, keep only what it forbids or stresses."""
@@ -96,7 +104,9 @@ class _Divider:
                     rule for rule in rules if is_emphatic(passage.text) or has_ban(plain_words(rule.text))
                 ]
             if rules:
-                self._kept[number] = _shortest_form(passage, rules)
+                # In a policy, a paragraph's other sentences say what its rule is about.
+                stays_whole = self._is_policy and passage.kind is not Kind.FENCE and not is_step(passage)
+                self._kept[number] = "" if stays_whole else _shortest_form(passage, rules)
                 if len(rules) == len(self._rules[number]):
                     self._with_all_rules.add(number)
             elif has_pointer(passage.text):
@@ -119,16 +129,22 @@ class _Divider:
                     yield number
                     return
 
-    def keep_numbered_lists(self, is_step: Callable[[Passage], bool]) -> None:
-        """Keep all of a numbered list if one item stays. With gaps, neither file would have it whole."""
-        lists: dict[object, list[int]] = {}
-        for number, passage in enumerate(self._passages):
-            if passage.kind is Kind.ITEM and _NUMBERED.match(passage.text) and not is_step(passage):
-                lists.setdefault((passage.headings, passage.lead_in), []).append(number)
+    def complete_lists(self, most_tokens: int, is_step: Callable[[Passage], bool] = lambda _: False) -> None:
+        """Keep all of a list if a part of it stays, unless the rest has more tokens than this.
+
+        Then a mark shows that the list is not complete.
+        """
         staying = {*self._kept, *self._above_kept()}
-        for numbers in lists.values():
-            if not staying.isdisjoint(numbers):
-                self._kept |= {number: "" for number in numbers if number not in staying}
+        for numbers in _lists_in(self._passages):
+            rest = [number for number in numbers if number not in staying]
+            if not rest or len(rest) == len(numbers):
+                continue
+            tokens = sum(estimate_tokens(self._passages[number].text) for number in rest)
+            if tokens <= most_tokens and not is_step(self._passages[rest[0]]):
+                self._kept |= dict.fromkeys(rest, "")
+            else:
+                self._kept[rest[0]] = omission_mark(self._passages[rest[0]])
+                self._of_cut_lists.update(numbers)
 
     def keep_titles(self) -> None:
         for number, passage in enumerate(self._passages):
@@ -159,7 +175,7 @@ class _Divider:
         # A heading or a lead-in goes only with something that stands below it.
         above = self._above_kept()
         leaving = [number for number in leaving if number not in above or number in self._kept]
-        goes = excerpt(self._lines, passages, dict.fromkeys(leaving, ""))
+        goes = excerpt(self._lines, passages, dict.fromkeys({*leaving, *self._of_cut_lists}, ""))
         return Division(
             stays=excerpt(self._lines, passages, self._kept),
             goes=f"{self._heading.text}\n\n{goes}\n" if self._heading else f"{goes}\n",
@@ -167,6 +183,18 @@ class _Divider:
             has_rules=self._is_title_a_rule or any(self._rules),
             rules_leaving=sum(bool(self._rules[number]) for number in set(leaving) - self._with_all_rules),
         )
+
+
+def _lists_in(passages: Sequence[Passage]) -> Iterable[list[int]]:
+    """Return the positions in each list that reads as complete: a table, or numbered, or after a colon."""
+    lists: dict[object, list[int]] = {}
+    for number, passage in enumerate(passages):
+        is_announced = passage.lead_in.rstrip("*_ ").endswith(":")
+        if passage.kind is Kind.ROW or (
+            passage.kind is Kind.ITEM and (is_announced or _NUMBERED.match(passage.text))
+        ):
+            lists.setdefault((passage.headings, passage.lead_in), []).append(number)
+    return lists.values()
 
 
 def _shortest_form(passage: Passage, rules: Collection[Sentence]) -> str:

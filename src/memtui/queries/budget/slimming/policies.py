@@ -18,7 +18,7 @@ from memtui.queries.budget.slimming.units import (
     saving_with_pointer,
     sections_of,
 )
-from memtui.queries.lifecycle.places import places_for, scoped_place, text_to_move
+from memtui.queries.lifecycle.places import places_for, scoped_path, scoped_place, text_to_move
 from memtui.queries.reach.contents import passages_of_memory, rule_sentences
 from memtui.text.blocks.tree import Kind
 from memtui.text.passages import Passage
@@ -64,6 +64,9 @@ def _scoped_step(snapshot: Snapshot, path: str, memory: Memory) -> Step | None:
     place = scoped_place(places_for(snapshot, [memory]), memory) if globs else ""
     if not place or memory.tokens < _LEAST_SAVING:
         return None
+    is_private = snapshot.context.is_private
+    if is_private(scoped_path(snapshot, place, memory.title, globs)) != is_private(path):
+        return None  # private text must stay private, and shared text shared
     # Only one tool reads a scoped rule, so the file's other readers need a pointer.
     readers = {profile.layout for profile in snapshot.profiles if profile.loads(memory.path)}
     saving = memory.tokens - MARGIN

@@ -118,6 +118,8 @@ class FitView(SubView[Branch]):
         if self.plan and profile:
             room = profile.limit - profile.tokens
             result = f"{room:,} to spare" if room >= 0 else f"{-room:,} over"
+            if room >= 0 and profile.cut_policy:
+                result = "Still cut off"
             rules = sum(self.plan.by_ref[ref].rules_leaving for ref in self.moves)
             moving = f"{counted(rules, 'rule')} moving" if rules else "all rules stay"
             title = f"{result} · {moving}"
