@@ -54,6 +54,11 @@ def merge(base: str, mine: str, theirs: str) -> str:
     return "\n".join(merged) + ("\n" if has_last_line_end else "")
 
 
+def merge_words(base: str, mine: str, theirs: str) -> str:
+    """Do for one line what `merge` does, word by word. An unwrapped paragraph is a single line."""
+    return merge(*(line.replace(" ", "\n") for line in (base, mine, theirs))).replace("\n", " ")
+
+
 def changed_lines(old: str, new: str) -> list[str]:
     """List the lines that were removed and added, each behind a - or a +. Blank lines are left out."""
     listed: list[str] = []
@@ -109,10 +114,9 @@ def take_back(original: str, changed: str, edited: Sequence[str]) -> list[str]:
 
 
 def _take_back_words(original: str, changed: str, edited: str) -> str:
-    """Do for one line what `take_back` does, word by word. An unwrapped paragraph is a single line."""
+    """Do for one line what `take_back` does."""
     try:
-        base, mine, theirs = (line.replace(" ", "\n") for line in (changed, edited, original))
-        return merge(base, mine, theirs).replace("\n", " ")
+        return merge_words(changed, edited, original)
     except Conflict:  # the very words were rewritten
         return edited
 
