@@ -4,7 +4,7 @@ It may be used on any thread. The first look starts a week back, so that it has 
 """
 
 import secrets
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from memtui.curator.looks import BranchLook, find_look
 from memtui.errors import WriteFailed
 from memtui.model.audit import AuditEntry
-from memtui.model.change import REDACTED, Actor
+from memtui.model.change import REDACTED, Actor, Edit
 from memtui.model.earlier import Basis, Earlier
 from memtui.model.paths import AUDIT
 from memtui.model.snapshot import Snapshot
@@ -22,7 +22,7 @@ from memtui.queries.changes import seeing
 from memtui.queries.changes.comparing import changed_texts, find_changes
 from memtui.queries.changes.period import differs, earlier_at, with_known_texts
 from memtui.queries.changes.rows import Changes
-from memtui.queries.changes.texts import is_unreadable, text_of, watched_files
+from memtui.queries.changes.texts import is_unreadable, text_of, watched_files, with_texts
 from memtui.queries.period_start import start_of
 from memtui.store.baseline import Baseline, Damaged, Look, baseline_path, open_baseline
 from memtui.store.repositories import Repositories
@@ -203,6 +203,7 @@ class LastLook:
             return
         if not self._path.exists() or change.purges:
             return
+        edits = {before.own_name(edit.path): edit for edit in change.edits}
         with suppress(Damaged, WriteFailed), self._open(before) as seen:
             if change.undoes and seen.take_back(change.undoes, entry.id):
                 return
@@ -210,14 +211,21 @@ class LastLook:
                 seen.see(entry.id, {})
                 return
             kept = self._kept_by(seen, before, entry)
-            texts = dict(kept.texts)
-            for edit in change.edits:
-                path = before.own_name(edit.path)
-                if not path.startswith(AUDIT) and (path in seen.look.versions or not edit.before):
-                    texts[path] = seeing.seen_after_edit(texts.get(path, seen.text(path)), edit)
-                elif path in texts or not edit.after or path not in before.parsed_files:
-                    texts[path] = edit.after
-            self._record(seen, entry.id, replace(kept, texts=texts))
+            self._record(seen, entry.id, self._with_edits(seen, before, kept, edits))
+
+    def _with_edits(
+        self, seen: BranchLook, before: Snapshot, kept: seeing.Seen, edits: Mapping[str, Edit]
+    ) -> seeing.Seen:
+        """Add the person's edits to what they have seen, and leave what others changed to be reviewed."""
+        texts = dict(kept.texts)
+        known = {}
+        for path, edit in edits.items():
+            if not path.startswith(AUDIT) and (path in seen.look.versions or not edit.before):
+                known[path] = texts.get(path, seen.text(path))
+            elif path in texts or not edit.after or path not in before.parsed_files:
+                texts[path] = edit.after
+        new = _seen_after_edits(before, known, edits, seen.look.kept | kept.kept)
+        return seeing.Seen(texts | new.texts, kept.kept | new.kept)
 
     def _kept_by(self, seen: BranchLook, before: Snapshot, entry: AuditEntry) -> seeing.Seen:
         """Keep the changes to the memories that an entry names: the person has looked at those."""
@@ -229,6 +237,28 @@ class LastLook:
         changes = changed_texts(before, earlier)
         keys = seeing.rows_settled_by([entry], changes.rows) | seeing.rows_replaced_by(entry, changes.rows)
         return seeing.seen_after_keeping(changes, keys) if keys else seeing.Seen()
+
+
+def _seen_after_edits(
+    before: Snapshot, seen: Mapping[str, Text | None], edits: Mapping[str, Edit], kept: Collection[str]
+) -> seeing.Seen:
+    """Make the edits in the texts that were seen of their files. A change that was kept stays kept."""
+    shared = {path: text for path, text in seen.items() if differs(text, edits[path].before)}
+    earlier = Earlier(time=before.context.now, basis=Basis.MARK, texts=shared)
+    rows = find_changes(before, earlier).rows if shared else ()
+    texts = {
+        path: seeing.seen_after_edit(text, edits[path], [row for row in rows if row.path == path])
+        for path, text in seen.items()
+    }
+    # A row's key goes by its text, so the edit gives it a new one.
+    places = {(row.happening, row.path, row.id) for row in rows if row.key in kept}
+    if not places:
+        return seeing.Seen(texts)
+    after = with_texts(before, {path: edits[path].after for path in seen})
+    rows = changed_texts(after, replace(earlier, texts={path: texts[path] for path in shared})).rows
+    return seeing.Seen(
+        texts, frozenset(row.key for row in rows if (row.happening, row.path, row.id) in places)
+    )
 
 
 def _without_redacted(old: Text | None, now: Text | None) -> Text | None:

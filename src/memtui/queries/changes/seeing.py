@@ -10,12 +10,12 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Edit
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
+from memtui.queries.changes.own_edit import Unreviewed, with_own_edit
 from memtui.queries.changes.period import differs
 from memtui.queries.changes.rows import ChangeRow, Changes, Happening
 from memtui.queries.changes.texts import text_of
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text, split_lines, text_sha256
-from memtui.text.merge import take_back
 from memtui.text.put_back import with_entry, without_lines
 
 REVERT = "revert"
@@ -91,13 +91,18 @@ def lines_of(entry: Memory) -> range:
     return range(entry.line - 1, entry.line - 1 + (entry.line_count or 0))
 
 
-def seen_after_edit(seen: Text | None, edit: Edit) -> Text | None:
-    """Make the person's own edit in the text that they have seen, and leave out what others changed."""
+def seen_after_edit(seen: Text | None, edit: Edit, rows: Sequence[ChangeRow]) -> Text | None:
+    """Make the person's own edit in the text that they have seen. `rows` are what others changed in it."""
     if not edit.before or not edit.after or not differs(seen, edit.before):
         return edit.after
     if not seen:
         return None
-    [content] = take_back(seen.content, edit.before.content, [edit.after.content])
+    added = [row.memory for row in rows if row.happening in (Happening.ADDED, Happening.MOVED)]
+    unreviewed = Unreviewed(
+        lost_lines=[rule.shift.passage.start for row in rows for rule in row.lost],
+        new_entries=[lines_of(memory) for memory in added if memory],
+    )
+    content = with_own_edit(seen.content, edit.before.content, edit.after.content, unreviewed)
     return replace(seen, content=content)
 
 

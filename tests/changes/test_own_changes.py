@@ -1,0 +1,165 @@
+"""A person's own change adds nothing to the list, and hides nothing that others did."""
+
+import pytest
+
+from memtui.queries.changes.own_edit import Unreviewed, with_own_edit
+
+STORY = "".join(f"The {word} oven was built long ago and stands by the wall.\n\n" for word in "abcdefghij")
+BATCHES = "".join(f"| `bake --batch {day}` | Early in the morning of day {day} |\n" for day in range(12))
+FIRST = f"""\
+# Bakery
+
+## Scripts
+
+```sh
+# Morning
+bake --early
+# Evening
+bake --late
+```
+
+## Ovens
+
+{STORY}- The gas oven is the oldest of them, and the wood oven is the newest.
+- Never leave the wood oven lit.
+
+## Mail
+
+- Always ask before you send.
+"""
+SECOND = f"""\
+# Bakery
+
+## Scripts
+
+| Script | Time |
+|---|---|
+{BATCHES}
+## Ovens
+
+{STORY}- The gas oven is the oldest of them, and the wood oven is the newest.
+- The sun oven is slow.
+
+## Mail
+
+- Always ask before you send.
+"""
+
+
+def rows(store):
+    return store.ask("changes")["changes"]
+
+
+def listed(store):
+    return sorted((row["event"], row["title"]) for row in rows(store))
+
+
+def fit(store):
+    store.do("fit", "--profile", "claude", "--tokens", "100", "--include-policy", "--partial")
+    assert "bake --batch" not in store.read("CLAUDE.md") and "sun oven" not in store.read("CLAUDE.md")
+
+
+@pytest.fixture
+def commit(empty, monkeypatch):
+    def commit(day, author, text=None):
+        for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+            monkeypatch.setenv(name, f"2030-{day}T09:00Z")
+        if text:
+            empty.write("CLAUDE.md", text)
+        with monkeypatch.context() as patch:
+            patch.setenv("GIT_AUTHOR_NAME", author)
+            empty.commit_all()
+
+    return commit
+
+
+@pytest.fixture
+def bakery(empty, commit):
+    commit("01-01", "Ada", FIRST)
+    commit("06-12", "Robo", SECOND)
+    return empty
+
+
+NEWS = [("changed", "Ovens"), ("changed", "Scripts"), ("lost", "Never leave the wood oven lit.")]
+
+
+def test_a_fit_adds_no_rows_and_clears_no_lost_rule(bakery):
+    assert listed(bakery) == NEWS
+    fit(bakery)
+    assert listed(bakery) == NEWS
+    bakery.do("changes", "--revert", *(row["key"] for row in rows(bakery)))
+    text = bakery.read("CLAUDE.md")
+    assert "```sh\n# Morning\nbake --early\n# Evening\nbake --late\n```\n" in text
+    assert "Never leave the wood oven lit." in text and text.count(".claude/docs/") == 2
+    assert listed(bakery) == []
+
+
+def test_a_kept_change_stays_kept_after_a_fit(bakery):
+    bakery.do("changes", "--keep", *(row["key"] for row in rows(bakery) if row["event"] == "changed"))
+    fit(bakery)
+    assert listed(bakery) == NEWS[2:]
+
+
+def test_a_section_that_another_added_stays_one_row_when_its_text_is_moved(empty):
+    empty.write("CLAUDE.md", "# Bakery\n\n## Mail\n\n- Always ask before you send.\n")
+    assert listed(empty) == []
+    empty.append("CLAUDE.md", f"\n## Ovens\n\n{STORY}")
+    fit(empty)
+    assert listed(empty) == [("added", "Ovens")]
+
+
+TABLE = "| Oven | Fuel |\n|---|---|\n"
+
+
+@pytest.mark.parametrize(
+    ("seen", "before", "after", "expected"),
+    [
+        pytest.param(
+            f"## A\n\n{TABLE}| old | peat from the moor |\n| big | gas |\n",
+            f"## A\n\n{TABLE}| big | gas |\n",
+            "## A\n\nSee ovens.md\n",
+            f"## A\n\n{TABLE}| old | peat from the moor |\n\nSee ovens.md\n",
+            id="a removed row keeps its header",
+        ),
+        pytest.param(
+            "## A\n\n- Gas.\n- Peat.\n\n## B\n\n- Salt.\n",
+            "## A\n\n- Gas.\n\n## B\n\n- Salt.\n",
+            "## B\n\n- Salt.\n",
+            "## A\n\n- Peat.\n\n## B\n\n- Salt.\n",
+            id="a removed item keeps its heading",
+        ),
+        pytest.param(
+            "## A\n\n- Gas.\n- Peat.\n",
+            "## A\n\n- Gas.\n",
+            "## A\n\n- Gas.\n\n## B\n\n- Salt.\n",
+            "## A\n\n- Gas.\n- Peat.\n\n## B\n\n- Salt.\n",
+            id="a new heading takes in no removed text",
+        ),
+        pytest.param(
+            "- Gas.\n- Peat.\n- Wood.\n",
+            "- Gas.\n- Wood.\n",
+            "- Wood.\n- Gas.\n",
+            "- Wood.\n- Gas.\n- Peat.\n",
+            id="the person's order",
+        ),
+        pytest.param(
+            "- Gas.\n- Wood.\n",
+            "- Wood.\n- Gas.\n",
+            "- Salt.\n- Wood.\n- Gas.\n",
+            "- Salt.\n- Gas.\n- Wood.\n",
+            id="another's order",
+        ),
+        pytest.param(
+            "---\r\nname: Ovens\r\n---\r\nBake at 200 degrees for one hour.\r\n",
+            "---\r\nname: Ovens\r\n---\r\nBake at 220 degrees for one hour.\r\n",
+            "---\r\nname: Ovens\r\npin: true\r\n---\r\nBake at 220 degrees for one day.\r\n",
+            "---\r\nname: Ovens\r\npin: true\r\n---\r\nBake at 200 degrees for one day.\r\n",
+            id="both in one line",
+        ),
+        pytest.param(
+            "- Gas.\n- Peat.\n", "- Gas.\n", "- Gas.\n- Peat.\n", "- Gas.\n- Peat.\n", id="written again"
+        ),
+    ],
+)
+def test_an_edit_is_made_in_the_older_text(seen, before, after, expected):
+    assert with_own_edit(seen, before, after, Unreviewed()) == expected
