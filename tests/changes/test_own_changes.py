@@ -108,6 +108,41 @@ def test_a_section_that_another_added_stays_one_row_when_its_text_is_moved(empty
     assert listed(empty) == [("added", "Ovens")]
 
 
+def test_undoing_a_fit_brings_the_same_rows_back(bakery):
+    first = rows(bakery)
+    fit(bakery)
+    bakery.do("undo")
+    assert rows(bakery) == first
+
+
+def test_undoing_a_fit_after_keeping_all_is_no_news(bakery):
+    assert listed(bakery) == NEWS
+    fit(bakery)
+    bakery.do("changes", "--keep")
+    bakery.do("undo")
+    assert bakery.run("changes").out == "Nothing new since 09:00 today\n"
+    bakery.do("redo")
+    assert listed(bakery) == []
+    bakery.do("undo")
+    assert listed(bakery) == []
+
+
+def test_undoing_a_fit_leaves_a_rule_kept(bakery):
+    assert listed(bakery) == NEWS
+    fit(bakery)
+    bakery.do("changes", "--keep", rows(bakery)[0]["key"])
+    bakery.do("undo")
+    assert listed(bakery) == NEWS[:2]
+
+
+def test_undoing_a_fit_leaves_a_change_kept(bakery):
+    assert listed(bakery) == NEWS
+    fit(bakery)
+    bakery.do("changes", "--keep", *(row["key"] for row in rows(bakery) if row["title"] == "Scripts"))
+    bakery.do("undo")
+    assert listed(bakery) == [NEWS[0], NEWS[2]]
+
+
 TABLE = "| Oven | Fuel |\n|---|---|\n"
 
 

@@ -24,7 +24,7 @@ from memtui.queries.changes.period import differs, earlier_at, with_known_texts
 from memtui.queries.changes.rows import Changes
 from memtui.queries.changes.texts import is_unreadable, text_of, watched_files, with_texts
 from memtui.queries.period_start import start_of
-from memtui.store.baseline import Baseline, Damaged, Look, baseline_path, open_baseline
+from memtui.store.baseline import Baseline, Damaged, Look, Step, baseline_path, open_baseline
 from memtui.store.repositories import Repositories
 from memtui.text.content import Text
 from memtui.text.secrets.detection import without_secrets
@@ -150,16 +150,8 @@ class LastLook:
             changes = changed_texts(snapshot, replace(earlier, texts=texts))
             settled = seeing.rows_settled_by(own, changes.rows)
             if settled:
-                self._record(seen, "", seeing.seen_after_keeping(changes, settled))
+                seen.see("", seeing.seen_after_keeping(changes, settled))
         return seen
-
-    def _record(self, seen: BranchLook, step: str, new: seeing.Seen, now: datetime | None = None) -> None:
-        seen.see(step, new.texts)
-        look = seen.look
-        look.kept |= new.kept
-        if new.is_all and now:
-            look.time, look.commit, look.kept, look.gap = now, look.head, set(), ""
-            look.is_assumed = False
 
     # Keeping
 
@@ -176,21 +168,23 @@ class LastLook:
                 earlier = changes.earlier
                 texts = {path: seen.text(path) for path in earlier.texts}
                 current = replace(changes, earlier=replace(earlier, texts=texts))
-                self._record(seen, step, seeing.seen_after_keeping(current, keys), now)
+                seen.see(step, seeing.seen_after_keeping(current, keys), now)
         except Damaged:
             raise WriteFailed("the record of your last look was damaged; look at the list again") from None
         return step
 
     def take_back(self, snapshot: Snapshot, step: str) -> None:
         with suppress(Damaged), self._open(snapshot) as seen:
-            seen.take_back(step)
+            found = seen.step_named(step)
+            if found:
+                seen.take_back(found, seeing.Seen(seen.texts_before(found)))
 
     def _keep_all(self, shown: Snapshot, entry: AuditEntry) -> None:
         """Count all that `shown` has as seen. Undoing the audit entry takes that back."""
         with suppress(Damaged, WriteFailed), self._open(shown) as seen:
             earlier = self._compare(seen, shown)
             texts = {path: text_of(shown, path) for path in {*earlier.texts, *earlier.touched}}
-            self._record(seen, entry.id, seeing.Seen(texts, is_all=True), entry.time)
+            seen.see(entry.id, seeing.Seen(texts, is_all=True), entry.time)
 
     def note_own_change(self, before: Snapshot, plan: "Plan", entry: AuditEntry) -> None:
         """Count what the person has just written, approved or marked as seen."""
@@ -205,27 +199,24 @@ class LastLook:
             return
         edits = {before.own_name(edit.path): edit for edit in change.edits}
         with suppress(Damaged, WriteFailed), self._open(before) as seen:
-            if change.undoes and seen.take_back(change.undoes, entry.id):
+            undone = seen.step_named(change.undoes) if change.undoes else None
+            if undone:
+                seen.take_back(undone, _seen_after_undo(seen, undone, before, edits), entry.id)
                 return
             if isinstance(intent, RevertChanges) and intent.is_back_to_last_look:
-                seen.see(entry.id, {})
+                seen.see(entry.id, seeing.Seen())
                 return
             kept = self._kept_by(seen, before, entry)
-            self._record(seen, entry.id, self._with_edits(seen, before, kept, edits))
-
-    def _with_edits(
-        self, seen: BranchLook, before: Snapshot, kept: seeing.Seen, edits: Mapping[str, Edit]
-    ) -> seeing.Seen:
-        """Add the person's edits to what they have seen, and leave what others changed to be reviewed."""
-        texts = dict(kept.texts)
-        known = {}
-        for path, edit in edits.items():
-            if not path.startswith(AUDIT) and (path in seen.look.versions or not edit.before):
-                known[path] = texts.get(path, seen.text(path))
-            elif path in texts or not edit.after or path not in before.parsed_files:
-                texts[path] = edit.after
-        new = _seen_after_edits(before, known, edits, seen.look.kept | kept.kept)
-        return seeing.Seen(texts | new.texts, kept.kept | new.kept)
+            texts = dict(kept.texts)
+            known = {}
+            for path, edit in edits.items():
+                if not path.startswith(AUDIT) and (path in seen.look.versions or not edit.before):
+                    known[path] = texts.get(path, seen.text(path))
+                elif path in texts or not edit.after or path not in before.parsed_files:
+                    texts[path] = edit.after
+            texts |= _with_edits(before, known, edits)
+            keys = _kept_again(before, known, texts, edits, seen.look.kept | kept.kept)
+            seen.see(entry.id, seeing.Seen(texts, kept.kept | keys))
 
     def _kept_by(self, seen: BranchLook, before: Snapshot, entry: AuditEntry) -> seeing.Seen:
         """Keep the changes to the memories that an entry names: the person has looked at those."""
@@ -239,26 +230,48 @@ class LastLook:
         return seeing.seen_after_keeping(changes, keys) if keys else seeing.Seen()
 
 
-def _seen_after_edits(
-    before: Snapshot, seen: Mapping[str, Text | None], edits: Mapping[str, Edit], kept: Collection[str]
+def _seen_after_undo(
+    seen: BranchLook, undone: Step, before: Snapshot, edits: Mapping[str, Edit]
 ) -> seeing.Seen:
-    """Make the edits in the texts that were seen of their files. A change that was kept stays kept."""
-    shared = {path: text for path, text in seen.items() if differs(text, edits[path].before)}
-    earlier = Earlier(time=before.context.now, basis=Basis.MARK, texts=shared)
-    rows = find_changes(before, earlier).rows if shared else ()
-    texts = {
+    """Go back to what was seen then. A file that was seen since has the change in it, so that is edited."""
+    known = {path: seen.text(path) for path in edits if path in undone.after}
+    texts = seen.texts_before(undone)
+    texts |= _with_edits(before, {path: known[path] for path in known.keys() - texts.keys()}, edits)
+    return seeing.Seen(texts, _kept_again(before, known, texts, edits, seen.look.kept - undone.kept))
+
+
+def _with_edits(
+    before: Snapshot, seen: Mapping[str, Text | None], edits: Mapping[str, Edit]
+) -> dict[str, Text | None]:
+    """Make a person's edits in the texts that they have seen, and leave what others changed to review."""
+    earlier = _earlier(before, seen)
+    rows = find_changes(before, earlier).rows if earlier.texts else ()
+    return {
         path: seeing.seen_after_edit(text, edits[path], [row for row in rows if row.path == path])
         for path, text in seen.items()
     }
-    # A row's key goes by its text, so the edit gives it a new one.
+
+
+def _kept_again(
+    before: Snapshot,
+    seen_before: Mapping[str, Text | None],
+    seen_after: Mapping[str, Text | None],
+    edits: Mapping[str, Edit],
+    kept: Collection[str],
+) -> frozenset[str]:
+    """Return the new keys of the kept rows. A key goes by the row's text, so an edit changes it."""
+    rows = changed_texts(before, _earlier(before, seen_before)).rows if kept else ()
     places = {(row.happening, row.path, row.id) for row in rows if row.key in kept}
     if not places:
-        return seeing.Seen(texts)
-    after = with_texts(before, {path: edits[path].after for path in seen})
-    rows = changed_texts(after, replace(earlier, texts={path: texts[path] for path in shared})).rows
-    return seeing.Seen(
-        texts, frozenset(row.key for row in rows if (row.happening, row.path, row.id) in places)
-    )
+        return frozenset()
+    after = with_texts(before, {path: edits[path].after for path in seen_before})
+    rows = changed_texts(after, _earlier(after, {path: seen_after[path] for path in seen_before})).rows
+    return frozenset(row.key for row in rows if (row.happening, row.path, row.id) in places)
+
+
+def _earlier(snapshot: Snapshot, seen: Mapping[str, Text | None]) -> Earlier:
+    texts = {path: text for path, text in seen.items() if differs(text, text_of(snapshot, path))}
+    return Earlier(time=snapshot.context.now, basis=Basis.MARK, texts=texts)
 
 
 def _without_redacted(old: Text | None, now: Text | None) -> Text | None:

@@ -1,12 +1,15 @@
 """Update what a baseline says was seen on one branch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import replace
+from datetime import datetime
 
 from memtui.model.machine import is_outside
 from memtui.model.ports import Commit, History
 from memtui.queries.changes.period import version_of
+from memtui.queries.changes.seeing import Seen
 from memtui.store.baseline import Baseline, Look, Step
 from memtui.text.content import Text
 
@@ -49,34 +52,46 @@ class BranchLook:
         for path, version in versions.items():
             self._set_version(path, version)
 
-    def see(self, step_name: str, texts: Mapping[str, Text | None]) -> None:
-        """Record that the person has seen these texts, as one step that can be taken back."""
-        self._add_step(step_name, {path: version_of(text) for path, text in texts.items()})
-        self.assume(texts)
-        self.look.touched -= texts.keys()
-
-    def take_back(self, step_name: str, new_step_name: str = "") -> bool:
-        """Undo a step, except for the files that were seen again since. Return False if it is not known."""
-        steps = self._baseline.state.steps
-        step = next((step for step in steps if (step.name, step.branch) == (step_name, self._branch)), None)
-        if not step:
-            return False
+    def see(self, step_name: str, new: Seen, now: datetime | None = None) -> None:
+        """Record what the person has seen, as one step that can be taken back."""
         look = self.look
-        paths = [path for path, version in step.after.items() if look.versions.get(path, "") == version]
-        versions = {path: step.before.versions[path] for path in paths}
-        steps.remove(step)
-        self._add_step(new_step_name, versions)
-        for path, version in versions.items():
-            self._set_version(path, version)
-        look.touched = (look.touched - set(paths)) | (step.before.touched & set(paths))
-        look.time, look.commit, look.kept = step.before.time, step.before.commit, step.before.kept
-        return True
+        with self._step(step_name, new.texts):
+            look.kept |= new.kept
+            if new.is_all and now:
+                look.time, look.commit, look.kept, look.gap = now, look.head, set(), ""
+                look.is_assumed = False
 
-    def _add_step(self, name: str, versions: dict[str, str]) -> None:
+    def step_named(self, name: str) -> Step | None:
+        steps = self._baseline.state.steps
+        return next((step for step in steps if (step.name, step.branch) == (name, self._branch)), None)
+
+    def texts_before(self, step: Step) -> dict[str, Text | None]:
+        """Return what a step replaced, except for the files that were seen again since."""
+        paths = [path for path, version in step.after.items() if self.look.versions.get(path, "") == version]
+        return {path: self._baseline.text(step.before.versions[path]) for path in paths}
+
+    def take_back(self, step: Step, new: Seen, new_step_name: str = "") -> None:
+        """Undo a step, and leave what was kept since. `new` has the texts that count as seen afterwards."""
+        look = self.look
+        self._baseline.state.steps.remove(step)
+        with self._step(new_step_name, new.texts):
+            look.touched |= step.before.touched & new.texts.keys()
+            look.kept = (look.kept - step.kept if step.time else set()) | step.before.kept | new.kept
+            if step.time in (None, look.time):
+                look.time, look.commit = step.before.time, step.before.commit
+
+    @contextmanager
+    def _step(self, name: str, texts: Mapping[str, Text | None]) -> Iterator[None]:
+        """Count these texts as seen. All that is done to the Look in the block is a part of the step."""
         state, look = self._baseline.state, self.look
+        versions = {path: version_of(text) for path, text in texts.items()}
         replaced = {path: look.versions.get(path, "") for path in versions}
         before = replace(look, versions=replaced, touched=look.touched & versions.keys(), kept=set(look.kept))
-        state.steps = [*state.steps, Step(name, self._branch, before, versions)][-_MOST_STEPS:]
+        self.assume(texts)
+        look.touched -= texts.keys()
+        yield
+        step = Step(name, self._branch, before, versions, look.time, look.kept - before.kept)
+        state.steps = [*state.steps, step][-_MOST_STEPS:]
         state.latest.update(versions)
 
     def _set_version(self, path: str, version: str) -> None:

@@ -58,6 +58,10 @@ class Step:
     before: Look
     """It has only the versions that the step replaced. That of a file that was not there is empty."""
     after: dict[str, str]
+    time: datetime | None = None
+    """The time of the Look afterwards. An older baseline does not have it."""
+    kept: set[str] = field(default_factory=set)
+    """The keys that the step added."""
 
 
 @dataclass
