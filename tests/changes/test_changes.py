@@ -134,6 +134,27 @@ def test_one_entry_is_kept_or_reverted_and_its_neighbours_stay_new(squad):
     assert listed(squad) == [("added", "Uploads time out"), ("changed", "Fonts load late")]
 
 
+SKILL = ".github/skills/ship/SKILL.md"
+SHIP = "---\nname: ship\ndescription: Ship a release\n---\n# Ship\n\nThe tag comes first.\n"
+
+
+def test_a_skill_that_is_also_a_note_is_one_row(squad):
+    squad.do("changes", "--keep")
+    squad.write(SKILL, SHIP)
+    assert [event for event, _ in listed(squad)] == ["added"]
+    squad.do("changes", "--keep")
+    squad.append(SKILL, "The notes come next.\n")
+    [row] = squad.ask("changes")["changes"]
+    assert (row["event"], row["layer"]) == ("changed", "policy")
+    assert "moved" not in squad.run("changes", row["key"]).out
+    squad.do("changes", "--revert", row["key"])
+    assert squad.read(SKILL) == SHIP and listed(squad) == []
+    squad.root.joinpath(SKILL).unlink()
+    [row] = squad.ask("changes")["changes"]
+    squad.do("changes", "--revert", row["key"])
+    assert [path for path in squad.files() if "skills" in path] == [SKILL] and listed(squad) == []
+
+
 def test_a_persons_own_changes_are_no_news_and_hide_nobody_elses(squad):
     squad.do("changes", "--keep")
     for title in ("Uploads time out", "Icons blur"):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from memtui.layouts.file_reader import is_generated_file
 from memtui.layouts.registry import layouts_of
-from memtui.model.approvals import kind_of
+from memtui.model.approvals import TextKind, kind_of
 from memtui.model.earlier import Earlier
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
@@ -50,7 +50,7 @@ def changed_texts(snapshot: Snapshot, earlier: Earlier) -> Changes:
     for difference in differences(snapshot, [SeenMemory.of(memory) for memory in old], new):
         was = old_by_place[difference.was.path, difference.was.id] if difference.was else None
         rows += _row_for(difference, was)
-    rows = _with_renames([row for row in rows if not _is_regenerated(snapshot, row)])
+    rows = _with_renames(_once_for_each_file([row for row in rows if not _is_regenerated(snapshot, row)]))
     rows += _touched_rows(snapshot, earlier.touched - {row.path for row in rows})
     return Changes(earlier=earlier, before=before, after=snapshot, rows=rows)
 
@@ -85,6 +85,21 @@ def _is_regenerated(snapshot: Snapshot, row: ChangeRow) -> bool:
     entries = snapshot.context.audit.entries_with_text(index.hash)
     diffs = (diff for entry in entries for diff in entry.files)
     return any(diff.path == index.path and diff.after_sha256 == index.hash for diff in diffs)
+
+
+def _once_for_each_file(rows: list[ChangeRow]) -> list[ChangeRow]:
+    """Join the two rows of a file that is both a note and an instruction."""
+    instructions = {row.path for row in rows if _is_instruction_file(row.memory or row.was)}
+    both = instructions & {row.path for row in rows if _is_whole_note(row.memory or row.was)}
+    return [
+        replace(row, is_instruction=True) if row.path in both else row
+        for row in rows
+        if not (row.path in both and _is_instruction_file(row.memory or row.was))
+    ]
+
+
+def _is_instruction_file(memory: Memory | None) -> bool:
+    return memory is not None and kind_of(memory) is TextKind.FILE
 
 
 def _with_renames(rows: list[ChangeRow]) -> list[ChangeRow]:

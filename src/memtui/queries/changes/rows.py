@@ -68,6 +68,8 @@ class ChangeRow:
     lost: tuple[LostRule, ...] = ()
     """The rules that no longer load. A LOST row has at least one."""
     returned: ReturnedText | None = None
+    is_instruction: bool = False
+    """Its file is a note that also instructs agents, as a skill does."""
     by: Authorship = _NOT_ASKED
 
     @cached_property
@@ -90,6 +92,8 @@ class ChangeRow:
     @property
     def layer(self) -> Layer:
         """The higher of its old and new layers, so that demoting a policy is a change to policy."""
+        if self.is_instruction:
+            return Layer.POLICY
         if self.was and self.memory:
             return highest_layer([self.was, self.memory])
         named = self.memory or self.was

@@ -97,9 +97,9 @@ def differences(
     They are paired by id, or else by text. An entry with a new title is paired by similarity.
     """
     unpaired = dict(enumerate(seen))
-    earlier_by_ref = _take_exact_matches(unpaired, members)
-    for memory in members:
-        earlier = earlier_by_ref.get(memory.ref)
+    matches = _take_exact_matches(unpaired, members)
+    for place, memory in enumerate(members):
+        earlier = matches.get(place)
         if not earlier and memory.is_entry:
             earlier = _take_similar_entry(unpaired, memory)
         if not earlier:
@@ -114,16 +114,19 @@ def differences(
             yield Difference(Event.REMOVED, earlier, in_store.get(earlier.hash) or in_store.get(earlier.id))
 
 
-def _take_exact_matches(unpaired: dict[int, SeenMemory], members: Sequence[Memory]) -> dict[str, SeenMemory]:
-    """Remove the versions that match a memory from `unpaired`, and return them by that memory's ref."""
-    earlier_by_ref: dict[str, SeenMemory] = {}
+def _take_exact_matches(unpaired: dict[int, SeenMemory], members: Sequence[Memory]) -> dict[int, SeenMemory]:
+    """Remove the versions that match a memory from `unpaired`, and return them by its place in `members`.
+
+    A ref would not do, since a note shares it with any other text that stands for its whole file.
+    """
+    matches: dict[int, SeenMemory] = {}
     for key in (attrgetter("path", "id"), attrgetter("id"), attrgetter("hash")):
         positions = {key(earlier): position for position, earlier in unpaired.items()}
-        for memory in members:
-            if memory.ref not in earlier_by_ref and key(memory) in positions:
+        for place, memory in enumerate(members):
+            if place not in matches and key(memory) in positions:
                 position = positions.pop(key(memory))
-                earlier_by_ref[memory.ref] = unpaired.pop(position)
-    return earlier_by_ref
+                matches[place] = unpaired.pop(position)
+    return matches
 
 
 def _take_similar_entry(unpaired: dict[int, SeenMemory], entry: Memory) -> SeenMemory | None:
