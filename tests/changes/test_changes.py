@@ -96,6 +96,14 @@ def test_a_move_a_rename_and_new_line_ends_lose_nothing(shop):
     assert listed(shop) == [] and not shop.has(".claude/rules/post.md")
 
 
+def test_a_rule_whose_end_became_a_list_is_not_lost(shop):
+    start = "\n## Checks\n\nAlways run these checks before you send"
+    shop.write("CLAUDE.md", f"{RULES}{start} `mail/templates/weekly-letter.html`.\n")
+    shop.do("changes", "--keep")
+    shop.write("CLAUDE.md", f"{RULES}{start}:\n\n- `weekly.html`\n- `monthly.html`\n")
+    assert listed(shop) == [("changed", "Checks")]
+
+
 def test_a_clean_up_of_auto_memory_in_the_home_folder(empty, auto):
     index = auto.read("MEMORY.md")
     assert listed(empty) == []

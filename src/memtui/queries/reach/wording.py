@@ -199,10 +199,17 @@ def _find_reworded(lost: tuple[tuple[str, str], ...], new: tuple[tuple[str, str]
     for position, (list_of, sentence) in enumerate(lost):
         new_sentences = new_by_list.get(list_of, [])
         match = process.extractOne(sentence, new_sentences, scorer=fuzz.ratio, score_cutoff=_REWORDED_SCORE)
-        if match:
-            del new_sentences[match[2]]
+        as_list = (place for place, other in enumerate(new_sentences) if _ends_in_list(sentence, other))
+        place = match[2] if match else next(as_list, None)
+        if place is not None:
+            del new_sentences[place]
             positions.add(position)
     return frozenset(positions)
+
+
+def _ends_in_list(old: str, new: str) -> bool:
+    """Tell whether a sentence keeps most of its words, and now has a list in place of the last ones."""
+    return new.endswith(":") and old.startswith(new[:-1]) and 2 * len(new) > len(old)
 
 
 def _describe_rules(effect: Effect) -> str:
