@@ -37,3 +37,5 @@ class Earlier:
     """The person has never gone through the changes, so the start of the period is memtui's choice."""
     is_last_look: bool = False
     """False for a period that was typed."""
+    person: str = ""
+    """Whose baseline it is, as the audit log names them. Their own edits are in `texts` already."""
