@@ -143,6 +143,62 @@ def test_undoing_a_fit_leaves_a_change_kept(bakery):
     assert listed(bakery) == [NEWS[0], NEWS[2]]
 
 
+def authors(store):
+    return {row["title"]: (row["by"], row["date"]) for row in rows(store)}
+
+
+def test_a_removal_is_dated_by_the_commit_that_made_it(empty, commit):
+    commit("01-01", "Ada", FIRST)
+    shorter = FIRST.replace("- Never leave the wood oven lit.\n", "")
+    commit("06-11", "Robo", shorter)
+    commit("06-13", "Kim", shorter + "\n## Tea\n\nIt is green.\n")
+    assert authors(empty) == {
+        "Never leave the wood oven lit.": ("Robo", "2030-06-11"),
+        "Ovens": ("Robo", "2030-06-11"),
+        "Tea": ("Kim", "2030-06-13"),
+    }
+
+
+def test_a_fit_leaves_each_change_with_its_author_even_once_it_is_committed(bakery, commit):
+    first = authors(bakery)
+    assert set(first.values()) == {("Robo", "2030-06-12")}
+    fit(bakery)
+    assert authors(bakery) == first
+    assert "the text that your fit moved is not shown" in bakery.run("changes", rows(bakery)[-1]["key"]).out
+    commit("06-15", "Me")
+    assert authors(bakery) == first
+
+
+def test_a_persons_edit_of_an_index_does_not_make_them_the_author_of_anothers(empty, commit):
+    index = ".claude/memory/MEMORY.md"
+    notes = [f"oven-{number}" for number in range(20)]
+    for name in notes:
+        empty.write(
+            f".claude/memory/{name}.md", f"---\nname: {name}\ntype: project\n---\nAll about {name}.\n"
+        )
+    entries = "".join(f"- [{name}]({name}.md) — how {name} was built, and by whom\n" for name in notes)
+    empty.write(index, f"# Memory\n\n- Always bake at 200 degrees.\n\n## Ovens\n\n{entries}")
+    commit("01-01", "Ada")
+    empty.write(index, empty.read(index).replace("200", "220"))
+    commit("06-12", "Robo")
+    first = authors(empty)
+    assert list(first.values()) == [("Robo", "2030-06-12")]
+    empty.do("fit", "--profile", "claude:project-memory", "--tokens", "100", "--partial")
+    assert "oven-7" not in empty.read(index) and authors(empty) == first
+
+
+def test_nobody_is_blamed_for_a_rule_that_was_never_committed(bakery):
+    assert listed(bakery) == NEWS
+    bakery.do(
+        "edit",
+        "CLAUDE.md#mail",
+        "--text",
+        "## Mail\n\n- Always ask before you send.\n- Never use capitals.\n",
+    )
+    bakery.git("restore", "CLAUDE.md")
+    assert authors(bakery)["Never use capitals."] == (None, None)
+
+
 TABLE = "| Oven | Fuel |\n|---|---|\n"
 
 

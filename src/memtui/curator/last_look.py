@@ -120,6 +120,7 @@ class LastLook:
             gap=look.gap,
             is_assumed=look.is_assumed,
             is_last_look=True,
+            person=str(self._actor),
         )
 
     # The baseline

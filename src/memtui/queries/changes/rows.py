@@ -49,6 +49,8 @@ class Authorship:
     how: str = ""
     """How `who` is known, such as a commit or an audit action."""
     day: date | None = None
+    is_partly_moved: bool = False
+    """The person's own fit has moved text out of it, which the row does not show."""
 
 
 _NOT_ASKED = Authorship()

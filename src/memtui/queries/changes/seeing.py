@@ -20,8 +20,9 @@ from memtui.text.put_back import with_entry, without_lines
 
 REVERT = "revert"
 MARK_READ = "brief"
+FIT = "fit"
 _APPROVING = ("accept", "approve")
-_UNSEEN_EDITS = (REVERT, "fix", "fit", "tidy", "redact")
+_UNSEEN_EDITS = (REVERT, "fix", FIT, "tidy", "redact")
 """The audit actions that may name a memory whose text the person has not looked at."""
 
 
@@ -138,7 +139,11 @@ def rows_replaced_by(entry: AuditEntry, rows: Sequence[ChangeRow]) -> set[str]:
 
 def is_own_work(seen: Text | None, now: Text | None, path: str, entries: Iterable[AuditEntry]) -> bool:
     """Tell whether these entries alone lead from one text of a file to the other."""
-    version = text_sha256(seen.content) if seen else None
+    return leads_to(text_sha256(seen.content) if seen else None, now, path, entries)
+
+
+def leads_to(version: str | None, now: Text | None, path: str, entries: Iterable[AuditEntry]) -> bool:
+    """Tell the same of a text that is known only by its hash."""
     for entry in entries:
         if version and version not in entry.text_hashes:
             continue

@@ -80,7 +80,7 @@ def describe_author(row: ChangeRow) -> str:
         parts.append(f"on {by.day}")
     if by.how:
         parts.append(f"({by.how})")
-    return " ".join(parts)
+    return " ".join(parts) + ("; the text that your fit moved is not shown" if by.is_partly_moved else "")
 
 
 def why_lost(changes: Changes, rule: LostRule) -> str:
