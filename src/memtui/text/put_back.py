@@ -51,6 +51,40 @@ def with_passage(source: str, passage: Passage, target: str) -> str:
     return _with_own_lines(source, passage, target)
 
 
+def missing_leaders(source: str, passage: Passage, target: str) -> list[Passage]:
+    """List the headings and lead-ins that `with_passage` would put back with a passage, outermost first."""
+    return [leader for leader in _leaders(source, passage) if not _counterpart(leader, source, target)]
+
+
+def introduced_by(source: str, passage: Passage) -> list[Passage]:
+    """List the rows below a table's header, or the list, table or code below a line that ends in a colon."""
+    if passage.kind is not Kind.TABLE and not passage.text.rstrip("*_ ").endswith(":"):
+        return []
+    introduced = [passage]
+    lead_ins = set()
+    for other in passages_of(source):
+        if other.start >= passage.end:
+            last = introduced[-1]
+            lead_ins.add(last.text.partition("\n")[0] if last.kind is Kind.TABLE else last.text)
+            if other.lead_in not in lead_ins:
+                break
+            introduced.append(other)
+    return introduced[1:]
+
+
+def with_introduced(source: str, passage: Passage, target: str) -> str:
+    """Put back what a passage introduced, unless that or a new wording of it follows it in `target`."""
+    introduced, found = introduced_by(source, passage), _counterpart(passage, source, target)
+    if not introduced or not found:
+        return target
+    unrelated = {other.text for other in passages_of(source)} - {other.text for other in introduced}
+    for first in introduced_by(target, found)[:1]:
+        if first.kind is introduced[0].kind and first.text not in unrelated:
+            return target
+    span = range(introduced[0].start, introduced[-1].end)
+    return _ended_like(target, _inserted(bare_lines(target), found.end, bare_lines(source), span))
+
+
 def _remnant_of(passage: Passage, old: Sequence[Passage], new: Sequence[Passage]) -> Passage | None:
     """Find what is left of a passage that was cut short: it has one of its sentences, or its link."""
     counts = Counter(sentence.key for other in old for sentence in other.sentences)
@@ -82,7 +116,7 @@ def _completed(remnant: Passage, passage: Passage, target: str) -> str:
     else:
         missing = [sentence.text for sentence in passage.sentences if sentence.key not in _keys(remnant)]
         text = " ".join([remnant.text.rstrip(), *missing])
-    return _replaced(target, remnant, text)
+    return with_text(target, remnant, text)
 
 
 def _beside_sibling(source: str, entry: Passage, target: str) -> str:
@@ -98,11 +132,12 @@ def _beside_sibling(source: str, entry: Passage, target: str) -> str:
         found = _counterpart(sibling, source, target)
         if found and found.kind is Kind.ENTRY:
             texts = [found.text, entry.text] if siblings.index(sibling) < place else [entry.text, found.text]
-            return _replaced(target, found, separator.join(texts))
+            return with_text(target, found, separator.join(texts))
     return ""
 
 
-def _replaced(content: str, passage: Passage, text: str) -> str:
+def with_text(content: str, passage: Passage, text: str) -> str:
+    """Put another text in the place of a passage."""
     lines = bare_lines(content)
     own_lines = "\n".join(lines[passage.start : passage.end])
     lines[passage.start : passage.end] = own_lines.replace(passage.text, text, 1).split("\n")
