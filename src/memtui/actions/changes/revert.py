@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import field
 
+from memtui.actions.changes.restore_rule import has_passage, resembling, with_rule
 from memtui.actions.changes.retire_again import RetireAgain
 from memtui.actions.engine import gates
 from memtui.actions.engine.audit_action import AuditAction
@@ -21,12 +22,17 @@ from memtui.queries.changes.rows import ChangeRow, Changes, Happening, LostRule
 from memtui.queries.changes.seeing import REVERT, lines_of
 from memtui.queries.changes.texts import text_of, texts_in
 from memtui.queries.lifecycle.availability import why_not_archivable
+from memtui.queries.reach.effect import Shift
+from memtui.queries.reach.wording import without_link_targets
 from memtui.text.diff import keep_line_ends
 from memtui.text.display import quoted
 from memtui.text.links import wiki_name
 from memtui.text.mentions import mentions_in
-from memtui.text.passages import Passage, passages_of
-from memtui.text.put_back import with_entry, with_passage
+from memtui.text.parts import text_start
+from memtui.text.passages import passages_of
+from memtui.text.put_back import introduced_by, with_entry, with_passage
+
+_QUOTED_LENGTH = 110
 
 
 @frozen
@@ -148,9 +154,8 @@ def _restore_rule(staging: Staging, before: Snapshot, rule: LostRule, is_alone: 
     is_in_entry = shift.memory is not None and shift.memory.is_entry
     if not workspace.exists(path) and not is_in_entry:
         workspace.put(path, text_of(before, path))
-    elif not _has(workspace.content(path), shift.passage):
-        source = before.context.content(path) or ""
-        workspace.write(path, with_passage(source, shift.passage, workspace.content(path)))
+    elif not has_passage(workspace.content(path), shift.passage):
+        _put_back_rule(staging, before.context.content(path) or "", shift)
     for parent, child in zip(rule.route, rule.route[1:], strict=False):
         _put_back_link(staging, before, parent, child)
     is_unchanged = old_texts == [workspace.content(step) for step in rule.route]
@@ -161,9 +166,24 @@ def _restore_rule(staging: Staging, before: Snapshot, rule: LostRule, is_alone: 
         )
 
 
-def _has(content: str, passage: Passage) -> bool:
-    keys = {sentence.key for other in passages_of(content) for sentence in other.sentences}
-    return all(sentence.key in keys for sentence in passage.sentences)
+def _put_back_rule(staging: Staging, source: str, shift: Shift) -> None:
+    path, content = shift.path, staging.workspace.content(shift.path)
+    for passage in introduced_by(source, shift.passage):
+        staging.check(
+            gates.secret_gate(passage.text, f"the earlier text of {path}, line ", passage.start + 1)
+        )
+    restored = with_rule(source, shift.passage, content)
+    staging.workspace.write(path, restored.content)
+    if restored.replaced:
+        staging.warn("reworded", f"the old wording takes the place of {_quote(restored.replaced)}")
+        staging.require_confirmation()
+    elif alike := resembling(source, shift.sentence, content):
+        staging.warn("reworded", f"{path} may say this already, in other words: {_quote(alike)}")
+        staging.require_confirmation()
+
+
+def _quote(text: str) -> str:
+    return quoted(without_link_targets(text[text_start(text) :]), _QUOTED_LENGTH)
 
 
 def _put_back_link(staging: Staging, before: Snapshot, parent: str, child: str) -> None:
