@@ -94,6 +94,12 @@ def test_a_fit_adds_no_rows_and_clears_no_lost_rule(bakery):
     assert listed(bakery) == []
 
 
+def test_a_fit_before_the_first_look_is_no_news_either(bakery):
+    fit(bakery)
+    assert listed(bakery) == NEWS
+    assert "The j oven" not in bakery.run("changes", "CLAUDE.md").out
+
+
 def test_a_kept_change_stays_kept_after_a_fit(bakery):
     bakery.do("changes", "--keep", *(row["key"] for row in rows(bakery) if row["event"] == "changed"))
     fit(bakery)

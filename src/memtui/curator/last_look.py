@@ -143,6 +143,9 @@ class LastLook:
             for path, text in earlier.texts.items()
             if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
         }
+        edits = {path: edit for path in texts if (edit := seeing.last_edit_by(snapshot, path, own))}
+        before = with_texts(snapshot, {path: edit.before for path, edit in edits.items()})
+        texts |= _with_edits(before, {path: texts[path] for path in edits}, edits)
         look = Look(earlier.time, earlier.commit, touched=set(earlier.touched), gap=earlier.gap)
         look.is_assumed = earlier.is_assumed
         seen = BranchLook(baseline, branch, look)

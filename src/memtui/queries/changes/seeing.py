@@ -1,8 +1,10 @@
 """Work out what a person has seen, once they keep some changes or make one themselves."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import field, replace
 
+from memtui.errors import Conflict
 from memtui.frozen import frozen
 from memtui.layouts.registry import layouts_of
 from memtui.model.approvals import WAS, kind_of
@@ -16,6 +18,7 @@ from memtui.queries.changes.rows import ChangeRow, Changes, Happening
 from memtui.queries.changes.texts import text_of
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text, split_lines, text_sha256
+from memtui.text.patch.apply import apply_diff
 from memtui.text.put_back import with_entry, without_lines
 
 REVERT = "revert"
@@ -105,6 +108,20 @@ def seen_after_edit(seen: Text | None, edit: Edit, rows: Sequence[ChangeRow]) ->
     )
     content = with_own_edit(seen.content, edit.before.content, edit.after.content, unreviewed)
     return replace(seen, content=content)
+
+
+def last_edit_by(snapshot: Snapshot, path: str, entries: Sequence[AuditEntry]) -> Edit | None:
+    """Return what these entries did to a file since anyone else wrote it, as far as the log can tell."""
+    now = text = text_of(snapshot, path)
+    for entry in reversed(entries):
+        if not text or text_sha256(text.content) not in entry.text_hashes:
+            continue
+        for diff in snapshot.context.audit.diffs(entry):
+            is_last = diff.path == path and text and diff.after_sha256 == text_sha256(text.content)
+            if is_last and diff.verb == "changed" and diff.hunks:
+                with suppress(Conflict):
+                    text = apply_diff(diff.inverted(), text)
+    return Edit(path, text, now) if differs(text, now) else None
 
 
 def rows_settled_by(entries: Iterable[AuditEntry], rows: Sequence[ChangeRow]) -> set[str]:
