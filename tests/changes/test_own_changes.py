@@ -100,6 +100,13 @@ def test_a_fit_before_the_first_look_is_no_news_either(bakery):
     assert "The j oven" not in bakery.run("changes", "CLAUDE.md").out
 
 
+def test_a_persons_own_fit_does_not_make_a_quiet_week_a_busy_one(empty, commit):
+    commit("01-01", "Ada", FIRST)
+    commit("03-01", "Robo", SECOND)
+    fit(empty)
+    assert listed(empty) == NEWS
+
+
 def test_a_kept_change_stays_kept_after_a_fit(bakery):
     bakery.do("changes", "--keep", *(row["key"] for row in rows(bakery) if row["event"] == "changed"))
     fit(bakery)

@@ -90,7 +90,7 @@ class LastLook:
     def _first_period(self, snapshot: Snapshot) -> Earlier:
         """Go back a week. If that was a quiet one, show the last week in which memory was committed."""
         earlier = self._without_baseline(snapshot, FIRST_PERIOD)
-        if earlier.texts or earlier.touched or not earlier.is_assumed:
+        if earlier.touched or not earlier.is_assumed or self._changed_by_others(snapshot, earlier):
             return earlier
         histories = self._git.file_histories(watched_files(snapshot)).values()
         times = [each.last.time for each in histories if not each.last.is_cut_off]
@@ -99,8 +99,18 @@ class LastLook:
         last_busy = self._without_baseline(snapshot, snapshot.context.now - max(times) + FIRST_PERIOD)
         return last_busy if last_busy.texts else earlier
 
-    def _own_entries(self, snapshot: Snapshot) -> list[AuditEntry]:
-        return [entry for entry in snapshot.context.audit.in_effect if entry.actor == str(self._actor)]
+    def _own_entries(self, snapshot: Snapshot, since: datetime | None = None) -> list[AuditEntry]:
+        own = [entry for entry in snapshot.context.audit.in_effect if entry.actor == str(self._actor)]
+        return [entry for entry in own if not since or entry.time >= since]
+
+    def _changed_by_others(self, snapshot: Snapshot, earlier: Earlier) -> dict[str, Text | None]:
+        """Return the earlier texts, except for the files that only the person has changed."""
+        own = self._own_entries(snapshot, earlier.time)
+        return {
+            path: text
+            for path, text in earlier.texts.items()
+            if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
+        }
 
     def _compare(self, seen: BranchLook, snapshot: Snapshot, only: Collection[str] | None = None) -> Earlier:
         look = seen.look
@@ -137,11 +147,10 @@ class LastLook:
     def _first_look(self, baseline: Baseline, branch: str, snapshot: Snapshot) -> BranchLook:
         """Start the baseline. The store of a while ago counts as seen, and so does the person's own work."""
         earlier = self._first_period(snapshot)
-        own = [entry for entry in self._own_entries(snapshot) if entry.time >= earlier.time]
+        own = self._own_entries(snapshot, earlier.time)
         texts = {
             path: _without_redacted(text, text_of(snapshot, path))
-            for path, text in earlier.texts.items()
-            if not (own and seeing.is_own_work(text, text_of(snapshot, path), path, own))
+            for path, text in self._changed_by_others(snapshot, earlier).items()
         }
         edits = {path: edit for path in texts if (edit := seeing.last_edit_by(snapshot, path, own))}
         before = with_texts(snapshot, {path: edit.before for path, edit in edits.items()})
