@@ -96,6 +96,14 @@ def test_a_move_a_rename_and_new_line_ends_lose_nothing(shop):
     assert listed(shop) == [] and not shop.has(".claude/rules/post.md")
 
 
+def test_a_rule_whose_end_became_a_list_is_not_lost(shop):
+    start = "\n## Checks\n\nAlways run these checks before you send"
+    shop.write("CLAUDE.md", f"{RULES}{start} `mail/templates/weekly-letter.html`.\n")
+    shop.do("changes", "--keep")
+    shop.write("CLAUDE.md", f"{RULES}{start}:\n\n- `weekly.html`\n- `monthly.html`\n")
+    assert listed(shop) == [("changed", "Checks")]
+
+
 def test_a_clean_up_of_auto_memory_in_the_home_folder(empty, auto):
     index = auto.read("MEMORY.md")
     assert listed(empty) == []
@@ -132,6 +140,27 @@ def test_one_entry_is_kept_or_reverted_and_its_neighbours_stay_new(squad):
     assert squad.read(LEDGER) == ledger and "Icons blur" not in squad.read(HISTORY)
     squad.write(HISTORY, squad.read(HISTORY).replace("fonts load late", "fonts load last"))
     assert listed(squad) == [("added", "Uploads time out"), ("changed", "Fonts load late")]
+
+
+SKILL = ".github/skills/ship/SKILL.md"
+SHIP = "---\nname: ship\ndescription: Ship a release\n---\n# Ship\n\nThe tag comes first.\n"
+
+
+def test_a_skill_that_is_also_a_note_is_one_row(squad):
+    squad.do("changes", "--keep")
+    squad.write(SKILL, SHIP)
+    assert [event for event, _ in listed(squad)] == ["added"]
+    squad.do("changes", "--keep")
+    squad.append(SKILL, "The notes come next.\n")
+    [row] = squad.ask("changes")["changes"]
+    assert (row["event"], row["layer"]) == ("changed", "policy")
+    assert "moved" not in squad.run("changes", row["key"]).out
+    squad.do("changes", "--revert", row["key"])
+    assert squad.read(SKILL) == SHIP and listed(squad) == []
+    squad.root.joinpath(SKILL).unlink()
+    [row] = squad.ask("changes")["changes"]
+    squad.do("changes", "--revert", row["key"])
+    assert [path for path in squad.files() if "skills" in path] == [SKILL] and listed(squad) == []
 
 
 def test_a_persons_own_changes_are_no_news_and_hide_nobody_elses(squad):

@@ -49,6 +49,8 @@ class Authorship:
     how: str = ""
     """How `who` is known, such as a commit or an audit action."""
     day: date | None = None
+    is_partly_moved: bool = False
+    """The person's own fit has moved text out of it, which the row does not show."""
 
 
 _NOT_ASKED = Authorship()
@@ -68,6 +70,8 @@ class ChangeRow:
     lost: tuple[LostRule, ...] = ()
     """The rules that no longer load. A LOST row has at least one."""
     returned: ReturnedText | None = None
+    is_instruction: bool = False
+    """Its file is a note that also instructs agents, as a skill does."""
     by: Authorship = _NOT_ASKED
 
     @cached_property
@@ -90,6 +94,8 @@ class ChangeRow:
     @property
     def layer(self) -> Layer:
         """The higher of its old and new layers, so that demoting a policy is a change to policy."""
+        if self.is_instruction:
+            return Layer.POLICY
         if self.was and self.memory:
             return highest_layer([self.was, self.memory])
         named = self.memory or self.was

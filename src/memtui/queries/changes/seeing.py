@@ -1,8 +1,10 @@
 """Work out what a person has seen, once they keep some changes or make one themselves."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import field, replace
 
+from memtui.errors import Conflict
 from memtui.frozen import frozen
 from memtui.layouts.registry import layouts_of
 from memtui.model.approvals import WAS, kind_of
@@ -10,18 +12,20 @@ from memtui.model.audit import AuditEntry
 from memtui.model.change import Edit
 from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
+from memtui.queries.changes.own_edit import Unreviewed, with_own_edit
 from memtui.queries.changes.period import differs
 from memtui.queries.changes.rows import ChangeRow, Changes, Happening
 from memtui.queries.changes.texts import text_of
 from memtui.snapshot.reading import read_text
 from memtui.text.content import Text, split_lines, text_sha256
-from memtui.text.merge import take_back
+from memtui.text.patch.apply import apply_diff
 from memtui.text.put_back import with_entry, without_lines
 
 REVERT = "revert"
 MARK_READ = "brief"
+FIT = "fit"
 _APPROVING = ("accept", "approve")
-_UNSEEN_EDITS = (REVERT, "fix", "fit", "tidy", "redact")
+_UNSEEN_EDITS = (REVERT, "fix", FIT, "tidy", "redact")
 """The audit actions that may name a memory whose text the person has not looked at."""
 
 
@@ -91,14 +95,33 @@ def lines_of(entry: Memory) -> range:
     return range(entry.line - 1, entry.line - 1 + (entry.line_count or 0))
 
 
-def seen_after_edit(seen: Text | None, edit: Edit) -> Text | None:
-    """Make the person's own edit in the text that they have seen, and leave out what others changed."""
+def seen_after_edit(seen: Text | None, edit: Edit, rows: Sequence[ChangeRow]) -> Text | None:
+    """Make the person's own edit in the text that they have seen. `rows` are what others changed in it."""
     if not edit.before or not edit.after or not differs(seen, edit.before):
         return edit.after
     if not seen:
         return None
-    [content] = take_back(seen.content, edit.before.content, [edit.after.content])
+    added = [row.memory for row in rows if row.happening in (Happening.ADDED, Happening.MOVED)]
+    unreviewed = Unreviewed(
+        lost_lines=[rule.shift.passage.start for row in rows for rule in row.lost],
+        new_entries=[lines_of(memory) for memory in added if memory],
+    )
+    content = with_own_edit(seen.content, edit.before.content, edit.after.content, unreviewed)
     return replace(seen, content=content)
+
+
+def last_edit_by(snapshot: Snapshot, path: str, entries: Sequence[AuditEntry]) -> Edit | None:
+    """Return what these entries did to a file since anyone else wrote it, as far as the log can tell."""
+    now = text = text_of(snapshot, path)
+    for entry in reversed(entries):
+        if not text or text_sha256(text.content) not in entry.text_hashes:
+            continue
+        for diff in snapshot.context.audit.diffs(entry):
+            is_last = diff.path == path and text and diff.after_sha256 == text_sha256(text.content)
+            if is_last and diff.verb == "changed" and diff.hunks:
+                with suppress(Conflict):
+                    text = apply_diff(diff.inverted(), text)
+    return Edit(path, text, now) if differs(text, now) else None
 
 
 def rows_settled_by(entries: Iterable[AuditEntry], rows: Sequence[ChangeRow]) -> set[str]:
@@ -133,7 +156,11 @@ def rows_replaced_by(entry: AuditEntry, rows: Sequence[ChangeRow]) -> set[str]:
 
 def is_own_work(seen: Text | None, now: Text | None, path: str, entries: Iterable[AuditEntry]) -> bool:
     """Tell whether these entries alone lead from one text of a file to the other."""
-    version = text_sha256(seen.content) if seen else None
+    return leads_to(text_sha256(seen.content) if seen else None, now, path, entries)
+
+
+def leads_to(version: str | None, now: Text | None, path: str, entries: Iterable[AuditEntry]) -> bool:
+    """Tell the same of a text that is known only by its hash."""
     for entry in entries:
         if version and version not in entry.text_hashes:
             continue
