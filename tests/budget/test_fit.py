@@ -319,9 +319,7 @@ def test_a_numbered_list_stays_whole_if_one_of_its_items_is_a_rule(empty):
 
 
 def test_a_policys_paragraph_with_a_rule_stays_whole(empty):
-    paragraph = (
-        f"The kiln {'has a thick wall and a heavy door, ' * 9}and a vent. The flue is new. Do not block it.\n"
-    )
+    paragraph = f"The kiln {'has a thick wall and a door, ' * 9}too. The flue is new. Do not block it.\n"
     empty.write("CLAUDE.md", f"# Shop\n\n## Kiln\n\n{paragraph}\n```\n{TREE}```\n")
     empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
     assert paragraph in empty.read("CLAUDE.md")
