@@ -17,12 +17,16 @@ _LINK_TARGET = Regex(r"\]\(([^()\s]+)\)|\[\[([^\[\]]+)\]\]")
 
 def with_entry(source: str, span: range, target: str, entries: Sequence[range]) -> str:
     """Copy the lines `span` of `source` into `target`, but not into the middle of one of its `entries`."""
-    old, new = bare_lines(source), bare_lines(target)
-    position = _position_after_shared_line(old, span.start, new)
+    position = _position_after_shared_line(bare_lines(source), span.start, bare_lines(target))
     for entry in entries:
         if entry.start < position < entry.stop:
             position = entry.stop
-    return _ended_like(target, _inserted(new, position, old, span))
+    return with_lines_at(source, span, target, position)
+
+
+def with_lines_at(source: str, span: range, target: str, position: int) -> str:
+    """Copy the lines `span` of `source` above that line of `target`, with the blank lines that they need."""
+    return _ended_like(target, _inserted(bare_lines(target), position, bare_lines(source), span))
 
 
 def without_lines(content: str, span: range) -> str:

@@ -291,8 +291,10 @@ def stage_through_gates(intent: Intent, staging: Staging) -> tuple[Outcome, Snap
 def _update_indexes(staging: Staging) -> tuple[Snapshot, Snapshot]:
     """Let each layout bring its index up to date, and return the store before and after the Change."""
     from memtui.actions.engine.relinking import stage_relinking
+    from memtui.actions.engine.restored_entries import stage_restored_entries
 
     stage_relinking(staging)
+    stage_restored_entries(staging)
     before, after = staging.before_and_after()
     if staging.staged.regenerate is Regenerate.NONE:
         return before, after

@@ -85,3 +85,8 @@ def _context_line(neighbour: Neighbour, texts: Sequence[Haystack]) -> str:
     if neighbour.kind == "t":
         return _UNKNOWN_TEXT + neighbour.end
     return f"{'#' * int(neighbour.kind)} {_UNKNOWN_TEXT}{neighbour.end}"
+
+
+def is_known_line(line: str) -> bool:
+    """Tell whether a line of context is the real one, and no stand-in for a line that has gone."""
+    return _UNKNOWN_TEXT not in line and line.strip() != _UNKNOWN_RULE
