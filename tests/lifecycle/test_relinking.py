@@ -156,3 +156,36 @@ def test_the_parts_of_a_split_note_take_its_place(empty, topics):
     assert "[[project_net|the totals]]" in topics.read("tax.md")
     empty.do("undo")
     assert topics.files() == before
+
+
+SECTIONS = (
+    "# Pottery\n\n## Clay\n\nIt is dried before [firing](#the-kiln-gas), as [below](#drying). "
+    "See `[a](#the-kiln-gas)` and [b](#nowhere).\n\n### Drying\n\nA week is enough.\n\n"
+    "## The kiln (gas)\n\nIt takes [dry pots](#drying).\n"
+)
+
+
+def test_a_link_to_a_heading_that_stays_behind_names_its_file_until_it_is_back(empty):
+    empty.write("AGENTS.md", SECTIONS)
+    empty.do("load", "AGENTS.md:3", "--as", "on-demand")
+    moved = empty.read("docs/agents/clay.md")
+    assert "[firing](../../AGENTS.md#the-kiln-gas), as [below](#drying)" in moved
+    assert "`[a](#the-kiln-gas)` and [b](#nowhere)" in moved
+    empty.do("load", "docs/agents/clay.md", "--as", "always")
+    assert empty.read("AGENTS.md") == SECTIONS
+
+
+@pytest.mark.parametrize(("file", "link"), [("CLAY.md", "AGENTS.md"), ("docs/clay.md", "../AGENTS.md")])
+def test_a_link_to_a_heading_follows_from_a_document_too(empty, file, link):
+    empty.write("AGENTS.md", SECTIONS)
+    empty.do("move", "AGENTS.md:3", "--file", file)
+    assert f"[firing]({link}#the-kiln-gas), as [below](#drying)" in empty.read(file)
+
+
+def test_a_link_follows_a_heading_that_moves_in_the_same_change(empty):
+    empty.write("AGENTS.md", SECTIONS)
+    empty.do("load", "AGENTS.md:3", "AGENTS.md:11", "--as", "on-demand")
+    assert "[dry pots](#drying)" not in empty.read("docs/agents/the-kiln-gas.md")
+    empty.do("load", "docs/agents/the-kiln-gas.md", "--as", "always")
+    empty.do("load", "docs/agents/clay.md", "--as", "always")
+    assert empty.read("AGENTS.md") == SECTIONS

@@ -43,6 +43,9 @@ _GROUPS_BY_LAST: dict[str | None, tuple[str, str]] = {
 _NOT_A_FILE = Regex(r"[A-Za-z][\w+.-]+:|#|//")
 # "[label][name]", "[name][]" or "[name]"
 _REFERENCE = Regex(r"(?<![\[\]])\[(?P<label>[^\[\]\n]{1,300})\](?:\[(?P<name>[^\[\]\n]{0,200})\])?(?![(:\]])")
+_ANCHOR = Regex(r"#([^\s)>\]|]+)")
+# '<a name="setup">' or '<h2 id="setup">'
+_HTML_ANCHOR = Regex(r"""<\w[^<>\n]{0,200}?\s(?:id|name)=["']([^"'<>\n]{1,200})["']""")
 _LONGEST_CACHED = 2000
 _NOT_A_LINE_END = Regex(r"[^\r\n]")
 
@@ -66,6 +69,12 @@ class Pointer:
     @property
     def end(self) -> int:
         return self.start + len(self.written)
+
+    @property
+    def anchor(self) -> str:
+        """What follows the `#` after its target, or ""."""
+        match = _ANCHOR.match(self.written, self.target_span[1] - self.start)
+        return unquote(match[1], errors="surrogateescape") if match else ""
 
     def leading_to(self, target: str) -> str:
         """Return the link as it is written, but with another target."""
@@ -147,6 +156,22 @@ def _pointer(content: str, link: re.Match[str], line: int) -> Pointer | None:
     )
 
 
+def anchor_links_in(content: str) -> Iterator[Pointer]:
+    """Yield the links to a place in the same file, such as `[a](#heading)`. Their target is empty."""
+    if "](#" not in content:
+        return
+    for link in _INLINE_LINK.finditer(prose_of(content)):
+        if (link["target"] or "").startswith("#"):
+            yield Pointer(
+                content.count("\n", 0, link.start()),
+                label=content[slice(*link.span("label"))],
+                target="",
+                written=content[slice(*link.span())],
+                start=link.start(),
+                target_span=(link.start("target"), link.start("target")),
+            )
+
+
 def with_links_replaced(content: str, replacements: Iterable[tuple[Pointer, str]]) -> str:
     """Put a new text in the place of each of these links, which must not overlap."""
     for link, text in sorted(replacements, key=lambda pair: pair[0].start, reverse=True):
@@ -180,6 +205,12 @@ def wiki_name(name: str) -> str:
 def heading_anchor(title: str) -> str:
     """Return what follows the `#` in a link to a heading, by GitHub's rule."""
     return re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+
+
+def has_anchor(content: str, anchor: str) -> bool:
+    """Tell whether a link that ends in `#anchor` leads to a place in this text."""
+    titles = (_INLINE_LINK.sub(r"\g<label>", heading.title) for heading in shared_outline(content).headings)
+    return anchor.lower() in map(heading_anchor, titles) or anchor in _HTML_ANCHOR.findall(content)
 
 
 def resolve_link(target: str, linking_file: str) -> str:

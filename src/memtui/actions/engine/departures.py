@@ -12,7 +12,7 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.queries.lifecycle.lineage import lineage_of
 from memtui.text.link_targets import LinkTargets
-from memtui.text.links import Pointer, heading_anchor, relative_link, resolve_link
+from memtui.text.links import Pointer, has_anchor, heading_anchor, relative_link, resolve_link
 from memtui.text.outline import Outline
 
 
@@ -89,9 +89,31 @@ class Departures:
         machine = self._staging.context.machine
         return machine.to_store_path(machine.locate(link.target, beside=linking_file))
 
-    def depends_on_folder(self, link: Pointer, path: str, written_in: str, now_in: str) -> bool:
-        """Tell whether a link to `path` leads elsewhere from its new file. One from the root does not."""
-        return self.path_beside(link, written_in) == path and self.path_beside(link, now_in) != path
+    def target_left_behind(self, link: Pointer, written_in: str, now_in: str) -> str:
+        """Return the file that a link in moved text leads to, if it must now be written in another way.
+
+        A link from the project's root need not be.
+        """
+        if not link.target:
+            return self._file_with_anchor(link, written_in, now_in) if link.anchor else ""
+        path = self.path_of(link, written_in)
+        if self.path_beside(link, written_in) != path:
+            return ""
+        is_back_with_heading = path == now_in and bool(link.anchor)
+        return path if is_back_with_heading or self.path_beside(link, now_in) != path else ""
+
+    def _file_with_anchor(self, link: Pointer, written_in: str, now_in: str) -> str:
+        """Return the other file that has the heading of a `#heading` link whose text has moved, or "".
+
+        That is the text's old file, unless the Change moves the heading out of it too.
+        """
+        content = self._staging.workspace.content
+        if has_anchor(content(now_in), link.anchor):
+            return ""
+        moves = self._staging.staged.moves
+        others = [new.path for old, new in moves if old.path == written_in and not new.is_archived]
+        paths = dict.fromkeys([written_in, *others])
+        return next((path for path in paths if has_anchor(content(path), link.anchor)), "")
 
     def repointed(self, link: Pointer, path: str, written_in: str, now_in: str) -> str:
         """Return a link that led to `path` from the file `written_in`, as it must be in the file `now_in`."""
@@ -101,26 +123,28 @@ class Departures:
         if link.is_wiki and new and self._has_wiki_name(new, path):
             return link.leading_to(posixpath.basename(new_path).removesuffix(".md"))
 
+        if new_path == now_in and link.anchor and not link.is_wiki and not link.is_definition:
+            return link.leading_to("")  # it is in one file with its heading
+
         target = self._target_for(link, new_path, now_in, self._starts_at_root(link, path, written_in))
         if link.written.startswith("`"):
             return link.leading_to(unquote(target) if posixpath.dirname(target) in ("", ".") else new_path)
         if link.written.startswith("@"):
             return link.leading_to(unquote(target).replace(" ", "\\ "))
 
-        has_anchor = link.written[link.target_span[1] - link.start :].startswith("#")
         heading = Outline(new.text).title_heading() if new and new.is_entry else None
-        if heading and (link.is_wiki or not has_anchor):
+        if heading and (link.is_wiki or not link.anchor):
             target += "#" + heading_anchor(heading.title)
         if link.is_wiki:
             return f"[{link.label}]({target})"
         written = link.leading_to(target)
         # A label that is the path itself follows it, unless it is still right from the project's root.
-        if link.label.strip("`") == link.target != new_path and not link.is_definition:
+        if link.target and link.label.strip("`") == link.target != new_path and not link.is_definition:
             return written.replace(link.target, unquote(target.partition("#")[0]), 1)
         return written
 
     def _starts_at_root(self, link: Pointer, path: str, written_in: str) -> bool:
-        return not link.is_wiki and self.path_beside(link, written_in) != path
+        return bool(link.target) and not link.is_wiki and self.path_beside(link, written_in) != path
 
     def _target_for(self, link: Pointer, path: str, linking_file: str, starts_at_root: bool) -> str:
         """Return the target that leads to `path`, in the style of the link's old one."""

@@ -19,7 +19,7 @@ from memtui.text.content import split_lines
 from memtui.text.index_entries import without_entries
 from memtui.text.link_places import Prose, entries_in, prose_at
 from memtui.text.link_targets import LinkTargets
-from memtui.text.links import Pointer, links_in, with_links_replaced
+from memtui.text.links import Pointer, anchor_links_in, links_in, with_links_replaced
 from memtui.text.outline import outline_of_file
 from memtui.text.path_mentions import imports_in, paths_in_code
 
@@ -53,8 +53,7 @@ def with_links_moved(staging: Staging, old: Memory, content: str, path: str, old
     for link in _links_and_imports(content):
         if link.is_wiki or link.written not in old.text or link.written in older_text:
             continue
-        target = departures.path_of(link, old.path)
-        if target and departures.depends_on_folder(link, target, old.path, path):
+        if target := departures.target_left_behind(link, old.path, now_in=path):
             replacements.append((link, departures.repointed(link, target, old.path, now_in=path)))
     return with_links_replaced(content, replacements)
 
@@ -66,12 +65,15 @@ class _Relinker:
         self._left: dict[_Left, set[str]] = {}
         self._is_private: dict[str, bool] = {}
         self._arrivals: dict[str, list[tuple[Memory, Memory]]] = {}
-        """By its new file, each text that may have links and comes from another folder."""
+        """By its new file, each text that may have links that lead elsewhere from there."""
         for old, new in staging.staged.moves:
             # An archived text is never changed, so that it can be restored as it was.
             if old.is_archived or new.is_archived or not any(_links_and_imports(old.text)):
                 continue
-            if posixpath.dirname(old.path) != posixpath.dirname(new.path):
+            names_headings = old.path != new.path and any(
+                link.anchor for link in _links_and_imports(old.text)
+            )
+            if names_headings or posixpath.dirname(old.path) != posixpath.dirname(new.path):
                 self._arrivals.setdefault(new.path, []).append((old, new))
 
     def stage(self) -> None:
@@ -181,7 +183,7 @@ class _Relinker:
         return "".join(lines)
 
     def _origins_of(self, memory: Memory) -> list[Memory]:
-        """List the texts in other folders that the memory is made from."""
+        """List the texts in other files that the memory is made from."""
         arrivals = self._arrivals.get(memory.path, [])
         return [old for old, new in arrivals if new.holder.id == memory.id or new.text == memory.text]
 
@@ -202,8 +204,9 @@ class _Relinker:
         path = departures.path_of(link, written_in)
         departure = departures.by_path.get(path)
         if not departure:
-            has_moved = bool(path and origins) and not link.is_wiki and not link.written.startswith("`")
-            if not has_moved or not departures.depends_on_folder(link, path, written_in, memory.path):
+            has_moved = bool(origins) and not link.is_wiki and not link.written.startswith("`")
+            path = departures.target_left_behind(link, written_in, now_in=memory.path) if has_moved else ""
+            if not path:
                 return link.written
         elif self._is_index_of(memory.path, departure.old) and (is_entry or not departure.new):
             return link.written
@@ -299,6 +302,7 @@ class _Relinker:
 
 def _links_and_imports(text: str) -> Iterator[Pointer]:
     yield from links_in(text)
+    yield from anchor_links_in(text)
     if "@" in text:
         yield from imports_in(text)
 
