@@ -33,8 +33,12 @@ def has_pointer(text: str) -> bool:
 def points_to(text: str, path: str) -> bool:
     """Tell whether a text has a pointer to this file, and so may repeat some of it."""
     # In a subfolder's file, the path starts from that folder.
-    written = (pointer[0].rpartition(": ")[2].strip().strip("`") for pointer in _POINTER.finditer(text))
-    return any(name.endswith(path) or path.endswith(f"/{name}") for name in written)
+    return any(name.endswith(path) or path.endswith(f"/{name}") for name in pointed_names(text))
+
+
+def pointed_names(text: str) -> list[str]:
+    """List the file of each pointer in a text, as it is written."""
+    return [pointer[0].rpartition(": ")[2].strip().strip("`") for pointer in _POINTER.finditer(text)]
 
 
 def with_text_back(content: str, line: int, text: str) -> tuple[str, int]:

@@ -17,7 +17,7 @@ from memtui.model.machine import is_outside
 from memtui.model.memory import Memory
 from memtui.model.proposal import Approved
 from memtui.model.snapshot import Snapshot
-from memtui.queries.governance.loosening import weakenings, weaker_header
+from memtui.queries.governance.loosening import kept_sentences, weakenings, weaker_header
 from memtui.queries.governance.unreviewed_changes import unreviewed_changes
 from memtui.snapshot.governed import as_approved, governed
 from memtui.snapshot.unreviewed import changes_between, regrouped_files
@@ -67,7 +67,7 @@ def stage_attestations(staging: Staging, before: Snapshot, after: Snapshot, acti
         for memory in new_texts:
             if memory.hash in attested_hashes:
                 entry.keep(memory)
-    _warn_of_weaker_policies(staging, changes, action)
+    _warn_of_weaker_policies(staging, after, changes, action)
 
     places = _governed_places(staging, changes)
     if action.needs_owner is NeedsOwner.ALWAYS:
@@ -89,27 +89,24 @@ def _newly_loaded(staging: Staging, before: Snapshot, after: Snapshot, edited: S
     return sorted({*after.parsed_files, *after.instructions()} - known)
 
 
-def _warn_of_weaker_policies(staging: Staging, changes: Changes, action: AuditAction) -> None:
+def _warn_of_weaker_policies(
+    staging: Staging, after: Snapshot, changes: Changes, action: AuditAction
+) -> None:
+    # Its planner has compared the wording, or text has only moved, and the effect says where.
+    is_compared = action.is_written_by_hand or staging.staged.moves or staging.staged.is_rearranged
+    kept: set[str] = set()
+    if not is_compared and len(changes) > 1:  # an undo notes no moves, but may take a rule back to its place
+        olds = [old.text or "" for old, _ in changes if old and old.layer == Layer.POLICY]
+        kept = kept_sentences(olds, [new.text for _, new in changes if new and new.layer == Layer.POLICY])
     for old, new in changes:
         if old and new and old.layer == Layer.POLICY and old.text is not None:
             about = new.title if len(changes) > 1 else ""
-            if action.is_written_by_hand or staging.staged.moves or staging.staged.is_rearranged:
-                # Its planner has compared the wording, or text has only moved, and the effect says where.
+            if is_compared:
                 messages = list(weaker_header(old.text, new.text))
             else:
-                new_text = "\n".join([new.text, *_moved_within_policy(staging, old)])
-                messages = weakenings(staging.base.context, new.path, old.text, new_text)
+                messages = weakenings(after, new.path, old.text, new.text, kept)
             for message in messages:
                 staging.warn("loosens", message, about)
-
-
-def _moved_within_policy(staging: Staging, old: Approved) -> list[str]:
-    """Return the parts of a policy that are in force in another place now, and so are not gone."""
-    return [
-        source.body
-        for source, moved in staging.staged.moves
-        if key_of(source.holder) == old.key and moved.layer is Layer.POLICY and not moved.is_archived
-    ]
 
 
 def _governed_places(staging: Staging, changes: Changes) -> set[_OwnedPlace]:

@@ -2,22 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 
 from memtui.model.config import Config
 from memtui.model.layer import BY_REVIEW
 from memtui.model.paths import CODEOWNERS, CONFIG_PATH
 from memtui.model.proposal import Proposal
-from memtui.model.snapshot import Snapshot, StoreContext
+from memtui.model.snapshot import Snapshot
 from memtui.queries.governance.content_checks import find_loosening
 from memtui.queries.governance.thresholds import easier_thresholds, names_limit
+from memtui.queries.reach.dead_pointers import is_dead_pointer
 from memtui.queries.similarity.rewording import Rewording
 from memtui.queries.similarity.statements import is_negated
 from memtui.snapshot.instructions import tool_settings_at
 from memtui.text.blocks.tree import Kind
 from memtui.text.display import shorten
 from memtui.text.frontmatter import read_header
-from memtui.text.passages import passages_of
+from memtui.text.passages import passages_of, words_of
 from memtui.text.regex import Regex
 from memtui.text.rules import rules_in
 
@@ -54,23 +56,35 @@ def weakenings_in(snapshot: Snapshot, change: Proposal) -> list[str]:
     if old is None:  # this clone does not have the approved text
         return []
     new = change.text if change.subject else ""
-    return weakenings(snapshot.context, change.path, old, new)
+    return weakenings(snapshot, change.path, old, new)
 
 
-def weakenings(context: StoreContext, path: str, old: str, new: str) -> list[str]:
-    """Describe how the new text of a memory or of the config is weaker than the old."""
+def weakenings(snapshot: Snapshot, path: str, old: str, new: str, kept: Collection[str] = ()) -> list[str]:
+    """Describe how the new text of a memory or of the config is weaker than the old.
+
+    `snapshot` is the store with the new text. `kept` is from `kept_sentences`, if other texts change too.
+    """
     if path == CONFIG_PATH:
-        return list(_in_config(context.trust.config_of(old), context.trust.config_of(new)))
+        trust = snapshot.context.trust
+        return list(_in_config(trust.config_of(old), trust.config_of(new)))
     if path in CODEOWNERS:
         return []
     if tool_settings_at(path):
         return [f"{what} is removed" for sign, what in _OWN_PARTS.items() if sign in old and sign not in new]
-    return loosenings(old, new)
+    return loosenings(old, new, kept, may_go=partial(is_dead_pointer, snapshot, path))
 
 
-def loosenings(old: str, new: str) -> list[str]:
+def kept_sentences(olds: Sequence[str], news: Sequence[str]) -> set[str]:
+    """Return the words of each sentence that some texts have before and after, in whichever of them."""
+    return set(map(words_of, _sentences_of(olds))) & set(map(words_of, _sentences_of(news)))
+
+
+def loosenings(
+    old: str, new: str, kept: Collection[str] = (), may_go: Callable[[str], bool] = lambda _: False
+) -> list[str]:
     """Describe each way in which a Markdown text has become weaker, in a few words that quote it."""
-    return [*weaker_header(old, new), *_in_bodies([old], [new], names_gone_rules=True)]
+    in_body = _in_bodies([old], [new], names_gone_rules=True, kept=kept, may_go=may_go)
+    return [*weaker_header(old, new), *in_body]
 
 
 def weaker_wording(olds: Sequence[str], news: Sequence[str]) -> list[str]:
@@ -78,10 +92,18 @@ def weaker_wording(olds: Sequence[str], news: Sequence[str]) -> list[str]:
     return _in_bodies(olds, news, names_gone_rules=False)
 
 
-def _in_bodies(olds: Sequence[str], news: Sequence[str], names_gone_rules: bool) -> list[str]:
+def _in_bodies(
+    olds: Sequence[str],
+    news: Sequence[str],
+    names_gone_rules: bool,
+    kept: Collection[str] = (),
+    may_go: Callable[[str], bool] = lambda _: False,
+) -> list[str]:
     is_rule = _sentences_of(olds)
     rewording = Rewording(is_rule, list(_sentences_of(news)))
-    removed = [sentence for sentence in is_rule if not rewording.keeps(sentence)][:_MAX_SENTENCES]
+    gone = (each for each in is_rule if not rewording.keeps(each) and words_of(each) not in kept)
+    removed = [sentence for sentence in gone if not may_go(sentence)][:_MAX_SENTENCES]
+    added = [sentence for sentence in rewording.added if words_of(sentence) not in kept][:_MAX_SENTENCES]
     descriptions = []
     # Several sentences may have become one, which is then compared with them all.
     sources: dict[str, list[str]] = {}
@@ -99,7 +121,7 @@ def _in_bodies(olds: Sequence[str], news: Sequence[str], names_gone_rules: bool)
         descriptions += _removed_reviewer(old, new)
         if was_rule or names_limit(old):
             descriptions += easier_thresholds(old, new)
-    descriptions += _in_added_sentences(removed, rewording.added[:_MAX_SENTENCES], "\n".join(olds))
+    descriptions += _in_added_sentences(removed, added, "\n".join(olds))
     return list(dict.fromkeys(descriptions))
 
 

@@ -5,7 +5,7 @@ Blocks are matched by the words of their sentences, so a move or a new wrapping 
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import field
+from dataclasses import field, replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -25,6 +25,7 @@ from memtui.queries.reach.contents import (
     words_in_file,
     words_to_look_for,
 )
+from memtui.queries.reach.dead_pointers import is_dead_pointer
 from memtui.queries.reach.profile_pairs import pair_profiles
 from memtui.queries.reach.routes import Routes, Source, StoreReach, reach_of
 from memtui.text.caching import cached_by_text
@@ -61,6 +62,8 @@ class Shift:
     is_derived: bool = False
     list_of: str = ""
     """If it is a line in a list of work items, what that lists."""
+    dead_pointers: tuple[Sentence, ...] = ()
+    """The lost sentences that point to a file which is gone afterwards. They are no rules."""
 
     @property
     def line(self) -> int:
@@ -78,7 +81,12 @@ class Shift:
     @cached_property
     def _rule(self) -> Sentence | None:
         """It is found on first use, since one new link can bring thousands of blocks within reach."""
-        return None if self.is_derived else _first_rule(self.affected, self.passage, self.memory)
+        sentences = [sentence for sentence in self.affected if sentence not in self.dead_pointers]
+        return None if self.is_derived else _first_rule(sentences, self.passage, self.memory)
+
+    @property
+    def is_dead_pointer(self) -> bool:
+        return self.dead_pointers == self.affected
 
 
 @frozen
@@ -130,10 +138,20 @@ def effect_between(
                     lost=shifts.lost,
                     deferred=shifts.deferred,
                     gained=shifts.gained,
-                    count_rules_before=partial(count_rules, comparison.before, old_routes.at_start),
+                    count_rules_before=partial(_count_rules, comparison.before, old_routes, shifts.lost),
                 )
             )
     return effects
+
+
+def _count_rules(before: StoreReach, routes: Routes, lost: Sequence[Shift]) -> int:
+    """Count the rules at start, less the blocks whose only rule turns out to be a dead pointer."""
+    count = count_rules(before, routes.at_start)
+    for shift in lost:
+        if shift.dead_pointers and shift.before is Reach.START and not shift.is_derived:
+            rules = rule_sentences(shift.passage, shift.memory)
+            count -= bool(rules) and all(rule in shift.dead_pointers for rule in rules)
+    return count
 
 
 class _Shifts(NamedTuple):
@@ -260,7 +278,8 @@ class _Comparison:
             raised.discard(new_key)
         old_ways = {key: difference.old_ways.get(key, ()) for key in raised}
 
-        lowered = list(_shifts_in(self.before.snapshot, difference.old, new_ways, is_lowered=True))
+        shifts = _shifts_in(self.before.snapshot, difference.old, new_ways, is_lowered=True)
+        lowered = list(map(self._with_dead_pointers, shifts))
         for shift in lowered:
             _ = shift.is_rule  # find it now, or the app would do so on the thread that takes keys
         return _Shifts(
@@ -268,6 +287,11 @@ class _Comparison:
             deferred=[shift for shift in lowered if shift.after is not Reach.NONE],
             gained=list(_shifts_in(self.after.snapshot, difference.new, old_ways, is_lowered=False)),
         )
+
+    def _with_dead_pointers(self, shift: Shift) -> Shift:
+        lost = shift.affected if shift.after is Reach.NONE else ()
+        dead = tuple(each for each in lost if is_dead_pointer(self.after.snapshot, shift.path, each.text))
+        return replace(shift, dead_pointers=dead) if dead else shift
 
     def _corrected_names(self, difference: _Difference) -> Iterator[tuple[str, str]]:
         """Yield both keys of each sentence in which only a missing file's name, or a hub's count, is new."""

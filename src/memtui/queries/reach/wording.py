@@ -120,7 +120,8 @@ def _describe_group(group: Sequence[Effect], most: int) -> Iterator[EffectLine]:
 def _describe_losses(effect: Effect, most: int) -> Iterator[EffectLine]:
     reworded, gone = split_reworded(effect)
     unlisted = [shift for shift in gone if _list_of(shift)]
-    gone = [shift for shift in gone if not _list_of(shift)]
+    pointers = [shift for shift in gone if shift.is_dead_pointer and not _list_of(shift)]
+    gone = [shift for shift in gone if not shift.is_dead_pointer and not _list_of(shift)]
     rules = [shift for shift in gone if shift.is_rule]
     if len(rules) == 1:
         yield EffectLine(Tone.RULE_LOSS, f"✗ 1 rule is lost: {_quote(rules[0])}")
@@ -155,6 +156,10 @@ def _describe_losses(effect: Effect, most: int) -> Iterator[EffectLine]:
         elif rule_count:
             text += f", with {counted(rule_count, 'rule')}"
         yield EffectLine(Tone.LOSS, text)
+    if pointers:
+        what = counted(len(pointers), "pointer goes, as its file is", "pointers go, as their files are")
+        text = f"{what} gone: {_quote(pointers[0])}"
+        yield EffectLine(Tone.PLAIN, text if len(pointers) == 1 else text + ", …")
     yield from _describe_unlisted(unlisted)
 
 
