@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -43,6 +44,29 @@ class CheckContext:
         """The current memories that are active and that an agent can load."""
         loads = (Load.ALWAYS, Load.ON_DEMAND)
         return [memory for memory in self.current if memory.status is Status.ACTIVE and memory.load in loads]
+
+    @cached_property
+    def set_aside_from(self) -> Mapping[str, str]:
+        """The file of entries, such as a ledger, that each on-demand file was made from, by its path."""
+        homes = {}
+        for memory in self.in_use:
+            if memory.is_entry or memory.layer is Layer.POLICY:
+                continue
+            home = self.layouts[memory.layout].archiver.start_up_file_of(memory)
+            if any(other.is_entry for other in self.snapshot.by_path.get(home, ())):
+                homes[memory.path] = home
+        return homes
+
+    @cached_property
+    def _sizes_set_aside(self) -> Mapping[str, int]:
+        sizes: Counter[str] = Counter()
+        for path, home in self.set_aside_from.items():
+            sizes[home] += len(self.context.content(path) or "")
+        return sizes
+
+    def size_of_log(self, path: str) -> int:
+        """Count the characters of a file of entries, with those of the entries that were set aside."""
+        return len(self.context.content(path) or "") + self._sizes_set_aside.get(path, 0)
 
     @cached_property
     def misloads(self) -> list[Finding]:

@@ -32,7 +32,7 @@ _SEVERITY_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 @frozen
 class FindingRow:
-    """One finding, or all the findings of one rule that have the same cause."""
+    """One finding, or all the findings of one rule that have the same cause and do the same harm."""
 
     harm: Harm
     findings: tuple[Finding, ...]
@@ -52,7 +52,7 @@ def ranked_rows(snapshot: Snapshot, findings: Iterable[Finding]) -> list[Finding
     ranking = _Ranking(snapshot)
     groups: dict[object, list[Finding]] = {}
     for position, finding in enumerate(sorted(findings, key=ranking.key)):
-        group_key = (finding.rule, finding.cause) if finding.cause else position
+        group_key = (ranking.harm_of(finding), finding.rule, finding.cause) if finding.cause else position
         groups.setdefault(group_key, []).append(finding)
     # The rows of one rule stay together, at the place of the worst of them.
     runs: dict[tuple[Harm, Severity, str], list[FindingRow]] = {}

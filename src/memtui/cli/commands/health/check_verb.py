@@ -85,7 +85,7 @@ def check_verb(
             say(_github_annotation(snapshot, finding))
     else:
         _print_rows(snapshot, rows, show_all=show_all or bool(rules) or not sys.stdout.isatty())
-        _print_totals(findings, len(rows))
+        _print_totals(findings)
         if base is None and (advice := advice_on_watching(snapshot)):
             warn(advice)
 
@@ -166,14 +166,15 @@ def _finding_line(snapshot: Snapshot, finding: Finding) -> str:
     return f"{finding.severity}: {visible_line(str(finding))} [{tags}]"
 
 
-def _print_totals(findings: Sequence[Finding], row_count: int) -> None:
+def _print_totals(findings: Sequence[Finding]) -> None:
     if not findings:
         say("No findings.")
         return
     counts = Counter(finding.severity for finding in findings)
     totals = ", ".join(counted(counts[severity], severity) for severity in Severity if counts[severity])
-    if row_count < len(findings):
-        totals += f", from {counted(row_count, 'cause')}"
+    causes = {(finding.rule, finding.cause or position) for position, finding in enumerate(findings)}
+    if len(causes) < len(findings):
+        totals += f", from {counted(len(causes), 'cause')}"
     fixable = sum(finding.is_fixed_unasked and is_in_default_check(finding) for finding in findings)
     on_request = sum(finding.is_fixable for finding in findings) - fixable
     sentences = [f"{totals}."]

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 from memtui.frozen import frozen
@@ -93,6 +94,8 @@ FOREIGN_FOLDER = Regex(
 )
 """Its files belong to some other project, real or made up."""
 _SHELL_OR_PLAIN_FENCE = Regex(r"\s*[`~]{3,} *(?:(?:ba|z|fi)?sh|shell|console|powershell|pwsh|text)?\s*\n")
+_LOG = "entry of"
+"""A key that `memories_to_check` gives to text which was set aside. It names the log that had the text."""
 # One paragraph may have many mentions.
 _sentence_spans = lru_cache(maxsize=8)(sentence_spans)
 
@@ -163,7 +166,20 @@ class Mention:
         if _DIARY_FOLDER.search(memory.path):
             return True
         titles = [posixpath.basename(memory.path).replace("_", "-"), *self.passage.headings[-1:]]
-        return bool(memory.is_entry and memory.created) or any(map(find_date, titles))
+        return self._is_in_dated_entry or any(map(find_date, titles))
+
+    @property
+    def _titles_of_entry(self) -> list[str]:
+        """An on-demand file may hold several entries, so there each heading above it may be its entry's."""
+        memory = self.memory
+        return [memory.title] if memory.is_entry else [memory.title, *self.passage.headings]
+
+    @property
+    def _is_in_dated_entry(self) -> bool:
+        memory = self.memory
+        if memory.is_entry or not log_of(memory):
+            return bool(memory.is_entry and memory.created)
+        return bool(memory.created) or any(map(find_date, self._titles_of_entry))
 
     @property
     def is_in_work_report(self) -> bool:
@@ -176,14 +192,14 @@ class Mention:
             return True
         if memory.layer is Layer.WORKSTREAM and _REPORT_NAME.search(posixpath.basename(memory.path)):
             return True
-        if not memory.is_entry:
+        if not log_of(memory):
             return False
         if memory.layer is Layer.DECISION:
             if len(memory.body) > _LONGEST_DECISION:
                 return True
             starts_item = self.passage.kind is not Kind.PARAGRAPH and len(before.split()) <= 3
-            return bool(memory.created) and starts_item
-        return memory.layer is Layer.WORKSTREAM and bool(_WORK_TITLE.search(memory.title))
+            return self._is_in_dated_entry and starts_item
+        return memory.layer is Layer.WORKSTREAM and any(map(_WORK_TITLE.search, self._titles_of_entry))
 
     @property
     def is_current(self) -> bool:
@@ -242,8 +258,17 @@ def memories_to_check(check: CheckContext) -> list[Memory]:
         is_foreign = not is_outside(memory.path) and FOREIGN_FOLDER.search(memory.path)
         is_put_away = not is_outside(memory.path) and _ARCHIVE_FOLDER.search(memory.path)
         if not (is_record or is_copy or is_general or is_foreign or is_put_away):
-            memories.append(memory)
+            log = check.set_aside_from.get(memory.path)
+            memories.append(replace(memory, other_keys={**memory.other_keys, _LOG: log}) if log else memory)
     return memories
+
+
+def log_of(memory: Memory) -> str:
+    """Return the file in which a memory is an entry, or was one until it went on demand, or else "".
+
+    Such text is judged as it was in that file, so that a move alone makes no finding.
+    """
+    return memory.path if memory.is_entry else memory.other_keys.get(_LOG, "")
 
 
 def mentions_in(

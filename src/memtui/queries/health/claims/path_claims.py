@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext
-from memtui.queries.health.claims.mentions import StaleClaim, cite, is_skill
+from memtui.queries.health.claims.mentions import StaleClaim, cite, is_skill, log_of
 from memtui.queries.health.claims.paths import DISTINCT_NAME, GonePath, gone_paths, is_on_inner_branch
 from memtui.queries.health.file_tree import Fate, FileTree, name_of
 from memtui.queries.health.renames import can_follow_rename
@@ -59,9 +59,9 @@ def _is_named_in_passing(gone: GonePath) -> bool:
 def _is_in_overgrown_log(check: CheckContext, gone: GonePath) -> bool:
     """Tell whether it is in a log that needs slimming, not corrections. A rule there still counts."""
     memory = gone.mention.memory
-    if not memory.is_entry or memory.layer is Layer.POLICY:
+    if not log_of(memory) or memory.layer is Layer.POLICY:
         return False
-    is_overgrown = len(check.context.content(memory.path) or "") > _LARGEST_LOG_WORTH_CORRECTING
+    is_overgrown = check.size_of_log(log_of(memory)) > _LARGEST_LOG_WORTH_CORRECTING
     return is_overgrown and not _GIVES_A_RULE.search(" ".join(gone.mention.sentence_around()))
 
 
@@ -74,7 +74,7 @@ def _is_a_kind_of_folder(tree: FileTree, gone: GonePath, fate: Fate) -> bool:
 def _has_moved_since_decision(tree: FileTree, gone: GonePath, fate: Fate) -> bool:
     """Tell whether an entry in a log of decisions names a file that lives on. The decision still stands."""
     memory = gone.mention.memory
-    if memory.layer is not Layer.DECISION or not memory.is_entry:
+    if memory.layer is not Layer.DECISION or not log_of(memory):
         return False
     if _GIVES_A_RULE.search(" ".join(gone.mention.sentence_around())):
         return False

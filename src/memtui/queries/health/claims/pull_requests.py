@@ -9,7 +9,14 @@ from memtui.model.finding import Finding
 from memtui.model.layer import Layer
 from memtui.model.memory import Memory
 from memtui.queries.health.check_context import CheckContext
-from memtui.queries.health.claims.mentions import Mention, cite, is_skill, memories_to_check, mentions_in
+from memtui.queries.health.claims.mentions import (
+    Mention,
+    cite,
+    is_skill,
+    log_of,
+    memories_to_check,
+    mentions_in,
+)
 from memtui.queries.health.health_rule import HealthRule
 from memtui.queries.similarity.statements import first_line_of_body
 from memtui.text.blocks.tree import Kind
@@ -111,7 +118,7 @@ def _is_ours(mention: Mention, merge: Commit, own_names: Collection[str]) -> boo
         return True
     wait = merge.time.date() - written
     # An entry keeps its day. A note's date may be that of its last edit, after the merge.
-    if mention.memory.is_entry and wait < -timedelta(days=2):
+    if log_of(mention.memory) and wait < -timedelta(days=2):
         return False
     return abs(wait) <= _LONGEST_WAIT
 

@@ -70,8 +70,8 @@ class _Filter:
         return ranked_rows(snapshot, findings_of(snapshot, rules, self.dismissed))
 
 
-def _group_key(finding: Finding) -> str:
-    return f"{finding.rule}: {finding.cause}"
+def _group_key(row: FindingRow) -> str:
+    return f"{row.harm.name} {row.worst.rule}: {row.worst.cause}"
 
 
 def _is_undone_review(row: FindingRow) -> bool:
@@ -216,7 +216,7 @@ class HealthView(Listing[FindingRow]):
     def toggle_fold(self) -> None:
         """Open or close the group that the cursor is on, or in."""
         assert self.rows.current
-        key = _group_key(self.rows.current.worst)
+        key = _group_key(self.rows.current)
         self.rows.select(key)
         self._open_groups ^= {key}
         self.rebuild()
@@ -224,7 +224,7 @@ class HealthView(Listing[FindingRow]):
     def row_key(self, item: FindingRow) -> str:
         finding = item.worst
         if item.is_group:
-            return _group_key(finding)
+            return _group_key(item)
         return f"{finding.rule} {finding.path} {finding.subject or finding.line} {finding.other}"
 
     def draw_row(self, item: FindingRow) -> tuple[Text, Text]:
@@ -290,7 +290,7 @@ class HealthView(Listing[FindingRow]):
         for row in self._listed:
             yield row
             # With only one rule listed, its groups start open.
-            is_open = (_group_key(row.worst) in self._open_groups) != bool(self.filter.rule)
+            is_open = (_group_key(row) in self._open_groups) != bool(self.filter.rule)
             if row.is_group and is_open:
                 yield from (_Member(row.harm, (finding,)) for finding in row.findings)
 
