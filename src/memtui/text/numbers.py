@@ -22,7 +22,7 @@ _NUMBER = Regex(
     rf"(?<![\w.])(?:(?P<name>{_NAME})(?!\w)"
     r"|(?<![A-Za-z][-:])(?P<currency>[$€£¥])?"
     rf"(?P<value>\d{{1,15}}(?:,\d{{3}}){{0,5}}(?:\.\d{{1,9}})?|(?i:{'|'.join(_NUMBER_WORDS)})\b)"
-    r"(?:(?P<gap>[ -]?)(?P<word>[%×]|[A-Za-zµ]+(?:/[a-z]+)?(?!\w)))?(?!\w)(?!\.\d))"
+    r"(?:(?P<gap>[ -]?)(?P<word>[%×]|[A-Za-zµ]+(?:/[a-z]+)?(?!\w|['’]t\b)))?(?!\w)(?!\.\d))"
 )
 # Each unit, with what it measures and its size
 _UNITS = {
@@ -46,7 +46,8 @@ _UNITS = {
     for name in names.split()
 }
 _SMALL_WORD = Regex(
-    r"(?:an?|and|are|as|at|be|but|by|for|from|i[fns]|of|o[nr]|so|than|the|then|to|vs|was|when|with)$"
+    r"(?:an?|and|are|as|at|be|but|by|for|from|i[fns]|of|o[nr]|so|than|the|then|to|vs|was|when|with"
+    r"|can|cannot|did|do|does|ha[ds]|have|must|should|were|will)$"
 )
 
 

@@ -26,7 +26,7 @@ def advice_on_watching(snapshot: Snapshot) -> str:
     """Say what to run if a store that uses memtui could miss an edit of its rules, or return ""."""
     context = snapshot.context
     if context.audit.entries and _is_unwatched(snapshot):
-        return f"An edit of a rule is not noticed yet. To start, {START_WATCHING}."
+        return f"memtui is not watching the rules for edits yet. To start, {START_WATCHING}."
     if context.watch.is_narrow and context.assumed:
         return f"The audit log has no record of skills, imports or settings yet. To add it, {START_WATCHING}."
     return ""

@@ -13,6 +13,7 @@ from memtui.cli.shapes import Shape
 from memtui.cli.verbs import HelpGroup, verb
 from memtui.curator.curator import Curator
 from memtui.model.inbox import Incident, Task, WorkItem
+from memtui.model.layer import Load
 from memtui.model.memory import Memory
 from memtui.model.proposal import Proposal
 from memtui.model.sessions import Sessions
@@ -56,6 +57,8 @@ def _show_memory(snapshot: Snapshot, sessions: Sessions, memory: Memory, reveal:
         evidence = dates_shape(dates) | use_shape(sessions, memory)
         print_json(shape | evidence | {"text": memory.text, "reach": reach}, reveal)
         return
+    if memory.loads_at_start and memory.load is not Load.ALWAYS:
+        shape["load"] = f"{Load.ALWAYS}, as its kind is {memory.kind}"
     _print_fields(shape | dates.facts | sessions.facts(memory))
     for group in readers:
         say(f"{'read by':<15}{visible_line(str(group))}")

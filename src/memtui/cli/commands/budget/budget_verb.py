@@ -21,6 +21,7 @@ from memtui.snapshot.profiles import profiles_from
 from memtui.text.display import counted, shorten, visible_line
 
 _ENTRIES_SHOWN = 5
+_CUT_LINES_SHOWN = 5
 _BAR_WIDTH = 40
 
 
@@ -29,7 +30,10 @@ _BAR_WIDTH = 40
     "--profile", "profile_name", default="", help="Show only this profile, even of an unused client."
 )
 @click.option(
-    "--entries", "all_entries", is_flag=True, help="List every entry, not only the largest of each file."
+    "--entries",
+    "all_entries",
+    is_flag=True,
+    help="List every entry and every line that is cut off, not only a few.",
 )
 @click.option("--growth", is_flag=True, help="Also show its size at earlier commits.")
 @from_option
@@ -89,8 +93,11 @@ def _print_files(snapshot: Snapshot, profile: Profile, all_entries: bool) -> Non
             entries = entries[:_ENTRIES_SHOWN]
         rows += [(entry.tokens, "", f"· {shorten(entry.title, 70)}") for entry in entries]
     print_table(rows)
-    for cut in profile.cut:
+    shown = profile.cut if all_entries else profile.cut[:_CUT_LINES_SHOWN]
+    for cut in shown:
         say(visible_line(f"not loaded: {cut.path}:{cut.line}: {shorten(cut.text, 100)}"), "yellow")
+    if more := len(profile.cut) - len(shown):
+        say(f"… and {counted(more, 'more line')}; --entries lists them", "yellow")
 
 
 def _print_ceilings(snapshot: Snapshot, profile: Profile) -> None:

@@ -35,9 +35,16 @@ _FIXES_SHOWN = 3
     "--staged", is_flag=True, help="With --base, fail if a staged change of policy lacks its audit entry."
 )
 @rule_option
-@click.option("--all-rules", is_flag=True, help="Also run the rules that are left out of the default check.")
 @click.option(
-    "--all", "show_all", is_flag=True, help="List every finding. Long lists are cut short without it."
+    "--all-rules",
+    is_flag=True,
+    help="Also list the rules and weaker findings that the default check leaves out.",
+)
+@click.option(
+    "--all",
+    "show_all",
+    is_flag=True,
+    help="Do not cut long lists short. For the weaker findings, use --all-rules.",
 )
 @click.option("--dismissed", is_flag=True, help="List the dismissed findings instead.")
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")

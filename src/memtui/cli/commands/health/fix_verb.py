@@ -49,8 +49,8 @@ def fix_verb(
     ]
     perform(curator, Fix(rules, names, reason, anyway), flags, extra_json={"needs_person": shapes})
     if for_person and not flags.as_json:
-        findings_have = counted(len(for_person), "finding has", "findings have")
-        warn(f"{findings_have} no automatic fix, and need a person:")
+        findings_need = counted(len(for_person), "finding needs", "findings need")
+        warn(f"{findings_need} a person, as there is no automatic fix:")
         print_findings(for_person[:_MOST_LISTED])
         if len(for_person) > _MOST_LISTED:
             warn("`memtui check` lists them all.")
