@@ -81,3 +81,11 @@ def test_a_successor_keeps_the_line_that_it_took(empty, notes):
     empty.do("restore", "glaze")
     index = notes.read("MEMORY.md")
     assert CLAY + GLAZE in index and "(slip.md)" in index
+
+
+def test_a_line_that_was_in_a_hub_keeps_its_words(empty, notes):
+    notes.write("MEMORY.md", CLAY + "- [More](hub.md) — the rest\n")
+    notes.write("hub.md", "# More\n\n" + GLAZE + KILN + WHEEL)
+    empty.do("archive", "glaze")
+    empty.do("restore", "glaze")
+    assert notes.read("MEMORY.md") == CLAY + "- [More](hub.md) — the rest\n" + GLAZE

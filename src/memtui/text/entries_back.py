@@ -9,6 +9,7 @@ from memtui.text.blocks.fences import indent_of
 from memtui.text.blocks.tree import Kind
 from memtui.text.content import Text, bare_lines, split_lines
 from memtui.text.diff import FileDiff, Hunk
+from memtui.text.display import one_line
 from memtui.text.index_entries import with_entry
 from memtui.text.link_places import Entry, entries_in, prose_at
 from memtui.text.links import Pointer, links_in
@@ -29,6 +30,19 @@ def with_entries_back(index: str, removal: FileDiff, is_wanted: IsWanted) -> str
             return patched.content if patched else index
     for hunk in hunks:
         index = _with_own_part(index, hunk, is_wanted)
+    return index
+
+
+def with_entry_from(index: str, removal: FileDiff, is_wanted: IsWanted) -> str:
+    """Add the first wanted entry that `removal` took out of another list, unless the index has the link."""
+    if any(map(is_wanted, links_in(index))):
+        return index
+    for hunk in removal.hunks or ():
+        for prose in prose_at(outline_of_file("".join(hunk.removed)), range(len(hunk.removed))):
+            text = prose.text_in(hunk.removed)
+            for link, span in entries_in(prose.kind, text) if prose.item else ():
+                if is_wanted(link):
+                    return with_entry(index, one_line(text[span.start : span.end]))
     return index
 
 

@@ -1,11 +1,12 @@
 """Give notes that leave the archive their old lines in a hand-written index, from the audit log."""
 
-from collections.abc import Sequence
+import posixpath
+from collections.abc import Collection, Sequence
 
 from memtui.actions.engine.staging import Staging
 from memtui.model.audit import AuditEntry
 from memtui.model.memory import Memory
-from memtui.text.entries_back import with_entries_back
+from memtui.text.entries_back import IsWanted, with_entries_back, with_entry_from
 from memtui.text.link_targets import LinkTargets
 from memtui.text.links import links_in
 
@@ -38,10 +39,23 @@ def _archiving_of(staging: Staging, archived: Memory, path: str) -> AuditEntry |
 
 def _put_back(staging: Staging, archiving: AuditEntry, index: str, notes: Sequence[Memory]) -> None:
     workspace = staging.workspace
+    if not workspace.exists(index):
+        return
     content = workspace.content(index)
     targets = LinkTargets({note.path: note.aliases for note in notes})
     unlisted = {note.path for note in notes} - {targets.path_of(link, index) for link in links_in(content)}
-    for diff in staging.base.context.audit.diffs(archiving):
-        if diff.path == workspace.real(index) and not diff.short and workspace.exists(index):
-            restored = with_entries_back(content, diff, lambda link: targets.path_of(link, index) in unlisted)
-            workspace.write(index, restored)
+
+    def leads_to(paths: Collection[str]) -> IsWanted:
+        return lambda link: targets.path_of(link, index) in paths
+
+    diffs = staging.base.context.audit.diffs(archiving)
+    changed = {diff.path: diff for diff in diffs if diff.verb == "changed" and not diff.short}
+    real_index = workspace.real(index)
+    if real_index in changed:
+        content = with_entries_back(content, changed.pop(real_index), leads_to(unlisted))
+    # A line that was folded into a hub note beside the index has the owner's words too.
+    for hub, diff in changed.items():
+        if posixpath.dirname(hub) == posixpath.dirname(real_index):
+            for path in sorted(unlisted):
+                content = with_entry_from(content, diff, leads_to([path]))
+    workspace.write(index, content)
