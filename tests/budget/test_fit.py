@@ -450,6 +450,33 @@ def test_text_that_left_a_policy_comes_back_in_its_place(policy):
     assert policy.read("CLAUDE.md") == POLICY
 
 
+DIVIDED = (
+    f"# Shop\n\n## Layout\n\n```\n{TREE}```\n\n### Before you push\n\nNever skip the tests.\n\n"
+    f"### Wells\n\n{FACTS}\n## Pumps\n\n{FACTS.replace('well', 'pump')}\nNever run one dry.\n\n"
+    "## Style\n\n- Use tabs.\n"
+)
+
+
+def test_text_comes_back_among_the_rules_that_stayed(empty):
+    empty.write("CLAUDE.md", DIVIDED)
+    empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    empty.append("CLAUDE.md", "- Use short lines.\n")
+    empty.do("load", ".claude/docs/pumps.md", "--as", "always")
+    empty.do("load", ".claude/docs/layout.md", "--as", "always")
+    assert empty.read("CLAUDE.md") == DIVIDED + "- Use short lines.\n"
+
+
+@pytest.mark.parametrize("new_words", ["well number 3 is dry", "well number 3 is about 3 metres deep. It is"])
+def test_text_that_was_edited_on_demand_comes_back_as_edited(empty, new_words):
+    empty.write("CLAUDE.md", DIVIDED)
+    empty.do("fit", "--tokens", "1", "--include-policy", "--partial")
+    moved = ".claude/docs/layout.md"
+    empty.write(moved, empty.read(moved).replace("well number 3 is about 3 metres deep", new_words))
+    empty.do("load", moved, "--as", "always")
+    assert new_words in empty.read("CLAUDE.md") and "Never skip the tests." in empty.read("CLAUDE.md")
+    assert "well number 3 is about 3 metres deep in a dry year" not in empty.read("CLAUDE.md")
+
+
 def test_a_file_saved_on_windows_gives_the_same_result(policy):
     policy.do("fit", "--tokens", "150", "--include-policy")
     expected = policy.read("CLAUDE.md")

@@ -11,6 +11,7 @@ from memtui.layouts.leaving_text import regions_in, without_regions
 from memtui.model.memory import Memory, MemoryBlock, memory_with_line
 from memtui.text.blocks.tree import Kind, blocks_around
 from memtui.text.content import Text, line_end, split_lines, with_lf, with_line_end
+from memtui.text.diff import FileDiff
 from memtui.text.frontmatter import read_header
 from memtui.text.mentions import mentions_in
 from memtui.text.outline import outline_of_file
@@ -19,6 +20,7 @@ from memtui.text.read_pointers import pointer_sentence, with_text_back
 from memtui.text.replacing import joined_texts
 from memtui.text.sections import with_block_at
 from memtui.text.splice import append_block
+from memtui.text.text_back import with_division_undone
 
 
 @frozen(kw_only=True)
@@ -159,8 +161,21 @@ def stage_bring_back(staging: Staging, memory: Memory) -> Place:
     for index, line in enumerate(split_lines(content)):
         if ".md" in line and memory.path in mentions_in(line, home).paths:
             new_content, start = with_text_back(content, index, text)
+            # Rules that stayed behind stood among the text. Only the audit log knows where.
+            for diff in _diffs_that_set_aside(staging, memory, home):
+                new_content = with_division_undone(content, index, text, diff) or new_content
             workspace.write(home, new_content)
             holder = memory_with_line(staging.parse(home).memories, start + 1)
             is_block = holder is not None and holder.line != start + 1
             return Place(home, start + 1, with_line_end(text, line_end(content)), is_block)
     return layout.archiver.reinstate(home, text, workspace)
+
+
+def _diffs_that_set_aside(staging: Staging, memory: Memory, home: str) -> list[FileDiff]:
+    """Return what the change that made the memory's file did to `home`, unless some of that was redacted."""
+    record = staging.base.record_of(memory)
+    made_in = [entry for entry, subject in record.steps if subject.old_path == home] if record else []
+    if not made_in or made_in[-1].redacted:
+        return []
+    diffs = staging.base.context.audit.diffs(made_in[-1])
+    return [diff for diff in diffs if diff.path == staging.workspace.real(home)]
