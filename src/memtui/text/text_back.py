@@ -39,7 +39,18 @@ def _own_hunks(division: FileDiff, pointer: str, text: str) -> list[Hunk]:
         removed = set(map(words_of, hunk.removed)) - {""}
         if pointer in without_line_ends(hunk.added) or (removed and removed <= own_lines):
             hunks.append(hunk)
-    return hunks
+    # Any section may have lost a line such as "---", so it counts only among or beside this one's lines.
+    starts = [hunk.new_start for hunk in hunks if any(map(_has_words, [*hunk.removed, *hunk.added]))]
+    return [
+        hunk
+        for hunk in hunks
+        if min(starts, default=0) <= hunk.new_start <= max(starts, default=-1)
+        or words_of(next(filter(_has_words, hunk.below), "")) in own_lines - {""}
+    ]
+
+
+def _has_words(line: str) -> bool:
+    return any(map(str.isalnum, line))
 
 
 def _is_in_place(hunk: Hunk, start: int, lines: Sequence[str]) -> bool:

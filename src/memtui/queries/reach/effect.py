@@ -276,6 +276,8 @@ class _Comparison:
         for old_key, new_key in self._corrected_names(difference):
             new_ways[old_key].update(difference.new_ways[new_key])
             raised.discard(new_key)
+        for label, new_key in _completed_labels(difference):
+            new_ways[label].update(difference.new_ways[new_key])
         old_ways = {key: difference.old_ways.get(key, ()) for key in raised}
 
         shifts = _shifts_in(self.before.snapshot, difference.old, new_ways, is_lowered=True)
@@ -313,6 +315,13 @@ class _Comparison:
         if mentions:
             return any(map(self.after.graph.leads_somewhere, mentions))
         return self.after.snapshot.context.files.exists(name)
+
+
+def _completed_labels(difference: _Difference) -> Iterator[tuple[str, str]]:
+    """Yield the key of each bold label that stood alone, with that of the new sentence that it starts."""
+    for key, text in difference.lowered.items():
+        if text.startswith("**") and text.endswith("**"):
+            yield from ((key, other) for other in difference.new_ways if other.startswith(f"{key}: "))
 
 
 def _ways_in(passages: Mapping[Source, Sequence[Passage]]) -> _Ways:
