@@ -68,5 +68,6 @@ def _finding(context: StoreContext, path: str, cause: str, beside: str) -> Findi
     elif not beside and "/" in path:
         severity = Severity.NOTE
     message += f". If it is meant for Claude too, the fix puts {line} in {importer}"
+    message += ", and Copilot then loads the text twice"
     shared_cause = f"{_NAME} files that Claude Code does not load"
     return repair.finding(MISLOADED, beside or path, 1, message, severity, shared_cause)
