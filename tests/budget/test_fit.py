@@ -477,6 +477,51 @@ def test_text_that_was_edited_on_demand_comes_back_as_edited(empty, new_words):
     assert "well number 3 is about 3 metres deep in a dry year" not in empty.read("CLAUDE.md")
 
 
+def proposal(day, subject):
+    facts = FACTS.replace("well", subject)
+    return (
+        f"\n## 2030-01-{day}: Plan for the {subject}\n\n**By:** Wren | **Status:** Proposed\n\n---\n\n"
+        f"### Aim of the {subject}\n\n**Scope:** {' '.join(facts.split()[1:70]).replace(' - ', ' ')}. "
+        f"Never drain the {subject}.\n\n---\n\n### Facts of the {subject}\n\n{facts}"
+    )
+
+
+def test_the_rules_of_a_proposal_stay_with_its_status(squad):
+    squad.append(LEDGER, proposal("11", "pond"))
+    squad.do("fit", "--profile", "otto", "--tokens", "1", "--partial")
+    ledger = squad.read(LEDGER)
+    assert "Never drain the pond." in ledger and "**Status:** Proposed" in ledger
+    assert "Facts of the pond" not in ledger
+
+
+def test_two_divided_entries_come_back_as_they_were_and_nothing_is_called_lost(squad):
+    entries = proposal("11", "pond") + proposal("12", "tank")
+    squad.append(LEDGER, entries)
+    squad.do("fit", "--profile", "otto", "--tokens", "1", "--partial")
+    assert "- **Scope**\n" in squad.read(LEDGER)
+    for subject in ("tank", "pond"):
+        result = squad.do("load", f".squad/decisions/on-demand/plan-for-the-{subject}.md", "--as", "always")
+        assert not any("Scope" in str(effect["lost"]) for effect in result["effect"])
+    assert entries in squad.read(LEDGER)
+
+
+def test_a_shared_pointer_names_the_last_day_of_the_notes_that_it_leads_to(squad):
+    history = ".squad/agents/otto/history.md"
+    notes = "".join(
+        f"\n📌 2030-01-0{day}: Moved pump {day} to the shed by the gate.\n" for day in range(1, 7)
+    )
+    squad.append(history, f"{notes}\n- 2030-01-09T10:00:00Z: Moved the last pump.\n")
+    squad.do("fit", "--profile", "otto", "--tokens", "1", "--partial")
+    assert "Earlier entries (to 2030-01-09)" in squad.read(history)
+
+
+def test_the_pointer_to_an_undated_entry_says_that_its_date_is_that_of_the_move(squad):
+    history = ".squad/agents/otto/history.md"
+    squad.append(history, f"\n## Survey of the wells (complete)\n\n{FACTS}{FACTS.replace('well', 'pump')}")
+    squad.do("fit", "--profile", "otto", "--tokens", "1", "--partial")
+    assert "Survey of the wells (complete) (moved on this day)" in squad.read(history)
+
+
 def test_a_file_saved_on_windows_gives_the_same_result(policy):
     policy.do("fit", "--tokens", "150", "--include-policy")
     expected = policy.read("CLAUDE.md")

@@ -127,6 +127,8 @@ class SquadArchiver(Archiver):
         title = pointer.title_for(memory).lstrip("# ")
         marks = "##" if memory.text.startswith("## ") else "###"
         heading = f"{marks} {memory.created or self._context.today}: {title}"
+        if not memory.created and not pointer.title:
+            heading += " (moved on this day)"  # so that old work is not taken for the newest
         if not pointer.stays:
             return titled_pointer(heading, pointer.path, pointer.when) + "\n"
         return f"{heading}\n{pointer.stays}\n\n{pointer_sentence(pointer.path, pointer.when)}\n"

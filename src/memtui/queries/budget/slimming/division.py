@@ -30,6 +30,7 @@ _SHORT_REFERENCE_TOKENS = 45
 _SHORT_LIST_TOKENS = 60
 _SHORT_POLICY_LIST_TOKENS = 250
 _VERDICT = Regex(r"^(?://|#|--) \W*(?:do|don['’]t|never|always|avoid)\b", re.IGNORECASE | re.MULTILINE)
+_UNSETTLED = Regex(r"\bstatus\W*:\W*(?:propos|draft|pending|rejected|withdrawn)", re.IGNORECASE)
 _NUMBERED = Regex(r"\s*\d+[.)] ")
 _LABEL = Regex(r"\*\*([^*\n]{1,80})(?::\*\*|\*\*:)")
 # A lead-in that makes no sense without what follows it
@@ -52,6 +53,7 @@ def divide_note(snapshot: Snapshot, memory: Memory) -> Division:
     divider.keep_rules()
     divider.keep_titles()
     divider.complete_lists(_SHORT_LIST_TOKENS)
+    divider.keep_unsettled_status()
     return divider.result()
 
 
@@ -153,6 +155,14 @@ class _Divider:
                 is_titled = "**" in passage.sentences[0].text
                 if is_negative_result(lead) or (is_titled and is_open(lead)):
                     self._kept[number] = cut_to(passage, ())
+
+    def keep_unsettled_status(self) -> None:
+        """Keep "Status: Proposed" beside the rules that stay. Without it they would read as agreed."""
+        if not self._kept:
+            return
+        for number, passage in enumerate(self._passages):
+            if _UNSETTLED.search(passage.text) and estimate_tokens(passage.text) <= _SHORT_PASSAGE_TOKENS:
+                self._kept[number] = ""
 
     def keep_short_runs(self) -> None:
         """Keep each short stretch of text between the passages that stay."""

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 from memtui.layouts.archiver import ReadPointer
 from memtui.model.layer import Layer
+from memtui.model.memory import Memory
 from memtui.model.snapshot import Snapshot
 from memtui.queries.budget.hubs import hub_hook
 from memtui.queries.budget.slimming.indexes import fold_group_of
 from memtui.queries.budget.slimming.notes import EARLIER
 from memtui.queries.budget.slimming.step import Step, Way
 from memtui.queries.budget.slimming.units import MARGIN, file_archiver
+from memtui.text.dates import find_date
 from memtui.text.replacing import joined_texts
 from memtui.text.tokens import estimate_tokens
 
@@ -25,12 +28,19 @@ def shared_pointer(snapshot: Snapshot, steps: Sequence[Step]) -> ReadPointer:
         when = hub_hook(group.entries, group.open_titles)
     else:
         stays += [f"- {kept}" for step in steps for kept in step.titles]
-        days = [step.memory.created for step in steps if step.memory.created]
+        days = [day for step in steps for day in _days_of(step.memory)]
         if len(steps) == 1 and not stays:
             title = steps[0].memory.title
         elif days and title == EARLIER:
             title += f" (to {max(days)})"
     return ReadPointer("", title=title, when=when, stays=joined_texts(stays).rstrip("\n") if stays else "")
+
+
+def _days_of(memory: Memory) -> list[date]:
+    """Return an entry's date, and those of the later notes that were added below it."""
+    starts = (line.lstrip("-* ") for line in memory.text.split("\n"))
+    days = [find_date(start[: len("2030-01-31")]) for start in starts]
+    return [day for day in (memory.created, *days) if day]
 
 
 def cost_of_shared_pointer(snapshot: Snapshot, steps: Sequence[Step]) -> int:
