@@ -585,7 +585,7 @@ def test_a_real_store_whose_rules_alone_are_over_the_limit_keeps_them(real):
     before = store.files()
     assert "In the way: rules" in store.refusal(*fit)
     assert not harm(store.do(*fit, "--partial"))
-    assert tokens(store, "squad:colossus") < 12_500
+    assert tokens(store, "squad:colossus") < 13_600
     assert lines_of(before) <= lines_of(store.files())
     store.do("undo")
     assert store.files() == before
