@@ -23,7 +23,6 @@ RETIRE_OLD_MEMORY = "retire"
 _STALE_DAYS = 365
 _DATED = Regex(r"\d{4}-\d\d-\d\d")
 _RECORD_NUMBER = Regex(r"\bA?DR[- ]?(\d{1,8})\b", re.IGNORECASE)
-# A label in capitals that stands alone: "OBSOLETE: …", or "… — SUPERSEDED by plan 4"
 _UNDECIDED = Regex(r"\W*(?:propos|pending|draft|open|rfc|wip|deferred|on hold|(?:in|under) )", re.IGNORECASE)
 
 
